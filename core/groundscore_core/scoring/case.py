@@ -1,0 +1,66 @@
+"""What a judge is asked about one item, and what it answers."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from groundscore_schemas.common import Label
+
+
+class Text(Struct, frozen=True):
+    """Something that claims are checked against. Evidence offsets point into `body`."""
+
+    body: str
+    title: str | None = None
+    kind: Literal["source", "answer", "reference"] = "source"
+
+
+class Claim(Struct, frozen=True):
+    """A statement. The claims of one origin stand in their written order, so each is context for the next."""
+
+    text: str
+    origin: Literal["answer", "reference"] = "answer"
+
+
+class Check(Struct, frozen=True):
+    """Do these texts, taken together, support this claim? Both are positions in the case; `texts` is never empty."""
+
+    claim: int
+    texts: tuple[int, ...]
+
+
+class Case(Struct):
+    question: str | None
+    claims: list[Claim]
+    texts: list[Text]
+    checks: list[Check]
+
+
+class Evidence(Struct, frozen=True):
+    text: int
+    start: int
+    end: int
+
+
+class Verdict(Struct, omit_defaults=True):
+    """`probability` is that of SUPPORTED. `votes` are a panel's labels, in the order of its members."""
+
+    label: Label
+    evidence: list[Evidence] = []
+    probability: float | None = None
+    reason: str | None = None
+    votes: list[Label] | None = None
+
+
+class Judgement(Struct, omit_defaults=True):
+    """One verdict for each check, in order.
+
+    A cascade sets `escalation_chance` and, if the item went to its second judge, the first one's verdicts in `screen`.
+    `notes` say how the judge handled the item, such as by narrowing a long source. They hold no user text.
+    """
+
+    verdicts: list[Verdict]
+    notes: list[str] = []
+    escalation_chance: float | None = None
+    screen: list[Verdict] | None = None
+    cached: bool = False

@@ -1,0 +1,53 @@
+"""Intervals for pooled ratios, clustered by item."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+from groundscore_schemas.common import Metric
+
+# Figures are rounded so that a verifier on another machine gets the same ones.
+DIGITS = 6
+
+
+def t_quantile(probability: float, degrees: float) -> float:
+    return float(stdtrit(degrees, probability))
+
+
+def wilson(rate: float, size: float, quantile: float) -> tuple[float, float]:
+    spread = quantile**2 / size
+    centre = (rate + spread / 2) / (1 + spread)
+    half = math.sqrt(rate * (1 - rate) * spread + spread**2 / 4) / (1 + spread)
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def rate_interval(rate: float, variance: float, clusters: int) -> tuple[float, float]:
+    """A 95% Wilson interval at the sample size that would give this variance."""
+    informative = variance > 1e-15 and 0 < rate < 1
+    effective = rate * (1 - rate) / variance if informative else clusters
+    low, high = wilson(rate, effective, t_quantile(0.975, clusters - 1))
+    return round(low, DIGITS), round(high, DIGITS)
+
+
+def pooled_ratio(numerators: ArrayLike, denominators: ArrayLike, basis: str = "judge_only") -> Metric:
+    """The sum of numerators over the sum of denominators, one of each an item."""
+    top, bottom = np.asarray(numerators, dtype=np.float64), np.asarray(denominators, dtype=np.float64)
+    counted = (bottom != 0) | (top != 0)
+    top, bottom = top[counted], bottom[counted]
+    numerator, denominator, clusters = float(top.sum()), float(bottom.sum()), len(bottom)
+    if denominator <= 0:
+        return Metric(None, None, None, 0, 0, basis)
+    ratio = numerator / denominator
+    # A cascade's weighted counts can stray outside 0 to 1.
+    rate = min(1.0, max(0.0, ratio))
+    low = high = None
+    if clusters > 1:
+        residuals = (top - ratio * bottom) / bottom.mean()
+        low, high = rate_interval(rate, float(residuals.var(ddof=1)) / clusters, clusters)
+    return Metric(round(rate, DIGITS), low, high, count(numerator), count(denominator), basis)
+
+
+def count(total: float) -> int | float:
+    return int(total) if total.is_integer() else round(total, DIGITS)

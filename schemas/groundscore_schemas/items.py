@@ -1,0 +1,76 @@
+"""An answer with its sources: as callers post it, and as it is stored."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas import limits
+
+Id = Annotated[str, Meta(min_length=1, max_length=limits.ID_CHARACTERS)]
+AnswerText = Annotated[str, Meta(max_length=limits.ANSWER_CHARACTERS)]
+SourceText = Annotated[str, Meta(max_length=limits.SOURCE_CHARACTERS)]
+Line = Annotated[str, Meta(max_length=limits.URL_CHARACTERS)]
+Offset = Annotated[int, Meta(ge=0)]
+TagValue = Annotated[str, Meta(max_length=limits.ID_CHARACTERS)]
+
+
+class PostedSource(Struct, omit_defaults=True):
+    """A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked."""
+
+    id: Id | int | None = None
+    text: SourceText | None = None
+    url: Line | None = None
+    title: Line | None = None
+
+
+class PostedCitation(Struct):
+    """A span of the answer that cites a source, in code points, end exclusive."""
+
+    start: Offset
+    end: Offset
+    source_id: Id | int
+
+
+class PostedItem(Struct, omit_defaults=True):
+    """One answer with its sources. Give `citations` in place of inline markers."""
+
+    answer: AnswerText
+    sources: Annotated[list[PostedSource | SourceText], Meta(max_length=limits.ITEM_SOURCES)]
+    id: Id | int | None = None
+    question: AnswerText | None = None
+    citations: Annotated[list[PostedCitation], Meta(max_length=limits.ITEM_CITATIONS)] | None = None
+    reference: Annotated[AnswerText | None, Meta(description="A known good answer.")] = None
+    should_abstain: Annotated[bool | None, Meta(description="Whether the right response is to refuse.")] = None
+    tags: Annotated[dict[Id, TagValue | int | bool], Meta(max_length=limits.ITEM_TAGS)] | None = None
+
+
+class Source(Struct, omit_defaults=True):
+    """A source as stored. `numbered` says that it came without an id and took its position as one."""
+
+    id: str
+    text: str | None = None
+    url: str | None = None
+    title: str | None = None
+    numbered: bool = False
+
+
+class CitedSpan(Struct):
+    start: int
+    end: int
+    source_id: str
+
+
+class Item(Struct, omit_defaults=True):
+    """An answer as stored: its text as posted, with every id filled in."""
+
+    id: str
+    answer: str
+    sources: list[Source]
+    question: str | None = None
+    citations: list[CitedSpan] | None = None
+    reference: str | None = None
+    should_abstain: bool | None = None
+    tags: dict[str, str] = {}
+
+
+Language = Literal["en", "zh", "other"]

@@ -1,0 +1,22 @@
+"""The one interface behind every metric, meta-evaluation, cascade and panel."""
+
+from typing import Protocol
+
+from groundscore_core.scoring.case import Case, Judgement
+from groundscore_workers.ledger import Ledger
+
+
+class Judge(Protocol):
+    @property
+    def concurrency(self) -> int:
+        """How many cases it can usefully work on at once."""
+
+    async def judge(self, case: Case, ledger: Ledger) -> Judgement: ...
+
+
+class JudgeFailed(Exception):
+    """This case got no verdicts, so its item is unjudged. The message is kept for good: it holds no user text."""
+
+
+class JudgeUnavailable(Exception):
+    """No case can be judged until someone acts, so the run pauses. The message says what to do."""
