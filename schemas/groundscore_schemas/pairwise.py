@@ -9,7 +9,7 @@ Criterion = Literal["correctness", "completeness", "concision", "safety", "overa
 
 
 class Ballot(Struct, omit_defaults=True):
-    """The judge's choices in one order of showing. Its reasons call the answers "first" and "second", as it saw them."""
+    """The choices in one order of showing. Reasons call the answers "first" and "second", as the judge saw them."""
 
     choices: dict[Criterion, Side]
     a_safe: bool

@@ -1,0 +1,103 @@
+"""Tells when a stream's pooled rate has fallen under a threshold, and when it is back.
+
+This is a Shiryaev-Roberts detector built from bets. Each answer multiplies the evidence by
+1 + stake * (threshold * total - good), which averages at most 1 while the pooled rate is at the threshold or above,
+however the statements of one answer hang together. So the evidence grows by at most 1 an answer on average, and by
+Doob's inequality it reaches a bar A within n answers with chance at most n / A. A good history builds no credit.
+"""
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+HORIZON = 100_000
+FALSE_ALARM_CHANCE = 0.04
+# Lower than the bar for an alarm, so that a system that is only just back at its threshold recovers too.
+RECOVERY_BAR = 5_000
+
+# One bet is tuned to each size of change. Most weight lies on 10 points; the rest catch slow leaks and collapses.
+_CHANGES = np.array([[0.025], [0.05], [0.1], [0.2], [0.4]])
+_WEIGHTS = np.array([0.06, 0.1, 0.68, 0.1, 0.06])
+_SMALLEST_FACTOR = 0.05
+_MEMORY = 1_000
+_BLOCK = 4_096
+_FADING = (1 - 1 / _MEMORY) ** np.arange(1, _BLOCK + 1)
+
+
+class Detector(Struct, frozen=True):
+    """All that is kept of a stream. `moments` and `forgiven` are fading sums over about the last thousand answers."""
+
+    alerting: bool = False
+    answers: int = 0
+    evidence: tuple[float, ...] = (0.0,) * len(_WEIGHTS)
+    forgiven: tuple[float, ...] = (0.0,) * len(_WEIGHTS)
+    moments: tuple[float, ...] = (0.0,) * 6
+
+
+def advance(
+    detector: Detector, good: Floats, total: Floats, threshold: float, rules: int = 1
+) -> tuple[Detector, list[int]]:
+    """Feed answers in order, and get the positions of those at which it began or ceased to alert.
+
+    `good` of each answer's `total` units went well. The `rules` of one monitor share its chance of a false alarm.
+    """
+    counted = np.flatnonzero(total > 0)
+    turns = []
+    while len(counted):
+        block = counted[:_BLOCK]
+        after = _until_turn(detector, good[block], total[block], threshold, rules)
+        used = after.answers - detector.answers
+        if after.alerting != detector.alerting:
+            turns.append(int(block[used - 1]))
+        detector, counted = after, counted[used:]
+    return detector, turns
+
+
+def _until_turn(detector: Detector, good: Floats, total: Floats, threshold: float, rules: int) -> Detector:
+    moments = _fading_sums(detector.moments, np.array([total > 0, good, total, good * good, good * total, total**2]))
+    bar = rules * HORIZON / FALSE_ALARM_CHANCE
+    if detector.alerting:
+        # A recovery is a fall in the rate of bad units.
+        good, threshold, bar = total - good, 1 - threshold, RECOVERY_BAR
+
+    # Stakes rest on earlier answers only. For independent units this one makes the factor a likelihood ratio.
+    stakes = np.minimum(_CHANGES / threshold, 0.9) / (1 - threshold) / _design_effect(moments[:, :-1])
+    fair = 1 + stakes * (threshold * total - good)
+    # A very long good answer can lose more than all. What it is let off is charged to the answers after it.
+    factors = np.maximum(fair, _SMALLEST_FACTOR)
+    forgiven = _fading_sums(detector.forgiven, factors - fair)
+    factors /= 1 + forgiven[:, :-1] / np.maximum(moments[0, :-1], 1)
+
+    evidence = _accumulate(detector.evidence, factors)
+    crossings = np.flatnonzero(_WEIGHTS @ evidence >= bar)
+    used = int(crossings[0]) + 1 if len(crossings) else len(total)
+    answers, kept = detector.answers + used, tuple(moments[:, used].tolist())
+    if len(crossings):
+        return Detector(not detector.alerting, answers, moments=kept)
+    return Detector(detector.alerting, answers, tuple(evidence[:, -1].tolist()), tuple(forgiven[:, -1].tolist()), kept)
+
+
+def _design_effect(moments: Floats) -> Floats:
+    """How many times more the answers vary than if their units were independent. It starts from a guess of 2."""
+    _, good, total, good_squared, product, total_squared = moments
+    rate = np.clip(good / np.maximum(total, 1e-9), 0, 1)
+    observed = good_squared - 2 * rate * product + rate**2 * total_squared
+    effect: Floats = np.maximum((observed + 4) / (rate * (1 - rate) * total + 2), 1)
+    return effect
+
+
+def _fading_sums(start: tuple[float, ...], values: Floats) -> Floats:
+    """Column t holds each row's sum before answer t; the last column holds it after them all."""
+    first = np.array(start)[:, None]
+    fading = _FADING[: values.shape[1]]
+    return np.hstack([first, (first + np.cumsum(values / fading, axis=1)) * fading])
+
+
+def _accumulate(start: tuple[float, ...], factors: Floats) -> Floats:
+    """evidence[t] = (evidence[t - 1] + 1) * factors[t], in closed form and in logarithms."""
+    growth = np.cumsum(np.log(factors), axis=1)
+    entries = np.hstack([np.log1p(start)[:, None], -growth[:, :-1]])
+    evidence: Floats = np.exp(np.minimum(growth + np.logaddexp.accumulate(entries, axis=1), 100))
+    return evidence
