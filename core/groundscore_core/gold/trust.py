@@ -1,0 +1,143 @@
+"""From a judge version's meta-evaluations to the trust shown on a scorecard."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from groundscore_schemas.trust import Bars, Marks, Measurement, Trust, TrustCode, TrustStatus
+
+# A stray pair or two says nothing of how a judge does in a language.
+LANGUAGE_PAIRS = 10
+_LANGUAGE_NAMES = {"en": "English", "zh": "Chinese", "other": "a language other than English and Chinese"}
+
+NEVER_MEASURED = Trust(
+    "unvalidated",
+    "never_measured",
+    "This judge version has not been measured against people's labels.",
+    "Label 50 or more pairs, and run `groundscore meta-eval FILE` with this judge.",
+)
+
+
+def decide_trust(
+    history: Sequence[Measurement], bars: Bars, languages: Mapping[str, int], strata: Mapping[str, Sequence[str]]
+) -> Trust:
+    """`history` is oldest first, without retired sets. `languages` and `strata` describe the run."""
+    if not history:
+        return NEVER_MEASURED
+    failures: dict[str, Measurement] = {}
+    passes: dict[str, Measurement] = {}
+    for measured in history:
+        status = verdict_of(measured, bars).status
+        if status == "failed":
+            failures[measured.gold_version_id] = measured
+        elif status == "validated":
+            passes[measured.gold_version_id] = measured
+            for version_id, marks in measured.marks.items():
+                if _clears(marks, bars):
+                    failures.pop(version_id, None)
+
+    if failures:
+        chosen = next(reversed(failures.values()))
+    elif passes:
+        chosen = min(reversed(passes.values()), key=lambda each: _distance(each, languages, strata))
+    else:
+        chosen = history[-1]
+    missing = _missing_languages([*passes.values(), chosen], languages)
+    trust = replace(verdict_of(chosen, bars), missing_strata=_missing_strata(chosen, strata), missing_languages=missing)
+    if (
+        trust.status == "validated"
+        and missing
+        and 2 * sum(languages[each] for each in missing) >= sum(languages.values())
+    ):
+        names = " and ".join(_LANGUAGE_NAMES.get(each, each) for each in missing)
+        return replace(
+            trust,
+            status="unvalidated",
+            code="language_missing",
+            reason=f"The judge passed on {_title(chosen)}, but this run is largely in {names}, which that set lacks.",
+            next_step=f"Label a sample of this run, or pairs in {names}, and measure the judge on those.",
+        )
+    return trust
+
+
+def verdict_of(measured: Measurement, bars: Bars) -> Trust:
+    """What one meta-evaluation shows, taken alone."""
+    status, code, reason, next_step = _unfit(measured, bars) or _against_bars(measured, bars)
+    return Trust(
+        status,
+        code,
+        reason,
+        next_step,
+        gold_set=measured.gold_set,
+        gold_version=measured.gold_version,
+        gold_version_id=measured.gold_version_id,
+        meta_evaluation_id=measured.meta_evaluation_id,
+        pairs=measured.pairs,
+        f1=measured.f1,
+        kappa=measured.kappa,
+        bars=bars,
+    )
+
+
+_Finding = tuple[TrustStatus, TrustCode, str, str | None]
+
+
+def _unfit(measured: Measurement, bars: Bars) -> _Finding | None:
+    """Why this meta-evaluation can neither pass nor fail a judge."""
+    title = _title(measured)
+    if measured.labelled_by != "people":
+        reason = f"The judge was measured on {title}, which a model labelled."
+        return "unvalidated", "model_labelled", reason, "Measure it on pairs labelled by people."
+    if measured.flagged:
+        reason = f"The annotators of {title} agreed too little with each other (kappa under 0.6)."
+        return "unvalidated", "flagged_set", reason, "Improve the guideline, label again, and measure the judge anew."
+    if measured.pairs < bars.pairs:
+        reason = f"The judge was measured on {measured.pairs} distinct pairs of {title}; {bars.pairs} are needed."
+        step = f"Measure it on at least {bars.pairs - measured.pairs} more labelled pairs."
+        return "unvalidated", "too_few_pairs", reason, step
+    if measured.one_sided:
+        reason = (
+            f"The pairs of {title} are all SUPPORTED, or none is, so they cannot show that a judge tells them apart."
+        )
+        return "unvalidated", "one_sided_set", reason, "Add pairs of the missing kind, and measure the judge again."
+    return None
+
+
+def _against_bars(measured: Measurement, bars: Bars) -> _Finding:
+    judged = Marks(measured.f1.value or 0, measured.kappa.value or 0)
+    figures = f"F1 {judged.f1:.3f} and kappa {judged.kappa:.3f} on {measured.pairs} pairs of {_title(measured)}"
+    if not _clears(judged, bars):
+        reason = f"The judge reached {figures}; it needs F1 {bars.f1:g} and kappa {bars.kappa:g}."
+        step = (
+            "Use a better judge. This failure stands until this one passes on those pairs or an admin retires the set."
+        )
+        return "failed", "below_bars", reason, step
+    if not _clears(measured.marks[measured.gold_version_id], bars):
+        reason = f"The judge reached {figures}, but left enough pairs unjudged to change the outcome."
+        return "unvalidated", "incomplete", reason, "Mend what made the judge fail, and measure it again."
+    return "validated", "passed", f"The judge reached {figures}, labelled by people.", None
+
+
+def _clears(marks: Marks, bars: Bars) -> bool:
+    return marks.f1 >= bars.f1 and marks.kappa >= bars.kappa
+
+
+def _title(measured: Measurement) -> str:
+    return f'gold set "{measured.gold_set}" v{measured.gold_version}'
+
+
+def _distance(
+    measured: Measurement, languages: Mapping[str, int], strata: Mapping[str, Sequence[str]]
+) -> tuple[int, int]:
+    uncovered = sum(languages[each] for each in _missing_languages([measured], languages))
+    return uncovered, sum(map(len, _missing_strata(measured, strata).values()))
+
+
+def _missing_languages(sets: Sequence[Measurement], languages: Mapping[str, int]) -> list[str]:
+    covered = {language for each in sets for language, pairs in each.languages.items() if pairs >= LANGUAGE_PAIRS}
+    return sorted(language for language, items in languages.items() if items and language not in covered)
+
+
+def _missing_strata(measured: Measurement, strata: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    missing = {tag: sorted(set(strata[tag]).difference(measured.strata.get(tag, ()))) for tag in sorted(strata)}
+    return {tag: values for tag, values in missing.items() if values}

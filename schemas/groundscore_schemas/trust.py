@@ -1,0 +1,77 @@
+"""How far a judge can be trusted on a run, and what that rests on."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas.common import Metric
+
+TrustStatus = Literal["validated", "failed", "unvalidated"]
+TrustCode = Literal[
+    "passed",
+    "below_bars",
+    "never_measured",
+    "model_labelled",
+    "flagged_set",
+    "too_few_pairs",
+    "one_sided_set",
+    "incomplete",
+    "language_missing",
+]
+LabelledBy = Literal["people", "model"]
+
+
+class Bars(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a judge must reach to be validated. F1 and kappa are of SUPPORTED against the rest."""
+
+    pairs: Annotated[int, Meta(ge=10, le=100_000)] = 50
+    f1: Annotated[float, Meta(gt=0, le=1)] = 0.8
+    kappa: Annotated[float, Meta(gt=0, le=1)] = 0.4
+
+
+class Trust(Struct):
+    """Whether this exact judge version has been shown to agree with people. `code` names the reason for programs."""
+
+    status: TrustStatus
+    code: TrustCode
+    reason: str
+    next_step: str | None = None
+    gold_set: str | None = None
+    gold_version: int | None = None
+    gold_version_id: str | None = None
+    meta_evaluation_id: str | None = None
+    pairs: int | None = None
+    f1: Metric | None = None
+    kappa: Metric | None = None
+    bars: Bars | None = None
+    missing_strata: Annotated[dict[str, list[str]], Meta(description="The run's tag values that the set lacks.")] = {}
+    missing_languages: list[str] = []
+
+
+class Marks(Struct, frozen=True):
+    """F1 and kappa with every unjudged pair counted as a miss, so that failing to answer cannot earn a pass."""
+
+    f1: float
+    kappa: float
+
+
+class Measurement(Struct):
+    """The part of a finished meta-evaluation that decides trust.
+
+    `marks` is keyed by gold version id: the version measured, and each earlier one whose pairs it still holds in full,
+    taken on those pairs alone.
+    """
+
+    meta_evaluation_id: str
+    gold_set: str
+    gold_version: int
+    gold_version_id: str
+    labelled_by: LabelledBy
+    flagged: bool
+    pairs: int
+    f1: Metric
+    kappa: Metric
+    one_sided: bool
+    marks: dict[str, Marks]
+    languages: dict[str, int]
+    strata: dict[str, list[str]]
