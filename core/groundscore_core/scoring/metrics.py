@@ -1,0 +1,102 @@
+"""Every metric as a ratio of a run's tallies."""
+
+from array import array
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundscore_core.scoring.tally import Tally
+from groundscore_core.stats.intervals import DIGITS, pooled_ratio
+from groundscore_schemas.common import Metric
+
+MAX_TAG_VALUES = 200
+
+Column = NDArray[np.float64]
+Rows = NDArray[np.intp] | slice
+ALL: Rows = slice(None)
+
+
+class Ratio(NamedTuple):
+    """Sums of Tally fields. `whole` is the denominator before anything unchecked was left out."""
+
+    numerator: str
+    denominator: str
+    whole: str | None = None
+    higher_is_better: bool = True
+
+
+METRICS = {
+    "faithfulness": Ratio("faithful", "faithfulness_checked", whole="statements"),
+    "citation_precision": Ratio("counting_citations", "precision_checked", whole="citations"),
+    "strict_precision": Ratio("supported_citations", "precision_checked", whole="citations"),
+    "citation_recall": Ratio("recalled", "recall_checked", whole="statements"),
+    "citation_coverage": Ratio("cited_statements", "statements"),
+    "unchecked_citations": Ratio("unchecked_citations", "citations", higher_is_better=False),
+    "citation_hallucination": Ratio("unknown_citations + dead_citations", "citations", higher_is_better=False),
+    "unknown_source": Ratio("unknown_citations", "citations", higher_is_better=False),
+    "dead_url": Ratio("dead_citations", "citations", higher_is_better=False),
+    "abstention_correctness": Ratio(
+        "right_refusals + right_answers", "right_refusals + right_answers + missed_refusals + wrong_refusals"
+    ),
+    "missed_refusals": Ratio("missed_refusals", "right_refusals + missed_refusals", higher_is_better=False),
+    "wrong_refusals": Ratio("wrong_refusals", "right_answers + wrong_refusals", higher_is_better=False),
+    "answer_relevance": Ratio("relevance", "relevance_checked"),
+    "completeness": Ratio("complete", "completeness_checked"),
+    "factual_correctness": Ratio("correct", "correctness_checked"),
+    "context_recall": Ratio("retrieved", "retrieval_checked"),
+    "context_precision": Ratio("useful_sources", "sources_checked"),
+}
+
+_COLUMNS = {name: index for index, name in enumerate(Tally.__struct_fields__)}
+
+
+class Tallies:
+    """A run's tallies: a row for each item, in the order posted. An item without a result has a row of zeros."""
+
+    def __init__(self, size: int) -> None:
+        # Single precision, as stored, keeps a million items in 160 MB.
+        self._counts = np.zeros((size, len(_COLUMNS)), dtype=np.float32, order="F")
+        self._tagged: dict[str, dict[str, array[int]]] = {}
+        self.ids: list[str] = []
+        self.unsliced_tags: set[str] = set()
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def add(self, item_id: str, tags: Mapping[str, str], counts: Sequence[float]) -> None:
+        row = len(self.ids)
+        self.ids.append(item_id)
+        self._counts[row, : len(counts)] = counts
+        for tag, value in tags.items():
+            if tag in self.unsliced_tags:
+                continue
+            values = self._tagged.setdefault(tag, {})
+            values.setdefault(value, array("I")).append(row)
+            if len(values) > MAX_TAG_VALUES or len(self._tagged) > MAX_TAG_VALUES:
+                del self._tagged[tag]
+                self.unsliced_tags.add(tag)
+
+    def slices(self) -> dict[tuple[str, str], NDArray[np.intp]]:
+        """The rows of each tag and value."""
+        return {
+            (tag, value): np.array(rows, dtype=np.intp)
+            for tag, values in sorted(self._tagged.items())
+            for value, rows in sorted(values.items())
+        }
+
+    def column(self, fields: str, rows: Rows = ALL) -> Column:
+        """One Tally field, or several joined by " + ", for each of these rows."""
+        first, *others = (self._counts[rows, _COLUMNS[name]] for name in fields.split(" + "))
+        return sum(others, first.astype(np.float64))
+
+    def total(self, fields: str, rows: Rows = ALL) -> int:
+        return max(0, round(self.column(fields, rows).sum()))
+
+    def metric(self, name: str, rows: Rows = ALL) -> Metric:
+        ratio = METRICS[name]
+        metric = pooled_ratio(self.column(ratio.numerator, rows), self.column(ratio.denominator, rows))
+        if ratio.whole and (whole := self.total(ratio.whole, rows)):
+            metric.left_out = round(max(0, 1 - metric.denominator / whole), DIGITS)
+        return metric

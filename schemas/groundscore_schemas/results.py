@@ -1,0 +1,135 @@
+"""The verdicts on one item. Fields that hold users' text are null once that text is erased."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas.common import Label, Span
+from groundscore_schemas.items import Language
+from groundscore_schemas.pairwise import Preference
+
+CitationStatus = Literal["ok", "unknown_source", "dead_url", "no_text"]
+SourcePosition = Annotated[int, Meta(description="The source's position in the item, from 0.")]
+
+
+class Diagnosis(StrEnum):
+    """Why a statement failed. Where several apply, the first of these is given."""
+
+    IN_NO_SOURCE = "in_no_source"
+    FAITHFUL_TO_WRONG_SOURCE = "faithful_to_wrong_source"
+    CITED_WRONG_SOURCE = "cited_wrong_source"
+    UNCITED = "uncited"
+
+
+class Finding(StrEnum):
+    """Something to filter a run's items by."""
+
+    UNJUDGED = "unjudged"
+    FAILED = "failed"
+    IN_NO_SOURCE = "in_no_source"
+    FAITHFUL_TO_WRONG_SOURCE = "faithful_to_wrong_source"
+    CITED_WRONG_SOURCE = "cited_wrong_source"
+    UNCITED = "uncited"
+    UNSUPPORTED_CITATION = "unsupported_citation"
+    HALLUCINATED_CITATION = "hallucinated_citation"
+    UNCHECKED_CITATION = "unchecked_citation"
+    REFUSAL = "refusal"
+    WRONG_ABSTENTION = "wrong_abstention"
+    DISPUTED = "disputed"
+
+
+class SourceSpan(Struct):
+    """A passage of a source, in code points, end exclusive."""
+
+    source_id: str | None
+    source: SourcePosition
+    start: int
+    end: int
+
+
+class CitationResult(Struct, omit_defaults=True):
+    """One statement's citation of one source. `label` is null where there was no text to judge."""
+
+    source_id: str | None
+    source: SourcePosition | None
+    status: CitationStatus
+    label: Label | None
+    evidence: list[Span]
+    probability: float | None = None
+    reason: str | None = None
+    url: str | None = None
+    votes: list[Label] | None = None
+
+
+class StatementResult(Struct, omit_defaults=True):
+    """A statement of the answer. A null label means that it cites a source without text and so is left out."""
+
+    text: str | None
+    start: int
+    end: int
+    faithfulness: Annotated[Label | None, Meta(description="Against all the item's sources together.")]
+    citation_support: Annotated[Label | None, Meta(description="Against its cited sources together.")]
+    citations: list[CitationResult]
+    evidence: list[SourceSpan]
+    diagnosis: Diagnosis | None
+    claim: Annotated[str | None, Meta(description="The statement as the judge read it.")] = None
+    correctness: Annotated[Label | None, Meta(description="Against the item's reference.")] = None
+    supported_by: Annotated[list[str], Meta(description="For an uncited or miscited statement, its sources.")] = []
+    probability: float | None = None
+    reason: str | None = None
+    votes: list[Label] | None = None
+
+
+class ReferenceStatement(Struct, omit_defaults=True):
+    """A statement of the reference, and whether the answer and the sources hold it."""
+
+    text: str | None
+    start: int
+    end: int
+    in_answer: Label | None = None
+    in_sources: Label | None = None
+
+
+class ReferenceResult(Struct):
+    """`useful_sources` has an entry a source: whether it supports some of the reference, or null if unchecked."""
+
+    statements: list[ReferenceStatement]
+    useful_sources: list[bool | None]
+
+
+class Verdicts(Struct, omit_defaults=True):
+    statements: list[StatementResult]
+    reference: ReferenceResult | None = None
+
+
+class Escalation(Struct):
+    """A cascade's step: the item's chance of going to the second judge and, if it went, the first judge's verdicts."""
+
+    chance: float
+    screen: Verdicts | None
+
+
+class ItemResult(Struct, omit_defaults=True):
+    """One item's verdicts. An item is `pending` until it is reached, and `unjudged` if the judge failed on it."""
+
+    id: str
+    position: int
+    status: Literal["scored", "unjudged", "pending"]
+    abstained: bool
+    statements: list[StatementResult]
+    tags: dict[str, str]
+    reason: Annotated[str | None, Meta(description="Why the item is unjudged.")] = None
+    language: Language | None = None
+    empty: bool = False
+    partial_refusal: bool = False
+    should_abstain: bool | None = None
+    stray_citations: Annotated[list[CitationResult], Meta(description="Markers of no source, outside statements.")] = []
+    reference: ReferenceResult | None = None
+    relevance: float | None = None
+    escalation: Escalation | None = None
+    preference: Preference | None = None
+    notes: list[str] = []
+    disputed: Annotated[bool, Meta(description="Whether a panel's judges disagreed.")] = False
+    cached: bool = False
+    erased: bool = False

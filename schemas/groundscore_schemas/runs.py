@@ -1,0 +1,127 @@
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from groundscore_schemas import limits
+from groundscore_schemas.common import Name
+from groundscore_schemas.reading import ReadingOptions
+from groundscore_schemas.responses import ResponseFormat
+
+# Items are decoded one by one, so that every bad one can be named. The API's document shows them as PostedItem.
+Posted = TypeVar("Posted")
+
+Purpose = Literal["scoring", "meta_eval", "monitor", "pairwise"]
+MetricChoice = Literal[
+    "faithfulness",
+    "citation_support",
+    "citation_hallucination",
+    "answer_relevance",
+    "completeness",
+    "factual_correctness",
+    "context_recall",
+    "context_precision",
+]
+
+
+class RunStatus(StrEnum):
+    """A run is `paused` until someone resumes it, and `failed` if none of its items could be judged."""
+
+    QUEUED = "queued"
+    RUNNING = "running"
+    PAUSED = "paused"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+def check_budget(usd: Decimal | None) -> None:
+    if usd is not None and not (usd.is_finite() and 0 <= usd < 10**9):
+        raise ValueError("`budget_usd` must be an amount from 0 to under a billion")
+
+
+class RunOptions(Struct, kw_only=True):
+    """How a run is scored."""
+
+    judge: Annotated[
+        Name | None, Meta(description="`local`, `rule`, `PROVIDER:MODEL` or a saved judge.", examples=["rule"])
+    ] = None
+    system: Annotated[Name | None, Meta(description="What wrote the answers.", examples=["support-bot"])] = None
+    version: Annotated[Name | None, Meta(description="That system's version label.", examples=["2.4.0"])] = None
+    check_urls: Annotated[bool, Meta(description="Request each cited URL, to find dead links.")] = False
+    cache: Annotated[bool, Meta(description="Reuse verdicts that this judge version gave before.")] = True
+    budget_usd: Annotated[Decimal | None, Meta(description="The run pauses at this spend.", examples=["5.00"])] = None
+    metrics: Annotated[
+        list[MetricChoice] | None,
+        Meta(
+            description="The three dimensions are always scored. By default so are the reference metrics, "
+            "for items with a `reference`, and relevance, with the `local` judge.",
+        ),
+    ] = None
+    embedding_model: Annotated[Name | None, Meta(description="`PROVIDER:MODEL`, for relevance.")] = None
+    reading: ReadingOptions = msgspec.field(default_factory=ReadingOptions)
+
+    def __post_init__(self) -> None:
+        check_budget(self.budget_usd)
+
+
+Format = Annotated[ResponseFormat | None, Meta(description="Each item holds this vendor's own `response`.")]
+Open = Annotated[bool, Meta(description="More parts will follow. The run ends only after a part that is not open.")]
+
+
+class RunRequest(RunOptions, Generic[Posted], kw_only=True):
+    """A batch of answers to score."""
+
+    items: Annotated[list[Posted], Meta(description=f"From 1 to {limits.REQUEST_ITEMS:,} items.")]
+    format: Format = None
+    open: Open = False
+
+
+class PartRequest(Struct, Generic[Posted], forbid_unknown_fields=True):
+    """More items for an open run. A last part may be empty."""
+
+    items: list[Posted]
+    format: Format = None
+    open: Open = False
+
+
+class ResumeRequest(Struct, forbid_unknown_fields=True):
+    budget_usd: Annotated[Decimal | None, Meta(description="A new budget for the run.", examples=["10.00"])] = None
+
+    def __post_init__(self) -> None:
+        check_budget(self.budget_usd)
+
+
+class RunCounts(Struct):
+    items: int
+    scored: int
+    unjudged: int
+
+
+class Run(Struct):
+    """A batch of items, frozen as posted and scored by one judge version."""
+
+    id: str
+    status: RunStatus
+    status_reason: Annotated[str | None, Meta(description="Why the run is paused or failed.")]
+    counts: RunCounts
+    warnings: list[str]
+    system: str | None
+    version: str | None
+    judge: str
+    judge_version_id: str
+    options: RunOptions
+    purpose: Purpose
+    open: bool
+    round: Annotated[int, Meta(description="1, plus the times that unjudged items were retried.")]
+    created_by: str
+    created_at: datetime
+    finished_at: datetime | None
+
+    @property
+    def at_rest(self) -> bool:
+        """Nothing more happens to it unless someone acts."""
+        return self.finished_at is not None or self.status == RunStatus.PAUSED

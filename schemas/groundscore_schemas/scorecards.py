@@ -1,0 +1,115 @@
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas.common import Metric
+from groundscore_schemas.reading import ReadingOptions
+from groundscore_schemas.results import ItemResult
+from groundscore_schemas.runs import Run
+from groundscore_schemas.spend import Cost
+from groundscore_schemas.trust import Trust
+
+
+class CitationSupport(Struct):
+    """Whether citations hold. `coverage` is for information only; `unchecked` is the share without source text."""
+
+    precision: Metric
+    strict_precision: Metric
+    recall: Metric
+    coverage: Metric
+    unchecked: Metric
+
+
+class HallucinationParts(Struct):
+    unknown_source: Metric
+    dead_url: Metric
+
+
+class Abstention(Struct):
+    """Of items that should be refused, those answered are missed; of the others, those refused are wrong."""
+
+    correctness: Metric
+    missed_refusals: Metric
+    wrong_refusals: Metric
+
+
+class Counts(Struct):
+    items: int
+    scored: int
+    unjudged: int
+    refusals: int
+    partial_refusals: int
+    empty_answers: int
+    statements: int
+    citations: int
+    unknown_citations: int
+    dead_citations: int
+    unchecked_citations: int
+    cached: int
+    escalated: int
+    disputed: int
+
+
+class Metrics(Struct):
+    """Every metric, over some set of items."""
+
+    faithfulness: Metric
+    citation_support: CitationSupport
+    citation_hallucination: Metric
+    hallucination_parts: HallucinationParts
+    abstention: Abstention
+    answer_relevance: Metric
+    completeness: Metric
+    factual_correctness: Metric
+    context_recall: Metric
+    context_precision: Metric
+    counts: Counts
+
+
+class Slice(Metrics):
+    """The items that share a tag's value."""
+
+    tag: str
+    value: str
+
+
+class Worst(Metrics):
+    """The 5% of items with the largest share of failed statements and citations, worst first."""
+
+    item_ids: list[str]
+
+
+class Scores(Metrics):
+    """All that follows from a run's labels alone."""
+
+    complete: Annotated[bool, Meta(description="False while any item is pending or unjudged.")]
+    diagnoses: dict[str, int]
+    languages: dict[str, int]
+    slices: list[Slice]
+    unsliced_tags: Annotated[list[str], Meta(description="Tags with too many values to slice by.")]
+    worst: Worst
+
+
+class Scorecard(Scores):
+    """A run's metrics, their uncertainty, and how far its judge can be trusted."""
+
+    run_id: str
+    revision: Annotated[int, Meta(description="From 1. A run that has not ended gives a provisional revision 0.")]
+    round: int
+    created_at: datetime
+    judge: str
+    judge_version_id: str
+    trust: Trust
+    cost: Cost
+    reading: ReadingOptions
+    links_checked: bool
+    warnings: list[str]
+
+
+class ScoredRun(Struct):
+    """A run that has ended, with its scorecard and every item in order."""
+
+    run: Run
+    scorecard: Scorecard
+    items: list[ItemResult]

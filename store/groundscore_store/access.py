@@ -1,0 +1,41 @@
+"""Who is acting, and what each role may do."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from groundscore_schemas.errors import Forbidden
+from groundscore_schemas.keys import Role
+
+
+class Permission(Enum):
+    VIEW = frozenset(Role)
+    # Reviewers label blind, so they never see the judge's verdict on an item.
+    INSPECT = frozenset({Role.ADMIN, Role.SUBMITTER, Role.AUDITOR})
+    SUBMIT = frozenset({Role.ADMIN, Role.SUBMITTER})
+    LABEL = frozenset({Role.ADMIN, Role.REVIEWER})
+    AUDIT = frozenset({Role.ADMIN, Role.AUDITOR})
+    ADMINISTER = frozenset({Role.ADMIN})
+
+    @property
+    def roles(self) -> str:
+        return ", ".join(role for role in Role if role in self.value)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """`actor` is an API key's id, `system` for the service itself, or `operator` for a command run on the server."""
+
+    project_id: str
+    actor: str
+    role: Role
+
+    @classmethod
+    def system(cls, project_id: str) -> "Caller":
+        return cls(project_id, "system", Role.ADMIN)
+
+    def may(self, permission: Permission) -> bool:
+        return self.role in permission.value
+
+    def require(self, permission: Permission) -> None:
+        if not self.may(permission):
+            raise Forbidden(f"This key's role is {self.role}. The action needs one of: {permission.roles}.")

@@ -1,0 +1,73 @@
+from __future__ import annotations
+
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+import asyncpg
+
+from groundscore_schemas.common import Page
+
+if TYPE_CHECKING:
+    Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
+    Connection: TypeAlias = asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+else:
+    Pool, Connection = asyncpg.Pool, asyncpg.Connection
+
+# For a lone statement, which needs no transaction.
+Queryable: TypeAlias = Pool | Connection
+
+# What a restart or an outage of PostgreSQL raises.
+OUTAGES = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.InterfaceError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
+)
+
+T = TypeVar("T")
+Row = TypeVar("Row")
+
+
+async def open_pool(url: str, size: int = 10) -> Pool:
+    settings = {
+        "application_name": "groundscore",
+        "jit": "off",
+        "timezone": "UTC",
+        # A frozen process must not hold its locks for ever.
+        "idle_in_transaction_session_timeout": "20s",
+    }
+    return await asyncpg.create_pool(url, min_size=1, max_size=size, server_settings=settings, reset=_keep, timeout=10)
+
+
+async def _keep(_: object) -> None:
+    """Skip the reset query on release: no session state is used, only transactions and their locks."""
+
+
+@asynccontextmanager
+async def transaction(db: Pool) -> AsyncIterator[Connection]:
+    async with db.acquire() as conn, conn.transaction():
+        yield conn
+
+
+async def lock(conn: Connection, name: str) -> None:
+    """Wait for a named lock, held until the transaction ends."""
+    await conn.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name)
+
+
+async def try_lock(conn: Connection, name: str) -> bool:
+    return bool(await conn.fetchval("SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0))", name))
+
+
+def new_id(kind: str) -> str:
+    """An id that sorts by time of creation, so that it serves as a paging cursor."""
+    return f"{kind}_{time.time_ns() // 1000:013x}{secrets.token_hex(5)}"
+
+
+def page_of(rows: Sequence[Row], limit: int, convert: Callable[[Row], T]) -> Page[T]:
+    """Make a page from a query that asked for `limit + 1` rows."""
+    return Page([convert(row) for row in rows[:limit]], len(rows) > limit)

@@ -1,0 +1,108 @@
+"""Projects and their API keys."""
+
+import hashlib
+import secrets
+
+import asyncpg
+import msgspec
+
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import Conflict, Forbidden, NotFound, Unauthenticated
+from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, NewProject, Project, Role
+from groundscore_store.access import Caller
+from groundscore_store.database import Connection, Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.events import record_event
+
+DEFAULT_PROJECT = "default"
+
+
+async def authenticate(db: Queryable, secret: str) -> Caller:
+    row = await db.fetchrow(
+        "SELECT id, project_id, role FROM api_keys WHERE secret_hash = $1 AND revoked_at IS NULL", _hash(secret)
+    )
+    if row is None:
+        raise Unauthenticated("The API key is unknown or has been revoked.")
+    return Caller(row["project_id"], row["id"], Role(row["role"]))
+
+
+async def operator_of(db: Pool, project: str = DEFAULT_PROJECT) -> Caller:
+    """Act as the server's operator in a project, which is made if it is new."""
+    async with transaction(db) as conn:
+        await _add_project(conn, project, "operator")
+        return Caller(await conn.fetchval("SELECT id FROM projects WHERE name = $1", project), "operator", Role.ADMIN)
+
+
+async def get_project(db: Queryable, project_id: str) -> Project:
+    (row,) = await db.fetch("SELECT * FROM projects WHERE id = $1", project_id)
+    return Project(**row)
+
+
+async def create_project(db: Pool, caller: Caller, name: str) -> NewProject:
+    async with transaction(db) as conn:
+        if (await get_project(conn, caller.project_id)).name != DEFAULT_PROJECT:
+            raise Forbidden(f"Only an admin of the '{DEFAULT_PROJECT}' project can create projects.")
+        founder = await _add_project(conn, name, caller.actor)
+        if founder is None:
+            raise Conflict(f"A project named {name!r} already exists.")
+        project = await get_project(conn, founder.project_id)
+        return NewProject(*msgspec.structs.astuple(project), await _add_key(conn, founder, KeyRequest(Role.ADMIN)))
+
+
+async def create_key(db: Pool, caller: Caller, request: KeyRequest) -> NewApiKey:
+    async with transaction(db) as conn:
+        return await _add_key(conn, caller, request)
+
+
+async def list_keys(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[ApiKey]:
+    rows = await db.fetch(
+        "SELECT * FROM api_keys WHERE project_id = $1 AND id > $2 ORDER BY id LIMIT $3",
+        caller.project_id,
+        after or "",
+        limit + 1,
+    )
+    return page_of(rows, limit, _key)
+
+
+async def revoke_key(db: Pool, caller: Caller, key_id: str) -> ApiKey:
+    async with transaction(db) as conn:
+        row = await conn.fetchrow(
+            "SELECT * FROM api_keys WHERE project_id = $1 AND id = $2 FOR UPDATE", caller.project_id, key_id
+        )
+        if row is None:
+            raise NotFound(f"There is no key {key_id!r} in this project.")
+        if row["revoked_at"] is None:
+            (row,) = await conn.fetch("UPDATE api_keys SET revoked_at = now() WHERE id = $1 RETURNING *", key_id)
+            await record_event(conn, caller, "key.revoked", key_id)
+        return _key(row)
+
+
+async def _add_project(conn: Connection, name: str, actor: str) -> Caller | None:
+    founder = Caller(new_id("prj"), actor, Role.ADMIN)
+    insert = "INSERT INTO projects (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true"
+    if not await conn.fetchval(insert, founder.project_id, name):
+        return None
+    await record_event(conn, founder, "project.created", founder.project_id)
+    return founder
+
+
+async def _add_key(conn: Connection, caller: Caller, request: KeyRequest) -> NewApiKey:
+    secret = "gs_" + secrets.token_urlsafe(32)
+    (row,) = await conn.fetch(
+        "INSERT INTO api_keys (id, project_id, name, role, secret_hash) VALUES ($1, $2, $3, $4, $5) RETURNING *",
+        new_id("key"),
+        caller.project_id,
+        request.name,
+        request.role,
+        _hash(secret),
+    )
+    await record_event(conn, caller, "key.created", row["id"], role=request.role)
+    return msgspec.convert({**row, "key": secret}, NewApiKey)
+
+
+def _key(row: asyncpg.Record) -> ApiKey:
+    return msgspec.convert(dict(row), ApiKey)
+
+
+def _hash(secret: str) -> bytes:
+    # A secret has 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).digest()

@@ -1,0 +1,47 @@
+"""The operator's settings. Each field is read from GROUNDSCORE_<FIELD>."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import platformdirs
+
+from groundscore_schemas.errors import Invalid
+
+PREFIX = "GROUNDSCORE_"
+
+
+class Settings(msgspec.Struct, frozen=True):
+    database_url: str = ""
+    redis_url: str = ""
+    data_dir: str = ""
+    cache_dir: str = ""
+    key_requests_per_minute: Annotated[int, msgspec.Meta(ge=1)] = 60_000
+    max_queued_items: Annotated[int, msgspec.Meta(ge=1)] = 2_000_000
+    lease_seconds: Annotated[float, msgspec.Meta(ge=1)] = 15
+
+    def __repr__(self) -> str:
+        return "Settings(...)"  # The URLs hold passwords.
+
+    @property
+    def data_path(self) -> Path:
+        return _folder(self.data_dir, "/var/lib/groundscore", platformdirs.user_data_dir("groundscore"))
+
+    @property
+    def cache_path(self) -> Path:
+        return _folder(self.cache_dir, "/var/cache/groundscore", platformdirs.user_cache_dir("groundscore"))
+
+
+def load_settings() -> Settings:
+    given = {name: value for name in Settings.__struct_fields__ if (value := os.environ.get(PREFIX + name.upper()))}
+    try:
+        return msgspec.convert(given, Settings, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, field = str(error).partition(" - at `$.")
+        raise Invalid(f"{PREFIX}{field.rstrip('`').upper()}: {cause}") from None
+
+
+def _folder(chosen: str, for_root: str, for_users: str) -> Path:
+    # As root, PostgreSQL runs as `nobody`, who cannot reach root's home.
+    return Path(chosen or (for_root if os.geteuid() == 0 else for_users)).expanduser().absolute()
