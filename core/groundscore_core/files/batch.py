@@ -1,0 +1,151 @@
+"""A file of answers, read into the fields of posted items."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+from groundscore_core.files import cells
+from groundscore_core.files.layout import Layout, fold
+from groundscore_core.files.records import read_records
+from groundscore_core.files.rows import Row, convert_each
+from groundscore_core.files.sources import SOURCE_COLUMN, as_object, sources_in, take_numbered_columns
+from groundscore_schemas.responses import ResponseFormat
+
+__all__ = ["ITEMS", "Row", "read_batch"]
+
+_TAG_COLUMN = re.compile(r"(?:tags?|标签)\s*[.:_ ]\s*(\S.*)", re.IGNORECASE)
+
+# fmt: off
+ITEMS = Layout(
+    aliases={
+        "answer": ("response", "actual_output", "generated_answer", "model_answer", "system_answer", "prediction",
+                   "回答", "答案", "回复", "模型回答", "系统回答", "生成答案"),
+        "sources": ("contexts", "retrieved_contexts", "retrieval_context", "docs", "documents", "passages", "chunks",
+                    "来源", "上下文", "参考资料", "检索内容", "检索结果", "引用来源", "文档"),
+        "id": (),
+        "question": ("user_input", "问题", "用户问题", "提问"),
+        "reference": ("ground_truth", "expected_output", "reference_answer", "expected_answer", "gold_answer",
+                      "参考答案", "标准答案"),
+        "source_ids": ("retrieved_context_ids", "context_ids"),
+        "citations": (),
+        "should_abstain": ("应拒答", "是否应拒答", "应该拒答"),
+        "tags": ("标签",),
+    },
+    fallbacks={
+        "answer": ("output", "answers", "completion"),
+        "sources": ("source", "context", "ctxs", "source_text", "资料"),
+        "id": ("item_id", "编号", "序号"),
+        "question": ("input", "query", "questions"),
+        "reference": ("ground_truths",),
+    },
+    required=("answer", "sources"),
+    families={"sources": SOURCE_COLUMN, "tags": _TAG_COLUMN},
+)
+# fmt: on
+
+_RESPONSES = replace(
+    ITEMS,
+    aliases={"response": ("响应", "原始响应")}
+    | {name: aliases for name, aliases in ITEMS.aliases.items() if name not in ("answer", "citations")},
+    fallbacks={name: aliases for name, aliases in ITEMS.fallbacks.items() if name != "answer"},
+    required=(),
+)
+_NATIVE = frozenset(ITEMS.aliases) - {"source_ids"}
+
+
+def read_batch(
+    stream: BinaryIO,
+    name: str,
+    columns: Mapping[str, str] | None = None,
+    *,
+    format: ResponseFormat | None = None,
+    sheet: str | None = None,
+) -> Iterator[Row]:
+    """Rows in the shape of PostedItem, with unknown fields kept. With a `format`, they hold a `response` instead."""
+    rows = read_records(stream, name, _RESPONSES if format else ITEMS, columns, sheet=sheet)
+    return convert_each(rows, _shape_response if format else lambda row: _shape_answer(row, columns or {}))
+
+
+def _shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
+    if fold(row.columns.get("sources", "")) == "docs":
+        _adapt_alce(row, mapped)
+    if isinstance(row.fields["answer"], dict):
+        raise row.invalid("answer", "Expected text, got an object. For a provider's own response, name its format.")
+    _shape(row)
+    return row
+
+
+def _shape_response(row: Row) -> Row:
+    if "response" not in row.fields and not row.tabular:
+        return Row(row.location, {row.columns[name]: value for name, value in row.fields.items()})
+    _shape(row)
+    _convert(row, "response", cells.structure)
+    return row
+
+
+def _adapt_alce(row: Row, mapped: Mapping[str, str]) -> None:
+    """In ALCE, `output` is the system's answer and `answer` the reference, and `[1]` is the first of `docs`."""
+    names = {fold(column): name for name, column in row.columns.items()}
+    if "output" not in names:
+        return
+    if names["output"] != "answer" and "answer" not in mapped:
+        reference = row.fields["answer"]
+        row.fields["answer"] = row.fields.pop(names["output"])
+        row.fields.setdefault("reference", reference)
+        row.columns = {"reference": row.columns["answer"], **row.columns, "answer": row.columns[names["output"]]}
+    _convert(row, "sources", sources_in)
+    if isinstance(docs := row.fields["sources"], list):
+        row.fields["sources"] = [{key: as_object(doc).get(key) for key in ("title", "text", "url")} for doc in docs]
+
+
+def _shape(row: Row) -> None:
+    fields = row.fields
+    if row.tabular:
+        for name in [name for name in ITEMS.aliases if name in fields and name not in ITEMS.required]:
+            fields[name] = fields[name].strip() or None
+    _convert(row, "tags", cells.tags)
+    _convert(row, "should_abstain", cells.flag)
+    _convert(row, "citations", cells.structure)
+    if isinstance(fields.get("tags"), list):
+        fields["tags"] = {str(tag): True for tag in fields["tags"]}
+    if isinstance(fields.get("reference"), list) and all(isinstance(part, str) for part in fields["reference"]):
+        fields["reference"] = "\n\n".join(fields["reference"]) or None
+    if isinstance(fields.get("id"), float) and fields["id"].is_integer():
+        fields["id"] = int(fields["id"])
+    if "sources" in fields:
+        _convert(row, "sources", sources_in, (str, list, dict))
+    if not fields.keys() <= _NATIVE:
+        _gather_sources(row)
+        _gather_tags(row)
+    row.fields = {name: value for name, value in fields.items() if value is not None or name in ITEMS.required}
+
+
+def _convert(row: Row, name: str, read: Callable[[Any], Any], kinds: tuple[type, ...] = (str,)) -> None:
+    if isinstance(row.fields.get(name), kinds):
+        try:
+            row.fields[name] = read(row.fields[name])
+        except ValueError as error:
+            raise row.invalid(name, str(error)) from error
+
+
+def _gather_sources(row: Row) -> None:
+    fields = row.fields
+    if (numbered := take_numbered_columns(row)) is not None:
+        if numbered and fields.get("sources"):
+            raise row.invalid("sources", "The sources are given both here and in numbered columns. Keep one form.")
+        fields["sources"] = fields.get("sources") or numbered
+    _convert(row, "source_ids", cells.structure)
+    if (ids := fields.pop("source_ids", None)) and isinstance(sources := fields.get("sources"), list):
+        if not isinstance(ids, list) or len(ids) != len(sources):
+            raise row.invalid("source_ids", f"Expected a list of {len(sources)} ids, one for each source.")
+        fields["sources"] = [{**as_object(source), "id": id} for source, id in zip(sources, ids, strict=True)]
+
+
+def _gather_tags(row: Row) -> None:
+    for name in list(row.fields):
+        if found := _TAG_COLUMN.fullmatch(name.replace("：", ":").strip()):
+            value, tags = row.text(name), row.fields.get("tags") or {}
+            del row.fields[name]
+            if value and isinstance(tags, dict):
+                row.fields["tags"] = {**tags, found[1]: value.strip()}

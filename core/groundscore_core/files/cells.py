@@ -1,0 +1,65 @@
+"""Values as people and programs put them into one cell. Each function raises ValueError with the cause."""
+
+import ast
+import re
+import warnings
+from typing import Any
+
+from groundscore_core.files.json_records import DECODER
+from groundscore_core.files.layout import fold
+from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
+
+_YES = frozenset({"true", "yes", "y", "t", "1", "是", "真", "对", "需要", "应该"})
+_NO = frozenset({"false", "no", "n", "f", "0", "否", "假", "不", "不是", "不需要"})
+_STRUCTURE = re.compile(r"""\s*(?:\[\s*(?:\{|["'“‘]|\]\s*$)|\{\s*(?:["'“‘]|\}\s*$))""")
+_PYTHON_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s'"]|['"].*""", re.DOTALL)
+_PYTHON_CHARACTERS = 2_000_000
+
+
+def flag(text: str) -> bool:
+    word = fold(text.strip().removesuffix(".0")) if "-" not in text else ""
+    if word not in _YES and word not in _NO:
+        raise ValueError(f"Expected true or false (yes, no, 1, 0, 是, 否), got {text[:40]!r}.")
+    return word in _YES
+
+
+def is_structure(text: str) -> bool:
+    return _STRUCTURE.match(text) is not None
+
+
+def structure(text: str) -> Any:
+    """A list or an object, written as JSON or as Python prints it."""
+    try:
+        return DECODER.decode(text)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        if len(text) <= _PYTHON_CHARACTERS:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.literal_eval(_with_commas(text.strip()))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        pass
+    if XLSX_CELL_CHARACTERS - 10 <= len(text) <= XLSX_CELL_CHARACTERS:
+        raise ValueError(
+            "The spreadsheet cut this list at its limit for a cell. Use JSONL, or a column for each entry."
+        )
+    raise ValueError("The cell starts like a list or an object, but is not valid JSON or Python. Check its quotes.")
+
+
+def _with_commas(text: str) -> str:
+    """NumPy prints `['a' 'b']`, which Python would read as the one string 'ab'."""
+    tokens: list[str] = []
+    for token in _PYTHON_TOKEN.findall(text):
+        if tokens and tokens[-1][-1] in "'\"}" and token[0] in "'\"{":
+            tokens.append(",")
+        tokens.append(token.replace("\n", "\\n"))
+    return "".join(tokens)
+
+
+def tags(text: str) -> Any:
+    """An object, or `risk=high; type=multi-hop`. A bare word is a tag that is true."""
+    if is_structure(text):
+        return structure(text)
+    entries = [entry.strip() for entry in re.split(r"[;,；，\n]", text) if entry.strip()]
+    pairs = [re.split(r"[=:：]", entry, maxsplit=1) for entry in entries]
+    return {pair[0].strip(): pair[1].strip() if pair[1:] else True for pair in pairs}

@@ -1,0 +1,42 @@
+import csv
+from collections.abc import Iterator
+from typing import TextIO
+
+from groundscore_core.files.layout import Matcher
+from groundscore_core.files.rows import Row, invalid
+from groundscore_core.files.table import NumberedCells, find_header, read_table
+from groundscore_schemas import limits
+
+_SEPARATORS = ",;\t|"
+_HEADER_SAMPLE = 100_000
+
+csv.field_size_limit(limits.REQUEST_BYTES)
+
+
+def read_delimited(text: TextIO, matcher: Matcher) -> Iterator[Row]:
+    # Answers are full of commas and semicolons, so the separator is the one that makes sense of the header.
+    opening = text.read(_HEADER_SAMPLE).split("\n")
+    headers = {
+        separator: find_header(
+            enumerate(csv.reader((f"{line}\n" for line in opening), delimiter=separator), 1), matcher
+        )
+        for separator in _SEPARATORS
+    }
+    separator = max(headers, key=lambda separator: headers[separator].fit)
+    header = headers[separator]
+    text.seek(0)
+    return read_table(_cells(text, separator, header.row), header, matcher)
+
+
+def _cells(text: TextIO, separator: str, header_row: int) -> Iterator[NumberedCells]:
+    above = csv.reader(text, delimiter=separator)
+    number = header_row
+    try:
+        names = [next(above) for _ in range(header_row)][-1]
+        padded = len(names) > 1 and all(name.startswith(" ") for name in names[1:] if name)
+        rows = csv.reader(text, delimiter=separator, skipinitialspace=padded, strict=True)
+        for number, cells in enumerate(rows, header_row + 1):
+            yield number, cells
+    except csv.Error as error:
+        advice = 'A quoted cell must end with a quote, and a quote inside it is written twice ("").'
+        raise invalid(f"row {number + 1}", f"The quotes don't match ({error}). {advice}") from error

@@ -1,0 +1,102 @@
+"""Records from JSON: one a line, a list, a list under a key such as `data`, or one list for each column."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, TextIO
+
+from groundscore_core.files.layout import Matcher, fold
+from groundscore_core.files.rows import Row, convert_each, invalid
+
+_WRAPPERS = frozenset({"items", "data", "testcases", "goldens", "samples", "pairs", "rows", "records", "results"})
+_SPACE = re.compile(r"[\s,\ufeff]*")
+
+# pandas writes NaN for a missing value, and people paste line breaks and tabs into strings.
+DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+
+
+def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
+    @lru_cache(maxsize=256)
+    def columns_of(keys: tuple[str, ...]) -> dict[str, str]:
+        if set(matcher.missing(keys)) & set(matcher.layout.required):
+            raise ValueError(matcher.explain(keys))
+        return {name: keys[at] for name, at in matcher.assign(keys).items()}
+
+    unseen = dict(matcher.columns)
+
+    def to_row(located: tuple[str, Any]) -> Row:
+        location, record = located
+        if isinstance(record, ValueError):
+            raise invalid(location, str(record))
+        if not isinstance(record, dict):
+            raise invalid(location, "Expected a JSON object.")
+        try:
+            columns = columns_of(tuple(record))
+        except ValueError as error:
+            raise invalid(location, str(error)) from error
+        for name in unseen.keys() & columns.keys():
+            del unseen[name]
+        return Row(location, {name: record[key] for name, key in columns.items()}, columns)
+
+    yield from convert_each(_records(text, matcher), to_row)
+    for name, key in unseen.items():
+        raise invalid("column mapping", f"No record has the field {key!r}, which is mapped to {name}.")
+
+
+def _records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
+    first = next((line for line in iter(text.readline, "") if line.strip()), "")
+    value = _parse_line(first)
+    text.seek(0)
+    if isinstance(value, dict) and _unwrap(value, matcher) is None:
+        for number, line in enumerate(text, 1):
+            if not line.isspace():
+                yield f"line {number}", _parse_line(line)
+        return
+    del first, value
+    count = 0
+    for value in _documents(text.read()):
+        records = value if isinstance(value, list) else _unwrap(value, matcher)
+        for record in [value] if records is None else records:
+            count += 1
+            yield f"item {count}", record
+
+
+def _parse_line(line: str) -> Any:
+    """Returns the error in place of raising it, so that the lines after a broken one are still checked."""
+    try:
+        return DECODER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
+    except (ValueError, RecursionError) as error:
+        return ValueError(_cause(error))
+
+
+def _documents(content: str) -> Iterator[Any]:
+    at = 0
+    while (gap := _SPACE.match(content, at)) and gap.end() < len(content):
+        try:
+            value, at = DECODER.raw_decode(content, gap.end())
+        except (ValueError, RecursionError) as error:
+            line = error.lineno if isinstance(error, json.JSONDecodeError) else content.count("\n", 0, gap.end()) + 1
+            raise invalid(f"line {line}", _cause(error)) from error
+        yield value
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"Not valid JSON: {error.msg.removesuffix(' at')} at character {error.colno}."
+    return "The JSON is nested too deeply." if isinstance(error, RecursionError) else "A number has too many digits."
+
+
+def _unwrap(value: Any, matcher: Matcher) -> list[Any] | None:
+    """The records inside an object that is not itself one."""
+    if not isinstance(value, dict) or not value:
+        return None
+    keys, columns = list(value), list(value.values())
+    if not matcher.layout.required or matcher.missing(keys):
+        wrapped = [value[key] for key in keys if fold(key) in _WRAPPERS and isinstance(value[key], list)]
+        return wrapped[0] if len(wrapped) == 1 else None
+    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(keys, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return [{key: value[key][index] for key in keys} for index in columns[0]]
+    return None

@@ -1,0 +1,115 @@
+"""Which of a file's columns holds which field."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from groundscore_schemas.errors import Invalid
+
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_REMARK = re.compile(r"\([^()]*\)\W*$")
+_NAMES_SHOWN = 12
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A header without its letter case, spacing and punctuation: `Actual Output` and `actualOutput` are the same."""
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The fields of one kind of file.
+
+    `aliases` gives each field's other names. `fallbacks` are names that count only where no alias is present.
+    A column that matches one of `families` (`source_1`, `source_2`) keeps its name, and stands in for that field.
+    """
+
+    aliases: Mapping[str, Sequence[str]]
+    required: Sequence[str]
+    fallbacks: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    families: Mapping[str, re.Pattern[str]] = field(default_factory=dict)
+
+    def family_of(self, name: str) -> str | None:
+        spelled = unicodedata.normalize("NFKC", name).strip()
+        return next((family for family, pattern in self.families.items() if pattern.fullmatch(spelled)), None)
+
+
+class Matcher:
+    """Matches headers to a layout's fields. `columns` is the caller's own choice: a field, and the header that has it."""
+
+    def __init__(self, layout: Layout, columns: Mapping[str, str] | None = None) -> None:
+        self.layout = layout
+        self.columns = dict(columns or {})
+        for name in self.columns:
+            if name not in layout.aliases and not layout.family_of(name):
+                raise Invalid(
+                    f"The column mapping names {name!r}, which is no field. Use {_listed([*layout.aliases])}."
+                )
+        self._aliases = {fold(alias): name for name, aliases in layout.aliases.items() for alias in (name, *aliases)}
+        self._fallbacks = {fold(alias): name for name, aliases in layout.fallbacks.items() for alias in aliases}
+
+    def candidates(self, headers: Sequence[str]) -> dict[str, list[int]]:
+        """The positions of the headers that could hold each field."""
+        found: dict[str, list[int]] = {}
+        for name, wanted in self.columns.items():
+            exact = [at for at, header in enumerate(headers) if header == wanted]
+            if positions := exact or [at for at, header in enumerate(headers) if fold(header) == fold(wanted) != ""]:
+                found[name] = positions
+        taken = {at for positions in found.values() for at in positions}
+        for names in (self._aliases, self._fallbacks):
+            settled = {*found, *self.columns}
+            for at, header in enumerate(headers):
+                known = names.get(fold(header)) or names.get(_without_remark(header))
+                if known and known not in settled and at not in taken and not self.layout.family_of(header):
+                    found.setdefault(known, []).append(at)
+                    taken.add(at)
+        return found
+
+    def missing(self, headers: Sequence[str]) -> list[str]:
+        found = self.candidates(headers)
+        families = {self.layout.family_of(name) for name in (*headers, *found)}
+        lacking = [name for name in self.layout.required if name not in found and name not in families]
+        return list(dict.fromkeys(lacking + [name for name in self.columns if name not in found]))
+
+    def known(self, headers: Sequence[str]) -> int:
+        return len(self.candidates(headers)) + sum(self.layout.family_of(header) is not None for header in headers)
+
+    def assign(self, headers: Sequence[str]) -> dict[str, int]:
+        """The position of each field. Other columns keep their own names. Raises ValueError where it is ambiguous."""
+        found = self.candidates(headers)
+        # In a file that uses our own names throughout, a column with another tool's name is just an extra.
+        native = set(self.layout.required) <= {fold(header) for header in headers}
+        assigned: dict[str, int] = {}
+        for name, positions in found.items():
+            own = [at for at in positions if fold(headers[at]) == fold(name)]
+            best = own if own and (native or name not in self.layout.required) else positions
+            if len(best) > 1:
+                rivals = " and ".join(repr(headers[at]) for at in best)
+                raise ValueError(f"{rivals} could each be the {name}. Rename one, or map it with {name}=COLUMN.")
+            assigned[name] = best[0]
+        used = set(assigned.values())
+        for at, header in enumerate(headers):
+            if at in used or not header:
+                continue
+            if header in assigned and self.layout.family_of(header):
+                raise ValueError(f"Two columns are named {header!r}. Rename one.")
+            assigned[f"{header} (unused)" if header in assigned or header in self.layout.aliases else header] = at
+        return assigned
+
+    def explain(self, headers: Sequence[str]) -> str:
+        missing = self.missing(headers)
+        wanted = " or ".join(repr(self.columns.get(name, name)) for name in missing)
+        found = _listed([header for header in headers if header]) or "none"
+        return f"No column for {wanted}; found {found}. Rename the column, or map it with {missing[0]}=COLUMN."
+
+
+def _without_remark(header: str) -> str:
+    return fold(_REMARK.sub("", unicodedata.normalize("NFKC", header[:100])))
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = ", ".join(repr(name[:40]) for name in names[:_NAMES_SHOWN])
+    return shown + (", ..." if len(names) > _NAMES_SHOWN else "")

@@ -1,0 +1,70 @@
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from groundscore_schemas.errors import Fault, Invalid
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+FAULTS_SHOWN = 50
+
+
+class Row(Struct):
+    """One record of a file. `columns` gives the file's own name for each field.
+
+    In a table every value is a string, and a blank cell is "". In JSON the values are as written.
+    """
+
+    location: str
+    fields: dict[str, Any]
+    columns: Mapping[str, str] = {}
+    tabular: bool = False
+
+    def where(self, field: str) -> str:
+        """Names a field, or a path such as `sources[2].text`, as the file's author knows it."""
+        name = field if field in self.columns else field.replace("[", ".").partition(".")[0]
+        if not name:
+            return self.location
+        place = f"{self.location}, {'column' if self.tabular else 'field'} {self.columns.get(name, name)!r}"
+        return place if name == field else f"{place} ({field})"
+
+    def invalid(self, field: str, message: str) -> Invalid:
+        return invalid(self.where(field), message)
+
+    def text(self, field: str) -> str | None:
+        """The field as text, or None where it is absent or blank."""
+        value = self.fields.get(field)
+        if isinstance(value, dict | list):
+            raise self.invalid(field, f"Expected text, got {'a list' if isinstance(value, list) else 'an object'}.")
+        if isinstance(value, bool):
+            return str(value).lower()
+        return None if value is None or not str(value).strip() else str(value)
+
+
+def invalid(location: str, message: str) -> Invalid:
+    return Invalid(f"{location}: {message}", [Fault(location, message)])
+
+
+def convert_each(records: Iterable[T], convert: Callable[[T], U]) -> Iterator[U]:
+    """Converts records until one is bad, then reads on so that a single error can name the other bad ones too."""
+    faults: list[Fault] = []
+    try:
+        for record in records:
+            try:
+                converted = convert(record)
+            except Invalid as error:
+                faults += error.faults or [Fault("file", error.detail)]
+            else:
+                if not faults:
+                    yield converted
+            if len(faults) >= FAULTS_SHOWN:
+                break
+    except Invalid as error:
+        if not faults:
+            raise
+        faults += error.faults
+    if faults:
+        others = f" ({len(faults) - 1} more listed)" if len(faults) > 1 else ""
+        raise Invalid(f"{faults[0].location}: {faults[0].message}{others}", faults)

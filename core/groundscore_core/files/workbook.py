@@ -1,0 +1,80 @@
+import datetime
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, BinaryIO
+
+from groundscore_core.files.layout import Matcher, fold
+from groundscore_core.files.rows import Row, invalid
+from groundscore_core.files.table import Header, NumberedCells, find_header, read_table
+from groundscore_core.files.workbook_limits import check_workbook
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+
+def read_workbook(stream: BinaryIO, name: str, matcher: Matcher, wanted: str | None) -> Iterator[Row]:
+    check_workbook(stream, name)
+    stream.seek(0)
+    sheets = _load(stream, name, wanted)
+    headers = [find_header(_cells(sheet), matcher) for sheet in sheets]
+    fitting = [sheet.name for sheet, header in zip(sheets, headers, strict=True) if header.complete]
+    if len(fitting) > 1:
+        raise invalid(
+            name, f"The sheets {', '.join(map(repr, fitting))} could each be the data. Name the sheet to read."
+        )
+    sheet, header = max(zip(sheets, headers, strict=True), key=lambda pair: pair[1].fit)
+    return read_table(_unmerged(sheet, header, matcher), header, matcher)
+
+
+def _load(stream: BinaryIO, name: str, wanted: str | None) -> list["CalamineSheet"]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(stream)
+        present = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        if wanted is None:
+            chosen = [sheet for sheet in present if sheet.visible == SheetVisibleEnum.Visible]
+        else:
+            chosen = [sheet for sheet in present if fold(sheet.name) == fold(wanted)]
+        if not chosen:
+            names = ", ".join(repr(sheet.name) for sheet in present) or "none"
+            raise invalid(name, f"No sheet is {'visible' if wanted is None else f'named {wanted!r}'}; found {names}.")
+        return [book.get_sheet_by_name(sheet.name) for sheet in chosen]
+    except CalamineError as error:
+        raise invalid(name, f"The workbook is damaged: {error}") from error
+
+
+def _cells(sheet: "CalamineSheet") -> Iterator[NumberedCells]:
+    if sheet.start is None:
+        return
+    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        yield number, [value if isinstance(value, str) else _as_shown(value) for value in values]
+
+
+def _unmerged(sheet: "CalamineSheet", header: Header, matcher: Matcher) -> Iterator[NumberedCells]:
+    """A cell merged down several rows holds its value for each of them."""
+    left = sheet.start[1] if sheet.start else 0
+    main = [at for name in matcher.layout.required[:1] for at in matcher.candidates(header.names).get(name, [])]
+    merges: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+        if header.row <= top < bottom:
+            if column - left in main:
+                place = f"row {top + 1}, column {header.names[column - left]!r}"
+                raise invalid(place, f"The cell is merged down to row {bottom + 1}. Give each record one row.")
+            merges.setdefault(top + 1, []).append((column - left, bottom + 1))
+    carried: dict[int, tuple[int, str]] = {}
+    for number, cells in _cells(sheet):
+        if carried and any(cells):
+            cells = [carried[at][1] if carried.get(at, (0,))[0] >= number else cell for at, cell in enumerate(cells)]
+        carried.update({at: (last, cells[at]) for at, last in merges.get(number, []) if 0 <= at < len(cells)})
+        yield number, cells
+
+
+def _as_shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        # A workbook stores every number as a float, the id 7 included.
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return str(getattr(value, "value", value))

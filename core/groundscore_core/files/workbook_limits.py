@@ -1,0 +1,120 @@
+"""Measures a workbook before it is loaded.
+
+The loader builds the whole rectangle between the outermost cells, and copies a shared string into each cell that uses
+it, so a file of a few kilobytes can ask for more memory than any machine has.
+"""
+
+import re
+import zipfile
+import zlib
+from collections import Counter
+from typing import BinaryIO
+from xml.parsers import expat
+
+from groundscore_core.files.rows import invalid
+from groundscore_schemas.errors import TooLarge
+
+UNPACKED_BYTES = 256 * 1024 * 1024
+CELLS = 5_000_000
+PARTS = 2_000
+
+_ELEMENTS = 4 * CELLS
+_REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
+_ADVICE = "Save the data as CSV or JSONL."
+
+
+def check_workbook(stream: BinaryIO, name: str) -> None:
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            parts = archive.infolist()
+            if "xl/workbook.xml" not in archive.namelist() or "xl/workbook.bin" in archive.namelist():
+                raise invalid(name, "This archive is not an XLSX workbook. Save the data as .xlsx or CSV.")
+            if len(parts) > PARTS or sum(part.file_size for part in parts) > UNPACKED_BYTES:
+                raise TooLarge(f"{name} unpacks to more than {UNPACKED_BYTES >> 20} MB or {PARTS:,} parts. {_ADVICE}")
+            survey = _Survey(name)
+            for part in parts:
+                survey.read(archive, part)
+            survey.check_text()
+    except (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, EOFError, RuntimeError, OSError) as error:
+        raise invalid(name, f"The workbook is damaged: {error}") from error
+
+
+class _Survey:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.cells = self.elements = 0
+        self.string_sizes: list[int] = []
+        self.string_uses: Counter[int] = Counter()
+        self.row = self.column = self.height = self.width = 0
+        self.in_string = self.in_value = self.shared = False
+        self.value = ""
+
+    def read(self, archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
+        if not part.filename.lower().endswith((".xml", ".rels")):
+            if b"sheetData" in archive.read(part):
+                raise ValueError(f"{part.filename} is a sheet under another name")
+            return
+        self.row = self.column = self.height = self.width = 0
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self._text, self._doctype
+        with archive.open(part) as content:
+            parser.ParseFile(content)
+        self.cells += self.height * self.width
+
+    def check_text(self) -> None:
+        if sum(size * self.string_uses[index] for index, size in enumerate(self.string_sizes)) > UNPACKED_BYTES:
+            raise TooLarge(f"The cells of {self.name} hold more than {UNPACKED_BYTES >> 20} MB of text. {_ADVICE}")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.elements += 1
+        if self.elements > _ELEMENTS:
+            raise TooLarge(f"{self.name} has too many cells. {_ADVICE}")
+        tag = tag.rpartition(":")[2]
+        if tag == "c":
+            self._move(attributes.get("r"))
+            self.shared = attributes.get("t") == "s"
+        elif tag in ("v", "is") and self.column:
+            # Cells that have only a style take no room, and often run to the sheet's edge.
+            self.in_value, self.value = self.shared, ""
+            self._grow()
+        elif tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag == "si":
+            self.in_string = True
+            self.string_sizes.append(0)
+
+    def _move(self, reference: str | None) -> None:
+        if reference is None:
+            self.column += 1
+        elif found := _REFERENCE.fullmatch(reference):
+            self.row, self.column = int(found[2]), 0
+            for letter in found[1].upper():
+                self.column = self.column * 26 + ord(letter) - ord("A") + 1
+        else:
+            raise ValueError(f"{reference[:20]!r} names no cell")
+
+    def _grow(self) -> None:
+        self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+        if self.cells + self.height * self.width > CELLS:
+            raise TooLarge(
+                f"A sheet of {self.name} reaches row {self.height:,} and column {self.width:,}, past the limit of "
+                f"{CELLS:,} cells. Delete stray cells far from the data, or save it as CSV or JSONL."
+            )
+
+    def _text(self, text: str) -> None:
+        if self.in_string:
+            self.string_sizes[-1] += len(text)
+        elif self.in_value:
+            self.value += text
+
+    def _end(self, tag: str) -> None:
+        if self.in_value:
+            self.string_uses[int(self.value or 0)] += 1
+            self.in_value = False
+        elif self.in_string and tag.rpartition(":")[2] == "si":
+            self.in_string = False
+
+    def _doctype(self, *_: object) -> None:
+        raise ValueError("it declares a document type")

@@ -1,0 +1,3 @@
+from typing import Literal
+
+ResponseFormat = Literal["openai", "anthropic", "gemini", "cohere", "perplexity", "bedrock"]
