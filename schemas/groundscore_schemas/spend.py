@@ -1,0 +1,92 @@
+"""Money: what a run cost, what one would cost, and what a project may spend."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Usd = Annotated[Decimal | None, Meta(description="US dollars, as a string. Null if a model's price is unknown.")]
+Grouping = Literal["project", "run", "judge", "day"]
+
+_LARGEST_BUDGET = 10**9
+_SMALLEST_EXPONENT = -18
+
+
+class CascadeSaving(Struct):
+    """`expert_alone_usd` estimates the expert's bill for every answer, weighting each call by 1 / its chance."""
+
+    expert_alone_usd: Usd
+    saved_usd: Usd
+
+
+class Cost(Struct):
+    """Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning."""
+
+    calls: int = 0
+    failed_calls: int = 0
+    calls_without_usage: Annotated[int, Meta(description="Attempts for which the provider gave no token counts.")] = 0
+    cache_hits: Annotated[int, Meta(description="Calls that the verdict cache made needless.")] = 0
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    cache_write_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0
+    usd: Usd = Decimal(0)
+    reserved_usd: Annotated[
+        Decimal, Meta(description="The estimate for attempts that may be billed but gave no usage. Budgets count it.")
+    ] = Decimal(0)
+    cascade: CascadeSaving | None = None
+
+
+class CostLine(Struct):
+    """`key` is the project's, run's or judge version's id, or the day in UTC."""
+
+    key: str
+    name: str | None
+    cost: Cost
+
+
+class CostReport(Struct):
+    by: Grouping
+    since: date
+    until: date
+    total: Cost
+    lines: list[CostLine]
+
+
+class Estimate(Struct):
+    """What judging these items would take, if no call fails. Calls that the verdict cache can answer are left out."""
+
+    judge: str
+    items: int = 0
+    calls: int = 0
+    cache_hits: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    usd: Usd = Decimal(0)
+    notes: list[str] = []
+
+
+class NewBudget(Struct, forbid_unknown_fields=True):
+    """What the project may spend in a calendar month, in UTC. Null lifts the limit."""
+
+    monthly_usd: Decimal | None
+
+    def __post_init__(self) -> None:
+        check_budget(self.monthly_usd)
+
+
+class Budget(Struct):
+    """`used_usd` is this month's spend, with what is reserved for calls in flight or without usage."""
+
+    monthly_usd: Decimal | None
+    month: str
+    used_usd: Decimal
+
+
+def check_budget(usd: Decimal | None) -> None:
+    if usd is None:
+        return
+    if not (usd.is_finite() and 0 <= usd <= _LARGEST_BUDGET and int(usd.as_tuple().exponent) >= _SMALLEST_EXPONENT):
+        raise ValueError(f"A budget is an amount of US dollars from 0 to {_LARGEST_BUDGET}, with at most 18 decimals")

@@ -1,0 +1,147 @@
+"""LLM providers, as the operator configures them: by each one's usual variables, or in a TOML file."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from groundscore_core.llm.prices import Price, PriceList
+from groundscore_schemas.errors import Invalid
+
+Positive = Annotated[int, Meta(ge=1)]
+
+
+class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
+    name: str
+    profile: str
+    base_url: Annotated[str, Meta(pattern=r"^https?://[^/\s]\S*$")]
+    key_variable: str
+    api: Literal["openai", "anthropic"] = "openai"
+    reply_format: Literal["json_schema", "json_object"] = "json_schema"
+    output_cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    window: Annotated[int, Meta(ge=1_000)] = 32_000
+    concurrency: Positive = 64
+    requests_per_minute: Positive | None = None
+    tokens_per_minute: Positive | None = None
+    timeout: Annotated[float, Meta(gt=0)] = 120
+    attempts: Positive = 6
+    price_list: str | None = None
+    prices: dict[str, Price] = {}
+
+    @property
+    def key(self) -> str | None:
+        """Read when needed and kept in no field, so that no dump of a provider can hold it."""
+        return os.environ.get(self.key_variable, "").strip() or None
+
+    @property
+    def pricing(self) -> PriceList:
+        return PriceList(self.price_list, self.prices)
+
+
+class Profile(NamedTuple):
+    """`path` is what an address from `url_variable` must end with."""
+
+    url_variable: str
+    key_variable: str
+    defaults: dict[str, Any]
+    path: str = ""
+
+
+_SELF_HOSTED = {"timeout": 600}
+PROFILES = {
+    "openai": Profile(
+        "OPENAI_BASE_URL",
+        "OPENAI_API_KEY",
+        {"base_url": "https://api.openai.com/v1", "output_cap": "max_completion_tokens", "price_list": "openai"},
+    ),
+    "azure": Profile(
+        "AZURE_OPENAI_ENDPOINT",
+        "AZURE_OPENAI_API_KEY",
+        {"output_cap": "max_completion_tokens", "price_list": "azure"},
+        path="/openai/v1",
+    ),
+    "anthropic": Profile(
+        "ANTHROPIC_BASE_URL",
+        "ANTHROPIC_API_KEY",
+        {"base_url": "https://api.anthropic.com", "api": "anthropic", "price_list": "anthropic"},
+    ),
+    "gemini": Profile(
+        "GEMINI_BASE_URL",
+        "GEMINI_API_KEY",
+        {"base_url": "https://generativelanguage.googleapis.com/v1beta/openai", "price_list": "google"},
+    ),
+    "deepseek": Profile(
+        "DEEPSEEK_BASE_URL",
+        "DEEPSEEK_API_KEY",
+        {"base_url": "https://api.deepseek.com", "reply_format": "json_object", "price_list": "deepseek"},
+    ),
+    "vllm": Profile("VLLM_BASE_URL", "VLLM_API_KEY", _SELF_HOSTED | {"window": 8_000}, path="/v1"),
+    # Ollama silently cuts a prompt that overflows its context, which can be as small as 4,096 tokens.
+    "ollama": Profile(
+        "OLLAMA_BASE_URL", "OLLAMA_API_KEY", _SELF_HOSTED | {"window": 2_500, "concurrency": 4}, path="/v1"
+    ),
+}
+_OVERRIDES = ("concurrency", "timeout", "attempts")
+
+
+def find_provider(name: str) -> Provider:
+    tables = _tables()
+    if name in tables or _in_environment(name):
+        return _build(name, tables.get(name, {}))
+    if profile := PROFILES.get(name):
+        variable = profile.key_variable if "base_url" in profile.defaults else profile.url_variable
+        raise Invalid(
+            f"The provider {name!r} is not configured in the running service. Start the service with {variable} set."
+        )
+    known = ", ".join(dict.fromkeys([*PROFILES, *tables]))
+    raise Invalid(f"There is no provider {name!r}. Use one of {known}, or add it to the GROUNDSCORE_PROVIDERS file.")
+
+
+def configured_providers() -> list[Provider]:
+    tables = _tables()
+    return [_build(name, tables.get(name, {})) for name in sorted({*tables, *filter(_in_environment, PROFILES)})]
+
+
+def _in_environment(name: str) -> bool:
+    profile = PROFILES.get(name)
+    if profile is None:
+        return False
+    has_address = "base_url" in profile.defaults
+    return bool(os.environ.get(profile.url_variable) or (has_address and os.environ.get(profile.key_variable)))
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    providers: dict[str, dict[str, Any]] = {}
+
+
+def _tables() -> dict[str, dict[str, Any]]:
+    path = os.environ.get("GROUNDSCORE_PROVIDERS")
+    if not path:
+        return {}
+    try:
+        return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), _File).providers
+    except (OSError, ValueError, msgspec.ValidationError) as error:
+        raise Invalid(f"The service cannot read its GROUNDSCORE_PROVIDERS file: {error}") from None
+
+
+def _build(name: str, table: dict[str, Any]) -> Provider:
+    profile_name = str(table.get("profile", name))
+    profile = PROFILES.get(profile_name)
+    if profile is None:
+        raise Invalid(f"The provider {name!r} needs a `profile` in GROUNDSCORE_PROVIDERS: {', '.join(PROFILES)}.")
+    # A second server of the same kind must not be sent the first one's key.
+    fields = profile.defaults | {"key_variable": f"{name.upper().replace('-', '_')}_API_KEY"}
+    if name == profile_name:
+        fields["key_variable"] = profile.key_variable
+        if address := os.environ.get(profile.url_variable, "").strip().rstrip("/"):
+            fields["base_url"] = address.removesuffix(profile.path) + profile.path
+    for field in _OVERRIDES:
+        if value := os.environ.get(f"GROUNDSCORE_PROVIDER_{field.upper()}"):
+            fields[field] = value
+    try:
+        return msgspec.convert(fields | table | {"name": name, "profile": profile_name}, Provider, strict=False)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"The service's settings for the provider {name!r} are wrong: {error}") from None
