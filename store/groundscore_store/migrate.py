@@ -9,7 +9,7 @@ async def migrate(db: Pool) -> list[str]:
     async with transaction(db) as conn:
         await lock(conn, "migrations")
         await conn.execute(
-            "CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"
+            "CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY, applied_at timestamptz DEFAULT now())"
         )
         applied = {row["name"] for row in await conn.fetch("SELECT name FROM migrations")}
         if newer := applied - known.keys():
