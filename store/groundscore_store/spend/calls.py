@@ -1,0 +1,72 @@
+"""Sums over the record of calls."""
+
+from datetime import date
+from decimal import Decimal
+
+import asyncpg
+import msgspec
+
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.spend import CascadeSaving, Cost, CostLine, CostReport, Grouping
+from groundscore_store.database import Queryable
+
+_SUMS = """
+    count(*) FILTER (WHERE outcome <> 'cached') AS calls,
+    count(*) FILTER (WHERE outcome NOT IN ('cached', 'ok')) AS failed_calls,
+    count(*) FILTER (WHERE outcome <> 'cached' AND input_tokens IS NULL) AS calls_without_usage,
+    count(*) FILTER (WHERE outcome = 'cached') AS cache_hits,
+    coalesce(sum(input_tokens), 0) AS input_tokens,
+    coalesce(sum(cached_input_tokens), 0) AS cached_input_tokens,
+    coalesce(sum(cache_write_tokens), 0) AS cache_write_tokens,
+    coalesce(sum(output_tokens), 0) AS output_tokens,
+    coalesce(sum(reasoning_tokens), 0) AS reasoning_tokens,
+    CASE WHEN count(usd) = count(*) THEN trim_scale(coalesce(sum(usd), 0)) END AS usd,
+    trim_scale(coalesce(sum(reserved_usd), 0)) AS reserved_usd
+"""
+_KEYS_AND_NAMES: dict[Grouping, tuple[str, str]] = {
+    "project": ("project_id", "SELECT name FROM projects WHERE id = key"),
+    "run": ("run_id", "SELECT concat_ws(' ', system, version, judge) FROM runs WHERE id = key"),
+    "judge": ("judge_version_id", "SELECT name || '@' || version FROM judge_versions WHERE id = key"),
+    "day": ("to_char(at, 'YYYY-MM-DD')", "NULL::text"),
+}
+
+
+async def run_cost(conn: Queryable, run_id: str) -> Cost:
+    (row,) = await conn.fetch(
+        f"""
+        SELECT {_SUMS},
+            -- What a run would spend without the screen: each of the expert's calls stands for 1 / chance of them.
+            trim_scale(round(sum(usd / escalation_chance::numeric), 9)) AS expert_alone_usd,
+            count(escalation_chance) > 0 AS escalated
+        FROM calls WHERE run_id = $1
+        """,
+        run_id,
+    )
+    cost = _cost(row)
+    if row["escalated"]:
+        alone: Decimal = row["expert_alone_usd"]
+        cost.cascade = CascadeSaving(None, None) if cost.usd is None else CascadeSaving(alone, alone - cost.usd)
+    return cost
+
+
+async def cost_report(conn: Queryable, project_id: str, by: Grouping, since: date, until: date) -> CostReport:
+    """Both days are included, in UTC."""
+    if since > until:
+        raise Invalid(f"`since` ({since}) is after `until` ({until}).")
+    key, name = _KEYS_AND_NAMES[by]
+    total, *rows = await conn.fetch(
+        f"""
+        SELECT *, ({name}) AS name FROM (
+            SELECT {key} AS key, {_SUMS} FROM calls
+            WHERE project_id = $1 AND at >= $2::date AND at < $3::date + interval '1 day' GROUP BY ROLLUP ({key})
+        ) sums ORDER BY key NULLS FIRST
+        """,
+        project_id,
+        since,
+        until,
+    )
+    return CostReport(by, since, until, _cost(total), [CostLine(row["key"], row["name"], _cost(row)) for row in rows])
+
+
+def _cost(row: asyncpg.Record) -> Cost:
+    return msgspec.convert(dict(row), Cost)
