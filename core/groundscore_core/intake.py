@@ -1,0 +1,163 @@
+"""Turns posted JSON into items, or names everything that is wrong with it."""
+
+import functools
+import hashlib
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from groundscore_core.responses import from_response
+from groundscore_core.strict_json import decode, first_elements, validation_fault
+from groundscore_schemas import limits
+from groundscore_schemas.errors import Fault, Invalid
+from groundscore_schemas.items import CitedSpan, Item, PostedItem, PostedSource, Source
+from groundscore_schemas.responses import ResponseFormat
+
+# Names a field of the batch's nth item, or the item itself where the field is "".
+Locate = Callable[[int, str], str]
+
+_NAMED_FIELDS = 20
+_LIST_LIMITS = {"sources": limits.ITEM_SOURCES, "citations": limits.ITEM_CITATIONS}
+_FIELDS = {info.name: info for info in msgspec.structs.fields(PostedItem)}
+_decode_item = msgspec.json.Decoder(PostedItem).decode
+_decode_fields = msgspec.json.Decoder(dict[str, Raw]).decode
+_decode_sources = msgspec.json.Decoder(list[dict[str, Raw] | str]).decode
+
+
+@dataclass
+class Batch:
+    items: list[Item] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def in_request(index: int, path: str) -> str:
+    return f"items[{index}].{path}".rstrip(".")
+
+
+def admit(
+    posted: Iterable[Raw | dict[str, Any]],
+    first_position: int = 0,
+    response_format: ResponseFormat | None = None,
+    locate: Locate = in_request,
+) -> Batch:
+    """Validate a batch whole. An item without an id is named after its position in the run."""
+    batch, faults = Batch(), []
+    unknown: set[str] = set()
+    seen: dict[str, int] = {}
+    for index, entry in enumerate(posted):
+        try:
+            item = _item(_as_json(entry, response_format), f"item-{first_position + index + 1}", unknown)
+        except Invalid as error:
+            found = error.faults or [Fault("", error.detail)]
+            faults += [Fault(locate(index, fault.location), fault.message, fault.item_id) for fault in found]
+            continue
+        if (earlier := seen.setdefault(item.id, index)) != index:
+            faults.append(Fault(locate(index, "id"), f"Duplicate id: {locate(earlier, '')} has it too", item.id))
+        batch.items.append(item)
+    if faults:
+        raise refusal(faults)
+    batch.warnings = unknown_field_warnings(unknown)
+    return batch
+
+
+def refusal(faults: Sequence[Fault]) -> Invalid:
+    more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
+    return Invalid(f"The batch was refused. {faults[0].location}: {faults[0].message}{more}.", faults)
+
+
+def unknown_field_warnings(names: Iterable[str]) -> list[str]:
+    return [f"Ignored the unknown field {name[:80]!r}." for name in sorted(names)[:_NAMED_FIELDS]]
+
+
+def question_key(question: str | None) -> bytes | None:
+    """The same for the same question, whatever its spacing, letter case or character width."""
+    folded = " ".join(unicodedata.normalize("NFKC", question or "").casefold().split())
+    return hashlib.sha256(folded.encode()).digest()[:16] if folded else None
+
+
+def _as_json(entry: Raw | dict[str, Any], response_format: ResponseFormat | None) -> Raw | bytes:
+    if response_format:
+        entry = from_response(response_format, entry if isinstance(entry, dict) else decode(entry, dict[str, Any]))
+    return msgspec.json.encode(entry) if isinstance(entry, dict) else entry
+
+
+def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
+    fields: dict[str, Raw] = {}
+    try:
+        fields = _decode_fields(raw)
+        _refuse_long_lists(fields)
+        posted = _decode_item(raw)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Invalid("Bad item", _field_faults(fields) if fields else [validation_fault(error)]) from None
+    unknown |= fields.keys() - _FIELDS.keys()
+    for source in _decode_sources(fields["sources"]):
+        if isinstance(source, dict):
+            unknown.update(f"sources.{name}" for name in source if name not in PostedSource.__struct_fields__)
+    item = Item(
+        id=default_id if posted.id is None else str(posted.id),
+        answer=posted.answer,
+        sources=[_source(source, str(number)) for number, source in enumerate(posted.sources, 1)],
+        question=posted.question,
+        reference=posted.reference,
+        should_abstain=posted.should_abstain,
+    )
+    if posted.citations is not None:
+        item.citations = [CitedSpan(span.start, span.end, str(span.source_id)) for span in posted.citations]
+    if posted.tags:
+        item.tags = {tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in posted.tags.items()}
+    if faults := _inconsistencies(item):
+        raise Invalid("Bad item", faults)
+    return item
+
+
+def _refuse_long_lists(fields: dict[str, Raw]) -> None:
+    """msgspec checks a list's length only after building it, which for millions of entries takes gigabytes."""
+    for name, limit in _LIST_LIMITS.items():
+        raw = fields.get(name)
+        if raw is not None and len(raw) > 1_000_000 and len(first_elements(raw, limit + 1)) > limit:
+            raise Invalid("Bad item", [Fault(name, f"Expected `array` of length <= {limit}")])
+
+
+def _source(posted: PostedSource | str, number: str) -> Source:
+    if isinstance(posted, str):
+        return Source(number, posted, numbered=True)
+    source_id = number if posted.id is None else str(posted.id)
+    return Source(source_id, posted.text, posted.url, posted.title, numbered=posted.id is None)
+
+
+def _field_faults(fields: dict[str, Raw]) -> list[Fault]:
+    """msgspec stops at an object's first fault, so look at each field alone."""
+    faults, item_id = [], None
+    for name, info in _FIELDS.items():
+        if name not in fields:
+            faults += [Fault(name, "This field is required")] if info.required else []
+            continue
+        try:
+            value = _field_decoder(name).decode(fields[name])
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            faults.append(validation_fault(error, name))
+        else:
+            item_id = str(value) if name == "id" and value is not None else item_id
+    return [Fault(fault.location, fault.message, item_id) for fault in faults]
+
+
+@functools.cache
+def _field_decoder(name: str) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(_FIELDS[name].type)
+
+
+def _inconsistencies(item: Item) -> list[Fault]:
+    faults = []
+    seen: dict[str, int] = {}
+    for index, source in enumerate(item.sources):
+        if (earlier := seen.setdefault(source.id, index)) != index:
+            faults.append(Fault(f"sources[{index}].id", f"Duplicate id: sources[{earlier}] has it too", item.id))
+    for index, span in enumerate(item.citations or ()):
+        if not span.start <= span.end <= len(item.answer):
+            message = f"The span {span.start} to {span.end} is not within the answer's {len(item.answer)} code points"
+            faults.append(Fault(f"citations[{index}]", message, item.id))
+    return faults

@@ -1,0 +1,155 @@
+"""Turns a judge's verdicts on a plan into the item's result."""
+
+from collections.abc import Container
+
+from groundscore_core.language import language_of
+from groundscore_core.scoring.case import Judgement, Verdict
+from groundscore_core.scoring.plan import Plan, Texts, has_text
+from groundscore_core.scoring.tally import counted_label
+from groundscore_schemas.common import Label, Span
+from groundscore_schemas.reading import Citation, Statement
+from groundscore_schemas.results import (
+    CitationResult,
+    Diagnosis,
+    Escalation,
+    ItemResult,
+    ReferenceResult,
+    ReferenceStatement,
+    SourceSpan,
+    StatementResult,
+    Verdicts,
+)
+
+_NOTHING_TO_READ = Verdict(Label.NOT_SUPPORTED)
+
+
+def assemble(plan: Plan, position: int, judgement: Judgement, dead_urls: Container[str] = ()) -> ItemResult:
+    item, reading = plan.item, plan.reading
+    verdicts = _Assembly(plan, judgement.verdicts, dead_urls).verdicts()
+    escalation = None
+    if judgement.escalation_chance is not None:
+        screen = None if judgement.screen is None else _Assembly(plan, judgement.screen, dead_urls).verdicts()
+        escalation = Escalation(judgement.escalation_chance, screen)
+    return ItemResult(
+        id=item.id,
+        position=position,
+        status="scored",
+        abstained=reading.refusal == "whole",
+        statements=verdicts.statements,
+        tags=item.tags,
+        language=language_of(" ".join(statement.claim for statement in reading.statements[:4]) or item.answer),
+        empty=not reading.statements and reading.refusal != "whole",
+        partial_refusal=reading.refusal == "partial",
+        should_abstain=item.should_abstain,
+        stray_citations=[_unknown(citation) for citation in reading.stray],
+        reference=verdicts.reference,
+        escalation=escalation,
+        notes=judgement.notes,
+        disputed=any(len(set(verdict.votes)) > 1 for verdict in judgement.verdicts if verdict.votes),
+        cached=judgement.cached,
+    )
+
+
+def without_verdicts(item_id: str, position: int, tags: dict[str, str], reason: str | None = None) -> ItemResult:
+    """An unjudged item, or a pending one if there is no reason."""
+    return ItemResult(item_id, position, "unjudged" if reason else "pending", False, [], tags, reason)
+
+
+def diagnose(statement: StatementResult) -> Diagnosis | None:
+    if statement.faithfulness is None:
+        return None
+    if statement.faithfulness != Label.SUPPORTED:
+        return Diagnosis.IN_NO_SOURCE
+    if statement.correctness == Label.NOT_SUPPORTED:
+        return Diagnosis.FAITHFUL_TO_WRONG_SOURCE
+    if statement.citation_support in (Label.SUPPORTED, None):
+        return None
+    return Diagnosis.CITED_WRONG_SOURCE if statement.citations else Diagnosis.UNCITED
+
+
+def _unknown(citation: Citation) -> CitationResult:
+    return CitationResult(citation.source_id, None, "unknown_source", None, [], url=citation.url)
+
+
+class _Assembly:
+    def __init__(self, plan: Plan, verdicts: list[Verdict], dead_urls: Container[str]) -> None:
+        if len(verdicts) != len(plan.case.checks):
+            raise ValueError(f"{len(verdicts)} verdicts for {len(plan.case.checks)} checks")
+        self._plan, self._verdicts, self._dead_urls = plan, verdicts, dead_urls
+        self._source_of_text = list(plan.text_of_source)
+
+    def verdicts(self) -> Verdicts:
+        statements = [self._statement(*numbered) for numbered in enumerate(self._plan.reading.statements)]
+        return Verdicts(statements, self._reference() if self._plan.reference_statements else None)
+
+    def _on(self, claim: int, texts: Texts) -> Verdict:
+        return self._verdicts[self._plan.asked[claim, texts]] if texts else _NOTHING_TO_READ
+
+    def _on_any(self, claim: int, texts: Texts, parts: list[Texts]) -> Verdict:
+        """What some of the texts state, the texts together state too, even if the judge overlooked it there."""
+        whole = self._on(claim, texts)
+        if whole.label == Label.SUPPORTED:
+            return whole
+        return next((part for some in parts if (part := self._on(claim, some)).label == Label.SUPPORTED), whole)
+
+    def _statement(self, claim: int, statement: Statement) -> StatementResult:
+        plan = self._plan
+        cited = plan.cited_texts(statement)
+        alone: list[Texts] = [(text,) for text in cited]
+        overall = self._on_any(claim, plan.all_sources, [*alone, cited])
+        citations = [self._citation(claim, citation) for citation in statement.citations]
+        sources = ((self._source_of_text[span.text], span) for span in overall.evidence)
+        result = StatementResult(
+            text=plan.item.answer[statement.start : statement.end],
+            start=statement.start,
+            end=statement.end,
+            faithfulness=counted_label(overall.label, citations),
+            citation_support=counted_label(self._on_any(claim, cited, alone).label, citations),
+            citations=citations,
+            evidence=[SourceSpan(plan.item.sources[at].id, at, span.start, span.end) for at, span in sources],
+            diagnosis=None,
+            claim=statement.claim,
+            correctness=self._on(claim, plan.reference_text).label if plan.reference_text else None,
+            probability=overall.probability,
+            reason=overall.reason,
+            votes=overall.votes,
+        )
+        result.diagnosis = diagnose(result)
+        if result.diagnosis in (Diagnosis.CITED_WRONG_SOURCE, Diagnosis.UNCITED):
+            result.supported_by = list(dict.fromkeys(span.source_id for span in result.evidence if span.source_id))
+        return result
+
+    def _citation(self, claim: int, citation: Citation) -> CitationResult:
+        if citation.source is None:
+            return _unknown(citation)
+        source = self._plan.item.sources[citation.source]
+        result = CitationResult(source.id, citation.source, "no_text", None, [], url=source.url)
+        if has_text(source.text):
+            text = self._plan.text_of_source[citation.source]
+            verdict = self._on(claim, (text,))
+            result.status, result.label, result.reason = "ok", verdict.label, verdict.reason
+            result.probability, result.votes = verdict.probability, verdict.votes
+            result.evidence = [Span(span.start, span.end) for span in verdict.evidence if span.text == text]
+        if source.url and source.url in self._dead_urls:
+            result.status = "dead_url"
+        return result
+
+    def _reference(self) -> ReferenceResult:
+        plan = self._plan
+        precision = "context_precision" in plan.metrics
+        alone: list[Texts] = [(text,) for text in plan.all_sources] if precision else []
+        claims = range(len(plan.reading.statements), len(plan.case.claims))
+        statements = []
+        for claim, statement in zip(claims, plan.reference_statements, strict=True):
+            start, end = statement.start, statement.end
+            result = ReferenceStatement((plan.item.reference or "")[start:end], start, end)
+            if "completeness" in plan.metrics:
+                result.in_answer = self._on(claim, plan.answer_text).label
+            if "context_recall" in plan.metrics and (plan.all_sources or not plan.item.sources):
+                result.in_sources = self._on_any(claim, plan.all_sources, alone).label
+            statements.append(result)
+        useful: list[bool | None] = [None] * len(plan.item.sources)
+        for texts in alone:
+            labels = {self._on(claim, texts).label for claim in claims}
+            useful[self._source_of_text[texts[0]]] = labels != {Label.NOT_SUPPORTED}
+        return ReferenceResult(statements, useful)

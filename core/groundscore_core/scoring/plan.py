@@ -1,0 +1,88 @@
+"""Which questions a judge must answer about an item."""
+
+from collections.abc import Collection, Iterable
+
+from groundscore_core.reading.answer import read_answer
+from groundscore_core.scoring.case import Case, Check, Claim, Text
+from groundscore_schemas.items import Item
+from groundscore_schemas.reading import Reading, ReadingOptions, Statement
+from groundscore_schemas.runs import Purpose, RunOptions
+
+REFERENCE_METRICS = ("completeness", "factual_correctness", "context_recall", "context_precision")
+
+Texts = tuple[int, ...]
+
+
+class Plan:
+    """An item as read, and the case to put to its judge. A question that two metrics share is asked once."""
+
+    def __init__(self, item: Item, reading: Reading, metrics: Collection[str] = ()) -> None:
+        self.item = item
+        self.reading = reading
+        self.metrics = {name for name in metrics if name in REFERENCE_METRICS and has_text(item.reference)}
+        self.case = Case(item.question, [Claim(statement.claim) for statement in reading.statements], [], [])
+        self.asked: dict[tuple[int, Texts], int] = {}
+        self.text_of_source = {
+            position: self._add_text(Text(source.text or "", source.title))
+            for position, source in enumerate(item.sources)
+            if has_text(source.text)
+        }
+        self.all_sources = tuple(self.text_of_source.values())
+        self.reference_statements: list[Statement] = []
+        self.answer_text: Texts = ()
+        self.reference_text: Texts = ()
+        for claim, statement in enumerate(reading.statements):
+            cited = self.cited_texts(statement)
+            self._ask(claim, [self.all_sources, *((text,) for text in cited), cited])
+        if self.metrics:
+            self._ask_about_reference(item.reference or "")
+
+    def cited_texts(self, statement: Statement) -> Texts:
+        sources = (citation.source for citation in statement.citations)
+        return tuple(sorted({self.text_of_source[source] for source in sources if source in self.text_of_source}))
+
+    def cited_urls(self) -> set[str]:
+        sources = {citation.source for statement in self.reading.statements for citation in statement.citations}
+        return {source.url for position, source in enumerate(self.item.sources) if position in sources and source.url}
+
+    def _ask_about_reference(self, reference: str) -> None:
+        claims = [claim.text for claim in self.case.claims]
+        if "factual_correctness" in self.metrics and claims:
+            self.reference_text = (self._add_text(Text(reference, kind="reference")),)
+            for claim in range(len(claims)):
+                self._ask(claim, [self.reference_text])
+        if self.metrics == {"factual_correctness"}:
+            return
+        if "completeness" in self.metrics and claims:
+            self.answer_text = (self._add_text(Text("\n".join(claims), kind="answer")),)
+        against = [self.answer_text]
+        if "context_recall" in self.metrics:
+            against.append(self.all_sources)
+        if "context_precision" in self.metrics:
+            against += [(text,) for text in self.all_sources]
+        self.reference_statements = read_answer(Item("reference", reference, []), ReadingOptions()).statements
+        for statement in self.reference_statements:
+            self.case.claims.append(Claim(statement.claim, "reference"))
+            self._ask(len(self.case.claims) - 1, against)
+
+    def _add_text(self, text: Text) -> int:
+        self.case.texts.append(text)
+        return len(self.case.texts) - 1
+
+    def _ask(self, claim: int, against: Iterable[Texts]) -> None:
+        for texts in against:
+            if texts and (claim, texts) not in self.asked:
+                self.asked[claim, texts] = len(self.case.checks)
+                self.case.checks.append(Check(claim, texts))
+
+
+def plan_item(item: Item, options: RunOptions, purpose: Purpose = "scoring") -> Plan:
+    if purpose == "meta_eval":
+        # People labelled the claim as it stands, so it is not read for sentences or markers.
+        return Plan(item, Reading([Statement(0, len(item.answer), item.answer, [])]))
+    metrics = REFERENCE_METRICS if options.metrics is None else options.metrics
+    return Plan(item, read_answer(item, options.reading), metrics)
+
+
+def has_text(text: str | None) -> bool:
+    return bool(text and not text.isspace())

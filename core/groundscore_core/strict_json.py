@@ -1,0 +1,39 @@
+"""JSON decoding whose every failure is an error that names its cause."""
+
+import functools
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Raw
+
+from groundscore_schemas.errors import Fault, Invalid, Malformed
+
+T = TypeVar("T")
+
+
+def decode(body: bytes | Raw, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body, type=shape)
+    except msgspec.ValidationError as error:
+        fault = validation_fault(error)
+        raise Invalid(f"{fault.location}: {fault.message}.".removeprefix(": "), [fault]) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Malformed(f"The body is not valid JSON in UTF-8: {error}.") from None
+    except RecursionError:
+        raise Malformed("The JSON is nested too deeply.") from None
+
+
+def validation_fault(error: Exception, within: str = "") -> Fault:
+    message, _, path = str(error).partition(" - at `$")
+    return Fault((within + path.rstrip("`")).lstrip("."), message[:300])
+
+
+def first_elements(array: Raw, count: int) -> list[Raw]:
+    """Up to `count` elements of a JSON array. The rest are skipped, and take no memory."""
+    head = msgspec.json.decode(array, type=_head(count))
+    return [element for element in msgspec.structs.astuple(head) if element is not None]
+
+
+@functools.cache
+def _head(count: int) -> Any:
+    return msgspec.defstruct("Head", [(f"_{index}", Raw, None) for index in range(count)], array_like=True)
