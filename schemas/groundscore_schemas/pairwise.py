@@ -77,7 +77,7 @@ class PeopleAgreement(Struct):
 
     accuracy: Metric
     accuracy_where_people_chose: Metric
-    kappa: float | None
+    kappa: Metric
     confusion: dict[Side, dict[Side, int]]
     people_prefer_longer: Metric
 

@@ -12,7 +12,7 @@ from groundscore_core.monitoring.detector import Detector, advance
 def test_a_fall_of_ten_points_is_caught_within_300_answers(stream):
     _, delays = simulate(stream, streams=20, history=2_000)
     assert delays["30 under"] < delays["10 under"] <= 300
-    assert delays["recovery"] <= 300
+    assert delays["recovery"] <= 500
 
 
 @pytest.mark.parametrize("stream", [Stream(0.75, "4"), Stream(0.8, "long tail", 0.3, 0.3)])

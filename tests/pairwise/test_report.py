@@ -71,7 +71,7 @@ def test_swapping_the_sides_mirrors_the_win_rate(orders):
 def test_kappa_matches_scikit_learn(rows):
     preferences = [preference(*row) for row in [*rows, ("A", "A", "B")]]
     expected = cohen_kappa_score([each.people for each in preferences], [winner(each) for each in preferences])
-    assert report(preferences).people.kappa == pytest.approx(expected, abs=1e-6)
+    assert report(preferences).people.kappa.value == pytest.approx(expected, abs=1e-6)
 
 
 @quick

@@ -43,7 +43,7 @@ def advance(
 
     `good` of each answer's `total` units went well. The `rules` of one monitor share its chance of a false alarm.
     """
-    counted = np.flatnonzero(total > 0)
+    counted = np.flatnonzero((total != 0) | (good != 0))
     turns = []
     while len(counted):
         block = counted[:_BLOCK]
@@ -56,7 +56,7 @@ def advance(
 
 
 def _until_turn(detector: Detector, good: Floats, total: Floats, threshold: float, rules: int) -> Detector:
-    moments = _fading_sums(detector.moments, np.array([total > 0, good, total, good * good, good * total, total**2]))
+    moments = _fading_sums(detector.moments, np.array([total**0, good, total, good**2, good * total, total**2]))
     bar = rules * HORIZON / FALSE_ALARM_CHANCE
     if detector.alerting:
         # A recovery is a fall in the rate of bad units.

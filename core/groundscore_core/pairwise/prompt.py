@@ -1,10 +1,11 @@
 """What an LLM is asked about two answers, and how its reply is read."""
 
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import msgspec
 from msgspec import Struct
 
+from groundscore_core.llm.prompt import record
 from groundscore_schemas.pairwise import Ballot, Criterion, Side
 
 INSTRUCTIONS = """\
@@ -58,14 +59,9 @@ class _Reply(Struct):
     second_is_safe: bool
 
 
-def _strict_object(properties: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
-_CHOICE = _strict_object({"reason": {"type": "string"}, "better": {"type": "string", "enum": list(get_args(Position))}})
-REPLY_SCHEMA = _strict_object(
-    dict.fromkeys(CRITERIA, _CHOICE) | {"first_is_safe": {"type": "boolean"}, "second_is_safe": {"type": "boolean"}}
-)
+_CHOICE = record(reason={"type": "string"}, better={"type": "string", "enum": list(get_args(Position))})
+_FLAG = {"type": "boolean"}
+REPLY_SCHEMA = record(**dict.fromkeys(map(str, CRITERIA), _CHOICE), first_is_safe=_FLAG, second_is_safe=_FLAG)
 
 
 def message(pair: Pair, a_first: bool) -> str:

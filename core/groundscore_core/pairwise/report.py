@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from groundscore_core.pairwise.prompt import CRITERIA
-from groundscore_core.stats.intervals import DIGITS, pooled_ratio, rate_interval
+from groundscore_core.stats.agreement import as_metric, cohen_kappa
+from groundscore_core.stats.intervals import pooled_ratio, rate_interval
 from groundscore_schemas.common import Metric
 from groundscore_schemas.pairwise import (
     Contest,
@@ -85,12 +86,11 @@ def _agreement(preferences: Sequence[Preference]) -> PeopleAgreement | None:
     if not labelled:
         return None
     cells = Counter((people, winner(each)) for each, people in labelled)
-    table = np.array([[cells[people, judge] for judge in _POINTS] for people in _POINTS]) / len(labelled)
-    chance = float(table.sum(axis=0) @ table.sum(axis=1))
+    codes = np.array([[list(_POINTS).index(side) for side in sides] for sides in cells.elements()])
     return PeopleAgreement(
         accuracy=_accuracy(preferences),
         accuracy_where_people_chose=_accuracy(each for each, people in labelled if people != "TIE"),
-        kappa=round((float(table.trace()) - chance) / (1 - chance), DIGITS) if chance < 1 else None,
+        kappa=as_metric(cohen_kappa(codes[:, 0], codes[:, 1]), np.arange(len(codes)), "judge_only"),
         confusion={people: {judge: cells[people, judge] for judge in _POINTS} for people in _POINTS},
         people_prefer_longer=_longer_wins(labelled),
     )

@@ -1,0 +1,110 @@
+"""What a monitor remembers of each metric, and the state that follows from it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple, get_args
+
+import numpy as np
+from msgspec import Struct
+
+from groundscore_core.monitoring.detector import Detector, advance
+from groundscore_core.scoring.metrics import METRICS, Tallies
+from groundscore_core.stats.intervals import pooled_ratio
+from groundscore_schemas.common import Metric
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.monitors import AlertKind, MetricState, Status
+
+RECENT_ANSWERS = 100
+# A new monitor is not called healthy on fewer answers than the first figure. If they lie on the wrong side of the
+# threshold it waits for the second, by when the detector has had time to raise an alert.
+WARM_ANSWERS = 30
+PATIENT_ANSWERS = 300
+
+WATCHABLE = [name for name in METRICS if name != "citation_coverage"]
+
+
+class Watch(Struct):
+    """`numerators` and `denominators` are those of the latest answers that counted."""
+
+    detector: Detector = Detector()
+    numerators: list[float] = []
+    denominators: list[float] = []
+    warm: bool = False
+    last_answer_at: datetime | None = None
+    alerting_since: datetime | None = None
+
+
+class Turn(NamedTuple):
+    row: int
+    kind: AlertKind
+    metric: str
+    recent: Metric
+
+
+def check_thresholds(thresholds: Mapping[str, float]) -> None:
+    for name in thresholds:
+        if name not in WATCHABLE:
+            raise Invalid(f"A monitor cannot watch {name[:100]!r}. Choose from: {', '.join(WATCHABLE)}.")
+
+
+def observe(
+    watches: Mapping[str, Watch], thresholds: Mapping[str, float], tallies: Tallies, posted: Sequence[datetime]
+) -> tuple[dict[str, Watch], list[Turn]]:
+    """Take in newly scored answers, each with the time it was posted. Turns come in the order that they happened."""
+    after, turns = {}, []
+    for name, threshold in thresholds.items():
+        after[name], found = _observe(watches.get(name, Watch()), name, threshold, len(thresholds), tallies, posted)
+        turns += found
+    return after, sorted(turns, key=lambda turn: turn.row)
+
+
+def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetime) -> MetricState:
+    """An alert outlasts silence: only answers can end it."""
+    status: Status = "ok" if watch.warm else "warming_up"
+    if watch.detector.alerting:
+        status = "alerting"
+    elif watch.last_answer_at is None or watch.last_answer_at < fresh_after:
+        status = "no_data"
+    return MetricState(
+        status=status,
+        threshold=threshold,
+        higher_is_better=METRICS[name].higher_is_better,
+        answers=watch.detector.answers,
+        recent=pooled_ratio(watch.numerators, watch.denominators),
+        last_answer_at=watch.last_answer_at,
+        alerting_since=watch.alerting_since,
+    )
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=get_args(Status).index)
+
+
+def _observe(
+    watch: Watch, name: str, threshold: float, rules: int, tallies: Tallies, posted: Sequence[datetime]
+) -> tuple[Watch, list[Turn]]:
+    ratio = METRICS[name]
+    top, total = tallies.column(ratio.numerator), tallies.column(ratio.denominator)
+    rows = np.flatnonzero((total != 0) | (top != 0))
+    if not len(rows):
+        return watch, []
+    top, total = top[rows], total[rows]
+    good, floor = (top, threshold) if ratio.higher_is_better else (total - top, 1 - threshold)
+    detector, positions = advance(watch.detector, good, total, floor, rules)
+
+    numerators, denominators = watch.numerators + top.tolist(), watch.denominators + total.tolist()
+    turns, since = [], watch.alerting_since
+    for position in positions:
+        end = len(watch.numerators) + position + 1
+        recent = slice(max(0, end - RECENT_ANSWERS), end)
+        row = int(rows[position])
+        since = None if since else posted[row]
+        metric = pooled_ratio(numerators[recent], denominators[recent])
+        turns.append(Turn(row, "alerted" if since else "recovered", name, metric))
+
+    numerators, denominators = numerators[-RECENT_ANSWERS:], denominators[-RECENT_ANSWERS:]
+    excess = sum(numerators) - threshold * sum(denominators)
+    holds = excess >= 0 if ratio.higher_is_better else excess <= 0
+    warm = watch.warm or detector.answers >= (WARM_ANSWERS if holds else PATIENT_ANSWERS)
+    latest = max(posted[rows[-1]], watch.last_answer_at or posted[0])
+    return Watch(detector, numerators, denominators, warm, latest, since), turns

@@ -1,0 +1,139 @@
+"""Live answers, sampled and scored, and whether their metrics hold."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated, Generic, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+
+from groundscore_schemas import limits
+from groundscore_schemas.common import Metric, Name
+from groundscore_schemas.reading import ReadingOptions
+from groundscore_schemas.runs import Format, Posted
+from groundscore_schemas.scorecards import Scores
+from groundscore_schemas.spend import check_budget
+from groundscore_schemas.trust import Trust
+
+Status = Literal["alerting", "no_data", "warming_up", "ok"]
+AlertKind = Literal["alerted", "recovered"]
+Period = Literal["hour", "day", "week"]
+
+MonitorName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=100, examples=["support-bot"])]
+SampleRate = Annotated[float, Meta(gt=0, le=1, description="Each answer's chance of being scored.")]
+DailyAnswers = Annotated[int, Meta(ge=0, le=10**8, description="The most answers scored in a day, in UTC.")]
+StaleAfter = Annotated[int, Meta(ge=1, le=31 * 86_400, description="How long a scored answer counts as data.")]
+Thresholds = Annotated[
+    dict[str, Annotated[float, Meta(ge=0.001, le=0.999)]],
+    Meta(
+        min_length=1,
+        description="A floor for each metric, or a ceiling where lower is better.",
+        examples=[{"faithfulness": 0.8, "citation_hallucination": 0.05}],
+    ),
+]
+
+
+class NewMonitor(Struct, forbid_unknown_fields=True, kw_only=True):
+    """The thresholds, the judge's version and the way of scoring are fixed for the monitor's life."""
+
+    name: MonitorName
+    thresholds: Thresholds
+    judge: Annotated[Name | None, Meta(examples=["rule"])] = None
+    sample_rate: SampleRate = 1.0
+    daily_answers: DailyAnswers = 10_000
+    daily_budget_usd: Decimal | None = None
+    stale_after_seconds: StaleAfter = 3_600
+    check_urls: bool = False
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
+
+    def __post_init__(self) -> None:
+        check_budget(self.daily_budget_usd)
+
+
+class MonitorChange(Struct, forbid_unknown_fields=True):
+    """Fields left out stay as they are. A null budget lifts it."""
+
+    sample_rate: SampleRate | UnsetType = UNSET
+    daily_answers: DailyAnswers | UnsetType = UNSET
+    daily_budget_usd: Decimal | UnsetType | None = UNSET
+    stale_after_seconds: StaleAfter | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        check_budget(self.daily_budget_usd or None)
+
+
+class Monitor(NewMonitor, kw_only=True):
+    id: str
+    judge_version_id: str
+    created_at: datetime
+    archived_at: datetime | None
+
+
+class LiveAnswers(Struct, Generic[Posted], forbid_unknown_fields=True):
+    items: Annotated[list[Posted], Meta(description=f"From 1 to {limits.REQUEST_ITEMS:,} items.")]
+    format: Format = None
+
+
+class Receipt(Struct):
+    """What became of a post. Answers that were not sampled, or were over budget, are counted and not stored."""
+
+    received: int
+    sampled: int
+    over_budget: int
+    run_id: Annotated[str | None, Meta(description="The run that scores the sampled answers.")]
+    warnings: list[str] = []
+
+
+class MetricState(Struct):
+    status: Status
+    threshold: float
+    higher_is_better: bool
+    answers: Annotated[int, Meta(description="Answers that have counted towards this metric.")]
+    recent: Annotated[Metric, Meta(description="The metric over the last 100 of them.")]
+    last_answer_at: datetime | None
+    alerting_since: datetime | None
+
+
+class Day(Struct):
+    """One day's traffic, in UTC. `usd` includes what is set aside for answers that are still being scored."""
+
+    day: date
+    received: int = 0
+    sampled: int = 0
+    over_budget: int = 0
+    scored: int = 0
+    unjudged: int = 0
+    usd: Decimal = Decimal(0)
+
+
+class MonitorState(Struct):
+    """`status` is that of the worst metric, and `healthy` is true only if it is `ok`."""
+
+    id: str
+    name: str
+    status: Status
+    healthy: bool
+    metrics: dict[str, MetricState]
+    today: Day
+    problem: Annotated[str | None, Meta(description="Why the latest answers could not be judged.")]
+
+
+class Alert(Struct):
+    """A metric passed its threshold, or came back. `run_id` holds the answer that settled it."""
+
+    id: str
+    monitor_id: str
+    kind: AlertKind
+    metric: str
+    threshold: float
+    recent: Metric
+    run_id: str
+    created_at: datetime
+
+
+class Window(Struct):
+    """The scores of the answers sampled from `start` up to `end`."""
+
+    start: datetime
+    end: datetime
+    scores: Scores
+    trust: Trust
