@@ -69,6 +69,7 @@ class Measurement(Struct):
     labelled_by: LabelledBy
     flagged: bool
     pairs: int
+    unjudged: int
     f1: Metric
     kappa: Metric
     one_sided: bool

@@ -106,16 +106,14 @@ def _unfit(measured: Measurement, bars: Bars) -> _Finding | None:
 def _against_bars(measured: Measurement, bars: Bars) -> _Finding:
     judged = Marks(measured.f1.value or 0, measured.kappa.value or 0)
     figures = f"F1 {judged.f1:.3f} and kappa {judged.kappa:.3f} on {measured.pairs} pairs of {_title(measured)}"
-    if not _clears(judged, bars):
-        reason = f"The judge reached {figures}; it needs F1 {bars.f1:g} and kappa {bars.kappa:g}."
-        step = (
-            "Use a better judge. This failure stands until this one passes on those pairs or an admin retires the set."
-        )
-        return "failed", "below_bars", reason, step
-    if not _clears(measured.marks[measured.gold_version_id], bars):
-        reason = f"The judge reached {figures}, but left enough pairs unjudged to change the outcome."
-        return "unvalidated", "incomplete", reason, "Mend what made the judge fail, and measure it again."
-    return "validated", "passed", f"The judge reached {figures}, labelled by people.", None
+    if _clears(measured.marks[measured.gold_version_id], bars):
+        return "validated", "passed", f"The judge reached {figures}, labelled by people.", None
+    if _clears(judged, bars) or (measured.unjudged and measured.pairs - measured.unjudged < bars.pairs):
+        reason = f"{measured.unjudged} pairs of {_title(measured)} went unjudged, enough to change the outcome."
+        return "unvalidated", "incomplete", reason, "Mend what kept them from being judged, and measure again."
+    reason = f"The judge reached {figures}; it needs F1 {bars.f1:g} and kappa {bars.kappa:g}."
+    step = "Use a better judge. The failure stands until this one passes on those pairs, or an admin retires the set."
+    return "failed", "below_bars", reason, step
 
 
 def _clears(marks: Marks, bars: Bars) -> bool:

@@ -1,0 +1,72 @@
+"""What several annotators' labels come to."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from groundscore_core.stats.agreement import as_metric, cohen_kappa, ordinal_alpha
+from groundscore_core.stats.intervals import DIGITS
+from groundscore_schemas.common import Label
+from groundscore_schemas.samples import Agreement, PairAgreement, Task
+
+LEAST_KAPPA = 0.6
+CODES = {Label.SUPPORTED: 0, Label.PARTIAL: 1, Label.NOT_SUPPORTED: 2}
+
+# By annotator, then by task number. Tasks are numbered from 1.
+Votes = Mapping[str, Mapping[int, Label]]
+
+
+@dataclass(frozen=True)
+class Consensus:
+    """`disputed` includes settled disputes. `short` are the tasks that wait for more labels."""
+
+    labels: dict[int, Label]
+    disputed: list[int]
+    unsettled: list[int]
+    short: list[int]
+
+
+def consensus(tasks: int, votes: Votes, settled: Mapping[int, Label], needed: int) -> Consensus:
+    """A majority settles nothing: any disagreement waits for a named person's ruling."""
+    given = defaultdict(list)
+    for labels in votes.values():
+        for task, label in labels.items():
+            given[task].append(label)
+    found = Consensus({}, [], [], [])
+    for task in range(1, tasks + 1):
+        disputed = len(set(given[task])) > 1
+        if disputed:
+            found.disputed.append(task)
+        if task in settled:
+            found.labels[task] = settled[task]
+        elif disputed:
+            found.unsettled.append(task)
+        elif len(given[task]) < needed:
+            found.short.append(task)
+        else:
+            found.labels[task] = given[task][0]
+    return found
+
+
+def agreement_of(tasks: Sequence[Task], votes: Votes) -> Agreement | None:
+    """None until some task has two labels."""
+    codes = np.full((len(votes), len(tasks)), -1)
+    for row, labels in zip(codes, votes.values(), strict=True):
+        row[[task - 1 for task in labels]] = [CODES[label] for label in labels.values()]
+    answers = np.array([task.position for task in tasks], dtype=np.intp)
+    between = []
+    for (first_name, first), (second_name, second) in combinations(zip(votes, codes, strict=True), 2):
+        if (shared := (first >= 0) & (second >= 0)).any():
+            kappas = (cohen_kappa(first[shared], second[shared]), cohen_kappa(first[shared] == 0, second[shared] == 0))
+            metrics = [as_metric(kappa, answers[shared], "annotators") for kappa in kappas]
+            between.append(PairAgreement(first_name, second_name, int(shared.sum()), *metrics))
+    if not between:
+        return None
+    known = [(pair.kappa.value, pair.tasks) for pair in between if pair.kappa.value is not None]
+    kappa = round(sum(value * n for value, n in known) / sum(n for _, n in known), DIGITS) if known else None
+    counts = np.column_stack([(codes == code).sum(axis=0) for code in CODES.values()])
+    flagged = kappa is not None and kappa < LEAST_KAPPA
+    return Agreement(int((counts.sum(axis=1) > 1).sum()), kappa, ordinal_alpha(counts), between, flagged)

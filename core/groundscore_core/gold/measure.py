@@ -1,0 +1,122 @@
+"""How well a judge's predictions match a gold version. A verifier repeats all of this from labels alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from msgspec import structs
+
+from groundscore_core.gold.consensus import CODES
+from groundscore_core.gold.probes import control_probes
+from groundscore_core.gold.self_preference import errors_by_family, self_preference
+from groundscore_core.stats import agreement
+from groundscore_core.stats.agreement import Codes, Flags, Statistic, as_metric
+from groundscore_core.stats.intervals import DIGITS
+from groundscore_schemas.common import Label
+from groundscore_schemas.gold import GoldPair
+from groundscore_schemas.meta import Difference, Findings, Predictions, Scores
+from groundscore_schemas.trust import Marks
+
+BASIS = "gold"
+WORST_MISSES = 20
+# A tag with more values than this is an id of some kind, not a stratum.
+STRATUM_VALUES = 50
+
+_COMPARED = {"kappa": agreement.cohen_kappa, "f1": agreement.f1, "balanced_accuracy": agreement.balanced_accuracy}
+_UNJUDGED = -1
+
+
+def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings:
+    gold, predicted, clusters = _gold(pairs), _codes(predictions.labels), _clusters(pairs)
+    judged = predicted != _UNJUDGED
+
+    def scores(positions: Codes) -> Scores:
+        chosen = positions[judged[positions]]
+        return _scores(gold[chosen] == 0, predicted[chosen] == 0, clusters[chosen])
+
+    def sliced(values: Iterable[str | None]) -> dict[str, Scores]:
+        groups = defaultdict(list)
+        for position, value in enumerate(values):
+            if value is not None:
+                groups[value].append(position)
+        return {value: scores(np.array(groups[value])) for value in sorted(groups)}
+
+    cells = Counter(zip((pair.label for pair in pairs), predictions.labels, strict=True))
+    values = Counter(tag for tag, _ in {entry for pair in pairs for entry in pair.tags.items()})
+    families = errors_by_family(pairs, predictions.labels)
+    return Findings(
+        **structs.asdict(scores(np.arange(len(pairs)))),
+        unjudged=int((~judged).sum()),
+        three_label_kappa=as_metric(agreement.cohen_kappa(gold[judged], predicted[judged]), clusters[judged], BASIS),
+        confusion={label: {guess: cells[label, guess] for guess in Label} for label in Label},
+        by_language=sliced(pair.language for pair in pairs),
+        by_stratum={
+            tag: sliced(pair.tags.get(tag) for pair in pairs) for tag in sorted(values) if values[tag] <= STRATUM_VALUES
+        },
+        by_difficulty=sliced("hard" if pair.hard else "ordinary" for pair in pairs),
+        by_model_family=families,
+        probes=[*control_probes(pairs, predictions), self_preference(pairs, predictions)],
+        worst_positions=_worst(gold, predicted, predictions.probabilities),
+    )
+
+
+def marks_of(pairs: Sequence[GoldPair], predictions: Predictions, version_id: str) -> dict[str, Marks]:
+    """On the whole version and, so that added easy pairs can't dilute a failure, on each earlier version's pairs."""
+    gold, predicted = _gold(pairs) == 0, _codes(predictions.labels)
+    supported = np.where(predicted == _UNJUDGED, ~gold, predicted == 0)
+    parts = {**predictions.earlier, version_id: list(range(len(pairs)))}
+    return {
+        version: Marks(
+            _value(agreement.f1(gold[positions], supported[positions])),
+            _value(agreement.cohen_kappa(gold[positions], supported[positions])),
+        )
+        for version, positions in parts.items()
+    }
+
+
+def differences(
+    pairs: Sequence[GoldPair], first: Sequence[Label | None], second: Sequence[Label | None]
+) -> dict[str, Difference]:
+    """The first judge's metrics minus the second's, on the pairs that both judged."""
+    ours, theirs = _codes(first), _codes(second)
+    both = (ours != _UNJUDGED) & (theirs != _UNJUDGED)
+    gold, clusters = _gold(pairs)[both] == 0, _clusters(pairs)[both]
+    found = {}
+    for name, statistic in _COMPARED.items():
+        one, other = statistic(gold, ours[both] == 0), statistic(gold, theirs[both] == 0)
+        if one and other:
+            found[name] = Difference(*agreement.paired_difference(one, other, clusters))
+    return found
+
+
+def _scores(gold: Flags, predicted: Flags, clusters: Codes) -> Scores:
+    statistics = {**_COMPARED, "precision": agreement.precision, "recall": agreement.recall}
+    metrics = {name: as_metric(statistic(gold, predicted), clusters, BASIS) for name, statistic in statistics.items()}
+    return Scores(judged=len(gold), **metrics)
+
+
+def _worst(gold: Codes, predicted: Codes, probabilities: Sequence[float | None]) -> list[int]:
+    """Opposite labels first; among those, false support, which misleads most; then the most confident."""
+
+    def badness(at: int) -> tuple[int, bool, float]:
+        chance = probabilities[at]
+        return abs(int(gold[at] - predicted[at])), bool(gold[at] != 0), 0 if chance is None else abs(chance - 0.5)
+
+    missed = np.flatnonzero((predicted != _UNJUDGED) & ((gold == 0) != (predicted == 0))).tolist()
+    return sorted(missed, key=badness, reverse=True)[:WORST_MISSES]
+
+
+def _value(statistic: Statistic | None) -> float:
+    return round(statistic.value, DIGITS) if statistic else 0.0
+
+
+def _codes(labels: Iterable[Label | None]) -> Codes:
+    return np.array([_UNJUDGED if label is None else CODES[label] for label in labels], dtype=np.intp)
+
+
+def _gold(pairs: Sequence[GoldPair]) -> Codes:
+    return _codes(pair.label for pair in pairs)
+
+
+def _clusters(pairs: Sequence[GoldPair]) -> Codes:
+    return np.array([pair.cluster for pair in pairs], dtype=np.intp)

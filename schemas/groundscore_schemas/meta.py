@@ -1,0 +1,158 @@
+"""Meta-evaluations: a judge version measured against a gold set version."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas.common import Label, Metric, Name
+from groundscore_schemas.gold import PairText
+from groundscore_schemas.runs import RunCounts, RunStatus, check_budget
+from groundscore_schemas.trust import Trust
+
+Control = Literal["repeat", "evidence_first", "evidence_last", "sources_first", "sources_last"]
+ProbeKind = Literal["evidence_position", "source_order", "length", "stability", "self_preference"]
+
+
+class MetaRequest(Struct, forbid_unknown_fields=True):
+    gold: Annotated[
+        str,
+        Meta(max_length=220, description="A version's id, `NAME@NUMBER`, or a set's name.", examples=["support@2"]),
+    ]
+    judge: Name | None = None
+    probes: Annotated[bool, Meta(description="Also judge five controls each for up to 200 pairs, uncached.")] = False
+    cache: bool = True
+    budget_usd: Annotated[Decimal | None, Meta(description="For the pairs, and again for the probes.")] = None
+
+    def __post_init__(self) -> None:
+        check_budget(self.budget_usd)
+
+
+class Scores(Struct, kw_only=True):
+    """Metrics of SUPPORTED against the rest, on the judged pairs."""
+
+    judged: int
+    f1: Metric
+    precision: Metric
+    recall: Metric
+    balanced_accuracy: Metric
+    kappa: Metric
+
+
+class Probe(Struct):
+    """`shift` is the change in the share called SUPPORTED, and `changed` the share of pairs that changed sides."""
+
+    kind: ProbeKind
+    outcome: Literal["found", "not_found", "not_tested"]
+    detail: str
+    pairs: int = 0
+    shift: float | None = None
+    changed: float | None = None
+    p_value: float | None = None
+
+
+class FamilyErrors(Struct):
+    """How often the judge wrongly accepts, and wrongly rejects, the claims of one family of models."""
+
+    false_support: Metric
+    false_rejection: Metric
+
+
+class Findings(Scores, kw_only=True):
+    """All that follows from the gold labels and the predictions. `confusion[gold][predicted]` counts pairs."""
+
+    unjudged: int
+    three_label_kappa: Metric
+    confusion: dict[Label, dict[Label, int]]
+    by_language: dict[str, Scores]
+    by_stratum: dict[str, dict[str, Scores]]
+    by_difficulty: dict[str, Scores]
+    by_model_family: dict[str, FamilyErrors]
+    probes: list[Probe]
+    worst_positions: list[int]
+
+
+class Predictions(Struct):
+    """A judge's answers, by the pair's position. `earlier` locates the pairs of earlier versions among these."""
+
+    labels: list[Label | None]
+    probabilities: list[float | None]
+    probed: list[int]
+    controls: dict[Control, list[Label | None]]
+    judge_family: str | None
+    earlier: dict[str, list[int]]
+
+
+class PredictedPair(Struct):
+    id: str
+    label: Label
+    predicted: Label | None
+
+
+class Miss(PredictedPair):
+    probability: float | None
+    text: PairText | None
+    reason: str | None
+
+
+class MetaCost(Struct):
+    """Probes are left out. The rate is over the pairs that were not answered from the cache."""
+
+    usd: Decimal | None
+    usd_per_1000_pairs: Decimal | None
+    cached_pairs: int
+
+
+class MetaEvaluation(Struct):
+    """`verdict` is what this measurement shows alone; a scorecard's trust weighs all those of its judge."""
+
+    id: str
+    status: RunStatus
+    status_reason: str | None
+    counts: Annotated[RunCounts, Meta(description="Pairs and controls.")]
+    judge: str
+    judge_version_id: str
+    gold_set: str
+    gold_version: int
+    gold_version_id: str
+    run_id: str
+    probe_run_id: str | None
+    verdict: Trust | None
+    cost: MetaCost | None
+    created_by: str
+    created_at: datetime
+
+
+class MetaReport(Findings, kw_only=True):
+    """`trust` is the judge version's standing after all its meta-evaluations."""
+
+    id: str
+    evaluation: MetaEvaluation
+    trust: Trust
+    cost: MetaCost
+    worst_misses: list[Miss]
+    pairs: list[PredictedPair]
+
+
+class Difference(Struct):
+    """This judge minus the first, on the pairs that both judged, with a paired 95% interval."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+class RankedJudge(Struct):
+    evaluation: MetaEvaluation
+    scores: Scores
+    behind: Annotated[dict[str, Difference], Meta(description="For `kappa`, `f1` and `balanced_accuracy`.")]
+
+
+class Ranking(Struct):
+    """Each judge version's latest meta-evaluation on one gold version, by kappa, with unjudged pairs as misses."""
+
+    gold_set: str
+    gold_version: int
+    gold_version_id: str
+    judges: list[RankedJudge]

@@ -1,0 +1,219 @@
+"""Samples of a run, people's labels for them, and the scores that those labels correct."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas import limits
+from groundscore_schemas.common import Label, Metric, Name
+from groundscore_schemas.items import Id, Source
+from groundscore_schemas.trust import LabelledBy
+
+SAMPLE_ITEMS = 2_000
+SAMPLE_TASKS = 50_000
+
+Guideline = Annotated[str, Meta(max_length=100_000, description="The instructions that annotators follow.")]
+Note = Annotated[str, Meta(max_length=2_000, pattern=r"\S")]
+Width = Annotated[float, Meta(ge=0.001, le=1, description="The wanted width of a 95% interval: 0.1 is 10 points.")]
+TaskNumber = Annotated[int, Meta(ge=1, le=SAMPLE_TASKS)]
+OnBehalf = Annotated[Name | None, Meta(description="For an admin who enters someone else's work: that person's name.")]
+HardReason = Literal["by_hand", "disagreement"]
+
+
+class SampleRequest(Struct, forbid_unknown_fields=True):
+    """A stratified random sample of a finished run's answers, and any hard cases to label with it."""
+
+    run_id: Name
+    size: Annotated[int, Meta(ge=0, le=SAMPLE_ITEMS, description="Answers to draw at random.")] = 50
+    strata: Annotated[list[Id], Meta(max_length=8, description="Tags to stratify by.", examples=[["risk"]])] = []
+    seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
+    annotators: Annotated[int, Meta(ge=1, le=20, description="The labels that each task needs.")] = 2
+    guideline: Guideline | None = None
+    labelled_by: LabelledBy = "people"
+    hard_items: Annotated[list[Id], Meta(max_length=SAMPLE_ITEMS, description="Item ids to add as hard cases.")] = []
+    disagreements: Annotated[
+        int,
+        Meta(ge=0, le=SAMPLE_ITEMS, description="Add up to this many answers on which judges disagreed."),
+    ] = 0
+    other_run_id: Annotated[
+        Name | None, Meta(description="The same items under another judge. Without it, a panel's disputes are used.")
+    ] = None
+    extends: Annotated[
+        Name | None, Meta(description="An earlier sample of this run to add to. Its strata and guideline carry over.")
+    ] = None
+    width: Width = 0.1
+
+
+class SampledItem(Struct):
+    """`probability` is the item's chance of being drawn. It is null for a hard case that was only added."""
+
+    position: int
+    id: str
+    stratum: list[str | None]
+    probability: float | None
+    hard: HardReason | None
+    readable: Annotated[list[int], Meta(description="The positions of its sources that have text.")]
+
+
+class Task(Struct, frozen=True):
+    """Do these sources of an item, together, support its statement? All three are positions."""
+
+    position: int
+    statement: int
+    sources: tuple[int, ...]
+
+
+class ShownTask(Struct):
+    """One judgement to make, with the caller's own label. Its text is null once erased."""
+
+    id: int
+    claim: str | None
+    sources: list[Source]
+    question: str | None
+    answer: str | None
+    start: int
+    end: int
+    label: Label | None
+
+
+class GivenLabel(Struct, forbid_unknown_fields=True):
+    task: TaskNumber
+    label: Annotated[Label | None, Meta(description="Null takes the label back.")]
+
+
+class LabelsRequest(Struct, forbid_unknown_fields=True):
+    labels: Annotated[list[GivenLabel], Meta(max_length=SAMPLE_TASKS)] = []
+    final: Annotated[bool, Meta(description="Hand the labels in. Only then do they count, and they cannot change.")] = (
+        False
+    )
+    annotator: OnBehalf = None
+
+
+class Progress(Struct):
+    """One annotator's work. `actor` is the API key, and `last_task` the one most lately labelled."""
+
+    id: str | None
+    actor: str
+    name: str | None
+    labelled: int
+    tasks: int
+    final: bool
+    last_task: int | None
+
+
+class PairAgreement(Struct):
+    """Cohen's kappa of two annotators: on the three labels, and on SUPPORTED against the rest."""
+
+    first: str
+    second: str
+    tasks: int
+    kappa: Metric
+    binary_kappa: Metric
+
+
+class Agreement(Struct):
+    """`kappa` is the three-label kappa, averaged over pairs of annotators by the tasks that they share."""
+
+    tasks: int
+    kappa: float | None
+    alpha: Annotated[float | None, Meta(description="Krippendorff's ordinal alpha.")]
+    between: list[PairAgreement]
+    flagged: Annotated[bool, Meta(description="Kappa is under 0.6: the guideline needs work first.")]
+
+
+class Sample(Struct):
+    """`agreement` and `open_disputes` are null for a caller whose own labels are not yet final."""
+
+    id: str
+    run_id: str
+    status: Literal["labelling", "disputed", "labelled"]
+    seed: int
+    strata: list[str]
+    extends: str | None
+    random_items: int
+    hard_items: int
+    tasks: int
+    labels_per_task: int
+    labelled_by: LabelledBy
+    guideline: str | None
+    annotators: list[Progress]
+    tasks_short_of_labels: int
+    open_disputes: int | None
+    agreement: Agreement | None
+    created_by: str
+    created_at: datetime
+
+
+class Vote(Struct):
+    annotator: str
+    name: str | None
+    label: Label
+
+
+class Settlement(Struct):
+    label: Label
+    actor: str
+    name: str | None
+    note: str | None
+    at: datetime
+
+
+class Dispute(Struct):
+    id: int
+    task: ShownTask
+    votes: list[Vote]
+    settlement: Settlement | None
+
+
+class Ruling(Struct, forbid_unknown_fields=True):
+    task: TaskNumber
+    label: Label
+    note: Note | None = None
+
+
+class SettleRequest(Struct, forbid_unknown_fields=True):
+    settlements: Annotated[list[Ruling], Meta(min_length=1, max_length=limits.PAGE_SIZE)]
+    annotator: OnBehalf = None
+
+
+class Needed(Struct):
+    """More answers to draw, and about how many labels from each annotator that makes."""
+
+    answers: int
+    labels: int
+
+
+class Corrected(Struct):
+    """The run's metrics, corrected for the judge's errors by people's labels on a random sample (PPI++)."""
+
+    id: str
+    faithfulness: Metric
+    precision: Metric
+    recall: Metric
+    sample_ids: list[str]
+    labelled_answers: int
+    answers: int
+    flagged: Annotated[bool, Meta(description="The annotators' kappa was under 0.6.")]
+    width: Width
+    needed: Annotated[
+        dict[str, Needed | None], Meta(description="By metric, to reach `width`. Null if the run is too small for it.")
+    ]
+
+
+class LabelledAnswer(Struct):
+    position: int
+    readable: list[int]
+    labels: list[tuple[Task, Label]]
+
+
+class CorrectionInputs(Struct):
+    """With the run's results as of `round`, all that a correction is computed from."""
+
+    id: str
+    sample_ids: list[str]
+    round: int
+    strata: list[str]
+    width: float
+    flagged: bool
+    answers: list[LabelledAnswer]
