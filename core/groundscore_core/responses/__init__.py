@@ -1,0 +1,73 @@
+"""Providers' own responses, turned into items. Each provider has one file, with a `read(response) -> Draft`."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from groundscore_core.responses import anthropic, bedrock, cohere, gemini, openai, perplexity
+from groundscore_core.responses.draft import Draft
+from groundscore_core.responses.supplied import with_supplied
+from groundscore_schemas import limits
+from groundscore_schemas.errors import Fault, Invalid
+from groundscore_schemas.items import PostedSource
+from groundscore_schemas.responses import ResponseFormat
+
+READERS: dict[ResponseFormat, Callable[[Any], Draft]] = {
+    "openai": openai.read,
+    "anthropic": anthropic.read,
+    "gemini": gemini.read,
+    "cohere": cohere.read,
+    "perplexity": perplexity.read,
+    "bedrock": bedrock.read,
+}
+
+_ITEM_FIELDS = ("question", "sources", "reference", "should_abstain", "tags")
+_CAPITAL = re.compile(r"(?<=[a-z0-9])[A-Z]")
+
+
+def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, Any]:
+    """`fields` holds a `response` beside the usual fields of an item, or is the response itself."""
+    if "response" in fields:
+        item = dict(fields)
+        response = item.pop("response")
+    else:
+        # A bare response's own id is no item id: it differs in each run, and runs are compared by id.
+        item, response = {name: fields[name] for name in _ITEM_FIELDS if name in fields}, fields
+    try:
+        draft = READERS[format](_plain(response))
+    except (ValueError, RecursionError) as error:
+        cause = "It is nested too deeply." if isinstance(error, RecursionError) else str(error)
+        raise _invalid("response", f"Cannot read it as {format}: {cause}") from error
+    if draft.sources or not item.get("sources"):
+        try:
+            supplied = msgspec.convert(item.get("sources") or [], list[PostedSource | str])
+            if max(len(supplied), len(draft.sources)) > limits.ITEM_SOURCES:
+                raise ValueError(f"An item may have at most {limits.ITEM_SOURCES} sources.")
+            item["sources"], ids = with_supplied(list(draft.sources.values()), supplied)
+        except ValueError as error:
+            raise _invalid("sources", str(error)) from error
+        if draft.spans:
+            id_of = dict(zip(draft.sources, ids, strict=True))
+            item["citations"] = [
+                {"start": start, "end": end, "source_id": id_of[key]} for start, end, key in draft.spans
+            ]
+    return item | {"answer": draft.answer}
+
+
+def _invalid(field: str, message: str) -> Invalid:
+    return Invalid(message, [Fault(field, message)])
+
+
+def _plain(value: Any) -> Any:
+    """One spelling for the wire and for each SDK's dump of it: snake_case, without nulls."""
+    if isinstance(value, dict):
+        return {_snake_case(str(key)): _plain(entry) for key, entry in value.items() if entry is not None}
+    return [_plain(entry) for entry in value] if isinstance(value, list) else value
+
+
+@lru_cache(maxsize=1024)
+def _snake_case(key: str) -> str:
+    return _CAPITAL.sub(lambda capital: f"_{capital[0].lower()}", key)

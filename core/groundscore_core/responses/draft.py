@@ -1,0 +1,85 @@
+"""The item that a provider's reader builds up. A reader raises ValueError with the cause."""
+
+from collections.abc import Hashable
+
+from msgspec import Struct
+
+from groundscore_schemas import limits
+
+
+class Found(Struct):
+    """A source that the response names.
+
+    `id` is the provider's own, and `position` its place in the list that the caller would supply. `passages` are
+    `whole` if they are all that the model saw; if not, the caller's text replaces them.
+    """
+
+    id: str | None = None
+    position: int | None = None
+    url: str | None = None
+    title: str | None = None
+    passages: dict[str, None] = {}
+    whole: bool = False
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.answer = ""
+        self.sources: dict[Hashable, Found] = {}
+        self.spans: list[tuple[int, int, Hashable]] = []
+
+    def write(self, text: str, gap: str = "") -> int:
+        """Adds a part of the answer, and returns where it starts."""
+        self.answer += (gap if self.answer else "") + text
+        if len(self.answer) > limits.ANSWER_CHARACTERS:
+            raise ValueError(f"The answer is longer than {limits.ANSWER_CHARACTERS:,} characters.")
+        return len(self.answer) - len(text)
+
+    def add(self, key: Hashable, found: Found, text: str | None = None) -> Hashable:
+        """Sources with the same key are one source, holding each of their passages."""
+        source = self.sources.setdefault(key, found)
+        source.title = source.title or found.title
+        if text and not text.isspace():
+            source.passages[text] = None
+        return key
+
+    def cite(self, start: int, end: int, key: Hashable) -> None:
+        if len(self.spans) >= limits.ITEM_CITATIONS:
+            raise ValueError(f"It has more than {limits.ITEM_CITATIONS:,} citations.")
+        # Spans often take in the white space around them, which can reach into the next statement.
+        cited = self.answer[start:end]
+        if cited.strip():
+            self.spans.append((end - len(cited.lstrip()), start + len(cited.rstrip()), key))
+        else:
+            self.cite_at(start, key)
+
+    def cite_at(self, position: int, key: Hashable) -> None:
+        """A citation placed at a point belongs to the text before it."""
+        if self.answer.strip():
+            end = len(self.answer[:position].rstrip()) or len(self.answer) - len(self.answer.lstrip()) + 1
+            self.cite(end - 1, end, key)
+
+
+def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int]:
+    """Where a span lies. Its quoted text overrules its offsets, which providers count in more than one way."""
+    if not quote:
+        if not 0 <= start <= end <= len(text):
+            raise ValueError(f"A citation spans {start} to {end}, in a text of {len(text)} characters.")
+        return start, end
+    start = min(max(start, 0), len(text))
+    places = [at for at in (text.find(quote, start), text.rfind(quote, 0, start + len(quote))) if at >= 0]
+    if not places:
+        raise ValueError(f"The cited text {quote[:60]!r} is not in the answer.")
+    nearest = min(places, key=lambda at: abs(at - start))
+    return nearest, nearest + len(quote)
+
+
+def web_address(location: str | None) -> str | None:
+    return location if location and location.lower().startswith(("http://", "https://")) else None
+
+
+def page_key(url: str) -> str:
+    """The same for one page with and without the tracking parameters that search tools add."""
+    address, _, query = url.partition("#")[0].partition("?")
+    kept = "&".join(part for part in query.split("&") if not part.startswith("utm_"))
+    return f"{address.rstrip('/')}?{kept}"

@@ -1,0 +1,87 @@
+"""OpenAI Responses. Offsets are code points within one part; a file citation is a point, not a span."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from msgspec import Struct, convert
+
+from groundscore_core.responses.draft import Draft, Found, locate, page_key
+
+
+class _Annotation(Struct):
+    type: str
+    url: str | None = None
+    title: str | None = None
+    file_id: str | None = None
+    filename: str | None = None
+    index: int = 0
+    start_index: int = 0
+    end_index: int = 0
+
+
+class _Part(Struct):
+    type: str
+    text: str = ""
+    refusal: str = ""
+    annotations: list[_Annotation] = []
+
+
+class _Result(Struct):
+    file_id: str | None = None
+    filename: str | None = None
+    text: str | None = None
+    url: str | None = None
+    title: str | None = None
+    snippet: str | None = None
+
+
+class _Output(Struct):
+    type: str
+    phase: str | None = None
+    content: list[_Part] = []
+    results: list[_Result] = []
+
+
+class _Response(Struct):
+    output: list[_Output]
+    status: str | None = None
+
+
+def read(response: Any) -> Draft:
+    parsed, draft = convert(response, _Response), Draft()
+    if parsed.status not in (None, "completed", "incomplete"):
+        raise ValueError(f"Its status is {parsed.status[:40]!r}, so it holds no answer.")
+    for output in parsed.output:
+        for result in output.results:
+            _add(draft, result, result.text or result.snippet)
+        if output.type == "message" and output.phase != "commentary":
+            for part in output.content:
+                _read_part(draft, part)
+    return draft
+
+
+def _add(draft: Draft, named: _Annotation | _Result, text: str | None = None) -> Hashable:
+    if named.url:
+        return draft.add(page_key(named.url), Found(url=named.url, title=named.title), text)
+    if named.file_id:
+        return draft.add(named.file_id, Found(id=named.file_id, title=named.filename, whole=True), text)
+    return None
+
+
+def _read_part(draft: Draft, part: _Part) -> None:
+    offset = draft.write(part.text or part.refusal, gap="\n\n")
+    anchors: dict[int, int] = {}
+    for note in sorted(part.annotations, key=lambda note: note.start_index):
+        if note.type == "file_path" or (key := _add(draft, note)) is None:
+            continue
+        if note.type == "file_citation":
+            draft.cite_at(offset + locate(part.text, note.index, note.index, None)[0], key)
+            continue
+        start, end = locate(part.text, note.start_index, note.end_index, None)
+        if part.text.startswith("([", start) and part.text.endswith("))", start, end):
+            # The span is the link that the model appended, often after the full stop, and not the claim.
+            before = len(part.text[:start].rstrip())
+            anchors[end] = anchors.get(before, before)
+            draft.cite_at(offset + anchors[end], key)
+        else:
+            draft.cite(offset + start, offset + end, key)

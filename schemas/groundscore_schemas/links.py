@@ -1,0 +1,3 @@
+from typing import Literal
+
+LinkState = Literal["alive", "dead", "unknown"]
