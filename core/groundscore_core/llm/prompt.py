@@ -1,5 +1,6 @@
 """What an LLM judge is told, and the shape that its reply must have."""
 
+import re
 from typing import Any
 
 _INSTRUCTIONS = """\
@@ -16,6 +17,8 @@ Use the question and earlier statements only to tell what a statement refers to.
 
 Reply in JSON, with an entry for each statement. evidence: the numbers of the few sentences that decide its checks. \
 reason: under 20 words on what is missing or contradicted, in the statement's language, or "" if all are supported."""
+
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜/A-Za-z])|\[(?=/?[A-Za-z_]{4,20}\])")
 
 _EXAMPLE = (
     '{"statements":[{"id":1,"evidence":[4],"supported":["all","A"],"partial":[],"not_supported":["B"],"reason":"..."}]}'
@@ -55,3 +58,13 @@ def system_prompt(guidance: str | None, show_example: bool) -> str:
     if guidance:
         parts.append(f"Guidance for this domain:\n{guidance}")
     return "\n\n".join(parts)
+
+
+def one_line(text: str) -> str:
+    """Users' text, made unable to forge structure.
+
+    Only our own words start a line of a prompt, so the text loses its line breaks. Self-hosted servers turn
+    `<|im_end|>`, `<start_of_turn>` or `[INST]` into control tokens wherever they stand, so those gain a space.
+    """
+    line = " ".join(text.split())
+    return _CONTROL_TOKEN.sub(r"\g<0> ", line) if "<" in line or "[" in line else line

@@ -1,0 +1,179 @@
+"""A case as the messages that ask for its verdicts: one, unless it is too large for the judge's window."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+
+from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
+from groundscore_core.llm.prompt import REPLY_SCHEMA, one_line
+from groundscore_core.llm.tokens import Prompt, count_tokens
+from groundscore_core.overlap.index import sentence_spans
+from groundscore_core.scoring.case import Case, Evidence
+from groundscore_schemas.judges import LlmSpec
+
+# Past these, a reply is long enough that models skip entries, and one slip wastes much.
+_MOST_STATEMENTS = 25
+_MOST_CHECKS = 100
+_LEAST_TOKENS_A_NARROWED_CHECK = 300
+_SCHEMA_AND_FRAME_TOKENS = 200
+_TITLE_CHARACTERS = 200
+_CONTEXT_CHARACTERS = 300
+
+# For each claim in a call, the positions of its checks in the case.
+Group = dict[int, list[int]]
+
+
+class TooLong(ValueError):
+    """The case cannot be laid out in the window. The message holds no user text."""
+
+
+@dataclass
+class Part:
+    """One call. `checks` maps each statement's number and each check's name to the check's position in the case."""
+
+    prompt: Prompt
+    checks: dict[int, dict[str, int]]
+    sentences: list[Evidence]
+
+
+@dataclass
+class Layout:
+    parts: list[Part] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def lay_out(case: Case, spec: LlmSpec) -> Layout:
+    return _Writer(case, spec).lay_out()
+
+
+class _Writer:
+    def __init__(self, case: Case, spec: LlmSpec) -> None:
+        self._case, self._spec = case, spec
+        self._notes: dict[str, None] = {}
+        self._room = spec.window - count_tokens(spec.prompt) - _SCHEMA_AND_FRAME_TOKENS
+        self._question = self._start_of(case.question or "", max(self._room, 0) // 5, "the question")
+        self._room -= count_tokens(self._question)
+        sources = [at for at, text in enumerate(case.texts) if text.kind == "source"]
+        self._all = set(sources) if len(sources) > 1 else None
+        letters = {at: _letters(number) for number, at in enumerate(sources)}
+        self._names = [letters.get(at, text.kind) for at, text in enumerate(case.texts)]
+        self._headings = [self._heading(at) for at in range(len(case.texts))]
+        self._heading_tokens = [count_tokens(heading) + LINE_TOKENS for heading in self._headings]
+        self._sentences: dict[int, list[Evidence]] = {}
+        self._narrower: Narrower | None = None
+
+    def lay_out(self) -> Layout:
+        parts: list[Part] = []
+        for group in self._groups(range(len(self._case.checks)), _MOST_CHECKS):
+            if part := self._whole(group):
+                parts.append(part)
+                continue
+            most = max(1, self._room // 2 // _LEAST_TOKENS_A_NARROWED_CHECK)
+            for smaller in self._groups([at for checks in group.values() for at in checks], most):
+                parts.append(self._whole(smaller) or self._narrowed(smaller))
+        if len(parts) > 1:
+            self._notes[f"The checks were split over {len(parts)} calls."] = None
+        return Layout(parts, list(self._notes))
+
+    def _groups(self, positions: range | list[int], most: int) -> Iterator[Group]:
+        """Keep a claim's checks together where they fit, and leave at least half of the room to the texts."""
+        by_claim: Group = defaultdict(list)
+        for at in positions:
+            by_claim[self._case.checks[at].claim].append(at)
+        group: Group = {}
+        checks = tokens = 0
+        for claim, all_checks in sorted(by_claim.items()):
+            for first in range(0, len(all_checks), most):
+                some = all_checks[first : first + most]
+                size = count_tokens(self._case.claims[claim].text) + 4 * len(some) + 8
+                full = checks + len(some) > most or len(group) == _MOST_STATEMENTS or tokens + size > self._room // 2
+                if group and full:
+                    yield group
+                    group, checks, tokens = {}, 0, 0
+                group[claim] = some
+                checks, tokens = checks + len(some), tokens + size
+        if group:
+            yield group
+
+    def _whole(self, group: Group) -> Part | None:
+        texts = sorted({text for checks in group.values() for at in checks for text in self._case.checks[at].texts})
+        statements = self._statements(group)
+        room = self._room - count_tokens(statements)
+        room -= sum(self._heading_tokens[text] + count_tokens(self._case.texts[text].body) for text in texts)
+        if room < 0:
+            return None
+        sentences = [sentence for text in texts for sentence in self._sentences_of(text)]
+        return self._part(group, statements, sentences) if LINE_TOKENS * len(sentences) <= room else None
+
+    def _narrowed(self, group: Group) -> Part:
+        checks = [self._case.checks[at] for positions in group.values() for at in positions]
+        statements = self._statements(group)
+        room = self._room - count_tokens(statements)
+        if room < _LEAST_TOKENS_A_NARROWED_CHECK:
+            raise TooLong(
+                f"A statement leaves no room for its sources in the judge's window of {self._spec.window} tokens. "
+                "Save the judge with a larger `window`."
+            )
+        self._narrower = self._narrower or Narrower(self._case, self._heading_tokens)
+        note = f"The texts exceed the judge's window of {self._spec.window} tokens, so they were narrowed to passages."
+        self._notes[note] = None
+        return self._part(group, statements, self._narrower.narrow(checks, room))
+
+    def _part(self, group: Group, statements: str, sentences: list[Evidence]) -> Part:
+        # Sources come first: they are what stays the same when another system answers the same question.
+        lines: list[str] = []
+        text = end = -1
+        for number, sentence in enumerate(sentences, 1):
+            if sentence.text != text:
+                text, end = sentence.text, 0
+                lines.append(self._headings[text])
+            body = self._case.texts[text].body
+            if sentence.start > end and not body[end : sentence.start].isspace():
+                lines.append("...")
+            end = sentence.end
+            lines.append(f"{number}: {one_line(body[sentence.start : end])}")
+        if self._question:
+            lines.append(f"Question: {self._question}")
+        lines.append(statements)
+        named = {claim + 1: {self._check_name(at): at for at in checks} for claim, checks in group.items()}
+        reply_tokens = 6 + sum(32 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
+        return Part(Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens), named, sentences)
+
+    def _statements(self, group: Group) -> str:
+        claims = self._case.claims
+        lines: list[str] = []
+        for claim, checks in group.items():
+            follows = claim > 0 and claims[claim - 1].origin == claims[claim].origin
+            if follows and claim - 1 not in group:
+                lines.append(f"Earlier statement: {one_line(claims[claim - 1].text[:_CONTEXT_CHARACTERS])}")
+            elif lines and not follows:
+                lines.append("From another answer:")
+            names = ", ".join(map(self._check_name, checks))
+            lines.append(f"Statement {claim + 1} (checks {names}): {one_line(claims[claim].text)}")
+        return "\n".join(lines)
+
+    def _check_name(self, at: int) -> str:
+        texts = self._case.checks[at].texts
+        return "all" if set(texts) == self._all else "+".join(self._names[text] for text in texts)
+
+    def _heading(self, at: int) -> str:
+        text = self._case.texts[at]
+        heading = f"{'Source' if text.kind == 'source' else 'Text'} {self._names[at]}"
+        return f"{heading}: {self._start_of(text.title, _TITLE_CHARACTERS, 'a title')}" if text.title else heading
+
+    def _start_of(self, text: str, characters: int, what: str) -> str:
+        if len(text) > characters:
+            self._notes[f"The judge saw only the first {characters} characters of {what}."] = None
+        return one_line(text[:characters])
+
+    def _sentences_of(self, text: int) -> list[Evidence]:
+        if text not in self._sentences:
+            self._sentences[text] = [Evidence(text, *span) for span in sentence_spans(self._case.texts[text].body)]
+        return self._sentences[text]
+
+
+def _letters(number: int) -> str:
+    """A to Z, then AA: sources get letters so that they cannot be mistaken for sentences or statements."""
+    rest, last = divmod(number, len(ascii_uppercase))
+    return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]

@@ -1,0 +1,34 @@
+"""How a panel and a cascade combine their judges."""
+
+import hashlib
+from collections.abc import Sequence
+from statistics import median_low
+
+import msgspec
+
+from groundscore_core.scoring.case import Case, Verdict
+from groundscore_schemas.common import Label
+
+_WORST_FIRST = [Label.NOT_SUPPORTED, Label.PARTIAL, Label.SUPPORTED]
+
+
+def vote(verdicts: Sequence[Verdict]) -> Verdict:
+    """The median label. A tie goes to the lower one, so SUPPORTED needs more than half of the votes."""
+    votes = [verdict.label for verdict in verdicts]
+    label = _WORST_FIRST[median_low(map(_WORST_FIRST.index, votes))]
+    winners = [verdict for verdict in verdicts if verdict.label is label]
+    evidence = next((winner.evidence for winner in winners if winner.evidence), [])
+    reason = next((winner.reason for winner in winners if winner.reason), None)
+    return Verdict(label, evidence, reason=reason, votes=votes)
+
+
+def escalation_chance(screened: Sequence[Verdict], share: float) -> float:
+    """An answer is flagged if any verdict on it is short of SUPPORTED, or was disputed."""
+    labels = {label for verdict in screened for label in verdict.votes or [verdict.label]}
+    return share if labels <= {Label.SUPPORTED} else 1.0
+
+
+def draw(seed: str, case: Case) -> float:
+    """Uniform on [0, 1), and the same whenever this judge meets this case, so that a rerun escalates the same ones."""
+    digest = hashlib.sha256(seed.encode() + msgspec.json.encode(case)).digest()
+    return int.from_bytes(digest[:6]) / 2**48

@@ -1,0 +1,113 @@
+"""Budgets for a run and for a project's month. Workers hold money here before they spend it."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from groundscore_schemas.spend import Budget
+from groundscore_store.access import Caller
+from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
+from groundscore_store.events import record_event
+
+# One statement, so that a hold and the saved call that replaces it are never both seen, or both missed.
+_USE = """
+    SELECT
+        coalesce((SELECT usd FROM spend_totals WHERE project_id = $1 AND scope = $2), 0)
+            + coalesce(sum(usd) FILTER (WHERE in_flight_until <= clock_timestamp()), 0) AS spent,
+        coalesce(sum(worst_usd) FILTER (WHERE in_flight_until > clock_timestamp()), 0) AS at_risk
+    FROM spend_holds WHERE project_id = $1 AND $2 IN (run_id, month)
+"""
+
+
+class Limits(NamedTuple):
+    project_id: str
+    run_id: str
+    run_usd: Decimal | None
+    monthly_usd: Decimal | None
+
+
+class OverBudget(Exception):
+    pass
+
+
+def month_of(moment: datetime) -> str:
+    return f"{moment.year}-{moment.month:02}"
+
+
+async def monthly_limit(conn: Queryable, project_id: str) -> Decimal | None:
+    usd: Decimal | None = await conn.fetchval(
+        "SELECT monthly_usd FROM project_budgets WHERE project_id = $1", project_id
+    )
+    return usd
+
+
+async def get_budget(conn: Queryable, project_id: str) -> Budget:
+    month = month_of(datetime.now(UTC))
+    (use,) = await conn.fetch(_USE, project_id, month)
+    return Budget(await monthly_limit(conn, project_id), month, use["spent"] + use["at_risk"])
+
+
+async def set_budget(conn: Connection, caller: Caller, monthly_usd: Decimal | None) -> Budget:
+    await conn.execute(
+        "INSERT INTO project_budgets VALUES ($1, $2) ON CONFLICT (project_id) DO UPDATE SET monthly_usd = $2",
+        caller.project_id,
+        monthly_usd,
+    )
+    await record_event(conn, caller, "budget.set", caller.project_id, monthly_usd=monthly_usd)
+    return await get_budget(conn, caller.project_id)
+
+
+async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal, seconds: float) -> int | None:
+    """Return the hold's id, or None if the calls in flight must end first. Raises OverBudget.
+
+    Calls go together only while the worst that they could cost fits. After that they go one at a time while their
+    estimate fits, so a budget is used up, and is passed by no more than one call's excess over its estimate.
+    """
+    month = month_of(datetime.now(UTC))
+    budgets = [
+        (limits.run_id, limits.run_usd, "The run has reached its budget", "Resume it with a larger `budget_usd`"),
+        (month, limits.monthly_usd, "The project has reached its monthly budget", "Raise that, then resume the run"),
+    ]
+    async with transaction(db) as conn:
+        await lock(conn, f"budget {limits.project_id}")
+        for scope, limit, cause, cure in budgets:
+            if limit is None:
+                continue
+            ((spent, at_risk),) = await conn.fetch(_USE, limits.project_id, scope)
+            if spent + usd > limit:
+                raise OverBudget(f"{cause} of ${limit:f}, with ${spent.normalize():f} spent or reserved. {cure}.")
+            if at_risk and spent + at_risk + worst_usd > limit:
+                return None
+        hold: int = await conn.fetchval(
+            """
+            INSERT INTO spend_holds (project_id, run_id, month, usd, worst_usd, in_flight_until)
+            VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6)) RETURNING id
+            """,
+            limits.project_id,
+            limits.run_id,
+            month,
+            usd,
+            worst_usd,
+            seconds,
+        )
+        return hold
+
+
+async def settle_hold(conn: Queryable, hold: int, usd: Decimal) -> None:
+    await conn.execute("UPDATE spend_holds SET usd = $2, in_flight_until = '-infinity' WHERE id = $1", hold, usd)
+
+
+async def add_spend(conn: Connection, project_id: str, by_scope: dict[str, Decimal], holds: list[int]) -> None:
+    """Move saved calls from their holds into the running sums."""
+    if holds:
+        await conn.execute("DELETE FROM spend_holds WHERE id = ANY($1)", holds)
+    if by_scope:
+        await conn.execute(
+            """
+            INSERT INTO spend_totals SELECT $1, * FROM unnest($2::text[], $3::numeric[]) ORDER BY 2
+            ON CONFLICT (project_id, scope) DO UPDATE SET usd = spend_totals.usd + excluded.usd
+            """,
+            project_id,
+            list(by_scope),
+            list(by_scope.values()),
+        )

@@ -1,0 +1,98 @@
+"""Anthropic's Messages."""
+
+import os
+from typing import Any
+
+import anthropic
+import httpx2
+import msgspec
+from msgspec import Struct
+
+from groundscore_core.llm.prices import Usage
+from groundscore_core.llm.tokens import Prompt
+from groundscore_schemas.judges import Effort
+from groundscore_store.providers import Provider
+from groundscore_workers.providers.wire import ModelName, Outcome, Reply, Response, Tokens
+
+_FAILED_STOPS: dict[str | None, Outcome] = {
+    "max_tokens": "truncated",
+    "model_context_window_exceeded": "truncated",
+    "refusal": "refused",
+    "schema_enforcement_failed": "invalid",
+}
+
+
+class _Details(Struct):
+    thinking_tokens: Tokens | None = None
+
+
+class _Usage(Struct):
+    input_tokens: Tokens | None = None
+    output_tokens: Tokens | None = None
+    cache_read_input_tokens: Tokens | None = None
+    cache_creation_input_tokens: Tokens | None = None
+    output_tokens_details: _Details | None = None
+
+    def normal(self) -> Usage | None:
+        if self.input_tokens is None:
+            return None
+        read, written = self.cache_read_input_tokens or 0, self.cache_creation_input_tokens or 0
+        thinking = (self.output_tokens_details or _Details()).thinking_tokens or 0
+        return Usage(self.input_tokens + read + written, self.output_tokens or 0, read, written, thinking)
+
+
+class _Block(Struct):
+    type: str
+    text: str = ""
+
+
+class _Message(Struct):
+    model: ModelName | None = None
+    content: list[_Block] | None = None
+    stop_reason: str | None = None
+    usage: _Usage | None = None
+
+
+class AnthropicMessages:
+    def __init__(self, provider: Provider) -> None:
+        usual = provider.name == "anthropic"
+        token = os.environ.get("ANTHROPIC_AUTH_TOKEN") if usual and not provider.key else None
+        self._client = anthropic.AsyncAnthropic(
+            api_key=None if token else provider.key or "none",
+            auth_token=token or None,
+            base_url=provider.base_url,
+            max_retries=0,
+            timeout=None,
+            open_telemetry=False,
+            http_client=anthropic.DefaultAioHttpClient(follow_redirects=False),
+        )
+        if not usual:
+            self._client._custom_headers = {}  # From ANTHROPIC_CUSTOM_HEADERS, which the SDK would send anywhere.
+
+    async def post(self, path: str, body: bytes) -> Response:
+        try:
+            response = await self._client.post(path, cast_to=httpx2.Response, content=body)
+        except anthropic.APIStatusError as error:
+            response = error.response
+        except anthropic.APIConnectionError as error:
+            raise ConnectionError from error
+        return Response(response.status_code, response.headers, response.content)
+
+    def request(self, model: str, effort: Effort | None, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]:
+        output: dict[str, Any] = {"format": {"type": "json_schema", "schema": prompt.schema}}
+        return "/v1/messages", {
+            "model": model,
+            "max_tokens": cap,
+            "system": [{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}],
+            "messages": [{"role": "user", "content": prompt.user}],
+            "output_config": output | ({"effort": effort} if effort else {}),
+        }
+
+    def read(self, body: bytes) -> Reply:
+        message = msgspec.json.decode(body, type=_Message)
+        content = "".join(block.text for block in message.content or [] if block.type == "text")
+        outcome = _FAILED_STOPS.get(message.stop_reason, "ok" if content else "unreadable")
+        return Reply(outcome, content, message.usage and message.usage.normal(), message.model)
+
+    async def close(self) -> None:
+        await self._client.close()

@@ -1,0 +1,111 @@
+"""OpenAI's Chat Completions, and the servers that copy it."""
+
+from typing import Any
+
+import httpx2
+import msgspec
+import openai
+from msgspec import Struct
+
+from groundscore_core.llm.prices import Usage
+from groundscore_core.llm.tokens import Prompt
+from groundscore_schemas.judges import Effort
+from groundscore_store.providers import Provider
+from groundscore_workers.providers.wire import ModelName, Reply, Response, Tokens
+
+
+class _Details(Struct):
+    cached_tokens: Tokens | None = None
+    cache_write_tokens: Tokens | None = None
+    reasoning_tokens: Tokens | None = None
+
+
+class _Usage(Struct):
+    prompt_tokens: Tokens | None = None
+    completion_tokens: Tokens | None = None
+    total_tokens: Tokens | None = None
+    prompt_cache_hit_tokens: Tokens | None = None
+    prompt_tokens_details: _Details | None = None
+    completion_tokens_details: _Details | None = None
+
+    def normal(self) -> Usage | None:
+        if self.prompt_tokens is None:
+            return None
+        sent, output = self.prompt_tokens, self.completion_tokens or 0
+        inputs, outputs = self.prompt_tokens_details or _Details(), self.completion_tokens_details or _Details()
+        # Gemini bills thinking as output, but can count it in the total alone.
+        thinking = max(0, (self.total_tokens or 0) - sent - output)
+        read = min(sent, inputs.cached_tokens or self.prompt_cache_hit_tokens or 0)
+        written = min(sent - read, inputs.cache_write_tokens or 0)
+        return Usage(sent, output + thinking, read, written, outputs.reasoning_tokens or thinking)
+
+
+class _Message(Struct):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(Struct):
+    message: _Message | None = None
+    finish_reason: str | None = None
+
+
+class _Completion(Struct):
+    model: ModelName | None = None
+    choices: list[_Choice] | None = None
+    usage: _Usage | None = None
+
+
+class OpenAIChat:
+    def __init__(self, provider: Provider) -> None:
+        self._provider = provider
+        self._client = openai.AsyncOpenAI(
+            api_key=provider.key or "none",
+            base_url=provider.base_url,
+            max_retries=0,
+            timeout=None,
+            default_headers={"Content-Type": "application/json"},
+            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+        )
+        if provider.name != "openai":
+            # The SDK reads these from OPENAI_* variables, and would send them to any address.
+            self._client.organization = self._client.project = self._client.admin_api_key = None
+            self._client._custom_headers = {}
+
+    async def post(self, path: str, body: bytes) -> Response:
+        # `chat.completions.create` would spend more time on checking types than we spend on the whole answer.
+        try:
+            response = await self._client.post(
+                path, cast_to=httpx2.Response, content=body, options={"security": {"bearer_auth": True}}
+            )
+        except openai.APIStatusError as error:
+            response = error.response
+        except openai.APIConnectionError as error:
+            raise ConnectionError from error
+        return Response(response.status_code, response.headers, response.content)
+
+    def request(self, model: str, effort: Effort | None, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]:
+        reply_format: dict[str, Any] = {"type": self._provider.reply_format}
+        if self._provider.reply_format == "json_schema":
+            reply_format["json_schema"] = {"name": "verdicts", "strict": True, "schema": prompt.schema}
+        body = {
+            "model": model,
+            "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
+            "response_format": reply_format,
+            self._provider.output_cap: cap,
+        }
+        return "/chat/completions", body | ({"reasoning_effort": effort} if effort else {})
+
+    def read(self, body: bytes) -> Reply:
+        completion = msgspec.json.decode(body, type=_Completion)
+        reply = Reply("unreadable", "", completion.usage and completion.usage.normal(), completion.model)
+        choice = completion.choices[0] if completion.choices else _Choice()
+        message = choice.message or _Message()
+        if message.refusal or choice.finish_reason == "content_filter":
+            return reply._replace(outcome="refused")
+        if choice.finish_reason == "length":
+            return reply._replace(outcome="truncated")
+        return reply._replace(outcome="ok", content=message.content) if message.content else reply
+
+    async def close(self) -> None:
+        await self._client.close()

@@ -1,0 +1,30 @@
+"""Keeping one job's calls inside its run's and its project's budgets."""
+
+import asyncio
+from dataclasses import dataclass
+from decimal import Decimal
+
+from groundscore_store.database import Pool
+from groundscore_store.spend.budgets import Limits, OverBudget, hold_money, settle_hold
+from groundscore_workers.judges.base import JudgeUnavailable
+
+_LOOK_EVERY = 0.05
+
+
+@dataclass(frozen=True)
+class Purse:
+    db: Pool
+    limits: Limits
+
+    async def hold(self, usd: Decimal, worst_usd: Decimal, seconds: float) -> int:
+        """Set money aside for a call, waiting if that depends on what the calls in flight turn out to cost."""
+        while True:
+            try:
+                if hold := await hold_money(self.db, self.limits, usd, worst_usd, seconds):
+                    return hold
+            except OverBudget as error:
+                raise JudgeUnavailable(str(error)) from None
+            await asyncio.sleep(_LOOK_EVERY)
+
+    async def settle(self, hold: int, usd: Decimal) -> None:
+        await settle_hold(self.db, hold, usd)
