@@ -15,6 +15,7 @@ from groundscore_schemas.responses import ResponseFormat
 __all__ = ["ITEMS", "Row", "read_batch"]
 
 _TAG_COLUMN = re.compile(r"(?:tags?|标签)\s*[.:_ ]\s*(\S.*)", re.IGNORECASE)
+_MARKDOWN_TABLE = re.compile(r"\| ?:?---")
 
 # fmt: off
 ITEMS = Layout(
@@ -70,6 +71,8 @@ def read_batch(
 def _shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
     if fold(row.columns.get("sources", "")) == "docs":
         _adapt_alce(row, mapped)
+    if fold(row.columns.get("sources", "")) == "retrievalcontext":
+        _convert(row, "sources", _deepeval_passages)
     if isinstance(row.fields["answer"], dict):
         raise row.invalid("answer", "Expected text, got an object. For a provider's own response, name its format.")
     _shape(row)
@@ -97,6 +100,12 @@ def _adapt_alce(row: Row, mapped: Mapping[str, str]) -> None:
     _convert(row, "sources", sources_in)
     if isinstance(docs := row.fields["sources"], list):
         row.fields["sources"] = [{key: as_object(doc).get(key) for key in ("title", "text", "url")} for doc in docs]
+
+
+def _deepeval_passages(text: str) -> str | list[str]:
+    """DeepEval saves a list of passages joined by bars."""
+    is_joined = "|" in text and not cells.is_structure(text) and not _MARKDOWN_TABLE.search(text)
+    return text.split("|") if is_joined else text
 
 
 def _shape(row: Row) -> None:

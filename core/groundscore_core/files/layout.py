@@ -38,7 +38,7 @@ class Layout:
 
 
 class Matcher:
-    """Matches headers to a layout's fields. `columns` is the caller's own choice: a field, and the header that has it."""
+    """Matches headers to a layout's fields. `columns` gives the caller's own choice of header for a field."""
 
     def __init__(self, layout: Layout, columns: Mapping[str, str] | None = None) -> None:
         self.layout = layout

@@ -1,6 +1,7 @@
 """The one reader under every kind of file: JSONL, JSON, CSV, TSV or XLSX in, rows with our field names out."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
@@ -10,9 +11,11 @@ from groundscore_core.files.json_records import read_json
 from groundscore_core.files.layout import Layout, Matcher
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.files.workbook import read_workbook
-from groundscore_schemas import limits
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
+_SAMPLE_BYTES = 64 * 1024
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{4})[\x01-\x7f]{16,}([\x01-\x7f]{4})")
+_JSON = re.compile(r"""\{|\[\s*[{\]]""")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "This is an old .xls workbook, or has a password. Save it as .xlsx without one.",
     b"\x1f\x8b": "This file is compressed with gzip. Unpack it first.",
@@ -45,9 +48,7 @@ def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None) -> I
     with _as_text(stream, name) as text:
         opening = text.read(4096).lstrip()
         text.seek(0)
-        if opening.startswith(("{", "[{", '["')) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
-            yield from read_json(text, matcher)
-        elif opening.startswith("[") and opening[1:].lstrip().startswith(("{", "]")):
+        if _JSON.match(opening) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
             yield from read_json(text, matcher)
         elif opening:
             yield from read_delimited(text, matcher)
@@ -58,11 +59,7 @@ def _as_text(stream: BinaryIO, name: str) -> Iterator[TextIO]:
     import chardet
 
     encoding = chardet.detect(
-        stream.read(limits.REQUEST_BYTES + 1),
-        max_bytes=limits.REQUEST_BYTES,
-        include_encodings=_ENCODINGS,
-        no_match_encoding="utf-8",
-        compat_names=False,
+        _sample(stream), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, compat_names=False
     )["encoding"]
     if encoding is None:
         raise invalid(name, "This is not a JSONL, JSON, CSV, TSV or XLSX file.")
@@ -75,3 +72,12 @@ def _as_text(stream: BinaryIO, name: str) -> Iterator[TextIO]:
     finally:
         if not stream.closed:
             text.detach()
+
+
+def _sample(stream: BinaryIO) -> bytes:
+    """What chardet is shown of a file of any size. It weighs only the start, so long runs of ASCII are left out."""
+    sample = b""
+    while len(sample) <= _SAMPLE_BYTES and (block := stream.read(4 * _SAMPLE_BYTES)):
+        if not block.isascii() or 0 in block:
+            sample += _LONG_ASCII.sub(rb"\1\2", block)
+    return sample

@@ -8,7 +8,10 @@ from groundscore_core.files import cells
 from groundscore_core.files.layout import fold
 from groundscore_core.files.rows import Row
 
-_STEM = r"(?:sources?|contexts?|retrieved[\W_]?contexts?|doc(?:ument)?s?|passages?|chunks?|来源|文档|资料|参考资料|上下文|片段)"
+_STEM = (
+    r"(?:sources?|contexts?|retrieved[\W_]?contexts?|doc(?:ument)?s?|passages?|chunks?"
+    r"|来源|文档|资料|参考资料|上下文|片段)"
+)
 _PART = r"(text|content|url|link|title|id|内容|链接|标题)"
 SOURCE_COLUMN = re.compile(rf"{_STEM}[\W_]*(?:{_PART}[\W_]*)?([0-9]{{1,3}})[\W_]*(?:{_PART}\W*)?", re.IGNORECASE)
 
