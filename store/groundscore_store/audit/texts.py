@@ -1,0 +1,77 @@
+"""Erasable text other than items and results: judges' replies, gold copies, names and notes."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from groundscore_schemas.errors import Conflict
+from groundscore_store.database import Connection, Queryable
+from groundscore_store.texts import seal_text
+
+# A run's id and an item's position, or the id of the record that brought the text and its row.
+Origin = tuple[str, int]
+
+
+class Text(NamedTuple):
+    """Erasing any of its origins erases the text."""
+
+    body: bytes
+    origins: Sequence[Origin]
+
+
+class Copy(NamedTuple):
+    source: Origin
+    target: Origin
+
+
+async def put_texts(conn: Connection, project_id: str, texts: Sequence[Text]) -> list[bytes]:
+    """Returns a digest for each text, to keep in a column whose name ends in `digest`."""
+    if not all(text.origins for text in texts):
+        raise ValueError("a text without an origin could never be erased")
+    sealed = [seal_text(text.body) for text in texts]
+    rows = [
+        (seal.digest, *origin, seal.salt, seal.body)
+        for text, seal in zip(texts, sealed, strict=True)
+        for origin in set(text.origins)
+    ]
+    if rows:
+        await conn.execute(
+            """
+            INSERT INTO texts (project_id, digest, origin, position, salt, body)
+            SELECT $1, * FROM unnest($2::bytea[], $3::text[], $4::integer[], $5::bytea[], $6::bytea[])
+            """,
+            project_id,
+            *zip(*rows, strict=True),
+        )
+    return [seal.digest for seal in sealed]
+
+
+async def get_texts(db: Queryable, project_id: str, digests: Iterable[bytes | None]) -> dict[bytes, bytes]:
+    """Bodies by digest. An erased text is absent."""
+    rows = await db.fetch(
+        "SELECT digest, body FROM texts WHERE digest = ANY($2) AND project_id = $1 AND body IS NOT NULL",
+        project_id,
+        [digest for digest in digests if digest],
+    )
+    return {row["digest"]: row["body"] for row in rows}
+
+
+async def note_copies(conn: Connection, project_id: str, copies: Sequence[Copy]) -> None:
+    """Record that text was copied into another run's items, in the transaction that copies it."""
+    if not copies:
+        return
+    columns = list(zip(*((*source, *target) for source, target in copies), strict=True))
+    await conn.execute("SELECT hold_off_erasure(origin) FROM unnest($1::text[]) origin", sorted(set(columns[0])))
+    if await conn.fetchval(
+        "SELECT true FROM erased_items JOIN unnest($1::text[], $2::integer[]) copied (origin, position) "
+        "USING (origin, position) LIMIT 1",
+        *columns[:2],
+    ):
+        raise Conflict("Some of the text was erased while it was being copied. Try again.")
+    await conn.execute(
+        """
+        INSERT INTO text_copies (project_id, source, source_position, target, target_position)
+        SELECT $1, * FROM unnest($2::text[], $3::integer[], $4::text[], $5::integer[]) ON CONFLICT DO NOTHING
+        """,
+        project_id,
+        *columns,
+    )
