@@ -1,0 +1,235 @@
+"""A loopback server that speaks OpenAI's and Anthropic's wire formats, with faults on demand.
+
+It labels by shared words, which makes its replies repeatable. It is no judge, and says nothing about accuracy.
+
+    with MockProvider(faults={"429": 0.1}) as mock:
+        os.environ.update(mock.environment)
+"""
+
+import asyncio
+import random
+import re
+import threading
+import time
+import zlib
+from collections import Counter, deque
+
+import msgspec
+from aiohttp import web
+
+KEY = "sk-mock-0123456789abcdef"
+FAULTS = ("429", "500", "529", "timeout", "dropped", "truncated", "html", "refusal", "too_few")
+REASON = "The sources do not give the figure that the statement reports, and they do not mention its date."
+
+_HEADING = re.compile(r"(Source|Text) (\w+)(?::|$)")
+_STATEMENT = re.compile(r"Statement (\d+) \(checks ([^)]*)\): ?(.*)")
+_WORD = re.compile(r"[\u3400-\u9fff]|\w{4,}|\d+")
+_ERRORS = {
+    "400": (400, "invalid_request_error"),
+    "401": (401, "invalid_api_key"),
+    "404": (404, "model_not_found"),
+    "429": (429, "rate_limit_exceeded"),
+    "quota": (429, "insufficient_quota"),
+    "500": (500, "server_error"),
+    "529": (529, "overloaded_error"),
+}
+
+
+def user_message(body):
+    return body["messages"][-1]["content"]
+
+
+def verdicts_by_overlap(body):
+    """The reply to a support prompt: a check is supported if its texts hold all of the statement's words."""
+    texts, sources, entries = {}, [], []
+    for line in user_message(body).split("\n"):
+        if line[0].isdigit():
+            number, _, sentence = line.partition(":")
+            next(reversed(texts.values()))[int(number)] = set(_WORD.findall(sentence.lower()))
+        elif heading := _HEADING.match(line):
+            texts[heading[2]] = {}
+            sources += [heading[2]] * (heading[1] == "Source")
+        elif statement := _STATEMENT.match(line):
+            entries.append(_entry(statement, texts, sources))
+    return msgspec.json.encode({"statements": entries}).decode()
+
+
+def _entry(statement, texts, sources):
+    words = set(_WORD.findall(statement[3].lower()))
+    entry = {"id": int(statement[1]), "evidence": [], "supported": [], "partial": [], "not_supported": [], "reason": ""}
+    for check in statement[2].split(", "):
+        names = sources if check == "all" else check.split("+")
+        shared = {number: words & held for name in names for number, held in texts.get(name, {}).items()}
+        share = len(set().union(*shared.values())) / max(1, len(words))
+        entry["supported" if share == 1 else "partial" if share >= 0.4 else "not_supported"].append(check)
+        if share >= 0.4:
+            entry["evidence"] = sorted({*entry["evidence"], max(shared, key=lambda number: len(shared[number]))})
+    if entry["partial"] or entry["not_supported"]:
+        entry["reason"] = REASON
+    return entry
+
+
+class MockProvider:
+    """`faults` gives the share of calls that get each fault, and `script` the faults of the next calls (None for none).
+
+    `reply` makes a reply's content from the request's body. `delivered` sums the usage that was sent, by the names of
+    a scorecard's cost. All of these, and `latency`, can be changed while it runs.
+    """
+
+    def __init__(self, *, latency=0.0, faults=None, script=(), reply=verdicts_by_overlap, seed=0, keep_requests=True):
+        self.latency, self.faults, self.script, self.reply = latency, faults or {}, deque(script), reply
+        self.retry_after = "0.01"
+        self.cached_tokens = self.reasoning_tokens = 0
+        self.count_tokens = lambda body, raw, content: (len(raw) // 4, len(content) // 4)
+        self.requests, self.headers, self.times = [], [], []
+        self.delivered, self.faults_sent = Counter(), Counter()
+        self.calls = self.in_flight = self.most_in_flight = 0
+        self._random, self._keep_requests = random.Random(seed), keep_requests
+
+    @property
+    def environment(self):
+        return {
+            "OPENAI_BASE_URL": f"{self.url}/v1",
+            "OPENAI_API_KEY": KEY,
+            "ANTHROPIC_BASE_URL": self.url,
+            "ANTHROPIC_API_KEY": KEY,
+        }
+
+    def __enter__(self):
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        return self
+
+    def __exit__(self, *_):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _start(self):
+        app = web.Application(client_max_size=1 << 26)
+        app.router.add_post("/{path:.*}", self._handle)
+        self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    async def _handle(self, request):
+        raw = await request.read()
+        body = msgspec.json.decode(raw)
+        self.calls += 1
+        self.times.append(time.monotonic())
+        if self._keep_requests:
+            self.requests.append(body)
+            self.headers.append(request.headers)
+        fault = self._next_fault()
+        self.in_flight += 1
+        self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            if self.latency or fault == "timeout":
+                await asyncio.sleep(3600 if fault == "timeout" else self.latency)
+        finally:
+            self.in_flight -= 1
+        broken = self._broken(request, fault)
+        return self._answer(request.path, body, raw, fault) if broken is None else broken
+
+    def _next_fault(self):
+        fault = None
+        if self.script:
+            fault = self.script.popleft()
+        elif self.faults:
+            shares = [*self.faults.values(), 1 - sum(self.faults.values())]
+            (fault,) = self._random.choices([*self.faults, None], shares)
+        if fault:
+            self.faults_sent[fault] += 1
+        return fault
+
+    def _broken(self, request, fault):
+        if fault in _ERRORS:
+            status, code = _ERRORS[fault]
+            error = {"type": "error", "error": {"type": code, "code": code, "message": f"Failed with the key {KEY}."}}
+            headers = {"retry-after": self.retry_after} if self.retry_after and fault in ("429", "529") else {}
+            return web.json_response(error, status=status, headers=headers)
+        if fault == "dropped":
+            request.transport.abort()
+            return web.Response()
+        if fault == "html":
+            return web.Response(text="<html><body>Sign in to the proxy</body></html>", content_type="text/html")
+        if fault == "cut_body":
+            return web.Response(text='{"id": "1", "choices": [{"mess', content_type="application/json")
+        return None
+
+    def _answer(self, path, body, raw, fault):
+        if path.endswith("/embeddings"):
+            self.delivered["input_tokens"] += len(raw) // 4
+            data = [{"index": at, "embedding": _embedding(text)} for at, text in enumerate(body["input"])]
+            return web.json_response({"data": data, "usage": {"prompt_tokens": len(raw) // 4}})
+        content = _spoiled(self.reply(body), fault)
+        sent, output = self.count_tokens(body, raw, content)
+        usage = {
+            "input_tokens": sent,
+            "output_tokens": output + self.reasoning_tokens,
+            "cached_input_tokens": self.cached_tokens,
+            "reasoning_tokens": self.reasoning_tokens,
+        }
+        reply = (_message if path.endswith("/messages") else _completion)(body, content, fault, **usage)
+        if fault == "no_usage":
+            del reply["usage"]
+        else:
+            self.delivered.update(usage)
+        return web.Response(body=msgspec.json.encode(reply), content_type="application/json")
+
+
+def _spoiled(content, fault):
+    if fault == "truncated":
+        return content[: len(content) // 2]
+    if fault == "too_few":
+        reply = msgspec.json.decode(content)
+        last = reply["statements"][-1]
+        (last["not_supported"] or last["partial"] or last["supported"]).pop()
+        return msgspec.json.encode(reply).decode()
+    return "I can't help with that." if fault == "refusal" else content
+
+
+def _embedding(text):
+    counts = Counter(zlib.crc32(word.encode()) % 63 for word in _WORD.findall(text.lower()))
+    return [float(counts[at]) for at in range(63)] + [0.01]
+
+
+def _completion(body, content, fault, input_tokens, output_tokens, cached_input_tokens, reasoning_tokens):
+    message = {"role": "assistant", "content": content}
+    if fault == "refusal":
+        message |= {"content": None, "refusal": content}
+    return {
+        "id": "chatcmpl-mock",
+        "object": "chat.completion",
+        "created": 0,
+        "model": body["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": "length" if fault == "truncated" else "stop"}],
+        "usage": {
+            "prompt_tokens": input_tokens,
+            "completion_tokens": output_tokens,
+            "total_tokens": input_tokens + output_tokens,
+            "prompt_tokens_details": {"cached_tokens": cached_input_tokens},
+            "completion_tokens_details": {"reasoning_tokens": reasoning_tokens},
+        },
+    }
+
+
+def _message(body, content, fault, input_tokens, output_tokens, cached_input_tokens, reasoning_tokens):
+    return {
+        "id": "msg_mock",
+        "type": "message",
+        "role": "assistant",
+        "model": body["model"],
+        "content": [{"type": "text", "text": content}],
+        "stop_reason": {"truncated": "max_tokens", "refusal": "refusal"}.get(fault, "end_turn"),
+        "usage": {
+            "input_tokens": input_tokens - cached_input_tokens,
+            "output_tokens": output_tokens,
+            "cache_read_input_tokens": cached_input_tokens,
+            "output_tokens_details": {"thinking_tokens": reasoning_tokens},
+        },
+    }
