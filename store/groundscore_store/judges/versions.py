@@ -24,6 +24,7 @@ from groundscore_schemas.judges import (
     RuleSpec,
 )
 from groundscore_store.access import Caller
+from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Queryable, lock, new_id, page_of
 from groundscore_store.events import record_event
 from groundscore_store.providers import find_provider
@@ -170,7 +171,8 @@ async def _add(conn: Connection, caller: Caller, name: str, spec: JudgeSpec) -> 
             caller.actor,
         )
         members = [member.id for member in members_of(spec)]
-        await record_event(conn, caller, "judge.created", row["id"], members=members)
+        bound = await bind_rows(conn, "judge_versions", id=row["id"])
+        await record_event(conn, caller, "judge.created", row["id"], members=members, rows=[bound])
         return _version(row)
 
 

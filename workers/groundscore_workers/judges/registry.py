@@ -1,32 +1,90 @@
-"""From a job's judge version to something that judges."""
+"""From a job's judge version to something that judges. A worker's jobs share the connections behind them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+import asyncio
 
 from redis.asyncio import Redis
 
-from groundscore_schemas.judges import LocalSpec, RuleSpec
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec, LocalSpec, PanelSpec, RuleSpec
 from groundscore_store.database import Pool
+from groundscore_store.judges.versions import check_runnable
+from groundscore_store.providers import find_provider
+from groundscore_store.spend.budgets import Limits, monthly_limit
 from groundscore_workers.judges.base import Judge, JudgeUnavailable
+from groundscore_workers.judges.combined import Cascade, Panel, Remembering
+from groundscore_workers.judges.llm import LlmJudge
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.judges.rule import RuleJudge
-
-if TYPE_CHECKING:
-    from groundscore_store.runs.chunks import Job
+from groundscore_workers.ledger import Payer
+from groundscore_workers.providers.cache import VerdictCache
+from groundscore_workers.providers.caller import ModelCaller
+from groundscore_workers.providers.embeddings import Embedder
+from groundscore_workers.providers.link import Link
+from groundscore_workers.providers.purse import Purse
+from groundscore_workers.providers.sender import Sender
 
 
 class Judges:
+    """Each `open` method is called once a chunk, and raises JudgeUnavailable."""
+
     def __init__(self, db: Pool, redis: Redis) -> None:
         self._db, self._redis = db, redis
+        self._links: list[Link] = []
+        self._linking = asyncio.Lock()
 
-    async def open(self, job: Job) -> Judge:
-        match job.judge.spec:
-            case RuleSpec():
-                return RuleJudge()
-            case LocalSpec(parameters=parameters):
-                return await open_local_judge(parameters)
-        raise JudgeUnavailable(f"This worker cannot run {job.judge.spec.kind} judges.")
+    async def open(self, job: Payer) -> Judge:
+        try:
+            check_runnable(job.judge)
+        except Invalid as error:
+            raise JudgeUnavailable(error.detail) from None
+        return await self._judge(job, job.judge)
+
+    async def open_caller(self, job: Payer, version_id: str, spec: LlmSpec) -> ModelCaller:
+        sender = await self._sender(job, version_id, spec.provider, spec.model)
+        return ModelCaller(sender, spec.effort, self._cache(job))
+
+    async def open_embedder(self, job: Payer, name: str) -> Embedder:
+        """`name` is PROVIDER:MODEL."""
+        provider, _, model = name.partition(":")
+        return Embedder(await self._sender(job, job.judge.id, provider, model))
 
     async def close(self) -> None:
-        pass
+        while self._links:
+            await self._links.pop().adapter.close()
+
+    async def _judge(self, job: Payer, version: JudgeVersion) -> Judge:
+        match spec := version.spec:
+            case RuleSpec():
+                return RuleJudge()
+            case LocalSpec():
+                local, cache = await open_local_judge(spec.parameters), self._cache(job)
+                return Remembering(version.id, local, cache) if cache else local
+            case LlmSpec():
+                return LlmJudge(spec, await self.open_caller(job, version.id, spec))
+            case PanelSpec():
+                return Panel([await self._judge(job, member) for member in spec.members])
+            case CascadeSpec():
+                screen, expert = await self._judge(job, spec.screen), await self._judge(job, spec.expert)
+                return Cascade(version.id, screen, expert, spec.share)
+
+    def _cache(self, job: Payer) -> VerdictCache | None:
+        return VerdictCache(self._db, job.project_id) if job.options.cache else None
+
+    async def _sender(self, job: Payer, version_id: str, provider: str, model: str) -> Sender:
+        run_usd, monthly_usd = job.options.budget_usd, await monthly_limit(self._db, job.project_id)
+        budgeted = run_usd is not None or monthly_usd is not None
+        purse = Purse(self._db, Limits(job.project_id, job.run_id, run_usd, monthly_usd)) if budgeted else None
+        return Sender(await self._link(provider), model, version_id, purse)
+
+    async def _link(self, name: str) -> Link:
+        """A provider whose settings have changed gets a new link. The old one stays open for the jobs that use it."""
+        try:
+            provider = find_provider(name)
+        except Invalid as error:
+            raise JudgeUnavailable(error.detail) from None
+        async with self._linking:
+            for link in self._links:
+                if link.provider == provider:
+                    return link
+            self._links.append(await Link.open(provider, self._redis))
+            return self._links[-1]

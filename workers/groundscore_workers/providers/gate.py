@@ -2,13 +2,13 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from redis import RedisError
 from redis.asyncio import Redis
 
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.wire import Outcome
 
 # Returns the milliseconds left of a pause, and else books the next free moment and returns how far off that is.
 # KEYS[2] and KEYS[3] hold when the request and token rates are next free; ARGV, how long this call uses each.
@@ -46,16 +46,18 @@ class Gate:
         self._first_answer: asyncio.Event | None = None
         self.answers = 0
 
-    async def enter(self, tokens: int) -> None:
+    async def enter(self, tokens: int, check: Callable[[], None]) -> None:
+        """Take a slot. `check` raises if the call is no longer wanted after the wait."""
         await self._slots.acquire()
         try:
             await self._let_one_go_first()
             await self._wait_for_turn(tokens)
+            check()
         except BaseException:
             self._slots.release()
             raise
 
-    def leave(self, outcome: Outcome, unbooked_tokens: int = 0) -> None:
+    def leave(self, outcome: str, unbooked_tokens: int) -> None:
         """A throttled call's slot is withheld, until few enough are in flight for most to be answered."""
         if self._first_answer:
             self._first_answer.set()

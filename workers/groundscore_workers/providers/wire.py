@@ -1,4 +1,4 @@
-"""What an adapter must do, and what any provider's error means. Retry policy lives in caller.py."""
+"""What an adapter must do, and what any provider's error means. Retry policy lives in retries.py."""
 
 import re
 from collections.abc import Mapping

@@ -1,0 +1,102 @@
+"""What a run would cost, from the very prompts that it would send."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from groundscore_core.llm.layout import TooLong, lay_out
+from groundscore_core.llm.prices import Usage
+from groundscore_core.scoring.plan import plan_item
+from groundscore_schemas.items import Item
+from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec
+from groundscore_schemas.runs import Purpose, RunOptions
+from groundscore_schemas.spend import Estimate
+from groundscore_store.database import Queryable
+from groundscore_store.judges.versions import members_of
+from groundscore_store.providers import Provider, find_provider
+from groundscore_store.spend.records import cached_keys, prompt_key
+
+
+class _Model(NamedTuple):
+    """`least_share` is the share of answers that it is sure to see."""
+
+    version_id: str
+    spec: LlmSpec
+    provider: Provider
+    least_share: Decimal
+
+
+class _Foreseen(NamedTuple):
+    key: bytes
+    model: _Model
+    usage: Usage
+    usd: Decimal | None
+
+
+async def estimate_run(
+    db: Queryable,
+    project_id: str,
+    judge: JudgeVersion,
+    items: Sequence[Item],
+    options: RunOptions,
+    purpose: Purpose = "scoring",
+) -> Estimate:
+    estimate = Estimate(judge.name, len(items))
+    models = list(_models(judge, Decimal(1)))
+    if not models:
+        return estimate
+    calls, notes = await asyncio.to_thread(_foresee, models, items, options, purpose)
+    if options.cache:
+        known = await cached_keys(db, project_id, [call.key for call in calls])
+        fresh = list({call.key: call for call in calls if call.key not in known}.values())
+        estimate.cache_hits, calls = len(calls) - len(fresh), fresh
+    estimate.calls = len(calls)
+    estimate.input_tokens = sum(call.usage.input for call in calls)
+    estimate.output_tokens = sum(call.usage.output for call in calls)
+    estimate.notes = [f"{note} ({count} of the items)" for note, count in notes.items()]
+    if isinstance(judge.spec, CascadeSpec):
+        estimate.notes.append("This is the most that the cascade can cost: it assumes that every answer is flagged.")
+    if unpriced := {f"{call.model.spec.provider}:{call.model.spec.model}" for call in calls if call.usd is None}:
+        estimate.usd = None
+        estimate.notes += [f"{name} has no known price. Give it one in GROUNDSCORE_PROVIDERS." for name in unpriced]
+        return estimate
+    estimate.usd = sum((call.usd or 0 for call in calls), Decimal(0))
+    if isinstance(judge.spec, CascadeSpec):
+        estimate.least_usd = sum(((call.usd or 0) * call.model.least_share for call in calls), Decimal(0))
+    return estimate
+
+
+def _models(judge: JudgeVersion, least_share: Decimal) -> Iterator[_Model]:
+    match spec := judge.spec:
+        case LlmSpec():
+            yield _Model(judge.id, spec, find_provider(spec.provider), least_share)
+        case CascadeSpec():
+            yield from _models(spec.screen, least_share)
+            yield from _models(spec.expert, Decimal(str(spec.share)))
+        case _:
+            for member in members_of(spec):
+                yield from _models(member, least_share)
+
+
+def _foresee(
+    models: list[_Model], items: Sequence[Item], options: RunOptions, purpose: Purpose
+) -> tuple[list[_Foreseen], Counter[str]]:
+    calls, notes, now = [], Counter[str](), datetime.now(UTC)
+    for item in items:
+        case, remarks = plan_item(item, options, purpose).case, set()
+        for model in models:
+            try:
+                layout = lay_out(case, model.spec)
+            except TooLong as error:
+                remarks.add(str(error))
+                continue
+            remarks.update(layout.notes)
+            for part in layout.parts:
+                usage = part.prompt.expected_usage(model.spec.effort)
+                usd = model.provider.pricing.usd(model.spec.model, usage, now)
+                calls.append(_Foreseen(prompt_key(model.version_id, model.provider, part.prompt), model, usage, usd))
+        notes.update(sorted(remarks))
+    return calls, notes

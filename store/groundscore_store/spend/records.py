@@ -1,0 +1,130 @@
+"""Saving calls with their replies, and the verdict cache that those replies fill."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct, structs
+
+from groundscore_core.llm.prices import Usage
+from groundscore_core.llm.tokens import Prompt
+from groundscore_store.access import Caller
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.database import Connection, Queryable, new_id
+from groundscore_store.events import record_event
+from groundscore_store.providers import Provider
+from groundscore_store.spend.budgets import add_spend, month_of
+
+_NO_USAGE = (None,) * len(Usage.__struct_fields__)
+
+
+class Call(Struct):
+    """One attempt. `reply` is the response's body as it came."""
+
+    position: int
+    judge_version_id: str
+    provider: str
+    model: str
+    outcome: str
+    at: datetime
+    status: int | None = None
+    usage: Usage | None = None
+    usd: Decimal | None = Decimal(0)
+    reserved_usd: Decimal = Decimal(0)
+    escalation_chance: float | None = None
+    reply: bytes = b""
+    milliseconds: int = 0
+
+    @property
+    def charge(self) -> Decimal:
+        """What budgets count."""
+        return (self.usd or 0) + self.reserved_usd
+
+
+class Remembered(NamedTuple):
+    position: int
+    key: bytes
+    reply: bytes
+
+
+def cache_key(judge_version_id: str, *question: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode([judge_version_id, *question])).digest()
+
+
+def prompt_key(judge_version_id: str, provider: Provider, prompt: Prompt) -> bytes:
+    """The address counts too: at another one, the same name may be another model."""
+    return cache_key(judge_version_id, provider.base_url, prompt.system, prompt.user)
+
+
+async def cached_replies(conn: Queryable, project_id: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+    rows = await conn.fetch(
+        "SELECT key, reply_digest FROM verdict_cache WHERE project_id = $1 AND key = ANY($2)", project_id, keys
+    )
+    replies = await get_texts(conn, project_id, [digest for _, digest in rows]) if rows else {}
+    return {key: replies[digest] for key, digest in rows if digest in replies}
+
+
+async def cached_keys(conn: Queryable, project_id: str, keys: Sequence[bytes]) -> set[bytes]:
+    rows = await conn.fetch("SELECT key FROM verdict_cache WHERE project_id = $1 AND key = ANY($2)", project_id, keys)
+    return {key for (key,) in rows}
+
+
+async def save_records(
+    conn: Connection,
+    project_id: str,
+    run_id: str,
+    calls: Sequence[Call],
+    remembered: Sequence[Remembered],
+    holds: list[int],
+    quotes: Mapping[int, Sequence[tuple[str, int]]],
+) -> None:
+    entries: list[Call | Remembered] = [*calls, *remembered]
+    replies = list(dict.fromkeys((entry.position, entry.reply) for entry in entries if entry.reply))
+    texts = [Text(reply, [(run_id, position), *quotes[position]]) for position, reply in replies]
+    digests = dict(zip(replies, await put_texts(conn, project_id, texts), strict=True)) if texts else {}
+    if calls:
+        await _save_calls(conn, project_id, run_id, calls, digests)
+    if by_key := {entry.key: entry for entry in remembered}:
+        await conn.execute(
+            """
+            INSERT INTO verdict_cache (project_id, run_id, key, position, reply_digest)
+            SELECT $1, $2, * FROM unnest($3::bytea[], $4::integer[], $5::bytea[]) ORDER BY 3
+            ON CONFLICT (project_id, key) DO UPDATE
+            SET run_id = excluded.run_id, position = excluded.position, reply_digest = excluded.reply_digest
+            """,
+            project_id,
+            run_id,
+            list(by_key),
+            [entry.position for entry in by_key.values()],
+            [digests[entry.position, entry.reply] for entry in by_key.values()],
+        )
+    by_scope: dict[str, Decimal] = defaultdict(Decimal)
+    for call in calls:
+        if charge := call.charge:
+            by_scope[run_id] += charge
+            by_scope[month_of(call.at)] += charge
+    await add_spend(conn, project_id, by_scope, holds)
+
+
+async def _save_calls(
+    conn: Connection, project_id: str, run_id: str, calls: Sequence[Call], digests: Mapping[tuple[int, bytes], bytes]
+) -> None:
+    batch = new_id("calls")
+    rows = [
+        (
+            *(batch, number, project_id, run_id, call.position, call.judge_version_id),
+            *(call.provider, call.model, call.outcome, call.status),
+            *(structs.astuple(call.usage) if call.usage else _NO_USAGE),
+            *(call.usd, call.reserved_usd, call.escalation_chance),
+            *(digests.get((call.position, call.reply)), call.at, call.milliseconds),
+        )
+        for number, call in enumerate(calls)
+    ]
+    await conn.copy_records_to_table("calls", records=rows)
+    bound = await bind_rows(conn, "calls", batch=batch)
+    await record_event(conn, Caller.system(project_id), "calls.recorded", run_id, rows=[bound])

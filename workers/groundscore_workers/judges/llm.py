@@ -1,0 +1,34 @@
+import asyncio
+from functools import partial
+
+from groundscore_core.llm.layout import TooLong, lay_out
+from groundscore_core.llm.reply import read_verdicts
+from groundscore_core.scoring.case import Case, Judgement
+from groundscore_schemas.judges import LlmSpec
+from groundscore_workers.judges.base import JudgeFailed
+from groundscore_workers.judges.together import all_of
+from groundscore_workers.ledger import Ledger
+from groundscore_workers.providers.caller import ModelCaller
+
+# Past this many characters and checks, laying out a case would hold up the other calls.
+_INLINE_CHARACTERS = 50_000
+_INLINE_CHECKS = 200
+
+
+class LlmJudge:
+    def __init__(self, spec: LlmSpec, caller: ModelCaller) -> None:
+        self._spec, self._caller = spec, caller
+        self.concurrency = caller.concurrency
+
+    async def judge(self, case: Case, ledger: Ledger) -> Judgement:
+        small = sum(len(text.body) for text in case.texts) <= _INLINE_CHARACTERS and len(case.checks) <= _INLINE_CHECKS
+        try:
+            layout = lay_out(case, self._spec) if small else await asyncio.to_thread(lay_out, case, self._spec)
+        except TooLong as error:
+            raise JudgeFailed(str(error)) from None
+        answers = await all_of(
+            [self._caller.ask(part.prompt, partial(read_verdicts, case, part), ledger) for part in layout.parts]
+        )
+        verdicts = {at: verdict for answer in answers for at, verdict in answer.value.items()}
+        cached = bool(answers) and all(answer.cached for answer in answers)
+        return Judgement([verdicts[at] for at in range(len(case.checks))], layout.notes, cached=cached)

@@ -1,0 +1,61 @@
+"""One structured call to a judge's model, whatever the prompt: cached, budgeted, limited, retried and recorded."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from groundscore_core.llm.prices import Usage
+from groundscore_core.llm.reply import unwrap
+from groundscore_core.llm.tokens import Prompt
+from groundscore_schemas.judges import Effort
+from groundscore_store.spend.records import prompt_key
+from groundscore_workers.ledger import Ledger
+from groundscore_workers.providers.cache import VerdictCache
+from groundscore_workers.providers.retries import send
+from groundscore_workers.providers.sender import Request, Sender
+
+T = TypeVar("T")
+
+_LARGEST_GROWN_CAP = 16_000
+
+
+class Answer(NamedTuple, Generic[T]):
+    value: T
+    cached: bool
+
+
+class ModelCaller:
+    def __init__(self, sender: Sender, effort: Effort | None, cache: VerdictCache | None) -> None:
+        self._sender, self._effort, self._cache = sender, effort, cache
+        self._adapter = sender.link.adapter
+        self.concurrency = sender.link.provider.concurrency
+
+    async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
+        """`parse` gets the reply's JSON, and raises ValueError or a msgspec error to have it asked for again."""
+        if self._cache is None:
+            value, _ = await self._call(prompt, parse, ledger)
+            return Answer(value, False)
+        key = prompt_key(self._sender.judge_version_id, self._sender.link.provider, prompt)
+        async with self._cache.claim(key) as reply:
+            # A cached reply is read as strictly as a fresh one.
+            with suppress(ValueError, msgspec.DecodeError):
+                if reply:
+                    value = parse(unwrap(self._adapter.read(reply).content))
+                    ledger.calls.append(msgspec.structs.replace(self._sender.new_call(ledger, "cached"), reply=reply))
+                    return Answer(value, True)
+            value, reply = await self._call(prompt, parse, ledger)
+            self._cache.remember(key, reply, ledger)
+            return Answer(value, False)
+
+    async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> tuple[T, bytes]:
+        expected, first_cap = prompt.expected_usage(self._effort), prompt.output_cap(self._effort)
+
+        def request(truncations: int) -> Request[T]:
+            cap = max(first_cap, min(first_cap << min(truncations, 2), _LARGEST_GROWN_CAP))
+            path, body = self._adapter.request(self._sender.model, self._effort, prompt, cap)
+            worst = Usage(2 * expected.input, cap)
+            return Request("chat", path, body, expected, worst, self._adapter.read, lambda text: parse(unwrap(text)))
+
+        return await send(self._sender, request, ledger)

@@ -1,0 +1,49 @@
+"""Embeddings from a provider with OpenAI's API."""
+
+import msgspec
+
+from groundscore_core.llm.prices import Usage
+from groundscore_core.llm.tokens import count_tokens
+from groundscore_workers.ledger import Ledger
+from groundscore_workers.providers.retries import send
+from groundscore_workers.providers.sender import Request, Sender
+from groundscore_workers.providers.wire import Reply, Tokens
+
+
+class _Usage(msgspec.Struct):
+    prompt_tokens: Tokens
+
+
+class _Envelope(msgspec.Struct):
+    data: msgspec.Raw
+    usage: _Usage | None = None
+
+
+class _Embedding(msgspec.Struct):
+    embedding: list[float]
+    index: int = 0
+
+
+class Embedder:
+    def __init__(self, sender: Sender) -> None:
+        self._sender = sender
+        self.concurrency = sender.link.provider.concurrency
+
+    async def embed(self, texts: list[str], ledger: Ledger) -> list[list[float]]:
+        def parse(content: str) -> list[list[float]]:
+            data = sorted(msgspec.json.decode(content, type=list[_Embedding]), key=lambda entry: entry.index)
+            vectors = [entry.embedding for entry in data]
+            if len(vectors) != len(texts) or len(set(map(len, vectors))) != 1 or not all(map(any, vectors)):
+                raise ValueError("The reply does not have one vector for each text")
+            return vectors
+
+        tokens = sum(map(count_tokens, texts))
+        body = {"model": self._sender.model, "input": texts}
+        request = Request("embeddings", "/embeddings", body, Usage(tokens, 0), Usage(2 * tokens, 0), _read, parse)
+        vectors, _ = await send(self._sender, lambda _: request, ledger)
+        return vectors
+
+
+def _read(body: bytes) -> Reply:
+    envelope = msgspec.json.decode(body, type=_Envelope)
+    return Reply("ok", bytes(envelope.data).decode(), envelope.usage and Usage(envelope.usage.prompt_tokens, 0))

@@ -1,0 +1,36 @@
+"""What all of a worker's jobs share for one provider."""
+
+import asyncio
+from dataclasses import dataclass
+
+from redis.asyncio import Redis
+
+from groundscore_store.providers import Provider
+from groundscore_workers.providers.gate import Gate
+from groundscore_workers.providers.wire import Adapter
+
+
+@dataclass(frozen=True)
+class Link:
+    provider: Provider
+    adapter: Adapter
+    gate: Gate
+
+    @classmethod
+    async def open(cls, provider: Provider, redis: Redis) -> "Link":
+        # An SDK takes seconds to import, and the worker must keep renewing its leases meanwhile.
+        return cls(provider, await asyncio.to_thread(_adapter, provider), Gate(provider, redis))
+
+
+def _adapter(provider: Provider) -> Adapter:
+    if provider.price_list:
+        from genai_prices import data_snapshot
+
+        data_snapshot.get_snapshot()
+    if provider.api == "anthropic":
+        from groundscore_workers.providers.anthropic_messages import AnthropicMessages
+
+        return AnthropicMessages(provider)
+    from groundscore_workers.providers.openai_chat import OpenAIChat
+
+    return OpenAIChat(provider)

@@ -1,0 +1,175 @@
+"""One job's attempts at one model: admitted by the budget and the gate, then sent, priced and recorded."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from opentelemetry.trace import SpanKind
+
+from groundscore_core.llm.prices import Usage
+from groundscore_store.spend.records import Call
+from groundscore_workers.judges.base import JudgeUnavailable
+from groundscore_workers.ledger import Ledger
+from groundscore_workers.providers.link import Link
+from groundscore_workers.providers.purse import Purse
+from groundscore_workers.providers.telemetry import observe, tracer
+from groundscore_workers.providers.wire import AttemptFailed, Outcome, Reply, failure_of
+
+T = TypeVar("T")
+
+_PAUSE_WITHOUT_ADVICE = 0.5
+_ERROR_BODY_BYTES = 16_384
+_SHORTEST_SECRET = 8
+_BAD_REPLIES: dict[Outcome, str] = {
+    "unreadable": "sent something other than a completion",
+    "truncated": "cut its reply short",
+    "refused": "refused to answer",
+    "invalid": "sent a reply that does not answer exactly what was asked",
+}
+
+
+@dataclass(slots=True)
+class Request(Generic[T]):
+    """`parse` raises ValueError for content that will not do. `worst` is the most that the call could use."""
+
+    operation: str
+    path: str
+    body: dict[str, Any]
+    expected: Usage
+    worst: Usage
+    read: Callable[[bytes], Reply]
+    parse: Callable[[str], T]
+
+
+class Sender:
+    def __init__(self, link: Link, model: str, judge_version_id: str, purse: Purse | None) -> None:
+        self.link, self.model, self.judge_version_id, self._purse = link, model, judge_version_id, purse
+        self._pricing = link.provider.pricing
+        key = link.provider.key or ""
+        self._secret = key.encode() if len(key) >= _SHORTEST_SECRET else None
+        # Only one of a job's lanes queues at the gate, so jobs take turns there however large they are.
+        self._turnstile = asyncio.Lock()
+        self._unavailable: str | None = None
+
+    def new_call(self, ledger: Ledger, outcome: Outcome) -> Call:
+        call = Call(ledger.position, self.judge_version_id, self.link.provider.name, self.model, outcome, _now())
+        call.escalation_chance = ledger.escalation_chance
+        return call
+
+    async def attempt(self, request: Request[T], ledger: Ledger) -> tuple[T, bytes]:
+        """Return the parsed content and the raw reply. Raises AttemptFailed or JudgeUnavailable."""
+        booked = request.expected.input + request.expected.output
+        hold = await self._admit(request, booked, ledger)
+        call = self.new_call(ledger, "interrupted")
+        try:
+            return await self._observed(request, call), call.reply
+        except AttemptFailed as failure:
+            if failure.outcome == "unavailable":
+                self._unavailable = (
+                    f"The provider {call.provider!r} {failure.cause}. Resume the run once that is fixed."
+                )
+                raise JudgeUnavailable(self._unavailable) from None
+            if failure.outcome == "throttled" or failure.retry_after:
+                await self.link.gate.pause(
+                    _PAUSE_WITHOUT_ADVICE if failure.retry_after is None else failure.retry_after
+                )
+            raise
+        finally:
+            # A call and its hold enter the ledger together, so that they are saved together.
+            ledger.calls.append(call)
+            ledger.holds += [hold] if hold else []
+            self.link.gate.leave(call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0)
+            if self._purse and hold and call.outcome != "interrupted":
+                await self._purse.settle(hold, call.charge)
+
+    async def _admit(self, request: Request[T], tokens: int, ledger: Ledger) -> int | None:
+        async with self._turnstile:
+            self._check_available()
+            hold = await self._hold(self._purse, request) if self._purse else None
+            try:
+                await self.link.gate.enter(tokens, self._check_available)
+            except BaseException:
+                ledger.holds += [hold] if hold else []
+                raise
+            return hold
+
+    def _check_available(self) -> None:
+        if self._unavailable:
+            raise JudgeUnavailable(self._unavailable)
+
+    async def _hold(self, purse: Purse, request: Request[T]) -> int:
+        usd, worst_usd = (self._pricing.usd(self.model, usage, _now()) for usage in (request.expected, request.worst))
+        try:
+            if usd is None or worst_usd is None:
+                raise JudgeUnavailable(
+                    f"A budget cannot be kept, since {self.link.provider.name}:{self.model} has no known price. "
+                    "Give it one in the GROUNDSCORE_PROVIDERS file, then resume the run."
+                )
+            return await purse.hold(usd, worst_usd, seconds=2 * self.link.provider.timeout)
+        except JudgeUnavailable as error:
+            self._unavailable = str(error)
+            raise
+
+    async def _observed(self, request: Request[T], call: Call) -> T:
+        name, started = f"{request.operation} {self.model}", time.monotonic()
+        with tracer.start_as_current_span(
+            name, kind=SpanKind.CLIENT, record_exception=False, set_status_on_exception=False
+        ) as span:
+            try:
+                return await self._exchange(request, call)
+            except AttemptFailed as failure:
+                call.outcome = failure.outcome
+                raise
+            finally:
+                call.milliseconds = int((time.monotonic() - started) * 1000)
+                self._price(call, request.expected)
+                observe(span, request.operation, call)
+
+    async def _exchange(self, request: Request[T], call: Call) -> T:
+        timeout = self.link.provider.timeout
+        try:
+            async with asyncio.timeout(timeout):
+                response = await self.link.adapter.post(request.path, msgspec.json.encode(request.body))
+        except TimeoutError:
+            raise AttemptFailed("timeout", f"gave no answer in {timeout:g} seconds") from None
+        except ConnectionError:
+            raise AttemptFailed("disconnected", "could not be reached, or dropped the connection") from None
+        call.status = response.status
+        call.reply = response.body.replace(self._secret, b"[key]") if self._secret else response.body
+        if response.status != 200:
+            # A refusal of a key may quote a part of it.
+            call.reply = b"" if response.status in (401, 403) else call.reply[:_ERROR_BODY_BYTES]
+            raise failure_of(response)
+        reply = Reply("unreadable")
+        try:
+            reply = request.read(response.body)
+            call.usage, call.model = reply.usage, reply.model or call.model
+            if reply.outcome == "ok":
+                parsed = request.parse(reply.content)
+                call.outcome = "ok"
+                return parsed
+        except (ValueError, RecursionError, msgspec.DecodeError):
+            pass
+        outcome: Outcome = "invalid" if reply.outcome == "ok" else reply.outcome
+        raise AttemptFailed(outcome, _BAD_REPLIES[outcome])
+
+    def _price(self, call: Call, expected: Usage) -> None:
+        # An alias or an Azure deployment is priced as the model that served it, unless the operator has priced it.
+        models = [self.model] if self.model in self._pricing.own else dict.fromkeys([call.model, self.model])
+        prices = (self._pricing.usd(model, call.usage or expected, call.at) for model in models)
+        usd = next((price for price in prices if price is not None), None)
+        if call.usage or usd is None:
+            call.usd = usd
+        elif call.outcome == "ok":
+            call.usd, call.reserved_usd = None, usd
+        elif call.outcome in ("timeout", "interrupted", "truncated", "refused", "invalid"):
+            call.usd, call.reserved_usd = Decimal(0), usd
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
