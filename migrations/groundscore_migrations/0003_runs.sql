@@ -27,7 +27,7 @@ CREATE TRIGGER immutable BEFORE DELETE OR TRUNCATE OR UPDATE OF
     id, project_id, purpose, system, version, judge, judge_version_id, created_by, created_at
     ON runs EXECUTE FUNCTION refuse_change();
 
--- The four tables of items and results are filled by COPY, where a foreign key would cost a lookup a row.
+-- The four tables of items and results are filled in bulk, where a foreign key would cost a lookup a row.
 -- They hold bytes because `text` and `jsonb` refuse NUL, and because the bytes are what is hashed.
 
 CREATE TABLE items (
@@ -37,7 +37,8 @@ CREATE TABLE items (
     tags bytea NOT NULL,
     digest bytea NOT NULL,
     PRIMARY KEY (run_id, position),
-    CONSTRAINT item_ids_are_unique UNIQUE (run_id, item_id)
+    -- The id leads, so that the planner never takes this index for a lookup by position in a run it has no figures on.
+    CONSTRAINT item_ids_are_unique UNIQUE (item_id, run_id)
 );
 CALL make_immutable('items');
 

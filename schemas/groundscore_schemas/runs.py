@@ -10,6 +10,7 @@ from groundscore_schemas import limits
 from groundscore_schemas.common import Name
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.responses import ResponseFormat
+from groundscore_schemas.spend import check_budget
 
 # Items are decoded one by one, so that every bad one can be named. The API's document shows them as PostedItem.
 Posted = TypeVar("Posted")
@@ -36,11 +37,6 @@ class RunStatus(StrEnum):
     COMPLETED = "completed"
     FAILED = "failed"
     CANCELLED = "cancelled"
-
-
-def check_budget(usd: Decimal | None) -> None:
-    if usd is not None and not (usd.is_finite() and 0 <= usd < 10**9):
-        raise ValueError("`budget_usd` must be an amount from 0 to under a billion")
 
 
 class RunOptions(Struct, kw_only=True):

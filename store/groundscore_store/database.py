@@ -37,6 +37,8 @@ async def open_pool(url: str, size: int = 10) -> Pool:
     settings = {
         "application_name": "groundscore",
         "jit": "off",
+        # A plan made while a table was empty must not be kept once a large run has filled it.
+        "plan_cache_mode": "force_custom_plan",
         "timezone": "UTC",
         # A frozen process must not hold its locks for ever.
         "idle_in_transaction_session_timeout": "20s",

@@ -1,0 +1,50 @@
+"""Periodic work, such as sealing the audit log or sending webhooks.
+
+A duty is a module with `INTERVAL` in seconds and `async def run(backend)`. Every process of its kind runs it, so it
+takes a lock or a lease where that matters.
+"""
+
+import asyncio
+import importlib
+import logging
+import pkgutil
+import traceback
+from types import ModuleType
+
+from groundscore_store import database, queue
+from groundscore_store.backend import Backend
+
+log = logging.getLogger(__name__)
+
+
+def modules_of(package: ModuleType) -> list[ModuleType]:
+    names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
+    return [importlib.import_module(f"{package.__name__}.{name}") for name in names]
+
+
+def start_duties(package: ModuleType, backend: Backend) -> list[asyncio.Task[None]]:
+    return [asyncio.create_task(_repeat(duty, backend)) for duty in modules_of(package)]
+
+
+async def stop_tasks(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def log_failure(what: str, error: BaseException) -> None:
+    """An unexpected error's message may quote users' text or a key, so only its type and place are logged."""
+    if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)):
+        log.warning("%s met an outage: %s", what, type(error).__name__)
+    else:
+        log.error("%s failed: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+
+
+async def _repeat(duty: ModuleType, backend: Backend) -> None:
+    while True:
+        try:
+            await duty.run(backend)
+        except Exception as error:
+            log_failure(duty.__name__, error)
+            await asyncio.sleep(1)
+        await asyncio.sleep(duty.INTERVAL)

@@ -1,0 +1,198 @@
+"""Accepting runs. A batch's items, its chunks of work and its audit event are one transaction."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import asyncpg
+import msgspec
+from msgspec import Raw
+from opentelemetry import propagate
+
+from groundscore_core.audit.merkle import root_of
+from groundscore_core.intake import Batch, admit, question_key, refusal
+from groundscore_core.leaves import item_leaf
+from groundscore_core.scoring.plan import REFERENCE_METRICS
+from groundscore_schemas.errors import Conflict, Fault, Overloaded
+from groundscore_schemas.items import Item
+from groundscore_schemas.judges import JudgeVersion
+from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
+from groundscore_store.access import Caller
+from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.events import record_event
+from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.judges.versions import resolve_judge
+from groundscore_store.runs.chunks import add_chunks
+from groundscore_store.runs.records import get_run, run_from
+from groundscore_store.settings import load_settings
+from groundscore_store.texts import seal_text
+from groundscore_store.threads import off_loop
+
+_KEPT_WARNINGS = 50
+_encode = msgspec.json.Encoder().encode
+
+
+class _Rows(NamedTuple):
+    items: list[tuple[Any, ...]]
+    texts: list[tuple[Any, ...]]
+    root: bytes
+
+
+async def submit_run(
+    db: Pool,
+    caller: Caller,
+    options: RunOptions,
+    batch: Batch,
+    idempotency: Idempotency | None = None,
+    *,
+    more: bool = False,
+) -> Run:
+    run_id = new_id("run")
+    async with transaction(db) as conn:
+        if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
+            return await get_run(conn, caller.project_id, earlier)
+        run = await open_run(conn, caller, options, run_id=run_id)
+        return await add_items(conn, caller, run, batch, more=more)
+
+
+async def submit_part(
+    db: Pool, caller: Caller, run_id: str, part: PartRequest[Raw], idempotency: Idempotency | None = None
+) -> Run:
+    async with transaction(db) as conn:
+        await get_run(conn, caller.project_id, run_id)
+        repeated = await earlier_subject(conn, caller.project_id, idempotency, run_id)
+        # Parts take turns, since each is numbered on from the last. A lock on the run's row would stall its workers.
+        await lock(conn, f"parts of {run_id}")
+        run = await get_run(conn, caller.project_id, run_id)
+        if repeated:
+            return run
+        batch = await off_loop(sum(map(len, part.items)), admit, part.items, run.counts.items, part.format)
+        return await add_items(conn, caller, run, batch, more=part.open)
+
+
+async def create_run(
+    conn: Connection, caller: Caller, options: RunOptions, items: list[Item], purpose: Purpose = "scoring"
+) -> Run:
+    """A whole run, in the caller's transaction."""
+    return await add_items(conn, caller, await open_run(conn, caller, options, purpose), Batch(items))
+
+
+async def open_run(
+    conn: Connection, caller: Caller, options: RunOptions, purpose: Purpose = "scoring", run_id: str | None = None
+) -> Run:
+    judge = await resolve_judge(conn, caller, options.judge)
+    options = _settled(options, judge, purpose)
+    trace: dict[str, str] = {}
+    propagate.inject(trace)
+    (row,) = await conn.fetch(
+        """
+        INSERT INTO runs (
+            id, project_id, purpose, system, version, judge, judge_version_id, options, trace_parent, created_by
+        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING *
+        """,
+        run_id or new_id("run"),
+        caller.project_id,
+        purpose,
+        options.system,
+        options.version,
+        judge.name,
+        judge.id,
+        _encode(options),
+        trace.get("traceparent"),
+        caller.actor,
+    )
+    await record_event(
+        conn,
+        caller,
+        "run.created",
+        row["id"],
+        purpose=purpose,
+        system=options.system,
+        judge_version=judge.id,
+        options=options,
+    )
+    return run_from(row)
+
+
+async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *, more: bool = False) -> Run:
+    """Add to an open run, and close it unless there is `more`."""
+    if not run.open:
+        raise _closed(run)
+    first, count = run.counts.items, len(batch.items)
+    if count:
+        await _check_backlog(conn, caller.project_id, count)
+    rows = await off_loop(count * 4000, _rows, run.id, first, batch.items)
+    await _store(conn, run, rows)
+    await add_chunks(conn, run, [(text[1], len(text[-1])) for text in rows.texts])
+    await record_event(
+        conn, caller, "run.items_added", run.id, first=first, count=count, root=rows.root.hex(), last=not more
+    )
+    row = await conn.fetchrow(
+        "UPDATE runs SET item_count = $2, open = $3, warnings = $4 WHERE id = $1 AND open RETURNING *",
+        run.id,
+        first + count,
+        more,
+        list(dict.fromkeys(run.warnings + batch.warnings))[:_KEPT_WARNINGS],
+    )
+    if row is None:
+        raise _closed(await get_run(conn, caller.project_id, run.id))
+    return run_from(row)
+
+
+def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunOptions:
+    """The options alone, with their defaults spelled out, so that the record doesn't depend on later defaults."""
+    chosen = {name: getattr(options, name) for name in RunOptions.__struct_fields__} | {"judge": judge.name}
+    if options.metrics is None:
+        relevance = (judge.spec.kind == "local" or options.embedding_model) and purpose in ("scoring", "monitor")
+        chosen["metrics"] = [*REFERENCE_METRICS, *(["answer_relevance"] if relevance else [])]
+    return RunOptions(**chosen)
+
+
+def _rows(run_id: str, first: int, items: Sequence[Item]) -> _Rows:
+    records, texts = [], []
+    for position, item in enumerate(items, first):
+        text = seal_text(_encode(item))
+        records.append((run_id, position, item.id.encode(), _encode(item.tags), text.digest))
+        texts.append((run_id, position, question_key(item.question), text.salt, text.body))
+    return _Rows(records, texts, root_of(item_leaf(*record[1:]) for record in records))
+
+
+async def _store(conn: Connection, run: Run, rows: _Rows) -> None:
+    if run.counts.items:
+        await _refuse_known_ids(conn, run.id, [record[2] for record in rows.items])
+    for table, records in (("items", rows.items), ("item_texts", rows.texts)):
+        if len(records) > 20:
+            await conn.copy_records_to_table(table, records=records)
+        else:
+            await conn.executemany(f"INSERT INTO {table} VALUES ($1, $2, $3, $4, $5)", records)
+
+
+async def _refuse_known_ids(conn: Connection, run_id: str, ids: list[bytes]) -> None:
+    known: list[asyncpg.Record] = await conn.fetch(
+        """
+        SELECT posted.item_id, posted.number FROM unnest($2::bytea[]) WITH ORDINALITY AS posted (item_id, number),
+            LATERAL (SELECT FROM items WHERE item_id = posted.item_id AND run_id = $1 LIMIT 1) AS earlier
+        """,
+        run_id,
+        ids,
+    )
+    if known:
+        message = "Duplicate id: an earlier part has it too"
+        raise refusal([Fault(f"items[{number - 1}].id", message, item_id.decode()) for item_id, number in known])
+
+
+async def _check_backlog(conn: Connection, project_id: str, adding: int) -> None:
+    waiting = await conn.fetchval(
+        """
+        SELECT coalesce(sum(item_count - scored - unjudged), 0) FROM runs
+        WHERE project_id = $1 AND finished_at IS NULL AND status IN ('queued', 'running')
+        """,
+        project_id,
+    )
+    cap = load_settings().max_queued_items
+    if waiting and waiting + adding > cap:
+        raise Overloaded(f"This project has {waiting:,} items waiting, and may queue {cap:,}.", retry_after=5)
+
+
+def _closed(run: Run) -> Conflict:
+    cause = "was cancelled" if run.status == RunStatus.CANCELLED else "is closed (only a run posted with `open` is not)"
+    return Conflict(f"The run takes no more items: it {cause}.")

@@ -1,0 +1,45 @@
+"""Reading a run's items as they were posted."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from groundscore_schemas.errors import NotFound
+from groundscore_schemas.items import Item
+from groundscore_store.database import Queryable
+
+_decode_item = msgspec.json.Decoder(Item).decode
+decode_tags = msgspec.json.Decoder(dict[str, str]).decode
+
+
+async def load_items(db: Queryable, run_id: str, positions: Sequence[int]) -> dict[int, Item]:
+    """The items at these positions, in order. One whose text was erased is absent."""
+    if not positions:
+        return {}
+    rows = await db.fetch(
+        "SELECT position, body FROM item_texts WHERE run_id = $1 AND position = ANY($2) ORDER BY position",
+        run_id,
+        list(positions),
+    )
+    return {position: _decode_item(body) for position, body in rows}
+
+
+async def identify(db: Queryable, run_id: str, position: int) -> tuple[str, dict[str, str]]:
+    """An item's id and tags, which outlive erasure."""
+    (row,) = await db.fetch("SELECT item_id, tags FROM items WHERE run_id = $1 AND position = $2", run_id, position)
+    return row["item_id"].decode(), decode_tags(row["tags"])
+
+
+async def position_of(db: Queryable, run_id: str, item_id: str) -> int:
+    position: int | None = await db.fetchval(
+        "SELECT position FROM items WHERE item_id = $2 AND run_id = $1", run_id, item_id.encode()
+    )
+    if position is None:
+        raise NotFound(f"There is no item {item_id!r} in this run.")
+    return position
+
+
+async def question_keys(db: Queryable, run_id: str) -> dict[int, bytes]:
+    """By position, for the items that have a question and have not been erased."""
+    query = "SELECT position, question_key FROM item_texts WHERE run_id = $1 AND question_key IS NOT NULL"
+    return {position: key for position, key in await db.fetch(query, run_id)}

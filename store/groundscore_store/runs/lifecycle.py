@@ -1,0 +1,144 @@
+"""How a run changes state after it is accepted."""
+
+from decimal import Decimal
+
+import msgspec
+
+from groundscore_core.audit.merkle import RootBuilder
+from groundscore_core.reading.warnings import reading_warnings
+from groundscore_schemas.errors import Conflict
+from groundscore_schemas.results import Finding
+from groundscore_schemas.runs import Run, RunStatus
+from groundscore_schemas.scorecards import Counts
+from groundscore_store.access import Caller
+from groundscore_store.database import Connection, Pool, Queryable, transaction, try_lock
+from groundscore_store.events import record_event
+from groundscore_store.runs.chunks import add_chunks
+from groundscore_store.runs.items import load_items
+from groundscore_store.runs.records import get_run, run_from
+from groundscore_store.runs.results import ItemFilter, load_results, matching_positions
+from groundscore_store.runs.scorecards import add_revision, build_scorecard
+from groundscore_store.runs.watch import announce
+from groundscore_store.threads import off_loop
+
+_SAMPLE_ITEMS = 50
+_SAMPLE_BYTES = 5_000_000
+
+# A cancelled run waits for its workers, so that their last calls are in its cost.
+_READY_TO_FINISH = """
+    finished_at IS NULL AND NOT open AND NOT EXISTS (
+        SELECT FROM chunks WHERE run_id = runs.id AND (runs.status <> 'cancelled' OR lease_until >= now()) OFFSET 0
+    )
+"""
+
+
+async def cancel_run(db: Pool, caller: Caller, run_id: str) -> Run:
+    """Stop judging. What was already judged is kept, and a worker then writes its scorecard."""
+    async with transaction(db) as conn:
+        run = await get_run(conn, caller.project_id, run_id, for_update=True)
+        if run.status == RunStatus.CANCELLED:
+            return run
+        if run.finished_at:
+            raise Conflict(f"The run has already {run.status}.")
+        await record_event(conn, caller, "run.cancelled", run_id)
+        return await _update(conn, run_id, "status = 'cancelled', status_reason = NULL, open = false")
+
+
+async def pause_run(db: Pool, project_id: str, run_id: str, reason: str) -> None:
+    async with transaction(db) as conn:
+        if (await get_run(conn, project_id, run_id, for_update=True)).status in (RunStatus.QUEUED, RunStatus.RUNNING):
+            await _update(conn, run_id, "status = 'paused', status_reason = $2", reason)
+            await record_event(conn, Caller.system(project_id), "run.paused", run_id, reason=reason)
+            await announce(conn, run_id)
+
+
+async def resume_run(db: Pool, caller: Caller, run_id: str, budget_usd: Decimal | None = None) -> Run:
+    async with transaction(db) as conn:
+        run = await get_run(conn, caller.project_id, run_id, for_update=True)
+        if run.status != RunStatus.PAUSED:
+            raise Conflict(f"Only a paused run can be resumed. This one is {run.status}.")
+        options = run.options if budget_usd is None else msgspec.structs.replace(run.options, budget_usd=budget_usd)
+        await record_event(conn, caller, "run.resumed", run_id, budget_usd=options.budget_usd)
+        changes = "status = 'queued', status_reason = NULL, options = $2"
+        return await _update(conn, run_id, changes, msgspec.json.encode(options))
+
+
+async def retry_unjudged(db: Pool, caller: Caller, run_id: str) -> Run:
+    """Queue the unjudged items again. Their failures and the earlier scorecard stay on record."""
+    async with transaction(db) as conn:
+        run = await get_run(conn, caller.project_id, run_id, for_update=True)
+        if run.status not in (RunStatus.COMPLETED, RunStatus.FAILED):
+            raise Conflict(f"Only a completed or failed run can be retried. This one is {run.status}.")
+        if not run.counts.unjudged:
+            raise Conflict("The run has no unjudged items.")
+        positions = await matching_positions(conn, run, 0, run.counts.unjudged, ItemFilter(Finding.UNJUDGED))
+        sizes = await conn.fetch(
+            "SELECT position, octet_length(body) FROM item_texts WHERE run_id = $1 AND position = ANY($2) ORDER BY 1",
+            run_id,
+            positions,
+        )
+        if not sizes:
+            raise Conflict("The text of the unjudged items has been erased.")
+        await add_chunks(conn, run, [(position, size) for position, size in sizes])
+        await record_event(conn, caller, "run.retried", run_id, round=run.round + 1, items=len(sizes))
+        changes = (
+            "status = 'queued', status_reason = NULL, finished_at = NULL, round = round + 1, unjudged = unjudged - $2"
+        )
+        return await _update(conn, run_id, changes, len(sizes))
+
+
+async def runs_to_finish(db: Queryable) -> list[str]:
+    return [row[0] for row in await db.fetch(f"SELECT id FROM runs WHERE {_READY_TO_FINISH} LIMIT 100")]
+
+
+async def finish_run(db: Pool, run_id: str) -> None:
+    """If no work is left, write the scorecard and end the run. Any worker may try, and one succeeds."""
+    ready = f"SELECT * FROM runs WHERE id = $1 AND {_READY_TO_FINISH}"
+    if not await db.fetchrow(ready, run_id):
+        return
+    async with transaction(db) as conn:
+        if not await try_lock(conn, f"finish {run_id}") or not (row := await conn.fetchrow(ready, run_id)):
+            return
+        caller, run = Caller.system(row["project_id"]), run_from(row)
+        if run.status == RunStatus.CANCELLED:
+            await conn.execute("DELETE FROM chunks WHERE run_id = $1", run_id)
+            run = await get_run(conn, caller.project_id, run_id)
+        leaves = RootBuilder()
+        scorecard = await build_scorecard(conn, caller.project_id, run, leaves)
+        scorecard.warnings = list(dict.fromkeys(run.warnings + await _reading_warnings(conn, run, scorecard.counts)))
+        await add_revision(conn, caller, scorecard, "run_finished", leaves.root())
+        failure = await _failure(conn, run)
+        changes = """
+            status = CASE WHEN status = 'cancelled' THEN status ELSE $2 END,
+            status_reason = $3, warnings = $4, finished_at = clock_timestamp()
+        """
+        run = await _update(conn, run_id, changes, "failed" if failure else "completed", failure, scorecard.warnings)
+        await record_event(
+            conn, caller, "run.finished", run_id, status=run.status, purpose=run.purpose, counts=run.counts
+        )
+        await announce(conn, run_id)
+
+
+async def _failure(conn: Connection, run: Run) -> str | None:
+    if run.counts.scored or not run.counts.unjudged or run.status == RunStatus.CANCELLED:
+        return None
+    (first,) = await load_results(conn, run.id, [0])
+    return f"No item could be judged. The first one's reason: {first.reason}"
+
+
+async def _reading_warnings(conn: Connection, run: Run, counts: Counts) -> list[str]:
+    if run.purpose != "scoring":
+        return []
+    sizes = await conn.fetch(
+        "SELECT position, octet_length(body) FROM item_texts WHERE run_id = $1 AND position < $2", run.id, _SAMPLE_ITEMS
+    )
+    small = {position: size for position, size in sizes if size < _SAMPLE_BYTES / _SAMPLE_ITEMS}
+    sample = list((await load_items(conn, run.id, list(small))).values())
+    answers = counts.scored - counts.refusals - counts.empty_answers
+    arguments = (answers, counts.citations, counts.unknown_citations, sample, run.options.reading)
+    return await off_loop(sum(small.values()), reading_warnings, *arguments)
+
+
+async def _update(conn: Connection, run_id: str, changes: str, *values: object) -> Run:
+    (row,) = await conn.fetch(f"UPDATE runs SET {changes} WHERE id = $1 RETURNING *", run_id, *values)
+    return run_from(row)

@@ -1,0 +1,144 @@
+"""Saving and reading the verdicts on items."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
+
+import asyncpg
+import msgspec
+
+from groundscore_core.leaves import result_leaf
+from groundscore_core.scoring.assemble import without_verdicts
+from groundscore_core.scoring.redaction import without_text
+from groundscore_core.scoring.tally import Tally, findings, plain_tally, tally
+from groundscore_schemas.common import Page
+from groundscore_schemas.results import Finding, ItemResult
+from groundscore_schemas.runs import Run
+from groundscore_store.database import Connection, Queryable
+from groundscore_store.runs.items import decode_tags, position_of
+from groundscore_store.texts import seal_text
+
+# Stored, so a new finding goes last.
+_BITS = {finding: 1 << bit for bit, finding in enumerate(Finding)}
+_PAGE = 500
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(ItemResult).decode
+
+
+@dataclass(frozen=True)
+class ItemFilter:
+    finding: Finding | None = None
+    tags: dict[str, str] = field(default_factory=dict)
+
+
+EVERY_ITEM = ItemFilter()
+
+
+async def insert_results(conn: Connection, run_id: str, round_: int, results: Sequence[ItemResult]) -> None:
+    rows, tallies = [], list[float]()
+    for result in results:
+        text, labels, plain = seal_text(_encode(result)), _encode(without_text(result)), plain_tally(result)
+        leaf = result_leaf(result.position, round_, labels, text.digest)
+        mask = sum(_BITS[finding] for finding in findings(plain))
+        rows.append((result.position, result.status == "scored", mask, text.digest, leaf, labels, text.salt, text.body))
+        tallies += msgspec.structs.astuple(tally(result) if result.escalation else plain)
+    # One statement, not COPY: a worker frozen halfway through it is then idle, and PostgreSQL frees its locks.
+    await conn.execute(
+        """
+        WITH batch AS (
+            SELECT * FROM unnest(
+                $5::int[], $6::bool[], $7::int[], $8::bytea[], $9::bytea[], $10::bytea[], $11::bytea[], $12::bytea[]
+            ) WITH ORDINALITY AS given (position, scored, findings, digest, leaf, labels, salt, body, number)
+        ), records AS (
+            INSERT INTO results (run_id, position, round, scored, findings, tally, digest, leaf, labels)
+            SELECT $1, position, $2, scored, findings, ($3::real[])[(number - 1) * $4::int + 1 : number * $4::int],
+                digest, leaf, labels
+            FROM batch
+        )
+        INSERT INTO result_texts (run_id, position, round, salt, body) SELECT $1, position, $2, salt, body FROM batch
+        """,
+        run_id,
+        round_,
+        tallies,
+        len(Tally.__struct_fields__),
+        *zip(*rows, strict=True),
+    )
+
+
+async def load_results(db: Queryable, run_id: str, positions: Sequence[int]) -> list[ItemResult]:
+    """The latest result at each position, in the order asked."""
+    rows = await db.fetch(
+        """
+        SELECT wanted.position, item.item_id, item.tags, result.body,
+            CASE WHEN result.body IS NULL THEN result.labels END AS labels
+        FROM unnest($2::int[]) WITH ORDINALITY AS wanted (position, number)
+        CROSS JOIN LATERAL (SELECT * FROM items WHERE run_id = $1 AND position = wanted.position LIMIT 1) AS item
+        LEFT JOIN LATERAL (
+            SELECT labels, (
+                SELECT body FROM result_texts WHERE run_id = $1 AND position = wanted.position AND round = results.round
+            ) FROM results WHERE run_id = $1 AND position = wanted.position ORDER BY round DESC LIMIT 1
+        ) AS result ON true
+        ORDER BY wanted.number
+        """,
+        run_id,
+        list(positions),
+    )
+    return [_result(row) for row in rows]
+
+
+async def list_results(
+    db: Queryable, run: Run, limit: int, after: str | None = None, only: ItemFilter = EVERY_ITEM
+) -> Page[ItemResult]:
+    start = 0 if after is None else await position_of(db, run.id, after) + 1
+    positions = await matching_positions(db, run, start, limit + 1, only)
+    return Page(await load_results(db, run.id, positions[:limit]), len(positions) > limit)
+
+
+async def all_results(db: Queryable, run: Run, only: ItemFilter = EVERY_ITEM) -> AsyncIterator[list[ItemResult]]:
+    """A page at a time, in the order posted."""
+    start = 0
+    while positions := await matching_positions(db, run, start, _PAGE, only):
+        yield await load_results(db, run.id, positions)
+        start = positions[-1] + 1
+
+
+async def matching_positions(db: Queryable, run: Run, start: int, limit: int, only: ItemFilter) -> Sequence[int]:
+    if only == EVERY_ITEM:
+        return range(start, min(start + limit, run.counts.items))
+    # In compact JSON a comma and a quote meet only between members, so this finds a whole tag and nothing else.
+    members = [b"," + _encode({tag: value})[1:-1] for tag, value in only.tags.items()]
+    tagged = " AND ".join(
+        f"position(($4::bytea[])[{number}] IN overlay(tags PLACING ',' FROM 1)) > 0"
+        for number in range(1, len(members) + 1)
+    )
+    if only.finding is None:
+        query = f"SELECT position FROM items WHERE run_id = $1 AND position >= $2 AND {tagged} ORDER BY 1 LIMIT $3"
+        return [row[0] for row in await db.fetch(query, run.id, start, limit, members)]
+    rows = await db.fetch(
+        f"""
+        SELECT position FROM results
+        WHERE run_id = $1 AND position >= $2 AND findings & $5 <> 0
+            -- Only an unjudged item can have a later result.
+            AND (scored OR round = (
+                SELECT max(round) FROM results AS later WHERE run_id = $1 AND position = results.position
+            ))
+            AND (cardinality($4::bytea[]) = 0 OR (
+                SELECT {tagged or "true"} FROM items WHERE run_id = $1 AND position = results.position
+            ))
+        ORDER BY 1 LIMIT $3
+        """,
+        run.id,
+        start,
+        limit,
+        members,
+        _BITS[only.finding],
+    )
+    return [row[0] for row in rows]
+
+
+def _result(row: asyncpg.Record) -> ItemResult:
+    if row["body"] is not None:
+        return _decode(row["body"])
+    if row["labels"] is not None:
+        return msgspec.structs.replace(_decode(row["labels"]), erased=True)
+    return without_verdicts(row["item_id"].decode(), row["position"], decode_tags(row["tags"]))

@@ -1,0 +1,13 @@
+import asyncio
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_SMALL = 50_000
+
+
+async def off_loop(size: int, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Do CPU work on about `size` bytes: in a thread if it would hold up the event loop, and otherwise at once."""
+    return work(*args, **kwargs) if size < _SMALL else await asyncio.to_thread(work, *args, **kwargs)
