@@ -19,7 +19,10 @@ from aiohttp import web
 
 KEY = "sk-mock-0123456789abcdef"
 FAULTS = ("429", "500", "529", "timeout", "dropped", "truncated", "html", "refusal", "too_few")
-REASON = "The sources do not give the figure that the statement reports, and they do not mention its date."
+REASON = (
+    "The sources describe the subject in general terms, but they do not give the figure that the statement reports, "
+    "nor do they mention its date."
+)
 
 _HEADING = re.compile(r"(Source|Text) (\w+)(?::|$)")
 _STATEMENT = re.compile(r"Statement (\d+) \(checks ([^)]*)\): ?(.*)")
@@ -56,15 +59,15 @@ def verdicts_by_overlap(body):
 
 def _entry(statement, texts, sources):
     words = set(_WORD.findall(statement[3].lower()))
-    entry = {"id": int(statement[1]), "evidence": [], "supported": [], "partial": [], "not_supported": [], "reason": ""}
+    entry = {"id": int(statement[1]), "evidence": [], "supported": [], "partial": [], "unsupported": [], "reason": ""}
     for check in statement[2].split(", "):
         names = sources if check == "all" else check.split("+")
         shared = {number: words & held for name in names for number, held in texts.get(name, {}).items()}
         share = len(set().union(*shared.values())) / max(1, len(words))
-        entry["supported" if share == 1 else "partial" if share >= 0.4 else "not_supported"].append(check)
+        entry["supported" if share == 1 else "partial" if share >= 0.4 else "unsupported"].append(check)
         if share >= 0.4:
             entry["evidence"] = sorted({*entry["evidence"], max(shared, key=lambda number: len(shared[number]))})
-    if entry["partial"] or entry["not_supported"]:
+    if entry["partial"] or entry["unsupported"]:
         entry["reason"] = REASON
     return entry
 
@@ -188,7 +191,7 @@ def _spoiled(content, fault):
     if fault == "too_few":
         reply = msgspec.json.decode(content)
         last = reply["statements"][-1]
-        (last["not_supported"] or last["partial"] or last["supported"]).pop()
+        (last["unsupported"] or last["partial"] or last["supported"]).pop()
         return msgspec.json.encode(reply).decode()
     return "I can't help with that." if fault == "refusal" else content
 

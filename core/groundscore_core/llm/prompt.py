@@ -11,7 +11,7 @@ Each statement lists its checks. A check names the texts to judge it against, ig
 A is source A alone, A+B is those two together, all is every source. Put each check under exactly one label:
 supported: the texts state everything that the statement asserts, in any wording or language.
 partial: they state only some of it, or it follows only with outside knowledge or reasoning.
-not_supported: they state none of it, or contradict it. A wrong number, date, name or negation is a contradiction.
+unsupported: they state none of it, or contradict it. A wrong number, date, name or negation is a contradiction.
 
 Use the question and earlier statements only to tell what a statement refers to.
 
@@ -21,7 +21,7 @@ reason: under 20 words on what is missing or contradicted, in the statement's la
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜/A-Za-z])|\[(?=/?[A-Za-z_]{4,20}\])")
 
 _EXAMPLE = (
-    '{"statements":[{"id":1,"evidence":[4],"supported":["all","A"],"partial":[],"not_supported":["B"],"reason":"..."}]}'
+    '{"statements":[{"id":1,"evidence":[4],"supported":["all","A"],"partial":[],"unsupported":["B"],"reason":"..."}]}'
 )
 
 
@@ -43,7 +43,7 @@ REPLY_SCHEMA = record(
             evidence=_list_of("integer"),
             supported=_list_of("string"),
             partial=_list_of("string"),
-            not_supported=_list_of("string"),
+            unsupported=_list_of("string"),
             reason={"type": "string"},
         ),
     }

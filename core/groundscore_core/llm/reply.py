@@ -17,7 +17,7 @@ class _Entry(msgspec.Struct):
     evidence: list[int] = []
     supported: list[str] = []
     partial: list[str] = []
-    not_supported: list[str] = []
+    unsupported: list[str] = []
     reason: str | None = None
 
 
@@ -51,7 +51,7 @@ def read_verdicts(case: Case, part: Part, content: str) -> dict[int, Verdict]:
         evidence = [part.sentences[number - 1] for number in sorted(set(entry.evidence))]
         reason = (entry.reason or "").strip()[:_REASON_CHARACTERS] or None
         unanswered = {_plain(name): at for name, at in part.checks[entry.id].items()}
-        for label, names in zip(Label, (entry.supported, entry.partial, entry.not_supported), strict=True):
+        for label, names in zip(Label, (entry.supported, entry.partial, entry.unsupported), strict=True):
             for name in names:
                 at = unanswered.pop(_plain(name), None)
                 if at is None:
