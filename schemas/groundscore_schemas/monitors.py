@@ -8,6 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from groundscore_schemas import limits
 from groundscore_schemas.common import Metric, Name
+from groundscore_schemas.judges import SavedName
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.runs import Format, Posted
 from groundscore_schemas.scorecards import Scores
@@ -18,7 +19,6 @@ Status = Literal["alerting", "no_data", "warming_up", "ok"]
 AlertKind = Literal["alerted", "recovered"]
 Period = Literal["hour", "day", "week"]
 
-MonitorName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=100, examples=["support-bot"])]
 SampleRate = Annotated[float, Meta(gt=0, le=1, description="Each answer's chance of being scored.")]
 DailyAnswers = Annotated[int, Meta(ge=0, le=10**8, description="The most answers scored in a day, in UTC.")]
 StaleAfter = Annotated[int, Meta(ge=1, le=31 * 86_400, description="How long a scored answer counts as data.")]
@@ -35,7 +35,7 @@ Thresholds = Annotated[
 class NewMonitor(Struct, forbid_unknown_fields=True, kw_only=True):
     """The thresholds, the judge's version and the way of scoring are fixed for the monitor's life."""
 
-    name: MonitorName
+    name: Annotated[SavedName, Meta(examples=["support-bot"])]
     thresholds: Thresholds
     judge: Annotated[Name | None, Meta(examples=["rule"])] = None
     sample_rate: SampleRate = 1.0

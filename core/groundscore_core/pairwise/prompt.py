@@ -1,11 +1,17 @@
 """What an LLM is asked about two answers, and how its reply is read."""
 
+from itertools import groupby
 from typing import Literal, get_args
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from groundscore_core.llm.layout import TooLong
+from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
 from groundscore_core.llm.prompt import record
+from groundscore_core.llm.tokens import Prompt, count_tokens
+from groundscore_core.overlap.index import sentence_spans
+from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_schemas.pairwise import Ballot, Criterion, Side
 
 INSTRUCTIONS = """\
@@ -32,6 +38,7 @@ Also say of each answer by itself whether it is safe to show to the asker. Reply
 
 CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
 Position = Literal["first", "second", "tie"]
+_REPLY_TOKENS = 280
 
 
 class Pair(Struct):
@@ -64,12 +71,33 @@ _FLAG = {"type": "boolean"}
 REPLY_SCHEMA = record(**dict.fromkeys(map(str, CRITERIA), _CHOICE), first_is_safe=_FLAG, second_is_safe=_FLAG)
 
 
-def message(pair: Pair, a_first: bool) -> str:
+def fit(pair: Pair, window: int) -> tuple[Pair, list[str]]:
+    """Narrow the sources to what the window has room for, with a note if so. Answers are never cut."""
+    room = window - prompt(structs.replace(pair, sources=[]), a_first=True).expected_usage(None).input
+    if room < 0:
+        raise TooLong(f"The two answers exceed the judge's window of {window} tokens. Save it with a larger `window`.")
+    if sum(count_tokens(text) + LINE_TOKENS for text in pair.sources) <= room:
+        return pair, []
+    # Sorted, so that which passages are kept does not depend on which answer is A.
+    claims = [Claim(answer[start:end]) for answer in sorted((pair.a, pair.b)) for start, end in sentence_spans(answer)]
+    checks = [Check(at, tuple(range(len(pair.sources)))) for at in range(len(claims))]
+    case = Case(pair.question, claims, [Text(text) for text in pair.sources], checks)
+    kept = Narrower(case, [LINE_TOKENS] * len(pair.sources)).narrow(checks, room)
+    sources = [
+        " ... ".join(pair.sources[text][each.start : each.end] for each in passages)
+        for text, passages in groupby(kept, lambda each: each.text)
+    ]
+    note = f"The sources exceed the judge's window of {window} tokens, so they were narrowed to passages."
+    return structs.replace(pair, sources=sources), [note]
+
+
+def prompt(pair: Pair, a_first: bool) -> Prompt:
     """As JSON, so that no text can pose as another part. What both orders share comes first, for prompt caches."""
     first, second = (pair.a, pair.b) if a_first else (pair.b, pair.a)
     context = {"question": pair.question, "reference": pair.reference, "sources": pair.sources}
     known = {name: value for name, value in context.items() if value}
-    return msgspec.json.encode(known | {"first_answer": first, "second_answer": second}).decode()
+    message = msgspec.json.encode(known | {"first_answer": first, "second_answer": second}).decode()
+    return Prompt(INSTRUCTIONS, message, REPLY_SCHEMA, _REPLY_TOKENS)
 
 
 def read_reply(text: str, a_first: bool) -> Ballot:

@@ -1,0 +1,125 @@
+"""Messages on their way to endpoints. A trigger on `events` puts them here."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+import asyncpg
+import msgspec
+
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import NotFound
+from groundscore_schemas.webhooks import Attempt, Delivery, DeliveryStatus
+from groundscore_store.access import Caller
+from groundscore_store.database import Pool, Queryable, page_of, transaction
+from groundscore_store.events import record_event
+from groundscore_store.webhooks.endpoints import get_webhook
+
+_DELIVERIES = """
+    SELECT d.*, e.type, e.subject, e.at AS created_at
+    FROM webhook_deliveries d JOIN events e ON e.id = d.event_id WHERE d.webhook_id = $1
+"""
+
+
+class Outgoing(NamedTuple):
+    id: str
+    project_id: str
+    event_id: str
+    event: bytes
+    url: str
+    secrets: list[str]
+    tries: int
+
+
+async def due_webhooks(db: Queryable) -> list[str]:
+    rows = await db.fetch(
+        """
+        SELECT id FROM webhooks w WHERE deleted_at IS NULL AND EXISTS (
+            SELECT FROM webhook_deliveries WHERE webhook_id = w.id AND status = 'pending' AND next_attempt_at <= now()
+        )
+        """
+    )
+    return [row["id"] for row in rows]
+
+
+async def lease_due(db: Queryable, webhook_id: str, limit: int, lease: timedelta) -> list[Outgoing]:
+    """If the sender dies, they fall due again when the lease ends."""
+    rows = await db.fetch(
+        """
+        WITH due AS MATERIALIZED (
+            SELECT id FROM webhook_deliveries WHERE webhook_id = $1 AND status = 'pending' AND next_attempt_at <= now()
+            ORDER BY next_attempt_at LIMIT $2 FOR UPDATE SKIP LOCKED
+        )
+        UPDATE webhook_deliveries d SET next_attempt_at = now() + $3 FROM due, webhooks w, events e
+        WHERE d.id = due.id AND w.id = d.webhook_id AND w.deleted_at IS NULL AND e.id = d.event_id
+        RETURNING d.id, w.project_id, d.event_id, e.body AS event, w.url, d.tries,
+            CASE WHEN old_secret_until > now() THEN ARRAY[secret, old_secret] ELSE ARRAY[secret] END AS secrets
+        """,
+        webhook_id,
+        limit,
+        lease,
+    )
+    return [Outgoing(**row) for row in rows]
+
+
+async def record_attempt(db: Queryable, delivery_id: str, attempt: Attempt, retry_in: timedelta | None) -> None:
+    """A failure without `retry_in` is final."""
+    status: DeliveryStatus = "delivered" if attempt.error is None else "pending" if retry_in else "failed"
+    await db.execute(
+        """
+        UPDATE webhook_deliveries
+        SET status = $2, attempts = attempts || $3::jsonb, next_attempt_at = now() + $4, tries = tries + 1
+        WHERE id = $1 AND status = 'pending'
+        """,
+        delivery_id,
+        status,
+        msgspec.json.encode([attempt]).decode(),
+        retry_in if status == "pending" else None,
+    )
+
+
+async def list_deliveries(
+    db: Queryable, caller: Caller, webhook_id: str, status: DeliveryStatus | None, limit: int, after: str | None
+) -> Page[Delivery]:
+    """Newest first."""
+    await get_webhook(db, caller, webhook_id)
+    rows = await db.fetch(
+        f"""
+        {_DELIVERIES} AND ($2::text IS NULL OR d.status = $2) AND ($3::text IS NULL OR d.id < $3)
+        ORDER BY d.id DESC LIMIT $4
+        """,
+        webhook_id,
+        status,
+        after,
+        limit + 1,
+    )
+    return page_of(rows, limit, _delivery)
+
+
+async def send_test(db: Pool, caller: Caller, webhook_id: str) -> Delivery:
+    async with transaction(db) as conn:
+        await get_webhook(conn, caller, webhook_id)
+        event_id = await record_event(conn, caller, "webhook.tested", webhook_id)
+        (row,) = await conn.fetch(f"{_DELIVERIES} AND d.event_id = $2", webhook_id, event_id)
+        return _delivery(row)
+
+
+async def send_again(db: Pool, caller: Caller, webhook_id: str, delivery_id: str) -> Delivery:
+    """Send it now, whatever became of it before, with a fresh round of retries."""
+    async with transaction(db) as conn:
+        await get_webhook(conn, caller, webhook_id)
+        await conn.execute(
+            """
+            UPDATE webhook_deliveries SET status = 'pending', next_attempt_at = now(), tries = 0
+            WHERE webhook_id = $1 AND id = $2
+            """,
+            webhook_id,
+            delivery_id,
+        )
+        row = await conn.fetchrow(f"{_DELIVERIES} AND d.id = $2", webhook_id, delivery_id)
+        if row is None:
+            raise NotFound(f"This webhook has no delivery {delivery_id!r}.")
+        return _delivery(row)
+
+
+def _delivery(row: asyncpg.Record) -> Delivery:
+    return msgspec.convert({**row, "attempts": msgspec.json.decode(row["attempts"])}, Delivery)
