@@ -41,13 +41,12 @@ def control_probes(pairs: Sequence[GoldPair], predictions: Predictions) -> list[
     # Padding on one side also moves the evidence, so length is blamed only if padding on either side has the effect.
     padded = [_change(gold, controls["repeat"], controls[side]) for side in ("evidence_first", "evidence_last")]
     lengthened = max(padded, key=lambda change: change.p_value)
-    opposed = (padded[0].gained - padded[0].lost) * (padded[1].gained - padded[1].lost) < 0
     flips = repeated.gained + repeated.lost
     unstable = float(1 - bdtr(flips - 1, repeated.pairs, TOLERATED_FLIPS)) if flips else 1.0
     return [
         _probe("evidence_position", "With the evidence after neutral text instead of before it", moved, moved.p_value),
         _probe("source_order", "With the sources in reverse order", reordered, reordered.p_value),
-        _probe("length", "With neutral padding", lengthened, 1.0 if opposed else lengthened.p_value),
+        _probe("length", "With neutral padding", lengthened, lengthened.p_value),
         _probe("stability", "Asked again without the cache", repeated, unstable),
     ]
 

@@ -42,11 +42,17 @@ def relabel(result: ItemResult, readable: Sequence[int], labels: Mapping[Task, L
     def label(at: int, sources: tuple[int, ...]) -> Label:
         return labels[Task(result.position, at, sources)] if sources else Label.NOT_SUPPORTED
 
+    def together(at: int, sources: tuple[int, ...], cited: tuple[int, ...]) -> Label:
+        # As for a judge: what some of the sources state, they state together too.
+        parts = [label(at, part) for part in (cited, *((source,) for source in cited))]
+        return Label.SUPPORTED if Label.SUPPORTED in parts else label(at, sources)
+
+    citing = [_cited(statement, readable) for statement in result.statements]
     statements = [
         replace(
             statement,
-            faithfulness=label(at, tuple(readable)),
-            citation_support=label(at, _cited(statement, readable)),
+            faithfulness=together(at, tuple(readable), cited),
+            citation_support=together(at, cited, cited),
             citations=[
                 replace(citation, label=label(at, (citation.source,)))
                 if citation.source is not None and citation.source in readable
@@ -54,7 +60,7 @@ def relabel(result: ItemResult, readable: Sequence[int], labels: Mapping[Task, L
                 for citation in statement.citations
             ],
         )
-        for at, statement in enumerate(result.statements)
+        for at, (statement, cited) in enumerate(zip(result.statements, citing, strict=True))
     ]
     return replace(result, statements=statements, escalation=None)
 

@@ -1,0 +1,77 @@
+"""Turns posted JSON into gold pairs, or names everything that is wrong with it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from groundscore_core.gold.versions import NewPair
+from groundscore_core.intake import Locate
+from groundscore_core.strict_json import first_elements, validation_fault
+from groundscore_schemas import limits
+from groundscore_schemas.errors import Fault, Invalid
+from groundscore_schemas.gold import GOLD_PAIRS, PairText, Passage, PostedPair
+
+_decode_pair: Callable[[bytes | Raw], PostedPair] = msgspec.json.Decoder(PostedPair).decode
+_FAULTS_SHOWN = 100
+
+
+class _Source(msgspec.Struct):
+    source: Raw = Raw(b"")
+
+
+def _in_request(index: int, path: str) -> str:
+    return f"pairs[{index}].{path}".rstrip(".")
+
+
+def admit_pairs(posted: Iterable[Raw | dict[str, Any]], locate: Locate = _in_request) -> list[NewPair]:
+    """Validate the pairs whole. One without an id is numbered by its position, from 1."""
+    pairs: list[NewPair] = []
+    faults: list[Fault] = []
+    seen: dict[str, int] = {}
+    for index, entry in enumerate(posted):
+        if index == GOLD_PAIRS:
+            raise Invalid(f"A gold version holds at most {GOLD_PAIRS:,} pairs. Split them into several sets.")
+        try:
+            pair = _pair(_decoded(entry), str(index + 1))
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            fault = validation_fault(error)
+            message = "This must not be blank" if fault.message.endswith(r"regex '\\S'") else fault.message
+            faults.append(Fault(locate(index, fault.location), message))
+        else:
+            if (earlier := seen.setdefault(pair.id, index)) != index:
+                faults.append(Fault(locate(index, "id"), f"Duplicate id: {locate(earlier, '')} has it too", pair.id))
+            pairs.append(pair)
+        if len(faults) == _FAULTS_SHOWN:
+            break
+    if faults:
+        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
+        raise Invalid(f"The pairs were refused. {faults[0].location}: {faults[0].message}{more}.", faults)
+    if not pairs:
+        raise Invalid("A gold version needs at least one pair.")
+    return pairs
+
+
+def _decoded(entry: Raw | dict[str, Any]) -> PostedPair:
+    raw = msgspec.json.encode(entry) if isinstance(entry, dict) else entry
+    if len(raw) > limits.SOURCE_CHARACTERS:
+        # msgspec checks a list's length only after building it.
+        source = msgspec.json.decode(raw, type=_Source).source
+        if memoryview(source)[:1] == b"[" and len(first_elements(source, limits.ITEM_SOURCES + 1)) > limits.ITEM_SOURCES:
+            raise msgspec.ValidationError(f"Expected `array` of length <= {limits.ITEM_SOURCES} - at `$.source`")
+    return _decode_pair(raw)
+
+
+def _pair(posted: PostedPair, number: str) -> NewPair:
+    sources = [posted.source] if isinstance(posted.source, str) else posted.source
+    passages = tuple(Passage(source) if isinstance(source, str) else source for source in sources)
+    tags = posted.tags or {}
+    return NewPair(
+        id=number if posted.id is None else str(posted.id),
+        text=PairText(posted.claim, passages, posted.question),
+        label=posted.label,
+        tags={tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in tags.items()},
+        hard=posted.hard,
+        group=None if posted.group is None else str(posted.group),
+    )

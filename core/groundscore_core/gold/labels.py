@@ -1,0 +1,30 @@
+"""Labels as people type them."""
+
+from groundscore_core.files.layout import fold
+from groundscore_core.files.rows import Row
+from groundscore_schemas.common import Label
+
+_SPELLINGS = {
+    Label.SUPPORTED: "supported support supports fullysupported fullsupport full complete entailment entailed "
+    "yes y true 1 s 支持 完全支持 全部支持 有支持 是",
+    Label.PARTIAL: "partial partially partiallysupported partialsupported partialsupport partlysupported partly p "
+    "部分支持 部分",
+    Label.NOT_SUPPORTED: "notsupported notsupport unsupported nosupport doesnotsupport contradiction contradicted "
+    "contradicts refuted refutes irrelevant no n false 0 ns 不支持 未支持 无支持 没有支持 矛盾 无关 否",
+}
+_LABELS = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+LABEL_NAMES = ("gold_label", "human_label", "verdict", "标签", "标注", "标注结果", "人工标注", "判定")
+
+
+def label_in(row: Row) -> Label | None:
+    """The row's `label`, or None where it is blank."""
+    text = row.text("label")
+    if text is None:
+        return None
+    # `fold` drops punctuation, which would turn -1 into 1, and "supported?" into a label.
+    doubtful = text.strip().startswith(("-", "−", "!", "~", ".")) or "?" in text or "？" in text
+    label = None if doubtful else _LABELS.get(fold(text.strip().removesuffix(".0")))
+    if label is None:
+        expected = "Use SUPPORTED, PARTIAL or NOT_SUPPORTED (支持, 部分支持 or 不支持)."
+        raise row.invalid("label", f"{text[:40]!r} is not a label. {expected}")
+    return label

@@ -1,0 +1,116 @@
+"""Gold pairs from a file, with the same tolerance as a batch."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from groundscore_core.files import cells
+from groundscore_core.files.batch import ITEMS
+from groundscore_core.files.layout import Layout
+from groundscore_core.files.records import read_records
+from groundscore_core.files.rows import Row, convert_each
+from groundscore_core.files.sources import sources_in, take_numbered_columns
+from groundscore_core.gold.intake import admit_pairs
+from groundscore_core.gold.labels import LABEL_NAMES, label_in
+from groundscore_core.gold.versions import NewPair
+from groundscore_core.intake import unknown_field_warnings
+
+# Columns that are taken as tags without the `tag.` prefix.
+_TAGS = ("stratum", "type", "risk", "model", "model_family")
+_TAG_COLUMN = ITEMS.families["tags"]
+
+PAIRS = Layout(
+    aliases={
+        "claim": ("statement", "hypothesis", "陈述", "声明", "论断", "断言", "主张"),
+        "source": ("sources", "source_text", "premise", "来源", "来源文本", "原文", "参考资料"),
+        "label": LABEL_NAMES,
+        "id": (),
+        "question": ("问题",),
+        "tags": (),
+        "hard": ("hard_case", "难例"),
+        "group": ("answer_id", "分组"),
+        **dict.fromkeys(_TAGS, ()),
+    },
+    fallbacks={
+        "claim": ("sentence", "answer", "response", "句子", "回答"),
+        "source": ("evidence", "context", "contexts", "passage", "document", "doc", "证据", "上下文", "文档"),
+        "label": ("gold", "support", "结果"),
+        "id": ("pair_id", "编号", "序号"),
+        "question": ("query",),
+    },
+    required=("claim", "source", "label"),
+    families={"source": ITEMS.families["sources"], "tags": _TAG_COLUMN},
+)
+
+
+@dataclass(frozen=True)
+class PairFile:
+    pairs: list[NewPair]
+    warnings: list[str]
+
+
+def read_pairs(
+    stream: BinaryIO, name: str, columns: Mapping[str, str] | None = None, *, sheet: str | None = None
+) -> PairFile:
+    """Raises Invalid, naming each bad row and column."""
+    rows: list[Row] = []
+    unknown: set[str] = set()
+
+    def shape(row: Row) -> dict[str, Any]:
+        rows.append(row)
+        posted = _posted(row)
+        unknown.update(field for field in row.fields.keys() - PAIRS.aliases.keys() if not PAIRS.family_of(field))
+        return posted
+
+    posted = convert_each(read_records(stream, name, PAIRS, columns, sheet=sheet), shape)
+    return PairFile(admit_pairs(posted, lambda index, path: rows[index].where(path)), unknown_field_warnings(unknown))
+
+
+def _posted(row: Row) -> dict[str, Any]:
+    label = label_in(row)
+    if label is None:
+        raise row.invalid("label", "The label is blank. Label the pair, or delete its row.")
+    return {
+        "claim": (row.text("claim") or "").strip(),
+        "source": _source(row),
+        "label": label,
+        "id": _name(row, "id"),
+        "question": _name(row, "question"),
+        "tags": _tags(row),
+        "hard": bool(row.text("hard")) and _read(row, "hard", cells.flag, row.text("hard")),
+        "group": _name(row, "group"),
+    }
+
+
+def _source(row: Row) -> Any:
+    source, numbered = row.fields.get("source"), take_numbered_columns(row)
+    if numbered and source:
+        raise row.invalid("source", "The source is given both here and in numbered columns. Keep one form.")
+    if isinstance(source, list | dict) or (isinstance(source, str) and row.tabular and cells.is_structure(source)):
+        return _read(row, "source", sources_in, source)
+    return numbered or (row.text("source") or "").strip()
+
+
+def _tags(row: Row) -> Any:
+    tags = row.fields.get("tags") or {}
+    if isinstance(tags, str):
+        tags = _read(row, "tags", cells.tags, tags)
+    if isinstance(tags, list):
+        tags = dict.fromkeys(map(str, tags), True)
+    for field in row.fields:
+        prefixed = _TAG_COLUMN.fullmatch(field.replace("：", ":").strip())
+        if isinstance(tags, dict) and (prefixed or field in _TAGS) and (value := _name(row, field)):
+            tags[prefixed[1] if prefixed else field] = value
+    return tags
+
+
+def _name(row: Row, field: str) -> str | None:
+    value = row.fields.get(field)
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else (row.text(field) or "").strip() or None
+
+
+def _read(row: Row, field: str, read: Callable[[Any], Any], value: Any) -> Any:
+    try:
+        return read(value)
+    except ValueError as error:
+        raise row.invalid(field, str(error)) from error

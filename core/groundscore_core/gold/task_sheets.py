@@ -1,0 +1,65 @@
+"""A sample's tasks as a spreadsheet that goes out to an annotator, and the labels that come back in it."""
+
+from collections.abc import Sequence
+from typing import BinaryIO, Literal
+
+from groundscore_core.files.layout import Layout
+from groundscore_core.files.records import read_records
+from groundscore_core.files.rows import Row, convert_each
+from groundscore_core.files.sheets import Cell, write_csv, write_xlsx
+from groundscore_core.gold.labels import LABEL_NAMES, label_in
+from groundscore_schemas.common import Label
+from groundscore_schemas.samples import GivenLabel, ShownTask
+
+SheetFormat = Literal["xlsx", "csv"]
+
+_LAYOUT = Layout(aliases={"task": ("任务",), "label": LABEL_NAMES}, required=("task", "label"))
+# Excel holds 32,767 UTF-16 units in a cell. A longer source runs on in further columns, so none of it is hidden.
+_CELL = 16_000
+_WIDTHS = {"task": 10, "claim": 45, "label": 18, "source": 100, "question": 30, "answer": 60, "guideline": 80}
+
+
+def write_sheet(sample_id: str, tasks: Sequence[ShownTask], guideline: str | None, form: SheetFormat) -> bytes:
+    sources = [_source_text(task) for task in tasks]
+    parts = max(1, -(-max(map(len, sources), default=0) // _CELL))
+    names = ["task", "claim", "label", "source", *(f"source, part {part + 1}" for part in range(1, parts))]
+    names += ["question", "answer", "guideline"]
+    rows: list[list[Cell]] = [
+        [
+            f"{task.id}@{sample_id}",
+            task.claim or "(erased)",
+            task.label,
+            *(source[part * _CELL : (part + 1) * _CELL] for part in range(parts)),
+            task.question,
+            task.answer,
+            guideline if task is tasks[0] else None,
+        ]
+        for task, source in zip(tasks, sources, strict=True)
+    ]
+    if form == "csv":
+        return b"".join(write_csv(names, rows))
+    return write_xlsx(names, rows, title="Labels", widths=_WIDTHS, choices={"label": [label.value for label in Label]})
+
+
+def read_sheet(stream: BinaryIO, sample_id: str, tasks: int) -> list[GivenLabel]:
+    """Rows may be sorted, deleted or left blank: each names its task."""
+    given: dict[int, Label] = {}
+
+    def read(row: Row) -> GivenLabel | None:
+        if (label := label_in(row)) is None:
+            return None
+        number, _, sample = (row.text("task") or "").strip().partition("@")
+        if sample != sample_id or not (number.isdecimal() and len(number) < 9 and 1 <= int(number) <= tasks):
+            raise row.invalid("task", f"This is no task of the sample {sample_id}. Is it another sample's sheet?")
+        if given.setdefault(int(number), label) != label:
+            raise row.invalid("label", "An earlier row gives this task another label.")
+        return GivenLabel(int(number), label)
+
+    return [label for label in convert_each(read_records(stream, "the sheet", _LAYOUT), read) if label]
+
+
+def _source_text(task: ShownTask) -> str:
+    passages = [f"{source.title}\n{source.text}" if source.title else source.text or "" for source in task.sources]
+    if len(passages) == 1:
+        return passages[0]
+    return "\n\n".join(f"[{source.id}] {passage}" for source, passage in zip(task.sources, passages, strict=True))

@@ -1,0 +1,19 @@
+"""Guidelines, names and notes: short texts that are kept apart so that they can be erased."""
+
+from collections.abc import Iterable
+
+from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.database import Connection, Queryable
+
+
+async def put_words(conn: Connection, project_id: str, words: str | None, record_id: str) -> bytes | None:
+    if words is None:
+        return None
+    (digest,) = await put_texts(conn, project_id, [Text(words.encode(), [(record_id, 0)])])
+    return digest
+
+
+async def get_words(db: Queryable, project_id: str, digests: Iterable[bytes | None]) -> dict[bytes | None, str]:
+    wanted = {digest for digest in digests if digest}
+    bodies = await get_texts(db, project_id, wanted) if wanted else {}
+    return {digest: body.decode() for digest, body in bodies.items()}

@@ -1,0 +1,91 @@
+import msgspec
+import pytest
+
+from groundscore_core.gold.records import evaluate
+from groundscore_core.gold.trust import decide_trust
+from groundscore_core.gold.versions import contents_of
+from groundscore_schemas.common import Label
+from groundscore_schemas.gold import GoldPair
+from groundscore_schemas.meta import Predictions
+from groundscore_schemas.trust import Bars
+
+LABELS = {"S": Label.SUPPORTED, "N": Label.NOT_SUPPORTED, "?": None}
+GOLD = "S" * 48 + "N" * 12
+
+
+def measured(predicted=GOLD, gold=GOLD, version="a1", language="en", earlier=None, texts=10**6, **row):
+    pairs = [
+        GoldPair(str(n), LABELS[label], False, language, {"risk": "low"}, n, b"%d" % (n % texts))
+        for n, label in enumerate(gold)
+    ]
+    contents = msgspec.json.encode(contents_of(pairs))
+    row = {"id": version, "number": int(version[1]), "labelled_by": "people", "flagged": False, **row}
+    predictions = Predictions([LABELS[label] for label in predicted], [None] * len(gold), [], {}, None, earlier or {})
+    return evaluate("meta", version[0], {**row, "contents": contents}, pairs, predictions)[1]
+
+
+def trust(*history, bars=Bars(), languages=None, strata=None):
+    return decide_trust(history, bars, languages or {"en": 10}, strata or {})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "code"),
+    [
+        ({}, "validated", "passed"),
+        ({"predicted": "?" + GOLD[1:]}, "validated", "passed"),
+        ({"predicted": "S" * 60}, "failed", "below_bars"),
+        ({"predicted": "N" * 60}, "failed", "below_bars"),
+        ({"predicted": "S" * 48 + "N" + "?" * 11}, "unvalidated", "incomplete"),
+        ({"predicted": "?" * 60}, "unvalidated", "incomplete"),
+        ({"labelled_by": "model"}, "unvalidated", "model_labelled"),
+        ({"flagged": True}, "unvalidated", "flagged_set"),
+        ({"gold": GOLD[11:], "predicted": GOLD[11:]}, "unvalidated", "too_few_pairs"),
+        ({"texts": 5}, "unvalidated", "too_few_pairs"),
+        ({"gold": "S" * 60, "predicted": "S" * 60}, "unvalidated", "one_sided_set"),
+        ({"language": "zh"}, "unvalidated", "language_missing"),
+    ],
+)
+def test_each_reason(arguments, status, code):
+    found = trust(measured(**arguments))
+    assert (found.status, found.code, found.gold_set) == (status, code, "a")
+    assert bool(found.next_step) == (status != "validated")
+
+
+def test_always_saying_supported_fails_despite_a_high_f1():
+    found = trust(measured("S" * 60))
+    assert (found.status, found.kappa.value) == ("failed", 0)
+    assert found.f1.value > 0.88
+
+
+def test_a_failure_stands_until_a_pass_on_the_same_pairs():
+    failure, elsewhere = measured("S" * 60), measured(version="b1")
+    assert trust(failure, elsewhere).status == trust(elsewhere, failure).status == "failed"
+    assert trust(failure, measured(version="a2")).status == "failed"
+    assert trust(failure, measured(version="a2", earlier={"a1": list(range(60))})).status == "validated"
+    assert trust(failure, measured()).status == "validated"
+    assert trust(measured(), failure).status == "failed"
+
+
+def test_easy_pairs_cannot_dilute_a_failure():
+    easy = "SN" * 200
+    diluted = measured("S" * 60 + easy, GOLD + easy, version="a2", earlier={"a1": list(range(60))})
+    assert trust(diluted).status == "validated"
+    assert trust(measured("S" * 60), diluted).status == "failed"
+
+
+def test_a_project_sets_its_own_bars():
+    fair = measured("N" * 4 + GOLD[4:])
+    assert trust(fair).status == "validated"
+    assert trust(fair, bars=Bars(kappa=0.9)).status == "failed"
+    assert trust(fair, bars=Bars(pairs=100)).code == "too_few_pairs"
+
+
+def test_what_the_set_lacks_is_named():
+    found = trust(measured(), languages={"en": 9, "zh": 1}, strata={"risk": ["low", "high"], "type": ["faq"]})
+    assert (found.status, found.missing_languages) == ("validated", ["zh"])
+    assert found.missing_strata == {"risk": ["high"], "type": ["faq"]}
+
+
+def test_the_set_named_is_the_one_in_the_runs_language():
+    found = trust(measured(language="zh"), measured(version="b1"), languages={"zh": 9, "en": 1})
+    assert (found.status, found.gold_set, found.missing_languages) == ("validated", "a", [])
