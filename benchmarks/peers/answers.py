@@ -22,12 +22,12 @@ SOURCES = [
     "The authors warn that housing near the water has become too costly for many of the young people who want to "
     "work at sea.",
     "For many years the ferry could only reach the pier for a few hours on each side of high water. "
-    "Travellers often had to wait half a day, and freight was sent by road to another port. "
+    "Travellers often had to wait five or six hours, and freight was sent by road to another port. "
     "The deeper channel now lets ferries dock at any tide, and the crossing to the islands runs six times a day in "
     "summer. In winter there are two sailings on weekdays and one on Sundays, when the weather allows. "
     "Its operator, Skerryline, has ordered another catamaran, which will carry more cars and should enter service in the spring of "
     "next year at the latest.",
-    "Buyers arrive before dawn to inspect the boxes of crab, cod and mackerel laid out on ice. "
+    "Buyers arrive before dawn to inspect the crates of langoustine, monkfish, pollack and mackerel laid out on ice. "
     "The fishing fleet has grown to forty boats, which land most of their catch at the new covered market. "
     "The building has cold rooms, an auction hall and a small shop that is open to the public. "
     "Roughly 35% of 1,840 tonnes is sold to restaurants in the county, and the rest goes abroad by lorry. "

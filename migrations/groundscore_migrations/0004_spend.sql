@@ -45,7 +45,15 @@ CREATE TABLE project_budgets (
     monthly_usd numeric
 );
 
--- Running sums of `calls`, so that a budget is checked in constant time. `scope` is a run's id or a month (2027-01).
+-- Runs that draw on one budget, as those of a monitor's day do.
+CREATE TABLE shared_budgets (
+    run_id text COLLATE "C" PRIMARY KEY,
+    scope text COLLATE "C" NOT NULL,
+    usd numeric
+);
+
+-- Running sums of `calls`, so that a budget is checked in constant time.
+-- `scope` is a run's id, a month (2027-01) or a shared budget's scope.
 CREATE TABLE spend_totals (
     project_id text COLLATE "C" NOT NULL,
     scope text COLLATE "C" NOT NULL,
@@ -60,6 +68,7 @@ CREATE TABLE spend_holds (
     project_id text COLLATE "C" NOT NULL,
     run_id text COLLATE "C" NOT NULL,
     month text COLLATE "C" NOT NULL,
+    shared text COLLATE "C",
     usd numeric NOT NULL,
     worst_usd numeric NOT NULL,
     in_flight_until timestamptz NOT NULL

@@ -93,3 +93,10 @@ def check_budget(usd: Decimal | None) -> None:
         return
     if not (usd.is_finite() and 0 <= usd <= _LARGEST_BUDGET and int(usd.as_tuple().exponent) >= _SMALLEST_EXPONENT):
         raise ValueError(f"A budget is an amount of US dollars from 0 to {_LARGEST_BUDGET}, with at most 18 decimals")
+
+
+def dollars(usd: Decimal | None) -> str:
+    """To the cent, or to the millionth where the amount is under a dollar."""
+    if usd is None:
+        return "unknown"
+    return f"${usd:,.2f}" if abs(usd) >= 1 else f"${usd:.2f}" if usd == round(usd, 2) else f"${usd:.6f}".rstrip("0")

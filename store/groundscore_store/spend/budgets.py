@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from groundscore_schemas.spend import Budget
+from groundscore_schemas.spend import Budget, dollars
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
@@ -15,7 +15,7 @@ _USE = """
         coalesce((SELECT usd FROM spend_totals WHERE project_id = $1 AND scope = $2), 0)
             + coalesce(sum(usd) FILTER (WHERE in_flight_until <= clock_timestamp()), 0) AS spent,
         coalesce(sum(worst_usd) FILTER (WHERE in_flight_until > clock_timestamp()), 0) AS at_risk
-    FROM spend_holds WHERE project_id = $1 AND $2 IN (run_id, month)
+    FROM spend_holds WHERE project_id = $1 AND $2 IN (run_id, month, shared)
 """
 
 
@@ -24,6 +24,8 @@ class Limits(NamedTuple):
     run_id: str
     run_usd: Decimal | None
     monthly_usd: Decimal | None
+    shared_scope: str | None
+    shared_usd: Decimal | None
 
 
 class OverBudget(Exception):
@@ -34,17 +36,31 @@ def month_of(moment: datetime) -> str:
     return f"{moment.year}-{moment.month:02}"
 
 
-async def monthly_limit(conn: Queryable, project_id: str) -> Decimal | None:
-    usd: Decimal | None = await conn.fetchval(
-        "SELECT monthly_usd FROM project_budgets WHERE project_id = $1", project_id
+async def find_limits(conn: Queryable, project_id: str, run_id: str, run_usd: Decimal | None) -> Limits | None:
+    """None if no budget applies to the run."""
+    ((monthly_usd, scope, shared_usd),) = await conn.fetch(
+        """
+        SELECT monthly_usd, scope, usd FROM projects
+        LEFT JOIN project_budgets ON project_id = id LEFT JOIN shared_budgets ON run_id = $2 WHERE id = $1
+        """,
+        project_id,
+        run_id,
     )
-    return usd
+    if run_usd is monthly_usd is shared_usd is None:
+        return None
+    return Limits(project_id, run_id, run_usd, monthly_usd, scope, shared_usd)
+
+
+async def used(conn: Queryable, project_id: str, scope: str) -> Decimal:
+    """What is spent or reserved, with the most that the calls in flight could cost."""
+    (use,) = await conn.fetch(_USE, project_id, scope)
+    return Decimal(use["spent"] + use["at_risk"])
 
 
 async def get_budget(conn: Queryable, project_id: str) -> Budget:
     month = month_of(datetime.now(UTC))
-    (use,) = await conn.fetch(_USE, project_id, month)
-    return Budget(await monthly_limit(conn, project_id), month, use["spent"] + use["at_risk"])
+    limit = await conn.fetchval("SELECT monthly_usd FROM project_budgets WHERE project_id = $1", project_id)
+    return Budget(limit, month, await used(conn, project_id, month))
 
 
 async def set_budget(conn: Connection, caller: Caller, monthly_usd: Decimal | None) -> Budget:
@@ -67,6 +83,7 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
     budgets = [
         (limits.run_id, limits.run_usd, "The run has reached its budget", "Resume it with a larger `budget_usd`"),
         (month, limits.monthly_usd, "The project has reached its monthly budget", "Raise that, then resume the run"),
+        (limits.shared_scope, limits.shared_usd, "The monitor has reached its daily budget", "It renews at 00:00 UTC"),
     ]
     async with transaction(db) as conn:
         await lock(conn, f"budget {limits.project_id}")
@@ -75,13 +92,13 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
                 continue
             ((spent, at_risk),) = await conn.fetch(_USE, limits.project_id, scope)
             if spent + usd > limit:
-                raise OverBudget(f"{cause} of ${limit:f}, with ${spent.normalize():f} spent or reserved. {cure}.")
+                raise OverBudget(f"{cause} of {dollars(limit)}, with {dollars(spent)} spent or reserved. {cure}.")
             if at_risk and spent + at_risk + worst_usd > limit:
                 return None
         hold: int = await conn.fetchval(
             """
-            INSERT INTO spend_holds (project_id, run_id, month, usd, worst_usd, in_flight_until)
-            VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6)) RETURNING id
+            INSERT INTO spend_holds (project_id, run_id, month, usd, worst_usd, in_flight_until, shared)
+            VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6), $7) RETURNING id
             """,
             limits.project_id,
             limits.run_id,
@@ -89,6 +106,7 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
             usd,
             worst_usd,
             seconds,
+            limits.shared_scope,
         )
         return hold
 
@@ -97,17 +115,25 @@ async def settle_hold(conn: Queryable, hold: int, usd: Decimal) -> None:
     await conn.execute("UPDATE spend_holds SET usd = $2, in_flight_until = '-infinity' WHERE id = $1", hold, usd)
 
 
-async def add_spend(conn: Connection, project_id: str, by_scope: dict[str, Decimal], holds: list[int]) -> None:
+async def add_spend(
+    conn: Connection, project_id: str, run_id: str, by_month: dict[str, Decimal], holds: list[int]
+) -> None:
     """Move saved calls from their holds into the running sums."""
     if holds:
         await conn.execute("DELETE FROM spend_holds WHERE id = ANY($1)", holds)
-    if by_scope:
+    if by_month:
         await conn.execute(
             """
-            INSERT INTO spend_totals SELECT $1, * FROM unnest($2::text[], $3::numeric[]) ORDER BY 2
+            INSERT INTO spend_totals SELECT $1, * FROM (
+                SELECT * FROM unnest($2::text[], $3::numeric[])
+                UNION ALL SELECT $4::text, $5::numeric
+                UNION ALL SELECT scope, $5 FROM shared_budgets WHERE run_id = $4
+            ) added ORDER BY 2
             ON CONFLICT (project_id, scope) DO UPDATE SET usd = spend_totals.usd + excluded.usd
             """,
             project_id,
-            list(by_scope),
-            list(by_scope.values()),
+            list(by_month),
+            list(by_month.values()),
+            run_id,
+            sum(by_month.values()),
         )

@@ -59,7 +59,8 @@ async def estimate_run(
     estimate.notes = [f"{note} ({count} of the items)" for note, count in notes.items()]
     if isinstance(judge.spec, CascadeSpec):
         estimate.notes.append("This is the most that the cascade can cost: it assumes that every answer is flagged.")
-    if unpriced := {f"{call.model.spec.provider}:{call.model.spec.model}" for call in calls if call.usd is None}:
+    if any(call.usd is None for call in calls):
+        unpriced = unpriced_models(judge)
         estimate.usd = None
         estimate.notes += [f"{name} has no known price. Give it one in GROUNDSCORE_PROVIDERS." for name in unpriced]
         return estimate
@@ -67,6 +68,16 @@ async def estimate_run(
     if isinstance(judge.spec, CascadeSpec):
         estimate.least_usd = sum(((call.usd or 0) * call.model.least_share for call in calls), Decimal(0))
     return estimate
+
+
+def unpriced_models(judge: JudgeVersion) -> list[str]:
+    """The judge's models without a known price, under which no budget can be kept."""
+    now = datetime.now(UTC)
+    return [
+        f"{spec.provider}:{spec.model}"
+        for _, spec, provider, _ in _models(judge, Decimal(1))
+        if provider.pricing.usd(spec.model, Usage(1, 1), now) is None
+    ]
 
 
 def _models(judge: JudgeVersion, least_share: Decimal) -> Iterator[_Model]:

@@ -103,12 +103,11 @@ async def save_records(
             [entry.position for entry in by_key.values()],
             [digests[entry.position, entry.reply] for entry in by_key.values()],
         )
-    by_scope: dict[str, Decimal] = defaultdict(Decimal)
+    by_month: dict[str, Decimal] = defaultdict(Decimal)
     for call in calls:
         if charge := call.charge:
-            by_scope[run_id] += charge
-            by_scope[month_of(call.at)] += charge
-    await add_spend(conn, project_id, by_scope, holds)
+            by_month[month_of(call.at)] += charge
+    await add_spend(conn, project_id, run_id, by_month, holds)
 
 
 async def _save_calls(

@@ -9,7 +9,7 @@ from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec, Local
 from groundscore_store.database import Pool
 from groundscore_store.judges.versions import check_runnable
 from groundscore_store.providers import find_provider
-from groundscore_store.spend.budgets import Limits, monthly_limit
+from groundscore_store.spend.budgets import find_limits
 from groundscore_workers.judges.base import Judge, JudgeUnavailable
 from groundscore_workers.judges.combined import Cascade, Panel, Remembering
 from groundscore_workers.judges.llm import LlmJudge
@@ -71,10 +71,8 @@ class Judges:
         return VerdictCache(self._db, job.project_id) if job.options.cache else None
 
     async def _sender(self, job: Payer, version_id: str, provider: str, model: str) -> Sender:
-        run_usd, monthly_usd = job.options.budget_usd, await monthly_limit(self._db, job.project_id)
-        budgeted = run_usd is not None or monthly_usd is not None
-        purse = Purse(self._db, Limits(job.project_id, job.run_id, run_usd, monthly_usd)) if budgeted else None
-        return Sender(await self._link(provider), model, version_id, purse)
+        limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
+        return Sender(await self._link(provider), model, version_id, Purse(self._db, limits) if limits else None)
 
     async def _link(self, name: str) -> Link:
         """A provider whose settings have changed gets a new link. The old one stays open for the jobs that use it."""
