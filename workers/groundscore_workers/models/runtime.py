@@ -1,0 +1,76 @@
+"""A process's loaded models and the threads that run them, apart from the event loop and its default threads."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from groundscore_workers.judges.base import JudgeUnavailable
+from groundscore_workers.models.files import obtain
+
+if TYPE_CHECKING:
+    from groundscore_workers.models.embedding import EmbeddingModel
+    from groundscore_workers.models.nli import NliModel
+
+T = TypeVar("T")
+
+_MOST_LANES = 8
+_loading = threading.Lock()
+
+
+def lanes() -> int:
+    """How many inferences run at once. One thread each gets more done than all threads on one."""
+    return min(_threads(), _MOST_LANES)
+
+
+async def in_lane(work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_pool(), work)
+
+
+def nli_model(model: str) -> "NliModel":
+    from groundscore_workers.models.nli import NliModel
+
+    with _loading:
+        loaded = _load(NliModel, model)
+    assert isinstance(loaded, NliModel)
+    return loaded
+
+
+def embedding_model(model: str) -> "EmbeddingModel":
+    from groundscore_workers.models.embedding import EmbeddingModel
+
+    with _loading:
+        loaded = _load(EmbeddingModel, model)
+    assert isinstance(loaded, EmbeddingModel)
+    return loaded
+
+
+@cache
+def _load(kind: Callable[[Path, int], object], model: str) -> object:
+    folder = obtain(model)
+    try:
+        return kind(folder, _threads() - lanes() + 1)
+    except Exception as error:  # tokenizers and safetensors raise plain exceptions for a damaged file.
+        raise JudgeUnavailable(
+            f"The model {model} cannot be used: {error}. If its files are damaged, delete {folder} "
+            "and run `groundscore models pull`."
+        ) from error
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(lanes(), "inference")
+
+
+@cache
+def _threads() -> int:
+    chosen = os.environ.get("GROUNDSCORE_LOCAL_THREADS")
+    if not chosen:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not chosen.isdecimal() or int(chosen) < 1:
+        raise JudgeUnavailable(f"GROUNDSCORE_LOCAL_THREADS must be a whole number from 1 up, not {chosen!r}.")
+    return int(chosen)
