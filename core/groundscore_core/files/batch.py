@@ -15,6 +15,8 @@ from groundscore_schemas.responses import ResponseFormat
 __all__ = ["ITEMS", "Row", "read_batch"]
 
 _TAG_COLUMN = re.compile(r"(?:tags?|标签)\s*[.:_ ]\s*(\S.*)", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"[0-9]+\.0")
+_NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)\W*$|^(?:注|备注|说明)", re.IGNORECASE)
 _MARKDOWN_TABLE = re.compile(r"\| ?:?---")
 
 # fmt: off
@@ -69,13 +71,23 @@ def read_batch(
 
 
 def _shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
-    if fold(row.columns.get("sources", "")) == "docs":
-        _adapt_alce(row, mapped)
-    if fold(row.columns.get("sources", "")) == "retrievalcontext":
+    sources = fold(row.columns.get("sources", ""))
+    output = next((name for name, column in row.columns.items() if fold(column) == "output"), None)
+    if output and sources == "docs":
+        _adapt_alce(row, output, mapped)
+    elif output not in (None, "answer", *mapped) and sources != "sources" and "answer" not in mapped:
+        raise row.invalid("answer", "This or 'output' could be the answer. Rename one, or map it with answer=COLUMN.")
+    if sources == "retrievalcontext":
         _convert(row, "sources", _deepeval_passages)
     if isinstance(row.fields["answer"], dict):
         raise row.invalid("answer", "Expected text, got an object. For a provider's own response, name its format.")
     _shape(row)
+    is_bare = row.tabular and not any(row.fields.get(name) for name in ("answer", "sources", "question"))
+    if is_bare and _NOTE.search(row.fields.get("id", " ")):
+        # Scored, it would count as one more empty answer.
+        raise row.invalid(
+            "answer", "The row has no answer, sources or question. If it is a note or a total, remove it."
+        )
     return row
 
 
@@ -87,16 +99,13 @@ def _shape_response(row: Row) -> Row:
     return row
 
 
-def _adapt_alce(row: Row, mapped: Mapping[str, str]) -> None:
+def _adapt_alce(row: Row, output: str, mapped: Mapping[str, str]) -> None:
     """In ALCE, `output` is the system's answer and `answer` the reference, and `[1]` is the first of `docs`."""
-    names = {fold(column): name for name, column in row.columns.items()}
-    if "output" not in names:
-        return
-    if names["output"] != "answer" and "answer" not in mapped:
+    if output != "answer" and "answer" not in mapped:
         reference = row.fields["answer"]
-        row.fields["answer"] = row.fields.pop(names["output"])
+        row.fields["answer"] = row.fields.pop(output)
         row.fields.setdefault("reference", reference)
-        row.columns = {"reference": row.columns["answer"], **row.columns, "answer": row.columns[names["output"]]}
+        row.columns = {"reference": row.columns["answer"], **row.columns, "answer": row.columns[output]}
     _convert(row, "sources", sources_in)
     if isinstance(docs := row.fields["sources"], list):
         row.fields["sources"] = [{key: as_object(doc).get(key) for key in ("title", "text", "url")} for doc in docs]
@@ -120,8 +129,8 @@ def _shape(row: Row) -> None:
         fields["tags"] = {str(tag): True for tag in fields["tags"]}
     if isinstance(fields.get("reference"), list) and all(isinstance(part, str) for part in fields["reference"]):
         fields["reference"] = "\n\n".join(fields["reference"]) or None
-    if isinstance(fields.get("id"), float) and fields["id"].is_integer():
-        fields["id"] = int(fields["id"])
+    if (row.tabular or isinstance(fields.get("id"), float)) and _WHOLE_NUMBER.fullmatch(str(fields.get("id"))):
+        fields["id"] = str(fields["id"]).removesuffix(".0")
     if "sources" in fields:
         _convert(row, "sources", sources_in, (str, list, dict))
     if not fields.keys() <= _NATIVE:

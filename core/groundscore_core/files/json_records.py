@@ -10,7 +10,9 @@ from groundscore_core.files.layout import Matcher, fold
 from groundscore_core.files.rows import Row, convert_each, invalid
 
 _WRAPPERS = frozenset({"items", "data", "testcases", "goldens", "samples", "pairs", "rows", "records", "results"})
-_SPACE = re.compile(r"[\s,\ufeff]*")
+# Comments, and the fence around JSON that was copied from a chat.
+_ASIDES = ("//", "#", "```")
+_SPACE = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```).*+)*+")
 
 # pandas writes NaN for a missing value, and people paste line breaks and tabs into strings.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
@@ -45,12 +47,12 @@ def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
 
 
 def _records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
-    first = next((line for line in iter(text.readline, "") if line.strip()), "")
+    first = next((line for line in iter(text.readline, "") if _holds_data(line)), "")
     value = _parse_line(first)
     text.seek(0)
     if isinstance(value, dict) and _unwrap(value, matcher) is None:
         for number, line in enumerate(text, 1):
-            if not line.isspace():
+            if _holds_data(line):
                 yield f"line {number}", _parse_line(line)
         return
     del first, value
@@ -60,6 +62,10 @@ def _records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
         for record in [value] if records is None else records:
             count += 1
             yield f"item {count}", record
+
+
+def _holds_data(line: str) -> bool:
+    return not line.isspace() and not line.lstrip().startswith(_ASIDES)
 
 
 def _parse_line(line: str) -> Any:
@@ -83,7 +89,10 @@ def _documents(content: str) -> Iterator[Any]:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        return f"Not valid JSON: {error.msg.removesuffix(' at')} at character {error.colno}."
+        closes = error.doc[error.pos : error.pos + 1] in ("]", "}")
+        trailing = closes and error.doc[max(0, error.pos - 200) : error.pos].rstrip().endswith(",")
+        cause = "A comma stands before the closing bracket" if trailing else error.msg.removesuffix(" at")
+        return f"Not valid JSON: {cause} at character {error.colno}."
     return "The JSON is nested too deeply." if isinstance(error, RecursionError) else "A number has too many digits."
 
 

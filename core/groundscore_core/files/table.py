@@ -50,15 +50,19 @@ def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) 
         raise invalid(f"row {header.row}", str(error)) from error
     columns = {name: header.names[at] for name, at in positions.items()}
     read = [name for name in positions if name in matcher.layout.aliases or matcher.layout.family_of(name)]
-    width = max(positions.values()) + 1
-    needed = max((positions.get(name, 0) for name in matcher.layout.required), default=0) + 1
+    width, last = len(header.names), max(positions.values())
+    needed = max([positions.get(name, 0) + 1 for name in matcher.layout.required] + [min(len(positions), 2)])
+    first_width = 0
 
     def to_row(numbered: NumberedCells) -> Row:
+        nonlocal first_width
         number, cells = numbered
-        if len(cells) < needed or any(cell.strip() for cell in cells[width:]):
-            advice = "Name every column, and put quotes around a cell that holds the separator or a line break."
-            filled = max(at for at, cell in enumerate(cells, 1) if cell.strip())
-            raise invalid(f"row {number}", f"The header has {width} columns, but this row has {filled}. {advice}")
+        first_width = first_width or len(cells)
+        # Blank cells past the header are harmless if every row has them. In one row, they mean that cells have shifted.
+        spills = len(cells) > width and (len(cells) != first_width or any(cell.strip() for cell in cells[last + 1 :]))
+        if spills or len(cells) < needed:
+            advice = "Put quotes around a cell that holds the separator or a line break, and remove notes."
+            raise invalid(f"row {number}", f"The header has {width} cells, but this row has {len(cells)}. {advice}")
         fields = {name: unguard(cells[at]) if at < len(cells) else "" for name, at in positions.items()}
         row = Row(f"row {number}", fields, columns, tabular=True)
         for name in read:
@@ -68,7 +72,7 @@ def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) 
 
     def is_data(number: int, cells: list[str]) -> bool:
         repeats_header = all(at < len(cells) and cells[at].strip() == header.names[at] for at in positions.values())
-        return number > header.row and not repeats_header
+        return number > header.row and not repeats_header and cells != ["```"]
 
     return convert_each((row for row in _filled(rows) if is_data(*row)), to_row)
 

@@ -52,7 +52,7 @@ def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, A
         if draft.spans:
             id_of = dict(zip(draft.sources, ids, strict=True))
             item["citations"] = [
-                {"start": start, "end": end, "source_id": id_of[key]} for start, end, key in draft.spans
+                {"start": start, "end": end, "source_id": id_of[key]} for start, end, key in dict.fromkeys(draft.spans)
             ]
     return item | {"answer": draft.answer}
 

@@ -1,0 +1,163 @@
+"""OpenAI's and Anthropic's payloads are built with their SDKs' types. The others are plain data in `payloads`."""
+
+import copy
+import json
+from contextlib import suppress
+from typing import get_args
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from groundscore_core.responses import READERS, from_response
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.items import PostedItem
+from groundscore_schemas.responses import ResponseFormat
+from tests.responses import payloads
+from tests.responses.payloads import FIRST, SECOND, TOWER_URL, WALL_URL
+
+
+def read(format, response, **fields):
+    return msgspec.convert(from_response(format, {"response": response, **fields}), PostedItem)
+
+
+def cited(item):
+    sources = {source.id: source for source in item.sources}
+    return [(item.answer[span.start : span.end], sources[span.source_id]) for span in item.citations]
+
+
+def cited_texts(item):
+    return [(span, source.text) for span, source in cited(item)]
+
+
+def test_every_format_has_a_reader_and_a_payload():
+    assert set(READERS) == set(get_args(ResponseFormat)) == set(payloads.ALL)
+
+
+def test_openai_links_after_the_full_stop_cite_the_sentence_before():
+    item = read("openai", payloads.openai_web(), sources=[{"url": WALL_URL, "text": "Wall page"}])
+    assert item.answer.startswith(FIRST)
+    first_stop = len(FIRST) - 1
+    assert [(span.start, span.end) for span in item.citations[:2]] == [(first_stop, first_stop + 1)] * 2
+    assert cited_texts(item) == [("。", "Wall page"), ("。", None), (".", None)]
+
+
+def test_openai_file_citations_are_points_within_their_own_part():
+    item = read("openai", payloads.openai_files())
+    assert item.answer == f"{FIRST}\n\n{SECOND}"
+    assert [(span.end, span.source_id) for span in item.citations] == [
+        (len(FIRST), "file-wall"),
+        (len(item.answer), "file-tower"),
+    ]
+    assert [source.text for source in item.sources] == ["Chunk one\n\nChunk two", None]
+
+
+@pytest.mark.parametrize("name", [{"id": "file-tower"}, {"id": "tower.pdf"}, {"title": "tower.pdf"}])
+def test_a_file_takes_supplied_text_by_id_or_name(name):
+    item = read("openai", payloads.openai_files(), sources=[{**name, "text": "Tower file"}])
+    assert [source.text for source in item.sources] == ["Chunk one\n\nChunk two", "Tower file"]
+
+
+def test_text_that_could_belong_to_any_source_is_refused():
+    with pytest.raises(Invalid, match="Source 1 needs an id, url or title"):
+        read("openai", payloads.openai_web(), sources=["Which page is this?"])
+
+
+def test_anthropic_blocks_are_spans_and_documents_count_from_zero():
+    item = read("anthropic", payloads.anthropic(), sources=["Unused", "The whole document"])
+    assert item.answer == f"据资料，{FIRST} {SECOND}"
+    assert cited_texts(item) == [(FIRST, "The whole document"), (SECOND, "Quoted from the web")]
+    assert [source.text for source in item.sources][:2] == ["Unused", "The whole document"]
+
+
+def test_anthropic_quotes_stand_in_for_a_document_that_is_not_supplied():
+    assert cited_texts(read("anthropic", payloads.anthropic()))[0] == (FIRST, "Quote one\n\nQuote two")
+
+
+@pytest.mark.parametrize("quoted", [True, False])
+def test_gemini_offsets_are_bytes(quoted):
+    response = payloads.gemini()
+    if not quoted:
+        for support in response["candidates"][0]["groundingMetadata"]["groundingSupports"]:
+            del support["segment"]["text"]
+    item = read("gemini", response, sources=[{"title": "wall.example", "text": "Wall page"}])
+    assert item.answer == f"{FIRST} {SECOND}"
+    assert cited_texts(item) == [(FIRST, "Wall page"), (SECOND, "Tower chunk")]
+
+
+def test_cohere_spans_follow_their_text_and_skip_the_thinking():
+    response = payloads.cohere()
+    assert cited_texts(read("cohere", response)) == [("两万多公里", "Wall chunk"), ("330 m", "Tower chunk")]
+    response["message"]["citations"][1]["start"] += 3
+    assert cited_texts(read("cohere", response))[1] == ("330 m", "Tower chunk")
+    response["message"]["citations"][1]["text"] = "450 m"
+    with pytest.raises(Invalid, match="'450 m' is not in the answer"):
+        read("cohere", response)
+
+
+def test_cohere_v1_keeps_the_documents_that_it_did_not_cite():
+    item = read("cohere", payloads.cohere_v1())
+    assert cited_texts(item) == [("330 m", "Tower chunk")]
+    assert [source.id for source in item.sources] == ["doc_0", "doc_1"]
+
+
+def test_perplexity_numbers_follow_citations_whatever_the_order_of_results():
+    item = read("perplexity", payloads.perplexity(), sources=[{"id": "1", "url": TOWER_URL, "text": "Tower page"}])
+    assert item.citations is None
+    assert [(source.id, source.url, source.text) for source in item.sources] == [
+        ("1", WALL_URL, "Wall snippet"),
+        ("2", TOWER_URL, "Tower page"),
+    ]
+
+
+@pytest.mark.parametrize("quoted", [True, False])
+def test_bedrock_ends_are_inclusive_and_each_chunk_is_a_source(quoted):
+    response = payloads.bedrock()
+    if not quoted:
+        for citation in response["citations"]:
+            del citation["generatedResponsePart"]["textResponsePart"]["text"]
+    assert cited_texts(read("bedrock", response)) == [(FIRST, "Wall chunk"), (SECOND, "Tower chunk")]
+
+
+@pytest.mark.parametrize("format", payloads.ALL)
+def test_a_bare_response_reads_like_a_wrapped_one(format):
+    response = payloads.ALL[format]()
+    assert from_response(format, response) == from_response(format, {"response": response})
+
+
+@pytest.mark.parametrize("format", payloads.ALL)
+def test_another_providers_response_is_refused(format):
+    for other in payloads.ALL.keys() - {format}:
+        with pytest.raises(Invalid, match=f"Cannot read it as {format}"):
+            read(format, payloads.ALL[other]())
+
+
+def test_a_failed_call_is_no_answer():
+    with pytest.raises(Invalid, match="status is 'failed'"):
+        read("openai", {"status": "failed", "output": []})
+
+
+def test_a_response_without_citations_leaves_its_inline_markers_to_be_read():
+    fields = {"response": {"content": [{"type": "text", "text": "Tall [1]."}]}, "sources": ["Tall."], "id": "a"}
+    assert from_response("anthropic", fields) == {"answer": "Tall [1].", "sources": ["Tall."], "id": "a"}
+
+
+def places(value):
+    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    for key in keys:
+        yield value, key
+        yield from places(value[key])
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.sampled_from(sorted(payloads.ALL)), st.data())
+def test_a_damaged_response_is_refused_or_gives_spans_inside_the_answer(format, data):
+    response = json.loads(json.dumps(payloads.ALL[format]()))
+    holder, key = data.draw(st.sampled_from([place for place in places(response) if place[0][place[1]] is not None]))
+    holder[key] = copy.copy(data.draw(st.sampled_from([None, -1, 0, 7, 10**30, "", " ", "字", [], {}, True, 1.5])))
+    with suppress(Invalid):
+        item = from_response(format, {"response": response})
+        for span in item.get("citations", []):
+            assert 0 <= span["start"] < span["end"] <= len(item["answer"])
+            assert span["source_id"] in {source["id"] for source in item["sources"]}
