@@ -29,7 +29,7 @@ SOURCES = [
     "next year at the latest.",
     "Buyers arrive before dawn to inspect the crates of langoustine, monkfish, pollack and mackerel laid out on ice. "
     "The fishing fleet has grown to forty boats, which land most of their catch at the new covered market. "
-    "The building has cold rooms, an auction hall and a small shop that is open to the public. "
+    "The building has cold rooms, an ice-making plant, an auction hall and a shop that is open to the public. "
     "Roughly 35% of 1,840 tonnes is sold to restaurants in the county, and the rest goes abroad by lorry. "
     "Managers say that prices have been higher since the auction began to take bids online from traders who live in "
     "other parts of the country.",
