@@ -1,16 +1,40 @@
 """How answers are read into statements and citations."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+MarkerStyle = Literal[
+    "auto",
+    "none",
+    "bracket",
+    "footnote",
+    "superscript",
+    "azure",
+    "ragflow",
+    "deepseek",
+    "qwen",
+    "assistants",
+    "chatgpt",
+    "source",
+    "id",
+    "link",
+]
+_MARKERS = (
+    "The marker style to read: `auto` (all of them), `none`, `bracket` [1], `footnote` [^1], `superscript` ¹, "
+    "`azure` [doc1], `ragflow` [ID:0], `deepseek` [citation:1], `qwen` [ref_1], `assistants` 【4:0†file】, "
+    "`chatgpt` turn0search3, `source` (Source 1), `id` [specs.pdf] or `link` [Title](url)."
+)
+_INDEX_BASE = "Read a marker's number as a position in `sources`, counted from here, whatever the sources' ids."
+_SCOPE = "With `paragraph`, a marker also cites the uncited sentences that lead up to it in its paragraph."
 
 
 class ReadingOptions(Struct, frozen=True, forbid_unknown_fields=True):
     """How to read a run's answers. The defaults need no tuning."""
 
-    markers: str = "auto"
-    index_base: Literal[0, 1] | None = None
-    scope: Literal["sentence", "paragraph"] = "sentence"
+    markers: Annotated[MarkerStyle, Meta(description=_MARKERS)] = "auto"
+    index_base: Annotated[Literal[0, 1] | None, Meta(description=_INDEX_BASE)] = None
+    scope: Annotated[Literal["sentence", "paragraph"], Meta(description=_SCOPE)] = "sentence"
 
 
 class Citation(Struct, frozen=True):

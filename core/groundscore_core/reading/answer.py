@@ -1,23 +1,62 @@
-import re
+"""Reading an answer into statements and citations."""
 
-import sentencex
+from bisect import bisect_right
 
+from groundscore_core.reading.allowance import Allowance
+from groundscore_core.reading.anchors import Anchor, attach, distinct, span_anchors, widen_to_paragraphs
+from groundscore_core.reading.blocks import Block, group_blocks, split_lines
+from groundscore_core.reading.markers import find_markers
+from groundscore_core.reading.references import take_references
+from groundscore_core.reading.sources import SourceIndex
+from groundscore_core.reading.statements import StatementFinder
+from groundscore_core.reading.view import hide_code, hide_markup
 from groundscore_schemas.items import Item
 from groundscore_schemas.reading import Citation, Reading, ReadingOptions, Statement
 
-_MARKER = re.compile(r" ?\[(\d{1,3})\]")
-
 
 def read_answer(item: Item, options: ReadingOptions) -> Reading:
-    positions = {source.id: position for position, source in enumerate(item.sources)}
-    blanked = _MARKER.sub(lambda marker: " " * len(marker[0]), item.answer)
-    statements = []
-    for sentence in sentencex.get_sentence_boundaries("en", blanked):
-        start = sentence["start_index"]
-        text = item.answer[start : sentence["end_index"]].rstrip()
-        end = start + len(text)
-        spans = [span.source_id for span in item.citations or () if span.start < end and span.end > start]
-        cited = [Citation(name, positions.get(name)) for name in dict.fromkeys(spans or _MARKER.findall(text))]
-        if claim := _MARKER.sub("", text).strip():
-            statements.append(Statement(start, end, claim, cited))
-    return Reading(statements)
+    index = SourceIndex(item.sources, options.index_base)
+    view, markers = find_markers(hide_code(item.answer), index, options.markers)
+    view = hide_markup(view)
+    lines, references = take_references(item.answer, split_lines(view), markers, index)
+
+    loose: list[Citation] = []
+    if item.citations:
+        anchors = span_anchors(view, item.citations, index)
+    else:
+        anchors = [
+            Anchor(marker.start, marker.end, [index.cite(references.complete(target)) for target in marker.targets])
+            for marker in markers
+        ]
+        loose += map(index.cite, references.unlabelled)
+
+    finder = StatementFinder(item.answer, view, anchors)
+    found = finder.find(group_blocks(view, lines))
+    statements = [statement for statement, _ in found]
+    loose += attach(statements, anchors, index.allowance)
+    _cite_rows_from_headers(found, anchors, index.allowance)
+    for statement in statements:
+        if len(statement.citations) > 1:
+            statement.citations = distinct(statement.citations)
+    if options.scope == "paragraph":
+        widen_to_paragraphs(statements, [block.paragraph for _, block in found], index.allowance)
+
+    # A missing source that a statement cites is counted there, and not again for its entry in a reference list.
+    stray = [citation for citation in loose if citation.source is None]
+    if stray:
+        stray = distinct(stray, seen=(citation for statement in statements for citation in statement.citations))
+    return Reading(statements, stray, ("partial" if statements else "whole") if finder.refuses else None)
+
+
+def _cite_rows_from_headers(found: list[tuple[Statement, Block]], anchors: list[Anchor], allowance: Allowance) -> None:
+    rows = [(statement, block.headers) for statement, block in found if block.headers]
+    if not rows:
+        return
+    ordered = sorted(anchors, key=lambda anchor: anchor.end)
+    ends = [anchor.end for anchor in ordered]
+    for statement, headers in rows:
+        first, after = bisect_right(ends, headers[0][0]), bisect_right(ends, headers[-1][1])
+        if allowance.spend(after - first):
+            for anchor in ordered[first:after]:
+                if allowance.spend(len(anchor.citations) - 1):
+                    statement.citations += anchor.citations

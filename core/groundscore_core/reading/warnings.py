@@ -1,14 +1,86 @@
-from collections.abc import Sequence
+"""Saying why a run's citations look misread, so that a wrong setting is not taken for a bad system."""
 
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from groundscore_core.reading.answer import read_answer
 from groundscore_schemas.items import Item
-from groundscore_schemas.reading import ReadingOptions
+from groundscore_schemas.reading import Citation, ReadingOptions
+
+_SAMPLE_CHARACTERS = 100_000
+_BASES: tuple[Literal[0, 1] | None, ...] = (None, 1, 0)
+_BRACKETED = re.compile(
+    r"\[[^\[\]\n]{1,40}\]|【[^【】\n]{1,40}】|\{+\w{0,12}:? ?\d{1,3}\}+|<\w{0,12}\d{1,3}>|[(（]\d{1,2}[)）]"
+)
 
 
 def reading_warnings(
     answers: int, citations: int, unknown: int, sample: Sequence[Item], options: ReadingOptions
 ) -> list[str]:
-    if answers and not citations:
-        return ["No citation was found in any answer."]
+    """`unknown` of the run's `citations` point at no source. The warnings quote nothing from answers or sources."""
+    if answers and not citations and options.markers != "none":
+        return [f"No citation was found in any answer. {_why_none(_affordable(sample), options)}"]
     if unknown * 2 > citations:
-        return [f"{unknown} of {citations} citations point at no source."]
+        return [f"{unknown} of {citations} citations point at no source. {_why_unknown(_affordable(sample), options)}"]
     return []
+
+
+def _affordable(sample: Sequence[Item]) -> list[Item]:
+    items, characters = [], 0
+    for item in sample:
+        if characters >= _SAMPLE_CHARACTERS:
+            break
+        items.append(item)
+        characters += len(item.answer)
+    return items
+
+
+def _citations(item: Item, options: ReadingOptions) -> list[Citation]:
+    reading = read_answer(item, options)
+    return [*(citation for statement in reading.statements for citation in statement.citations), *reading.stray]
+
+
+def _why_none(sample: list[Item], options: ReadingOptions) -> str:
+    if options.markers != "auto" and any(_citations(item, replace(options, markers="auto")) for item in sample):
+        return f'The answers have markers, but not in the style "{options.markers}". Set markers to "auto".'
+    if sample and not any(read_answer(item, options).statements for item in sample):
+        return "The answers are blank or refuse, so there was nothing to cite."
+    if sum(bool(_BRACKETED.search(item.answer)) for item in sample) * 2 > len(sample):
+        return (
+            "Most answers hold bracketed text that is no known marker and no source's id. If it cites, give each "
+            "source that text as its id, or post `citations` as spans."
+        )
+    return (
+        "If the system returns its citations beside the text, post them as `citations` or name the provider's "
+        "format. If it cites nothing, only faithfulness is meaningful."
+    )
+
+
+def _why_unknown(sample: list[Item], options: ReadingOptions) -> str:
+    missing = [(item, citation) for item in sample for citation in _citations(item, options) if citation.source is None]
+
+    def mostly(count: int) -> bool:
+        return count * 2 > len(missing)
+
+    if mostly(sum(not item.sources for item, _ in missing)):
+        return "Their items have no sources. Check that the sources were posted, or their column mapped."
+    if mostly(sum(bool(item.citations) for item, _ in missing)):
+        return 'The `source_id` of their spans is no source\'s id. Sources without an id are numbered from "1".'
+    if mostly(sum(citation.url is not None for _, citation in missing)):
+        return "They cite URLs that no source has. Check that each source carries its `url`."
+    left = {base: _count_unknown(sample, replace(options, index_base=base)) for base in _BASES}
+    best = min(_BASES, key=left.__getitem__)
+    if mostly(len(missing) - left[best]):
+        if best is None:
+            return "They match the sources' own ids, which index_base overrides. Leave index_base unset."
+        return f"They fit as positions in the list of sources, counted from {best}. Set index_base to {best}."
+    if mostly(sum(not citation.source_id.isdecimal() for _, citation in missing)):
+        return "They name ids that the sources lack. Give each source the id that the answers use for it."
+    return "Their numbers run past the sources. Check that every retrieved source was posted, under its own number."
+
+
+def _count_unknown(sample: list[Item], options: ReadingOptions) -> int:
+    return sum(citation.source is None for item in sample for citation in _citations(item, options))

@@ -1,0 +1,101 @@
+"""How well and how fast answers are read: python benchmarks/reading.py DATA_FOLDER [--misses] [--repeats N]"""
+
+import argparse
+import json
+import statistics
+import time
+from collections import Counter
+from pathlib import Path
+
+from groundscore_core.reading.answer import read_answer
+from groundscore_schemas import limits
+from groundscore_schemas.items import Item, Source
+from groundscore_schemas.reading import ReadingOptions
+
+OPTIONS = ReadingOptions()
+PLACEHOLDER = [Source("1", "Placeholder text.", numbered=True)]
+HOSTILE = ("[", "[1]", "[1-99999]", "[1-20] a. ", "([a](", "好。", "A b. ", "|a|b|\n", "> - ", "`$*_<", "I can't, ")
+
+
+def load(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+
+
+def as_item(row: dict) -> Item:
+    sources = [Source(source["id"], source["text"], source["url"], source["title"]) for source in row["sources"]]
+    return Item(row["id"], row["answer"], sources)
+
+
+def citation_agreement(path: Path, show_misses: bool) -> None:
+    """A labelled sentence agrees if every statement that overlaps it, taken together, cites exactly its sources."""
+    agreed = total = 0
+    for row in load(path):
+        statements = read_answer(as_item(row), OPTIONS).statements
+        end = 0
+        for sentence in row["human"]["sentences"]:
+            start = row["answer"].find(sentence["text"], end)
+            start = start if start >= 0 else row["answer"].find(sentence["text"])
+            end = start + len(sentence["text"])
+            if not sentence["cited_ids"]:
+                continue
+            overlapping = [statement for statement in statements if statement.start < end and statement.end > start]
+            cited = {citation.source_id for statement in overlapping for citation in statement.citations}
+            total += 1
+            agreed += cited == set(sentence["cited_ids"])
+            if show_misses and cited != set(sentence["cited_ids"]):
+                print(f"  {sentence['text']!r} was read as {[row['answer'][s.start : s.end] for s in overlapping]}")
+    print(f"{path.stem}: {agreed}/{total} cited sentences have the same citations ({agreed / total:.1%})")
+
+
+def refusal_rates(path: Path, show_misses: bool) -> None:
+    refused, total = Counter(), Counter()
+    for row in load(path):
+        label = row["answerability"]
+        refuses = read_answer(Item("a", row["reference_answer"], PLACEHOLDER), OPTIONS).refusal == "whole"
+        total[label] += 1
+        refused[label] += refuses
+        if show_misses and label == ("ANSWERABLE" if refuses else "UNANSWERABLE"):
+            print(f"  {label}: {row['reference_answer'][:200]!r}")
+    for label, count in sorted(total.items()):
+        print(f"{path.stem}, {label}: {refused[label]}/{count} read as refusals ({refused[label] / count:.1%})")
+
+
+def cpu_milliseconds(item: Item, repeats: int) -> float:
+    started = time.process_time()
+    for _ in range(repeats):
+        read_answer(item, OPTIONS)
+    return (time.process_time() - started) / repeats * 1000
+
+
+def speed(path: Path, repeats: int) -> None:
+    items = [as_item(row) for row in load(path)]
+    times = [cpu_milliseconds(item, repeats) for item in items]
+    length = statistics.median(len(item.answer) for item in items)
+    print(f"{path.stem}: median {statistics.median(times):.3f} ms of CPU an answer, of {length:.0f} characters")
+
+
+def growth() -> None:
+    for unit in HOSTILE:
+        sizes = (limits.ANSWER_CHARACTERS // 10, limits.ANSWER_CHARACTERS)
+        small, large = (cpu_milliseconds(Item("a", unit * (size // len(unit)), PLACEHOLDER), 1) for size in sizes)
+        print(f"{unit!r} repeated: {small:.1f} ms at {sizes[0]:,} characters, {large:.1f} ms at {sizes[1]:,}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds answers/ and abstention/")
+    parser.add_argument("--misses", action="store_true", help="print each miss")
+    parser.add_argument("--repeats", type=int, default=20, help="timed readings of each answer; 0 skips timing")
+    arguments = parser.parse_args()
+    answers = [arguments.data / "answers" / name for name in ("expertqa.jsonl", "liu_biased_subset.jsonl")]
+    for path in answers:
+        citation_agreement(path, arguments.misses)
+    refusal_rates(arguments.data / "abstention" / "mtrag_un.jsonl", arguments.misses)
+    if arguments.repeats:
+        for path in answers:
+            speed(path, arguments.repeats)
+        growth()
+
+
+if __name__ == "__main__":
+    main()

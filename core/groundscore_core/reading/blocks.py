@@ -1,0 +1,170 @@
+"""Cutting a view into paragraphs, list items, headings and table rows.
+
+This follows what models write rather than CommonMark, which would lose assertions: it takes indented prose for
+code and a paragraph above `---` for a heading, and joins bullets such as `•` and `1、` into one paragraph.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from groundscore_core.reading.view import HAN, HIDDEN, LITERAL, MARKER, WORD
+
+Span = tuple[int, int]
+
+_PREFIX = re.compile(
+    r"[\s\x03>]*+(?P<prefix>(?:(?:#{1,6}\s|[-*+–]\s|[•●▪◦‣·]|\d{1,3}[.)](?:\s|(?=[\x03\u3400-\u9fff]))|\d{1,3}[、．）](?!\d)"
+    r"|[(（](?:\d{1,2}|[a-z一二三四五六七八九十])[)）]|[a-z][.)]\s(?![a-z])|[一二三四五六七八九十]{1,3}、|[①-⑳])[\s\x03]*+){0,4})"
+)
+_LINE = re.compile(r"[^\n][^\n•]*")
+# Text copied from a page can lose the line break between a list's last marker and the next paragraph.
+_LOST_BREAK = re.compile(r"\x02(?=(?:It|The|This|These|There|In|If|However|You)\b)")
+_RULE = re.compile(r"[-=|: \x03]+")
+_CELL = re.compile(r"(?:\\\||[^|])+|(?<=\|)(?=\|)")
+_CONTENT = re.compile(r"[^\W_]|[\x01\x02]")
+_NUMBER_WITH_MARKER = re.compile(r"\x02+\x03(?= )")
+_CLOSED = tuple(".!?:。！？：")
+_UNFINISHED = re.compile(r"(?:[,，、]|\b(?:the|an?|of|to|in|on|at|by|for|from|with|and|or|is|are|was|were))$")
+_CLAUSE_SIGN = re.compile(r"[\d,，:：;；]|\b(?:is|are|was|were|has|have|can|will)\b")
+_UNIT = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
+_TRAILING = MARKER + HIDDEN + " \t\"”’')）"
+_WRAP_WIDTH = 60
+_TITLE_WORDS = 4
+_BOLD_TITLE_WORDS = 12
+
+
+class Line(Struct):
+    """A line that holds something. `text` is `view[start:end]`, after the indent and the `prefix` (bullet or #)."""
+
+    start: int
+    text: str
+    prefix: str
+    indent: int
+    after_gap: bool
+    underlined: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.prefix.startswith("#")
+
+
+class Block(Struct):
+    """A table row has `cells`, and its table's `headers`. Blocks of one paragraph share `paragraph`."""
+
+    kind: Literal["prose", "heading", "row"]
+    start: int
+    end: int
+    paragraph: int
+    cells: list[Span] = []
+    headers: list[Span] = []
+
+
+def split_lines(view: str) -> list[Line]:
+    lines: list[Line] = []
+    previous_end = 0
+    for match in _stretches(view):
+        start, end = match.span()
+        if not _CONTENT.search(view, start, end):
+            if lines and start - previous_end == 1 and _RULE.fullmatch(match[0]) and match[0].strip(" \x03"):
+                lines[-1].underlined, previous_end = True, end
+            continue
+        prefix = _PREFIX.match(view, start, end)
+        assert prefix is not None
+        opening = prefix.end() if _CONTENT.search(view, prefix.end(), end) else prefix.start("prefix")
+        bullet = view[prefix.start("prefix") : opening]
+        indent = len(match[0]) - len(match[0].lstrip())
+        lines.append(Line(opening, view[opening:end].rstrip(), bullet, indent, start - previous_end > 1))
+        previous_end = end
+    return lines
+
+
+def _stretches(view: str) -> Iterator[re.Match[str]]:
+    start = 0
+    lost_breaks = _LOST_BREAK.finditer(view) if "•" in view else ()
+    for end in [*(marker.end() for marker in lost_breaks), len(view)]:
+        yield from _LINE.finditer(view, start, end)
+        start = end
+
+
+def group_blocks(view: str, lines: list[Line]) -> list[Block]:
+    blocks: list[Block] = []
+    headers: list[Span] | None = None
+    for at, line in enumerate(lines):
+        following = lines[at + 1] if at + 1 < len(lines) else None
+        if "|" in line.text and (headers is not None or line.underlined or line.text.startswith("|")):
+            cells = _cells(line)
+            if line.underlined or (headers is None and _could_head_table(line, following)):
+                headers = cells
+                continue
+            headers = headers or []
+            blocks.append(Block("row", line.start, line.end, at, cells, headers))
+            continue
+        headers = None
+        if blocks and _hand_back_markers(line, lines[at - 1], blocks[-1]):
+            continue
+        runs_on = bool(blocks) and blocks[-1].kind == "prose" and not (line.after_gap or line.prefix)
+        if runs_on and _is_wrapped(lines[at - 1], line):
+            blocks[-1].end = line.end
+        elif line.is_heading or _is_title(view, line, following):
+            blocks.append(Block("heading", line.start, line.end, at))
+        else:
+            blocks.append(Block("prose", line.start, line.end, blocks[-1].paragraph if runs_on else at))
+    return blocks
+
+
+def _cells(line: Line) -> list[Span]:
+    return [(line.start + cell.start(), line.start + cell.end()) for cell in _CELL.finditer(line.text)]
+
+
+def _could_head_table(line: Line, following: Line | None) -> bool:
+    has_rows = following is not None and following.text.startswith("|")
+    return has_rows and MARKER not in line.text and not any(map(str.isdigit, line.text))
+
+
+def _hand_back_markers(line: Line, previous: Line, block: Block) -> bool:
+    """Give the block above the markers that open this line and belong to it. True if that leaves nothing."""
+    if not WORD.search(line.text) and LITERAL not in line.text:
+        block.end = line.end
+        return True
+    # A citation tool that splits at full stops writes "The steps are:\n1[2]. Open it", and means the lead-in.
+    if (number := _NUMBER_WITH_MARKER.match(line.text)) and previous.text.endswith(":"):
+        block.end = line.start + number.end()
+        line.start, line.text, line.prefix = block.end, line.text[number.end() :], "1."
+    return False
+
+
+def _is_wrapped(previous: Line, line: Line) -> bool:
+    ending = previous.text.rstrip(_TRAILING)
+    if _UNFINISHED.search(ending[-6:]):
+        return True
+    if ending.endswith(_CLOSED):
+        return False
+    if line.text[0].islower():
+        return not previous.text.endswith(MARKER) or line.text.startswith(("and ", "or ", "but ", "which "))
+    width = len(previous.text) * (1 if previous.text.isascii() else 2)
+    return width >= _WRAP_WIDTH and not previous.text.endswith((MARKER, HIDDEN))
+
+
+def _is_title(view: str, line: Line, following: Line | None) -> bool:
+    """Whether a line with no # works as a heading: a few words with no stop, above the text that they name."""
+    if following is None or len(line.text) > 120 or line.text.rstrip(_TRAILING).endswith(_CLOSED):
+        return False
+    if line.prefix and following.prefix and following.indent <= line.indent:
+        if following.prefix[0].isdigit() == line.prefix[0].isdigit() and "、" not in line.prefix:
+            return False
+        if following.prefix[1:] == line.prefix[1:] and "、" in line.prefix:
+            return False
+    words = len(_UNIT.findall(line.text))
+    emphasised = line.text.endswith(HIDDEN) and HIDDEN in view[max(0, line.start - 8) : line.start]
+    if line.prefix and not following.prefix and following.after_gap and following.indent <= line.indent:
+        return line.prefix[0] in "一二三四五六七八九十" and words <= _TITLE_WORDS
+    if emphasised and HIDDEN not in line.text.rstrip(HIDDEN):
+        return words <= _BOLD_TITLE_WORDS and (words <= 2 or not _CLAUSE_SIGN.search(line.text))
+    heads_text = line.underlined or bool(following.prefix) or following.text.rstrip(_TRAILING).endswith(_CLOSED)
+    return heads_text and words <= _TITLE_WORDS and not _CLAUSE_SIGN.search(line.text)

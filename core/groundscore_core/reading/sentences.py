@@ -1,0 +1,102 @@
+"""Cutting a block into sentences. A marker after the stop stays with the sentence before it."""
+
+import re
+from bisect import bisect_right
+
+import sentencex
+
+from groundscore_core.reading.blocks import Span
+from groundscore_core.reading.view import HAN, HIDDEN, MARKER
+
+_STOP = re.compile(
+    r"""(?P<stop>[.!?。！？][.!?。！？]*+)(?P<closers>["'”’」』)）\x03]*+)"""
+    r"(?P<markers>(?:[\s,，、]{0,3}\x02[\x02\x03]*+)++[.。]?(?:[”」)）\x03]|\"(?!\w))*+)?(?P<space>\s*+)"
+)
+_QUOTED = re.compile(
+    r"""“[^“”]{1,400}”|"(?<![\w.]")[^"]{1,400}"|「[^「」]{1,400}」|《[^《》]{1,200}》|\([^()]{1,400}\)|（[^（）]{1,400}）"""
+)
+_QUOTE_SIGNS = ("“", '"', "「", "《", "(", "（")
+_LAST_WORD = re.compile(r"[A-Za-z0-9.]*$")
+_NEXT_WORD = re.compile(r"""[\x03"“'‘(]*+([A-Za-z0-9]{0,20})""")
+_HAN = re.compile(f"[{HAN}]")
+_SPEECH_TAG = re.compile(rf"[{HAN}]{{1,6}}[说說道问問][。，]|的")
+_BARE_REPLY = re.compile(r"\x03*(?:yes|no|是的?|不是|不|对|對|可以|不可以|不能|能)\x03*", re.IGNORECASE)
+_ORDINAL = re.compile(r"(?:^|[:;：；] ?|Step )\d{1,2}$")
+_TITLES = frozenset(
+    "Dr Mr Mrs Ms Prof Mt Gen Sen Rep Gov Rev Lt Col Sgt Capt Hon Pres Ft e.g i.e E.g I.e vs v cf viz approx Approx".split()  # noqa: SIM905
+)
+_BEFORE_A_NUMBER = frozenset(
+    "no nos fig figs eq vol p pp ch sec art ca c est ext tel ver rs para max min al".split()  # noqa: SIM905
+)
+_SHORT_FORMS = frozenset("etc inc ltd co corp dept jr sr oz lb lbs ft in hr hrs min sq tbsp tsp incl esp".split())  # noqa: SIM905
+_AFTER_A_TIME = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|[A-Z]{1,3}T|UTC|Eastern|Pacific|Central")
+
+
+def split_sentences(view: str, start: int, end: int) -> list[Span]:
+    text = view[start:end]
+    sentences: list[Span] = []
+    quoted: list[int] | None = None
+    opening = 0
+    for stop in _STOP.finditer(text):
+        if stop.end() == len(text) or not _ends_sentence(text, opening, stop):
+            continue
+        if not _is_marked(text, stop):
+            if quoted is None:
+                quoted = _quotation_edges(text)
+            if bisect_right(quoted, stop.end("closers")) % 2:
+                continue
+        sentences.append((start + opening, start + stop.start("space")))
+        opening = stop.end()
+    sentences.append((start + opening, end))
+    return sentences
+
+
+def _quotation_edges(text: str) -> list[int]:
+    if not any(sign in text for sign in _QUOTE_SIGNS):
+        return []
+    return [edge for quotation in _QUOTED.finditer(text) for edge in quotation.span()]
+
+
+def _is_marked(text: str, stop: re.Match[str]) -> bool:
+    return bool(stop["markers"]) or text[stop.start() - 1 : stop.start()] == MARKER
+
+
+def _ends_sentence(text: str, opening: int, stop: re.Match[str]) -> bool:
+    at, following = stop.start(), text[stop.end()]
+    if following in ",;:，；、":
+        return False
+    # No judge can check "Yes." alone, so it stays with the sentence that explains it.
+    if at - opening < 10 and _BARE_REPLY.fullmatch(text, opening, at):
+        return bool(stop["markers"])
+    if not stop["stop"].isascii():
+        return bool(stop["markers"]) or not (stop["closers"].strip(HIDDEN) and _SPEECH_TAG.match(text, stop.end()))
+    if not (stop["space"] or stop["markers"]):
+        previous = text[at - 1 : at]
+        if _HAN.match(following):
+            return stop["stop"] != "." or not (previous.isascii() and previous.isalnum())
+        return previous == MARKER and following.isupper()
+    if _is_marked(text, stop) and not following.islower():
+        return True
+    return _ends_english_sentence(text[max(opening, at - 24) : at], stop, text)
+
+
+def _ends_english_sentence(before: str, stop: re.Match[str], text: str) -> bool:
+    last, following = _LAST_WORD.search(before), _NEXT_WORD.match(text, stop.end())
+    assert last is not None and following is not None
+    word, next_word = last[0], following[1]
+    goes_on = next_word.islower()
+    if stop["stop"] != "." or stop["closers"].strip(HIDDEN):
+        return not goes_on and not stop["stop"].startswith(".!")
+    if word in _TITLES or _ORDINAL.search(before):
+        return False
+    if next_word[:1].isdigit() and word.lower() in _BEFORE_A_NUMBER:
+        return False
+    if (goes_on or text[stop.end()] == "(") and ("." in word or word.lower() in _SHORT_FORMS):
+        return False
+    if word.lower() in ("a.m", "p.m"):
+        return not _AFTER_A_TIME.fullmatch(next_word)
+    if not word or not next_word or word[-1].isdigit():
+        return True
+    # What is left turns on the long list of abbreviations. sentencex sees only these words, since on a whole
+    # answer it pairs inch marks as quotes and takes quadratic time over Chinese.
+    return len(sentencex.segment("en", f"a {word}. {next_word} b")) > 1

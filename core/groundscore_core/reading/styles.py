@@ -1,0 +1,159 @@
+"""The marker styles. To add one, add an entry to STYLES, and its name to `MarkerStyle` if that is new."""
+
+import re
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from groundscore_core.reading import links
+from groundscore_core.reading.lookalikes import is_exponent, is_values
+from groundscore_core.reading.sources import SourceIndex, Target
+from groundscore_core.reading.view import URL
+from groundscore_schemas.reading import MarkerStyle
+
+Reader = Callable[[re.Match[str], SourceIndex], list[Target]]
+
+
+class Style(Struct, frozen=True):
+    """`pattern` runs only on answers that hold one of `signs`. `read` gives no targets where a match is no marker."""
+
+    name: MarkerStyle
+    signs: tuple[str, ...]
+    pattern: re.Pattern[str]
+    read: Reader
+
+
+_NUMBER_OR_RANGE = re.compile(r"(\d+)(?: ?[-–—~～] ?[^\d\s,，、;；]{0,10} ?(\d+))?")
+_LOCATOR = r"(?:[,，:] ?(?:(?:pp?\.|pages?|para\.?|section|§) ?[\d.–-]+|第 ?\d+ ?[页頁])|#page=\d+)"
+_LOCATORS = re.compile(_LOCATOR, re.IGNORECASE)
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
+_SOURCE_WORD = (
+    "(?:sources?|documents?|docs?|passages?|ref(?:erence)?s?|context|chunk|citations?|cite|webpage"
+    "|[来來]源|[资資]料(?:[来來]源)?|文[档檔件献獻]|[参參]考(?:[资資]料|文[献獻])?|引用|出[处處]|片段)"
+)
+_NAME_PREFIX = re.compile(rf"{_SOURCE_WORD} ?(?:id)?[:：] ?|id: ?", re.IGNORECASE)
+_NAME_SEPARATOR = re.compile(r"[,;，；、] ?")
+_TURN = re.compile(r"turn\d{1,4}[a-z]{1,12}(\d{1,4})")
+_RANGE_PAST_SOURCES = 20
+
+
+def _numbers(label: str = "") -> str:
+    """The pattern of a list such as `1, 3-5`, in which each number may repeat the label."""
+    one = rf"\d{{1,9}}{_LOCATOR}?"
+    return rf"{label}(?P<ids>{one}(?: ?(?:[,，、;；&和及–—~～-]|,? ?and) ?(?:{label})?{one}){{0,199}}+)"
+
+
+def _bracketed(inside: str, opening: str = r"\[【［", closing: str = r"\]】］") -> re.Pattern[str]:
+    return re.compile(rf"[{opening}](?:(?<=\[)(\[))? ?{inside} ?\\?[{closing}](?(1)\])", re.IGNORECASE)
+
+
+def _targets(ids: str, index: SourceIndex, first: int = 1) -> list[Target]:
+    if ids.isdecimal():
+        return [Target(str(int(ids)), int(ids), first)]
+    targets = []
+    for match in _NUMBER_OR_RANGE.finditer(_LOCATORS.sub("", ids)):
+        low, high = int(match[1]), int(match[2] or match[1])
+        if not 0 <= high - low < len(index.sources) + _RANGE_PAST_SOURCES:
+            targets.append(Target(match[0]))
+            continue
+        between = range(low + 1, high) if index.allowance.spend(high - low - 1) else ()
+        targets += [Target(str(number), number, first) for number in dict.fromkeys((low, *between, high))]
+    return targets
+
+
+def _counted_from(first: int) -> Reader:
+    return lambda match, index: _targets(match["ids"], index, first)
+
+
+def _bare_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    ids = match["ids"]
+    if not ids.isdecimal() and index.named(ids) is not None:
+        return [Target(ids)]
+    targets = _targets(ids, index)
+    written = [int(number) for number in ([ids] if ids.isdecimal() else re.findall(r"\d+", ids))]
+    all_known = all(index.find(target) is not None for target in targets)
+    return [] if is_values(match.string, match.start(), match.end(), written, all_known) else targets
+
+
+def _superscript(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    digits = match["ids"].translate(_RAISED)
+    bracketed = match[0][0] in "⁽["
+    return [] if not bracketed and is_exponent(match.string, *match.span(), digits) else _targets(digits, index)
+
+
+def _assistants(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    if match["result"]:
+        return [Target(match["id"], int(match["result"]), first=0, title=match["file"])]
+    return _targets(match["id"], index) if match["id"].isdecimal() else [Target(match["id"])]
+
+
+def _chatgpt(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    named = [Target(turn[0], int(turn[1]), first=0) for turn in _TURN.finditer(match[0])]
+    return named or [Target(name) for name in match[0][:-1].split("\ue202")[1:] if name]
+
+
+def _footnote_name(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    return [Target(match["id"])]
+
+
+def _names(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    inside = match["names"].strip()
+    if index.named(inside) is not None:
+        return [Target(inside)]
+    parts = _NAME_SEPARATOR.split(_LOCATORS.sub("", inside))
+    names = [_NAME_PREFIX.sub("", part).strip(' <>《》"“”') for part in parts]
+    if all(index.named(name) is not None or index.could_be_id(name) for name in names):
+        return [Target(name) for name in names]
+    return []
+
+
+def _names_in_parentheses(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    # Parentheses mostly hold prose, so they must say "Source:" or hold an id that could not be a word or a number.
+    inside = match["names"]
+    if _NAME_PREFIX.match(inside) or (index.named(inside) is not None and index.could_be_id(inside)):
+        return _names(match, index)
+    return []
+
+
+_OPEN = ("[", "【", "［")
+_PARENTHESIS = ("(", "（")
+_DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
+_SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{_SOURCE_WORD}[.:：]? ?[#_-]?"
+
+# Each style hides what it reads from the later ones, so the particular come before the general.
+STYLES = (
+    Style("link", ("](",), links.MARKDOWN_LINK, links.read_link),
+    Style("link", ("<a ",), links.HTML_LINK, links.read_link),
+    Style("link", ("://",), re.compile(URL), links.read_url),
+    Style("chatgpt", ("\ue200",), re.compile("\ue200(?:file)?cite\ue202[^\ue200\ue201]{1,2000}\ue201"), _chatgpt),
+    Style("chatgpt", ("citeturn",), re.compile(rf"(?:file)?cite(?:{_TURN.pattern})+"), _chatgpt),
+    Style(
+        "assistants",
+        ("†",),
+        _bracketed(r"(?P<id>\d{1,9}:(?P<result>\d{1,9})|[^†【\[\n]{1,100})†(?P<file>[^】\]†\n]{0,300})"),
+        _assistants,
+    ),
+    Style("superscript", ("<sup>",), re.compile(rf"<sup> ?{_numbers()} ?</sup>"), _superscript),
+    Style("bracket", _OPEN, _bracketed(_numbers()), _bare_numbers),
+    Style("footnote", ("[^",), _bracketed(_numbers(r"\^") + r"\^?"), _counted_from(1)),
+    Style("footnote", ("[^",), re.compile(r"\[\^(?!\w-\w)(?P<id>[\w.-]{1,100})\]"), _footnote_name),
+    Style("azure", _OPEN, _bracketed(_numbers("doc[ _]?")), _counted_from(1)),
+    Style("ragflow", _OPEN, _bracketed(_numbers("ID[:：]? ?")), _counted_from(0)),
+    Style("ragflow", ("$$",), re.compile(r"##(?P<ids>\d{1,9})\$\$"), _counted_from(0)),
+    Style("deepseek", _OPEN, _bracketed(_numbers("citation[:：] ?")), _counted_from(1)),
+    Style("qwen", _OPEN, _bracketed(_numbers("ref_")), _counted_from(1)),
+    Style("id", _OPEN, re.compile(r"[\[【［](?P<names>[^\[\]【】［］\n\x01-\x03]{1,600})[\]】］]"), _names),
+    Style(
+        "source",
+        _OPEN + _PARENTHESIS,
+        _bracketed(_numbers(_SOURCE_LABEL), r"\[【［(（", r"\]】］)）"),
+        _counted_from(1),
+    ),
+    Style("id", _PARENTHESIS, re.compile(r"[(（](?P<names>[^()（）\n\x01-\x03]{1,600})[)）]"), _names_in_parentheses),
+    Style(
+        "superscript",
+        tuple("⁰¹²³⁴⁵⁶⁷⁸⁹"),
+        re.compile(rf"([⁽\[])?(?P<ids>{_DIGITS}{{1,9}}(?:[,˒⁻–-]{_DIGITS}{{1,9}}){{0,199}})(?(1)[⁾\]])"),
+        _superscript,
+    ),
+)

@@ -1,0 +1,149 @@
+"""A view of an answer is a copy of the same length, with all that is not prose overwritten by placeholders.
+
+Each step of reading works on the view, so any offset that it finds is an offset into the answer as posted.
+"""
+
+import html
+import re
+
+LITERAL = "\x01"  # Inline code, maths or a URL: part of the claim, but it holds no marker and ends no sentence.
+MARKER = "\x02"
+HIDDEN = "\x03"  # Markup, code blocks and reasoning: no part of any claim.
+HAN = "\u3400-\u9fff"
+URL = r"""https?://(?:[^\s<>()\[\]"`|\x00-\x03\u2018-\u201d\u3000-\u303f\uff00-\uffef]|\([^\s()]{0,200}\))++"""
+WORD = re.compile(r"[^\W_]")
+
+_CONTROLS = re.compile("[\x00-\x03\r\u200b\u2028\u2029\ufeff]")
+_CONTROL_VIEW = {"\r": "\n", "\u2028": "\n", "\u2029": "\n"}
+_THINK = "think|thinking|thought|reasoning|scratchpad"
+_NOT_PROSE = re.compile(
+    rf"""(?=[`~<$\\\#])(?:
+      (?P<block>
+          (?P<fence>(?<!`)`{{3,}}+|(?<!~)~{{3,}}+)[^`\n]{{0,200}}\n.*?(?:(?P=fence)[`~]*|\Z)
+        | (?<![^\n])<(?P<opened>{_THINK})>.*?(?:</(?P=opened)>|\Z)
+        | <(?P<tag>{_THINK}|pre|script|style)\b[^<>]{{0,200}}>(?:(?!<(?P=tag)\b).)*?</(?P=tag)>
+        | <!--(?:(?!<!--).)*?-->)
+    | (?P<reasoning_end></(?:{_THINK})>)
+    | (?P<marker>\#\#\d+\$\$|\\\[[\d,\ ^-]+\\\]|\\[$`])
+    | (?<!`)(?P<ticks>`{{1,3}}+)(?P<code>(?:[^`\n]|(?!(?P=ticks))`)+)(?P=ticks)
+    | <code>(?P<html_code>(?:(?!<code>).)*?)</code>
+    | \$\$(?=[^$]*?[\\=^_+]|\n|\w)[^$]+\$\$
+    | \\\[(?:(?!\\\[).)+?\\\] | \\\((?:(?!\\\().)+?\\\)
+    | \\begin\{{(?P<environment>[a-z*]+)\}}(?:(?!\\begin\{{(?P=environment)).)*?\\end\{{(?P=environment)\}}
+    | (?<![0-9A-Za-z$])\$(?![\s$])(?:(?!\.\ )[^$\n{HAN}])+(?<![\s(/-])\$(?!\d)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_INDENTED = re.compile(r"\n\n(?:(?: {4}|\t)[^\n]*(?:\n|\Z))+")
+_CODE_SIGN = re.compile(r"[={}]|\w\(|;$", re.MULTILINE)
+_PROSE_SIGN = re.compile(r"[.。!?](?: ?\[\d+\])*$|[a-z] \[\d+\]$|^[ \t]*(?:[-*+•]|\d+[.)]) ", re.MULTILINE)
+
+_URL = re.compile(URL)
+_URL_END = re.compile(rf"(?<![/=_#{HAN}-])[{HAN}]")
+_HTML_ROW = re.compile(r"<tr\b(?:(?!<tr\b).)*?</tr>", re.DOTALL)
+_TAG = re.compile(
+    r"<(/?)(a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|h[1-6]|table|thead|tbody|tr|td|th|sup|sub|mark|small|cite"
+    r"|blockquote|details|summary|img|answer)(?: [\w-]+=[^<>]{0,500})? ?/?>"
+)
+_TAG_VIEW = {
+    **dict.fromkeys(("p", "/p", "div", "/div", "hr", "table", "/table", "blockquote", "/summary"), "\n\n"),
+    **{f"h{level}": "\n# " for level in range(1, 7)},
+    **{f"/h{level}": "\n" for level in range(1, 7)},
+    **{"br": "\n", "li": "\n- ", "/li": "\n", "summary": "\n# ", "tr": "\n|", "/td": "|", "/th": "|", "sup": "^"},
+}
+_TABLE_LINE = re.compile(r"^ *\|.*<br.*", re.MULTILINE)
+_BREAK = re.compile(r"<br ?/?>")
+_EMPHASIS = (
+    ("**", re.compile(r"(\*\*(?:(?<![0-9A-Za-z]\*\*)|(?![0-9A-Za-z]))\*?)()()")),
+    ("*", re.compile(r"(\*)(?<![0-9A-Za-z*]\*)([^\s*][^*\n]*+)(?<! )(\*)")),
+    ("_", re.compile(r"(__?+)(?<![^\W_]_)(?<!\w__)([^\s_][^_\n]*+)(?<! )(\1)(?!\w)")),
+    ("\\", re.compile(r"(\\)([\[\]()*_#.$`<>!-])()")),
+)
+_NUMBER_WITH_MARKER = re.compile(r"^( *\d{1,2})(\x02+)\.(?= )", re.MULTILINE)
+
+_LITERALS = re.compile("\x01+")
+_ATTRIBUTION = re.compile(r"^(?:According to|As (?:stated|noted) in|Per|根[据據]) ?\x02[\x02 ]*[,，]", re.IGNORECASE)
+_MARKER_RUN = re.compile(r"\x02++(?:[ ,，、;]{1,3}\x02++)*+")
+_EMPTY_BRACKETS = re.compile(r"[(（\[] ?(?:see |见|見)?\x02 ?[)）\]]")
+_SECOND_STOP = re.compile(r"(?<=[.。!?！？]) ?\x02 ?[.。]")
+_BETWEEN_WORDS = re.compile(r"(?<=[0-9A-Za-z,;.])\x02(?=[0-9A-Za-z])")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+
+
+def hide_code(answer: str) -> str:
+    """The first view: code, maths and reasoning are gone, so that nothing in them is taken for a marker."""
+    view = answer.replace("\r\n", " \n")
+    view = _CONTROLS.sub(lambda control: _CONTROL_VIEW.get(control[0], HIDDEN), view)
+    if any(sign in view for sign in ("`", "<", "$", "\\", "~~~")):
+        view = _NOT_PROSE.sub(_overwrite, view)
+        # Some chat templates open the reasoning block themselves, so the answer holds only its end.
+        reasoning, end, rest = view.rpartition("\x00")
+        view = HIDDEN * len(reasoning + end) + rest
+    if "\n    " in view or "\n\t" in view:
+        view = _INDENTED.sub(_hide_indented_code, view)
+    return view
+
+
+def _overwrite(match: re.Match[str]) -> str:
+    length = len(match[0])
+    if match["marker"]:
+        return match[0]
+    if match["block"]:
+        return f"\n{HIDDEN * (length - 2)}\n"
+    if match["reasoning_end"]:
+        return "\x00" * length
+    start, end = match.span("code" if match["code"] else "html_code" if match["html_code"] else 0)
+    return (HIDDEN * (start - match.start()) + LITERAL * (end - start)).ljust(length, HIDDEN)
+
+
+def _hide_indented_code(match: re.Match[str]) -> str:
+    # Markdown takes all indented text for code, but models indent prose too.
+    if _CODE_SIGN.search(match[0]) and not _PROSE_SIGN.search(match[0]):
+        return f"\n\n{HIDDEN * (len(match[0]) - 3)}\n"
+    return match[0]
+
+
+def trim_url(url: str) -> str:
+    """A URL in running text, without the punctuation or the Chinese words that follow it with no space."""
+    words = _URL_END.search(url)
+    return url[: words.start() if words else None].rstrip(".,;:!?*'")
+
+
+def hide_markup(view: str) -> str:
+    """The last view, made once the markers are found. HTML becomes the Markdown that means the same."""
+    if "://" in view:
+        view = _URL.sub(lambda url: LITERAL * (length := len(trim_url(url[0]))) + url[0][length:], view)
+    if "<" in view:
+        view = _TABLE_LINE.sub(lambda row: _BREAK.sub(lambda tag: " " * len(tag[0]), row[0]), view)
+        view = _HTML_ROW.sub(lambda row: row[0].replace("\n", " "), view)
+        view = _TAG.sub(lambda tag: _TAG_VIEW.get(tag[1] + tag[2], "").ljust(len(tag[0]), HIDDEN), view)
+    for sign, pattern in _EMPHASIS:
+        if sign in view:
+            view = pattern.sub(lambda match: HIDDEN * len(match[1]) + match[2] + HIDDEN * len(match[3]), view)
+    if "1\x02" in view:
+        view = _NUMBER_WITH_MARKER.sub(lambda number: HIDDEN * len(number[1]) + number[2] + HIDDEN, view)
+    return view
+
+
+def plain_text(answer: str, view: str, start: int, end: int) -> str:
+    """A stretch of the answer as a judge should read it: one line, with no markers or markup."""
+    text = view[start:end]
+    if LITERAL in text:
+        text = _LITERALS.sub(lambda run: answer[start + run.start() : start + run.end()], text)
+    text = " ".join(text.replace(HIDDEN, "").split())
+    if MARKER in text:
+        text = _without_markers(text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text.strip()
+
+
+def _without_markers(text: str) -> str:
+    text = _MARKER_RUN.sub(MARKER, text)
+    before, _, after = text.partition(MARKER)
+    if not after:
+        return before
+    if after in (".", "。") and before[-2:].rstrip()[-1:].isalnum():
+        return before.rstrip() + after
+    text = _SECOND_STOP.sub("", _EMPTY_BRACKETS.sub(MARKER, _ATTRIBUTION.sub("", text)))
+    return _BETWEEN_WORDS.sub(" ", text).replace(" " + MARKER, "").replace(MARKER, "")
