@@ -38,7 +38,7 @@ def _load(stream: BinaryIO, name: str, wanted: str | None) -> list["CalamineShee
         if not chosen:
             names = ", ".join(repr(sheet.name) for sheet in present) or "none"
             raise invalid(name, f"No sheet is {'visible' if wanted is None else f'named {wanted!r}'}; found {names}.")
-        return [book.get_sheet_by_name(sheet.name) for sheet in chosen]
+        return [book.get_sheet_by_name(sheet.name, load_merged_cells=True) for sheet in chosen]
     except CalamineError as error:
         raise invalid(name, f"The workbook is damaged: {error}") from error
 
