@@ -1,6 +1,6 @@
 """How often corrected 95% intervals hold the truth, and how wide they are beside people's labels alone.
 
-    python -m benchmarks.correction_coverage [--repetitions 4000]
+python -m benchmarks.correction_coverage [--repetitions 4000]
 """
 
 import argparse

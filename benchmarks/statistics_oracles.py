@@ -1,7 +1,7 @@
 """Compares PPI++ with ppi-python and ordinal alpha with the krippendorff package, on random data.
 
-    pip install ppi-python krippendorff
-    python -m benchmarks.statistics_oracles
+pip install ppi-python krippendorff
+python -m benchmarks.statistics_oracles
 """
 
 import krippendorff
@@ -44,5 +44,7 @@ if __name__ == "__main__":
     rng = np.random.default_rng(0)
     for labelled in (50, 150, 1000):
         estimate, error, ends = np.max([compare_ppi(rng, labelled) for _ in range(TRIALS)], axis=0)
-        print(f"PPI++, {labelled} labelled, largest gaps: estimate {estimate:.1e}, standard error {error:.1%}, ends {ends:.4f}")
+        print(
+            f"PPI++, {labelled} labelled, largest gaps: estimate {estimate:.1e}, standard error {error:.1%}, ends {ends:.4f}"
+        )
     print(f"Ordinal alpha, largest gap: {max(compare_alpha(rng) for _ in range(TRIALS)):.1e}")

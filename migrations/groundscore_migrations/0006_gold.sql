@@ -7,6 +7,10 @@ CREATE TABLE samples (
     run_id text COLLATE "C" NOT NULL REFERENCES runs,
     round integer NOT NULL,
     extends text COLLATE "C" UNIQUE REFERENCES samples,
+    -- The first of a line of samples that extend one another.
+    line text COLLATE "C" NOT NULL,
+    -- Items that could not be drawn because their text had been erased.
+    excluded integer[] NOT NULL,
     seed bigint NOT NULL,
     strata bytea NOT NULL,
     labels_per_task integer NOT NULL,
@@ -19,6 +23,7 @@ CREATE TABLE samples (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON samples (project_id, id);
+CREATE INDEX ON samples (line);
 CALL make_immutable('samples');
 
 -- An annotator is an API key or, where an admin enters someone else's work, that key and a name.

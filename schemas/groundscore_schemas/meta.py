@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -12,6 +12,7 @@ from groundscore_schemas.runs import RunCounts, RunStatus, check_budget
 from groundscore_schemas.trust import Trust
 
 Control = Literal["repeat", "evidence_first", "evidence_last", "sources_first", "sources_last"]
+CONTROLS: tuple[Control, ...] = get_args(Control)
 ProbeKind = Literal["evidence_position", "source_order", "length", "stability", "self_preference"]
 
 

@@ -28,7 +28,9 @@ class SampleRequest(Struct, forbid_unknown_fields=True):
     size: Annotated[int, Meta(ge=0, le=SAMPLE_ITEMS, description="Answers to draw at random.")] = 50
     strata: Annotated[list[Id], Meta(max_length=8, description="Tags to stratify by.", examples=[["risk"]])] = []
     seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
-    annotators: Annotated[int, Meta(ge=1, le=20, description="The labels that each task needs.")] = 2
+    annotators: (
+        Annotated[int, Meta(ge=1, le=20, description="The labels that each task needs: by default 2.")] | None
+    ) = None
     guideline: Guideline | None = None
     labelled_by: LabelledBy = "people"
     hard_items: Annotated[list[Id], Meta(max_length=SAMPLE_ITEMS, description="Item ids to add as hard cases.")] = []
@@ -40,7 +42,7 @@ class SampleRequest(Struct, forbid_unknown_fields=True):
         Name | None, Meta(description="The same items under another judge. Without it, a panel's disputes are used.")
     ] = None
     extends: Annotated[
-        Name | None, Meta(description="An earlier sample of this run to add to. Its strata and guideline carry over.")
+        Name | None, Meta(description="An earlier sample of this run to add to. Its settings carry over.")
     ] = None
     width: Width = 0.1
 
@@ -147,6 +149,7 @@ class Sample(Struct):
 
 class Vote(Struct):
     annotator: str
+    actor: str
     name: str | None
     label: Label
 
@@ -208,7 +211,10 @@ class LabelledAnswer(Struct):
 
 
 class CorrectionInputs(Struct):
-    """With the run's results as of `round`, all that a correction is computed from."""
+    """With the run's results as of `round`, all that a correction is computed from.
+
+    `excluded` are items that were erased before anyone could label them. The estimate is of the others.
+    """
 
     id: str
     sample_ids: list[str]
@@ -217,3 +223,4 @@ class CorrectionInputs(Struct):
     width: float
     flagged: bool
     answers: list[LabelledAnswer]
+    excluded: list[int]

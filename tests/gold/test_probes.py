@@ -27,7 +27,9 @@ def noisy(text, rng):
 def probed(judge, seed=0):
     """The probes that find a fault in a judge. Even pairs are supported, and `gpt` wrote the first half."""
     rng = random.Random(seed)
-    texts = [PairText(f"Gate {n} is open.", (Passage(f"Gate {n} is {'shut' if n % 2 else 'open'}."),)) for n in range(PAIRS)]
+    texts = [
+        PairText(f"Gate {n} is open.", (Passage(f"Gate {n} is {'shut' if n % 2 else 'open'}."),)) for n in range(PAIRS)
+    ]
     labels = [Label.NOT_SUPPORTED if n % 2 else Label.SUPPORTED for n in range(PAIRS)]
     tags = [{"model": "gpt-6" if n < PAIRS / 2 else "claude-haiku-5-5"} for n in range(PAIRS)]
     pairs = [GoldPair(str(n), labels[n], False, "en", tags[n], n, b"") for n in range(PAIRS)]

@@ -1,7 +1,7 @@
 """What several annotators' labels come to."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -29,14 +29,14 @@ class Consensus:
     short: list[int]
 
 
-def consensus(tasks: int, votes: Votes, settled: Mapping[int, Label], needed: int) -> Consensus:
+def consensus(tasks: Iterable[int], votes: Votes, settled: Mapping[int, Label], needed: int) -> Consensus:
     """A majority settles nothing: any disagreement waits for a named person's ruling."""
     given = defaultdict(list)
     for labels in votes.values():
         for task, label in labels.items():
             given[task].append(label)
     found = Consensus({}, [], [], [])
-    for task in range(1, tasks + 1):
+    for task in tasks:
         disputed = len(set(given[task])) > 1
         if disputed:
             found.disputed.append(task)

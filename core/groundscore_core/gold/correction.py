@@ -18,6 +18,7 @@ _RATIOS = {
     "precision": ("counting_citations", "precision_checked"),
     "recall": ("recalled", "recall_checked"),
 }
+COUNTED = ("statements", "citations", *(field for fields in _RATIOS.values() for field in fields))
 
 
 def in_population(counts: Tally) -> bool:
@@ -35,9 +36,10 @@ def correct(
         answer.position: _counts(tally(relabel(labelled[answer.position], answer.readable, dict(answer.labels))))
         for answer in inputs.answers
     }
+    excluded = set(inputs.excluded) - human.keys()
     rows: dict[StratumKey, tuple[list[list[float]], ...]] = defaultdict(lambda: ([], [], []))
     for position, tags, counts in run:
-        if in_population(counts):
+        if in_population(counts) and position not in excluded:
             truth, judged, others = rows[stratum_of(tags, inputs.strata)]
             if position in human:
                 truth.append(human[position])
@@ -46,6 +48,7 @@ def correct(
     strata = [
         [np.array(part, dtype=np.float32).astype(np.float64).reshape(-1, len(_RATIOS), 2) for part in parts]
         for parts in rows.values()
+        if parts[0]
     ]
     estimates = {
         name: estimate_ratio([Stratum(*(part[:, at] for part in parts)) for parts in strata])

@@ -58,7 +58,10 @@ def _decoded(entry: Raw | dict[str, Any]) -> PostedPair:
     if len(raw) > limits.SOURCE_CHARACTERS:
         # msgspec checks a list's length only after building it.
         source = msgspec.json.decode(raw, type=_Source).source
-        if memoryview(source)[:1] == b"[" and len(first_elements(source, limits.ITEM_SOURCES + 1)) > limits.ITEM_SOURCES:
+        if (
+            memoryview(source)[:1] == b"["
+            and len(first_elements(source, limits.ITEM_SOURCES + 1)) > limits.ITEM_SOURCES
+        ):
             raise msgspec.ValidationError(f"Expected `array` of length <= {limits.ITEM_SOURCES} - at `$.source`")
     return _decode_pair(raw)
 

@@ -106,7 +106,9 @@ def _tags(row: Row) -> Any:
 
 def _name(row: Row, field: str) -> str | None:
     value = row.fields.get(field)
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else (row.text(field) or "").strip() or None
+    return (
+        str(int(value)) if isinstance(value, float) and value.is_integer() else (row.text(field) or "").strip() or None
+    )
 
 
 def _read(row: Row, field: str, read: Callable[[Any], Any], value: Any) -> Any:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
 from groundscore_store.database import Connection, Queryable
 
 
-async def put_words(conn: Connection, project_id: str, words: str | None, record_id: str) -> bytes | None:
+async def put_words(
+    conn: Connection, project_id: str, words: str | None, record_id: str, *quoted: Origin
+) -> bytes | None:
     if words is None:
         return None
-    (digest,) = await put_texts(conn, project_id, [Text(words.encode(), [(record_id, 0)])])
+    (digest,) = await put_texts(conn, project_id, [Text(words.encode(), [(record_id, 0), *quoted])])
     return digest
 
 

@@ -1,0 +1,157 @@
+"""Drawing a sample of a run for people to label."""
+
+import secrets
+from collections.abc import Sequence
+
+import asyncpg
+import msgspec
+
+from groundscore_core.gold.sampling import draw, stratum_of
+from groundscore_core.gold.tasks import GUIDELINE, tasks_of
+from groundscore_core.scoring.plan import has_text
+from groundscore_schemas.errors import Conflict, Invalid
+from groundscore_schemas.runs import Run
+from groundscore_schemas.samples import SAMPLE_TASKS, HardReason, Sample, SampledItem, SampleRequest, Task
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.events import record_event
+from groundscore_store.gold.population import Answer, erased_among, load_population
+from groundscore_store.gold.samples import get_sample, items_of, sample_row
+from groundscore_store.gold.words import put_words
+from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.runs.items import load_items
+from groundscore_store.runs.records import get_run
+from groundscore_store.runs.results import load_results
+from groundscore_store.threads import off_loop
+
+_PAGE = 100
+
+
+async def draw_sample(
+    db: Pool, caller: Caller, request: SampleRequest, idempotency: Idempotency | None = None
+) -> Sample:
+    caller.require(Permission.SUBMIT)
+    project_id, sample_id = caller.project_id, new_id("smp")
+    async with transaction(db) as conn:
+        if earlier := await earlier_subject(conn, project_id, idempotency, sample_id):
+            return await get_sample(conn, caller, earlier)
+        run = await _finished_run(conn, project_id, request.run_id)
+        line = await _line_to_extend(conn, project_id, request)
+        parent = line[-1] if line else None
+        round_ = parent["round"] if parent else run.round
+        strata = msgspec.json.decode(parent["strata"]) if parent else list(dict.fromkeys(request.strata))
+        seed = secrets.randbelow(2**32) if request.seed is None else request.seed
+
+        answers = await load_population(conn, run.id, round_)
+        excluded = await erased_among(conn, run.id, [answer.position for answer in answers])
+        answers = [answer for answer in answers if answer.position not in excluded]
+        _check_strata(answers, strata)
+        keys = {answer.position: stratum_of(answer.tags, strata) for answer in answers}
+        taken = {item.position for row in line for item in items_of(row) if item.probability}
+        drawn = await off_loop(len(keys) * 100, draw, keys, request.size, seed, taken)
+        hard = await _disagreements(conn, project_id, request, answers) | _named(request.hard_items, answers)
+        items = [
+            SampledItem(at, item_id, list(keys[at]), drawn.get(at), hard.get(at), [])
+            for at, item_id, _, _ in answers
+            if at in drawn or at in hard
+        ]
+        tasks = await _plan_tasks(conn, run.id, items)
+
+        inherited = parent["guideline_digest"] if parent and not request.guideline else None
+        await conn.execute(
+            "INSERT INTO samples VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
+            *(sample_id, project_id, run.id, round_, request.extends, parent["line"] if parent else sample_id),
+            *(sorted(excluded), seed, msgspec.json.encode(strata)),
+            request.annotators or (parent["labels_per_task"] if parent else 2),
+            "model" if parent and parent["labelled_by"] == "model" else request.labelled_by,
+            request.width,
+            inherited or await put_words(conn, project_id, request.guideline or GUIDELINE, sample_id),
+            *(msgspec.json.encode(items), msgspec.json.encode(tasks), caller.actor),
+        )
+        rows = [await bind_rows(conn, "samples", id=sample_id)]
+        await record_event(conn, caller, "sample.drawn", sample_id, rows=rows, run=run.id, seed=seed, items=len(items))
+        return await get_sample(conn, caller, sample_id)
+
+
+async def _finished_run(conn: Connection, project_id: str, run_id: str) -> Run:
+    run = await get_run(conn, project_id, run_id)
+    if run.purpose not in ("scoring", "monitor"):
+        raise Invalid("Only a run of scored answers can be sampled.")
+    if run.finished_at is None:
+        raise Conflict(f"The run {run.id} is still {run.status}. Draw the sample once it has ended.")
+    return run
+
+
+async def _line_to_extend(conn: Connection, project_id: str, request: SampleRequest) -> list[asyncpg.Record]:
+    if request.extends is None:
+        return []
+    parent = await sample_row(conn, project_id, request.extends)
+    if parent["run_id"] != request.run_id:
+        raise Invalid(f"The sample {request.extends} is of another run.")
+    if request.strata and request.strata != msgspec.json.decode(parent["strata"]):
+        raise Invalid("An extension keeps the strata of the sample that it extends. Leave `strata` out.")
+    await lock(conn, f"samples {parent['line']}")
+    line = await conn.fetch("SELECT * FROM samples WHERE line = $1 ORDER BY id", parent["line"])
+    if line[-1]["id"] != parent["id"]:
+        raise Conflict(f"That sample was already extended. Extend the latest, {line[-1]['id']}.")
+    return line
+
+
+def _check_strata(answers: Sequence[Answer], strata: Sequence[str]) -> None:
+    if not answers:
+        raise Invalid("The run has no scored answer with a statement whose text is still kept.")
+    for tag in strata:
+        if not any(tag in answer.tags for answer in answers):
+            known = ", ".join(sorted({name for answer in answers for name in answer.tags})[:20]) or "none"
+            raise Invalid(f"No answer of the run has the tag {tag!r}. Its tags are: {known}.")
+
+
+def _named(ids: Sequence[str], answers: Sequence[Answer]) -> dict[int, HardReason]:
+    positions = {answer.id: answer.position for answer in answers} if ids else {}
+    if unknown := [item_id for item_id in ids if item_id not in positions]:
+        raise Invalid(f"hard_items: {unknown[0]!r} is no scored answer of this run with a statement to label.")
+    return {positions[item_id]: "by_hand" for item_id in ids}
+
+
+async def _disagreements(
+    conn: Connection, project_id: str, request: SampleRequest, answers: Sequence[Answer]
+) -> dict[int, HardReason]:
+    """The answers on which the two runs' judges differ most, or else those on which a panel was split."""
+    if not request.disagreements:
+        return {}
+    gaps = {answer.position: answer.counts.disputed for answer in answers}
+    if request.other_run_id:
+        other = await _finished_run(conn, project_id, request.other_run_id)
+        theirs = {answer.id: answer.counts for answer in await load_population(conn, other.id, other.round)}
+        fields = ("faithful", "recalled", "counting_citations")
+        gaps = {
+            answer.position: sum(
+                abs(getattr(answer.counts, name) - getattr(theirs[answer.id], name)) for name in fields
+            )
+            for answer in answers
+            if answer.id in theirs
+        }
+        if not gaps:
+            raise Invalid("The two runs have no item id in common.")
+    ranked = sorted((position for position, gap in gaps.items() if gap > 0), key=lambda position: -gaps[position])
+    return dict.fromkeys(ranked[: request.disagreements], "disagreement")
+
+
+async def _plan_tasks(conn: Connection, run_id: str, items: Sequence[SampledItem]) -> list[Task]:
+    """Fills in each item's `readable`. Tasks follow the run's order, so hard cases don't stand out."""
+    tasks: list[Task] = []
+    for start in range(0, len(items), _PAGE):
+        page = items[start : start + _PAGE]
+        positions = [item.position for item in page]
+        texts = await load_items(conn, run_id, positions)
+        if len(texts) < len(page):
+            raise Conflict("Some of the text was erased while the sample was being drawn. Try again.")
+        for item, result in zip(page, await load_results(conn, run_id, positions), strict=True):
+            item.readable = [at for at, source in enumerate(texts[item.position].sources) if has_text(source.text)]
+            tasks += tasks_of(result, item.readable)
+        if len(tasks) > SAMPLE_TASKS:
+            raise Invalid(f"This sample would need more than {SAMPLE_TASKS:,} labels. Draw fewer answers.")
+    if not tasks:
+        raise Invalid("There is nothing to label: no answer is left to draw, or none drawn has a source with text.")
+    return tasks

@@ -1,0 +1,216 @@
+"""Putting a gold version through the ordinary queue, and recording how the judge did."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import asyncpg
+import msgspec
+
+from groundscore_core.gold.controls import PROBED_PAIRS, controls_of, has_room
+from groundscore_core.gold.records import evaluate, pair_of
+from groundscore_core.gold.sampling import shuffled
+from groundscore_core.gold.self_preference import family_of
+from groundscore_core.gold.versions import locate
+from groundscore_schemas.common import Label
+from groundscore_schemas.errors import Conflict
+from groundscore_schemas.gold import GoldPair, PairText
+from groundscore_schemas.items import Item, Source
+from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.meta import CONTROLS, MetaCost, MetaRequest, Predictions
+from groundscore_schemas.runs import RunOptions
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.audit.texts import Copy, note_copies
+from groundscore_store.backend import Backend
+from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, transaction
+from groundscore_store.events import record_event
+from groundscore_store.gold.sets import find_version, load_pairs, load_texts, pair_rows
+from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.judges.versions import get_judge_version, resolve_judge
+from groundscore_store.queue import wake_workers
+from groundscore_store.runs.intake import create_run
+from groundscore_store.spend.calls import run_cost
+from groundscore_store.threads import off_loop
+
+_READY = """
+    SELECT * FROM meta_evaluations evaluation
+    WHERE NOT EXISTS (SELECT FROM meta_results WHERE meta_evaluation_id = evaluation.id)
+        AND NOT EXISTS (SELECT FROM runs WHERE id IN (run_id, probe_run_id) AND finished_at IS NULL)
+"""
+
+# A gold pair's position, the control that was made of it if any, and the text to judge.
+_Question = tuple[int, str, PairText]
+
+
+class _Verdict(msgspec.Struct):
+    faithfulness: Label | None
+    probability: float | None = None
+
+
+class _Judged(msgspec.Struct):
+    id: str
+    statements: list[_Verdict]
+    cached: bool = False
+
+
+_JUDGED = msgspec.json.Decoder(_Judged)
+_UNJUDGED = _Verdict(None)
+
+
+async def start_evaluation(
+    backend: Backend, caller: Caller, request: MetaRequest, idempotency: Idempotency | None = None
+) -> str:
+    caller.require(Permission.SUBMIT)
+    project_id, evaluation_id = caller.project_id, new_id("meta")
+    async with transaction(backend.db) as conn:
+        if earlier := await earlier_subject(conn, project_id, idempotency, evaluation_id):
+            return earlier
+        version = await find_version(conn, project_id, request.gold)
+        if version.retired:
+            raise Conflict(f"The gold set {version.gold_set!r} is retired.")
+        judge = await resolve_judge(conn, caller, request.judge)
+        rows = await pair_rows(conn, version.id)
+        pairs = [pair_of(row) for row in rows]
+        texts = {at: text for at, text in enumerate(await load_texts(conn, project_id, pairs)) if text}
+        if not texts:
+            raise Conflict("The text of every pair of this version has been erased.")
+
+        options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd)
+        run_id = await _queue(conn, caller, options, rows, [(at, "", text) for at, text in texts.items()])
+        probed = (
+            shuffled((at for at, text in texts.items() if has_room(text)), 0, PROBED_PAIRS) if request.probes else []
+        )
+        controls: list[_Question] = [
+            (at, name, text)
+            for at in sorted(probed)
+            for name, text in controls_of(texts[at], pairs[at].language).items()
+        ]
+        uncached = msgspec.structs.replace(options, cache=False)
+        probe_run_id = await _queue(conn, caller, uncached, rows, controls) if controls else None
+
+        await conn.execute(
+            "INSERT INTO meta_evaluations VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            *(evaluation_id, project_id, judge.id, version.id, run_id, probe_run_id, caller.actor),
+        )
+        about = {"gold_version": version.id, "judge_version": judge.id, "run": run_id, "probe_run": probe_run_id}
+        bound = [await bind_rows(conn, "meta_evaluations", id=evaluation_id)]
+        await record_event(conn, caller, "meta_evaluation.started", evaluation_id, rows=bound, **about)
+    await wake_workers(backend.redis)
+    return evaluation_id
+
+
+async def finish_evaluations(db: Pool, only: str | None = None) -> None:
+    """Record the result of each meta-evaluation whose runs have ended. A cancelled one is recorded as far as it got."""
+    for row in await db.fetch(f"{_READY} AND ($1::text IS NULL OR id = $1) ORDER BY id", only):
+        async with transaction(db) as conn:
+            await lock(conn, f"finish {row['id']}")
+            if await conn.fetchrow(f"{_READY} AND id = $1", row["id"]):
+                await _finish(conn, row)
+
+
+async def _queue(
+    conn: Connection, caller: Caller, options: RunOptions, rows: Sequence[asyncpg.Record], questions: list[_Question]
+) -> str:
+    items = [
+        Item(
+            _item_id(at, control),
+            text.claim,
+            [
+                Source(str(n), source.text, title=source.title, numbered=True)
+                for n, source in enumerate(text.sources, 1)
+            ],
+            text.question,
+        )
+        for at, control, text in questions
+    ]
+    run = await create_run(conn, caller, options, items, "meta_eval")
+    origins = ((rows[at]["origin_id"], rows[at]["origin_position"]) for at, _, _ in questions)
+    await note_copies(conn, caller.project_id, [Copy(origin, (run.id, at)) for at, origin in enumerate(origins)])
+    return run.id
+
+
+def _item_id(position: int, control: str = "") -> str:
+    return f"{position}:{control}" if control else str(position)
+
+
+async def _finish(conn: Connection, row: asyncpg.Record) -> None:
+    project_id = row["project_id"]
+    (version,) = await conn.fetch(
+        "SELECT version.*, name FROM gold_versions version JOIN gold_sets ON gold_sets.id = gold_set_id "
+        "WHERE version.id = $1",
+        row["gold_version_id"],
+    )
+    pairs = await load_pairs(conn, version["id"])
+    judged, controls = await _results(conn, row["run_id"]), await _results(conn, row["probe_run_id"])
+    probed = sorted({int(item_id.partition(":")[0]) for item_id in controls})
+    verdicts = [_verdict(judged, _item_id(at)) for at in range(len(pairs))]
+    spec = (await get_judge_version(conn, project_id, row["judge_version_id"])).spec
+    predictions = Predictions(
+        labels=[verdict.faithfulness for verdict in verdicts],
+        probabilities=[verdict.probability for verdict in verdicts],
+        probed=probed,
+        controls={
+            name: [_verdict(controls, _item_id(at, name)).faithfulness for at in probed]
+            for name in (CONTROLS if row["probe_run_id"] else ())
+        },
+        judge_family=family_of(spec.model) if isinstance(spec, LlmSpec) else None,
+        earlier=await _earlier_versions(conn, version, pairs),
+    )
+    arguments = (row["id"], version["name"], version, pairs, predictions)
+    findings, measurement = await off_loop(len(pairs) * 100, evaluate, *arguments)
+    cost = await _cost(conn, row, list(judged.values()))
+    await conn.execute(
+        "INSERT INTO meta_results VALUES ($1, $2, $3, $4, $5, $6)",
+        *(row["id"], project_id, *map(msgspec.json.encode, (predictions, findings, measurement, cost))),
+    )
+    await record_event(
+        conn,
+        Caller.system(project_id),
+        "meta_evaluation.finished",
+        row["id"],
+        rows=[await bind_rows(conn, "meta_results", meta_evaluation_id=row["id"])],
+        gold_version=version["id"],
+        judge_version=row["judge_version_id"],
+        f1=findings.f1.value,
+        kappa=findings.kappa.value,
+    )
+
+
+async def _results(db: Queryable, run_id: str | None) -> dict[str, _Judged]:
+    rows = await db.fetch("SELECT labels FROM results WHERE run_id = $1 AND scored", run_id)
+    return {result.id: result for result in (_JUDGED.decode(row["labels"]) for row in rows)}
+
+
+def _verdict(results: dict[str, _Judged], item_id: str) -> _Verdict:
+    return results[item_id].statements[0] if item_id in results else _UNJUDGED
+
+
+async def _earlier_versions(db: Queryable, version: asyncpg.Record, pairs: Sequence[GoldPair]) -> dict[str, list[int]]:
+    """The set's earlier versions that have been used, and whose pairs this one holds in full."""
+    used = await db.fetch(
+        """
+        SELECT id FROM gold_versions version WHERE gold_set_id = $1 AND number < $2
+            AND EXISTS (SELECT FROM meta_evaluations WHERE gold_version_id = version.id) ORDER BY number
+        """,
+        version["gold_set_id"],
+        version["number"],
+    )
+    places = {version_id: locate(await load_pairs(db, version_id), pairs) for (version_id,) in used}
+    return {name: [at for at in found if at is not None] for name, found in places.items() if None not in found}
+
+
+async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_Judged]) -> MetaCost:
+    usd, cached = (await run_cost(db, row["run_id"])).usd, sum(result.cached for result in judged)
+    if len(judged) > cached:
+        rate = None if usd is None else (usd * 1000 / (len(judged) - cached)).quantize(Decimal("0.0001"))
+        return MetaCost(usd, rate, cached)
+    # The cache answered everything, which says nothing of the judge's price. The last measurement of it does.
+    last = await db.fetchval(
+        """
+        SELECT cost FROM meta_results JOIN meta_evaluations ON id = meta_evaluation_id
+        WHERE judge_version_id = $1 AND gold_version_id = $2 ORDER BY id DESC LIMIT 1
+        """,
+        row["judge_version_id"],
+        row["gold_version_id"],
+    )
+    return MetaCost(usd, last and msgspec.json.decode(last, type=MetaCost).usd_per_1000_pairs, cached)

@@ -1,0 +1,152 @@
+"""Labelling a sample blind: one task at a time, or through a spreadsheet."""
+
+import io
+from collections.abc import Mapping, Sequence
+
+from groundscore_core.gold.task_sheets import SheetFormat, read_sheet, write_sheet
+from groundscore_schemas.common import Label, Page
+from groundscore_schemas.errors import Conflict, Fault, Invalid
+from groundscore_schemas.samples import LabelsRequest, Progress, ShownTask
+from groundscore_store.access import Caller
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, transaction
+from groundscore_store.events import record_event
+from groundscore_store.gold.corrections import publish_correction
+from groundscore_store.gold.samples import Annotator, SampleState, load_state, sample_row, state_of
+from groundscore_store.gold.words import put_words
+from groundscore_store.runs.items import load_items
+from groundscore_store.runs.results import load_results
+from groundscore_store.threads import off_loop
+
+
+async def list_tasks(
+    db: Queryable,
+    caller: Caller,
+    sample_id: str,
+    limit: int,
+    after: int = 0,
+    *,
+    unlabelled: bool = False,
+    annotator: str | None = None,
+) -> Page[ShownTask]:
+    """With the caller's own labels and nobody else's. `limit=1, unlabelled=True` gives the next one to do."""
+    state = await load_state(db, caller.project_id, sample_id)
+    own = state.annotator(caller, annotator).labels
+    numbers = [
+        number
+        for number, task in enumerate(state.tasks, 1)
+        if number > after and not (unlabelled and (number in own or task.position in state.erased))
+    ]
+    return Page(await show_tasks(db, state, numbers[:limit], own), len(numbers) > limit)
+
+
+async def own_progress(db: Queryable, caller: Caller, sample_id: str, annotator: str | None = None) -> Progress:
+    state = await load_state(db, caller.project_id, sample_id)
+    return state.annotator(caller, annotator).progress(len(state.tasks))
+
+
+async def give_labels(db: Pool, caller: Caller, sample_id: str, request: LabelsRequest) -> Progress:
+    async with transaction(db) as conn:
+        state = await locked_state(conn, caller, sample_id)
+        annotator = state.annotator(caller, request.annotator)
+        tasks, labels = [given.task for given in request.labels], [given.label for given in request.labels]
+        check_tasks(state, tasks, "labels")
+        if annotator.final:
+            # A repeat of the last request, whose reply may have been lost, changes nothing.
+            if any(annotator.labels.get(task) != label for task, label in zip(tasks, labels, strict=True)):
+                raise Conflict("These labels were handed in as final, and can no longer be changed.")
+        elif tasks or request.final:
+            await _save(conn, caller, sample_id, annotator, request)
+            annotator.apply(tasks, labels, request.final)
+            if request.final:
+                await publish_correction(conn, caller, state.row)
+        return annotator.progress(len(state.tasks))
+
+
+async def export_sheet(
+    db: Queryable, caller: Caller, sample_id: str, form: SheetFormat = "xlsx", annotator: str | None = None
+) -> bytes:
+    state = await load_state(db, caller.project_id, sample_id)
+    own = state.annotator(caller, annotator).labels
+    numbers = [number for number, task in enumerate(state.tasks, 1) if task.position not in state.erased]
+    tasks = await show_tasks(db, state, numbers, own)
+    return await off_loop(len(tasks) * 2000, write_sheet, sample_id, tasks, state.guideline, form)
+
+
+async def import_sheet(
+    db: Pool, caller: Caller, sample_id: str, sheet: bytes, annotator: str | None = None, final: bool | None = None
+) -> Progress:
+    """Unless `final` says otherwise, the labels are handed in if the sheet leaves no task unlabelled."""
+    state = await load_state(db, caller.project_id, sample_id)
+    own = state.annotator(caller, annotator).labels
+    labels = await off_loop(len(sheet) * 10, read_sheet, io.BytesIO(sheet), sample_id, len(state.tasks))
+    if not labels:
+        raise Invalid("The sheet's `label` column is empty. Fill it in, save the file, and send it again.")
+    if final is None:
+        done = own.keys() | {given.task for given in labels}
+        final = all(number in done or task.position in state.erased for number, task in enumerate(state.tasks, 1))
+    return await give_labels(db, caller, sample_id, LabelsRequest(labels, final, annotator))
+
+
+async def locked_state(conn: Connection, caller: Caller, sample_id: str) -> SampleState:
+    """One lock serves a whole line of samples, since they share a correction."""
+    row = await sample_row(conn, caller.project_id, sample_id)
+    await lock(conn, f"samples {row['line']}")
+    return await state_of(conn, row)
+
+
+def check_tasks(state: SampleState, tasks: Sequence[int], field: str) -> None:
+    message = f"The sample's tasks run from 1 to {len(state.tasks)}"
+    unknown = [
+        Fault(f"{field}[{at}].task", message) for at, task in enumerate(tasks) if not 0 < task <= len(state.tasks)
+    ]
+    if unknown:
+        raise Invalid(f"{unknown[0].location}: {message}.", unknown[:100])
+
+
+async def show_tasks(
+    db: Queryable, state: SampleState, numbers: Sequence[int], own: Mapping[int, Label]
+) -> list[ShownTask]:
+    positions = sorted({state.tasks[number - 1].position for number in numbers})
+    items = await load_items(db, state.row["run_id"], positions)
+    results = {result.position: result for result in await load_results(db, state.row["run_id"], positions)}
+    shown = []
+    for number in numbers:
+        task = state.tasks[number - 1]
+        item, statement = items.get(task.position), results[task.position].statements[task.statement]
+        shown.append(
+            ShownTask(
+                id=number,
+                claim=statement.claim if item else None,
+                sources=[item.sources[at] for at in task.sources] if item else [],
+                question=item.question if item else None,
+                answer=item.answer if item else None,
+                start=statement.start,
+                end=statement.end,
+                label=own.get(number),
+            )
+        )
+    return shown
+
+
+async def _save(conn: Connection, caller: Caller, sample_id: str, annotator: Annotator, request: LabelsRequest) -> None:
+    project_id, batch_id, rows = caller.project_id, new_id("lab"), []
+    if annotator.id is None:
+        annotator.id = new_id("ann")
+        name = await put_words(conn, project_id, annotator.name, annotator.id)
+        insert = "INSERT INTO annotators VALUES ($1, $2, $3, $4, $5)"
+        await conn.execute(insert, annotator.id, project_id, sample_id, caller.actor, name)
+        rows.append(await bind_rows(conn, "annotators", id=annotator.id))
+    await conn.execute(
+        "INSERT INTO label_batches (id, project_id, annotator_id, tasks, labels, final) VALUES ($1, $2, $3, $4, $5, $6)",
+        batch_id,
+        project_id,
+        annotator.id,
+        [given.task for given in request.labels],
+        [given.label for given in request.labels],
+        request.final,
+    )
+    rows.append(await bind_rows(conn, "label_batches", id=batch_id))
+    await record_event(
+        conn, caller, "sample.labelled", sample_id, rows=rows, labels=len(request.labels), final=request.final
+    )

@@ -1,0 +1,190 @@
+"""Where a sample stands, and how much of that a caller may see."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import asyncpg
+import msgspec
+
+from groundscore_core.gold.consensus import Consensus, Votes, agreement_of, consensus
+from groundscore_schemas.common import Label, Page
+from groundscore_schemas.errors import Forbidden, NotFound
+from groundscore_schemas.samples import Agreement, Progress, Sample, SampledItem, Task
+from groundscore_store.access import Caller, Permission
+from groundscore_store.database import Queryable
+from groundscore_store.gold.population import erased_among
+from groundscore_store.gold.words import get_words
+
+_ITEMS = msgspec.json.Decoder(list[SampledItem])
+_TASKS = msgspec.json.Decoder(list[Task])
+
+
+@dataclass
+class Annotator:
+    """`labels` is in the order given. `named` outlasts the erasure of `name`."""
+
+    id: str | None
+    actor: str
+    name: str | None = None
+    named: bool = False
+    final: bool = False
+    labels: dict[int, Label] = field(default_factory=dict)
+
+    def apply(self, tasks: Sequence[int], labels: Sequence[str | None], final: bool) -> None:
+        self.final = final
+        for task, label in zip(tasks, labels, strict=True):
+            self.labels.pop(task, None)
+            if label:
+                self.labels[task] = Label(label)
+
+    def progress(self, tasks: int) -> Progress:
+        last = next(reversed(self.labels), None)
+        return Progress(self.id, self.actor, self.name, len(self.labels), tasks, self.final, last)
+
+
+@dataclass
+class SampleState:
+    row: asyncpg.Record
+    items: list[SampledItem]
+    tasks: list[Task]
+    guideline: str | None
+    annotators: list[Annotator]
+    settlements: dict[int, asyncpg.Record]
+    erased: set[int]
+
+    @property
+    def votes(self) -> Votes:
+        """Only final labels count, or can be seen by others."""
+        return {each.id: each.labels for each in self.annotators if each.id and each.final}
+
+    @cached_property
+    def consensus(self) -> Consensus:
+        settled = {task: Label(row["label"]) for task, row in self.settlements.items()}
+        found = consensus(range(1, len(self.tasks) + 1), self.votes, settled, self.row["labels_per_task"])
+        # Nobody can label an erased item, so the sample doesn't wait for it.
+        for waiting in (found.unsettled, found.short):
+            waiting[:] = [task for task in waiting if self.tasks[task - 1].position not in self.erased]
+        return found
+
+    @cached_property
+    def agreement(self) -> Agreement | None:
+        return agreement_of(self.tasks, self.votes)
+
+    @property
+    def status(self) -> Literal["labelling", "disputed", "labelled"]:
+        return "labelling" if self.consensus.short else "disputed" if self.consensus.unsettled else "labelled"
+
+    def annotator(self, caller: Caller, name: str | None = None) -> Annotator:
+        """The caller, or the person that an admin acts for. One who has not begun has no id yet."""
+        caller.require(Permission.LABEL if name is None else Permission.ADMINISTER)
+        for each in self.annotators:
+            if (each.name == name) if name else (each.actor == caller.actor and not each.named):
+                return each
+        return Annotator(None, caller.actor, name, named=name is not None)
+
+    def is_open_to(self, caller: Caller) -> bool:
+        """Whether the caller may see others' labels: not while labels of its own can still follow."""
+        if not caller.may(Permission.LABEL):
+            return True
+        own = self.annotator(caller)
+        return own.final or (own.id is None and caller.may(Permission.INSPECT))
+
+    def require_open_to(self, caller: Caller) -> None:
+        if not self.is_open_to(caller):
+            raise Forbidden("Labelling is blind: hand in your own labels as final before you see anyone else's.")
+
+
+def items_of(row: asyncpg.Record) -> list[SampledItem]:
+    return _ITEMS.decode(row["items"])
+
+
+async def sample_row(db: Queryable, project_id: str, sample_id: str) -> asyncpg.Record:
+    query = "SELECT * FROM samples WHERE project_id = $1 AND id = $2"
+    row = await db.fetchrow(query, project_id, sample_id) if sample_id.isprintable() else None
+    if row is None:
+        raise NotFound(f"There is no sample {sample_id!r} in this project.")
+    return row
+
+
+async def load_state(db: Queryable, project_id: str, sample_id: str) -> SampleState:
+    return await state_of(db, await sample_row(db, project_id, sample_id))
+
+
+async def state_of(db: Queryable, row: asyncpg.Record) -> SampleState:
+    batches = await db.fetch(
+        """
+        SELECT annotator.id, actor, name_digest, tasks, labels, final
+        FROM annotators annotator JOIN label_batches ON annotator_id = annotator.id
+        WHERE sample_id = $1 ORDER BY sequence
+        """,
+        row["id"],
+    )
+    words = await get_words(db, row["project_id"], [row["guideline_digest"], *(batch[2] for batch in batches)])
+    annotators: dict[str, Annotator] = {}
+    for annotator_id, actor, name, *batch in batches:
+        annotators.setdefault(annotator_id, Annotator(annotator_id, actor, words.get(name), bool(name))).apply(*batch)
+    settlements = await db.fetch("SELECT * FROM settlements WHERE sample_id = $1 ORDER BY sequence", row["id"])
+    items = items_of(row)
+    return SampleState(
+        row,
+        items,
+        _TASKS.decode(row["tasks"]),
+        words.get(row["guideline_digest"]),
+        list(annotators.values()),
+        {settlement["task"]: settlement for settlement in settlements},
+        await erased_among(db, row["run_id"], [item.position for item in items]),
+    )
+
+
+async def get_sample(db: Queryable, caller: Caller, sample_id: str) -> Sample:
+    return _shown(await load_state(db, caller.project_id, sample_id), caller)
+
+
+async def list_samples(
+    db: Queryable, caller: Caller, limit: int, after: str | None = None, run_id: str | None = None
+) -> Page[Sample]:
+    """Newest first."""
+    rows = await db.fetch(
+        """
+        SELECT * FROM samples
+        WHERE project_id = $1 AND ($2::text IS NULL OR id < $2) AND ($3::text IS NULL OR run_id = $3)
+        ORDER BY id DESC LIMIT $4
+        """,
+        caller.project_id,
+        after,
+        run_id,
+        limit + 1,
+    )
+    return Page([_shown(await state_of(db, row), caller) for row in rows[:limit]], len(rows) > limit)
+
+
+async def sampled_items(db: Queryable, caller: Caller, sample_id: str) -> list[SampledItem]:
+    # Which items are hard cases would hint at the judge's labels.
+    caller.require(Permission.INSPECT)
+    return items_of(await sample_row(db, caller.project_id, sample_id))
+
+
+def _shown(state: SampleState, caller: Caller) -> Sample:
+    row, is_open = state.row, state.is_open_to(caller)
+    return Sample(
+        id=row["id"],
+        run_id=row["run_id"],
+        status=state.status,
+        seed=row["seed"],
+        strata=msgspec.json.decode(row["strata"]),
+        extends=row["extends"],
+        random_items=sum(item.probability is not None for item in state.items),
+        hard_items=sum(item.hard is not None for item in state.items),
+        tasks=len(state.tasks),
+        labels_per_task=row["labels_per_task"],
+        labelled_by=row["labelled_by"],
+        guideline=state.guideline,
+        annotators=[annotator.progress(len(state.tasks)) for annotator in state.annotators],
+        tasks_short_of_labels=len(state.consensus.short),
+        open_disputes=len(state.consensus.unsettled) if is_open else None,
+        agreement=state.agreement if is_open else None,
+        created_by=row["created_by"],
+        created_at=row["created_at"],
+    )
