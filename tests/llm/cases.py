@@ -1,0 +1,29 @@
+from groundscore_core.llm.prompt import system_prompt
+from groundscore_core.scoring.plan import plan_item
+from groundscore_schemas.items import Item, Source
+from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.runs import RunOptions
+
+
+def spec(window=32_000):
+    return LlmSpec("openai", "gpt-6-luna", None, None, window, system_prompt(None, show_example=False))
+
+
+def case_of(answer, *sources, **fields):
+    item = Item("1", answer, [Source(str(number), text) for number, text in enumerate(sources, 1)], **fields)
+    return plan_item(item, RunOptions()).case
+
+
+def posted(count, first=0):
+    """Distinct answers. The mock supports each one's first statement, and the second of every third one."""
+    return [
+        {
+            "id": f"a{number}",
+            "answer": f"The bridge opened in {1000 + number} [1]. It carries trains across the river [2].",
+            "sources": [
+                f"Work was slow. The bridge opened in {1000 + number}.",
+                "Nobody fishes here." if number % 3 else "It carries trains across the river.",
+            ],
+        }
+        for number in range(first, first + count)
+    ]
