@@ -1,6 +1,8 @@
 """The bytes by which a table's rows enter the audit log. Stored proofs depend on them: never change them."""
 
 import math
+import re
+from contextlib import suppress
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,12 +10,13 @@ import msgspec
 
 from groundscore_core.audit.merkle import root_of
 
+_NAMING = re.compile(r"id|\w+_id|batch|number|position|sequence")
 _ENCODER = msgspec.json.Encoder(order="sorted")
 
 
 def encode_row(columns: Iterable[tuple[str, Any]]) -> bytes:
     """One line of JSON that an auditor can read. Its hash is taken as it stands, so a verifier never writes it."""
-    return _ENCODER.encode({name: _plain(value) for name, value in columns})
+    return _ENCODER.encode({name: _plain(name, value) for name, value in columns})
 
 
 def root_of_rows(hashes: Iterable[bytes]) -> bytes:
@@ -21,23 +24,47 @@ def root_of_rows(hashes: Iterable[bytes]) -> bytes:
     return root_of(sorted(hashes))
 
 
-def is_json_line(value: bytes) -> bool:
-    """Whether the bytes can stand inside a line of JSON, and be read back exactly."""
-    if value[:1] not in (b"{", b"[") or value[-1:] not in (b"}", b"]") or b"\n" in value:
-        return False
+def decode_row(line: bytes, *binary: str) -> dict[str, Any]:
+    """A row as the database gives it, if `binary` names its bytea columns. Dates stay text."""
+    row = {}
+    for name, raw in msgspec.json.decode(line, type=dict[str, msgspec.Raw]).items():
+        value = bytes(raw) if name in binary and bytes(raw)[:1] in b"{[" else msgspec.json.decode(raw)
+        if isinstance(value, str) and (holds_digest(name) or name in binary):
+            value = bytes.fromhex(value) if holds_digest(name) else value.encode()
+        row[name] = value
+    return row
+
+
+def holds_digest(column: str) -> bool:
+    """Whether the column stands for erasable text."""
+    return column.endswith("digest")
+
+
+def describe_row(table: str, line: bytes) -> str:
     try:
-        value.decode()
-        msgspec.json.decode(value, type=msgspec.Raw)
+        row = msgspec.json.decode(line, type=dict[str, Any])
     except (ValueError, RecursionError):
-        return False
-    return True
+        row = {}
+    names = [name for name in row if _NAMING.fullmatch(name) and name != "project_id" and row[name] is not None]
+    return f"the {table} record ({', '.join(f'{name} {row[name]!r:.80}' for name in names)})"
 
 
-def _plain(value: Any) -> Any:
+def _plain(column: str, value: Any) -> Any:
     if isinstance(value, bytes):
-        return msgspec.Raw(value) if is_json_line(value) else value.hex()
+        return value.hex() if holds_digest(column) else _readable(value)
     if isinstance(value, float):
         return msgspec.Raw(repr(value).encode()) if math.isfinite(value) else repr(value)
     if isinstance(value, list):
-        return [_plain(element) for element in value]
+        return [_plain(column, element) for element in value]
     return value
+
+
+def _readable(value: bytes) -> msgspec.Raw | str:
+    try:
+        text = value.decode()
+    except UnicodeDecodeError:
+        return value.hex()
+    if text[:1] + text[-1:] in ("{}", "[]") and "\n" not in text:
+        with suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(value, type=msgspec.Raw)
+    return text

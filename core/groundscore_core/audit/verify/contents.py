@@ -1,0 +1,58 @@
+"""Everything that follows once events are known to be in the log. Bundles and the live database share it."""
+
+from collections.abc import Collection, Iterable
+
+from groundscore_core.audit.verify.gold import GOLD_TABLES, check_meta_evaluations, correction_inputs
+from groundscore_core.audit.verify.items import SealedRun
+from groundscore_core.audit.verify.records import RecordCheck
+from groundscore_core.audit.verify.report import Report
+from groundscore_core.audit.verify.runs import RunCheck
+from groundscore_schemas.audit import Event
+from groundscore_schemas.bundles import ItemLine, RecordLine, ScorecardLine
+
+_CHECKED = {
+    "records": "Records (such as judges, calls, labels, gold pairs and decisions) that match their events",
+    "items": "Items that are as posted, with none added, removed or moved",
+    "results": "Results whose labels are as sealed",
+    "texts": "Texts that match their digests",
+    "scorecards": "Scorecards recomputed from the labels",
+    "corrections": "Corrected scores recomputed from the sample's labels",
+    "meta-evaluations": "Meta-evaluations recomputed from the gold labels",
+}
+_NOT_CHECKED = {
+    "erased items": "Items whose text was erased, on the record",
+    "erased texts": "Other texts (such as replies and gold copies) that were erased, on the record",
+    "history": "Scorecards of other runs, which are genuine but come without labels to recompute them from",
+    "unsealed results": "Results of unfinished runs, which are sealed when their run ends",
+}
+
+
+def check_contents(
+    report: Report,
+    events: Iterable[Event],
+    records: Iterable[RecordLine],
+    scorecards: Iterable[ScorecardLine],
+    items: Iterable[ItemLine],
+    *,
+    whole_runs: Collection[str] | None = None,
+    with_text: bool = True,
+) -> None:
+    """Each stream is read once, in the order of the arguments. By default every run must come with its items."""
+    rows = RecordCheck(report, with_text, GOLD_TABLES)
+    runs: dict[str, SealedRun] = {}
+    for event in events:
+        rows.expect(event)
+        if event.type.startswith(("run.", "scorecard.")):
+            runs.setdefault(event.subject, SealedRun(event.subject)).learn(event)
+    rows.check(records)
+    measurements = check_meta_evaluations(report, rows.kept)
+    whole = runs.keys() if whole_runs is None else set(whole_runs)
+    for run_id in whole - runs.keys():
+        report.fail(f"run {run_id} has no events")
+    check = RunCheck(report, runs, whole, rows.erased, measurements, correction_inputs(rows.kept), with_text)
+    check.check(scorecards, items)
+
+    for sentences, wording in ((report.checked, _CHECKED), (report.not_checked, _NOT_CHECKED)):
+        sentences += [f"{words}: {report.counts[name]:,}." for name, words in wording.items() if report.counts[name]]
+    if not with_text:
+        report.not_checked.append("Users' text, which this bundle leaves out.")

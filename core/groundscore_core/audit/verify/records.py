@@ -1,0 +1,95 @@
+"""Checking rows against the events that bind them, and their texts against their digests."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+
+import msgspec
+
+from groundscore_core.audit.merkle import leaf_hash
+from groundscore_core.audit.rows import decode_row, describe_row, holds_digest, root_of_rows
+from groundscore_core.audit.verify.report import UNREADABLE, Report
+from groundscore_core.leaves import text_digest
+from groundscore_schemas.audit import BoundRows, Event
+from groundscore_schemas.bundles import RecordLine, TextLine
+
+
+def bindings_of(event: Event) -> list[BoundRows]:
+    return msgspec.convert(event.data.get("rows", []), list[BoundRows])
+
+
+class RecordCheck:
+    """Give it the events, then their rows. Afterwards `kept` has the sound rows of the tables named in `keep`."""
+
+    def __init__(self, report: Report, with_text: bool, keep: Iterable[str]) -> None:
+        self._report = report
+        self._with_text = with_text
+        self._expected: dict[tuple[str, int], tuple[str, BoundRows]] = {}
+        self._absent: list[tuple[str, list[tuple[str, int]]]] = []
+        self.kept: dict[str, list[bytes]] = {table: [] for table in keep}
+        self.erased: dict[str, set[int]] = defaultdict(set)
+
+    def expect(self, event: Event) -> None:
+        for number, bound in enumerate(bindings_of(event)):
+            if bound.count:
+                self._expected[event.id, number] = (f"event {event.id} ({event.type} of {event.subject})", bound)
+
+    def check(self, lines: Iterable[RecordLine]) -> None:
+        for key, group in groupby(lines, lambda line: (line.event, line.binding)):
+            if key in self._expected:
+                self._check_binding(*self._expected.pop(key), group)
+            else:
+                first = next(group)
+                self._report.fail(f"{describe_row(first.table, bytes(first.row))} belongs to no sealed event")
+        for event, bound in self._expected.values():
+            self._report.fail(f"the {bound.table} records of {event} were removed")
+        for record, origins in self._absent:
+            if any(position in self.erased.get(origin, ()) for origin, position in origins):
+                self._report.counts["erased texts"] += 1
+            else:
+                self._report.fail(f"the text of {record} is gone, and no erasure accounts for it")
+
+    def _check_binding(self, event: str, bound: BoundRows, lines: Iterable[RecordLine]) -> None:
+        hashes, rows, named = [], [], False
+        text_columns = [column for column in bound.columns if holds_digest(column)]
+        for line in lines:
+            row = bytes(line.row)
+            hashes.append(leaf_hash(row))
+            if hashes[-1].hex() != line.hash or line.table != bound.table:
+                self._report.fail(f"{describe_row(bound.table, row)} was changed or added after {event}")
+                named = True
+            elif text_columns and self._with_text:
+                self._check_texts(line, text_columns)
+            if bound.table in self.kept or bound.table == "erased_items":
+                rows.append(row)
+        if root_of_rows(hashes).hex() == bound.root:
+            self._report.counts["records"] += len(hashes)
+            self._keep(bound.table, rows)
+        elif len(hashes) != bound.count:
+            self._report.fail(f"{event} sealed {bound.count:,} {bound.table} records, and there are {len(hashes):,}")
+        elif not named:
+            self._report.fail(f"the {bound.table} records of {event} were changed")
+
+    def _keep(self, table: str, rows: list[bytes]) -> None:
+        if table == "erased_items":
+            for row in map(decode_row, rows):
+                self.erased[row["origin"]].add(row["position"])
+        elif rows:
+            self.kept[table] += rows
+
+    def _check_texts(self, line: RecordLine, columns: list[str]) -> None:
+        try:
+            row = msgspec.json.decode(line.row, type=dict[str, object])
+        except UNREADABLE:
+            return  # Then it is not the row that was sealed, which its root will show.
+        for column in columns:
+            if row.get(column) is None:
+                continue
+            text = line.texts.get(column, TextLine([]))
+            body = text.base64 if text.body is None else text.body.encode()
+            if body is None or text.salt is None:
+                self._absent.append((describe_row(line.table, bytes(line.row)), text.origins))
+            elif text_digest(bytes.fromhex(text.salt), body).hex() == row[column]:
+                self._report.counts["texts"] += 1
+            else:
+                self._report.fail(f"the text of {describe_row(line.table, bytes(line.row))} was changed")

@@ -1,0 +1,102 @@
+"""Checking each run's scorecards against their events, and recomputing them from the labels."""
+
+import heapq
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain, groupby
+
+import msgspec
+
+from groundscore_core.audit.verify.items import ItemCheck, Revision, Round, SealedRun
+from groundscore_core.audit.verify.report import Report
+from groundscore_core.gold.correction import correct
+from groundscore_core.scoring.scorecard import score
+from groundscore_schemas.bundles import ItemLine, ScorecardLine
+from groundscore_schemas.samples import CorrectionInputs
+from groundscore_schemas.scorecards import Scorecard, Scores
+from groundscore_schemas.trust import Measurement
+
+
+@dataclass
+class RunCheck:
+    """Runs in `whole` come with their items. The others are history: their scorecards are only shown to be genuine."""
+
+    report: Report
+    runs: Mapping[str, SealedRun]
+    whole: Collection[str]
+    erased: Mapping[str, Collection[int]]
+    measurements: Mapping[str, Measurement]
+    corrections: Mapping[str, CorrectionInputs]
+    with_text: bool
+
+    def check(self, scorecards: Iterable[ScorecardLine], items: Iterable[ItemLine]) -> None:
+        """Both come in order of their run's id."""
+        waiting = dict(self.runs)
+        merged: Iterable[ScorecardLine | ItemLine] = heapq.merge(scorecards, items, key=lambda line: line.run)
+        for run_id, lines in groupby(merged, lambda line: line.run):
+            if run_id in waiting:
+                self._check_run(waiting.pop(run_id), lines)
+            else:
+                self.report.fail(f"run {run_id} has items or scorecards that are out of place or in no sealed event")
+        for run in waiting.values():
+            self._check_run(run, iter(()))
+
+    def _check_run(self, run: SealedRun, lines: Iterator[ScorecardLine | ItemLine]) -> None:
+        problems_before = self.report.problem_count
+        cards, items = self._genuine_scorecards(run, lines)
+        if run.id not in self.whole:
+            self.report.counts["history"] += len(cards)
+            return
+        rounds = {revision.round: Round(run.size, self._labelled(cards)) for revision in run.revisions.values()}
+        check = ItemCheck(self.report, run, rounds, self.erased.get(run.id, ()), self.with_text)
+        for item in items:
+            if isinstance(item, ItemLine):
+                check.add(item)
+        check.finish()
+        self.report.counts["runs"] += 1
+        for number, root in {revision.round: revision.results_root for revision in run.revisions.values()}.items():
+            if rounds[number].leaves.root().hex() != root:
+                self.report.fail(f"in run {run.id}, the results of round {number} are not those that were sealed")
+        if self.report.problem_count == problems_before:
+            scores = {number: score(round_.tallies) for number, round_ in rounds.items()}
+            for card in cards:
+                self._recompute(card, scores[card.round], rounds[card.round])
+
+    def _genuine_scorecards(
+        self, run: SealedRun, lines: Iterator[ScorecardLine | ItemLine]
+    ) -> tuple[list[Scorecard], Iterable[ScorecardLine | ItemLine]]:
+        """Reads the scorecards at the head of `lines`, and gives the rest too."""
+        cards, unseen = [], dict(run.revisions)
+        while isinstance(line := next(lines, None), ScorecardLine):
+            found = Revision(line.revision, line.round, line.results_root, sha256(line.scorecard).hexdigest())
+            if found == unseen.pop(line.revision, None):
+                cards.append(msgspec.json.decode(line.scorecard, type=Scorecard))
+            else:
+                self.report.fail(f"revision {line.revision} of the scorecard of run {run.id} was changed or added")
+        for revision in unseen:
+            self.report.fail(f"revision {revision} of the scorecard of run {run.id} was removed")
+        return cards, chain([line], lines) if line else ()
+
+    def _labelled(self, cards: list[Scorecard]) -> set[int]:
+        used = (self.corrections.get(card.corrected.id) for card in cards if card.corrected)
+        return {answer.position for inputs in used if inputs for answer in inputs.answers}
+
+    def _recompute(self, card: Scorecard, scores: Scores, round_: Round) -> None:
+        name = f"revision {card.revision} of the scorecard of run {card.run_id}"
+        recomputed = msgspec.structs.asdict(scores)
+        self.report.compare(name, {field: getattr(card, field) for field in recomputed}, recomputed)
+        self.report.counts["scorecards"] += 1
+        if evaluation := card.trust.meta_evaluation_id:
+            if measured := self.measurements.get(evaluation):
+                claimed = {"f1": card.trust.f1, "kappa": card.trust.kappa}
+                self.report.compare(f"the trust in {name}", claimed, {"f1": measured.f1, "kappa": measured.kappa})
+            else:
+                self.report.fail(f"{name} rests on meta-evaluation {evaluation}, which is missing or not intact")
+        if card.corrected:
+            if inputs := self.corrections.get(card.corrected.id):
+                corrected = correct(inputs, round_.rows(), round_.labelled)
+                self.report.compare(f"the correction in {name}", card.corrected, corrected)
+                self.report.counts["corrections"] += 1
+            else:
+                self.report.fail(f"{name} rests on correction {card.corrected.id}, which is missing or not intact")

@@ -1,0 +1,130 @@
+"""Evidence bundles: the request for one, the lines of its files, and the result of verifying it."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Raw, Struct
+
+from groundscore_schemas.audit import Note
+from groundscore_schemas.common import Name
+
+Position = Annotated[int, Meta(ge=0, lt=2**31)]
+Moment = Annotated[datetime, Meta(tz=True)]
+Hex = Annotated[str, Meta(pattern=r"^(?:[0-9a-f]{2})*\Z")]
+
+
+class BundleRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """One run, or the ended runs of a system that were created from `since` and before `until`."""
+
+    run: Name | None = None
+    system: Name | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+    text: Annotated[bool, Meta(description="False leaves out users' text. The bundle still verifies.")] = True
+    checkpoint: Annotated[Note | None, Meta(description="An old checkpoint to prove consistency with.")] = None
+
+    def __post_init__(self) -> None:
+        if (self.run is None) == (self.system is None):
+            raise ValueError("Give either `run` or `system`")
+        if self.run and (self.since or self.until):
+            raise ValueError("`since` and `until` go with `system`")
+
+
+class CheckRequest(Struct, forbid_unknown_fields=True):
+    """What the caller already trusts. Without `keys`, the key that the service holds is used."""
+
+    keys: Annotated[list[Name], Meta(max_length=100)] = []
+    checkpoint: Annotated[Note | None, Meta(description="An earlier checkpoint that the log must extend.")] = None
+
+
+class Verification(Struct):
+    """What was checked and what is wrong, in plain words. `problems` holds the first few of `problem_count`."""
+
+    ok: bool
+    checked: list[str]
+    not_checked: list[str]
+    problems: list[str]
+    problem_count: int
+    checkpoint: Annotated[Note | None, Meta(description="The checkpoint that the records were checked against.")]
+
+
+class FileEntry(Struct):
+    size: int
+    sha256: str
+
+
+class Manifest(Struct):
+    """`runs` are those with their items. Other runs appear by their scorecards alone, as history."""
+
+    format: str
+    project: str
+    created_at: datetime
+    scope: BundleRequest
+    runs: list[str]
+    events: list[str]
+    files: dict[str, FileEntry]
+
+
+class EventLine(Struct):
+    index: int
+    event: Raw
+    proof: list[Hex]
+
+
+class ConsistencyLine(Struct):
+    size: int
+    proof: list[Hex]
+
+
+class TextLine(Struct, omit_defaults=True):
+    """`body` is for UTF-8 and `base64` for other bytes. Neither is there if the text is erased or left out."""
+
+    origins: list[tuple[str, int]]
+    salt: Hex | None = None
+    body: str | None = None
+    base64: bytes | None = None
+
+
+class RecordLine(Struct, omit_defaults=True):
+    """A row of the event's `rows[binding]`, with texts by column. `hash` is null if the row is not as sealed."""
+
+    event: str
+    binding: int
+    table: str
+    hash: Hex | None
+    row: Raw
+    texts: dict[str, TextLine] = {}
+
+
+class ScorecardLine(Struct):
+    run: str
+    revision: int
+    round: int
+    results_root: Hex
+    scorecard: Raw
+
+
+class Sealed(Struct):
+    salt: Hex
+    body: Raw
+
+
+class ResultLine(Struct, omit_defaults=True):
+    """`tally` is the database's own copy of what follows from `labels`. Bundles leave it out."""
+
+    round: Position
+    labels: Raw
+    digest: Hex
+    leaf: Hex
+    text: Sealed | None
+    tally: list[float] | None = None
+
+
+class ItemLine(Struct):
+    run: str
+    position: Position
+    id: str
+    tags: Raw
+    digest: Hex
+    text: Sealed | None
+    results: list[ResultLine]
