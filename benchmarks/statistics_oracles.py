@@ -44,7 +44,6 @@ if __name__ == "__main__":
     rng = np.random.default_rng(0)
     for labelled in (50, 150, 1000):
         estimate, error, ends = np.max([compare_ppi(rng, labelled) for _ in range(TRIALS)], axis=0)
-        print(
-            f"PPI++, {labelled} labelled, largest gaps: estimate {estimate:.1e}, standard error {error:.1%}, ends {ends:.4f}"
-        )
+        gaps = f"estimate {estimate:.1e}, standard error {error:.1%}, interval ends {ends:.4f}"
+        print(f"PPI++, {labelled} labelled, largest gaps: {gaps}")
     print(f"Ordinal alpha, largest gap: {max(compare_alpha(rng) for _ in range(TRIALS)):.1e}")

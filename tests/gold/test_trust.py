@@ -24,8 +24,8 @@ def measured(predicted=GOLD, gold=GOLD, version="a1", language="en", earlier=Non
     return evaluate("meta", version[0], {**row, "contents": contents}, pairs, predictions)[1]
 
 
-def trust(*history, bars=Bars(), languages=None, strata=None):
-    return decide_trust(history, bars, languages or {"en": 10}, strata or {})
+def trust(*history, bars=None, languages=None, strata=None):
+    return decide_trust(history, bars or Bars(), languages or {"en": 10}, strata or {})
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,7 @@ async def _save(conn: Connection, caller: Caller, sample_id: str, annotator: Ann
         await conn.execute(insert, annotator.id, project_id, sample_id, caller.actor, name)
         rows.append(await bind_rows(conn, "annotators", id=annotator.id))
     await conn.execute(
-        "INSERT INTO label_batches (id, project_id, annotator_id, tasks, labels, final) VALUES ($1, $2, $3, $4, $5, $6)",
+        "INSERT INTO label_batches VALUES ($1, $2, $3, DEFAULT, $4, $5, $6)",
         batch_id,
         project_id,
         annotator.id,
