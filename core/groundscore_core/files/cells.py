@@ -1,6 +1,7 @@
 """Values as people and programs put them into one cell. Each function raises ValueError with the cause."""
 
 import ast
+import json
 import re
 import warnings
 from typing import Any
@@ -36,7 +37,8 @@ def structure(text: str) -> Any:
     try:
         if len(text) <= _PYTHON_CHARACTERS:
             with warnings.catch_warnings(action="ignore"):
-                return ast.literal_eval(_with_commas(text.strip()))
+                # The round trip refuses what JSON has no form for, such as bytes and sets.
+                return DECODER.decode(json.dumps(ast.literal_eval(_with_commas(text.strip()))))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         pass
     if XLSX_CELL_CHARACTERS - 10 <= len(text) <= XLSX_CELL_CHARACTERS:
