@@ -38,7 +38,7 @@ def test_rows_are_numbered_as_the_spreadsheet_shows_them():
 
 
 def test_two_sheets_of_data_need_a_choice_unless_one_is_hidden():
-    with pytest.raises(Invalid, match="'A', 'B' could each be the data"):
+    with pytest.raises(Invalid, match="'A' and 'B' could each be the data"):
         read(workbook(sheets="AB"))
     assert read(workbook(sheets="AB"), sheet="b")[0].fields["answer"] == "B one"
     assert read(workbook(sheets="AB", edit=lambda _, sheet: sheet.hide()))[0].fields["answer"] == "A one"

@@ -14,7 +14,7 @@ from groundscore_schemas.responses import ResponseFormat
 
 __all__ = ["ITEMS", "Row", "read_batch"]
 
-_TAG_COLUMN = re.compile(r"(?:tags?|标签)\s*[.:_ ]\s*(\S.*)", re.IGNORECASE)
+_TAG_COLUMN = re.compile(r"(?:tags?|标签) ?[.:_ ] ?(\S.*)", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"[0-9]+\.0")
 _NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)\W*$|^(?:注|备注|说明)", re.IGNORECASE)
 _MARKDOWN_TABLE = re.compile(r"\| ?:?---")

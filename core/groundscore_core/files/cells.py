@@ -6,7 +6,7 @@ import re
 import warnings
 from typing import Any
 
-from groundscore_core.files.json_records import DECODER
+from groundscore_core.files.json_records import DECODER, check_size
 from groundscore_core.files.layout import fold
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
 
@@ -30,6 +30,7 @@ def is_structure(text: str) -> bool:
 
 def structure(text: str) -> Any:
     """A list or an object, written as JSON or as Python prints it."""
+    check_size(text)
     try:
         return DECODER.decode(text)
     except (ValueError, RecursionError):

@@ -8,7 +8,9 @@ from typing import Any, TextIO
 
 from groundscore_core.files.layout import Matcher, fold
 from groundscore_core.files.rows import Row, convert_each, invalid
+from groundscore_schemas.errors import TooLarge
 
+_CONTAINERS = 3_000_000
 _WRAPPERS = frozenset({"items", "data", "testcases", "goldens", "samples", "pairs", "rows", "records", "results"})
 # Comments, and the fence around JSON that was copied from a chat.
 _ASIDES = ("//", "#", "```")
@@ -16,6 +18,12 @@ _SPACE = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```).*+)*+")
 
 # pandas writes NaN for a missing value, and people paste line breaks and tabs into strings.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+
+
+def check_size(content: str) -> None:
+    """An empty object takes 3 bytes in a file and 70 in memory."""
+    if len(content) > _CONTAINERS and content.count("{") + content.count("[") > _CONTAINERS:
+        raise TooLarge(f"One JSON value has more than {_CONTAINERS:,} brackets. Save it as JSONL, an item a line.")
 
 
 def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
@@ -48,7 +56,7 @@ def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
 
 def _records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
     first = next((line for line in iter(text.readline, "") if _holds_data(line)), "")
-    value = _parse_line(first)
+    value = _parse_line(first) if first.lstrip().startswith("{") else None
     text.seek(0)
     if isinstance(value, dict) and _unwrap(value, matcher) is None:
         for number, line in enumerate(text, 1):
@@ -70,6 +78,7 @@ def _holds_data(line: str) -> bool:
 
 def _parse_line(line: str) -> Any:
     """Returns the error in place of raising it, so that the lines after a broken one are still checked."""
+    check_size(line)
     try:
         return DECODER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
     except (ValueError, RecursionError) as error:
@@ -77,6 +86,7 @@ def _parse_line(line: str) -> Any:
 
 
 def _documents(content: str) -> Iterator[Any]:
+    check_size(content)
     at = 0
     while (gap := _SPACE.match(content, at)) and gap.end() < len(content):
         try:

@@ -8,14 +8,20 @@ from functools import lru_cache
 
 from groundscore_schemas.errors import Invalid
 
+NAME_CHARACTERS = 200
+
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _REMARK = re.compile(r"\([^()]*\)\W*$")
 _NAMES_SHOWN = 12
 
 
-@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A header without its letter case, spacing and punctuation: `Actual Output` and `actualOutput` are the same."""
+    return _folded(name[:NAME_CHARACTERS])
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 

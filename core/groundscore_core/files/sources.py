@@ -35,7 +35,7 @@ _PARTS = {
 }
 _PART_OF = {alias: part for part, aliases in _PARTS.items() for alias in aliases}
 _URL = re.compile(r"https?://\S+")
-_URL_GAP = re.compile(r"[\s,;|]+(?=https?://)")
+_URL_GAP = re.compile(r"(?<![\s,;|])[\s,;|]++(?=https?://)")
 _NUMBERED = re.compile(r"^[ \t]*[\[【]([0-9]{1,3})[\]】][ \t:：]*", re.MULTILINE)
 
 

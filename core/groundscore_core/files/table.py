@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from groundscore_core.files.layout import Matcher
+from groundscore_core.files.layout import NAME_CHARACTERS, Matcher
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_core.files.sheets import unguard
 
 NumberedCells = tuple[int, list[str]]
 
 _HEADER_SEARCH = 30
-_HEADER_CHARACTERS = 200
 _MAX_COLUMNS = 2_000
 _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!"})
 
@@ -31,7 +30,7 @@ def find_header(rows: Iterable[NumberedCells], matcher: Matcher) -> Header:
     """The first row that names every required field, whatever titles stand above it. Failing that, the nearest one."""
     best = Header(False, 0, 1, [])
     for number, cells in islice(_filled(rows), _HEADER_SEARCH):
-        names = [unguard(cell.strip())[:_HEADER_CHARACTERS] for cell in cells[:_MAX_COLUMNS]]
+        names = [unguard(cell.strip())[:NAME_CHARACTERS] for cell in cells[:_MAX_COLUMNS]]
         header = Header(not matcher.missing(names), matcher.known(names), number, names)
         if header.complete and header.known:
             return header

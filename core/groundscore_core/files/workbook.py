@@ -10,22 +10,25 @@ from groundscore_core.files.workbook_limits import check_workbook
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+_SHEETS_SEARCHED = 20
+
 
 def read_workbook(stream: BinaryIO, name: str, matcher: Matcher, wanted: str | None) -> Iterator[Row]:
     check_workbook(stream, name)
     stream.seek(0)
-    sheets = _load(stream, name, wanted)
-    headers = [find_header(_cells(sheet), matcher) for sheet in sheets]
-    fitting = [sheet.name for sheet, header in zip(sheets, headers, strict=True) if header.complete]
-    if len(fitting) > 1:
-        raise invalid(
-            name, f"The sheets {', '.join(map(repr, fitting))} could each be the data. Name the sheet to read."
-        )
-    sheet, header = max(zip(sheets, headers, strict=True), key=lambda pair: pair[1].fit)
+    # Only the likeliest sheet so far is kept in memory.
+    sheets = ((sheet, find_header(_cells(sheet), matcher)) for sheet in _load(stream, name, wanted))
+    sheet, header = next(sheets)
+    for other, other_header in sheets:
+        if header.complete and other_header.complete:
+            rivals = f"{sheet.name!r} and {other.name!r}"
+            raise invalid(name, f"The sheets {rivals} could each be the data. Name the sheet to read.")
+        if other_header.fit > header.fit:
+            sheet, header = other, other_header
     return read_table(_unmerged(sheet, header, matcher), header, matcher)
 
 
-def _load(stream: BinaryIO, name: str, wanted: str | None) -> list["CalamineSheet"]:
+def _load(stream: BinaryIO, name: str, wanted: str | None) -> Iterator["CalamineSheet"]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
@@ -38,7 +41,10 @@ def _load(stream: BinaryIO, name: str, wanted: str | None) -> list["CalamineShee
         if not chosen:
             names = ", ".join(repr(sheet.name) for sheet in present) or "none"
             raise invalid(name, f"No sheet is {'visible' if wanted is None else f'named {wanted!r}'}; found {names}.")
-        return [book.get_sheet_by_name(sheet.name, load_merged_cells=True) for sheet in chosen]
+        if len(chosen) > _SHEETS_SEARCHED:
+            raise invalid(name, f"The workbook has {len(chosen)} sheets. Name the sheet to read.")
+        for sheet in chosen:
+            yield book.get_sheet_by_name(sheet.name, load_merged_cells=True)
     except CalamineError as error:
         raise invalid(name, f"The workbook is damaged: {error}") from error
 

@@ -18,7 +18,8 @@ UNPACKED_BYTES = 256 * 1024 * 1024
 CELLS = 5_000_000
 PARTS = 2_000
 
-_ELEMENTS = 4 * CELLS
+_TAGS = 10_000_000
+_BLOCK_BYTES = 1 << 20
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
 _ADVICE = "Save the data as CSV or JSONL."
 
@@ -31,18 +32,38 @@ def check_workbook(stream: BinaryIO, name: str) -> None:
                 raise invalid(name, "This archive is not an XLSX workbook. Save the data as .xlsx or CSV.")
             if len(parts) > PARTS or sum(part.file_size for part in parts) > UNPACKED_BYTES:
                 raise TooLarge(f"{name} unpacks to more than {UNPACKED_BYTES >> 20} MB or {PARTS:,} parts. {_ADVICE}")
+            if sum(_count_tags(archive, part) for part in parts) > _TAGS:
+                raise TooLarge(f"{name} has too many cells. {_ADVICE}")
             survey = _Survey(name)
-            for part in parts:
+            for part in filter(_is_xml, parts):
                 survey.read(archive, part)
             survey.check_text()
     except (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, EOFError, RuntimeError, OSError) as error:
         raise invalid(name, f"The workbook is damaged: {error}") from error
 
 
+def _is_xml(part: zipfile.ZipInfo) -> bool:
+    return part.filename.lower().endswith((".xml", ".rels"))
+
+
+def _count_tags(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> int:
+    if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is compressed in a way that no spreadsheet uses")
+    tags, tail = 0, b""
+    with archive.open(part) as content:
+        while block := content.read(_BLOCK_BYTES):
+            if _is_xml(part):
+                tags += block.count(b"<")
+            elif b"sheetData" in tail + block:
+                raise ValueError("it has a sheet that is not named .xml")
+            tail = block[-8:]
+    return tags
+
+
 class _Survey:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.cells = self.elements = 0
+        self.cells = 0
         self.string_sizes: list[int] = []
         self.string_uses: Counter[int] = Counter()
         self.row = self.column = self.height = self.width = 0
@@ -50,10 +71,6 @@ class _Survey:
         self.value = ""
 
     def read(self, archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
-        if not part.filename.lower().endswith((".xml", ".rels")):
-            if b"sheetData" in archive.read(part):
-                raise ValueError(f"{part.filename} is a sheet under another name")
-            return
         self.row = self.column = self.height = self.width = 0
         parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -68,9 +85,6 @@ class _Survey:
             raise TooLarge(f"The cells of {self.name} hold more than {UNPACKED_BYTES >> 20} MB of text. {_ADVICE}")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.elements += 1
-        if self.elements > _ELEMENTS:
-            raise TooLarge(f"{self.name} has too many cells. {_ADVICE}")
         tag = tag.rpartition(":")[2]
         if tag == "c":
             self._move(attributes.get("r"))

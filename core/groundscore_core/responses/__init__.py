@@ -64,7 +64,7 @@ def _invalid(field: str, message: str) -> Invalid:
 def _plain(value: Any) -> Any:
     """One spelling for the wire and for each SDK's dump of it: snake_case, without nulls."""
     if isinstance(value, dict):
-        return {_snake_case(str(key)): _plain(entry) for key, entry in value.items() if entry is not None}
+        return {_snake_case(str(key)[:200]): _plain(entry) for key, entry in value.items() if entry is not None}
     return [_plain(entry) for entry in value] if isinstance(value, list) else value
 
 
