@@ -45,7 +45,9 @@ def read_answer(item: Item, options: ReadingOptions) -> Reading:
     stray = [citation for citation in loose if citation.source is None]
     if stray:
         stray = distinct(stray, seen=(citation for statement in statements for citation in statement.citations))
-    return Reading(statements, stray, ("partial" if statements else "whole") if finder.refuses else None)
+    if finder.refuses:
+        return Reading(statements, stray, "partial" if statements else "whole")
+    return Reading(statements, stray)
 
 
 def _cite_rows_from_headers(found: list[tuple[Statement, Block]], anchors: list[Anchor], allowance: Allowance) -> None:

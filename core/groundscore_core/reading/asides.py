@@ -14,6 +14,7 @@ _COURTESY = (
     r"|(?:i(?:'m| am) )?(?:so |very |really )?(?:sorry|afraid)(?: (?:for|about) (?:that|(?:the|any) \w+))?"
     r"|(?:i |my )?apolog(?:i[sz]e|ies)(?: (?:for|if) [^,]{1,60})?|unfortunately|regrettably|however|again"
     r"|(?:i(?:'d| would|'m| am) (?:be )?)?(?:happy|glad) to (?:help|assist|explain)(?: you)?(?: with (?:that|this))?"
+    r"|(?:i'm )?glad i could help[^,]{0,150}|i understand(?: (?:your|the) \w+)?"
     r"|i can help(?: you)?(?: with (?:that|this))?|have a (?:great|nice|good) \w+|enjoy your \w+"
     r"|(?:i )?hope (?:this|that|it)(?: \w+)? (?:helps?|helped|answers|clarifies|clears|(?:is|was) (?:helpful|useful))[^,]{0,40}"
     r"|in (?:summary|short|conclusion)|to (?:sum up|summari[sz]e)|that's (?:all|it)|now|next|first|moving on"
@@ -32,34 +33,39 @@ _OFFER = re.compile(
     r"|i(?:'d| would|'ll| will|'m| am) (?:be )?(?:happy|glad|here) to (?:help|assist)"
     r"|(?:let me|let's|let us|i'll|i will) (?:now |briefly |first )?(?:explain|break|walk|look|take a|go (?:through|over)"
     r"|start|begin|dive|turn|move|explore|summari[sz]e|check|see|review|compare|help|outline)\b(?:(?!why|because)[^:,\d])*$"
-    r"|(?:here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)) "
+    r"|(?:here(?:'s| is| are)|(?:below|the following) (?:are|is(?=.*(?:summary|overview|list|table|answer|example)))) "
     r"(?:(?!\b(?:which|because|since|is|are|was|has)\b)[^:,])*$"
     r"|[^:,\d]{0,60} (?:is|are) (?:as follows|(?:listed|shown|summari[sz]ed|described) below)\W*$"
     r"|(?:如果?|若)[您你]?[还還]?(?:有|需|想|能).{0,40}(?:告[诉訴知]我|[问問]我|提[问問]|我(?:可以|[会會将將]|很)|[随隨][时時].{0,6}$)"
     r"|(?:[欢歡]迎|[请請])(?:[您你]?[随隨][时時]|[继繼][续續])(?:向我)?(?:提[问問出]|告[诉訴]我|[问問]我|咨[询詢]|[联聯][系繫絡]我)"
-    r"|(?:以下|下面)(?:是|[为為]|[将將]|我)[^，：:]*$|以上(?:就?是|[为為])[^，：:]*$|[^，：:\d]{0,30}如下(?:所示)?\W*$"
+    r"|(?:以下[是为為]|(?:以下|下面)[将將我]|下面[是为為](?=.*(?:信息|[资資][讯訊]|介[绍紹]|[总總][结結]|步[骤驟]|[说說]明|回答|示例)))[^，：:]*$|以上(?:就?是|[为為])[^，：:]*$|[^，：:\d]{0,30}如下(?:所示)?\W*$"
     r"|(?:接下[来來]|[现現]在|首先)?，?(?:[让讓]我[们們]?|我[们們]?[来來将將])[来來]?(?:看|[为為][您你]|介[绍紹]|分析|了解|解[释釋答])[^，：:]*$)"
 )
 _ANNOUNCES = re.compile(rf"{_COURTESIES_FIRST}(?:here(?:'s| is| are)|below|the following|以下|下面)")
 _INTRODUCTORY = re.compile(
     r"(?:to|for|if|when|before|after|as|in order|based on|according to|regarding|about|from|given|with|without"
-    r"|depending|upon|since|because|due to|at (?:this|the) (?:time|moment))\b"
+    r"|you(?:'re| are)? ask\w+|(?:the|your) question|depending|upon|since|because|due to|at (?:this|the) (?:time|moment))\b"
     r"|根[据據]|依[据據]|基[于於]|[关關对對至由][于於]|有[关關]|[针針][对對]|如果|若|要|[为為]了|作[为為]|就|[从從]|[经經][过過查]|[综綜]合"
     r"|在.*[中里裡时時]$|.*(?:方面|[来來][说說看]|而言|[问問][题題])$"
 )
 _FINITE = re.compile(r"\d|\b(?:is|are|was|were|has|have|had|\w{3,}ed)\b|[\u3400-\u9fff]{7}")
+_FACT_THEN_LIST = re.compile(r"\b(?:is|was|were|\w{3,}ed)\b[^,]* (?:and (?:has|is|offers|includes)|because)\b")
+_FIGURE = re.compile(r"[$€£¥]\d|\d ?[%元]|\b(?:was|were|\w{3,}ed) (?:in|on|by|to) \d")
+_POINTS_AHEAD = re.compile(r"follow|these|below|(?:are|include|were):$|如下|以下|包括")
 _COMMA = re.compile(r", |[，;；]")
 _ADVICE = re.compile(
     rf"{_COURTESIES_FIRST}(?:(?:for|to|if|如果?|若)[^,，]{{1,120}}[,，] ?)?(?:(?:please|kindly) |you (?:may|might|could|can|should|will|would)"
     r"(?: (?:want|wish|need|have) to)?(?: also)?(?: try)? |i(?:'d| would)? (?:recommend|suggest|advise) (?:that )?(?:you )?"
     r"|it(?:'s| is| would be| may be) (?:best|advisable|recommended|helpful) to |try |consider )?"
-    r"(?:check|consult|contact|refer|visit|ask|provid|rephras|clarify|specify|search|look|reach|seek|shar|try)(?:e|ing)?\b"
+    r"(?:check|consult|contact|refer|ask|provid|rephras|clarify|specify|search|look|reach|seek|shar|try"
+    r"|visit(?=.*(?:site|page)))(?:e|ing)?\b"
     r"|(?:(?:如|若)[^，]{1,40}，)?我?[您你]?(?:[请請]|建[议議]|可以?)[您你]?(?:直接|[尝嘗][试試])?"
     r"(?:查[阅閱询詢看]|[咨諮][询詢]|[联聯][系繫絡]|[参參]考|提供|[访訪][问問]|[补補]充|[换換]|前往官|向|通[过過])"
-    r"|i can (?:only )?(?:help|assist|answer|try)|i(?:'m| am) (?:just |only )?(?:an ai|a language model|not an? )"
+    r"|i (?:have )?(?:searched|looked|checked|reviewed)[^,]{0,50}$|i can (?:only )?(?:help|assist|answer|try)|i(?:'m| am) (?:just |only )?(?:an ai|a language model|not an? )"
     r"|(?:they|it|(?:the|these) (?:\w+ )?(?:sources?|documents?|context|passages?|results|texts?|information)(?: provided)?)"
-    r" (?:(?:only|mainly|primarily|mostly) (?:discuss|cover|describe|focus|deal|talk|address|concern)|(?:discuss|focus)\w* )"
-    r"|.{0,6}(?:[资資]料|文[档檔件]|上下文|[内內]容)中?(?:只|[仅僅]|主要)(?:涉及|介[绍紹]|[讨討][论論]|涵[盖蓋]|包含)"
+    r" (?:(?:only|mainly|primarily|mostly) (?:discuss|cover|describe|focus|deal|talk|address|concern)|(?:discuss|focus|cover)\w* "
+    r"|describes? (?!.*\b(?:as|how|that)\b)|(?:is|are) (?:only |all )?about \D|(?:only )?(?:provide|contain)s? (?:\w+ )?information)"
+    r"|.{0,6}(?:[资資]料|文[档檔件]|上下文|[内內]容)中?(?:只|[仅僅]|主要)(?:提[到及供]|涉及|介[绍紹]|[讨討][论論]|涵[盖蓋]|包含)"
 )
 _LONGEST_ASIDE = 300
 _LONGEST_LEAD_IN = 220
@@ -92,9 +98,10 @@ def is_aside(text: str) -> bool:
 def _is_lead_in(text: str) -> bool:
     if _ANNOUNCES.match(text):
         return True
-    *earlier, _ = _COMMA.split(text)
+    *earlier, last = _COMMA.split(text)
     asserts = any(_FINITE.search(clause) and not is_introductory(clause) for clause in earlier)
-    return len(text) <= _LONGEST_LEAD_IN and not asserts
+    states_fact = _FACT_THEN_LIST.search(text) or (_FIGURE.search(last) and not _POINTS_AHEAD.search(last))
+    return len(text) <= _LONGEST_LEAD_IN and not asserts and not states_fact
 
 
 def follows_up_refusal(text: str) -> bool:

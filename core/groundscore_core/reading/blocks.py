@@ -156,15 +156,22 @@ def _is_title(view: str, line: Line, following: Line | None) -> bool:
     if following is None or len(line.text) > 120 or line.text.rstrip(_TRAILING).endswith(_CLOSED):
         return False
     if line.prefix and following.prefix and following.indent <= line.indent:
-        if following.prefix[0].isdigit() == line.prefix[0].isdigit() and "、" not in line.prefix:
-            return False
-        if following.prefix[1:] == line.prefix[1:] and "、" in line.prefix:
+        # A numbered line may head bullets at its own indent, and 一、 may head any other list.
+        if _rank(following.prefix) <= _rank(line.prefix):
             return False
     words = len(_UNIT.findall(line.text))
     emphasised = line.text.endswith(HIDDEN) and HIDDEN in view[max(0, line.start - 8) : line.start]
     if line.prefix and not following.prefix and following.after_gap and following.indent <= line.indent:
-        return line.prefix[0] in "一二三四五六七八九十" and words <= _TITLE_WORDS
+        return _rank(line.prefix) == 1 and words <= _TITLE_WORDS
     if emphasised and HIDDEN not in line.text.rstrip(HIDDEN):
         return words <= _BOLD_TITLE_WORDS and (words <= 2 or not _CLAUSE_SIGN.search(line.text))
     heads_text = line.underlined or bool(following.prefix) or following.text.rstrip(_TRAILING).endswith(_CLOSED)
     return heads_text and words <= _TITLE_WORDS and not _CLAUSE_SIGN.search(line.text)
+
+
+def _rank(prefix: str) -> int:
+    if prefix.startswith("#"):
+        return 0
+    if prefix[0] in "一二三四五六七八九十":
+        return 1
+    return 2 if WORD.search(prefix) else 3

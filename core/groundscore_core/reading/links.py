@@ -6,8 +6,8 @@ from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_core.reading.view import trim_url
 
 MARKDOWN_LINK = re.compile(
-    r"\[(?<!!\[)(?P<words>(?:[^\[\]\n]|\[[^\[\]\n]{0,100}\]){1,300}+)\]"
-    r"""\(<?(?P<url>(?:[^\s()<>]|\([^\s()]{0,200}\)){1,2000}+)>?(?: "[^"\n]{0,300}")?\)"""
+    r"\[(?<!!\[)(?P<words>(?:[^\[\]\n]|\[[^\[\]\n]{0,100}\]){1,300})\]"
+    r"""\(<?(?P<url>(?:[^\s()<>]|\([^\s()]{0,200}\)){1,2000})>?(?: "[^"\n]{0,300}")?\)"""
 )
 HTML_LINK = re.compile(
     r"""<a [^<>]{0,200}?href=["'](?P<url>[^"'<>]{1,2000})["'][^<>]{0,200}>(?P<words>[^<]{1,300})</a>"""
@@ -20,7 +20,7 @@ _SOURCE_LABEL = r"(?:\b(?:sources?|references?|via)|[来來]源|出[处處]|[参
 _LABELLED = re.compile(rf"{_SOURCE_LABEL}[<\[]?$", re.IGNORECASE)
 _ATTRIBUTED = re.compile(r"(?:according to|reported by|\bper|根[据據])(?: the)? ?$", re.IGNORECASE)
 _SET_APART = re.compile(r"(?:[(（](?:see )?|[.!?。！？][\"”]?|[)\x02][,;，、]?) ?$")
-_NOTHING_FOLLOWS = re.compile(r" ?(?:[)）\[|]|[,;，、] ?\[|[.。]?[ \t]*(?:\n|\Z))")
+_NOTHING_FOLLOWS = re.compile(r" ?(?:[)）\[|]|[,;，、] ?\[|[.。]?[ \t]*(?:\n|\Z)| (?:It|The|This|They|There|In|A)\b)")
 _SENTENCE_ENDS = re.compile(r" ?(?:[.。\[|\n]|\Z)")
 _NEEDS_OBJECT = re.compile(
     r"(?:\b(?:an?|the|this|our|your|its|their|at|in|on|to|of|from|for|with|by|via|and|or|is|are|see|visit|use|using"
@@ -58,7 +58,7 @@ def stands_apart(link: re.Match[str]) -> bool:
         and _NOTHING_FOLLOWS.match(link.string, link.end())
     ):
         return True
-    if "://" in words or words[0].islower() and "." not in words:
+    if "://" in words or (words[0].islower() and "." not in words):
         return False
     return bool(_SENTENCE_ENDS.match(link.string, link.end())) and not _NEEDS_OBJECT.search(before)
 
@@ -69,7 +69,8 @@ def read_url(match: re.Match[str], index: SourceIndex) -> list[Target]:
     if _LABELLED.search(before) or (before.endswith("[") and match.string.startswith("]", end)):
         return [target]
     if before.endswith(("(", "（")) and index.has_urls:
-        return [target] if _URL_IN_BRACKETS.match(match.string, end) else []
+        after_stop = before[:-1].rstrip().endswith((".", "。"))
+        return [target] if after_stop or _URL_IN_BRACKETS.match(match.string, end) else []
     trails_a_sentence = before.rstrip().endswith((".", "。")) and not before.strip(" .").isdecimal()
     return [target] if trails_a_sentence and index.has_urls and _LINE_ENDS.match(match.string, end) else []
 

@@ -27,25 +27,23 @@ _BASE = re.compile(
 
 
 def is_values(text: str, start: int, end: int, numbers: list[int], all_known: bool) -> bool:
-    """Whether the bracketed numbers at `text[start:end]` are a year, an interval, an array or an index."""
-    if not all_known and numbers[0] >= 1000:
-        return True
+    """Whether the bracketed numbers at `text[start:end]` are an interval or an array."""
     before = text[max(0, start - _CONTEXT) : start]
-    if len(numbers) == 1:
-        return _is_index(before, text, end, all_known or numbers[0] != 0)
     if _SURELY_VALUES.search(before) or _VALUES_AFTER.match(text, end):
         return True
     from_zero = len(numbers) == 2 and numbers[0] == 0 and numbers[1] % 10 in (0, 1, 5)
     return not all_known and (from_zero or bool(_PERHAPS_VALUES.search(before)))
 
 
-def _is_index(before: str, text: str, end: int, plausible: bool) -> bool:
-    last = before[-1:]
+def is_index(text: str, start: int, end: int, number: int) -> bool:
+    """Whether the bracketed number at `text[start:end]` indexes a variable in code that has no backticks."""
+    last = text[start - 1 : start]
     if not (last.isascii() and (last.isalpha() or last == "]")):
         return False
+    before = text[max(0, start - _CONTEXT) : start]
     if _USED_AS_VALUE.match(text, end) or _VARIABLE.search(before, max(0, before.rfind(" "))):
         return True
-    return not plausible and last != "]" and bool(_GOES_ON.match(text, end))
+    return number == 0 and last != "]" and bool(_GOES_ON.match(text, end))
 
 
 def is_exponent(text: str, start: int, end: int, digits: str) -> bool:

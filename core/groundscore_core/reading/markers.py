@@ -11,7 +11,7 @@ from groundscore_core.reading.styles import STYLES, Style
 from groundscore_core.reading.view import HIDDEN, MARKER, trim_url
 from groundscore_schemas.reading import MarkerStyle
 
-_TASK_BOX = re.compile(r"(?<=[-*+.] )\[[ xX✓]\](?= )|\[cite_start\]")
+_TASK_BOX = re.compile(r"\[(?:(?<=[-*+.] \[)[ xX✓]\](?= )|cite_start\])")
 _AROUND_MARKERS = re.compile(
     r"<sup>[\x02, ]++</sup>|\\\x02+|\^\x02+\^?"
     r"|[(（](?:(?:sources?|see|via|[来來]源|出[处處]|[参參]考)[:：]? ?)?\x02[\x02,;，、 ]*+[)）]"
@@ -35,10 +35,7 @@ def find_markers(view: str, index: SourceIndex, chosen: MarkerStyle) -> tuple[st
         view = _RANGE_OF_MARKERS.sub(r"[\1 \2 \3]", view)
     for style in STYLES:
         if chosen in ("auto", style.name):
-            for sign in style.signs:
-                if sign in view:
-                    view = style.pattern.sub(partial(_take, style, index, markers), view)
-                    break
+            view = _take_all(view, style, index, markers)
     if "](" in view:
         view = links.MARKDOWN_LINK.sub(lambda link: _keep_words(link, HIDDEN), view)
     if markers and any(sign in view for sign in ("<sup>", "\\\x02", "^\x02", "\x02)", "\x02）", ": \x02", "：\x02")):
@@ -47,12 +44,19 @@ def find_markers(view: str, index: SourceIndex, chosen: MarkerStyle) -> tuple[st
     return view, markers
 
 
+def _take_all(view: str, style: Style, index: SourceIndex, markers: list[Marker]) -> str:
+    for sign in style.signs:
+        if sign in view:
+            return style.pattern.sub(partial(_take, style, index, markers), view)
+    return view
+
+
 def _take(style: Style, index: SourceIndex, markers: list[Marker], match: re.Match[str]) -> str:
     targets = style.read(match, index)
     if not targets:
         return match[0]
     start, end = match.span()
-    if "words" in style.pattern.groupindex and not links.stands_apart(match):
+    if style.read is links.read_link and not links.stands_apart(match):
         markers.append(Marker(match.end("words"), end, targets))
         return _keep_words(match, MARKER)
     length = len(trim_url(match[0])) if style.read is links.read_url else end - start

@@ -56,7 +56,11 @@ def take_references(
             following = lines[at + 1 : at + 2]
             if in_list := all(_is_entry(answer, entry, index) for entry in following):
                 continue
-        elif title and _is_inline_list(line, title.end(), body, index):
+        elif title and _is_inline_list(line.text[title.end() :], index):
+            if body and MARKER not in body[-1].text and not WORD.search(line.text, title.end()):
+                # "Source: [2]" under text with no marker of its own is that text's citation.
+                for marker in own:
+                    marker.start, marker.end = body[-1].end - 1, body[-1].end
             in_list = True
             continue
         elif in_list:
@@ -71,15 +75,9 @@ def take_references(
     return body, references
 
 
-def _is_inline_list(line: Line, title_end: int, body: list[Line], index: SourceIndex) -> bool:
-    """Whether "Sources: ..." lists sources. Where it only holds the markers of the text above, it is cut to them."""
-    rest = line.text[title_end:]
-    if WORD.search(rest):
-        return rest.startswith(MARKER) or index.named(rest.strip(_AROUND_TITLE + HIDDEN)) is not None
-    if MARKER in rest and body and MARKER not in body[-1].text:
-        line.start, line.text, line.prefix = line.start + title_end, rest, ""
-        return False
-    return True
+def _is_inline_list(rest: str, index: SourceIndex) -> bool:
+    """Whether what follows "Sources:" on its line lists sources."""
+    return not WORD.search(rest) or rest.startswith(MARKER) or index.named(_title(rest)) is not None
 
 
 def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str]) -> bool:
@@ -93,7 +91,7 @@ def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str]
 def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
     if line.is_heading or len(line.text) > _LONGEST_ENTRY:
         return False
-    if line.text.lstrip(HIDDEN).startswith(MARKER) or index.named(_title(line)) is not None:
+    if line.text.lstrip(HIDDEN).startswith(MARKER) or index.named(_title(line.text)) is not None:
         return True
     has_url = bool(_URL.search(answer, line.start, line.end))
     # "Sources" may also head a section on the sources of a river, or of vitamin C.
@@ -103,8 +101,8 @@ def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
     return bool(line.prefix or _YEAR.search(line.text)) or (not is_sentence and (has_url or not line.after_gap))
 
 
-def _title(line: Line) -> str:
-    return line.text.replace(MARKER, "").replace(HIDDEN, "").strip(_AROUND_TITLE)
+def _title(text: str) -> str:
+    return text.replace(MARKER, "").replace(HIDDEN, "").strip(_AROUND_TITLE)
 
 
 def _record(references: References, answer: str, line: Line, label: Marker | None, index: SourceIndex) -> None:
@@ -116,6 +114,6 @@ def _record(references: References, answer: str, line: Line, label: Marker | Non
     else:
         name = number[0] if number else url or ""
     # The numbers of an ordinary list need not be the markers', so only a URL or an explicit label rebinds one.
-    references.entries.setdefault(name, Target(name, url=url, title=_title(line) if label else None))
+    references.entries.setdefault(name, Target(name, url=url, title=_title(line.text) if label else None))
     if url and index.has_urls and MARKER not in line.text:
         references.unlabelled.append(Target(url, url=url))

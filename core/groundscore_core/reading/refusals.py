@@ -44,7 +44,7 @@ _ZH_START = "^(?:因此|所以|故|目前|[暂暫][时時]?|很?抱歉|[对對]�
 
 # These refuse even beside a marker, since models cite the sources that they searched in vain.
 _SURE = re.compile(
-    rf"\b(?<!war )i(?:(?: \w+ly| also| just| still)?{_CANNOT} {_ADVERBS}{_TELL}\b(?! but\b|[^,]* enough\W*$)"
+    rf"(?:^|\b(?:and|so|that|as|because|since|sorry|afraid|unfortunately|but|therefore|sadly|now|time|provided|information|context) )i(?:(?: \w+ly| also| just| still)?{_CANNOT} {_ADVERBS}{_TELL}\b(?! but\b|[^,]* enough\W*$)"
     rf"| {_ADVERBS}(?:do(?: not|n't) {_ADVERBS}(?:know|have|possess|see|find)|have no|found no|see no|lack|neither)\b(?! (?:any )?doubt)"
     r"| (?:could|can) find no|(?:'m| am) (?:not (?:sure|certain|aware|familiar)|unsure|unaware)| (?:must|have to) decline"
     r"| (?:have not|haven't) (?:found|been (?:given|provided)))"
@@ -71,27 +71,34 @@ _LIKELY = re.compile(
     r"|(?:this|that|the|your) (?:question|answer|request|topic) (?:can ?not|can't) be (?:answered|determined|found)"
     r"|(?:this|that|the(?: requested)?) information is(?: not|n't) (?:available|provided)"
     r"|(?:this|that|your)(?: \w+)?(?: is|'s| falls) (?:outside|beyond|out of) (?:of )?(?:my |the scope of (?:my|the provided|what i)))"
-    rf"|{_ZH_START}(?:根[据據].{{0,12}})?(?:{_ZH_CANNOT}(?:[为為向][您你]|直接|准[确確]|[从從].{{1,12}}中|根[据據].{{1,12}})?(?:回答|作答|解答|[确確]定|得知|判[断斷]|(?:提供|[给給]出|找到).{{0,20}}{_ZH_INFORMATION})"
+    rf"|{_ZH_START}(?:根[据據].{{0,12}})?(?:{_ZH_CANNOT}(?:[为為向][您你]|直接|准[确確]|[从從].{{1,12}}中|根[据據].{{1,12}})?(?:回答|作答|解答|(?:[确確]定|得知|判[断斷])(?!.*(?:不得|不能|[应應]|[须須]|[时時]$|的$))|(?:提供|[给給]出|找到).{{0,20}}{_ZH_INFORMATION})"
     rf"|{_ZH_NOT}(?:找到|查[询詢]?到|[检檢]索到|搜[索尋]到|相[关關]|足[够夠]|[关關][于於]|有[关關]).{{0,30}}{_ZH_INFORMATION}|[找查]不到.{{0,30}}{_ZH_INFORMATION}"
     rf"|(?:不知道|不清楚|{_ZH_INFORMATION}不足)\W*$|文(?:中|件中?|本中?|章中?){_ZH_NOT}提[及到])"
     r"|超出了?我的"
 )
 _NEGATION = re.compile(
-    r"n(?:o(?:t|ne|thing)?\b|['’]t|either|/a)|un(?:able|sure|aware|known|answ)|lack|insuff|silent|fail|decline|outside|beyond"
-    r"|[不没沒未无無缺难難]|超出"
+    r"n(?:o(?:t|ne|thing)?\b|['’]t|either|/a|able|sure|aware|known|answ|suffic)|lack|silent|fail|decline|outside|beyond"
+    r"|不|没|沒|未|无|無|缺|难|難|超出"
 )
+# "The documents cover the ferry, but don't give the depth": the second clause borrows the first one's subject.
+_ABOUT_SOURCES = re.compile(
+    rf"(?:(?:while|although) )?(?:the )?{_SOURCES}|{_ZH_GIVEN}?的?{_ZH_SOURCES}中?(?:只|[仅僅]|主要)"
+)
+_SILENT_TOO = re.compile(rf"(?:and )?(?:they |it )?{_SILENT}|{_ZH_NOT}(?:提[及到供]|包含|涉及|[说說]明)")
 _QUOTATION = re.compile(r""""[^"]{1,400}"|“[^“”]{1,400}”|「[^「」]{1,400}」""")
 _REPORTED = re.compile(r"(?:\b(?:said|says|wrote|replied|replies|responds|reads|told \w+)|[说說道称稱示])$")
 _CLAUSE_END = re.compile(
-    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )|(?<=\x02) (?=and i )", re.IGNORECASE
+    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )| (?=and i )", re.IGNORECASE
 )
 _CONTRAST = re.compile(
     r"(?:(?:but|however|although|though|yet|nevertheless|that said|only that|except that)\b|但是?|不[过過]|然而|可是)[\s,，]*",
     re.IGNORECASE,
 )
-_CONCESSION = ("while ", "although ", "though ", "even though ")
-_NEW_SUBJECT = re.compile(r"(?:and )?(?:the|it|they|there|this|these|i|you|we|he|she)\b")
-_CARRIES_ON = re.compile(r"因此|所以|也|或|以及|包括|例如|比如|更|[请請]|建[议議]")
+_CONDITION = ("if ", "when ", "unless ", "where ", "如果", "若", "假如", "一旦")
+_CONCESSION = re.compile(r"(?:while|although|(?:even )?though) ")
+_NEW_SUBJECT = re.compile(r"(?:and |because |since |as )?(?:the|it|they|there|this|these|i|you|we|he|she)\b")
+_VERB = re.compile(r"\b(?:is|are|was|were|has|have|can|will)\b|^(?:and )?(?:it|they|he|she) ")
+_CARRIES_ON = re.compile(r"因[为為]|[欢歡]迎|[无無]法|因此|所以|也|或|以及|包括|例如|比如|更|[请請]|建[议議]")
 _LONGEST_CLAUSE = 500
 
 
@@ -103,8 +110,8 @@ def asserting_parts(view: str, start: int, end: int, is_cited: Callable[[int, in
     text = _QUOTATION.sub(lambda quotation: "_" * len(quotation[0]), text)
     edges = [0, *(match.end() for match in _CLAUSE_END.finditer(text)), len(text)]
     clauses = [(start + left, start + right, _bare(text[left:right])) for left, right in pairwise(edges)]
-    cited = is_cited(start, end)
-    refusing = [_refuses(clause, cited and is_cited(left, right)) for left, right, clause in clauses]
+    about_sources = len(clauses) > 1 and bool(_ABOUT_SOURCES.match(clauses[0][2]))
+    refusing = [_refuses(clause, is_cited(left, right), about_sources) for left, right, clause in clauses]
     if not any(refusing):
         return None
     first = refusing.index(True)
@@ -112,7 +119,7 @@ def asserting_parts(view: str, start: int, end: int, is_cited: Callable[[int, in
         return None
     parts: list[Span] = []
     asserting = any(_asserts(clause, is_cited(left, right)) for left, right, clause in clauses[:first])
-    conceding = text.lower().startswith(_CONCESSION)
+    conceding = bool(_CONCESSION.match(clauses[first][2]))
     for (left, right, clause), refuses in zip(clauses, refusing, strict=True):
         if refuses:
             asserting = False
@@ -128,11 +135,15 @@ def _bare(clause: str) -> str:
     return " ".join(words).strip(" ,;:，；：—–-")
 
 
-def _refuses(clause: str, cited: bool) -> bool:
+def _refuses(clause: str, cited: bool, about_sources: bool) -> bool:
     if not _NEGATION.search(clause):
         return False
-    if contrast := _CONTRAST.match(clause):
-        clause = clause[contrast.end() :]
+    if linking := _CONTRAST.match(clause) or _CONCESSION.match(clause):
+        clause = clause[linking.end() :]
+    if clause.startswith(_CONDITION):
+        return False
+    if about_sources and _SILENT_TOO.match(clause):
+        return True
     return bool(_SURE.search(clause) or (not cited and _LIKELY.search(clause)))
 
 
@@ -149,7 +160,11 @@ def _turns_to_assert(separator: str, clause: str, conceding: bool, cited: bool) 
         return cited or not (_CARRIES_ON.match(clause) or is_introductory(clause))
     if conceding:
         return not clause.startswith(("or ", "and ", "such as ")) and clause.count(" ") >= 2
-    return ";" in separator or ((cited or clause.count(" ") >= 4) and bool(_NEW_SUBJECT.match(clause)))
+    if ";" in separator or not _NEW_SUBJECT.match(clause):
+        return ";" in separator
+    if clause.startswith(("because ", "since ", "as ")):
+        return cited
+    return bool(_VERB.search(clause)) or (cited and clause.count(" ") >= 3)
 
 
 def _trimmed(view: str, start: int, end: int) -> Span:

@@ -10,7 +10,7 @@ from groundscore_core.reading.view import HAN, HIDDEN, MARKER
 
 _STOP = re.compile(
     r"""(?P<stop>[.!?。！？][.!?。！？]*+)(?P<closers>["'”’」』)）\x03]*+)"""
-    r"(?P<markers>(?:[\s,，、]{0,3}\x02[\x02\x03]*+)++[.。]?(?:[”」)）\x03]|\"(?!\w))*+)?(?P<space>\s*+)"
+    r"(?P<markers>(?:[\s,，、\x03]{0,5}\x02[\x02\x03]*+)+[.。]?(?:[”」)）\x03]|\"(?!\w))*)?(?P<space>\s*+)"
 )
 _QUOTED = re.compile(
     r"""“[^“”]{1,400}”|"(?<![\w.]")[^"]{1,400}"|「[^「」]{1,400}」|《[^《》]{1,200}》|\([^()]{1,400}\)|（[^（）]{1,400}）"""
@@ -20,8 +20,10 @@ _LAST_WORD = re.compile(r"[A-Za-z0-9.]*$")
 _NEXT_WORD = re.compile(r"""[\x03"“'‘(]*+([A-Za-z0-9]{0,20})""")
 _HAN = re.compile(f"[{HAN}]")
 _SPEECH_TAG = re.compile(rf"[{HAN}]{{1,6}}[说說道问問][。，]|的")
-_BARE_REPLY = re.compile(r"\x03*(?:yes|no|是的?|不是|不|对|對|可以|不可以|不能|能)\x03*", re.IGNORECASE)
-_ORDINAL = re.compile(r"(?:^|[:;：；] ?|Step )\d{1,2}$")
+_BARE_REPLY = re.compile(
+    r"\x03*(?:yes|no|correct|wrong|right|true|false|是的?|不是|不|对|對|可以|不可以|不能|能)\x03*", re.IGNORECASE
+)
+_ORDINAL = re.compile(r"(?:^(?:Step )?|[:;：；] ?|(?P<after_comma>[,，] ?(?:and )?))(?P<number>\d{1,2})$")
 _TITLES = frozenset(
     "Dr Mr Mrs Ms Prof Mt Gen Sen Rep Gov Rev Lt Col Sgt Capt Hon Pres Ft e.g i.e E.g I.e vs v cf viz approx Approx".split()  # noqa: SIM905
 )
@@ -29,13 +31,14 @@ _BEFORE_A_NUMBER = frozenset(
     "no nos fig figs eq vol p pp ch sec art ca c est ext tel ver rs para max min al".split()  # noqa: SIM905
 )
 _SHORT_FORMS = frozenset("etc inc ltd co corp dept jr sr oz lb lbs ft in hr hrs min sq tbsp tsp incl esp".split())  # noqa: SIM905
+_LONGEST_STEP = 400
 _AFTER_A_TIME = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|[A-Z]{1,3}T|UTC|Eastern|Pacific|Central")
 
 
 def split_sentences(view: str, start: int, end: int) -> list[Span]:
     text = view[start:end]
     sentences: list[Span] = []
-    quoted: list[int] | None = None
+    quoted: list[tuple[int, int]] | None = None
     opening = 0
     for stop in _STOP.finditer(text):
         if stop.end() == len(text) or not _ends_sentence(text, opening, stop):
@@ -43,7 +46,7 @@ def split_sentences(view: str, start: int, end: int) -> list[Span]:
         if not _is_marked(text, stop):
             if quoted is None:
                 quoted = _quotation_edges(text)
-            if bisect_right(quoted, stop.end("closers")) % 2:
+            if bisect_right(quoted, (stop.end("closers"), 0)) % 2:
                 continue
         sentences.append((start + opening, start + stop.start("space")))
         opening = stop.end()
@@ -51,10 +54,11 @@ def split_sentences(view: str, start: int, end: int) -> list[Span]:
     return sentences
 
 
-def _quotation_edges(text: str) -> list[int]:
+def _quotation_edges(text: str) -> list[tuple[int, int]]:
+    """Where quotations open and close, in order. At one offset, a close sorts before an opening."""
     if not any(sign in text for sign in _QUOTE_SIGNS):
         return []
-    return [edge for quotation in _QUOTED.finditer(text) for edge in quotation.span()]
+    return [edge for quotation in _QUOTED.finditer(text) for edge in ((quotation.start(), 1), (quotation.end(), 0))]
 
 
 def _is_marked(text: str, stop: re.Match[str]) -> bool:
@@ -74,7 +78,7 @@ def _ends_sentence(text: str, opening: int, stop: re.Match[str]) -> bool:
         previous = text[at - 1 : at]
         if _HAN.match(following):
             return stop["stop"] != "." or not (previous.isascii() and previous.isalnum())
-        return previous == MARKER and following.isupper()
+        return (previous == MARKER or bool(_HAN.match(previous))) and following.isupper()
     if _is_marked(text, stop) and not following.islower():
         return True
     return _ends_english_sentence(text[max(opening, at - 24) : at], stop, text)
@@ -87,7 +91,7 @@ def _ends_english_sentence(before: str, stop: re.Match[str], text: str) -> bool:
     goes_on = next_word.islower()
     if stop["stop"] != "." or stop["closers"].strip(HIDDEN):
         return not goes_on and not stop["stop"].startswith(".!")
-    if word in _TITLES or _ORDINAL.search(before):
+    if word in _TITLES or _numbers_a_step(before, text, stop.start()):
         return False
     if next_word[:1].isdigit() and word.lower() in _BEFORE_A_NUMBER:
         return False
@@ -100,3 +104,16 @@ def _ends_english_sentence(before: str, stop: re.Match[str], text: str) -> bool:
     # What is left turns on the long list of abbreviations. sentencex sees only these words, since on a whole
     # answer it pairs inch marks as quotes and takes quadratic time over Chinese.
     return len(sentencex.segment("en", f"a {word}. {next_word} b")) > 1
+
+
+def _numbers_a_step(before: str, text: str, at: int) -> bool:
+    """Whether a full stop is that of a list's number, as in "do this: 1. Open it, 2. Fill it"."""
+    ordinal = _ORDINAL.search(before) if before[-1:].isdigit() else None
+    if ordinal is None:
+        return False
+    number = int(ordinal["number"])
+    if ordinal.start() == 0 and not ordinal["after_comma"]:
+        return True
+    if number == 1:
+        return " 2. " in text[at : at + _LONGEST_STEP]
+    return f" {number - 1}. " in text[max(0, at - _LONGEST_STEP) : at]

@@ -35,11 +35,16 @@ class SourceIndex:
         self.sources = sources
         self.index_base = index_base
         self.allowance = Allowance()
+        self._cited: dict[Target, Citation] = {}
         self._ids = {source.id: at for at, source in enumerate(sources) if not source.numbered}
 
     def cite(self, target: Target) -> Citation:
-        position = self.find(target)
-        return Citation(target.name if position is None else self.sources[position].id, position, target.url)
+        citation = self._cited.get(target)
+        if citation is None:
+            position = self.find(target)
+            source_id = target.name if position is None else self.sources[position].id
+            citation = self._cited[target] = Citation(source_id, position, target.url)
+        return citation
 
     def find(self, target: Target) -> int | None:
         named = self._by_name(target)
@@ -76,10 +81,10 @@ class SourceIndex:
         in_range = 0 <= position < len(self.sources)
         if self.index_base is not None:
             return position if in_range else None
-        if target.title and len(titled := self._names.get(target.title.casefold(), ())) == 1:
-            return self._ids.get(target.name, titled[0]) if not target.name.isdecimal() else titled[0]
         if target.name in self._ids:
             return self._ids[target.name]
+        if target.title and len(titled := self._names.get(target.title.casefold(), [])) == 1:
+            return titled[0]
         if target.name.isdecimal() and target.number in self._numbers:
             return self._numbers[target.number]
         if not in_range:

@@ -7,7 +7,7 @@ from groundscore_core.reading.asides import follows_up_refusal, is_aside, is_cou
 from groundscore_core.reading.blocks import Block, Span
 from groundscore_core.reading.refusals import asserting_parts
 from groundscore_core.reading.sentences import split_sentences
-from groundscore_core.reading.view import WORD, plain_text
+from groundscore_core.reading.view import HIDDEN, WORD, plain_text
 from groundscore_schemas.reading import Statement
 
 _LONGEST_HEADER = 120
@@ -21,13 +21,12 @@ class StatementFinder:
         self._view = view
         self._cited_at = sorted(anchor.end for anchor in anchors)
         self._headers: dict[Span, str] = {}
+        self._just_refused = False
         self.refuses = False
 
     def find(self, blocks: list[Block]) -> list[tuple[Statement, Block]]:
         found = [(statement, block) for block in blocks for statement in self._statements(block)]
-        if self.refuses:
-            return [(statement, block) for statement, block in found if not self._follows_up(statement)]
-        return found
+        return [] if self.refuses and all(self._follows_up(statement) for statement, _ in found) else found
 
     def _statements(self, block: Block) -> list[Statement]:
         if block.kind == "row":
@@ -38,11 +37,16 @@ class StatementFinder:
         statements = []
         for sentence in split_sentences(self._view, block.start, block.end):
             parts = asserting_parts(self._view, *sentence, self._is_cited)
-            self.refuses |= parts is not None
+            if parts is not None:
+                self.refuses = self._just_refused = True
             for start, end in [sentence] if parts is None else parts:
                 claim = plain_text(self._answer, self._view, start, end)
-                if self._asserts(claim, start, end):
-                    statements.append(Statement(*self._as_written(start, end), claim, []))
+                if not self._asserts(claim, start, end):
+                    continue
+                statement = Statement(*self._as_written(start, end), claim, [])
+                if not (self._just_refused and self._follows_up(statement)):
+                    statements.append(statement)
+                    self._just_refused = False
         return statements
 
     def _asserts(self, claim: str, start: int, end: int) -> bool:
@@ -60,6 +64,8 @@ class StatementFinder:
         """Leave out the spaces around a statement, and take in the markup that opens its line."""
         text = self._answer[start:end]
         start, end = end - len(text.lstrip()), start + len(text.rstrip())
+        if self._view[start - 1 : start] != HIDDEN:
+            return start, end
         before = self._answer[max(0, start - 5) : start]
         unmarked = before.rstrip("*_`[")
         return start - (0 if unmarked[-1:].strip() else len(before) - len(unmarked)), end

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from groundscore_core.reading import links
-from groundscore_core.reading.lookalikes import is_exponent, is_values
+from groundscore_core.reading.lookalikes import is_exponent, is_index, is_values
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_core.reading.view import URL
 from groundscore_schemas.reading import MarkerStyle
@@ -35,12 +35,13 @@ _NAME_PREFIX = re.compile(rf"{_SOURCE_WORD} ?(?:id)?[:：] ?|id: ?", re.IGNORECA
 _NAME_SEPARATOR = re.compile(r"[,;，；、] ?")
 _TURN = re.compile(r"turn\d{1,4}[a-z]{1,12}(\d{1,4})")
 _RANGE_PAST_SOURCES = 20
+_FIRST_YEAR = 1000
 
 
 def _numbers(label: str = "") -> str:
     """The pattern of a list such as `1, 3-5`, in which each number may repeat the label."""
     one = rf"\d{{1,9}}{_LOCATOR}?"
-    return rf"{label}(?P<ids>{one}(?: ?(?:[,，、;；&和及–—~～-]|,? ?and) ?(?:{label})?{one}){{0,199}}+)"
+    return rf"{label}(?P<ids>{one}(?: ?(?:[,，、;；&和及–—~～-]|,? ?and) ?(?:{label})?{one}){{0,199}})"
 
 
 def _bracketed(inside: str, opening: str = r"\[【［", closing: str = r"\]】］") -> re.Pattern[str]:
@@ -67,12 +68,17 @@ def _counted_from(first: int) -> Reader:
 
 def _bare_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
     ids = match["ids"]
-    if not ids.isdecimal() and index.named(ids) is not None:
+    if ids.isdecimal():
+        target = Target(str(number := int(ids)), number)
+        is_year = number >= _FIRST_YEAR and index.find(target) is None
+        return [] if is_year or is_index(match.string, *match.span(), number) else [target]
+    if index.named(ids) is not None:
         return [Target(ids)]
     targets = _targets(ids, index)
-    written = [int(number) for number in ([ids] if ids.isdecimal() else re.findall(r"\d+", ids))]
+    written = [int(number) for number in re.findall(r"\d+", ids)]
     all_known = all(index.find(target) is not None for target in targets)
-    return [] if is_values(match.string, match.start(), match.end(), written, all_known) else targets
+    are_years = written[0] >= _FIRST_YEAR and not all_known
+    return [] if are_years or is_values(match.string, *match.span(), written, all_known) else targets
 
 
 def _superscript(match: re.Match[str], index: SourceIndex) -> list[Target]:
@@ -110,7 +116,7 @@ def _names(match: re.Match[str], index: SourceIndex) -> list[Target]:
 def _names_in_parentheses(match: re.Match[str], index: SourceIndex) -> list[Target]:
     # Parentheses mostly hold prose, so they must say "Source:" or hold an id that could not be a word or a number.
     inside = match["names"]
-    if _NAME_PREFIX.match(inside) or (index.named(inside) is not None and index.could_be_id(inside)):
+    if _NAME_PREFIX.match(inside) or (index.could_be_id(inside) and index.named(inside) is not None):
         return _names(match, index)
     return []
 

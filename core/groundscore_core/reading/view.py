@@ -10,7 +10,7 @@ LITERAL = "\x01"  # Inline code, maths or a URL: part of the claim, but it holds
 MARKER = "\x02"
 HIDDEN = "\x03"  # Markup, code blocks and reasoning: no part of any claim.
 HAN = "\u3400-\u9fff"
-URL = r"""https?://(?:[^\s<>()\[\]"`|\x00-\x03\u2018-\u201d\u3000-\u303f\uff00-\uffef]|\([^\s()]{0,200}\))++"""
+URL = r"""https?://(?:[^\s<>()\[\]"`|\x00-\x03\u2018-\u201d\u3000-\u303f\uff00-\uffef]|\([^\s()]{0,200}\))+"""
 WORD = re.compile(r"[^\W_]")
 
 _CONTROLS = re.compile("[\x00-\x03\r\u200b\u2028\u2029\ufeff]")
@@ -63,7 +63,7 @@ _NUMBER_WITH_MARKER = re.compile(r"^( *\d{1,2})(\x02+)\.(?= )", re.MULTILINE)
 
 _LITERALS = re.compile("\x01+")
 _ATTRIBUTION = re.compile(r"^(?:According to|As (?:stated|noted) in|Per|根[据據]) ?\x02[\x02 ]*[,，]", re.IGNORECASE)
-_MARKER_RUN = re.compile(r"\x02++(?:[ ,，、;]{1,3}\x02++)*+")
+_MARKER_RUN = re.compile(r"\x02++(?:[ ,，、;]{1,3}\x02++)*")
 _EMPTY_BRACKETS = re.compile(r"[(（\[] ?(?:see |见|見)?\x02 ?[)）\]]")
 _SECOND_STOP = re.compile(r"(?<=[.。!?！？]) ?\x02 ?[.。]")
 _BETWEEN_WORDS = re.compile(r"(?<=[0-9A-Za-z,;.])\x02(?=[0-9A-Za-z])")

@@ -1,0 +1,105 @@
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from groundscore_schemas import limits
+from tests.reading.helpers import cited, named, read
+
+PIECES = [
+    *'[]()【】（）<>|`$*_#-.。!?？:：,，;"“”\\^²•\n\r\t \x00\x01\x02\x03\ud800\ue200\ue201\ue202🚴',
+    *(
+        "It floats",
+        "公园很大",
+        "I don't know",
+        "我无法回答",
+        ", but ",
+        "[1]",
+        "[9]",
+        "[1-3]",
+        "[^1]:",
+        "1. ",
+        "1[1]. ",
+        "\n\n",
+    ),
+    *(
+        "```",
+        "<think>",
+        "</think>",
+        "<sup>",
+        "<br>",
+        "&nbsp;",
+        "References",
+        "Source: ",
+        "|a|b|\n|-|-|\n",
+        "**",
+        "    ",
+    ),
+    *("https://example.com/a", "[a](https://example.com/a)", "##0$$", "Dr.", "Yes"),
+]
+ANSWERS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join)
+SPANS = st.none() | st.lists(st.tuples(st.integers(0, 90), st.integers(0, 90), st.sampled_from("19x")), max_size=3)
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(ANSWERS, SPANS, st.sampled_from(["sentence", "paragraph"]))
+def test_any_text_gives_ordered_statements_that_slice_back(answer, spans, scope):
+    end = 0
+    for statement in read(answer, spans=spans, scope=scope).statements:
+        assert end <= statement.start < statement.end <= len(answer)
+        end = statement.end
+        text = answer[statement.start : end]
+        assert text == text.strip()
+        assert statement.claim.strip()
+        assert len(set(statement.citations)) == len(statement.citations)
+
+
+SENTENCES = st.tuples(
+    st.sampled_from(
+        ["It costs $3.50{}.", "Dr. Lee 🚴‍♀️ rides it.{}", "It has `a[0]`{}!", "公园很大{}。", "他说：“好。”{}"]
+    ),
+    st.lists(st.sampled_from("123"), unique=True),
+    st.sampled_from(["[{}]", " [doc{}]", "【{}】", "[^{}]"]),
+    st.sampled_from([" ", "\n", "\r\n\r\n", "\n- "]),
+)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(SENTENCES, max_size=6))
+def test_written_sentences_come_back_exactly(parts):
+    written = [(text.format("".join(map(style.format, ids))), gap) for text, ids, style, gap in parts]
+    answer = "".join(text + gap for text, gap in written)
+    reading = read(answer)
+    assert [answer[statement.start : statement.end] for statement in reading.statements] == [
+        text for text, _ in written
+    ]
+    assert cited(reading) == [" ".join(ids) for _, ids, _, _ in parts]
+
+
+@pytest.mark.parametrize(
+    "unit", ["[", "]", "[1]", "[[1", "([a](", "【（", "好。", "`a``", "<think>a", "> - ", "I can't, "]
+)
+def test_work_grows_linearly(unit):
+    def cpu(size):
+        started = time.process_time()
+        read(unit * (size // len(unit)))
+        return time.process_time() - started
+
+    # Ten times the text: quadratic work would take a hundred times as long.
+    assert cpu(limits.ANSWER_CHARACTERS) < 40 * cpu(limits.ANSWER_CHARACTERS // 10) + 0.05
+
+
+@pytest.mark.parametrize(
+    ("answer", "settings"),
+    [
+        ("Go [1-200]. " * 300, {}),
+        ("Go. " * 2000 + "[1-200]", {"scope": "paragraph"}),
+        ("Go. " * 2000, {"spans": [(0, 8000, str(number)) for number in range(1, 201)]}),
+        ("|a [1-200]|\n|-|\n" + "|b|\n" * 2000, {}),
+    ],
+    ids=["ranges", "paragraph", "spans", "table"],
+)
+def test_implied_citations_are_bounded(answer, settings):
+    reading = read(answer, named(*map(str, range(1, 201))), **settings)
+    assert 200 <= sum(len(statement.citations) for statement in reading.statements) < limits.ITEM_CITATIONS + 1000

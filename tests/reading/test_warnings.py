@@ -1,0 +1,44 @@
+import pytest
+
+from groundscore_core.reading.warnings import reading_warnings
+from groundscore_schemas.items import CitedSpan, Item, Source
+from groundscore_schemas.reading import ReadingOptions
+from tests.reading.helpers import THREE, named
+
+
+@pytest.mark.parametrize(
+    ("item", "options", "cause"),
+    [
+        (Item("a", "It floats [1].", THREE), {"markers": "azure"}, 'Set markers to "auto"'),
+        (Item("a", "I don't know.", THREE), {}, "blank or refuse"),
+        (Item("a", "It floats [Lee 2020].", THREE), {}, "bracketed text"),
+        (Item("a", "It floats.", THREE), {}, "beside the text"),
+    ],
+)
+def test_no_citations(item, options, cause):
+    [warning] = reading_warnings(1, 0, 0, [item], ReadingOptions(**options))
+    assert cause in warning
+
+
+@pytest.mark.parametrize(
+    ("item", "options", "cause"),
+    [
+        (Item("a", "It floats [1].", []), {}, "have no sources"),
+        (Item("a", "It floats [0].", THREE), {}, "Set index_base to 0"),
+        (Item("a", "It floats [1][2].", named("48", "12")), {}, "Set index_base to 1"),
+        (Item("a", "It floats [48].", named("48")), {"index_base": 1}, "Leave index_base unset"),
+        (Item("a", "It floats [1](https://example.com/a).", [Source("1", url="https://example.com/b")]), {}, "`url`"),
+        (Item("a", "It floats [a.pdf].", THREE), {}, "ids that the sources lack"),
+        (Item("a", "It floats.", THREE, citations=[CitedSpan(0, 9, "x")]), {}, "`source_id`"),
+        (Item("a", "It floats [17].", THREE), {}, "run past the sources"),
+    ],
+)
+def test_mostly_unknown_citations(item, options, cause):
+    [warning] = reading_warnings(1, 10, 9, [item], ReadingOptions(**options))
+    assert warning.startswith("9 of 10 citations")
+    assert cause in warning
+
+
+def test_a_run_that_reads_well_gets_no_warning():
+    assert reading_warnings(5, 10, 5, [], ReadingOptions()) == []
+    assert reading_warnings(5, 0, 0, [], ReadingOptions(markers="none")) == []
