@@ -2,8 +2,8 @@
 
 import math
 import re
-from contextlib import suppress
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import msgspec

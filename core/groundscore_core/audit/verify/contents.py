@@ -23,6 +23,7 @@ _NOT_CHECKED = {
     "erased items": "Items whose text was erased, on the record",
     "erased texts": "Other texts (such as replies and gold copies) that were erased, on the record",
     "history": "Scorecards of other runs, which are genuine but come without labels to recompute them from",
+    "unsealed events": "Events of the last moments, which are not sealed yet",
     "unsealed results": "Results of unfinished runs, which are sealed when their run ends",
 }
 

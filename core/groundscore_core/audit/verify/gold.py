@@ -36,7 +36,9 @@ def check_meta_evaluations(report: Report, kept: Kept) -> dict[str, Measurement]
             continue
         gold = [pair_of(decode_row(pair, "pair_id", "tags")) for _, pair in sorted(pairs[version["id"]].items())]
         predictions = msgspec.json.decode(result["predictions"], type=Predictions)
-        findings, measurement = evaluate(evaluation_id, sets[version["gold_set_id"]]["name"], version, gold, predictions)
+        findings, measurement = evaluate(
+            evaluation_id, sets[version["gold_set_id"]]["name"], version, gold, predictions
+        )
         recorded = {name: result[name] for name in ("findings", "measurement")}
         recomputed = msgspec.json.decode(msgspec.json.encode({"findings": findings, "measurement": measurement}))
         if report.compare(f"meta-evaluation {evaluation_id}", recorded, recomputed):

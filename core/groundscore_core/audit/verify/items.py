@@ -146,7 +146,10 @@ class ItemCheck:
 
     def _judged(self, item: ItemLine, tags: Mapping[str, str], line: ResultLine) -> Judged:
         labels = bytes(line.labels)
-        leaf, result = result_leaf(item.position, line.round, labels, bytes.fromhex(line.digest)), _decode_result(labels)
+        leaf, result = (
+            result_leaf(item.position, line.round, labels, bytes.fromhex(line.digest)),
+            _decode_result(labels),
+        )
         counts = msgspec.structs.astuple(tally(result))
         if leaf.hex() != line.leaf:
             self._fail(item, "has labels that were changed")

@@ -24,7 +24,11 @@ def parse_checkpoint(note: str) -> Checkpoint:
 
 
 def check_extends(
-    report: Report, note: str | None, head: Checkpoint, keys: Sequence[PublicKey], proof_from: Callable[[int], list[str] | None]
+    report: Report,
+    note: str | None,
+    head: Checkpoint,
+    keys: Sequence[PublicKey],
+    proof_from: Callable[[int], list[str] | None],
 ) -> None:
     """That the log only grew since the earlier checkpoint in `note`."""
     if note is None:
@@ -47,7 +51,9 @@ def check_extends(
         )
     else:
         try:
-            verify_consistency(earlier.size, earlier.root, head.size, head.root, [bytes.fromhex(step) for step in proof])
+            verify_consistency(
+                earlier.size, earlier.root, head.size, head.root, [bytes.fromhex(step) for step in proof]
+            )
             report.checked.append(f"The log only grew since {name}.")
         except BadProof:
             report.fail(f"the log was rewritten since {name}")

@@ -54,6 +54,8 @@ def _difference(path: str, recorded: Any, recomputed: Any) -> str | None:
             return f"{path[1:]} has {len(recorded)} entries, and they give {len(recomputed)}"
         parts = [(at, *pair) for at, pair in enumerate(zip(recorded, recomputed, strict=True))]
     else:
-        close = isinstance(recorded, float) and isinstance(recomputed, float) and abs(recorded - recomputed) < _TOLERANCE
+        close = (
+            isinstance(recorded, float) and isinstance(recomputed, float) and abs(recorded - recomputed) < _TOLERANCE
+        )
         return None if close or recorded == recomputed else f"{path[1:]} is {recorded!r}, and they give {recomputed!r}"
     return next(filter(None, (_difference(f"{path}.{name}", *pair) for name, *pair in parts)), None)

@@ -1,0 +1,91 @@
+"""Checking the live database as a bundle is checked, and for what only the whole of it can show."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from groundscore_core.audit.merkle import leaf_hash
+from groundscore_core.audit.notes import PublicKey
+from groundscore_core.audit.rows import describe_row
+from groundscore_core.audit.verify.contents import check_contents
+from groundscore_core.audit.verify.pins import parse_checkpoint, parse_keys
+from groundscore_core.audit.verify.records import bindings_of
+from groundscore_core.audit.verify.report import Report
+from groundscore_schemas.audit import BoundRows, Event
+from groundscore_schemas.bundles import CheckRequest, Verification
+from groundscore_schemas.errors import Conflict
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.evidence import bound_row, item_lines, record_lines, scorecard_lines, sealed_hashes
+from groundscore_store.audit.log_check import LogCheck
+from groundscore_store.audit.rows import quoted
+from groundscore_store.audit.sealer import seal
+from groundscore_store.audit.signing import signing_key
+from groundscore_store.audit.snapshot import Snapshot, open_snapshot, turn
+from groundscore_store.database import Pool
+from groundscore_store.settings import Settings
+
+# Every table that refuses changes holds records, but for those of the log itself.
+_RECORD_TABLES = """
+    SELECT relname::text FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid JOIN pg_attribute ON attrelid = tgrelid
+    WHERE tgfoid = 'refuse_change'::regproc AND attname = 'project_id' AND relname <> ALL($1::text[]) GROUP BY 1
+"""
+_UNBOUND = ["events", "log_entries", "log_nodes", "checkpoints", "text_copies", "runs"]
+_OUTLIVED = """
+    SELECT origin, position FROM erased_items JOIN texts USING (origin, position)
+    WHERE erased_items.project_id = $1 AND body IS NOT NULL LIMIT 100
+"""
+_MISCOUNTED = """
+    SELECT id, item_count, items FROM runs, LATERAL (SELECT count(*) AS items FROM items WHERE run_id = id) AS counted
+    WHERE project_id = $1 AND item_count <> items
+"""
+
+
+async def check_database(db: Pool, settings: Settings, caller: Caller, request: CheckRequest) -> Verification:
+    caller.require(Permission.AUDIT)
+    report, pinned = Report(), parse_keys(request.keys)
+    if request.checkpoint:
+        parse_checkpoint(request.checkpoint)
+    async with turn():
+        try:
+            key = await signing_key(db, settings)
+            pinned = pinned or [key.public]
+            await seal(db, caller.project_id, key)
+        except Conflict as error:
+            report.fail(error.detail.removesuffix("."))
+        async with open_snapshot(db, caller.project_id) as view:
+            await view.work(partial(_check, view, report, pinned, request))
+    return report.result()
+
+
+def _check(view: Snapshot, report: Report, pinned: list[PublicKey], request: CheckRequest) -> None:
+    log = LogCheck(view, report, pinned, trust_listed=not request.keys)
+    runs = [row["id"] for row in view.fetch("SELECT id FROM runs WHERE project_id = $1 ORDER BY id", view.project_id)]
+    check_contents(
+        report,
+        log.events(),
+        record_lines(view, log.binding_events, text=True),
+        scorecard_lines(view, runs),
+        item_lines(view, runs, text=True, tallies=True),
+    )
+    log.check_since(request.checkpoint)
+    _check_for_strays(view, report, log.binding_events)
+
+
+def _check_for_strays(view: Snapshot, report: Report, events: Sequence[Event]) -> None:
+    """What no event points at: added rows, and text that outlived its erasure."""
+    bound: dict[str, list[BoundRows]] = {}
+    for rows in (rows for event in events for rows in bindings_of(event) if rows.count):
+        bound.setdefault(rows.table, []).append(rows)
+    for (table,) in view.fetch(_RECORD_TABLES, _UNBOUND):
+        own = f"FROM {quoted(table)} WHERE project_id = $1"
+        if view.fetch(f"SELECT count(*) {own}", view.project_id)[0][0] > sum(
+            each.count for each in bound.get(table, [])
+        ):
+            sealed = {leaf for each in bound.get(table, []) for leaf in sealed_hashes(view, each)}
+            for row in view.stream(f"SELECT * {own}", view.project_id):
+                line = bound_row(row, bound[table][-1].columns if table in bound else list(row.keys()))
+                if leaf_hash(line) not in sealed:
+                    report.fail(f"{describe_row(table, line)} is in no event")
+    for origin, position in view.fetch(_OUTLIVED, view.project_id):
+        report.fail(f"text from position {position} of {origin} was erased, and is still stored")
+    for run_id, counted, items in view.fetch(_MISCOUNTED, view.project_id):
+        report.fail(f"run {run_id} shows {counted:,} items, and has {items:,}")

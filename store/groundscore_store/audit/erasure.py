@@ -1,0 +1,171 @@
+"""Erasing users' text from everywhere it is kept. Labels, digests, item ids and tags stay."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+import asyncpg
+import msgspec
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
+
+from groundscore_core.audit.rows import holds_digest
+from groundscore_core.audit.verify.records import bindings_of
+from groundscore_schemas.audit import Event
+from groundscore_schemas.erasure import Erasure, ErasureRequest
+from groundscore_schemas.errors import Conflict, NotFound
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.holds import active_holds, lock_holds
+from groundscore_store.audit.rows import bind_rows, select_rows
+from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.events import record_event
+from groundscore_store.runs.records import get_run
+
+BATCH = 5_000
+
+# Positions by the run or record that holds them.
+Places = dict[str, set[int]]
+
+# Every item, and every gold pair under the place that its text came from.
+_NAMED = """
+    SELECT * FROM (
+        SELECT run_id AS origin, position, item_id, tags FROM runs JOIN items ON run_id = runs.id
+        WHERE project_id = $1 AND (runs.id = $2 OR ($2 IS NULL AND purpose <> 'meta_eval'))
+        UNION ALL
+        SELECT origin_id, origin_position, pair_id, tags FROM gold_pairs WHERE project_id = $1 AND $2 IS NULL
+    ) AS named
+"""
+# In compact JSON a comma and a quote meet only between members, so this finds a whole tag and nothing else.
+_TAGGED = "NOT EXISTS (SELECT FROM unnest($3::bytea[]) tag WHERE position(tag IN overlay(tags PLACING ',' FROM 1)) = 0)"
+_ERASE = """
+    WITH items AS (DELETE FROM item_texts WHERE run_id = $1 AND position = ANY($2)),
+        results AS (DELETE FROM result_texts WHERE run_id = $1 AND position = ANY($2)),
+        cache AS (DELETE FROM verdict_cache WHERE run_id = $1 AND position = ANY($2)),
+        links AS (DELETE FROM link_checks WHERE run_id = $1)
+    UPDATE texts SET salt = NULL, body = NULL
+    WHERE body IS NOT NULL AND digest = ANY(ARRAY(SELECT digest FROM texts WHERE origin = $1 AND position = ANY($2)))
+"""
+
+# A writer that quotes two runs can take their locks in the other order.
+retrying_deadlocks = retry(
+    retry=retry_if_exception_type(asyncpg.DeadlockDetectedError), stop=stop_after_attempt(5), reraise=True
+)
+
+
+@retrying_deadlocks
+async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
+    """All or nothing: a legal hold on any item, or on any copy of one, refuses the whole request."""
+    caller.require(Permission.ADMINISTER)
+    async with transaction(db) as conn:
+        await lock_holds(conn, caller.project_id)
+        matched, unknown = await _matching(conn, caller.project_id, request)
+        places = await with_copies(conn, await _with_originals(conn, matched))
+        holds, fresh = await active_holds(conn, caller.project_id), await not_yet_erased(conn, places)
+        for origin in fresh:
+            if hold := holds.get(origin) or holds.get(None):
+                raise Conflict(f"The legal hold {hold} covers {origin}, so nothing was erased.")
+        if not request.dry_run:
+            await erase_places(conn, caller, fresh, "request")
+    erased = {origin: len(positions) for origin, positions in fresh.items()}
+    return Erasure(_count(matched), erased, _count(places) - _count(fresh), unknown, request.dry_run)
+
+
+async def erase_places(conn: Connection, caller: Caller, places: Places, cause: str) -> None:
+    """The places come from `with_copies`, which has taken their locks."""
+    for origin, positions in _batches(places):
+        batch = new_id("erasure")
+        await conn.execute(_ERASE, origin, positions)
+        await conn.execute(
+            "INSERT INTO erased_items (origin, position, project_id, batch) SELECT $1, unnest($2::integer[]), $3, $4",
+            origin,
+            positions,
+            caller.project_id,
+            batch,
+        )
+        rows = [await bind_rows(conn, "erased_items", batch=batch)]
+        await record_event(conn, caller, "text.erased", origin, cause=cause, items=len(positions), rows=rows)
+
+
+async def with_copies(conn: Connection, places: Places) -> Places:
+    """Locks each place before looking for its copies, so that no copy is made or judged unseen."""
+    return await _reach(conn, places, "source", "target")
+
+
+async def not_yet_erased(conn: Connection, places: Places) -> Places:
+    fresh = {origin: set(positions) for origin, positions in places.items()}
+    for origin, positions in _batches(places):
+        query = "SELECT position FROM erased_items WHERE origin = $1 AND position = ANY($2)"
+        fresh[origin].difference_update(row[0] for row in await conn.fetch(query, origin, positions))
+    return {origin: positions for origin, positions in fresh.items() if positions}
+
+
+async def _with_originals(conn: Connection, places: Places) -> Places:
+    return await _reach(conn, places, "target", "source")
+
+
+async def _reach(conn: Connection, places: Places, start: str, end: str) -> Places:
+    reached: Places = {}
+    query = f"SELECT {end}, {end}_position FROM text_copies WHERE {start} = $1 AND {start}_position = ANY($2)"
+    while places:
+        found = []
+        for origin, positions in _batches(places):
+            await lock(conn, f"erase {origin}")
+            reached.setdefault(origin, set()).update(positions)
+            found += await conn.fetch(query, origin, positions)
+        places = _places(row for row in found if row[1] not in reached.get(row[0], ()))
+    return reached
+
+
+async def _matching(conn: Connection, project_id: str, request: ErasureRequest) -> tuple[Places, list[str]]:
+    """The places, and the ids that matched none."""
+    if request.record:
+        return await _of_record(conn, project_id, request.record), []
+    if request.run:
+        await get_run(conn, project_id, request.run)
+    if request.item_ids:
+        ids = [item_id.encode() for item_id in request.item_ids]
+        rows = await conn.fetch(f"{_NAMED} WHERE item_id = ANY($3)", project_id, request.run, ids)
+        found = {row["item_id"].decode() for row in rows}
+        return _places(rows), [item_id for item_id in request.item_ids if item_id not in found]
+    members = [b"," + msgspec.json.encode(dict([tag]))[1:-1] for tag in (request.tags or {}).items()]
+    return _places(await conn.fetch(f"{_NAMED} WHERE {_TAGGED}", project_id, request.run, members)), []
+
+
+async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
+    """A run's items, or the texts of a record's own rows. What those quote from a run is the run's, and stays."""
+    if record.startswith("run_"):
+        return {record: set(range((await get_run(conn, project_id, record)).counts.items))}
+    events = await conn.fetch(
+        "SELECT body FROM events WHERE project_id = $1 AND (subject = $2 OR ids_in(body) @> ARRAY[$2])",
+        project_id,
+        record,
+    )
+    if not events:
+        raise NotFound(f"There is no record {record!r} in this project.")
+    digests = []
+    for event in (msgspec.json.decode(body, type=Event) for (body,) in events):
+        for bound in bindings_of(event) if event.subject == record else ():
+            rows = await select_rows(conn, bound.table, bound.match)
+            digests += [row[column] for row in rows for column in bound.columns if holds_digest(column)]
+    rows = await conn.fetch(
+        "SELECT origin, position FROM texts WHERE project_id = $1 AND (origin = $2 OR digest = ANY($3))",
+        project_id,
+        record,
+        digests,
+    )
+    return _places(row for row in rows if not row["origin"].startswith("run_"))
+
+
+def _places(rows: Iterable[asyncpg.Record]) -> Places:
+    places = defaultdict(set)
+    for row in rows:
+        places[row[0]].add(row[1])
+    return places
+
+
+def _batches(places: Mapping[str, Collection[int]]) -> Iterator[tuple[str, list[int]]]:
+    for origin in sorted(places):
+        positions = sorted(places[origin])
+        yield from ((origin, positions[start : start + BATCH]) for start in range(0, len(positions), BATCH))
+
+
+def _count(places: Places) -> int:
+    return sum(map(len, places.values()))

@@ -1,0 +1,121 @@
+"""Writing an evidence bundle."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import partial
+from itertools import islice
+from typing import IO
+
+import msgspec
+from msgspec import Raw
+
+from groundscore_core.audit import archive
+from groundscore_core.audit.archive import BundleWriter
+from groundscore_core.audit.notes import SigningKey
+from groundscore_core.audit.proofs import Branch, consistency_path, inclusion_path
+from groundscore_core.audit.summary import Summary
+from groundscore_core.audit.verify.pins import parse_checkpoint
+from groundscore_schemas.bundles import BundleRequest, ConsistencyLine, EventLine, Manifest, RecordLine, ScorecardLine
+from groundscore_schemas.errors import Overloaded
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines
+from groundscore_store.audit.log import branch_roots, get_checkpoint
+from groundscore_store.audit.scope import Scope, is_sealed, runs_in
+from groundscore_store.audit.sealer import seal
+from groundscore_store.audit.signing import public_keys, signing_key
+from groundscore_store.audit.snapshot import Snapshot, open_snapshot, turn
+from groundscore_store.database import Pool, transaction
+from groundscore_store.events import record_event
+from groundscore_store.runs.scorecards import scorecard_of
+from groundscore_store.settings import Settings
+
+RECENT_CHECKPOINTS = 5_000
+_ATTEMPTS = 20
+_PROOFS_AT_ONCE = 500
+
+
+async def export_bundle(db: Pool, settings: Settings, caller: Caller, request: BundleRequest, file: IO[bytes]) -> None:
+    """Seal what is pending, then write the bundle to `file` from one snapshot of the database."""
+    caller.require(Permission.AUDIT)
+    if request.checkpoint:
+        parse_checkpoint(request.checkpoint)
+    runs, key = await runs_in(db, caller.project_id, request), await signing_key(db, settings)
+    for run_id in runs:
+        await scorecard_of(db, caller.project_id, run_id)  # Adds a revision if the judge's standing has changed.
+    async with transaction(db) as conn:
+        scope = msgspec.structs.replace(request, checkpoint=None)
+        await record_event(conn, caller, "bundle.exported", request.run or caller.project_id, scope=scope)
+    async with turn():
+        for _ in range(_ATTEMPTS):
+            await seal(db, caller.project_id, key)
+            async with open_snapshot(db, caller.project_id) as view:
+                runs = await runs_in(view.conn, caller.project_id, request)
+                if await is_sealed(view.conn, caller.project_id, runs):
+                    return await view.work(partial(_write, view, caller, request, runs, key, file))
+    raise Overloaded("The runs keep changing, or text is being erased. Try again shortly.", retry_after=5)
+
+
+def _write(
+    view: Snapshot, caller: Caller, request: BundleRequest, runs: list[str], key: SigningKey, file: IO[bytes]
+) -> None:
+    checkpoint, now = view.wait(get_checkpoint(view.conn, caller)), datetime.now(UTC)
+    handovers = [known.handover for known in view.wait(public_keys(view.conn)) if known.handover]
+    scope, summary = Scope(view, checkpoint.size, runs), Summary(runs)
+    with closing(BundleWriter(file)) as bundle:
+        bundle.write_lines(archive.RECORDS, summary.watch_records(_records(view, scope, request.text)))
+        bundle.write_lines(archive.EVENTS, _events(view, scope, checkpoint.size))
+        bundle.write_lines(archive.SCORECARDS, summary.watch_scorecards(_scorecards(view, scope)))
+        bundle.write_lines(archive.ITEMS, item_lines(view, runs, text=request.text))
+        bundle.write_lines(archive.CONSISTENCY, _consistency(view, scope, checkpoint.size, request.checkpoint))
+        bundle.write(archive.CHECKPOINT, [checkpoint.note.encode()])
+        bundle.write(archive.HANDOVERS, [msgspec.json.encode(handovers)])
+        events = [sealed.event for sealed in scope.in_order()]
+        manifest = Manifest(archive.FORMAT, view.project_id, now, request, runs, [e.id for e in events], bundle.files)
+        bundle.write(archive.SUMMARY, [summary.render(manifest, events, checkpoint.note).encode()])
+        bundle.sign(manifest, key)
+
+
+def _records(view: Snapshot, scope: Scope, text: bool) -> Iterator[RecordLine]:
+    """A gap in the text needs its erasure in the bundle, even where that was of an item of another run."""
+    gaps = set()
+    for line in record_lines(view, (sealed.event for sealed in scope.in_order()), text=text):
+        gaps.update(origin for kept in line.texts.values() if kept.salt is None for origin, _ in kept.origins)
+        yield line
+    yield from record_lines(view, scope.add_erasures(gaps), text=False)
+
+
+def _events(view: Snapshot, scope: Scope, size: int) -> Iterator[EventLine]:
+    events = scope.in_order()
+    proofs = _proofs(view, (inclusion_path(sealed.position, size) for sealed in events))
+    return (EventLine(sealed.position, Raw(sealed.body), proof) for sealed, proof in zip(events, proofs, strict=True))
+
+
+def _scorecards(view: Snapshot, scope: Scope) -> Iterator[ScorecardLine]:
+    events = (sealed.event for sealed in scope.events.values())
+    sealed = {(event.subject, event.data["revision"]) for event in events if event.type == "scorecard.revised"}
+    lines = scorecard_lines(view, sorted({run_id for run_id, _ in sealed}))
+    return (line for line in lines if (line.run, line.revision) in sealed)
+
+
+def _consistency(view: Snapshot, scope: Scope, size: int, asked: str | None) -> Iterator[ConsistencyLine]:
+    """From the latest checkpoints, from those handed out with the bundle's own events, and from the one asked for."""
+    rows = view.fetch(
+        """
+        (SELECT size FROM checkpoints WHERE project_id = $1 ORDER BY size DESC LIMIT $2)
+        UNION SELECT (SELECT min(size) FROM checkpoints WHERE project_id = $1 AND size > index)
+        FROM unnest($3::bigint[]) AS index
+        """,
+        view.project_id,
+        RECENT_CHECKPOINTS,
+        [sealed.position for sealed in scope.events.values() if sealed.event.type != "calls.recorded"],
+    )
+    wanted = {row["size"] for row in rows} | ({parse_checkpoint(asked).size} if asked else set())
+    sizes = sorted(old for old in wanted if 0 < old <= size)
+    return map(ConsistencyLine, sizes, _proofs(view, (consistency_path(old, size) for old in sizes)))
+
+
+def _proofs(view: Snapshot, paths: Iterable[list[Branch]]) -> Iterator[list[str]]:
+    paths = iter(paths)
+    while batch := list(islice(paths, _PROOFS_AT_ONCE)):
+        yield from view.wait(branch_roots(view.conn, view.project_id, batch))

@@ -1,0 +1,121 @@
+"""Which runs and events go into a bundle."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from groundscore_core.audit.archive import MOST_EVENTS
+from groundscore_schemas.audit import Event
+from groundscore_schemas.bundles import BundleRequest
+from groundscore_schemas.errors import Conflict, NotFound, TooLarge
+from groundscore_store.audit.snapshot import Snapshot
+from groundscore_store.database import Connection, Queryable
+from groundscore_store.runs.records import get_run
+
+HISTORY_RUNS = 100
+
+_decode_event = msgspec.json.Decoder(Event).decode
+
+
+class SealedEvent(NamedTuple):
+    position: int
+    body: bytes
+    event: Event
+
+
+async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> list[str]:
+    if request.run:
+        run = await get_run(db, project_id, request.run)
+        if run.finished_at is None:
+            raise Conflict(f"The run is {run.status}. Its results are sealed when it ends: wait, or cancel it.")
+        return [run.id]
+    rows = await db.fetch(
+        """
+        SELECT id FROM runs
+        WHERE project_id = $1 AND system = $2 AND purpose <> 'meta_eval' AND finished_at IS NOT NULL
+            AND created_at >= coalesce($3::timestamptz, '-infinity') AND created_at < coalesce($4::timestamptz, 'infinity')
+        ORDER BY id
+        """,
+        project_id,
+        request.system,
+        request.since,
+        request.until,
+    )
+    if not rows:
+        raise NotFound(f"The system {request.system!r} has no ended run in that period.")
+    return [row["id"] for row in rows]
+
+
+async def is_sealed(conn: Connection, project_id: str, runs: list[str]) -> bool:
+    """Whether the log covers all that these runs now show. Other events that are still pending are left out."""
+    return not await conn.fetchval(
+        """
+        SELECT true FROM pending_events pending JOIN events ON id = event_id
+        WHERE pending.project_id = $1
+            AND (type = 'text.erased' OR (subject = ANY($2) AND type ~ '^(run|scorecard|calls)\\.'))
+        """,
+        project_id,
+        runs,
+    )
+
+
+class Scope:
+    """The events that name the runs, and in turn the events of every record that those name."""
+
+    def __init__(self, view: Snapshot, log_size: int, runs: list[str]) -> None:
+        self._view, self._log_size = view, log_size
+        self._followed = set(runs)
+        self.events: dict[str, SealedEvent] = {}
+        judges = view.fetch("SELECT DISTINCT judge_version_id FROM runs WHERE id = ANY($1)", runs)
+        earlier = self._earlier_runs(runs)
+        named = self._add("ids_in(body) && $3", runs)
+        # Every measurement of the judge, and not only the one that the scorecard cites.
+        named |= self._add("ids_in(body) && $3 AND type LIKE 'meta\\_evaluation.%'", [row[0] for row in judges])
+        named |= self._add("ids_in(body) && $3 AND type ~ '^(gate|baseline|signoff)\\.'", earlier)
+        self._follow(named.union(earlier))
+
+    def in_order(self) -> list[SealedEvent]:
+        return sorted(self.events.values(), key=lambda sealed: sealed.position)
+
+    def add_erasures(self, origins: Iterable[str]) -> list[Event]:
+        """Those that are not in it yet."""
+        known = set(self.events)
+        self._add("subject = ANY($3) AND type = 'text.erased'", list(origins))
+        return [sealed.event for event_id, sealed in self.events.items() if event_id not in known]
+
+    def _follow(self, named: set[str]) -> None:
+        while fresh := named - self._followed:
+            self._followed |= fresh
+            other_runs = {name for name in fresh if name.startswith("run_")}
+            # Another run comes as history only. Following it further would pull in the whole project.
+            self._add("subject = ANY($3) AND type IN ('run.created', 'run.finished', 'scorecard.revised')", other_runs)
+            named = self._add("subject = ANY($3) AND type NOT LIKE '%.exported'", fresh - other_runs)
+
+    def _add(self, condition: str, ids: Collection[str]) -> set[str]:
+        """Adds the events that match, and gives the ids that they name."""
+        named: set[str] = set()
+        query = f"""
+            SELECT index, id, body, ids_in(body) FROM events JOIN log_entries ON event_id = id
+            WHERE events.project_id = $1 AND index < $2 AND {condition}
+        """
+        for index, event_id, body, ids_named in self._view.stream(query, self._view.project_id, self._log_size, ids):
+            if event_id not in self.events:
+                self.events[event_id] = SealedEvent(index, body, _decode_event(body))
+            named.update(name for name in ids_named if not name.startswith(("evt_", "calls_")))
+            if len(self.events) > MOST_EVENTS:
+                raise TooLarge(f"A bundle holds at most {MOST_EVENTS:,} events. Choose a shorter period.")
+        return named
+
+    def _earlier_runs(self, runs: list[str]) -> list[str]:
+        rows = self._view.fetch(
+            """
+            SELECT id FROM runs
+            WHERE project_id = $1 AND system = (SELECT system FROM runs WHERE id = $2) AND purpose = 'scoring' AND id < $2
+            ORDER BY id DESC LIMIT $3
+            """,
+            self._view.project_id,
+            runs[0],
+            HISTORY_RUNS,
+        )
+        return [row["id"] for row in rows]

@@ -1,0 +1,94 @@
+"""A named person's approval of a scorecard or a gate decision."""
+
+import asyncpg
+
+from groundscore_schemas.audit import Signoff, SignoffRequest
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.scorecards import Scorecard
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.events import record_event
+from groundscore_store.runs.scorecards import scorecard_of
+
+_WORDS = ("name", "note", "waiver")
+
+
+async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff:
+    """Admins and reviewers sign. Only an admin can waive a judge's validation."""
+    caller.require(Permission.LABEL)
+    if request.subject.startswith("run_"):
+        scorecard = await _scorecard_to_sign(db, caller, request)
+        revision, trust = scorecard.revision, scorecard.trust.status
+    else:
+        await _check_decision(db, caller, request)
+        revision = trust = None
+    signoff_id = new_id("signoff")
+    words = {field: text for field in _WORDS if (text := getattr(request, field))}
+    async with transaction(db) as conn:
+        texts = [Text(text.encode(), [(signoff_id, 0)]) for text in words.values()]
+        digests = dict(zip(words, await put_texts(conn, caller.project_id, texts), strict=True))
+        saved = await conn.fetch(
+            "INSERT INTO signoffs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *",
+            *(signoff_id, caller.project_id, request.subject, revision, trust),
+            *(*map(digests.get, _WORDS), caller.actor),
+        )
+        rows = [await bind_rows(conn, "signoffs", id=signoff_id)]
+        about = {"signoff": signoff_id, "revision": revision, "trust": trust, "waived": "waiver" in words}
+        await record_event(conn, caller, "signoff.recorded", request.subject, rows=rows, **about)
+        return (await _page(conn, caller, saved, 1)).data[0]
+
+
+async def list_signoffs(
+    db: Queryable, caller: Caller, subject: str | None = None, limit: int = 100, after: str | None = None
+) -> Page[Signoff]:
+    """Oldest first. `subject` is a run or a gate decision."""
+    rows = await db.fetch(
+        "SELECT * FROM signoffs WHERE project_id = $1 AND ($2::text IS NULL OR subject = $2) AND id > $3 "
+        "ORDER BY id LIMIT $4",
+        caller.project_id,
+        subject,
+        after or "",
+        limit + 1,
+    )
+    return await _page(db, caller, rows, limit)
+
+
+async def _scorecard_to_sign(db: Pool, caller: Caller, request: SignoffRequest) -> Scorecard:
+    run, scorecard = await scorecard_of(db, caller.project_id, request.subject)
+    if run.finished_at is None:
+        raise Conflict(f"The run is {run.status}. Its scorecard can be signed off once it ends.")
+    if request.revision not in (None, scorecard.revision):
+        raise Conflict(f"The scorecard is now at revision {scorecard.revision}. Read that one, then sign it off.")
+    if scorecard.trust.status == "validated":
+        if request.waiver:
+            raise Invalid("The judge is validated, so there is nothing to waive. Use `note` for a remark.")
+    elif request.waiver:
+        caller.require(Permission.ADMINISTER)
+    else:
+        raise Conflict(
+            f"The judge's status is {scorecard.trust.status}. {scorecard.trust.reason} "
+            "To sign off all the same, an admin gives a `waiver` that says why."
+        )
+    return scorecard
+
+
+async def _check_decision(db: Pool, caller: Caller, request: SignoffRequest) -> None:
+    query = "SELECT true FROM events WHERE project_id = $1 AND subject = $2 AND type = 'gate.decided'"
+    if not await db.fetchval(query, caller.project_id, request.subject):
+        raise NotFound(f"There is no run or gate decision {request.subject!r} in this project.")
+    if request.revision or request.waiver:
+        raise Invalid("`revision` and `waiver` are for a scorecard. A gate decision has its own waivers on record.")
+
+
+async def _page(db: Queryable, caller: Caller, rows: list[asyncpg.Record], limit: int) -> Page[Signoff]:
+    texts = await get_texts(db, caller.project_id, (row[f"{field}_digest"] for row in rows for field in _WORDS))
+
+    def signoff(row: asyncpg.Record) -> Signoff:
+        words = {field: body.decode() if (body := texts.get(row[f"{field}_digest"])) else None for field in _WORDS}
+        facts = {name: row[name] for name in ("id", "subject", "revision", "trust", "created_by", "created_at")}
+        return Signoff(**facts, **words, waived=row["waiver_digest"] is not None)
+
+    return page_of(rows, limit, signoff)
