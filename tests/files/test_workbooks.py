@@ -94,6 +94,7 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused():
         (b'r="B3"', b'r="B99999999999"'),
         (b"<v>3</v>", b"<v>999</v>"),
         (b"</sheetData>", b""),
+        (b"UTF-8", b"unheard-of"),
     ],
 )
 def test_a_damaged_workbook_is_refused(old, new):
@@ -104,3 +105,8 @@ def test_a_damaged_workbook_is_refused(old, new):
 def test_the_sizes_that_a_workbook_claims_are_not_trusted():
     stream = rewritten(workbook(), b'<dimension ref="A1:B3"/>', b'<dimension ref="A1:XFD1048576"/>')
     assert len(read(rewritten(stream, b'uniqueCount="', b'uniqueCount="99999999999'))) == 2
+
+
+def test_a_time_out_of_range_names_its_row():
+    with pytest.raises(Invalid, match="row 3: A cell is formatted as a date or a time"):
+        read(workbook(edit=lambda book, sheet: sheet.write("C3", 1e20, book.add_format({"num_format": "[h]:mm"}))))

@@ -52,8 +52,12 @@ def _load(stream: BinaryIO, name: str, wanted: str | None) -> Iterator["Calamine
 def _cells(sheet: "CalamineSheet") -> Iterator[NumberedCells]:
     if sheet.start is None:
         return
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
-        yield number, [value if isinstance(value, str) else _as_shown(value) for value in values]
+    number = 0
+    try:
+        for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+            yield number, [value if isinstance(value, str) else _as_shown(value) for value in values]
+    except (OverflowError, ValueError) as error:
+        raise invalid(f"row {number + 1}", "A cell is formatted as a date or a time, but its value is none.") from error
 
 
 def _unmerged(sheet: "CalamineSheet", header: Header, matcher: Matcher) -> Iterator[NumberedCells]:

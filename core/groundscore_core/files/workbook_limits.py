@@ -21,6 +21,7 @@ PARTS = 2_000
 _TAGS = 10_000_000
 _BLOCK_BYTES = 1 << 20
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, LookupError, EOFError, RuntimeError, OSError)
 _ADVICE = "Save the data as CSV or JSONL."
 
 
@@ -38,7 +39,7 @@ def check_workbook(stream: BinaryIO, name: str) -> None:
             for part in filter(_is_xml, parts):
                 survey.read(archive, part)
             survey.check_text()
-    except (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, EOFError, RuntimeError, OSError) as error:
+    except _DAMAGE as error:
         raise invalid(name, f"The workbook is damaged: {error}") from error
 
 
