@@ -10,9 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from groundscore_core.intake import admit
+from groundscore_core.reading.answer import read_answer
 from groundscore_core.responses import READERS, from_response
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import PostedItem
+from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.responses import ResponseFormat
 from tests.responses import payloads
 from tests.responses.payloads import FIRST, SECOND, TOWER_URL, WALL_URL
@@ -161,3 +164,13 @@ def test_a_damaged_response_is_refused_or_gives_spans_inside_the_answer(format, 
         for span in item.get("citations", []):
             assert 0 <= span["start"] < span["end"] <= len(item["answer"])
             assert span["source_id"] in {source["id"] for source in item["sources"]}
+
+
+@pytest.mark.parametrize("format", payloads.ALL)
+def test_each_response_reads_as_the_same_two_cited_statements(format):
+    (item,) = admit([payloads.ALL[format]()], response_format=format).items
+    first, second = read_answer(item, ReadingOptions()).statements
+    assert (first.claim.removeprefix("据资料，"), second.claim) == (FIRST, SECOND)
+    assert len(second.citations) == 1
+    assert None not in {citation.source for citation in first.citations + second.citations}
+    assert first.citations[0] != second.citations[0]
