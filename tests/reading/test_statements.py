@@ -26,6 +26,7 @@ FACT = "It floats [1]."
         ["票价3.5元！", "每天开放；周一除外。", "有Wi-Fi。"],
         ["他说：“门开了。进来吧。”", "大家都进去了。"],
         ["“门开了！”他说。", "《为什么？》很畅销。"],
+        ["It opens Mon.-Fri. from nine [1]…", "It is free."],
         ["公園很大.", "門票免費!", "It opens at six."],
     ],
 )
@@ -159,6 +160,8 @@ def test_assertions_that_look_like_asides(text):
         "參考資料：\n【1】《開放時間》",
         "## 参考文献\n1. 张三. 渡轮史[M]. 2020.",
         "资料来源：\n- 官网\n- 年鉴",
+        "来源：渡轮公司官网",
+        "[^1]: A leaflet\n    that runs on.",
         "<think>Cut off at [7]",
     ],
 )
@@ -173,7 +176,7 @@ def test_prose_after_a_reference_list_is_read():
 
 def test_a_reference_list_maps_numbers_to_sources():
     sources = [Source("a", url="https://example.com/a"), Source("b", url="https://example.com/b", title="Fares")]
-    answer = "One [1]. Two [2]. Six [3].\n\nReferences:\n1. B https://example.com/b\n2. [X](https://example.com/x)\n[3] Fares"
+    answer = "A [1]. B [2]. C [3].\n\nSources:\n1. B https://example.com/b\n2. [X](https://example.com/x)\n[3] Fares"
     reading = read(answer, sources)
     assert (cited(reading), reading.stray) == (["b", "?2", "b"], [])
     assert reading.statements[1].citations[0].url == "https://example.com/x"

@@ -19,8 +19,12 @@ _PREFIX = re.compile(
     r"|[(（](?:\d{1,2}|[a-z一二三四五六七八九十])[)）]|[a-z][.)]\s(?![a-z])|[一二三四五六七八九十]{1,3}、|[①-⑳])[\s\x03]*+){0,4})"
 )
 _LINE = re.compile(r"[^\n][^\n•]*")
-# Text copied from a page can lose the line break between a list's last marker and the next paragraph.
-_LOST_BREAK = re.compile(r"\x02(?=(?:It|The|This|These|There|In|If|However|You)\b)")
+# Text copied from a page or a cell can lose the line break after a list, or before the references.
+_LOST_BREAKS = (
+    ("•", re.compile(r"\x02(?=(?:It|The|This|These|There|In|If|However|You)\b)")),
+    ("References:", re.compile(r"[.\x02] (?=References:)")),
+    ("考", re.compile(r"[。\x02](?=[参參]考(?:[资資]料|文[献獻])[:：])")),
+)
 _RULE = re.compile(r"[-=|: \x03]+")
 _CELL = re.compile(r"(?:\\\||[^|])+|(?<=\|)(?=\|)")
 _CONTENT = re.compile(r"[^\W_]|[\x01\x02]")
@@ -86,8 +90,8 @@ def split_lines(view: str) -> list[Line]:
 
 def _stretches(view: str) -> Iterator[re.Match[str]]:
     start = 0
-    lost_breaks = _LOST_BREAK.finditer(view) if "•" in view else ()
-    for end in [*(marker.end() for marker in lost_breaks), len(view)]:
+    lost_breaks = [match.end() for sign, pattern in _LOST_BREAKS if sign in view for match in pattern.finditer(view)]
+    for end in [*sorted(lost_breaks), len(view)]:
         yield from _LINE.finditer(view, start, end)
         start = end
 
@@ -155,10 +159,10 @@ def _is_title(view: str, line: Line, following: Line | None) -> bool:
     """Whether a line with no # works as a heading: a few words with no stop, above the text that they name."""
     if following is None or len(line.text) > 120 or line.text.rstrip(_TRAILING).endswith(_CLOSED):
         return False
-    if line.prefix and following.prefix and following.indent <= line.indent:
-        # A numbered line may head bullets at its own indent, and 一、 may head any other list.
-        if _rank(following.prefix) <= _rank(line.prefix):
-            return False
+    # A numbered line may head bullets at its own indent, and 一、 may head any other list.
+    in_one_list = line.prefix and following.prefix and following.indent <= line.indent
+    if in_one_list and _rank(following.prefix) <= _rank(line.prefix):
+        return False
     words = len(_UNIT.findall(line.text))
     emphasised = line.text.endswith(HIDDEN) and HIDDEN in view[max(0, line.start - 8) : line.start]
     if line.prefix and not following.prefix and following.after_gap and following.indent <= line.indent:

@@ -24,7 +24,8 @@ _NOTHING_FOLLOWS = re.compile(r" ?(?:[)）\[|]|[,;，、] ?\[|[.。]?[ \t]*(?:\n
 _SENTENCE_ENDS = re.compile(r" ?(?:[.。\[|\n]|\Z)")
 _NEEDS_OBJECT = re.compile(
     r"(?:\b(?:an?|the|this|our|your|its|their|at|in|on|to|of|from|for|with|by|via|and|or|is|are|see|visit|use|using"
-    r"|read|check|out|open|click|download|try|contact)|[:：在是见見问問看击擊载載考阅閱到过過录錄开開用的]|^[\W\d]*) ?$",
+    r"|read|check|out|open|click|download|try|contact)|[:：在是见見问問看击擊载載考阅閱到过過录錄开開用的]"
+    r"|^[\W\d]*) ?$",
     re.IGNORECASE,
 )
 _NAMES_A_SOURCE = re.compile(r"sources?|ref|[来來]源|出[处處]", re.IGNORECASE)

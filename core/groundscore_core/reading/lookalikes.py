@@ -9,10 +9,13 @@ _SURELY_VALUES = re.compile(
     re.IGNORECASE,
 )
 _PERHAPS_VALUES = re.compile(
-    r"(?:\b(?:interval|range|between|within|in|on|to|of|is|are|be|as|like|array|list|vector|returns?|gives?|prints?)"
+    r"(?:\b(?:interval|range|between|within|over|in|on|to|of|is|are|be|as|like|array|list|vector|returns?|gives?"
+    r"|prints?)"
     r"|[在为為是于於到]|[范範][围圍]|列表|返回|取值)[:：]? ?$",
     re.IGNORECASE,
 )
+_IS = re.compile(r"\b(?:is|equals|returns|becomes) $")
+_IN_MATRIX = re.compile(r"\[\[[\d, ]+\](?:, ?\[[\d, ]+\])*, ?$")
 _VALUES_AFTER = re.compile(r" ?(?:之[间間]|[区區][间間]|的?[范範][围圍][内內]|(?:range|interval|scale)\b)")
 _VARIABLE = re.compile(
     r"(?:(?<![0-9A-Za-z])(?:arr|argv|args|nums|lst|vec|buf|obj|xs|my[A-Z][a-z]+|[a-z]+_[a-z_]+)"
@@ -30,6 +33,9 @@ def is_values(text: str, start: int, end: int, numbers: list[int], all_known: bo
     """Whether the bracketed numbers at `text[start:end]` are an interval or an array."""
     before = text[max(0, start - _CONTEXT) : start]
     if _SURELY_VALUES.search(before) or _VALUES_AFTER.match(text, end):
+        return True
+    nested = (before.endswith("[") and text.startswith(",", end)) or _IN_MATRIX.search(before)
+    if nested or (_IS.search(before) and _GOES_ON.match(text, end)):
         return True
     from_zero = len(numbers) == 2 and numbers[0] == 0 and numbers[1] % 10 in (0, 1, 5)
     return not all_known and (from_zero or bool(_PERHAPS_VALUES.search(before)))

@@ -54,7 +54,7 @@ def _take_all(view: str, style: Style, index: SourceIndex, markers: list[Marker]
 def _take(style: Style, index: SourceIndex, markers: list[Marker], match: re.Match[str]) -> str:
     targets = style.read(match, index)
     if not targets:
-        return match[0]
+        return _keep_words(match, HIDDEN) if style.read is links.read_link else match[0]
     start, end = match.span()
     if style.read is links.read_link and not links.stands_apart(match):
         markers.append(Marker(match.end("words"), end, targets))

@@ -23,8 +23,10 @@ _URL = re.compile(URL)
 _LIST_NUMBER = re.compile(r"\d+")
 _YEAR = re.compile(r"\((?:19|20)\d\d\)|, (?:19|20)\d\d\.|\[[A-Z/]{1,5}\]")
 _CITED_SENTENCE = re.compile(rf"(?:(?:[^\s\x02]+ ){{3}}[^\s\x02]+|[{HAN}]{{7}})[ .。]{{0,2}}\x02[\x02 .。]*$")
+_SAYS = ("says ", "states ", "notes ", "reports ", "shows ", "found ", "提到", "指出", "显示", "顯示")
 _AROUND_TITLE = ' \t:：.。-–—*_《》"“”'
 _LONGEST_ENTRY = 2000
+_LONGEST_NAME = 80
 
 
 class References(Struct):
@@ -44,7 +46,8 @@ def take_references(
     answer: str, lines: list[Line], markers: list[Marker], index: SourceIndex
 ) -> tuple[list[Line], References]:
     """The lines that are left once reference lists and footnote definitions are taken out, and what those say."""
-    references, body = References(), []
+    references = References()
+    body: list[Line] = []
     starts = [marker.start for marker in markers]
     cited: set[str] = set()
     in_list = False
@@ -56,7 +59,7 @@ def take_references(
             following = lines[at + 1 : at + 2]
             if in_list := all(_is_entry(answer, entry, index) for entry in following):
                 continue
-        elif title and _is_inline_list(line.text[title.end() :], index):
+        elif title and _is_inline_list(line.text[title.end() :], bool(body) and line is lines[-1], index):
             if body and MARKER not in body[-1].text and not WORD.search(line.text, title.end()):
                 # "Source: [2]" under text with no marker of its own is that text's citation.
                 for marker in own:
@@ -75,15 +78,18 @@ def take_references(
     return body, references
 
 
-def _is_inline_list(rest: str, index: SourceIndex) -> bool:
+def _is_inline_list(rest: str, closes_answer: bool, index: SourceIndex) -> bool:
     """Whether what follows "Sources:" on its line lists sources."""
+    if closes_answer and len(rest) <= _LONGEST_NAME and MARKER not in rest and not rest.endswith((".", "。")):
+        return True
     return not WORD.search(rest) or rest.startswith(MARKER) or index.named(_title(rest)) is not None
 
 
 def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str]) -> bool:
     if _DEFINITION.match(line.text):
         return True
-    repeats = label.targets[0].name in cited
+    is_subject = line.text.lstrip(MARKER + " ").startswith(_SAYS)
+    repeats = label.targets[0].name in cited and not is_subject
     has_url = bool(_URL.search(answer, label.end, line.end))
     return repeats and (has_url or line.after_gap)
 
@@ -98,7 +104,9 @@ def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
     if not has_url and _CITED_SENTENCE.search(line.text[-200:]):
         return False
     is_sentence = line.text.rstrip(MARKER + HIDDEN + " ").endswith((".", "。", "!", "！", "?", "？", ":", "："))
-    return bool(line.prefix or _YEAR.search(line.text)) or (not is_sentence and (has_url or not line.after_gap))
+    return bool(line.prefix or (line.indent and not line.after_gap) or _YEAR.search(line.text)) or (
+        not is_sentence and (has_url or not line.after_gap)
+    )
 
 
 def _title(text: str) -> str:

@@ -9,7 +9,7 @@ from groundscore_core.reading.blocks import Span
 from groundscore_core.reading.view import HAN, HIDDEN, MARKER
 
 _STOP = re.compile(
-    r"""(?P<stop>[.!?。！？][.!?。！？]*+)(?P<closers>["'”’」』)）\x03]*+)"""
+    r"""(?P<stop>[.!?。！？…][.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
     r"(?P<markers>(?:[\s,，、\x03]{0,5}\x02[\x02\x03]*+)+[.。]?(?:[”」)）\x03]|\"(?!\w))*)?(?P<space>\s*+)"
 )
 _QUOTED = re.compile(
@@ -25,7 +25,7 @@ _BARE_REPLY = re.compile(
 )
 _ORDINAL = re.compile(r"(?:^(?:Step )?|[:;：；] ?|(?P<after_comma>[,，] ?(?:and )?))(?P<number>\d{1,2})$")
 _TITLES = frozenset(
-    "Dr Mr Mrs Ms Prof Mt Gen Sen Rep Gov Rev Lt Col Sgt Capt Hon Pres Ft e.g i.e E.g I.e vs v cf viz approx Approx".split()  # noqa: SIM905
+    "Dr Mr Mrs Ms Prof Mt Gen Sen Rep Gov Rev Lt Col Sgt Capt Ft e.g i.e E.g I.e vs v cf viz approx Approx".split()  # noqa: SIM905
 )
 _BEFORE_A_NUMBER = frozenset(
     "no nos fig figs eq vol p pp ch sec art ca c est ext tel ver rs para max min al".split()  # noqa: SIM905
@@ -72,6 +72,8 @@ def _ends_sentence(text: str, opening: int, stop: re.Match[str]) -> bool:
     # No judge can check "Yes." alone, so it stays with the sentence that explains it.
     if at - opening < 10 and _BARE_REPLY.fullmatch(text, opening, at):
         return bool(stop["markers"])
+    if stop["stop"].endswith("…"):
+        return _is_marked(text, stop) and not following.islower()
     if not stop["stop"].isascii():
         return bool(stop["markers"]) or not (stop["closers"].strip(HIDDEN) and _SPEECH_TAG.match(text, stop.end()))
     if not (stop["space"] or stop["markers"]):
@@ -96,6 +98,8 @@ def _ends_english_sentence(before: str, stop: re.Match[str], text: str) -> bool:
     if next_word[:1].isdigit() and word.lower() in _BEFORE_A_NUMBER:
         return False
     if (goes_on or text[stop.end()] == "(") and ("." in word or word.lower() in _SHORT_FORMS):
+        return False
+    if goes_on and word.istitle() and len(word) <= 4:
         return False
     if word.lower() in ("a.m", "p.m"):
         return not _AFTER_A_TIME.fullmatch(next_word)

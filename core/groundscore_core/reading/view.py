@@ -15,7 +15,7 @@ WORD = re.compile(r"[^\W_]")
 
 _CONTROLS = re.compile("[\x00-\x03\r\u200b\u2028\u2029\ufeff]")
 _CONTROL_VIEW = {"\r": "\n", "\u2028": "\n", "\u2029": "\n"}
-_THINK = "think|thinking|thought|reasoning|scratchpad"
+_THINK = "think|thinking|thought|reasoning|scratchpad|THINK|THINKING"
 _NOT_PROSE = re.compile(
     rf"""(?=[`~<$\\\#])(?:
       (?P<block>
@@ -49,7 +49,12 @@ _TAG_VIEW = {
     **dict.fromkeys(("p", "/p", "div", "/div", "hr", "table", "/table", "blockquote", "/summary"), "\n\n"),
     **{f"h{level}": "\n# " for level in range(1, 7)},
     **{f"/h{level}": "\n" for level in range(1, 7)},
-    **{"br": "\n", "li": "\n- ", "/li": "\n", "summary": "\n# ", "tr": "\n|", "/td": "|", "/th": "|", "sup": "^"},
+    **dict.fromkeys(("br", "/li"), "\n"),
+    **dict.fromkeys(("/td", "/th"), "|"),
+    "li": "\n- ",
+    "summary": "\n# ",
+    "tr": "\n|",
+    "sup": "^",
 }
 _TABLE_LINE = re.compile(r"^ *\|.*<br.*", re.MULTILINE)
 _BREAK = re.compile(r"<br ?/?>")
