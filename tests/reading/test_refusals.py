@@ -33,6 +33,7 @@ from tests.reading.helpers import cited, claims, read
         "It's unclear from the sources how deep it is.",
         "從提供的資料中無法得知公園的面積。",
         "抱歉，这超出了我的知识范围。",
+        "I'm sorry to hear about that. I can't advise on it. You need to contact your doctor.",
         "暂无相关信息。",
         "我不知道。",
         "抱歉，我无法回答这个问题。",

@@ -86,7 +86,8 @@ TOPIC = _any_of(
 # These refuse even beside a marker, since models cite the sources that they searched in vain.
 SURE = _any_of(
     rf"{_I}(?: \w+ly| also| just| still)?{_CANNOT} {_ADVERBS}{_TELL}\b(?! but\b|[^,]* enough\W*$)",
-    rf"{_I} {_ADVERBS}(?:do(?: not|n't) {_ADVERBS}(?:know|have|possess|see|find)|(?:have|found|see) no|lack|neither)"
+    rf"{_I} {_ADVERBS}(?:do(?: not|n't) {_ADVERBS}(?:know|have|possess|see|find|provide)"
+    "|(?:have|found|see) no|lack|neither)"
     r"\b(?! (?:any )?doubt)",
     rf"{_I}(?: (?:could|can) find no|(?:'m| am) (?:not (?:sure|certain|aware|familiar)|unsure|unaware)"
     r"| (?:must|have to) decline| have(?: not|n't) (?:found|been (?:given|provided)))",
@@ -106,7 +107,8 @@ ZH_SURE = _any_of(
 LIKELY = _any_of(
     r"(?:(?:so|and|sorry|unfortunately) )?(?:there(?:'s| is| are| was)(?: \w+ly)?"
     rf"(?: no|n't (?:any|enough)| not (?:enough|sufficient)| insufficient)|no|not enough|insufficient) {_INFORMATION}"
-    r"(?:\W*$| (?:about|on|regarding|for|of|to answer|as to|(?:(?:is|was|are|were) )?(?:available|provided|found))\b)",
+    r"(?:\W*$| (?:about|on|regarding|for|of|to answer|as to|explaining|indicating"
+    r"|(?:(?:is|was|are|were) )?(?:available|provided|found))\b)",
     r"no (?:relevant )?(?:results|documents|sources) (?:were )?found",
     rf"(?:the|this|that) (?:source|document|text|passage|article|excerpt) {_SILENT}",
     rf"we(?:{_CANNOT} (?:find|answer|determine)| (?:do(?: not|n't) have|have no) {_INFORMATION})",

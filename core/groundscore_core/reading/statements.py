@@ -11,6 +11,7 @@ from groundscore_core.reading.view import HIDDEN, WORD, plain_text
 from groundscore_schemas.reading import Statement
 
 _LONGEST_HEADER = 120
+_LONGEST_GREETING = 40
 
 
 class StatementFinder:
@@ -50,8 +51,10 @@ class StatementFinder:
         return statements
 
     def _asserts(self, claim: str, start: int, end: int) -> bool:
+        if not WORD.search(claim):
+            return False
         if self._is_cited(start, end):
-            return bool(WORD.search(claim)) and (len(claim) > 40 or not is_courtesy(normalised(claim)))
+            return len(claim) > _LONGEST_GREETING or not is_courtesy(normalised(claim))
         return bool(WORD.search(self._view, start, end)) and not is_aside(normalised(claim))
 
     def _follows_up(self, statement: Statement) -> bool:
