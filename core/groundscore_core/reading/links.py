@@ -16,8 +16,8 @@ IMAGE = re.compile(r"!\[[^\[\]\n]{0,300}\]\([^()\n]{0,2000}\)")
 
 _CONTEXT = 30
 _NUMBER = re.compile(r"[\[【^]*(?:(?:source|doc|ref|citation|[来來]源)[ _:]?)?(\d{1,3})[\]】^]*", re.IGNORECASE)
-_SOURCE_LABEL = r"(?:\b(?:sources?|references?|via)|[来來]源|出[处處]|[参參]考)[:：] ?"
-_LABELLED = re.compile(rf"{_SOURCE_LABEL}[<\[]?$", re.IGNORECASE)
+SOURCE_LABEL = r"(?:\b(?:sources?|via)|[来來]源|出[处處]|[参參]考)[:：] ?"
+_LABELLED = re.compile(rf"(?:{SOURCE_LABEL}|references?: )[<\[]?$", re.IGNORECASE)
 _ATTRIBUTED = re.compile(r"(?:according to|reported by|\bper|根[据據])(?: the)? ?$", re.IGNORECASE)
 _SET_APART = re.compile(r"(?:[(（](?:see )?|[.!?。！？][\"”]?|[)\x02][,;，、]?) ?$")
 _NOTHING_FOLLOWS = re.compile(r" ?(?:[)）\[|]|[,;，、] ?\[|[.。]?[ \t]*(?:\n|\Z)| (?:It|The|This|They|There|In|A)\b)")

@@ -12,12 +12,10 @@ from groundscore_core.reading.view import HIDDEN, MARKER, trim_url
 from groundscore_schemas.reading import MarkerStyle
 
 _TASK_BOX = re.compile(r"\[(?:(?<=[-*+.] \[)[ xX✓]\](?= )|cite_start\])")
-_AROUND_MARKERS = re.compile(
-    r"<sup>[\x02, ]++</sup>|\\\x02+|\^\x02+\^?"
-    r"|[(（](?:(?:sources?|see|via|[来來]源|出[处處]|[参參]考)[:：]? ?)?\x02[\x02,;，、 ]*+[)）]"
-    r"|(?<=[.。!?！？] )sources?: ?\x02+|(?<=[。！？])(?:[来來]源|出[处處])[:：] ?\x02+",
-    re.IGNORECASE,
-)
+_RAISED = r"<sup>[\x02, ]++</sup>|\^\x02+\^?"
+_IN_PARENTHESES = rf"[(（](?:{links.SOURCE_LABEL}|see |via )?\x02[\x02,;，、 ]*+[)）]"
+_LABELLED_AFTER_STOP = rf"(?:(?<=[.!?] )|(?<=[。！？])){links.SOURCE_LABEL}\x02+"
+_AROUND_MARKERS = re.compile(rf"{_RAISED}|{_IN_PARENTHESES}|{_LABELLED_AFTER_STOP}|\\\x02+", re.IGNORECASE)
 _RANGE_OF_MARKERS = re.compile(r"\[(\d{1,3})\]([-–~])\[(\d{1,3})\]")
 
 
