@@ -19,7 +19,7 @@ _TEXTS_AT_ONCE = 100
 # A page ends at 500 items or once it holds 4 MB. The size of a stored value is known without reading it.
 _ITEMS = """
     SELECT position, item_id, tags, digest, salt, CASE WHEN $3 THEN body END FROM (
-        SELECT *, sum(octet_length(body)) OVER (ORDER BY position ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before
+        SELECT *, sum(octet_length(body)) OVER (ORDER BY position) - octet_length(body) AS before
         FROM (SELECT * FROM items WHERE run_id = $1 AND position > $2::bigint ORDER BY position LIMIT 500) AS item
         LEFT JOIN LATERAL (
             SELECT salt, body FROM item_texts WHERE run_id = $1 AND position = item.position LIMIT 1

@@ -34,7 +34,8 @@ async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> lis
         """
         SELECT id FROM runs
         WHERE project_id = $1 AND system = $2 AND purpose <> 'meta_eval' AND finished_at IS NOT NULL
-            AND created_at >= coalesce($3::timestamptz, '-infinity') AND created_at < coalesce($4::timestamptz, 'infinity')
+            AND created_at >= coalesce($3::timestamptz, '-infinity')
+            AND created_at < coalesce($4::timestamptz, 'infinity')
         ORDER BY id
         """,
         project_id,
@@ -111,7 +112,8 @@ class Scope:
         rows = self._view.fetch(
             """
             SELECT id FROM runs
-            WHERE project_id = $1 AND system = (SELECT system FROM runs WHERE id = $2) AND purpose = 'scoring' AND id < $2
+            WHERE project_id = $1 AND system = (SELECT system FROM runs WHERE id = $2)
+                AND purpose = 'scoring' AND id < $2
             ORDER BY id DESC LIMIT $3
             """,
             self._view.project_id,

@@ -51,9 +51,8 @@ def verify_bundle(file: IO[bytes], pinned: Sequence[PublicKey], earlier: str | N
     if head.origin != origin_of(manifest.project):
         report.fail(f"the checkpoint is of the log {head.origin}, not of project {manifest.project}")
     whose = "is pinned" if signer in pinned else "a pinned key handed over to"
-    report.checked.append(
-        f"The bundle of {', '.join(manifest.runs[:3])}{'...' * (len(manifest.runs) > 3)} is signed by {signer.label}, which {whose}."
-    )
+    covers = f"run {manifest.scope.run}" if manifest.scope.run else f"system {manifest.scope.system!r}"
+    report.checked.append(f"The bundle of {covers} is signed by {signer.label}, which {whose}.")
     report.checked.append(f"Events proven to be in the signed log of {head.size:,}: {len(manifest.events):,}.")
 
     def lines(name: str, kind: type[T]) -> Iterator[T]:
