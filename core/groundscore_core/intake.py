@@ -11,16 +11,18 @@ import msgspec
 from msgspec import Raw
 
 from groundscore_core.responses import from_response
-from groundscore_core.strict_json import decode, first_elements, validation_fault
+from groundscore_core.strict_json import decode, encode, first_elements, validation_fault
 from groundscore_schemas import limits
-from groundscore_schemas.errors import Fault, Invalid
+from groundscore_schemas.errors import Fault, Invalid, Malformed
 from groundscore_schemas.items import CitedSpan, Item, PostedItem, PostedSource, Source
 from groundscore_schemas.responses import ResponseFormat
 
-# Names a field of the batch's nth item, or the item itself where the field is "".
-Locate = Callable[[int, str], str]
+Entry = Raw | bytes | dict[str, Any]
+# Names a field of an item as its author knows it, or the item itself where the field is "".
+Locate = Callable[[str], str]
 
 _NAMED_FIELDS = 20
+_MOST_FAULTS = 2 * limits.REQUEST_ITEMS
 _LIST_LIMITS = {"sources": limits.ITEM_SOURCES, "citations": limits.ITEM_CITATIONS}
 _FIELDS = {info.name: info for info in msgspec.structs.fields(PostedItem)}
 _decode_item = msgspec.json.Decoder(PostedItem).decode
@@ -34,34 +36,46 @@ class Batch:
     warnings: list[str] = field(default_factory=list)
 
 
-def in_request(index: int, path: str) -> str:
-    return f"items[{index}].{path}".rstrip(".")
+class Intake:
+    """Checks a batch item by item, and gathers its faults. An item without an id is named after its position."""
+
+    def __init__(self, first_position: int = 0, response_format: ResponseFormat | None = None) -> None:
+        self._position, self._format = first_position, response_format
+        self._faults: list[Fault] = []
+        self._seen: dict[str, str] = {}
+        self.unknown_fields: set[str] = set()
+
+    def admit(self, entry: Entry, locate: Locate) -> Item | None:
+        self._position += 1
+        try:
+            item = _item(_as_json(entry, self._format), f"item-{self._position}", self.unknown_fields)
+            if item.id in self._seen:
+                raise Invalid("Bad item", [Fault("id", f"Duplicate id: {self._seen[item.id]} has it too", item.id)])
+        except (Invalid, Malformed) as error:
+            found = error.faults or [Fault("", error.detail)]
+            self._faults += [Fault(locate(fault.location), fault.message, fault.item_id) for fault in found]
+            if len(self._faults) > _MOST_FAULTS:
+                raise refusal(self._faults) from None
+            return None
+        self._seen[item.id] = locate("")
+        return item
+
+    def refuse_if_faulty(self) -> None:
+        if self._faults:
+            raise refusal(self._faults)
 
 
 def admit(
-    posted: Iterable[Raw | dict[str, Any]],
+    posted: Iterable[Entry],
     first_position: int = 0,
     response_format: ResponseFormat | None = None,
-    locate: Locate = in_request,
+    locate: Callable[[int, str], str] = lambda index, path: f"items[{index}].{path}".rstrip("."),
 ) -> Batch:
-    """Validate a batch whole. An item without an id is named after its position in the run."""
-    batch, faults = Batch(), []
-    unknown: set[str] = set()
-    seen: dict[str, int] = {}
-    for index, entry in enumerate(posted):
-        try:
-            item = _item(_as_json(entry, response_format), f"item-{first_position + index + 1}", unknown)
-        except Invalid as error:
-            found = error.faults or [Fault("", error.detail)]
-            faults += [Fault(locate(index, fault.location), fault.message, fault.item_id) for fault in found]
-            continue
-        if (earlier := seen.setdefault(item.id, index)) != index:
-            faults.append(Fault(locate(index, "id"), f"Duplicate id: {locate(earlier, '')} has it too", item.id))
-        batch.items.append(item)
-    if faults:
-        raise refusal(faults)
-    batch.warnings = unknown_field_warnings(unknown)
-    return batch
+    """Validate a batch whole. `locate` names a field of its nth item."""
+    intake = Intake(first_position, response_format)
+    items = [intake.admit(entry, functools.partial(locate, index)) for index, entry in enumerate(posted)]
+    intake.refuse_if_faulty()
+    return Batch([item for item in items if item], unknown_field_warnings(intake.unknown_fields))
 
 
 def refusal(faults: Sequence[Fault]) -> Invalid:
@@ -79,10 +93,10 @@ def question_key(question: str | None) -> bytes | None:
     return hashlib.sha256(folded.encode()).digest()[:16] if folded else None
 
 
-def _as_json(entry: Raw | dict[str, Any], response_format: ResponseFormat | None) -> Raw | bytes:
+def _as_json(entry: Entry, response_format: ResponseFormat | None) -> Raw | bytes:
     if response_format:
         entry = from_response(response_format, entry if isinstance(entry, dict) else decode(entry, dict[str, Any]))
-    return msgspec.json.encode(entry) if isinstance(entry, dict) else entry
+    return encode(entry) if isinstance(entry, dict) else entry
 
 
 def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
@@ -108,7 +122,9 @@ def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
     if posted.citations is not None:
         item.citations = [CitedSpan(span.start, span.end, str(span.source_id)) for span in posted.citations]
     if posted.tags:
-        item.tags = {tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in posted.tags.items()}
+        item.tags = {
+            tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in posted.tags.items()
+        }
     if faults := _inconsistencies(item):
         raise Invalid("Bad item", faults)
     return item

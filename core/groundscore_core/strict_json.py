@@ -23,6 +23,20 @@ def decode(body: bytes | Raw, shape: type[T]) -> T:
         raise Malformed("The JSON is nested too deeply.") from None
 
 
+def encode(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        raise Invalid("The text holds half of a surrogate pair, which is not Unicode.") from None
+    except RecursionError:
+        raise Invalid("The JSON is nested too deeply.") from None
+
+
+def convert(value: object, shape: type[T]) -> T:
+    """Check plain values, such as a command's options, as a request's body would be."""
+    return decode(encode(value), shape)
+
+
 def validation_fault(error: Exception, within: str = "") -> Fault:
     message, _, path = str(error).partition(" - at `$")
     return Fault((within + path.rstrip("`")).lstrip("."), message[:300])

@@ -4,9 +4,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Metric
+from groundscore_schemas.items import Item
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import Run
+from groundscore_schemas.samples import Corrected
 from groundscore_schemas.spend import Cost
 from groundscore_schemas.trust import Trust
 
@@ -105,6 +107,7 @@ class Scorecard(Scores):
     reading: ReadingOptions
     links_checked: bool
     warnings: list[str]
+    corrected: Corrected | None = None
 
 
 class ScoredRun(Struct):
@@ -113,3 +116,10 @@ class ScoredRun(Struct):
     run: Run
     scorecard: Scorecard
     items: list[ItemResult]
+
+
+class ItemDetail(Struct):
+    """An item and its verdicts. `item` is null once its text is erased."""
+
+    item: Item | None
+    result: ItemResult

@@ -18,6 +18,7 @@ class Settings(msgspec.Struct, frozen=True):
     data_dir: str = ""
     cache_dir: str = ""
     signing_key_file: str = ""
+    allowed_networks: str = ""
     key_requests_per_minute: Annotated[int, msgspec.Meta(ge=1)] = 60_000
     max_queued_items: Annotated[int, msgspec.Meta(ge=1)] = 2_000_000
     lease_seconds: Annotated[float, msgspec.Meta(ge=1)] = 15

@@ -40,13 +40,17 @@ def score(tallies: Tallies, all_posted: bool = True) -> Scores:
 
 
 def worst_rows(tallies: Tallies) -> NDArray[np.intp]:
-    """The worst 5% of the items that had anything to check: by share of failures, then by number, then as posted."""
+    rows = worst_first(tallies)
+    return rows[: math.ceil(len(rows) * WORST_SHARE)]
+
+
+def worst_first(tallies: Tallies) -> NDArray[np.intp]:
+    """The items that had anything to check: by share of failures, then by number, then as posted."""
     checked = tallies.column("faithfulness_checked + precision_checked")
     rows = np.flatnonzero(checked > 0)
     passed = tallies.column("faithful + counting_citations", rows) - tallies.column("dead_citations", rows)
     failures = np.clip(checked[rows] - passed, 0, checked[rows])
-    order = np.lexsort((-failures, -failures / checked[rows]))
-    return rows[order[: math.ceil(len(rows) * WORST_SHARE)]]
+    return rows[np.lexsort((-failures, -failures / checked[rows]))]
 
 
 def _metrics(tallies: Tallies, rows: Rows) -> dict[str, Any]:

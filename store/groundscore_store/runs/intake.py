@@ -12,15 +12,17 @@ from groundscore_core.audit.merkle import root_of
 from groundscore_core.intake import Batch, admit, question_key, refusal
 from groundscore_core.leaves import item_leaf
 from groundscore_core.scoring.plan import REFERENCE_METRICS
-from groundscore_schemas.errors import Conflict, Fault, Overloaded
+from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
+from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, lock, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.judges.versions import resolve_judge
+from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.records import get_run, run_from
 from groundscore_store.settings import load_settings
@@ -28,6 +30,10 @@ from groundscore_store.texts import seal_text
 from groundscore_store.threads import off_loop
 
 _KEPT_WARNINGS = 50
+_CHANGING_COLUMNS = (
+    *("options", "status", "status_reason", "open", "round"),
+    *("item_count", "scored", "unjudged", "warnings", "trace_parent", "finished_at"),
+)
 _encode = msgspec.json.Encoder().encode
 
 
@@ -80,6 +86,8 @@ async def open_run(
     conn: Connection, caller: Caller, options: RunOptions, purpose: Purpose = "scoring", run_id: str | None = None
 ) -> Run:
     judge = await resolve_judge(conn, caller, options.judge)
+    if options.embedding_model:
+        _check_embedding_model(options.embedding_model)
     options = _settled(options, judge, purpose)
     trace: dict[str, str] = {}
     propagate.inject(trace)
@@ -109,6 +117,7 @@ async def open_run(
         system=options.system,
         judge_version=judge.id,
         options=options,
+        rows=[await bind_rows(conn, "runs", skip=_CHANGING_COLUMNS, id=row["id"])],
     )
     return run_from(row)
 
@@ -136,6 +145,12 @@ async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *,
     if row is None:
         raise _closed(await get_run(conn, caller.project_id, run.id))
     return run_from(row)
+
+
+def _check_embedding_model(name: str) -> None:
+    provider, _, model = name.partition(":")
+    if not model.strip() or find_provider(provider).api != "openai":
+        raise Invalid("`embedding_model` must be PROVIDER:MODEL, of a provider that speaks OpenAI's API.")
 
 
 def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunOptions:

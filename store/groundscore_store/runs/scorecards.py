@@ -13,6 +13,7 @@ from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Scorecard, Scores
 from groundscore_schemas.trust import Trust
 from groundscore_store.access import Caller
+from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.runs.items import decode_tags
@@ -58,7 +59,7 @@ async def build_scorecard(db: Queryable, project_id: str, run: Run, leaves: Root
         created_at=datetime.now(UTC),
         judge=run.judge,
         judge_version_id=run.judge_version_id,
-        trust=await _trust(db, project_id, run, scores),
+        trust=await trust_for(db, project_id, run.judge_version_id, scores),
         cost=await run_cost(db, run.id),
         reading=run.options.reading,
         links_checked=run.options.check_urls,
@@ -71,11 +72,11 @@ async def current_scorecard(db: Pool, project_id: str, run: Run) -> Scorecard:
     if run.finished_at is None:
         return await build_scorecard(db, project_id, run)
     scorecard = await stored_scorecard(db, run.id)
-    if await _trust(db, project_id, run, scorecard) == scorecard.trust:
+    if await trust_for(db, project_id, run.judge_version_id, scorecard) == scorecard.trust:
         return scorecard
     async with transaction(db) as conn:
         scorecard = await lock_scorecard(conn, run.id)
-        trust = await _trust(conn, project_id, run, scorecard)
+        trust = await trust_for(conn, project_id, run.judge_version_id, scorecard)
         if trust == scorecard.trust:
             return scorecard
         revised = msgspec.structs.replace(scorecard, trust=trust)
@@ -144,13 +145,15 @@ async def add_revision(
         results=scorecard.counts.scored + scorecard.counts.unjudged,
         results_root=root.hex(),
         sha256=hashlib.sha256(body).hexdigest(),
+        meta_evaluation=scorecard.trust.meta_evaluation_id,
+        rows=[await bind_rows(conn, "scorecards", run_id=scorecard.run_id, revision=revision)],
         **data,
     )
     return scorecard
 
 
-async def _trust(db: Queryable, project_id: str, run: Run, scores: Scores) -> Trust:
+async def trust_for(db: Queryable, project_id: str, judge_version_id: str, scores: Scores) -> Trust:
     strata: dict[str, list[str]] = {}
     for part in scores.slices:
         strata.setdefault(part.tag, []).append(part.value)
-    return await assess_trust(db, project_id, run.judge_version_id, scores.languages, strata)
+    return await assess_trust(db, project_id, judge_version_id, scores.languages, strata)

@@ -1,0 +1,3 @@
+from groundscore_cli.main import main
+
+main(prog_name="groundscore")

@@ -1,0 +1,150 @@
+"""The CLI's way to the API: a team's service if GROUNDSCORE_URL is set, and otherwise the embedded one."""
+
+import os
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import httpx
+import msgspec
+
+from groundscore_cli.embedded.attach import attach
+from groundscore_cli.exits import BAD_INPUT, INCOMPLETE, Failure, failure_of
+from groundscore_schemas import limits
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import GroundscoreError, Problem
+from groundscore_store.settings import load_settings
+
+T = TypeVar("T")
+
+_PATIENCE_SECONDS = 60
+
+
+class Api:
+    """Keyword arguments are query parameters, left out where they are None."""
+
+    def __init__(self, http: httpx.Client, embedded: bool = False) -> None:
+        self.http = http
+        self.embedded = embedded
+        self._has_answered = False
+
+    def get(self, path: str, shape: type[T], /, **query: Any) -> T:
+        return msgspec.json.decode(self.request("GET", path, query=query).content, type=shape)
+
+    def post(self, path: str, body: object, shape: type[T], /, **query: Any) -> T:
+        return self.send("POST", path, body, shape, **query)
+
+    def send(self, method: str, path: str, body: object, shape: type[T], /, **query: Any) -> T:
+        """`body` is sent as it is if it is bytes, and otherwise as JSON."""
+        return msgspec.json.decode(self.request(method, path, body, query).content, type=shape)
+
+    def each(self, path: str, shape: type[T], /, **query: Any) -> Iterator[T]:
+        """Every entry of a paged list."""
+        while True:
+            page: Page[Any] = self.get(path, Page[shape], limit=limits.PAGE_SIZE, **query)  # type: ignore[valid-type]
+            yield from page.data
+            if not page.has_more:
+                return
+            query["after"] = page.data[-1].id
+
+    @contextmanager
+    def stream(self, path: str, /, **query: Any) -> Iterator[httpx.Response]:
+        try:
+            with self.http.stream("GET", path, params=_given(query)) as response:
+                if response.is_error:
+                    response.read()
+                    raise _refusal(response)
+                yield response
+        except httpx.TransportError as error:
+            raise self._unreachable(error) from None
+
+    def download(self, path: str, target: Path, /, **query: Any) -> None:
+        """The target appears only once it is whole."""
+        partial = target.with_name(f".{target.name}.partial")
+        try:
+            with self.stream(path, **query) as response, partial.open("wb") as file:
+                file.writelines(response.iter_bytes())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        query: Mapping[str, Any] | None = None,
+        headers: Mapping[str, str] | None = None,
+        *,
+        idempotent: bool = False,
+    ) -> httpx.Response:
+        """Waits out a 429. A GET, or a POST to a route that is `idempotent` by key, also waits out a restart."""
+        content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
+        sent = {**({"Idempotency-Key": uuid.uuid4().hex} if idempotent else {}), **(headers or {})}
+        if not isinstance(body, bytes | None):
+            sent["Content-Type"] = "application/json"
+        repeatable, deadline = idempotent or method == "GET", time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            patient = repeatable and time.monotonic() < deadline
+            try:
+                response = self.http.request(method, path, content=content, params=_given(query or {}), headers=sent)
+            except httpx.TransportError as error:
+                if not (patient and self._has_answered):
+                    raise self._unreachable(error) from None
+                time.sleep(1)
+                continue
+            self._has_answered = True
+            if response.is_success:
+                return response
+            pause = response.headers.get("retry-after", "")
+            if not ((response.status_code == 429 and pause) or (response.status_code in (502, 503, 504) and patient)):
+                raise _refusal(response)
+            time.sleep(int(pause) if pause.isdigit() else 1)
+
+    def _unreachable(self, error: Exception) -> Failure:
+        address = self.http.base_url.copy_with(userinfo=b"")
+        return Failure(f"Lost or could not reach the service at {address}: {error}", INCOMPLETE)
+
+
+@contextmanager
+def connect() -> Iterator[Api]:
+    url, key = os.environ.get("GROUNDSCORE_URL"), os.environ.get("GROUNDSCORE_API_KEY", "").strip()
+    embedded = not url
+    with ExitStack() as stack:
+        if not url:
+            service = stack.enter_context(attach(load_settings()))
+            url, key = service.url, key or service.key
+        elif not url.startswith(("http://", "https://")):
+            raise Failure("GROUNDSCORE_URL must start with http:// or https://.")
+        if not (key and key.isascii() and key.isprintable()):
+            raise Failure("Set GROUNDSCORE_API_KEY to a key of the service at GROUNDSCORE_URL.")
+        http = httpx.Client(
+            base_url=url,
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=httpx.Timeout(limits.WAIT_SECONDS + 30, connect=10),
+            trust_env=not embedded,  # The embedded service's key must not go through a proxy.
+        )
+        yield Api(stack.enter_context(http), embedded)
+
+
+def segment(text: str) -> str:
+    """What a user typed, as one segment of a path."""
+    return quote(text, safe="").replace(".", "%2E")
+
+
+def _given(query: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in query.items() if value is not None}
+
+
+def _refusal(response: httpx.Response) -> Failure:
+    try:
+        problem = msgspec.json.decode(response.content, type=Problem)
+        failure = failure_of(GroundscoreError(problem.detail, problem.errors))
+    except msgspec.DecodeError:
+        failure = Failure(f"The service answered {response.status_code} {response.reason_phrase}.")
+    failure.exit_code = INCOMPLETE if response.is_server_error else BAD_INPUT
+    return failure

@@ -1,0 +1,1 @@
+"""A module for each command, holding a click command of the same name. Its docstring is the command's summary."""

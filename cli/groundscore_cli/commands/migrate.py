@@ -1,0 +1,16 @@
+"""Bring the database's schema up to date."""
+
+import click
+
+from groundscore_cli.operator import on_database
+from groundscore_store.database import Pool
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the database's schema up to date. The API and workers also do so when they start."""
+
+    async def latest(db: Pool) -> str:
+        return str(await db.fetchval("SELECT max(name) FROM migrations"))
+
+    click.echo(f"The schema is up to date, at {on_database(latest)}.")

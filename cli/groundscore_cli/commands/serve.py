@@ -1,0 +1,32 @@
+"""Run the API, the console and workers."""
+
+import click
+
+from groundscore_cli.embedded.host import LOCAL_KEY_NAME, host
+from groundscore_cli.options import address_options
+from groundscore_schemas.keys import KeyRequest, Role
+from groundscore_store.backend import Backend
+from groundscore_store.keys import create_key, list_keys, operator_of
+from groundscore_store.settings import load_settings
+
+
+@click.command()
+@address_options
+@click.option("--workers", type=click.IntRange(0, 64), default=1, show_default=True, help="Worker processes.")
+@click.option("--on-demand", is_flag=True, hidden=True)
+def serve(bind_to: str, port: int, workers: int, on_demand: bool) -> None:
+    """Run the API, the console and workers.
+
+    PostgreSQL and Valkey are started too, unless GROUNDSCORE_DATABASE_URL and GROUNDSCORE_REDIS_URL name your own.
+    """
+    host(load_settings(), (bind_to, port), workers, None if on_demand else _greeting)
+
+
+async def _greeting(backend: Backend, url: str) -> str:
+    lines = [f"groundscore is listening on {url}", f"API reference: {url}/docs"]
+    operator = await operator_of(backend.db)
+    keys = await list_keys(backend.db, operator, 100, None)
+    if not any(key.role == Role.ADMIN and key.name != LOCAL_KEY_NAME for key in keys.data):
+        first = await create_key(backend.db, operator, KeyRequest(Role.ADMIN, "first admin"))
+        lines.append(f"Admin key, shown only this once: {first.key}")
+    return "\n".join(lines)

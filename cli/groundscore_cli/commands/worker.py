@@ -1,0 +1,20 @@
+"""Run a worker alone, on your own servers."""
+
+import click
+
+from groundscore_cli.processes import connected, on_stop_signal, require_servers, run_process
+from groundscore_store.settings import load_settings
+from groundscore_workers.worker import Worker
+
+
+@click.command(help=__doc__)
+def worker() -> None:
+    settings = require_servers(load_settings())
+
+    async def work() -> None:
+        async with connected(settings) as backend:
+            running = Worker(backend)
+            on_stop_signal(running.stop)
+            await running.run()
+
+    run_process("worker", work())

@@ -1,0 +1,62 @@
+"""Child processes that never outlive this one."""
+
+import ctypes
+import os
+import pwd
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+_PR_SET_PDEATHSIG = 1
+
+
+def unprivileged() -> dict[str, Any]:
+    """Arguments for subprocess that drop from root to `nobody`, since PostgreSQL refuses to run as root."""
+    if os.geteuid() != 0:
+        return {"cwd": "/"}
+    nobody = pwd.getpwnam("nobody")
+    return {"cwd": "/", "user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+def hand_over(path: Path) -> None:
+    """Give something that we just made to the servers' user."""
+    if "user" in (account := unprivileged()):
+        os.chown(path, account["user"], account["group"])
+
+
+class Child:
+    """Start it from the main thread: Linux signals a child when the thread that made it ends."""
+
+    def __init__(self, name: str, command: Sequence[str], stop_signal: int = signal.SIGTERM, **options: Any) -> None:
+        self.name = name
+        self._command, self._stop_signal, self._options = command, stop_signal, options
+        self.process = self._start()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+        return subprocess.Popen(
+            self._command,
+            stdin=subprocess.DEVNULL,
+            # Ctrl-C reaches only the parent, which stops its children in the right order.
+            start_new_session=True,
+            preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, int(self._stop_signal))) if prctl else None,
+            **self._options,
+        )
+
+    def revive(self) -> bool:
+        """Start it again if it has ended, and say whether it had."""
+        if self.process.poll() is None:
+            return False
+        self.process = self._start()
+        return True
+
+    def stop(self) -> None:
+        self.process.send_signal(self._stop_signal)
+        try:
+            self.process.wait(60)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()

@@ -1,0 +1,118 @@
+"""The whole service on one machine: the API in this process, with workers and any embedded servers as its children."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import msgspec
+
+from groundscore_cli.embedded.children import Child
+from groundscore_cli.embedded.locks import acquire, lock_file
+from groundscore_cli.embedded.servers import running_servers
+from groundscore_cli.embedded.state import (
+    CLIENTS_LOCK,
+    SERVICE_LOCK,
+    STATE,
+    RunningService,
+    prepare,
+    ready_service,
+    write_private,
+)
+from groundscore_cli.exits import Failure
+from groundscore_cli.processes import bind, connected, on_stop_signal, run_process, serve_api
+from groundscore_schemas.errors import Unauthenticated
+from groundscore_schemas.keys import KeyRequest, Role
+from groundscore_store.backend import Backend
+from groundscore_store.database import Pool
+from groundscore_store.keys import authenticate, create_key, operator_of
+from groundscore_store.settings import Settings
+
+LOCAL_KEY_NAME = "local commands"
+
+# Gives what to print once the service at this URL is ready.
+Greeting = Callable[[Backend, str], Awaitable[str]]
+
+log = logging.getLogger(__name__)
+
+
+@contextlib.contextmanager
+def exclusive_use(data: Path) -> Iterator[None]:
+    with lock_file(prepare(data) / SERVICE_LOCK) as lock:
+        if not acquire(lock, within=1):
+            where = f" at {other.url}" if (other := ready_service(data)) else ""
+            raise Failure(f"A service is already running{where} on the data folder {data}.")
+        (data / STATE).unlink(missing_ok=True)
+        yield
+
+
+def host(settings: Settings, address: tuple[str, int], workers: int, greeting: Greeting | None) -> None:
+    """Without a `greeting` it is on demand: it prints nothing, and stops when no command is using it."""
+    data = settings.data_path
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ExitStack() as stack:
+        clients = stack.enter_context(lock_file(prepare(data) / CLIENTS_LOCK))
+        stack.enter_context(exclusive_use(data))
+        listener, url = bind(*address)
+        servers = stack.enter_context(running_servers(settings))
+        urls = {
+            "GROUNDSCORE_DATABASE_URL": servers.settings.database_url,
+            "GROUNDSCORE_REDIS_URL": servers.settings.redis_url,
+        }
+        command = [sys.executable, "-P", "-m", "groundscore_cli", "worker"]
+        children = list(servers.children)
+        for _ in range(workers):
+            children.append(Child("A worker", command, env=os.environ | urls))
+            stack.callback(children[-1].stop)
+        stack.callback((data / STATE).unlink, missing_ok=True)
+        run_process("api", _serve(servers.settings, listener, url, children, clients, greeting))
+
+
+async def _serve(
+    settings: Settings,
+    listener: socket.socket,
+    url: str,
+    children: list[Child],
+    clients: int,
+    greeting: Greeting | None,
+) -> None:
+    stop = asyncio.Event()
+    on_stop_signal(stop.set)
+    async with connected(settings) as backend:
+        key = await _local_key(backend.db, settings.data_path / "local.key")
+        service = RunningService(os.getpid(), url, key, settings.database_url, settings.redis_url, greeting is None)
+        message = await greeting(backend, url) if greeting else None
+
+        def announce() -> None:
+            write_private(settings.data_path / STATE, msgspec.json.encode(service))
+            if message:
+                print(message, flush=True)
+
+        supervising = asyncio.create_task(_supervise(children, clients if service.on_demand else None, stop))
+        await serve_api(backend, listener, announce, stop)
+        supervising.cancel()
+
+
+async def _supervise(children: list[Child], clients: int | None, stop: asyncio.Event) -> None:
+    while clients is None or not acquire(clients):
+        await asyncio.sleep(0.5)
+        for child in children:
+            if not stop.is_set() and child.revive():
+                log.warning("%s ended, and was started again.", child.name)
+    stop.set()
+
+
+async def _local_key(db: Pool, path: Path) -> str:
+    """The admin key of commands run on this machine, by a user who can read the data folder."""
+    with contextlib.suppress(FileNotFoundError, Unauthenticated):
+        await authenticate(db, key := await asyncio.to_thread(path.read_text))
+        return key
+    made = await create_key(db, await operator_of(db), KeyRequest(Role.ADMIN, LOCAL_KEY_NAME))
+    write_private(path, made.key.encode())
+    return made.key

@@ -1,0 +1,55 @@
+"""The files by which commands find the embedded service of a data folder."""
+
+import fcntl
+import os
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from groundscore_cli.embedded.locks import acquire, lock_file
+
+# Held by the service while it runs.
+SERVICE_LOCK = "service.lock"
+# Shared by the commands that are using it.
+CLIENTS_LOCK = "clients.lock"
+STATE = "service.json"
+
+
+class RunningService(msgspec.Struct):
+    """`on_demand` says that a command started it, and that it stops with the last command."""
+
+    pid: int
+    url: str
+    key: str
+    database_url: str
+    redis_url: str
+    on_demand: bool
+
+
+def prepare(data: Path) -> Path:
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return data
+
+
+def write_private(path: Path, content: bytes) -> None:
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    with os.fdopen(descriptor, "wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(descriptor)
+    Path(draft).replace(path)
+
+
+def is_running(data: Path) -> bool:
+    with lock_file(data / SERVICE_LOCK) as lock:
+        return not acquire(lock, kind=fcntl.LOCK_SH)
+
+
+def ready_service(data: Path) -> RunningService | None:
+    try:
+        service = msgspec.json.decode((data / STATE).read_bytes(), type=RunningService)
+        os.kill(service.pid, 0)
+    except (FileNotFoundError, ProcessLookupError, PermissionError):
+        return None
+    return service if is_running(data) else None

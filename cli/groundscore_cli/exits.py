@@ -1,0 +1,30 @@
+import traceback
+
+import click
+
+CHECK_FAILED = 1
+BAD_INPUT = 2
+INCOMPLETE = 3
+
+_FAULTS_SHOWN = 20
+
+
+class Failure(click.ClickException):
+    def __init__(self, message: str, exit_code: int = BAD_INPUT) -> None:
+        super().__init__(message)
+        self.exit_code = exit_code
+
+
+def failure_of(error: Exception) -> Failure:
+    """Left alone, Python would exit with 1, which a pipeline reads as a failed check."""
+    from groundscore_cli.output import printable
+    from groundscore_schemas.errors import GroundscoreError
+
+    if isinstance(error, OSError):
+        return Failure(str(error))
+    if not isinstance(error, GroundscoreError):
+        return Failure("".join(traceback.format_exception(error)), INCOMPLETE)
+    lines = [error.detail]
+    if len(error.faults) > 1:
+        lines += [f"  {fault.location}: {fault.message}" for fault in error.faults[:_FAULTS_SHOWN]]
+    return Failure("\n".join(map(printable, lines)))

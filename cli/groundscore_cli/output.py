@@ -1,0 +1,54 @@
+"""Writing to the terminal. Users' text is never read as markup, and never sends the terminal a control sequence."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+import msgspec
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from groundscore_schemas.common import Metric
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+
+out = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    return _CONTROL.sub(" ", str(text))
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.flush()
+
+
+def print_table(title: str | None, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints nothing if there are no rows."""
+    heading = printable(title) if title else None
+    table = Table(title=heading, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False)
+    for column in columns:
+        table.add_column(printable(column), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else printable(cell)) for cell in row))
+    if table.row_count:
+        out.print(table)
+
+
+def warn(message: str) -> None:
+    err.print(f"Warning: {printable(message)}", style="yellow")
+
+
+def percent(rate: float | None) -> str:
+    return "-" if rate is None else f"{rate:.1%}"
+
+
+def interval(metric: Metric) -> str:
+    return "-" if metric.low is None else f"{percent(metric.low)} to {percent(metric.high)}"

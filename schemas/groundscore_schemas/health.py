@@ -1,0 +1,12 @@
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Health(Struct):
+    status: Literal["ok", "unavailable"]
+
+
+class Readiness(Health):
+    database: bool
+    queue: bool

@@ -1,0 +1,37 @@
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from litestar import Litestar
+from litestar.exceptions import HTTPException
+
+from groundscore_schemas import limits
+from groundscore_service import duties
+from groundscore_service.auth import guard
+from groundscore_service.context import DEPENDENCIES, Services
+from groundscore_service.observe import Asgi, observed
+from groundscore_service.problems import problem_response
+from groundscore_service.route_table import handlers
+from groundscore_store.backend import Backend
+from groundscore_store.duties import start_duties, stop_tasks
+from groundscore_store.runs.watch import Watcher
+
+
+@asynccontextmanager
+async def open_app(backend: Backend) -> AsyncIterator[Asgi]:
+    app = Litestar(
+        [handler for _, handler in handlers()],
+        guards=[guard],
+        dependencies=DEPENDENCIES,
+        exception_handlers={Exception: problem_response, HTTPException: problem_response},
+        openapi_config=None,
+        logging_config=None,
+        request_max_body_size=limits.REQUEST_BYTES,
+    )
+    watcher = Watcher(backend.db)
+    app.state.services = Services(backend.settings, backend.db, backend.redis, watcher)
+    tasks = [asyncio.create_task(watcher.listen(backend.settings.database_url)), *start_duties(duties, backend)]
+    try:
+        yield observed(app)
+    finally:
+        await stop_tasks(tasks)

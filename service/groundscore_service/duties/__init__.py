@@ -1,0 +1,1 @@
+"""Periodic work that every API process runs: see groundscore_store.duties."""

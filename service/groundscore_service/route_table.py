@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+from types import ModuleType
+
+from litestar.handlers import HTTPRouteHandler
+
+from groundscore_service import routes
+from groundscore_store.duties import modules_of
+
+
+def handlers(package: ModuleType = routes) -> Iterator[tuple[ModuleType, HTTPRouteHandler]]:
+    for module in modules_of(package):
+        for handler in vars(module).values():
+            if isinstance(handler, HTTPRouteHandler):
+                if "permission" not in handler.opt:
+                    raise TypeError(f"{handler} must say who may call it, with opt=needs(...)")
+                yield module, handler

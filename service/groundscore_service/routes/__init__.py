@@ -1,0 +1,1 @@
+"""Every handler in a module of this package is served, and documented under the module's name."""

@@ -1,0 +1,93 @@
+"""The verdict and the evidence for each statement and citation of a run."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+from litestar import get
+from litestar.params import FromPath, QueryParameter
+from litestar.response import Stream
+
+from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, csv_rows
+from groundscore_core.scoring.table import COLUMNS, table_rows
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.results import Finding, ItemResult
+from groundscore_schemas.scorecards import ItemDetail
+from groundscore_service.auth import needs
+from groundscore_service.context import After, Db, Limit, Who
+from groundscore_store.access import Permission
+from groundscore_store.database import transaction
+from groundscore_store.events import record_event
+from groundscore_store.runs.items import load_items, position_of
+from groundscore_store.runs.records import get_run
+from groundscore_store.runs.results import ItemFilter, all_results, list_results, load_results
+
+JSONL_MEDIA_TYPE = "application/x-ndjson"
+
+WithFinding: TypeAlias = Annotated[Finding | None, QueryParameter(description="Only items with this finding.")]
+WithTags: TypeAlias = Annotated[list[str] | None, QueryParameter(description="Only items tagged so: `NAME=VALUE`.")]
+
+
+@get("/v1/runs/{run_id:str}/items", opt=needs(Permission.INSPECT))
+async def list_items(
+    db: Db,
+    caller: Who,
+    run_id: FromPath[str],
+    limit: Limit = 100,
+    after: After = None,
+    finding: WithFinding = None,
+    tag: WithTags = None,
+) -> Page[ItemResult]:
+    """List a run's items with their verdicts, in the order posted."""
+    return await list_results(db, await get_run(db, caller.project_id, run_id), limit, after, _filter(finding, tag))
+
+
+@get("/v1/runs/{run_id:str}/item", opt=needs(Permission.INSPECT))
+async def get_item(
+    db: Db,
+    caller: Who,
+    run_id: FromPath[str],
+    item_id: Annotated[str, QueryParameter(name="id", description="Its id.")],
+) -> ItemDetail:
+    """Get one item as it was posted, with its verdicts.
+
+    The id is a query parameter because it may hold any character.
+    """
+    run = await get_run(db, caller.project_id, run_id)
+    position = await position_of(db, run.id, item_id)
+    (result,) = await load_results(db, run.id, [position])
+    return ItemDetail((await load_items(db, run.id, [position])).get(position), result)
+
+
+@get("/v1/runs/{run_id:str}/export", opt=needs(Permission.INSPECT, responses={200: [JSONL_MEDIA_TYPE, "text/csv"]}))
+async def export_items(
+    db: Db,
+    caller: Who,
+    run_id: FromPath[str],
+    kind: Annotated[Literal["jsonl", "csv"], QueryParameter(name="format", description="The file's format.")] = "jsonl",
+    finding: WithFinding = None,
+    tag: WithTags = None,
+) -> Stream:
+    """Export a run's results.
+
+    JSONL has a line for each item. CSV has a row for each citation, and is safe to open in a spreadsheet.
+    """
+    run, only = await get_run(db, caller.project_id, run_id), _filter(finding, tag)
+    async with transaction(db) as conn:
+        await record_event(conn, caller, "run.exported", run.id, format=kind)
+
+    async def pages() -> AsyncIterator[bytes]:
+        if kind == "csv":
+            yield csv_header(COLUMNS)
+        async for page in all_results(db, run, only):
+            yield csv_rows(table_rows(page)) if kind == "csv" else msgspec.json.Encoder().encode_lines(page)
+
+    headers = {"Content-Disposition": f'attachment; filename="{run.id}.{kind}"'}
+    return Stream(pages(), media_type=CSV_MEDIA_TYPE if kind == "csv" else JSONL_MEDIA_TYPE, headers=headers)
+
+
+def _filter(finding: Finding | None, tags: list[str] | None) -> ItemFilter:
+    if not all("=" in tag for tag in tags or ()):
+        raise Invalid("tag: Expected NAME=VALUE.")
+    return ItemFilter(finding, dict(tag.split("=", 1) for tag in tags or ()))

@@ -1,0 +1,175 @@
+"""Post batches of answers, follow them, and read their scorecards."""
+
+import contextlib
+import time
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+import msgspec
+from litestar import Response, get, post
+from litestar.params import FromPath, QueryParameter
+from litestar.response import Stream
+
+from groundscore_schemas.common import Page
+from groundscore_schemas.items import PostedItem
+from groundscore_schemas.runs import PartRequest, ResumeRequest, Run, RunRequest, RunStatus
+from groundscore_schemas.scorecards import Scorecard, ScoredRun
+from groundscore_service import submission
+from groundscore_service.auth import needs
+from groundscore_service.bodies import read_body
+from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Prefer, Who
+from groundscore_store.access import Permission
+from groundscore_store.queue import wake_workers
+from groundscore_store.runs import lifecycle, records, scorecards
+from groundscore_store.runs.intake import submit_part
+from groundscore_store.threads import off_loop
+
+PING_SECONDS = 15
+
+_ITEM = {
+    "id": "ferry-1",
+    "question": "How often does the ferry run?",
+    "answer": "The ferry leaves every forty minutes [1]. Dogs travel free [2].",
+    "sources": [{"id": "1", "title": "Timetable", "text": "The ferry leaves every forty minutes."}],
+    "tags": {"risk": "low"},
+}
+
+
+@post(
+    "/v1/runs",
+    opt=needs(
+        Permission.SUBMIT,
+        body=RunRequest[PostedItem],
+        example={"judge": "rule", "system": "support-bot", "items": [_ITEM]},
+        responses=submission.RESPONSES,
+    ),
+)
+async def create_run(
+    request: AnyRequest, services: App, caller: Who, prefer: Prefer = None, idempotency_key: IdempotencyKey = None
+) -> Response[Run | ScoredRun]:
+    """Score a batch of answers.
+
+    Answers 202 once the batch is safely stored. With `Prefer: wait=N`, answers 200 with the scorecard and every item if
+    the run ends in time. A batch with a bad item is refused whole, and nothing is stored. The body may be gzipped.
+    """
+    body = await read_body(request)
+    posted, batch = await off_loop(len(body), submission.read_run_request, body)
+    idempotency = submission.idempotency_of(request, idempotency_key, body)
+    return await submission.accept(services, caller, posted, batch, idempotency, prefer, more=posted.open)
+
+
+@post(
+    "/v1/runs/{run_id:str}/items",
+    status_code=202,
+    opt=needs(Permission.SUBMIT, body=PartRequest[PostedItem], example={"items": [_ITEM], "open": False}),
+)
+async def add_part(
+    request: AnyRequest, services: App, caller: Who, run_id: FromPath[str], idempotency_key: IdempotencyKey = None
+) -> Run:
+    """Add a part to an open run.
+
+    Judging starts with the first part. A part without `open: true` is the last.
+    """
+    body = await read_body(request)
+    part = await off_loop(len(body), submission.read_part_request, body)
+    run = await submit_part(
+        services.db, caller, run_id, part, submission.idempotency_of(request, idempotency_key, body)
+    )
+    await wake_workers(services.redis)
+    return run
+
+
+@get("/v1/runs", opt=needs(Permission.VIEW))
+async def list_runs(
+    db: Db,
+    caller: Who,
+    limit: Limit = 100,
+    after: After = None,
+    system: Annotated[str | None, QueryParameter(description="Only this system's runs.")] = None,
+    status: Annotated[RunStatus | None, QueryParameter(description="Only runs in this state.")] = None,
+) -> Page[Run]:
+    """List runs, newest first."""
+    return await records.list_runs(db, caller.project_id, limit, after, system, status)
+
+
+@get("/v1/runs/{run_id:str}", opt=needs(Permission.VIEW))
+async def get_run(services: App, caller: Who, run_id: FromPath[str], prefer: Prefer = None) -> Run:
+    """Get a run.
+
+    With `Prefer: wait=N`, answers as soon as the run has ended or paused, or after N seconds.
+    """
+    run = await records.get_run(services.db, caller.project_id, run_id)
+    seconds = submission.wait_seconds(prefer)
+    return await services.watcher.wait(caller.project_id, run, seconds) if seconds else run
+
+
+@get("/v1/runs/{run_id:str}/progress", opt=needs(Permission.VIEW, responses={200: "text/event-stream"}))
+async def follow_run(services: App, caller: Who, run_id: FromPath[str]) -> Stream:
+    """Follow a run's progress.
+
+    Server-sent events, each holding the run as JSON: `progress` when it changes, and `end` once it has ended or paused.
+    """
+    await records.get_run(services.db, caller.project_id, run_id)
+
+    async def events() -> AsyncIterator[bytes]:
+        last, sent_at = None, time.monotonic()
+        async with contextlib.aclosing(services.watcher.follow(caller.project_id, run_id)) as states:
+            async for run in states:
+                if run != last:
+                    yield b"event: %s\ndata: %s\n\n" % (
+                        b"end" if run.at_rest else b"progress",
+                        msgspec.json.encode(run),
+                    )
+                elif time.monotonic() - sent_at > PING_SECONDS:
+                    yield b": ping\n\n"
+                else:
+                    continue
+                last, sent_at = run, time.monotonic()
+
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return Stream(events(), media_type="text/event-stream", headers=headers)
+
+
+@get("/v1/runs/{run_id:str}/scorecard", opt=needs(Permission.VIEW))
+async def get_scorecard(
+    db: Db,
+    caller: Who,
+    run_id: FromPath[str],
+    revision: Annotated[int | None, QueryParameter(ge=1, le=2**31 - 1, description="An earlier revision.")] = None,
+) -> Scorecard:
+    """Get a run's scorecard.
+
+    Until the run ends it is provisional, and covers the items judged so far.
+    """
+    run = await records.get_run(db, caller.project_id, run_id)
+    if revision is None:
+        return await scorecards.current_scorecard(db, caller.project_id, run)
+    return await scorecards.stored_scorecard(db, run.id, revision)
+
+
+@post("/v1/runs/{run_id:str}/cancel", status_code=200, opt=needs(Permission.SUBMIT))
+async def cancel_run(db: Db, caller: Who, run_id: FromPath[str]) -> Run:
+    """Cancel a run.
+
+    What was already judged is kept, in a scorecard marked incomplete.
+    """
+    return await lifecycle.cancel_run(db, caller, run_id)
+
+
+@post("/v1/runs/{run_id:str}/resume", status_code=202, opt=needs(Permission.SUBMIT, example={"budget_usd": "10.00"}))
+async def resume_run(services: App, caller: Who, run_id: FromPath[str], payload: Payload[ResumeRequest]) -> Run:
+    """Resume a paused run, with a new budget if need be."""
+    run = await lifecycle.resume_run(services.db, caller, run_id, payload.budget_usd)
+    await wake_workers(services.redis)
+    return run
+
+
+@post("/v1/runs/{run_id:str}/retry", status_code=202, opt=needs(Permission.SUBMIT))
+async def retry_run(services: App, caller: Who, run_id: FromPath[str]) -> Run:
+    """Judge a run's unjudged items again.
+
+    The run's `round` goes up by one. It ends with a new revision of its scorecard, and the earlier ones remain.
+    """
+    run = await lifecycle.retry_unjudged(services.db, caller, run_id)
+    await wake_workers(services.redis)
+    return run

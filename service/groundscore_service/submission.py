@@ -1,0 +1,79 @@
+"""What every way of posting a run shares: reading the batch, idempotency, and waiting for the scorecard."""
+
+import re
+
+from litestar import Response
+from msgspec import Raw
+
+from groundscore_core.intake import Batch, admit, unknown_field_warnings
+from groundscore_core.strict_json import decode, first_elements
+from groundscore_schemas import limits
+from groundscore_schemas.errors import Fault, Invalid, TooLarge
+from groundscore_schemas.runs import PartRequest, Run, RunOptions, RunRequest
+from groundscore_schemas.scorecards import ScoredRun
+from groundscore_service.context import AnyRequest, Services
+from groundscore_store.access import Caller
+from groundscore_store.idempotency import Idempotency
+from groundscore_store.queue import wake_workers
+from groundscore_store.runs.intake import submit_run
+from groundscore_store.runs.results import all_results
+from groundscore_store.runs.scorecards import current_scorecard
+
+RESPONSES = {200: ScoredRun, 202: Run}
+
+_WAIT = re.compile(r'(?:^|[,;\s])wait\s*=\s*"?([0-9]{1,9})', re.IGNORECASE)
+
+
+def read_run_request(body: bytes) -> tuple[RunRequest[Raw], Batch]:
+    fields = _fields_within_limits(body)
+    request = decode(body, RunRequest[Raw])
+    if not request.items and not request.open:
+        raise Invalid("The batch has no items.", [Fault("items", "Expected at least one item")])
+    batch = admit(request.items, response_format=request.format)
+    batch.warnings += unknown_field_warnings(fields - set(RunRequest.__struct_fields__))
+    return request, batch
+
+
+def read_part_request(body: bytes) -> PartRequest[Raw]:
+    _fields_within_limits(body)
+    return decode(body, PartRequest[Raw])
+
+
+def _fields_within_limits(body: bytes) -> set[str]:
+    fields = decode(body, dict[str, Raw])
+    items = fields.get("items", Raw())
+    might_be_over = len(items) > 2 * limits.REQUEST_ITEMS and memoryview(items)[:1] == b"["
+    if might_be_over and len(first_elements(items, limits.REQUEST_ITEMS + 1)) > limits.REQUEST_ITEMS:
+        raise TooLarge(f"A request may hold {limits.REQUEST_ITEMS:,} items. Post a larger run in parts.")
+    return set(fields)
+
+
+def idempotency_of(request: AnyRequest, key: str | None, body: bytes) -> Idempotency | None:
+    return Idempotency.of(key, f"{request.url.path}?{request.url.query}", body) if key else None
+
+
+def wait_seconds(prefer: str | None) -> int:
+    found = _WAIT.search(prefer or "")
+    return min(int(found[1]), limits.WAIT_SECONDS) if found else 0
+
+
+async def accept(
+    services: Services,
+    caller: Caller,
+    options: RunOptions,
+    batch: Batch,
+    idempotency: Idempotency | None,
+    prefer: str | None,
+    *,
+    more: bool = False,
+) -> Response[Run | ScoredRun]:
+    run = await submit_run(services.db, caller, options, batch, idempotency, more=more)
+    await wake_workers(services.redis)
+    headers = {"Location": f"/v1/runs/{run.id}"}
+    if (seconds := wait_seconds(prefer)) and not more:
+        run = await services.watcher.wait(caller.project_id, run, seconds)
+        if run.finished_at:
+            scorecard = await current_scorecard(services.db, caller.project_id, run)
+            items = [result async for page in all_results(services.db, run) for result in page]
+            return Response(ScoredRun(run, scorecard, items), status_code=200, headers=headers)
+    return Response(run, status_code=202, headers=headers)

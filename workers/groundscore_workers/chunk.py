@@ -1,0 +1,163 @@
+"""Works through one leased chunk, saving as it goes."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from datetime import timedelta
+
+from opentelemetry.trace import SpanKind
+
+from groundscore_core.scoring.assemble import without_verdicts
+from groundscore_schemas.items import Item
+from groundscore_schemas.results import ItemResult
+from groundscore_schemas.runs import RunStatus
+from groundscore_store import database, queue
+from groundscore_store.backend import Backend
+from groundscore_store.database import transaction
+from groundscore_store.duties import log_failure
+from groundscore_store.runs.chunks import Job, add_strike, save_progress
+from groundscore_store.runs.items import identify, load_items
+from groundscore_store.runs.lifecycle import finish_run, pause_run
+from groundscore_store.telemetry import meter, span
+from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
+from groundscore_workers.ledger import Ledger, save_ledgers
+from groundscore_workers.scorers import Scorer, Scorers
+
+# After a crash, only what was judged since the last save is paid for again.
+SAVE_SECONDS = 0.4
+SUSPECT_AFTER_LOSSES = 2
+STRIKES = 3
+
+_OUTAGES = (*database.OUTAGES, *queue.OUTAGES)
+_items = meter.create_counter("groundscore.items", description="Items that got a result, by status")
+_seconds = meter.create_histogram("groundscore.chunk.duration", unit="s")
+
+
+class ChunkWork:
+    """`quarantine` is shared by a worker's chunks: see `_score_alone`."""
+
+    def __init__(self, backend: Backend, scorers: Scorers, job: Job, quarantine: asyncio.Lock) -> None:
+        self.job = job
+        self.concurrency: int | None = None
+        self.unfinished = len(job.positions)
+        self._db, self._scorers, self._quarantine = backend.db, scorers, quarantine
+        self._lease = timedelta(seconds=backend.settings.lease_seconds)
+        self._waiting = deque(job.positions)
+        self._items: dict[int, Item] = {}
+        self._ledgers: list[Ledger] = []
+        self._unsaved: list[ItemResult] = []
+        self._saving = asyncio.Lock()
+        self._scoring: asyncio.Task[None] | None = None
+        self._troubled = False
+
+    def stop(self) -> None:
+        """Start no further item. Those under way are finished, since their calls are paid for."""
+        self._waiting.clear()
+
+    def abort(self) -> None:
+        if self._scoring:
+            self._scoring.cancel()
+
+    async def run(self, on_open: Callable[[], None]) -> None:
+        job, started = self.job, time.perf_counter()
+        attributes: dict[str, str | int] = {"groundscore.run": job.run_id, "groundscore.items": len(job.positions)}
+        with span("score chunk", SpanKind.CONSUMER, job.trace_parent, attributes):
+            self._scoring = asyncio.create_task(self._score_chunk(on_open))
+            try:
+                while not (await asyncio.wait([self._scoring], timeout=SAVE_SECONDS))[0]:
+                    await self._save(self._lease)
+            finally:
+                self._scoring.cancel()
+            # After trouble the lease is left to run out, so that a chunk that always has some ends up in quarantine.
+            while not await self._save(timedelta(seconds=1) if self._troubled else None):
+                await asyncio.sleep(SAVE_SECONDS)
+            _seconds.record(time.perf_counter() - started)
+            await finish_run(self._db, job.run_id)
+
+    async def _score_chunk(self, on_open: Callable[[], None]) -> None:
+        try:
+            self._items = await load_items(self._db, self.job.run_id, self.job.positions)
+            if self.job.strikes >= STRIKES and self._waiting:
+                await self._give_up(self._waiting.popleft(), "The worker crashed on this item each time it was tried.")
+                return
+            if self.job.losses >= SUSPECT_AFTER_LOSSES:
+                await self._score_alone()
+                return
+            scorer = await self._scorers.open(self.job)
+            self.concurrency = scorer.concurrency
+            on_open()
+            await asyncio.gather(*(self._lane(scorer) for _ in range(min(scorer.concurrency, len(self._waiting)))))
+        except Exception as error:
+            await self._interrupt(error)
+
+    async def _lane(self, scorer: Scorer) -> None:
+        while self._waiting:
+            await self._score(scorer, self._waiting.popleft())
+            await asyncio.sleep(0)
+
+    async def _score_alone(self) -> None:
+        """Workers keep dying with this chunk. Judge one suspect item at a time, to find out which one kills them."""
+        scorer = await self._scorers.open(self.job)
+        while True:
+            async with self._quarantine:
+                if not self._waiting:
+                    return
+                position = self._waiting.popleft()
+                await add_strike(self._db, self.job)
+                await self._score(scorer, position)
+                await self._save(self._lease)
+
+    async def _score(self, scorer: Scorer, position: int) -> None:
+        self._ledgers.append(ledger := Ledger(position))
+        try:
+            if position not in self._items:
+                await self._give_up(position, "erased")
+                return
+            self._keep(await scorer.score(self._items[position], ledger))
+        except (JudgeUnavailable, *_OUTAGES) as error:
+            await self._interrupt(error)
+        except JudgeFailed as error:
+            await self._give_up(position, str(error) or "The judge failed.")
+        except Exception as error:
+            log_failure(f"Scoring position {position} of {self.job.run_id}", error)
+            await self._give_up(position, f"Scoring raised {type(error).__name__}. The worker's log has the details.")
+
+    async def _give_up(self, position: int, reason: str) -> None:
+        item = self._items.get(position)
+        item_id, tags = (item.id, item.tags) if item else await identify(self._db, self.job.run_id, position)
+        self._keep(without_verdicts(item_id, position, tags, reason))
+
+    def _keep(self, result: ItemResult) -> None:
+        self._unsaved.append(result)
+        self.unfinished -= 1
+        _items.add(1, {"status": result.status, "judge": self.job.judge.spec.kind})
+
+    async def _interrupt(self, error: BaseException) -> None:
+        """The fault is not an item's, so the rest of the chunk stays in the queue."""
+        self.stop()
+        if not isinstance(error, _OUTAGES):
+            if not isinstance(error, JudgeUnavailable):
+                log_failure(f"Preparing a chunk of {self.job.run_id}", error)
+                error = JudgeUnavailable(f"The worker raised {type(error).__name__}. Its log has the details.")
+            try:
+                return await pause_run(self._db, self.job.project_id, self.job.run_id, str(error))
+            except _OUTAGES as outage:
+                error = outage
+        log_failure(f"A chunk of {self.job.run_id}", error)
+        self._troubled = True
+
+    async def _save(self, lease: timedelta | None) -> bool:
+        async with self._saving:
+            results = self._unsaved[:]
+            try:
+                async with transaction(self._db) as conn:
+                    status = await save_progress(conn, self.job, results, lease)
+                    await save_ledgers(conn, self.job, self._ledgers)
+            except _OUTAGES as error:
+                log_failure(f"Saving results of {self.job.run_id}", error)
+                return False
+            del self._unsaved[: len(results)]
+            if status not in (RunStatus.QUEUED, RunStatus.RUNNING):
+                self.stop()
+            return True

@@ -1,0 +1,1 @@
+"""Periodic work that every worker runs: see groundscore_store.duties."""

@@ -1,0 +1,79 @@
+"""From one item to its result."""
+
+from typing import Protocol
+
+from groundscore_core.scoring.assemble import assemble
+from groundscore_core.scoring.case import Judgement
+from groundscore_core.scoring.plan import Plan, has_text, plan_item
+from groundscore_schemas.items import Item
+from groundscore_schemas.results import ItemResult
+from groundscore_store.backend import Backend
+from groundscore_store.runs.chunks import Job
+from groundscore_store.threads import off_loop
+from groundscore_workers.judges.base import Judge
+from groundscore_workers.judges.registry import Judges
+from groundscore_workers.ledger import Ledger
+from groundscore_workers.links.checker import LinkChecker
+from groundscore_workers.links.guard import parse_networks
+from groundscore_workers.pairwise import PairScorer
+from groundscore_workers.providers.embeddings import Embedder
+from groundscore_workers.relevance import relevance
+
+# Reading costs far more a character than the work that `off_loop` is sized for.
+_READING_WEIGHT = 5
+
+
+class Scorer(Protocol):
+    @property
+    def concurrency(self) -> int: ...
+
+    async def score(self, item: Item, ledger: Ledger) -> ItemResult: ...
+
+
+class Scorers:
+    """A worker's judges and clients, shared by all its chunks."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._judges = Judges(backend.db, backend.redis)
+        self._links = LinkChecker(backend.db, parse_networks(backend.settings.allowed_networks))
+
+    async def open(self, job: Job) -> Scorer:
+        if job.purpose == "pairwise":
+            return await PairScorer.open(self._judges, job)
+        model = job.options.embedding_model
+        embedder = await self._judges.open_embedder(job, model) if model else None
+        return AnswerScorer(job, await self._judges.open(job), self._links, embedder)
+
+    async def close(self) -> None:
+        await self._judges.close()
+        await self._links.close()
+
+
+class AnswerScorer:
+    def __init__(self, job: Job, judge: Judge, links: LinkChecker, embedder: Embedder | None) -> None:
+        self._job, self._judge, self._links, self._embedder = job, judge, links, embedder
+        # These wait on the network, so even a judge that takes one case at a time needs several items under way.
+        self.concurrency = max(judge.concurrency, 16 if job.options.check_urls or embedder else 1)
+
+    async def score(self, item: Item, ledger: Ledger) -> ItemResult:
+        size = _READING_WEIGHT * (len(item.answer) + len(item.reference or ""))
+        plan = await off_loop(size, plan_item, item, self._job.options, self._job.purpose)
+        # The judge comes last, so that nothing can fail after it has been paid.
+        dead_urls, relevant = await self._dead_urls(plan), await self._relevance(plan, ledger)
+        judgement = await self._judge.judge(plan.case, ledger) if plan.case.checks else Judgement([])
+        result = await off_loop(size, assemble, plan, ledger.position, judgement, dead_urls)
+        result.relevance = relevant
+        return result
+
+    async def _relevance(self, plan: Plan, ledger: Ledger) -> float | None:
+        if "answer_relevance" not in (self._job.options.metrics or ()) or not has_text(plan.item.question):
+            return None
+        # Only what the answer asserts counts: a refusal that repeats the question is not relevant to it.
+        said = " ".join(statement.claim for statement in plan.reading.statements)
+        return await relevance(plan.item.question or "", said, self._embedder, ledger)
+
+    async def _dead_urls(self, plan: Plan) -> set[str]:
+        if not self._job.options.check_urls or not (urls := plan.cited_urls()):
+            return set()
+        states = await self._links.check(self._job.run_id, urls)
+        return {url for url, state in states.items() if state == "dead"}

@@ -1,0 +1,97 @@
+"""A worker: leases chunks whenever it has room, and shares that room fairly between projects and runs."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from datetime import timedelta
+
+from groundscore_store.backend import Backend
+from groundscore_store.duties import log_failure, start_duties, stop_tasks
+from groundscore_store.queue import listen
+from groundscore_store.runs.chunks import Job, lease, waiting_runs
+from groundscore_workers import duties
+from groundscore_workers.chunk import ChunkWork
+from groundscore_workers.scorers import Scorers
+
+MOST_CHUNKS = 128
+POLL_SECONDS = 0.5
+GRACE_SECONDS = 20
+
+
+class Worker:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._scorers = Scorers(backend)
+        self._held: dict[ChunkWork, asyncio.Task[None]] = {}
+        self._quarantine = asyncio.Lock()
+        self._look_again = asyncio.Event()
+        self._stopping = False
+
+    def stop(self) -> None:
+        """Finish the items under way, save them, and hand the rest back."""
+        self._stopping = True
+        self._look_again.set()
+
+    async def run(self) -> None:
+        listener = asyncio.create_task(listen(self._backend.redis, self._look_again.set))
+        background = [listener, *start_duties(duties, self._backend)]
+        try:
+            while not self._stopping:
+                self._look_again.clear()
+                try:
+                    await self._take_work()
+                except Exception as error:
+                    log_failure("Looking for work", error)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._look_again.wait(), POLL_SECONDS)
+            await self._drain()
+        finally:
+            await stop_tasks([*background, *self._held.values()])
+            await self._scorers.close()
+
+    async def _take_work(self) -> None:
+        waiting = await waiting_runs(self._backend.db)
+        while not self._stopping and (run := self._fairest(waiting)):
+            if job := await lease(self._backend.db, run[1], timedelta(seconds=self._backend.settings.lease_seconds)):
+                self._start(job)
+            else:
+                waiting.remove(run)
+
+    def _fairest(self, waiting: list[tuple[str, str]]) -> tuple[str, str] | None:
+        """The project that has the least of this worker, and then its run that has."""
+        projects = Counter(work.job.project_id for work in self._held)
+        runs: dict[str, list[ChunkWork]] = {}
+        for work in self._held:
+            runs.setdefault(work.job.run_id, []).append(work)
+        hungry = (run for run in waiting if self._has_room(projects[run[0]], runs.get(run[1], [])))
+        return min(hungry, key=lambda run: (projects[run[0]], len(runs.get(run[1], []))), default=None)
+
+    def _has_room(self, of_project: int, of_run: list[ChunkWork]) -> bool:
+        # Room is kept for runs and projects that have nothing yet, so that a small run never waits for a large one.
+        if not of_run:
+            return len(self._held) < MOST_CHUNKS or not of_project
+        concurrency = of_run[-1].concurrency
+        if concurrency is None or len(self._held) >= MOST_CHUNKS // 2:
+            return False
+        # Enough is held to keep the judge busy while a chunk is saved, and no more: other workers may want it.
+        return len(of_run) < 2 or sum(work.unfinished for work in of_run) < 2 * concurrency
+
+    def _start(self, job: Job) -> None:
+        work = ChunkWork(self._backend, self._scorers, job, self._quarantine)
+        self._held[work] = asyncio.create_task(self._see_through(work))
+
+    async def _see_through(self, work: ChunkWork) -> None:
+        try:
+            await work.run(on_open=self._look_again.set)
+        except Exception as error:
+            log_failure(f"A chunk of {work.job.run_id}", error)
+        finally:
+            del self._held[work]
+            self._look_again.set()
+
+    async def _drain(self) -> None:
+        for halt, seconds in ((ChunkWork.stop, GRACE_SECONDS), (ChunkWork.abort, 3)):
+            for work in self._held:
+                halt(work)
+            if self._held:
+                await asyncio.wait(self._held.values(), timeout=seconds)
