@@ -111,7 +111,9 @@ def _worst_citations(api: Api, card: Scorecard) -> list[tuple[str, str | None, s
             for citation in statement.citations:
                 if citation.status in ("unknown_source", "dead_url"):
                     verdict = "no such source" if citation.status == "unknown_source" else "dead link"
-                elif citation.label in (Label.SUPPORTED, None) or (citation.label == Label.PARTIAL and statement.citation_support == Label.SUPPORTED):
+                elif citation.label in (Label.SUPPORTED, None) or (
+                    citation.label == Label.PARTIAL and statement.citation_support == Label.SUPPORTED
+                ):
                     continue
                 else:
                     verdict = "partly supported" if citation.label == Label.PARTIAL else "not supported"

@@ -100,13 +100,13 @@ def _as_json(entry: Entry, response_format: ResponseFormat | None) -> Raw | byte
 
 
 def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
-    fields: dict[str, Raw] = {}
+    fields: dict[str, Raw] | None = None
     try:
         fields = _decode_fields(raw)
         _refuse_long_lists(fields)
         posted = _decode_item(raw)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Invalid("Bad item", _field_faults(fields) if fields else [validation_fault(error)]) from None
+        raise Invalid("Bad item", [validation_fault(error)] if fields is None else _field_faults(fields)) from None
     unknown |= fields.keys() - _FIELDS.keys()
     for source in _decode_sources(fields["sources"]):
         if isinstance(source, dict):

@@ -22,7 +22,8 @@ def observed(app: Asgi) -> Asgi:
 
     async def observe(scope: Message, receive: Any, send: Callable[[Message], Awaitable[None]]) -> None:
         if scope["type"] != "http":
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         headers, started = dict(scope["headers"]), time.perf_counter()
         given = headers.get(b"x-request-id", b"")
         request_id = given.decode() if _USABLE_ID.fullmatch(given) else uuid.uuid4().hex

@@ -28,7 +28,7 @@ _DESCRIPTION = """\
 Measures whether a RAG system's citations hold, and how far that measure can be trusted.
 
 Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems. Every response has an `X-Request-Id`.
-Request bodies may be gzipped. A list gives `{data, has_more}`: pass the last entry's id as `after` for the next page."""
+Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`."""
 _CONSTRAINTS = ("ge", "gt", "le", "lt", "min_length", "max_length", "pattern")
 
 

@@ -171,7 +171,8 @@ def test_progress_is_streamed_until_the_end(api):
 
 def test_items_are_paged_filtered_and_exported(api):
     items = [
-        item(f"={n}", f"{FERRY} [{9 if n % 5 == 0 else 1}]", tags={"odd": n % 2 == 1, 'x"odd': "true"}) for n in range(300)
+        item(f"={n}", f"{FERRY} [{9 if n % 5 == 0 else 1}]", tags={"odd": n % 2 == 1, 'x"odd': "true"})
+        for n in range(300)
     ]
     scored = api.score(items)
     path = f"/v1/runs/{scored['run']['id']}"
@@ -208,4 +209,8 @@ def test_runs_are_listed_newest_first(api):
 )
 def test_bad_addresses_get_problems(api, path, status):
     response = api.get(path, headers={"X-Request-Id": "mine-1"})
-    assert (response.status_code, response.json()["status"], response.json()["request_id"]) == (status, status, "mine-1")
+    assert (response.status_code, response.json()["status"], response.json()["request_id"]) == (
+        status,
+        status,
+        "mine-1",
+    )

@@ -141,7 +141,8 @@ class ChunkWork:
                 log_failure(f"Preparing a chunk of {self.job.run_id}", error)
                 error = JudgeUnavailable(f"The worker raised {type(error).__name__}. Its log has the details.")
             try:
-                return await pause_run(self._db, self.job.project_id, self.job.run_id, str(error))
+                await pause_run(self._db, self.job.project_id, self.job.run_id, str(error))
+                return
             except _OUTAGES as outage:
                 error = outage
         log_failure(f"A chunk of {self.job.run_id}", error)
