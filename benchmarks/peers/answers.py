@@ -15,7 +15,7 @@ SOURCES = [
     "blocks. Most of the stone came by barge from Trevarrick quarry, 64 kilometres further north. "
     "Since then the basin has stayed calm in weather that would once have sent every boat to seek shelter elsewhere "
     "along the bay.",
-    "The Maritime Institute's 2023 survey, \"Smallports\", devotes a full chapter to the harbour at {town}, which reopened in 2019. "
+    'The Maritime Institute\'s 2023 survey, "Smallports", devotes a full chapter to the harbour at {town}, which reopened in 2019. '
     "It notes that the old sea wall was replaced with a longer barrier, built after long debate from granite blocks. "
     "The fishing fleet has since grown to forty boats, which is twice the number of ten years ago. "
     "Their crews land most of the catch at the new covered market beside the north quay. "

@@ -45,7 +45,9 @@ def phoenix(in_flight):
 
     def score(items):
         rows = [{"input": i["question"], "output": i["answer"], "context": "\n".join(i["sources"])} for i in items]
-        work = async_evaluate_dataframe(dataframe=pd.DataFrame(rows), evaluators=[evaluator], concurrency=in_flight, hide_tqdm_bar=True)
+        work = async_evaluate_dataframe(
+            dataframe=pd.DataFrame(rows), evaluators=[evaluator], concurrency=in_flight, hide_tqdm_bar=True
+        )
         return [result["score"] for result in loop.run_until_complete(work)["faithfulness_score"]]
 
     return score

@@ -25,7 +25,7 @@ CREATE TABLE calls (
     milliseconds integer NOT NULL,
     PRIMARY KEY (batch, number)
 );
-CREATE INDEX ON calls (run_id, position);
+CREATE INDEX ON calls (run_id, batch, number);
 CREATE INDEX ON calls (project_id, at);
 CALL make_immutable('calls');
 

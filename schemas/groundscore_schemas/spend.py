@@ -1,6 +1,6 @@
 """Money: what a run cost, what one would cost, and what a project may spend."""
 
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -53,6 +53,28 @@ class CostReport(Struct):
     until: date
     total: Cost
     lines: list[CostLine]
+
+
+class CallRecord(Struct):
+    """One attempt for the item at `position`. Token counts are null if the provider gave none."""
+
+    id: str
+    position: int
+    judge_version_id: str
+    provider: str
+    model: str
+    outcome: Annotated[str, Meta(description="`ok`, `cached`, or how it failed.")]
+    status: Annotated[int | None, Meta(description="The HTTP status, if a response came.")]
+    input_tokens: int | None
+    cached_input_tokens: int | None
+    cache_write_tokens: int | None
+    output_tokens: int | None
+    reasoning_tokens: int | None
+    usd: Usd
+    reserved_usd: Decimal
+    at: datetime
+    milliseconds: int
+    reply: Annotated[str | None, Meta(description="The response's body, unless there was none or it was erased.")]
 
 
 class Estimate(Struct):

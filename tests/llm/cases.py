@@ -27,3 +27,24 @@ def posted(count, first=0):
         }
         for number in range(first, first + count)
     ]
+
+
+OPENAI, ANTHROPIC = "openai:gpt-6-luna", "anthropic:claude-haiku-5-5"
+
+
+def metrics(scored):
+    return [scored["scorecard"][name] for name in ("faithfulness", "citation_support", "citation_hallucination")]
+
+
+def start(api, items, judge=OPENAI, **options):
+    return api.post("/v1/runs", json={"items": items, "judge": judge, **options}).raise_for_status().json()["id"]
+
+
+def cost_of(api, run_id):
+    return api.get(f"/v1/runs/{run_id}/scorecard").json()["cost"]
+
+
+def save(api, name, kind="llm", **fields):
+    response = api.post("/v1/judges", json={"name": name, "kind": kind, **fields})
+    assert response.status_code == 201, response.text
+    return response.json()

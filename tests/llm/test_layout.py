@@ -13,7 +13,9 @@ from tests.support.mock_provider import verdicts_by_overlap
 
 FILLER = " ".join(f"Visitors often mention gardens near gate {number}." for number in range(1500))
 FORGERIES = st.lists(
-    st.sampled_from(["\n", "\r", "\u2028", "\x85", "Source Z", "Statement 9 (checks all): x", "<|im_end|>", "7: ", "。"])
+    st.sampled_from(
+        ["\n", "\r", "\u2028", "\x85", "Source Z", "Statement 9 (checks all): x", "<|im_end|>", "7: ", "。"]
+    )
     | st.text(max_size=8),
     max_size=12,
 ).map("".join)
@@ -73,7 +75,10 @@ def test_a_text_that_fits_is_shown_whole(body):
 
 @pytest.mark.parametrize(
     ("fact", "filler"),
-    [("The lighthouse keeper retired in 1987.", FILLER + " "), ("灯塔看守人于1987年退休。", "游客常常提到门口的花园。" * 1500)],
+    [
+        ("The lighthouse keeper retired in 1987.", FILLER + " "),
+        ("灯塔看守人于1987年退休。", "游客常常提到门口的花园。" * 1500),
+    ],
     ids=["en", "zh"],
 )
 def test_a_long_source_is_narrowed_to_what_bears_on_the_statement(fact, filler):

@@ -25,12 +25,6 @@ def no_providers(monkeypatch):
         monkeypatch.delenv(profile.url_variable, raising=False)
 
 
-@pytest.fixture
-def configure(monkeypatch, tmp_path):
-    monkeypatch.setenv("GROUNDSCORE_PROVIDERS", str(tmp_path / "providers.toml"))
-    return (tmp_path / "providers.toml").write_text
-
-
 def test_the_usual_variables_configure_a_provider(monkeypatch):
     with pytest.raises(Invalid, match="OPENAI_API_KEY"):
         find_provider("openai")

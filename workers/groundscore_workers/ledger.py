@@ -1,13 +1,14 @@
 """What judging one item spent. It is saved even when the item's result is not."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import partial
+from typing import NamedTuple, Protocol
 
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.database import Connection
-from groundscore_store.spend.records import Call, Remembered, save_records
+from groundscore_store.database import Connection, new_id
+from groundscore_store.spend.records import Call, Remembered, save_records, saved_batches
 
 
 class Payer(Protocol):
@@ -23,6 +24,15 @@ class Payer(Protocol):
     def options(self) -> RunOptions: ...
 
 
+class _Saving(NamedTuple):
+    """How much of a ledger went into a batch whose transaction is not known to have committed."""
+
+    batch: str
+    calls: int
+    remembered: int
+    holds: int
+
+
 @dataclass(slots=True)
 class Ledger:
     """`quotes` names the items, other than its own, whose erasure must take the replies with it."""
@@ -33,25 +43,39 @@ class Ledger:
     calls: list[Call] = field(default_factory=list)
     remembered: list[Remembered] = field(default_factory=list)
     holds: list[int] = field(default_factory=list)
+    saving: _Saving | None = None
 
     @property
     def pending(self) -> bool:
         return bool(self.calls or self.remembered or self.holds)
 
 
-async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) -> None:
-    """Save and remove what the ledgers hold. Their items may still be adding to them."""
-    taken = [(each, each.calls[:], each.remembered[:], each.holds[:]) for each in ledgers if each.pending]
-    if not taken:
-        return
+async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) -> Callable[[], None]:
+    """Save what the ledgers hold, while their items may still be adding to them. Call the result after the commit.
+
+    If a commit fails, or its outcome is unknown, the next save finds out which, so no call is lost or counted twice.
+    """
+    pending = [ledger for ledger in ledgers if ledger.pending]
+    if doubtful := {ledger.saving.batch for ledger in pending if ledger.saving}:
+        _drain(pending, await saved_batches(conn, list(doubtful)))
+    batch = new_id("calls")
+    for ledger in pending:
+        ledger.saving = _Saving(batch, len(ledger.calls), len(ledger.remembered), len(ledger.holds))
     await save_records(
         conn,
         job.project_id,
         job.run_id,
-        calls=[call for _, calls, _, _ in taken for call in calls],
-        remembered=[entry for _, _, remembered, _ in taken for entry in remembered],
-        holds=[hold for *_, holds in taken for hold in holds],
-        quotes={ledger.position: ledger.quotes for ledger, *_ in taken},
+        batch,
+        calls=[call for ledger in pending for call in ledger.calls],
+        remembered=[entry for ledger in pending for entry in ledger.remembered],
+        holds=[hold for ledger in pending for hold in ledger.holds],
+        quotes={ledger.position: ledger.quotes for ledger in pending},
     )
-    for ledger, calls, remembered, holds in taken:
-        del ledger.calls[: len(calls)], ledger.remembered[: len(remembered)], ledger.holds[: len(holds)]
+    return partial(_drain, pending, {batch})
+
+
+def _drain(ledgers: list[Ledger], batches: set[str]) -> None:
+    for ledger in ledgers:
+        if (saved := ledger.saving) and saved.batch in batches:
+            del ledger.calls[: saved.calls], ledger.remembered[: saved.remembered], ledger.holds[: saved.holds]
+        ledger.saving = None

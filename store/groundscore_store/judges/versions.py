@@ -25,7 +25,7 @@ from groundscore_schemas.judges import (
 )
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Queryable, lock, new_id, page_of
+from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, page_of
 from groundscore_store.events import record_event
 from groundscore_store.providers import find_provider
 
@@ -49,6 +49,17 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
         raise Invalid(f"{error.detail} {_NAMES}") from None
     check_runnable(version)
     return version
+
+
+async def preview_judge(db: Pool, caller: Caller, name: str | None) -> JudgeVersion:
+    """As `resolve_judge`, but a version that is new is not kept."""
+    async with db.acquire() as conn:
+        trial = conn.transaction()
+        await trial.start()
+        try:
+            return await resolve_judge(conn, caller, name)
+        finally:
+            await trial.rollback()
 
 
 async def get_judge_version(conn: Queryable, project_id: str, version_id: str) -> JudgeVersion:

@@ -1,14 +1,17 @@
-"""Sums over the record of calls."""
+"""Reading the record of calls, and its sums."""
 
+import re
 from datetime import date
 from decimal import Decimal
 
 import asyncpg
 import msgspec
 
+from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.spend import CascadeSaving, Cost, CostLine, CostReport, Grouping
-from groundscore_store.database import Queryable
+from groundscore_schemas.spend import CallRecord, CascadeSaving, Cost, CostLine, CostReport, Grouping
+from groundscore_store.audit.texts import get_texts
+from groundscore_store.database import Queryable, page_of
 
 _SUMS = """
     count(*) FILTER (WHERE outcome <> 'cached') AS calls,
@@ -23,6 +26,7 @@ _SUMS = """
     CASE WHEN count(usd) = count(*) THEN trim_scale(coalesce(sum(usd), 0)) END AS usd,
     trim_scale(coalesce(sum(reserved_usd), 0)) AS reserved_usd
 """
+_CALL_ID = re.compile(r"(calls_[0-9a-f]+)-([0-9]{1,9})")
 _KEYS_AND_NAMES: dict[Grouping, tuple[str, str]] = {
     "project": ("project_id", "SELECT name FROM projects WHERE id = key"),
     "run": ("run_id", "SELECT concat_ws(' ', system, version, judge) FROM runs WHERE id = key"),
@@ -66,6 +70,29 @@ async def cost_report(conn: Queryable, project_id: str, by: Grouping, since: dat
         until,
     )
     return CostReport(by, since, until, _cost(total), [CostLine(row["key"], row["name"], _cost(row)) for row in rows])
+
+
+async def list_calls(conn: Queryable, project_id: str, run_id: str, limit: int, after: str | None) -> Page[CallRecord]:
+    cursor = _CALL_ID.fullmatch(after or "calls_0-0")
+    if cursor is None:
+        raise Invalid("`after` is not the id of a call.")
+    rows = await conn.fetch(
+        """
+        SELECT batch || '-' || number AS id, * FROM calls WHERE run_id = $1 AND (batch, number) > ($2, $3)
+        ORDER BY batch, number LIMIT $4
+        """,
+        run_id,
+        cursor[1],
+        int(cursor[2]),
+        limit + 1,
+    )
+    replies = await get_texts(conn, project_id, [row["reply_digest"] for row in rows])
+
+    def record(row: asyncpg.Record) -> CallRecord:
+        reply = replies.get(row["reply_digest"])
+        return msgspec.convert({**row, "reply": reply and reply.decode(errors="replace")}, CallRecord)
+
+    return page_of(rows, limit, record)
 
 
 def _cost(row: asyncpg.Record) -> Cost:

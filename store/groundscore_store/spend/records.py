@@ -15,7 +15,7 @@ from groundscore_core.llm.tokens import Prompt
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Text, get_texts, put_texts
-from groundscore_store.database import Connection, Queryable, new_id
+from groundscore_store.database import Connection, Queryable
 from groundscore_store.events import record_event
 from groundscore_store.providers import Provider
 from groundscore_store.spend.budgets import add_spend, month_of
@@ -74,10 +74,15 @@ async def cached_keys(conn: Queryable, project_id: str, keys: Sequence[bytes]) -
     return {key for (key,) in rows}
 
 
+async def saved_batches(conn: Connection, batches: Sequence[str]) -> set[str]:
+    return {batch for (batch,) in await conn.fetch("SELECT DISTINCT batch FROM calls WHERE batch = ANY($1)", batches)}
+
+
 async def save_records(
     conn: Connection,
     project_id: str,
     run_id: str,
+    batch: str,
     calls: Sequence[Call],
     remembered: Sequence[Remembered],
     holds: list[int],
@@ -88,7 +93,7 @@ async def save_records(
     texts = [Text(reply, [(run_id, position), *quotes[position]]) for position, reply in replies]
     digests = dict(zip(replies, await put_texts(conn, project_id, texts), strict=True)) if texts else {}
     if calls:
-        await _save_calls(conn, project_id, run_id, calls, digests)
+        await _save_calls(conn, project_id, run_id, batch, calls, digests)
     if by_key := {entry.key: entry for entry in remembered}:
         await conn.execute(
             """
@@ -111,9 +116,13 @@ async def save_records(
 
 
 async def _save_calls(
-    conn: Connection, project_id: str, run_id: str, calls: Sequence[Call], digests: Mapping[tuple[int, bytes], bytes]
+    conn: Connection,
+    project_id: str,
+    run_id: str,
+    batch: str,
+    calls: Sequence[Call],
+    digests: Mapping[tuple[int, bytes], bytes],
 ) -> None:
-    batch = new_id("calls")
     rows = [
         (
             *(batch, number, project_id, run_id, call.position, call.judge_version_id),

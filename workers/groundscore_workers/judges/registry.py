@@ -72,7 +72,9 @@ class Judges:
 
     async def _sender(self, job: Payer, version_id: str, provider: str, model: str) -> Sender:
         limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
-        return Sender(await self._link(provider), model, version_id, Purse(self._db, limits) if limits else None)
+        return Sender(
+            await self._link(provider), model, job.run_id, version_id, Purse(self._db, limits) if limits else None
+        )
 
     async def _link(self, name: str) -> Link:
         """A provider whose settings have changed gets a new link. The old one stays open for the jobs that use it."""

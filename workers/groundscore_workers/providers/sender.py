@@ -47,13 +47,12 @@ class Request(Generic[T]):
 
 
 class Sender:
-    def __init__(self, link: Link, model: str, judge_version_id: str, purse: Purse | None) -> None:
+    def __init__(self, link: Link, model: str, run_id: str, judge_version_id: str, purse: Purse | None) -> None:
         self.link, self.model, self.judge_version_id, self._purse = link, model, judge_version_id, purse
         self._pricing = link.provider.pricing
         key = link.provider.key or ""
         self._secret = key.encode() if len(key) >= _SHORTEST_SECRET else None
-        # Only one of a job's lanes queues at the gate, so jobs take turns there however large they are.
-        self._turnstile = asyncio.Lock()
+        self._turnstile = link.gate.turnstile(run_id)
         self._unavailable: str | None = None
 
     def new_call(self, ledger: Ledger, outcome: Outcome) -> Call:

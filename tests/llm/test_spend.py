@@ -1,0 +1,98 @@
+import json
+from decimal import Decimal
+
+import pytest
+
+from tests.llm.cases import OPENAI, cost_of, posted, save, start
+from tests.support.service import Service, eventually
+
+PRICED = '[providers.openai.prices.house]\ninput = 2\noutput = "10"\ncached_input = 0.5\n'
+
+
+def test_a_rerun_pays_only_for_what_changed(service, api, mock):
+    first = api.score(posted(5), OPENAI)
+    again = api.score(posted(5), OPENAI)
+    assert mock.calls == 5
+    assert [item["statements"] for item in again["items"]] == [item["statements"] for item in first["items"]]
+    assert [again["scorecard"]["cost"][name] for name in ("calls", "cache_hits", "usd")] == [0, 5, "0"]
+    assert api.score(posted(5, first=2), OPENAI)["scorecard"]["cost"]["calls"] == 2
+    assert api.score(posted(5), OPENAI, cache=False)["scorecard"]["cost"]["calls"] == 5
+    save(api, "strict", provider="openai", model="gpt-6-luna", guidance="Dates must match.")
+    assert api.score(posted(5), "strict")["scorecard"]["cost"]["calls"] == 5
+    with service.new_project() as other:
+        assert other.client().score(posted(5), OPENAI)["scorecard"]["cost"]["calls"] == 5
+
+
+def test_twins_in_one_batch_are_paid_for_once(api, mock):
+    api.score([posted(1)[0] | {"id": str(number)} for number in range(5)], OPENAI)
+    assert mock.calls == 1
+
+
+def test_an_estimate_calls_nothing_stores_nothing_and_is_near_the_bill(project, api, mock):
+    lines = "\n".join(map(json.dumps, posted(8)))
+    estimate = json.loads(project.cli("score", "-", "--judge", OPENAI, "--dry-run", "--json", input=lines).stdout)
+    assert (estimate["calls"], mock.calls) == (8, 0)
+    assert api.get("/v1/runs").json()["data"] == api.get("/v1/judges").json()["data"] == []
+    cost = api.score(posted(8), OPENAI)["scorecard"]["cost"]
+    assert float(estimate["usd"]) == pytest.approx(float(cost["usd"]), rel=0.3)
+    later = api.post("/v1/estimates", json={"items": posted(9), "judge": OPENAI}).json()
+    assert (later["calls"], later["cache_hits"]) == (1, 8)
+    assert api.post("/v1/estimates", json={"items": posted(1), "judge": "openai:house"}).json()["usd"] is None
+
+
+def test_the_report_sums_the_operators_prices_by_run_judge_and_day(service, project, api, mock, configure):
+    configure(PRICED)
+    mock.cached_tokens, mock.reasoning_tokens = 200, 50
+    runs = [api.score(posted(2, first), "openai:house")["run"]["id"] for first in (0, 2)]
+    used = mock.delivered
+    usd = ((used["input_tokens"] - 800) * 2 + 800 * Decimal("0.5") + used["output_tokens"] * 10) / 10**6
+    for by, lines in (("project", 1), ("run", 2), ("judge", 1), ("day", 1)):
+        report = api.get("/v1/spend", params={"by": by}).json()
+        assert len(report["lines"]) == lines
+        assert Decimal(report["total"]["usd"]) == sum(Decimal(line["cost"]["usd"]) for line in report["lines"]) == usd
+    assert Decimal(api.get("/v1/budget").json()["used_usd"]) == usd
+    assert "openai:house@1" in project.cli("spend", "report", "--by", "judge").stdout
+    assert "openai:house" in project.cli("spend", "calls", runs[0]).stdout
+    assert api.get("/v1/spend", params={"until": "2020-01-31"}).json()["total"]["calls"] == 0
+    with service.new_project() as other:
+        assert other.client().get("/v1/spend").json()["lines"] == []
+        assert other.client().get(f"/v1/runs/{runs[0]}/calls").status_code == 404
+
+
+def test_a_runs_budget_holds_across_workers_and_can_be_raised(fresh_settings, mock, configure):
+    configure(PRICED)
+    mock.latency = 0.01
+    with Service(fresh_settings, workers=2) as service, service.new_project() as project:
+        api = project.client()
+        run = api.wait(start(api, posted(100), "openai:house", budget_usd="0.06"))
+        assert run["status"] == "paused"
+        assert "budget of $0.06" in run["status_reason"]
+        eventually(lambda: cost_of(api, run["id"])["calls"] == mock.calls)
+        assert Decimal("0.055") < Decimal(cost_of(api, run["id"])["usd"]) <= Decimal("0.06")
+        api.post(f"/v1/runs/{run['id']}/resume", json={"budget_usd": "5"}).raise_for_status()
+        assert api.wait(run["id"])["counts"]["scored"] == mock.calls == 100
+        assert service.sql("SELECT * FROM spend_holds") == []
+
+
+def test_the_monthly_budget_counts_every_run_and_a_timeouts_estimate(project, api, mock, configure):
+    configure("[providers.openai]\ntimeout = 1\n" + PRICED)
+    mock.script.append("timeout")
+    cost = api.score(posted(1), "openai:house")["scorecard"]["cost"]
+    used = Decimal(cost["usd"]) + Decimal(cost["reserved_usd"])
+    assert Decimal(api.get("/v1/budget").json()["used_usd"]) == used
+    assert project.cli("spend", "budget", used + Decimal(cost["usd"]) / 2).exit_code == 0
+    run = api.wait(start(api, posted(1, first=1), "openai:house"))
+    assert ("monthly budget" in run["status_reason"], mock.calls) == (True, 2)
+    assert "no budget" in project.cli("spend", "budget", "none").stdout
+    api.post(f"/v1/runs/{run['id']}/resume").raise_for_status()
+    assert api.wait(run["id"])["status"] == "completed"
+
+
+def test_a_budget_is_never_ignored_for_want_of_a_price(api, mock):
+    run = api.wait(start(api, posted(2), "openai:house", budget_usd="1"))
+    assert ("no known price" in run["status_reason"], mock.calls) == (True, 0)
+
+
+@pytest.mark.parametrize("amount", ["-1", "NaN", "1e999", "1e-99999", "ten"])
+def test_a_budget_must_be_an_amount(api, amount):
+    assert api.put("/v1/budget", json={"monthly_usd": amount}).status_code == 422
