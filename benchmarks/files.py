@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from groundscore_core.files.admission import admit_in_parts
 from groundscore_core.files.batch import read_batch
 from groundscore_core.files.sheets import write_csv, write_xlsx
+from groundscore_core.intake import Intake
 
 NAMES = ["id", "question", "answer", "sources"]
 
@@ -40,7 +40,8 @@ def write(path: Path, count: int) -> None:
 def measure(path: Path) -> str:
     started = time.process_time()
     with path.open("rb") as file:
-        count = sum(len(batch.items) for batch in admit_in_parts(read_batch(file, path.name)))
+        intake = Intake()
+        count = sum(intake.admit(row.fields, row.where) is not None for row in read_batch(file, path.name))
     rate = count / (time.process_time() - started)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     size = path.stat().st_size / 1e6

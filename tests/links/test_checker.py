@@ -71,11 +71,13 @@ async def serve():
 
 
 @pytest.fixture
-async def checker(db):
+async def checker(backend):
     made = []
 
     def make(allowed=ALLOWED, online=True, **options):
-        made.append(LinkChecker(db, parse_networks(allowed), **{"gap": 0, "resolver": Names(online), **options}))
+        made.append(
+            LinkChecker(backend.db, parse_networks(allowed), **{"gap": 0, "resolver": Names(online), **options})
+        )
         return made[-1]
 
     yield make
@@ -146,9 +148,9 @@ async def test_each_url_is_requested_once_a_run_across_workers(serve, checker):
     assert len(site.requests) == 4
 
 
-async def test_the_claim_of_a_worker_that_died_is_taken_over(db, serve, checker):
+async def test_the_claim_of_a_worker_that_died_is_taken_over(backend, serve, checker):
     url, run = f"{(await serve()).url}/404", new_id("run")
-    assert await claim_link(db, run, url, seconds=0.1)
+    assert await claim_link(backend.db, run, url, seconds=0.1)
     assert await checker().check(run, [url]) == {url: "dead"}
 
 
@@ -165,3 +167,15 @@ async def test_a_host_that_asks_for_a_rest_gets_one(serve, checker):
     site = await serve()
     assert await states(checker(), *(f"{site.url}/429?n={n}" for n in range(20))) == ["unknown"] * 20
     assert len(site.requests) < STRIKES + AT_ONCE_A_HOST
+
+
+async def test_a_run_counts_dead_links_only_when_asked(serve, api):
+    site = await serve()
+    sources = [{"text": "The tower is tall.", "url": f"{site.url}/{status}"} for status in (200, 404, 503, 410)]
+    items = [{"answer": "The tower is tall [1][2][3].", "sources": sources}] * 3
+    unchecked = await asyncio.to_thread(api.score, items)
+    assert (unchecked["scorecard"]["citation_hallucination"]["value"], site.requests) == (0, [])
+    checked = await asyncio.to_thread(api.score, items, check_urls=True)
+    assert [each["status"] for each in checked["items"][0]["statements"][0]["citations"]] == ["ok", "dead_url", "ok"]
+    assert checked["scorecard"]["citation_hallucination"]["numerator"] == 3
+    assert sorted(request.path for request in site.requests) == ["/200", "/404", "/503"]

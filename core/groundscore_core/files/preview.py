@@ -1,10 +1,8 @@
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
-from groundscore_core.files.admission import admit_in_parts
 from groundscore_core.files.batch import ITEMS
 from groundscore_core.files.rows import Row
-from groundscore_core.intake import Batch
+from groundscore_core.intake import Intake, unknown_field_warnings
 from groundscore_core.reading.answer import read_answer
 from groundscore_core.reading.warnings import reading_warnings
 from groundscore_core.scoring.plan import has_text
@@ -24,31 +22,39 @@ _EXCERPT_CHARACTERS = 200
 _SAMPLE_ITEMS = 50
 
 
-def preview_rows(rows: Iterator[Row], format: ResponseFormat | None, options: ReadingOptions, limit: int) -> Preview:
-    first = next(rows)
-    columns = {
-        name: column
-        for name, column in first.columns.items()
-        if name in ITEMS.aliases or name == "response" or ITEMS.family_of(name)
-    }
-    return preview_batches(admit_in_parts(chain([first], rows), format), options, limit, columns)
-
-
-def preview_batches(
-    batches: Iterable[Batch], options: ReadingOptions, limit: int, columns: Mapping[str, str] | None = None
+def preview_rows(
+    rows: Iterable[Row], format: ResponseFormat | None, options: ReadingOptions, limit: int | None
 ) -> Preview:
+    intake, columns = Intake(response_format=format), dict[str, str]()
+
+    def items() -> Iterator[Item]:
+        for row in rows:
+            columns.update((name, row.columns[name]) for name in row.columns if name not in columns and _is_read(name))
+            if item := intake.admit(row.fields, row.where):
+                yield item
+        intake.refuse_if_faulty()
+
+    preview = preview_items(items(), options, limit)
+    preview.columns = columns
+    preview.warnings += unknown_field_warnings(intake.unknown_fields)
+    return preview
+
+
+def _is_read(name: str) -> bool:
+    return name in ITEMS.aliases or name == "response" or ITEMS.family_of(name) is not None
+
+
+def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | None) -> Preview:
     """Reads every answer as a run would, and shows the first `limit` of them."""
-    preview = Preview(PreviewCounts(), dict(columns or {}), [], [])
-    counts = preview.counts
-    sample: list[Item] = []
-    for batch in batches:
-        preview.warnings += [warning for warning in batch.warnings if warning not in preview.warnings]
-        sample += batch.items[: _SAMPLE_ITEMS - len(sample)]
-        for item in batch.items:
-            shown = _shown(item, read_answer(item, options))
-            _count(counts, shown)
-            if len(preview.items) < limit:
-                preview.items.append(shown)
+    counts, sample = PreviewCounts(), list[Item]()
+    preview = Preview(counts, {}, [], [])
+    for item in items:
+        shown = _shown(item, read_answer(item, options))
+        _count(counts, shown)
+        if limit is None or len(preview.items) < limit:
+            preview.items.append(shown)
+        if len(sample) < _SAMPLE_ITEMS:
+            sample.append(item)
     answers = counts.items - counts.refusals - counts.empty_answers
     preview.warnings += reading_warnings(answers, counts.citations, counts.unknown_citations, sample, options)
     if counts.no_text_citations:

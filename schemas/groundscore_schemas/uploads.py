@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from groundscore_schemas.common import Name
+from groundscore_schemas.runs import Format, RunOptions
+
+
+class UploadOptions(RunOptions, kw_only=True):
+    """How to read a file, and how to score it."""
+
+    format: Format = None
+    sheet: Annotated[Name | None, Meta(description="The sheet of a workbook to read.")] = None
+    columns: Annotated[
+        dict[Name, Name],
+        Meta(description="The file's header for each field.", examples=[{"answer": "Bot reply"}], max_length=1000),
+    ] = {}  # noqa: RUF012
+
+
+class UploadForm(UploadOptions, kw_only=True):
+    """A file of answers, with the run's options. Write a list or an object as JSON."""
+
+    file: Annotated[bytes, Meta(description="JSONL, JSON, CSV, TSV or XLSX.", extra_json_schema={"format": "binary"})]

@@ -1,0 +1,105 @@
+"""A posted file of answers, for the upload and preview endpoints and the console."""
+
+import hashlib
+import io
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from multipart import MultipartError, MultipartParser, parse_options_header
+
+from groundscore_core.files.batch import Row, read_batch
+from groundscore_core.files.preview import preview_rows
+from groundscore_core.intake import Batch, admit, unknown_field_warnings
+from groundscore_core.strict_json import decode, validation_fault
+from groundscore_schemas import limits
+from groundscore_schemas.errors import Fault, Invalid, Malformed, TooLarge
+from groundscore_schemas.preview import Preview
+from groundscore_schemas.uploads import UploadOptions
+from groundscore_service.bodies import read_body
+from groundscore_service.context import AnyRequest
+from groundscore_store.threads import off_loop
+
+_JSON_FIELDS = ("reading", "metrics", "columns")
+_FIELD_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`fields` are the options as a form gives them. The methods take CPU time: run them in a thread."""
+
+    name: str
+    content: bytes
+    fields: Mapping[str, str]
+
+    def options(self) -> UploadOptions:
+        given: dict[str, Any] = {name: value for name, value in self.fields.items() if value}
+        for name in given.keys() & _JSON_FIELDS:
+            try:
+                given[name] = decode(given[name].encode(), object)
+            except Malformed:
+                raise Invalid(f"{name}: Expected JSON.", [Fault(name, "Expected JSON")]) from None
+        try:
+            return msgspec.convert(given, UploadOptions, strict=False)
+        except msgspec.ValidationError as error:
+            fault = validation_fault(error)
+            raise Invalid(f"{fault.location}: {fault.message}.".removeprefix(": "), [fault]) from None
+
+    def batch(self) -> Batch:
+        options = self.options()
+        rows = list(self._rows(options))
+        batch = admit((row.fields for row in rows), 0, options.format, lambda at, path: rows[at].where(path))
+        batch.warnings += self._warnings()
+        return batch
+
+    def preview(self, limit: int) -> Preview:
+        options = self.options()
+        preview = preview_rows(self._rows(options), options.format, options.reading, limit)
+        preview.warnings += self._warnings()
+        return preview
+
+    def fingerprint(self) -> bytes:
+        """The same for a repeated request, whose form has a new boundary each time."""
+        return hashlib.sha256(self.content).digest() + msgspec.json.encode(self.fields, order="sorted")
+
+    def _warnings(self) -> list[str]:
+        return unknown_field_warnings(self.fields.keys() - set(UploadOptions.__struct_fields__))
+
+    def _rows(self, options: UploadOptions) -> Iterator[Row]:
+        stream, size = io.BytesIO(self.content), 0
+        rows = read_batch(stream, self.name, options.columns, format=options.format, sheet=options.sheet)
+        for count, row in enumerate(rows, 1):
+            # A workbook is compressed, so its own size says little.
+            size += len(msgspec.json.encode(row.fields)) if self.content.startswith(b"PK") else 0
+            if count > limits.REQUEST_ITEMS or size > limits.REQUEST_BYTES:
+                most = f"{limits.REQUEST_ITEMS:,} items and {limits.REQUEST_BYTES >> 20} MB of text"
+                raise TooLarge(f"An upload may hold {most}. `groundscore score` takes a file of any size.")
+            yield row
+
+
+async def read_upload(request: AnyRequest) -> Upload:
+    """A form with a `file`, or the file itself as the body. Options may also be in the query."""
+    body, query = await read_body(request), dict(request.query_params.items())
+    kind, parameters = parse_options_header(request.headers.get("content-type", ""))
+    if kind != "multipart/form-data":
+        return Upload("upload", body, query)
+    return await off_loop(len(body), _read_form, body, parameters.get("boundary", ""), query)
+
+
+def _read_form(body: bytes, boundary: str, query: dict[str, str]) -> Upload:
+    files, fields = [], dict(query)
+    try:
+        # The body is in memory already, so no part of it need go to disk.
+        for part in MultipartParser(io.BytesIO(body), boundary, spool_limit=len(body), memory_limit=len(body)):
+            if part.name == "file" or part.filename:
+                files.append(((part.filename or "upload")[:200], part.raw))
+            elif part.size > _FIELD_BYTES:
+                raise TooLarge(f"The form's field {part.name[:80]!r} is too long. Send the answers as `file`.")
+            else:
+                fields[part.name] = part.raw.decode()
+    except (MultipartError, UnicodeError) as error:
+        raise Malformed(f"The body is not a valid form: {error}.") from None
+    if len(files) != 1:
+        raise Invalid(f"Send one file in the field `file`, not {len(files)}.", [Fault("file", "Expected one file")])
+    return Upload(*files[0], fields)
