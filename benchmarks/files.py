@@ -1,6 +1,6 @@
 """How fast files are read and validated, and in how much memory.
 
-python benchmarks/files.py --items 1000000 --formats jsonl
+python -m benchmarks.files --items 1000000 --formats jsonl
 """
 
 import argparse
