@@ -1,5 +1,5 @@
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 from groundscore_core.files.layout import Matcher, fold
@@ -52,9 +52,10 @@ def _load(stream: BinaryIO, name: str, wanted: str | None) -> Iterator["Calamine
 def _cells(sheet: "CalamineSheet") -> Iterator[NumberedCells]:
     if sheet.start is None:
         return
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     number = 0
     try:
-        for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        for number, values in enumerate(rows, 1):
             yield number, [value if isinstance(value, str) else _as_shown(value) for value in values]
     except (OverflowError, ValueError) as error:
         raise invalid(f"row {number + 1}", "A cell is formatted as a date or a time, but its value is none.") from error
