@@ -13,6 +13,7 @@ import httpx
 import msgspec
 
 from groundscore_cli.embedded.attach import attach
+from groundscore_cli.embedded.state import ready_service
 from groundscore_cli.exits import BAD_INPUT, INCOMPLETE, Failure, failure_of
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
@@ -22,6 +23,7 @@ from groundscore_store.settings import load_settings
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 60
+_ALREADY_RUNNING = "The embedded service was already running, and keeps the environment that it was started with."
 
 
 class Api:
@@ -114,6 +116,7 @@ class Api:
 def connect() -> Iterator[Api]:
     url, key = os.environ.get("GROUNDSCORE_URL"), os.environ.get("GROUNDSCORE_API_KEY", "").strip()
     embedded = not url
+    already_running = embedded and ready_service(load_settings().data_path)
     with ExitStack() as stack:
         if not url:
             service = stack.enter_context(attach(load_settings()))
@@ -128,7 +131,12 @@ def connect() -> Iterator[Api]:
             timeout=httpx.Timeout(limits.WAIT_SECONDS + 30, connect=10),
             trust_env=not embedded,  # The embedded service's key must not go through a proxy.
         )
-        yield Api(stack.enter_context(http), embedded)
+        try:
+            yield Api(stack.enter_context(http), embedded)
+        except Failure as failure:
+            if already_running and failure.exit_code == BAD_INPUT and "provider" in failure.message:
+                raise Failure(f"{failure.message}\n{_ALREADY_RUNNING}") from None
+            raise
 
 
 def segment(text: str) -> str:

@@ -9,7 +9,7 @@ from groundscore_cli.client import Api
 from groundscore_cli.exits import INCOMPLETE, Failure
 from groundscore_cli.output import interval, out, percent, print_table, printable, warn
 from groundscore_schemas.common import Label, Metric, Page
-from groundscore_schemas.results import ItemResult
+from groundscore_schemas.results import CitationResult, ItemResult, StatementResult
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_schemas.scorecards import ItemDetail, Scorecard
 
@@ -105,21 +105,24 @@ def _worst_citations(api: Api, card: Scorecard) -> list[tuple[str, str | None, s
     results = [api.get(f"{path}/item", ItemDetail, id=each).result for each in card.worst.item_ids[:_WORST_SHOWN]]
     for finding in ("hallucinated_citation", "unsupported_citation"):
         results += api.get(f"{path}/items", Page[ItemResult], finding=finding, limit=_WORST_SHOWN).data
-    rows = []
-    for result in {result.id: result for result in results}.values():
-        for statement in result.statements:
-            for citation in statement.citations:
-                if citation.status in ("unknown_source", "dead_url"):
-                    verdict = "no such source" if citation.status == "unknown_source" else "dead link"
-                elif citation.label in (Label.SUPPORTED, None) or (
-                    citation.label == Label.PARTIAL and statement.citation_support == Label.SUPPORTED
-                ):
-                    continue
-                else:
-                    verdict = "partly supported" if citation.label == Label.PARTIAL else "not supported"
-                found_in = f" (it is in {', '.join(statement.supported_by)})" if statement.supported_by else ""
-                rows.append((result.id, citation.source_id, verdict + found_in, (statement.text or "")[:300]))
+    rows = [
+        (result.id, citation.source_id, verdict, (statement.text or "")[:300])
+        for result in {result.id: result for result in results}.values()
+        for statement in result.statements
+        for citation in statement.citations
+        if (verdict := _failure(statement, citation))
+    ]
     return rows[:_WORST_SHOWN]
+
+
+def _failure(statement: StatementResult, citation: CitationResult) -> str | None:
+    if citation.label == Label.NOT_SUPPORTED:
+        verdict = "not supported"
+    elif citation.label == Label.PARTIAL and statement.citation_support != Label.SUPPORTED:
+        verdict = "partly supported"
+    elif not (verdict := {"unknown_source": "no such source", "dead_url": "dead link"}.get(citation.status, "")):
+        return None
+    return f"{verdict} (it is in {', '.join(statement.supported_by)})" if statement.supported_by else verdict
 
 
 def _print_scored_run(api: Api, run: Run, scorecard: Scorecard) -> None:

@@ -85,7 +85,7 @@ class Worst(Metrics):
 class Scores(Metrics):
     """All that follows from a run's labels alone."""
 
-    complete: Annotated[bool, Meta(description="False while any item is pending or unjudged.")]
+    complete: Annotated[bool, Meta(description="False if any item is pending or unjudged, or yet to come.")]
     diagnoses: dict[str, int]
     languages: dict[str, int]
     slices: list[Slice]
@@ -99,6 +99,7 @@ class Scorecard(Scores):
     run_id: str
     revision: Annotated[int, Meta(description="From 1. A run that has not ended gives a provisional revision 0.")]
     round: int
+    cut_short: Annotated[bool, Meta(description="The run was cancelled, or still expects more parts.")]
     created_at: datetime
     judge: str
     judge_version_id: str

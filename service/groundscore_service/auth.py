@@ -36,7 +36,8 @@ def needs(
     """A route's `opt`. A `permission` of None makes it public.
 
     The API's document takes the body from the `payload` parameter and the response from the return type. Where those
-    don't tell, give `body`, and `responses` by status: each a type, a media type, or a list of media types.
+    don't tell, give `body`, and `responses` by status: each a type, a media type, a list of media types, or types by
+    media type.
     """
     return {"permission": permission, "identify": identify, "body": body, "example": example, "responses": responses}
 

@@ -9,7 +9,7 @@ from groundscore_core.audit.merkle import RootBuilder
 from groundscore_core.scoring.metrics import Tallies
 from groundscore_core.scoring.scorecard import score
 from groundscore_schemas.errors import NotFound
-from groundscore_schemas.runs import Run
+from groundscore_schemas.runs import Run, RunStatus
 from groundscore_schemas.scorecards import Scorecard, Scores
 from groundscore_schemas.trust import Trust
 from groundscore_store.access import Caller
@@ -50,12 +50,14 @@ async def load_tallies(db: Queryable, run: Run, leaves: RootBuilder | None = Non
 async def build_scorecard(db: Queryable, project_id: str, run: Run, leaves: RootBuilder | None = None) -> Scorecard:
     """The scorecard of the results saved so far, as a provisional revision 0."""
     tallies = await load_tallies(db, run, leaves)
-    scores = await off_loop(len(tallies) * 200, score, tallies, all_posted=not run.open)
+    cut_short = run.open or run.status == RunStatus.CANCELLED
+    scores = await off_loop(len(tallies) * 200, score, tallies, all_posted=not cut_short)
     return Scorecard(
         **msgspec.structs.asdict(scores),
         run_id=run.id,
         revision=0,
         round=run.round,
+        cut_short=cut_short,
         created_at=datetime.now(UTC),
         judge=run.judge,
         judge_version_id=run.judge_version_id,
