@@ -30,7 +30,7 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     title: Line | None = None
 
 
-class PostedPair(Struct, omit_defaults=True):
+class PostedGoldPair(Struct, omit_defaults=True):
     """A claim, the text that it is checked against, and the right label. Several sources are taken together."""
 
     claim: Claim

@@ -30,7 +30,7 @@ class MetaRequest(Struct, forbid_unknown_fields=True):
         check_budget(self.budget_usd)
 
 
-class Scores(Struct, kw_only=True):
+class JudgeScores(Struct, kw_only=True):
     """Metrics of SUPPORTED against the rest, on the judged pairs."""
 
     judged: int
@@ -60,15 +60,15 @@ class FamilyErrors(Struct):
     false_rejection: Metric
 
 
-class Findings(Scores, kw_only=True):
+class Findings(JudgeScores, kw_only=True):
     """All that follows from the gold labels and the predictions. `confusion[gold][predicted]` counts pairs."""
 
     unjudged: int
     three_label_kappa: Metric
     confusion: dict[Label, dict[Label, int]]
-    by_language: dict[str, Scores]
-    by_stratum: dict[str, dict[str, Scores]]
-    by_difficulty: dict[str, Scores]
+    by_language: dict[str, JudgeScores]
+    by_stratum: dict[str, dict[str, JudgeScores]]
+    by_difficulty: dict[str, JudgeScores]
     by_model_family: dict[str, FamilyErrors]
     probes: list[Probe]
     worst_positions: list[int]
@@ -124,6 +124,10 @@ class MetaEvaluation(Struct):
     created_by: str
     created_at: datetime
 
+    @property
+    def at_rest(self) -> bool:
+        return self.verdict is not None or self.status == RunStatus.PAUSED
+
 
 class MetaReport(Findings, kw_only=True):
     """`trust` is the judge version's standing after all its meta-evaluations."""
@@ -146,7 +150,7 @@ class Difference(Struct):
 
 class RankedJudge(Struct):
     evaluation: MetaEvaluation
-    scores: Scores
+    scores: JudgeScores
     behind: Annotated[dict[str, Difference], Meta(description="For `kappa`, `f1` and `balanced_accuracy`.")]
 
 

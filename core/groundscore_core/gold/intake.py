@@ -6,23 +6,25 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from groundscore_core.gold.versions import NewPair
+from groundscore_core.gold.versions import Draft, NewPair
 from groundscore_core.intake import Locate
-from groundscore_core.strict_json import first_elements, validation_fault
+from groundscore_core.strict_json import decode, first_elements, validation_fault
 from groundscore_schemas import limits
-from groundscore_schemas.errors import Fault, Invalid
-from groundscore_schemas.gold import GOLD_PAIRS, PairText, Passage, PostedPair
+from groundscore_schemas.errors import Fault, Invalid, TooLarge
+from groundscore_schemas.gold import GOLD_PAIRS, GoldImport, PairText, Passage, PostedGoldPair
 
-_decode_pair: Callable[[bytes | Raw], PostedPair] = msgspec.json.Decoder(PostedPair).decode
+_decode_pair: Callable[[bytes | Raw], PostedGoldPair] = msgspec.json.Decoder(PostedGoldPair).decode
 _FAULTS_SHOWN = 100
-
-
-class _Source(msgspec.Struct):
-    source: Raw = Raw(b"")
 
 
 def _in_request(index: int, path: str) -> str:
     return f"pairs[{index}].{path}".rstrip(".")
+
+
+def read_import(body: bytes) -> Draft:
+    _refuse_long_list(decode(body, dict[str, Raw]), "pairs", GOLD_PAIRS)
+    request = decode(body, GoldImport[Raw])
+    return Draft(request.name, admit_pairs(request.pairs), request.guideline, request.labelled_by, request.append)
 
 
 def admit_pairs(posted: Iterable[Raw | dict[str, Any]], locate: Locate = _in_request) -> list[NewPair]:
@@ -53,20 +55,21 @@ def admit_pairs(posted: Iterable[Raw | dict[str, Any]], locate: Locate = _in_req
     return pairs
 
 
-def _decoded(entry: Raw | dict[str, Any]) -> PostedPair:
+def _decoded(entry: Raw | dict[str, Any]) -> PostedGoldPair:
     raw = msgspec.json.encode(entry) if isinstance(entry, dict) else entry
     if len(raw) > limits.SOURCE_CHARACTERS:
-        # msgspec checks a list's length only after building it.
-        source = msgspec.json.decode(raw, type=_Source).source
-        if (
-            memoryview(source)[:1] == b"["
-            and len(first_elements(source, limits.ITEM_SOURCES + 1)) > limits.ITEM_SOURCES
-        ):
-            raise msgspec.ValidationError(f"Expected `array` of length <= {limits.ITEM_SOURCES} - at `$.source`")
+        _refuse_long_list(decode(raw, dict[str, Raw]), "source", limits.ITEM_SOURCES)
     return _decode_pair(raw)
 
 
-def _pair(posted: PostedPair, number: str) -> NewPair:
+def _refuse_long_list(fields: dict[str, Raw], name: str, limit: int) -> None:
+    """msgspec checks a list's length only after building it, which for millions of entries takes gigabytes."""
+    raw = memoryview(fields.get(name, Raw()))
+    if len(raw) > 1_000_000 and raw[:1] == b"[" and len(first_elements(fields[name], limit + 1)) > limit:
+        raise TooLarge(f"`{name}` may hold at most {limit:,} entries.")
+
+
+def _pair(posted: PostedGoldPair, number: str) -> NewPair:
     sources = [posted.source] if isinstance(posted.source, str) else posted.source
     passages = tuple(Passage(source) if isinstance(source, str) else source for source in sources)
     tags = posted.tags or {}

@@ -14,7 +14,7 @@ from groundscore_core.stats.agreement import Codes, Flags, Statistic, as_metric
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.common import Label
 from groundscore_schemas.gold import GoldPair
-from groundscore_schemas.meta import Difference, Findings, Predictions, Scores
+from groundscore_schemas.meta import Difference, Findings, JudgeScores, Predictions
 from groundscore_schemas.trust import Marks
 
 BASIS = "gold"
@@ -30,11 +30,11 @@ def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings
     gold, predicted, clusters = _gold(pairs), _codes(predictions.labels), _clusters(pairs)
     judged = predicted != _UNJUDGED
 
-    def scores(positions: Codes) -> Scores:
+    def scores(positions: Codes) -> JudgeScores:
         chosen = positions[judged[positions]]
         return _scores(gold[chosen] == 0, predicted[chosen] == 0, clusters[chosen])
 
-    def sliced(values: Iterable[str | None]) -> dict[str, Scores]:
+    def sliced(values: Iterable[str | None]) -> dict[str, JudgeScores]:
         groups = defaultdict(list)
         for position, value in enumerate(values):
             if value is not None:
@@ -89,10 +89,10 @@ def differences(
     return found
 
 
-def _scores(gold: Flags, predicted: Flags, clusters: Codes) -> Scores:
+def _scores(gold: Flags, predicted: Flags, clusters: Codes) -> JudgeScores:
     statistics = {**_COMPARED, "precision": agreement.precision, "recall": agreement.recall}
     metrics = {name: as_metric(statistic(gold, predicted), clusters, BASIS) for name, statistic in statistics.items()}
-    return Scores(judged=len(gold), **metrics)
+    return JudgeScores(judged=len(gold), **metrics)
 
 
 def _worst(gold: Codes, predicted: Codes, probabilities: Sequence[float | None]) -> list[int]:

@@ -9,6 +9,7 @@ import msgspec
 
 from groundscore_schemas.common import Label
 from groundscore_schemas.gold import GoldContents, GoldDiff, GoldPair, GoldVersion, LabelChange, PairText
+from groundscore_schemas.samples import Agreement
 from groundscore_schemas.trust import LabelledBy
 
 
@@ -23,6 +24,17 @@ class NewPair:
     hard: bool
     group: str | None
     origin: tuple[str, int] | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    pairs: Sequence[NewPair]
+    guideline: str | None = None
+    labelled_by: LabelledBy = "people"
+    append: bool = False
+    agreement: Agreement | None = None
+    sample_id: str | None = None
 
 
 def content_hash(guideline: str | None, labelled_by: LabelledBy, pairs: Iterable[tuple[GoldPair, bytes]]) -> str:

@@ -1,6 +1,6 @@
 """Tasks on which annotators disagree, settling them, and freezing the settled sample as gold."""
 
-from groundscore_core.gold.versions import NewPair
+from groundscore_core.gold.versions import Draft, NewPair
 from groundscore_schemas.common import Label, Page
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.gold import FreezeRequest, GoldVersion, PairText, Passage
@@ -10,7 +10,7 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import publish_correction
-from groundscore_store.gold.freezing import Draft, freeze
+from groundscore_store.gold.freezing import freeze
 from groundscore_store.gold.labelling import check_tasks, locked_state, show_tasks
 from groundscore_store.gold.samples import get_sample, load_state
 from groundscore_store.gold.words import get_words, put_words

@@ -1,18 +1,16 @@
 """Making a gold version."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from groundscore_core.gold.records import pair_of
-from groundscore_core.gold.versions import NewPair, content_hash, contents_of
+from groundscore_core.gold.versions import Draft, NewPair, content_hash, contents_of
 from groundscore_core.language import language_of
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.gold import GOLD_PAIRS, GoldPair, GoldVersion
-from groundscore_schemas.samples import Agreement
 from groundscore_schemas.trust import LabelledBy
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -21,17 +19,6 @@ from groundscore_store.database import Connection, Pool, lock, new_id, transacti
 from groundscore_store.events import record_event
 from groundscore_store.gold.sets import find_version, pair_rows, set_lock
 from groundscore_store.gold.words import put_words
-
-
-@dataclass(frozen=True)
-class Draft:
-    name: str
-    pairs: Sequence[NewPair]
-    guideline: str | None = None
-    labelled_by: LabelledBy = "people"
-    append: bool = False
-    agreement: Agreement | None = None
-    sample_id: str | None = None
 
 
 class _Entry(NamedTuple):

@@ -13,6 +13,7 @@ from groundscore_schemas.errors import Conflict, NotFound
 from groundscore_schemas.gold import GoldPair
 from groundscore_schemas.meta import (
     Findings,
+    JudgeScores,
     MetaCost,
     MetaEvaluation,
     MetaReport,
@@ -21,7 +22,6 @@ from groundscore_schemas.meta import (
     Predictions,
     RankedJudge,
     Ranking,
-    Scores,
 )
 from groundscore_schemas.runs import RunCounts, RunStatus
 from groundscore_schemas.trust import Bars, Measurement
@@ -110,7 +110,7 @@ async def rank_judges(db: Queryable, caller: Caller, reference: str) -> Ranking:
     judges = [
         RankedJudge(
             _evaluation(row, bars),
-            Scores(**{name: getattr(findings, name) for name in Scores.__struct_fields__}),
+            JudgeScores(**{name: getattr(findings, name) for name in JudgeScores.__struct_fields__}),
             differences(pairs, predictions.labels, results[0][1].labels) if row is not rows[0] else {},
         )
         for row, (findings, predictions) in zip(rows, results, strict=True)

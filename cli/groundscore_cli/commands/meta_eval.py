@@ -1,0 +1,79 @@
+"""Measure a judge against labelled pairs.
+
+FILE has the columns claim, source and label, and is imported as a gold set. Exits 3 if pairs went unjudged.
+"""
+
+import contextlib
+import sys
+from typing import Any, BinaryIO
+
+import click
+import msgspec
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+from groundscore_cli.client import Api, connect
+from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE, Failure
+from groundscore_cli.gold_files import import_body, import_options
+from groundscore_cli.gold_view import print_report
+from groundscore_cli.output import err, json_option, print_json, printable
+from groundscore_schemas.gold import GoldVersion
+from groundscore_schemas.meta import MetaEvaluation, MetaReport
+
+
+@click.command("meta-eval", help=__doc__)
+@click.argument("file", type=click.File("rb"), required=False)
+@click.option("--gold", help="A gold set, or NAME@NUMBER, in place of FILE.")
+@click.option("--judge", help="local (the default), rule, openai:MODEL, anthropic:MODEL or a saved judge.")
+@click.option("--probes", is_flag=True, help="Test for bias too, with up to 1,000 more pairs.")
+@click.option("--cache/--no-cache", default=True, help="Reuse verdicts that this judge version gave before.")
+@click.option("--budget", metavar="USD", help="Pause at this spend.")
+@click.option("--check", is_flag=True, help="Exit 1 if the judge is failed, and 3 if it is unvalidated.")
+@import_options
+@json_option
+def meta_eval(
+    file: BinaryIO | None,
+    gold: str | None,
+    judge: str | None,
+    probes: bool,
+    cache: bool,
+    budget: str | None,
+    check: bool,
+    as_json: bool,
+    **importing: Any,
+) -> None:
+    if (file is None) == (gold is None):
+        raise click.UsageError("Give either FILE or --gold.")
+    body = file and import_body(file, **importing)
+    with connect() as api:
+        gold = gold or api.post("/v1/gold-versions", body, GoldVersion).id
+        request = {"gold": gold, "judge": judge, "probes": probes, "cache": cache, "budget_usd": budget}
+        started = api.request("POST", "/v1/meta-evaluations", request, idempotent=True)
+        evaluation = _wait_for(api, msgspec.json.decode(started.content, type=MetaEvaluation))
+        report = api.get(f"/v1/meta-evaluations/{evaluation.id}/report", MetaReport)
+    (print_json if as_json else print_report)(report)
+    if check and report.trust.status == "failed":
+        sys.exit(CHECK_FAILED)
+    if report.unjudged or (check and report.trust.status == "unvalidated"):
+        sys.exit(INCOMPLETE)
+
+
+def _wait_for(api: Api, evaluation: MetaEvaluation) -> MetaEvaluation:
+    runs = list(filter(None, (evaluation.run_id, evaluation.probe_run_id)))
+    columns = ("Judging", BarColumn(), MofNCompleteColumn())
+    try:
+        with Progress(*columns, console=err, transient=True, disable=not sys.stderr.isatty()) as progress:
+            task = progress.add_task("", total=evaluation.counts.items)
+            while not evaluation.at_rest:
+                response = api.request("GET", f"/v1/meta-evaluations/{evaluation.id}", headers={"Prefer": "wait=1"})
+                evaluation = msgspec.json.decode(response.content, type=MetaEvaluation)
+                progress.update(task, completed=evaluation.counts.scored + evaluation.counts.unjudged)
+    except KeyboardInterrupt:
+        # Otherwise the judge would go on spending.
+        for run_id in runs:
+            with contextlib.suppress(Failure):
+                api.request("POST", f"/v1/runs/{run_id}/cancel")
+        raise
+    if evaluation.verdict is None:
+        advice = f"Go on with `groundscore runs resume` for {' and '.join(runs)}, then `gold report {evaluation.id}`."
+        raise Failure(printable(f"The meta-evaluation is paused. {evaluation.status_reason} {advice}"), INCOMPLETE)
+    return evaluation

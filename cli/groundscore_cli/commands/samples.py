@@ -1,0 +1,201 @@
+"""Have people label a sample of a run, to correct its scores and to make gold sets."""
+
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from groundscore_cli.client import connect, segment
+from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
+from groundscore_cli.gold_view import figure, print_version
+from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
+from groundscore_schemas.common import Label, Page
+from groundscore_schemas.gold import GoldVersion
+from groundscore_schemas.samples import Corrected, Dispute, Needed, Progress, Sample
+
+_annotator_option = click.option("--annotator", metavar="NAME", help="As an admin, act for this person.")
+_FLAGGED = "The annotators' kappa is under 0.6. Improve the guideline, and label a new sample."
+
+
+@click.group(help=__doc__)
+def samples() -> None:
+    pass
+
+
+@samples.command()
+@click.argument("run_id")
+@click.option("--size", default=50, show_default=True, help="Answers to draw at random.")
+@click.option("--by", "strata", multiple=True, metavar="TAG", help="Stratify by this tag. Repeatable.")
+@click.option("--seed", type=int)
+@click.option("--annotators", type=int, help="The labels that each task needs: by default 2.")
+@click.option("--hard", "hard_items", multiple=True, metavar="ITEM", help="Add a hard case. Repeatable.")
+@click.option("--disagreements", default=0, metavar="N", help="Add up to N answers on which judges disagreed.")
+@click.option("--other-run", "other_run_id", metavar="RUN", help="The same items under another judge.")
+@click.option("--extends", metavar="SAMPLE", help="Add to an earlier sample of this run.")
+@click.option("--width", default=0.1, show_default=True, help="The wanted width of a corrected interval.")
+@guideline_option
+@labelled_by_option
+@json_option
+def draw(as_json: bool, **request: Any) -> None:
+    """Draw a stratified random sample of a finished run."""
+    with connect() as api:
+        (print_json if as_json else _print_sample)(api.post("/v1/samples", request, Sample))
+
+
+@samples.command("list")
+@click.option("--run", "run_id", help="Only this run's samples.")
+@json_option
+def list_samples(run_id: str | None, as_json: bool) -> None:
+    """List samples, newest first."""
+    with connect() as api:
+        found = list(api.each("/v1/samples", Sample, run_id=run_id))
+    if as_json:
+        print_json(Page(found, has_more=False))
+    else:
+        rows = ((each.id, each.run_id, each.status, each.random_items, each.tasks) for each in found)
+        print_table(None, ("Sample", "Run", "Status", "Random answers", "Tasks"), rows)
+
+
+@samples.command()
+@click.argument("sample_id")
+@json_option
+def show(sample_id: str, as_json: bool) -> None:
+    """Show a sample's progress and its annotators' agreement."""
+    with connect() as api:
+        (print_json if as_json else _print_sample)(api.get(_path(sample_id), Sample))
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True, help="*.xlsx or *.csv")
+@_annotator_option
+def sheet(sample_id: str, output: Path, annotator: str | None) -> None:
+    """Write the tasks to a spreadsheet for an annotator to fill in."""
+    form = output.suffix.lower().removeprefix(".")
+    if form not in ("xlsx", "csv"):
+        raise click.BadParameter("The name must end in .xlsx or .csv.", param_hint="--output")
+    if output.exists():
+        raise click.BadParameter("That file exists, and may hold someone's labels.", param_hint="--output")
+    with connect() as api:
+        api.download(f"{_path(sample_id)}/sheet", output, format=form, annotator=annotator)
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.argument("file", type=click.File("rb"))
+@click.option("--final/--draft", default=None, help="Hand the labels in. By default, if no task is left unlabelled.")
+@_annotator_option
+@json_option
+def label(sample_id: str, file: BinaryIO, final: bool | None, annotator: str | None, as_json: bool) -> None:
+    """Send a filled-in spreadsheet back."""
+    with connect() as api:
+        progress = api.post(f"{_path(sample_id)}/sheet", file.read(), Progress, final=final, annotator=annotator)
+    if as_json:
+        print_json(progress)
+    else:
+        state = "Handed in." if progress.final else "They count once handed in: finish the sheet, or use --final."
+        click.echo(f"{progress.labelled} of {progress.tasks} tasks are labelled. {state}")
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.option("--unsettled", is_flag=True, help="Only those that wait for a ruling.")
+@json_option
+def disputes(sample_id: str, unsettled: bool, as_json: bool) -> None:
+    """List the tasks on which annotators disagree."""
+    with connect() as api:
+        found = list(api.each(f"{_path(sample_id)}/disputes", Dispute, unsettled=unsettled))
+    if as_json:
+        return print_json(Page(found, has_more=False))
+    if not found:
+        return click.echo("No disputes.")
+    rows = (
+        (
+            each.id,
+            each.task.claim,
+            " | ".join(source.text or "" for source in each.task.sources)[:600],
+            ", ".join(f"{vote.name or vote.actor}: {vote.label}" for vote in each.votes),
+            each.settlement and f"{each.settlement.label} by {each.settlement.name or each.settlement.actor}",
+        )
+        for each in found
+    )
+    return print_table(None, ("Task", "Claim", "Start of the source", "Labels", "Settled"), rows)
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.argument("task", type=int)
+@click.argument("ruling", type=click.Choice(Label, case_sensitive=False))
+@click.option("--note", help="Why.")
+@_annotator_option
+@json_option
+def settle(sample_id: str, task: int, ruling: Label, note: str | None, annotator: str | None, as_json: bool) -> None:
+    """Settle a dispute."""
+    request = {"settlements": [{"task": task, "label": ruling, "note": note}], "annotator": annotator}
+    with connect() as api:
+        sample = api.post(f"{_path(sample_id)}/settlements", request, Sample)
+    if as_json:
+        print_json(sample)
+    else:
+        click.echo(f"Settled. Disputes still open: {sample.open_disputes}.")
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.option("--width", type=float, help="The wanted width of an interval: 0.05 is 5 points.")
+@json_option
+def correction(sample_id: str, width: float | None, as_json: bool) -> None:
+    """Show the corrected scores, and the further labels that a wanted width needs."""
+    with connect() as api:
+        corrected = api.get(f"{_path(sample_id)}/correction", Corrected, width=width)
+    if as_json:
+        return print_json(corrected)
+    metrics = {name: getattr(corrected, name) for name in corrected.needed}
+    rows = (
+        (name, percent(each.value), interval(each), _more(corrected.needed[name])) for name, each in metrics.items()
+    )
+    title = f"From people's labels on {corrected.labelled_answers} of {corrected.answers} answers"
+    print_table(title, ("Metric", "Corrected", "95% interval", f"For a width of {percent(corrected.width)}"), rows)
+    return warn(_FLAGGED) if corrected.flagged else None
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.argument("name")
+@append_option
+@json_option
+def freeze(sample_id: str, name: str, append: bool, as_json: bool) -> None:
+    """Freeze a labelled sample as the next version of the gold set NAME."""
+    with connect() as api:
+        version = api.post(f"{_path(sample_id)}/freeze", {"name": name, "append": append}, GoldVersion)
+    (print_json if as_json else print_version)(version)
+
+
+def _path(sample_id: str) -> str:
+    return f"/v1/samples/{segment(sample_id)}"
+
+
+def _more(needed: Needed | None) -> str:
+    if needed is None:
+        return "the run is too small"
+    return f"{needed.answers} more answers, about {needed.labels} labels" if needed.answers else "reached"
+
+
+def _print_sample(sample: Sample) -> None:
+    out.print(f"{sample.id}: {sample.status}", style="bold")
+    out.print(f"{sample.random_items} random answers (seed {sample.seed}) and {sample.hard_items} hard cases.")
+    out.print(
+        f"{sample.tasks_short_of_labels} of {sample.tasks} tasks lack their {sample.labels_per_task} final labels."
+    )
+    names = {each.id: each.name or each.actor for each in sample.annotators}
+    rows = ((names[each.id], each.labelled, "yes" if each.final else "no") for each in sample.annotators)
+    print_table(None, ("Annotator", "Labels", "Handed in"), rows)
+    if agreement := sample.agreement:
+        between = (
+            (f"{names[pair.first]}, {names[pair.second]}", pair.tasks, figure(pair.kappa), figure(pair.binary_kappa))
+            for pair in agreement.between
+        )
+        print_table(None, ("Annotators", "Tasks", "Kappa", "Kappa, SUPPORTED or not"), between)
+        out.print(f"Krippendorff's alpha: {agreement.alpha}. Open disputes: {sample.open_disputes}.")
+        if agreement.flagged:
+            warn(_FLAGGED)

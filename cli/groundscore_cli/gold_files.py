@@ -1,0 +1,72 @@
+"""Importing a file of labelled pairs."""
+
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+import msgspec
+
+from groundscore_cli.exits import Failure
+from groundscore_cli.options import table_options, together
+from groundscore_cli.output import warn
+from groundscore_core.gold.pair_files import read_pairs
+from groundscore_schemas import limits
+from groundscore_schemas.gold import GoldImport, PostedGoldPair
+from groundscore_schemas.trust import LabelledBy
+
+guideline_option = click.option(
+    "--guideline",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    callback=lambda _, __, file: file and file.read(),
+    help="A UTF-8 text file with the annotators' instructions.",
+)
+labelled_by_option = click.option(
+    "--labelled-by",
+    type=click.Choice(["people", "model"]),
+    default="people",
+    show_default=True,
+    help="Only labels by people can validate a judge.",
+)
+append_option = click.option("--append", is_flag=True, help="Keep the pairs of the set's latest version too.")
+import_options = together(
+    click.option("--name", help="The gold set. By default, the file's name."),
+    table_options,
+    guideline_option,
+    labelled_by_option,
+    append_option,
+)
+
+
+def import_body(
+    file: BinaryIO,
+    name: str | None,
+    columns: dict[str, str],
+    sheet: str | None,
+    guideline: str | None,
+    labelled_by: LabelledBy,
+    append: bool,
+) -> bytes:
+    """Takes the values of `import_options`. The file is checked here, where its rows and columns can be named."""
+    found = read_pairs(file, file.name, columns, sheet=sheet)
+    for warning in found.warnings:
+        warn(warning)
+    pairs = [
+        PostedGoldPair(
+            pair.text.claim,
+            list(pair.text.sources),
+            pair.label,
+            pair.id,
+            pair.text.question,
+            {**pair.tags},
+            pair.hard,
+            pair.group,
+        )
+        for pair in found.pairs
+    ]
+    name = name or re.sub(r"[@\s]+", " ", Path(file.name).stem).strip()[:200]
+    body = msgspec.json.encode(GoldImport(name, pairs, guideline, labelled_by, append))
+    if len(body) > limits.REQUEST_BYTES:
+        limit = limits.REQUEST_BYTES >> 20
+        raise Failure(f"The pairs are over {limit} MB. Split the file, and import the parts with --name and --append.")
+    return body

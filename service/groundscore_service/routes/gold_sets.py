@@ -1,0 +1,90 @@
+"""Labelled pairs in immutable versions. A version is named by its id, by `NAME@NUMBER`, or by its set's name."""
+
+from typing import Annotated
+
+from litestar import get, post
+from litestar.params import FromPath, QueryParameter
+
+from groundscore_core.gold.intake import read_import
+from groundscore_schemas.common import Page
+from groundscore_schemas.gold import (
+    GoldDiff,
+    GoldImport,
+    GoldSet,
+    GoldVersion,
+    PostedGoldPair,
+    RetireRequest,
+    ShownPair,
+)
+from groundscore_service.auth import needs
+from groundscore_service.bodies import read_body
+from groundscore_service.context import After, AnyRequest, Db, Limit, Payload, Who
+from groundscore_store.access import Permission
+from groundscore_store.gold import sets
+from groundscore_store.gold.freezing import freeze
+from groundscore_store.threads import off_loop
+
+_PAIR = {"id": "p1", "claim": "Dogs travel free.", "source": "A dog's ticket costs 2 euros.", "label": "NOT_SUPPORTED"}
+
+
+@post(
+    "/v1/gold-versions",
+    opt=needs(Permission.SUBMIT, body=GoldImport[PostedGoldPair], example={"name": "support", "pairs": [_PAIR]}),
+)
+async def import_gold(request: AnyRequest, db: Db, caller: Who) -> GoldVersion:
+    """Import labelled pairs as a gold set's next version.
+
+    If the set already has a version with this content, that one is given. A bad pair refuses them all.
+    """
+    body = await read_body(request)
+    return await freeze(db, caller, await off_loop(len(body), read_import, body))
+
+
+@get("/v1/gold-sets", opt=needs(Permission.VIEW))
+async def list_gold_sets(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[GoldSet]:
+    """List gold sets, with each version's age and uses."""
+    return await sets.list_sets(db, caller, limit, after)
+
+
+@get("/v1/gold-sets/{name:str}", opt=needs(Permission.VIEW))
+async def get_gold_set(db: Db, caller: Who, name: FromPath[str]) -> GoldSet:
+    """Get a gold set with its versions."""
+    return await sets.get_set(db, caller, name)
+
+
+@post(
+    "/v1/gold-sets/{name:str}/retire",
+    status_code=200,
+    opt=needs(Permission.ADMINISTER, example={"reason": "The product that it covered was withdrawn."}),
+)
+async def retire_gold_set(db: Db, caller: Who, name: FromPath[str], payload: Payload[RetireRequest]) -> GoldSet:
+    """Retire a gold set, for good.
+
+    Its meta-evaluations stay on record, but no longer pass or fail any judge.
+    """
+    return await sets.retire_set(db, caller, name, payload.reason)
+
+
+@get("/v1/gold-versions/{gold:str}", opt=needs(Permission.VIEW))
+async def get_gold_version(db: Db, caller: Who, gold: FromPath[str]) -> GoldVersion:
+    """Get a gold version."""
+    return await sets.find_version(db, caller.project_id, gold)
+
+
+@get("/v1/gold-versions/{gold:str}/pairs", opt=needs(Permission.INSPECT))
+async def list_gold_pairs(
+    db: Db, caller: Who, gold: FromPath[str], limit: Limit = 100, after: After = None
+) -> Page[ShownPair]:
+    """List a gold version's pairs."""
+    return await sets.list_pairs(db, caller, gold, limit, after)
+
+
+@get("/v1/gold-versions/{gold:str}/diff", opt=needs(Permission.INSPECT))
+async def diff_gold_versions(
+    db: Db,
+    caller: Who,
+    gold: FromPath[str],
+    against: Annotated[str | None, QueryParameter(description="A version of its set. By default, the last.")] = None,
+) -> GoldDiff:
+    """Show what a version changed, calling out removed hard cases and changed labels."""
+    return await sets.diff_versions(db, caller, gold, against)

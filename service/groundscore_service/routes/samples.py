@@ -1,0 +1,171 @@
+"""Draw a sample of a run, label it blind, settle disputes, and correct the run's scores."""
+
+from typing import Annotated, TypeAlias
+
+import msgspec
+from litestar import Response, get, post
+from litestar.params import FromPath, QueryParameter
+
+from groundscore_core.files.sheets import CSV_MEDIA_TYPE, XLSX_MEDIA_TYPE
+from groundscore_core.gold.task_sheets import SheetFormat
+from groundscore_schemas.common import Page
+from groundscore_schemas.gold import FreezeRequest, GoldVersion
+from groundscore_schemas.samples import (
+    Corrected,
+    Dispute,
+    LabelsRequest,
+    Progress,
+    Sample,
+    SampledItem,
+    SampleRequest,
+    SettleRequest,
+    ShownTask,
+)
+from groundscore_service.auth import needs
+from groundscore_service.bodies import read_body
+from groundscore_service.context import After, AnyRequest, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_service.submission import idempotency_of
+from groundscore_store.access import Permission
+from groundscore_store.gold import corrections, disputes, drawing, labelling, samples
+
+AfterTask: TypeAlias = Annotated[int, QueryParameter(ge=0, description="The last task of the page before.")]
+ForAnnotator: TypeAlias = Annotated[
+    str | None,
+    QueryParameter(min_length=1, max_length=200, description="For an admin who enters someone's work: their name."),
+]
+
+_SHEETS = [XLSX_MEDIA_TYPE, "text/csv"]
+
+
+@post("/v1/samples", opt=needs(Permission.SUBMIT, example={"run_id": "run_1", "size": 50, "strata": ["risk"]}))
+async def draw_sample(
+    request: AnyRequest, db: Db, caller: Who, payload: Payload[SampleRequest], idempotency_key: IdempotencyKey = None
+) -> Sample:
+    """Draw a sample of a finished run for people to label."""
+    idempotency = idempotency_of(request, idempotency_key, msgspec.json.encode(payload))
+    return await drawing.draw_sample(db, caller, payload, idempotency)
+
+
+@get("/v1/samples", opt=needs(Permission.VIEW))
+async def list_samples(
+    db: Db,
+    caller: Who,
+    limit: Limit = 20,
+    after: After = None,
+    run_id: Annotated[str | None, QueryParameter(description="Only this run's samples.")] = None,
+) -> Page[Sample]:
+    """List samples, newest first."""
+    return await samples.list_samples(db, caller, limit, after, run_id)
+
+
+@get("/v1/samples/{sample_id:str}", opt=needs(Permission.VIEW))
+async def get_sample(db: Db, caller: Who, sample_id: FromPath[str]) -> Sample:
+    """Get a sample, with its guideline, its annotators' progress and their agreement."""
+    return await samples.get_sample(db, caller, sample_id)
+
+
+@get("/v1/samples/{sample_id:str}/items", opt=needs(Permission.INSPECT))
+async def list_sampled_items(db: Db, caller: Who, sample_id: FromPath[str]) -> Page[SampledItem]:
+    """List all of a sample's items, with their strata and inclusion probabilities."""
+    return Page(await samples.sampled_items(db, caller, sample_id), has_more=False)
+
+
+@get("/v1/samples/{sample_id:str}/tasks", opt=needs(Permission.LABEL))
+async def list_tasks(
+    db: Db,
+    caller: Who,
+    sample_id: FromPath[str],
+    limit: Limit = 100,
+    after: AfterTask = 0,
+    unlabelled: Annotated[bool, QueryParameter(description="Only those that the caller has yet to label.")] = False,
+    annotator: ForAnnotator = None,
+) -> Page[ShownTask]:
+    """List the judgements to make, with the caller's own labels and nobody else's."""
+    return await labelling.list_tasks(db, caller, sample_id, limit, after, unlabelled=unlabelled, annotator=annotator)
+
+
+@post(
+    "/v1/samples/{sample_id:str}/labels",
+    status_code=200,
+    opt=needs(Permission.LABEL, example={"labels": [{"task": 1, "label": "SUPPORTED"}], "final": False}),
+)
+async def give_labels(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[LabelsRequest]) -> Progress:
+    """Give, change or take back labels, and hand them in when done."""
+    return await labelling.give_labels(db, caller, sample_id, payload)
+
+
+@get("/v1/samples/{sample_id:str}/sheet", opt=needs(Permission.LABEL, responses={200: _SHEETS}))
+async def export_sheet(
+    db: Db,
+    caller: Who,
+    sample_id: FromPath[str],
+    form: Annotated[SheetFormat, QueryParameter(name="format", description="The file's format.")] = "xlsx",
+    annotator: ForAnnotator = None,
+) -> Response[bytes]:
+    """Get the tasks as a spreadsheet to fill in."""
+    return Response(
+        await labelling.export_sheet(db, caller, sample_id, form, annotator),
+        media_type=XLSX_MEDIA_TYPE if form == "xlsx" else CSV_MEDIA_TYPE,
+        headers={"Content-Disposition": f'attachment; filename="{sample_id}.{form}"'},
+    )
+
+
+@post("/v1/samples/{sample_id:str}/sheet", status_code=200, opt=needs(Permission.LABEL, body=_SHEETS))
+async def import_sheet(
+    request: AnyRequest,
+    db: Db,
+    caller: Who,
+    sample_id: FromPath[str],
+    annotator: ForAnnotator = None,
+    final: Annotated[
+        bool | None, QueryParameter(description="Hand the labels in. By default, if no task is left unlabelled.")
+    ] = None,
+) -> Progress:
+    """Send a filled-in spreadsheet back.
+
+    Rows may be sorted, deleted or left blank. A bad row refuses the whole sheet.
+    """
+    return await labelling.import_sheet(db, caller, sample_id, await read_body(request), annotator, final)
+
+
+@get("/v1/samples/{sample_id:str}/disputes", opt=needs(Permission.VIEW))
+async def list_disputes(
+    db: Db,
+    caller: Who,
+    sample_id: FromPath[str],
+    limit: Limit = 100,
+    after: AfterTask = 0,
+    unsettled: Annotated[bool, QueryParameter(description="Only those that wait for a ruling.")] = False,
+) -> Page[Dispute]:
+    """List the tasks on which annotators disagree, and who settled each.
+
+    An annotator sees them only after handing in its own labels.
+    """
+    return await disputes.list_disputes(db, caller, sample_id, limit, after, unsettled=unsettled)
+
+
+@post(
+    "/v1/samples/{sample_id:str}/settlements",
+    status_code=200,
+    opt=needs(Permission.LABEL, example={"settlements": [{"task": 7, "label": "PARTIAL", "note": "No date given."}]}),
+)
+async def settle_disputes(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[SettleRequest]) -> Sample:
+    """Settle disputes."""
+    return await disputes.settle(db, caller, sample_id, payload)
+
+
+@get("/v1/samples/{sample_id:str}/correction", opt=needs(Permission.VIEW))
+async def get_correction(
+    db: Db,
+    caller: Who,
+    sample_id: FromPath[str],
+    width: Annotated[float | None, QueryParameter(ge=0.001, le=1, description="A wanted interval width.")] = None,
+) -> Corrected:
+    """Get the scores that a labelled sample corrects, and the further labels that a wanted width needs."""
+    return await corrections.get_correction(db, caller, sample_id, width)
+
+
+@post("/v1/samples/{sample_id:str}/freeze", opt=needs(Permission.SUBMIT, example={"name": "support"}))
+async def freeze_sample(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[FreezeRequest]) -> GoldVersion:
+    """Freeze a labelled and settled sample as a gold set's next version."""
+    return await disputes.freeze_sample(db, caller, sample_id, payload)
