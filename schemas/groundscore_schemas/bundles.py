@@ -21,7 +21,7 @@ class BundleRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
     since: Moment | None = None
     until: Moment | None = None
     text: Annotated[bool, Meta(description="False leaves out users' text. The bundle still verifies.")] = True
-    checkpoint: Annotated[Note | None, Meta(description="An old checkpoint to prove consistency with.")] = None
+    old_size: Annotated[int | None, Meta(description="An old checkpoint's size, to prove consistency with.")] = None
 
     def __post_init__(self) -> None:
         if (self.run is None) == (self.system is None):

@@ -15,7 +15,6 @@ from groundscore_core.audit.archive import BundleWriter
 from groundscore_core.audit.notes import SigningKey
 from groundscore_core.audit.proofs import Branch, consistency_path, inclusion_path
 from groundscore_core.audit.summary import Summary
-from groundscore_core.audit.verify.pins import parse_checkpoint
 from groundscore_schemas.bundles import BundleRequest, ConsistencyLine, EventLine, Manifest, RecordLine, ScorecardLine
 from groundscore_schemas.errors import Overloaded
 from groundscore_store.access import Caller, Permission
@@ -38,14 +37,11 @@ _PROOFS_AT_ONCE = 500
 async def export_bundle(db: Pool, settings: Settings, caller: Caller, request: BundleRequest, file: IO[bytes]) -> None:
     """Seal what is pending, then write the bundle to `file` from one snapshot of the database."""
     caller.require(Permission.AUDIT)
-    if request.checkpoint:
-        parse_checkpoint(request.checkpoint)
     runs, key = await runs_in(db, caller.project_id, request), await signing_key(db, settings)
     for run_id in runs:
         await scorecard_of(db, caller.project_id, run_id)  # Adds a revision if the judge's standing has changed.
     async with transaction(db) as conn:
-        scope = msgspec.structs.replace(request, checkpoint=None)
-        await record_event(conn, caller, "bundle.exported", request.run or caller.project_id, scope=scope)
+        await record_event(conn, caller, "bundle.exported", request.run or caller.project_id, scope=request)
     async with turn():
         for _ in range(_ATTEMPTS):
             await seal(db, caller.project_id, key)
@@ -67,7 +63,7 @@ def _write(
         bundle.write_lines(archive.EVENTS, _events(view, scope, checkpoint.size))
         bundle.write_lines(archive.SCORECARDS, summary.watch_scorecards(_scorecards(view, scope)))
         bundle.write_lines(archive.ITEMS, item_lines(view, runs, text=request.text))
-        bundle.write_lines(archive.CONSISTENCY, _consistency(view, scope, checkpoint.size, request.checkpoint))
+        bundle.write_lines(archive.CONSISTENCY, _consistency(view, scope, checkpoint.size, request.old_size))
         bundle.write(archive.CHECKPOINT, [checkpoint.note.encode()])
         bundle.write(archive.HANDOVERS, [msgspec.json.encode(handovers)])
         events = [sealed.event for sealed in scope.in_order()]
@@ -98,7 +94,7 @@ def _scorecards(view: Snapshot, scope: Scope) -> Iterator[ScorecardLine]:
     return (line for line in lines if (line.run, line.revision) in sealed)
 
 
-def _consistency(view: Snapshot, scope: Scope, size: int, asked: str | None) -> Iterator[ConsistencyLine]:
+def _consistency(view: Snapshot, scope: Scope, size: int, asked: int | None) -> Iterator[ConsistencyLine]:
     """From the latest checkpoints, from those handed out with the bundle's own events, and from the one asked for."""
     rows = view.fetch(
         """
@@ -110,7 +106,7 @@ def _consistency(view: Snapshot, scope: Scope, size: int, asked: str | None) -> 
         RECENT_CHECKPOINTS,
         [sealed.position for sealed in scope.events.values() if sealed.event.type != "calls.recorded"],
     )
-    wanted = {row["size"] for row in rows} | ({parse_checkpoint(asked).size} if asked else set())
+    wanted = {row["size"] for row in rows} | {asked or size}
     sizes = sorted(old for old in wanted if 0 < old <= size)
     return map(ConsistencyLine, sizes, _proofs(view, (consistency_path(old, size) for old in sizes)))
 

@@ -4,12 +4,14 @@ The tree and its checkpoint take a transaction each: a root signed before its tr
 and another signed in its place. An event stays pending until both are done, so a sealer may die at any point.
 """
 
+from contextlib import suppress
+
 from groundscore_core.audit.checkpoints import Checkpoint, open_checkpoint, origin_of
 from groundscore_core.audit.merkle import RootBuilder, leaf_hash, subtrees
 from groundscore_core.audit.notes import BadNote, PublicKey, SigningKey
 from groundscore_core.audit.proofs import BadProof, consistency_path, verify_consistency
 from groundscore_store.audit.log import DamagedLog, branch_roots, node_hashes
-from groundscore_store.audit.signing import public_keys, signing_key
+from groundscore_store.audit.signing import KeyUnavailable, public_keys, signing_key
 from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.settings import Settings
 
@@ -28,6 +30,11 @@ async def seal_pending(db: Pool, settings: Settings) -> None:
             damage = error
     if damage:
         raise damage
+
+
+async def seal_if_able(db: Pool, settings: Settings, project_id: str) -> None:
+    with suppress(KeyUnavailable):
+        await seal(db, project_id, await signing_key(db, settings))
 
 
 async def seal(db: Pool, project_id: str, key: SigningKey) -> None:

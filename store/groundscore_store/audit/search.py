@@ -1,7 +1,6 @@
 """Searching and exporting the trail."""
 
 from collections.abc import AsyncIterator
-from datetime import UTC
 
 import asyncpg
 import msgspec
@@ -38,7 +37,7 @@ async def search_events(
         """,
         caller.project_id,
         limit + 1,
-        *(value.replace(tzinfo=value.tzinfo or UTC) if hasattr(value, "tzinfo") else value for value in given.values()),
+        *given.values(),
     )
     return page_of(rows, limit, _event)
 

@@ -37,6 +37,13 @@ async def signing_key(db: Pool, settings: Settings) -> SigningKey:
     raise KeyUnavailable(current)
 
 
+async def keys_to_pin(db: Pool, settings: Settings) -> list[PublicSigningKey]:
+    """Never empty: on a new database this may come before the sealer's first round."""
+    if await _current(db) is None:
+        await signing_key(db, settings)
+    return await public_keys(db)
+
+
 async def public_keys(db: Queryable) -> list[PublicSigningKey]:
     """Oldest first."""
     rows = await db.fetch("SELECT * FROM signing_keys ORDER BY number")

@@ -19,7 +19,7 @@ from groundscore_core.audit.merkle import leaf_hash
 from groundscore_core.audit.notes import BadNote, PublicKey, open_note
 from groundscore_core.audit.proofs import BadProof, verify_inclusion
 from groundscore_core.audit.verify.contents import check_contents
-from groundscore_core.audit.verify.pins import check_extends
+from groundscore_core.audit.verify.pins import check_extends, parse_checkpoint
 from groundscore_core.audit.verify.report import UNREADABLE, Report
 from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import (
@@ -38,6 +38,8 @@ T = TypeVar("T")
 
 def verify_bundle(file: IO[bytes], pinned: Sequence[PublicKey], earlier: str | None = None) -> Verification:
     """Raises Invalid for a file that is no bundle, and reports what is wrong with one that is."""
+    if earlier is not None:
+        parse_checkpoint(earlier)
     report, bundle = Report(), BundleReader(file)
     try:
         keys = trusted_keys(pinned, bundle.handovers())

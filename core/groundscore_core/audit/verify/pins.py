@@ -35,7 +35,7 @@ def check_extends(
         report.not_checked.append("Whether the key's holder rewrote or cut the log. That needs an earlier checkpoint.")
         return
     try:
-        earlier = open_checkpoint(note.strip() + "\n", keys)
+        earlier = open_checkpoint(note, keys)
     except BadNote as error:
         report.fail(f"the earlier checkpoint cannot be trusted: {error}")
         return

@@ -1,0 +1,176 @@
+"""Search the audit trail, sign off, and export and verify evidence."""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from groundscore_cli.client import connect
+from groundscore_cli.evidence import EXISTING_FILE, read_checkpoint, read_keys, show_verdict
+from groundscore_cli.exits import Failure
+from groundscore_cli.output import err, json_option, print_json, print_table
+from groundscore_core.strict_json import convert
+from groundscore_schemas.audit import PublicSigningKey, SignedCheckpoint, Signoff, SignoffRequest, TrailEvent
+from groundscore_schemas.bundles import CheckRequest, Verification
+from groundscore_schemas.common import Page
+
+_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _moment(text: str) -> str:
+    moment = datetime.fromisoformat(text)
+    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
+
+
+_since = click.option("--since", type=_moment, metavar="TIME", help="From this ISO date or time. UTC unless it says.")
+_until = click.option("--until", type=_moment, metavar="TIME", help="Before this date or time.")
+_earlier = click.option("--checkpoint", type=EXISTING_FILE, help="An earlier checkpoint that the log must extend.")
+
+
+@click.group(help=__doc__)
+def audit() -> None:
+    pass
+
+
+@audit.command()
+@json_option
+def key(as_json: bool) -> None:
+    """Print the public key, after any that it replaced. Keep it where the operator cannot change it."""
+    with connect() as api:
+        keys = api.get("/v1/audit/keys", Page[PublicSigningKey]).data
+    if as_json:
+        print_json({"key": keys[-1].key, "data": keys})
+    else:
+        click.echo("\n".join(each.key for each in keys))
+
+
+@audit.command()
+@json_option
+def checkpoint(as_json: bool) -> None:
+    """Print a signed checkpoint of the log so far. Whoever keeps it can later show a cut or a rewrite."""
+    with connect() as api:
+        latest = api.get("/v1/audit/checkpoint", SignedCheckpoint)
+    if as_json:
+        print_json(latest)
+    else:
+        click.echo(latest.note.encode(), nl=False)
+
+
+@audit.command()
+@_since
+@_until
+@click.option("--actor", help="An API key's id, system or operator.")
+@click.option("--type", help="A type such as run.created, or a family such as run.")
+@click.option("--subject", help="An id that the event is about, or names.")
+@click.option("--limit", type=int, default=50, show_default=True, help="How many of the newest to show.")
+@click.option("-o", "--output", type=_NEW_FILE, help="Export every match instead, to a .jsonl or .csv file.")
+@json_option
+def events(limit: int, output: Path | None, as_json: bool, **only: str | None) -> None:
+    """Search the trail, or export it."""
+    if output and output.suffix.lower() not in (".jsonl", ".csv"):
+        raise Failure("The file's name must end in .jsonl or .csv.")
+    with connect() as api:
+        if output:
+            api.download("/v1/audit/export", output, format=output.suffix.lower()[1:], **only)
+            _wrote(output, as_json)
+            return
+        page = api.get("/v1/audit/events", Page[TrailEvent], newest_first=True, limit=limit, **only)
+    if as_json:
+        print_json(page)
+        return
+    rows = ((e.index, f"{e.at:%Y-%m-%d %H:%M:%S}", e.actor, e.type, e.subject) for e in reversed(page.data))
+    print_table(None, ("Entry", "Time (UTC)", "Actor", "Type", "Subject"), rows)
+
+
+@audit.command("sign-off")
+@click.argument("subject")
+@click.option("--name", required=True, help="Who signs.")
+@click.option("--revision", type=int, help="The scorecard's revision that was read. Refused if there is a newer one.")
+@click.option("--note")
+@click.option("--waiver", help="Why a judge that is not validated is accepted.")
+@json_option
+def sign_off(as_json: bool, **request: Any) -> None:
+    """Sign off a run's scorecard, or a gate decision, by its id."""
+    with connect() as api:
+        signoff = api.post("/v1/signoffs", convert(request, SignoffRequest), Signoff)
+    if as_json:
+        print_json(signoff)
+    else:
+        what = f"revision {signoff.revision} of the scorecard of " * bool(signoff.revision) + signoff.subject
+        click.echo(f"Signed off {what}{', with a waiver' * signoff.waived}: {signoff.id}.")
+
+
+@audit.command()
+@click.argument("run", required=False)
+@click.option("--system", help="In place of RUN: this system's ended runs.")
+@_since
+@_until
+@click.option("--text/--no-text", default=True, help="Whether the bundle holds users' text. It verifies either way.")
+@click.option("--checkpoint", type=EXISTING_FILE, help="An old checkpoint that the bundle must prove consistency with.")
+@click.option("-o", "--output", type=_NEW_FILE, required=True, help="The zip to write.")
+@json_option
+def export(checkpoint: Path | None, output: Path, as_json: bool, **scope: Any) -> None:
+    """Export the evidence for a run, or for a system over a period, as one zip."""
+    from groundscore_core.audit.verify.pins import parse_checkpoint
+
+    earlier = read_checkpoint(checkpoint)
+    with connect() as api:
+        api.http.timeout.read = None
+        api.download("/v1/audit/bundle", output, old_size=earlier and parse_checkpoint(earlier).size, **scope)
+    _wrote(output, as_json)
+
+
+@audit.command()
+@click.argument("bundle", type=EXISTING_FILE)
+@click.option("--key", type=EXISTING_FILE, required=True, help="The pinned public key, from `audit key`.")
+@_earlier
+@json_option
+def verify(bundle: Path, key: Path, checkpoint: Path | None, as_json: bool) -> None:
+    """Verify a bundle. It needs no server, database or network."""
+    from groundscore_core.audit.verify.bundle import verify_bundle
+    from groundscore_core.audit.verify.pins import parse_keys
+
+    with bundle.open("rb") as file:
+        verification = verify_bundle(file, parse_keys(read_keys(key)), read_checkpoint(checkpoint))
+    show_verdict(verification, as_json)
+
+
+@audit.command()
+@click.option("--key", type=EXISTING_FILE, help="The pinned public key. By default, the key that the service holds.")
+@_earlier
+@json_option
+def check(key: Path | None, checkpoint: Path | None, as_json: bool) -> None:
+    """Check the whole project in the live database, as a bundle is checked."""
+    request = CheckRequest(read_keys(key) if key else [], read_checkpoint(checkpoint))
+    with connect() as api:
+        api.http.timeout.read = None
+        verification = api.post("/v1/audit/check", request, Verification)
+    show_verdict(verification, as_json)
+
+
+@audit.command("rotate-key")
+@click.option("--lost", is_flag=True, help="The old key is gone, so it cannot vouch for the new one.")
+@json_option
+def rotate_key(lost: bool, as_json: bool) -> None:
+    """Replace the signing key. Run it on the server that holds the key's file."""
+    from groundscore_cli.operator import on_database
+    from groundscore_store.audit import signing
+    from groundscore_store.settings import load_settings
+
+    if os.environ.get("GROUNDSCORE_URL"):
+        raise Failure("The signing key can be rotated only on the server itself. Unset GROUNDSCORE_URL there.")
+    new = on_database(lambda db: signing.rotate_key(db, load_settings(), lost))
+    if as_json:
+        print_json(new)
+    else:
+        err.print(f"Back up {signing.key_path(load_settings())} and copy it to any other API host. The new public key:")
+        click.echo(new.key)
+
+
+def _wrote(output: Path, as_json: bool) -> None:
+    if as_json:
+        print_json({"path": str(output), "bytes": output.stat().st_size})
+    else:
+        err.print(f"Wrote {output}.")

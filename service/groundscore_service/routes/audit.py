@@ -1,0 +1,198 @@
+"""The audit trail: its events, its signed checkpoints and proofs, and evidence bundles."""
+
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+from litestar import get, post
+from litestar.params import FromPath, QueryParameter
+from litestar.response import Stream
+
+from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, csv_rows
+from groundscore_core.strict_json import convert
+from groundscore_schemas.audit import (
+    ConsistencyProof,
+    EventFilter,
+    InclusionProof,
+    PublicSigningKey,
+    SignedCheckpoint,
+    TrailEvent,
+)
+from groundscore_schemas.bundles import BundleRequest, CheckRequest, Verification
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import Invalid
+from groundscore_service.auth import needs
+from groundscore_service.context import After, App, Db, Limit, Payload, Who
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit import log, search
+from groundscore_store.audit.check import check_database
+from groundscore_store.audit.export import export_bundle
+from groundscore_store.audit.sealer import seal_if_able
+from groundscore_store.audit.signing import keys_to_pin
+from groundscore_store.backend import Backend
+
+_JSONL = "application/x-ndjson"
+_ZIP = "application/zip"
+_MOST = 2**62
+_COLUMNS = ("index", "id", "at", "actor", "type", "subject", "data")
+
+Since: TypeAlias = Annotated[datetime | None, QueryParameter(description="From this time. UTC unless it says.")]
+Until: TypeAlias = Annotated[datetime | None, QueryParameter(description="Before this time. UTC unless it says.")]
+Actor: TypeAlias = Annotated[str | None, QueryParameter(description="An API key's id, `system` or `operator`.")]
+Kind: TypeAlias = Annotated[
+    str | None, QueryParameter(name="type", description="A type such as `run.created`, or a family such as `run`.")
+]
+Subject: TypeAlias = Annotated[str | None, QueryParameter(description="An id that the event is about, or names.")]
+Size: TypeAlias = Annotated[
+    int | None, QueryParameter(ge=1, le=_MOST, description="A checkpoint's size. By default the latest.")
+]
+
+
+@get("/v1/audit/events", opt=needs(Permission.AUDIT))
+async def list_events(
+    db: Db,
+    caller: Who,
+    since: Since = None,
+    until: Until = None,
+    actor: Actor = None,
+    kind: Kind = None,
+    subject: Subject = None,
+    newest_first: Annotated[bool, QueryParameter(description="By default the oldest come first.")] = False,
+    limit: Limit = 100,
+    after: After = None,
+) -> Page[TrailEvent]:
+    """Search the trail."""
+    only = EventFilter(_utc(since), _utc(until), actor, kind, subject)
+    return await search.search_events(db, caller, only, limit, after, newest_first)
+
+
+@get("/v1/audit/export", opt=needs(Permission.AUDIT, responses={200: [_JSONL, "text/csv"]}))
+async def export_events(
+    db: Db,
+    caller: Who,
+    form: Annotated[Literal["jsonl", "csv"], QueryParameter(name="format", description="The file's format.")] = "jsonl",
+    since: Since = None,
+    until: Until = None,
+    actor: Actor = None,
+    kind: Kind = None,
+    subject: Subject = None,
+) -> Stream:
+    """Export the trail, oldest first.
+
+    The export is itself an event. The CSV is safe to open in a spreadsheet.
+    """
+    pages = await search.export_events(db, caller, EventFilter(_utc(since), _utc(until), actor, kind, subject))
+
+    async def lines() -> AsyncIterator[bytes]:
+        if form == "csv":
+            yield csv_header(_COLUMNS)
+        async for page in pages:
+            yield csv_rows(map(_cells, page)) if form == "csv" else msgspec.json.Encoder().encode_lines(page)
+
+    headers = {"Content-Disposition": f'attachment; filename="trail.{form}"'}
+    return Stream(lines(), media_type=CSV_MEDIA_TYPE if form == "csv" else _JSONL, headers=headers)
+
+
+@get("/v1/audit/events/{event_id:str}/proof", opt=needs(Permission.AUDIT))
+async def prove_inclusion(db: Db, caller: Who, event_id: FromPath[str], size: Size = None) -> InclusionProof:
+    """Prove that an event is in the log."""
+    return await log.prove_inclusion(db, caller, event_id, size)
+
+
+@get("/v1/audit/consistency", opt=needs(Permission.VIEW))
+async def prove_consistency(
+    db: Db,
+    caller: Who,
+    old_size: Annotated[int, QueryParameter(ge=1, le=_MOST, description="The earlier checkpoint's size.")],
+    size: Size = None,
+) -> ConsistencyProof:
+    """Prove that the log has only grown since an earlier checkpoint."""
+    return await log.prove_consistency(db, caller, old_size, size)
+
+
+@get("/v1/audit/keys", opt=needs(Permission.VIEW))
+async def list_signing_keys(services: App) -> Page[PublicSigningKey]:
+    """List the public keys that sign checkpoints and bundles, oldest first."""
+    return Page(await keys_to_pin(services.db, services.settings), has_more=False)
+
+
+@get("/v1/audit/checkpoint", opt=needs(Permission.VIEW))
+async def get_checkpoint(services: App, caller: Who, size: Size = None) -> SignedCheckpoint:
+    """Get a signed checkpoint.
+
+    The latest one covers every event so far, if this process holds the signing key.
+    """
+    if size is None:
+        await seal_if_able(services.db, services.settings, caller.project_id)
+    return await log.get_checkpoint(services.db, caller, size)
+
+
+@get("/v1/audit/checkpoints", opt=needs(Permission.VIEW))
+async def list_checkpoints(
+    db: Db,
+    caller: Who,
+    limit: Limit = 100,
+    after: Annotated[int, QueryParameter(ge=0, le=_MOST, description="The last size of the page before.")] = 0,
+) -> Page[SignedCheckpoint]:
+    """List the signed checkpoints, oldest first."""
+    return await log.list_checkpoints(db, caller, limit, after)
+
+
+@get("/v1/audit/bundle", opt=needs(Permission.AUDIT, responses={200: _ZIP}))
+async def export_evidence(
+    services: App,
+    caller: Who,
+    run: Annotated[str | None, QueryParameter(description="A run that has ended.")] = None,
+    system: Annotated[str | None, QueryParameter(description="Or this system's ended runs in the period.")] = None,
+    since: Since = None,
+    until: Until = None,
+    text: Annotated[bool, QueryParameter(description="False leaves out users' text.")] = True,
+    old_size: Annotated[
+        int | None, QueryParameter(ge=1, le=_MOST, description="An old checkpoint's size, to prove consistency with.")
+    ] = None,
+) -> Stream:
+    """Export an evidence bundle: one zip, which `groundscore audit verify` checks offline.
+
+    It seals what is pending first. The export is itself an event, and the service keeps no copy.
+    """
+    period = {"since": _utc(since), "until": _utc(until)}
+    scope = convert({"run": run, "system": system, "text": text, "old_size": old_size, **period}, BundleRequest)
+    return await bundle_response(services, caller, scope)
+
+
+@post("/v1/audit/check", status_code=200, opt=needs(Permission.AUDIT, example={"keys": []}))
+async def check_trail(services: App, caller: Who, payload: Payload[CheckRequest]) -> Verification:
+    """Check the whole project in the live database, as a bundle is checked."""
+    return await check_database(services.db, services.settings, caller, payload)
+
+
+async def bundle_response(backend: Backend, caller: Caller, scope: BundleRequest) -> Stream:
+    """The bundle is whole before its first byte is sent, in a file without a name that goes when it is closed."""
+    with ExitStack() as stack:
+        file = stack.enter_context(tempfile.TemporaryFile())
+        await export_bundle(backend.db, backend.settings, caller, scope, file)
+        stack.pop_all()
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            yield from iter(lambda: file.read(1 << 20), b"")
+
+    name = f"{scope.run or 'evidence'}.zip"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(file.tell())}
+    return Stream(chunks(), media_type=_ZIP, headers=headers)
+
+
+def _utc(moment: datetime | None) -> datetime | None:
+    try:
+        return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except OverflowError:
+        raise Invalid(f"The time {moment} is out of range.") from None
+
+
+def _cells(event: TrailEvent) -> tuple[int | str | None, ...]:
+    data = msgspec.json.encode(event.data).decode()
+    return event.index, event.id, event.at.isoformat(), event.actor, event.type, event.subject, data

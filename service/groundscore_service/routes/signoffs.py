@@ -1,0 +1,36 @@
+"""Named people's approvals of scorecards and gate decisions."""
+
+from typing import Annotated
+
+from litestar import get, post
+from litestar.params import QueryParameter
+
+from groundscore_schemas.audit import Signoff, SignoffRequest
+from groundscore_schemas.common import Page
+from groundscore_service.auth import needs
+from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_store.access import Permission
+from groundscore_store.audit import signoffs
+
+_EXAMPLE = {"subject": "run_664135bf8712c4bf190aa73", "name": "Head of quality"}
+
+
+@post("/v1/signoffs", opt=needs(Permission.LABEL, example=_EXAMPLE))
+async def sign_off(db: Db, caller: Who, payload: Payload[SignoffRequest]) -> Signoff:
+    """Sign off a scorecard or a gate decision.
+
+    A scorecard whose judge is not `validated` needs a `waiver`, which only an admin can give.
+    """
+    return await signoffs.sign_off(db, caller, payload)
+
+
+@get("/v1/signoffs", opt=needs(Permission.VIEW))
+async def list_signoffs(
+    db: Db,
+    caller: Who,
+    subject: Annotated[str | None, QueryParameter(description="A run or a gate decision.")] = None,
+    limit: Limit = 100,
+    after: After = None,
+) -> Page[Signoff]:
+    """List sign-offs, oldest first."""
+    return await signoffs.list_signoffs(db, caller, subject, limit, after)
