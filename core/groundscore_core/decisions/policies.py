@@ -1,0 +1,62 @@
+"""The default policy, and the checks on a project's own."""
+
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS, STATEMENTS
+from groundscore_schemas.errors import Fault, Invalid
+from groundscore_schemas.gates import Policy, PolicyVersion, Rule
+
+DEFAULT_RULES = [
+    Rule("faithfulness", margin=0.02),
+    Rule("citation_precision", margin=0.02),
+    Rule("citation_recall", margin=0.02),
+    Rule("citation_hallucination", margin=0.02),
+    Rule("unchecked_citations", margin=0.02),
+    Rule(REFUSALS, margin=0.02),
+    Rule(STATEMENTS, margin=0.10),
+    Rule("answer_relevance", margin=0.02, optional=True),
+    Rule("completeness", margin=0.02, optional=True),
+]
+_COVERAGE = "citation_coverage"
+
+
+def written_out(policy: Policy) -> Policy:
+    """The policy, checked, with its default rules spelled out so that a later release can't change its meaning."""
+    faults = [
+        Fault(f"rules[{index}]", message) for index, rule in enumerate(policy.rules) for message in _faults(rule)
+    ]
+    if not policy.rules and not policy.default_rules:
+        faults.append(Fault("rules", "A policy needs at least one rule"))
+    if faults:
+        raise Invalid(f"The policy is not valid. {faults[0].location}: {faults[0].message}.", faults)
+    replaced = {rule.metric for rule in policy.rules if rule.margin is not None and not (rule.tag or rule.worst)}
+    kept = [rule for rule in DEFAULT_RULES if policy.default_rules and rule.metric not in replaced]
+    settings = {name: getattr(policy, name) for name in Policy.__struct_fields__}
+    return Policy(**settings | {"rules": [*kept, *map(_with_text_value, policy.rules)], "default_rules": False})
+
+
+def _with_text_value(rule: Rule) -> Rule:
+    """Tags are stored as text, also those posted as numbers or booleans."""
+    return structs.replace(rule, value=str(rule.value).lower()) if isinstance(rule.value, int) else rule
+
+
+def _faults(rule: Rule) -> Iterator[str]:
+    if rule.metric == _COVERAGE:
+        yield "Citation coverage can't be a rule, since any marker raises it, right or wrong. Use citation_recall"
+    elif rule.metric not in METRIC_NAMES:
+        yield f"There is no metric {rule.metric!r}. Use one of {', '.join(m for m in METRIC_NAMES if m != _COVERAGE)}"
+    if rule.margin is None and rule.floor is None and rule.ceiling is None:
+        yield "A rule needs a `margin`, a `floor` or a `ceiling`"
+    if (rule.margin or 0) >= 1:
+        yield "A margin is a fraction under 1: write 0.02 for 2 points"
+    if rule.metric != STATEMENTS and max(rule.floor or 0, rule.ceiling or 0) > 1:
+        yield "A rate runs from 0 to 1: write 0.8 for 80%"
+    if rule.floor is not None and rule.ceiling is not None and rule.floor > rule.ceiling:
+        yield "The floor is above the ceiling"
+    if rule.value is not None and rule.tag is None:
+        yield "`value` needs a `tag`"
+
+
+DEFAULT_POLICY = PolicyVersion(id="default", name="default", version=0, policy=written_out(Policy()))

@@ -1,0 +1,42 @@
+"""What a vendor report adds to a comparison."""
+
+from collections.abc import Mapping
+
+from groundscore_core.decisions.comparison import measured
+from groundscore_core.decisions.pairing import Matching
+from groundscore_core.stats.intervals import DIGITS
+from groundscore_schemas.comparisons import Makeup, Unchecked, Vendor
+
+HARD_TAGS = {"hard": "true", "difficulty": "hard"}
+_SHOWN = ("faithfulness", "citation_precision", "citation_recall", "citation_hallucination", "refusals")
+
+
+def vendors(matching: Matching) -> list[Vendor]:
+    found = []
+    for index, answers in enumerate(matching.whole):
+        side, tallies = answers.side, answers.side.tallies
+        unchecked = Unchecked(
+            citations=tallies.metric("unchecked_citations").value,
+            statements=tallies.metric("faithfulness").left_out,
+            answers=round(1 - len(side.scored) / len(tallies), DIGITS) if len(tallies) else None,
+            missing_questions=matching.lacks(index),
+        )
+        metrics = {name: measured(name, answers.read(name)) for name in _SHOWN}
+        found.append(Vendor(side.run.id, side.run.name, **metrics, unchecked=unchecked))
+    return found
+
+
+def makeup(matching: Matching, hard_tags: Mapping[str, str] | None) -> Makeup:
+    """The shared questions by tag. Where the runs share none, the first run's."""
+    marks = {(tag.casefold(), value.casefold()) for tag, value in (hard_tags or HARD_TAGS).items()}
+    strata: dict[str, dict[str, int]] = {}
+    hard: set[int] = set()
+    for tag, value in matching.tag_values():
+        answers = matching.slice(tag, value)[0]
+        if answers.size:
+            strata.setdefault(tag, {})[value] = answers.size
+        if (tag.casefold(), value.casefold()) in marks:
+            hard.update(matching.numbers[0][answers.rows].tolist())
+    size = matching.whole[0].size
+    marked = any(tag.casefold() == mark for tag in strata for mark, _ in marks)
+    return Makeup(size, strata, round(len(hard) / size, DIGITS) if marked else None)

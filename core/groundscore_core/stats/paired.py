@@ -1,0 +1,95 @@
+"""The difference between two runs' pooled ratios, clustered by question."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri, stdtr
+
+from groundscore_core.stats.intervals import t_quantile
+
+Vector = NDArray[np.float64]
+
+POWER = 0.8
+
+
+class Ratio(NamedTuple):
+    """A pooled ratio. To first order its error is the sum of `influence`, which has one entry a question."""
+
+    value: float
+    denominator: float
+    influence: Vector
+
+
+class Difference(NamedTuple):
+    """`spread` is the variance that the questions show, and `step` what one count adds to the ratio."""
+
+    value: float
+    spread: float
+    step: float
+    questions: int
+
+    @property
+    def error(self) -> float:
+        # Half a count each way (Agresti and Min 2005), so that a few like answers don't pass for certainty.
+        return math.sqrt(self.spread + self.step**2)
+
+    @property
+    def unmoved(self) -> bool:
+        return abs(self.value) < 1e-12 and self.spread < 1e-20
+
+    def bounds(self, confidence: float) -> tuple[float, float]:
+        """Each bound holds with this confidence by itself. Needs two questions."""
+        half = t_quantile(confidence, self.questions - 1) * self.error
+        return self.value - half, self.value + half
+
+    def chance_if_equal(self) -> float:
+        """The one-sided p-value of a difference this far from zero."""
+        return float(stdtr(self.questions - 1, -abs(self.value) / self.error))
+
+    def questions_to_resolve(self, gap: float, confidence: float) -> int:
+        """((z_alpha + z_beta) sd / gap)^2, with the added count, which fades as 1/n^2."""
+        wanted = (gap / float(ndtri(confidence) + ndtri(POWER))) ** 2
+        growth = (self.spread + math.sqrt(self.spread**2 + 4 * wanted * self.step**2)) / (2 * wanted)
+        return math.ceil(growth * self.questions)
+
+
+def ratio(numerators: Vector, denominators: Vector) -> Ratio | None:
+    total = float(denominators.sum())
+    if total <= 0:
+        return None
+    value = float(numerators.sum()) / total
+    return Ratio(value, total, (numerators - value * denominators) / total)
+
+
+def tail_ratio(numerators: Vector, denominators: Vector, worst_first: NDArray[np.intp], size: int) -> Ratio | None:
+    """The ratio over the first `size` entries of a ranking.
+
+    Which entries make the tail is itself a matter of chance: each one in it displaces one at its edge.
+    """
+    tail, edge = worst_first[:size], worst_first[size // 2 : size + size // 2 + 1]
+    inner = ratio(numerators[tail], denominators[tail])
+    if inner is None:
+        return None
+    displaced = float((numerators[edge] - inner.value * denominators[edge]).mean()) / inner.denominator
+    influence = np.zeros_like(numerators)
+    influence[tail] = inner.influence - displaced
+    return Ratio(inner.value, inner.denominator, influence - influence.mean())
+
+
+def difference(before: Ratio, after: Ratio, questions: int, *, paired: bool) -> Difference:
+    """`questions` counts those that bear on the ratio; of unpaired runs, in the smaller."""
+    parts = [after.influence - before.influence] if paired else [after.influence, before.influence]
+    spread = sum(float(np.square(part).sum()) for part in parts) * questions / max(1, questions - 1)
+    return Difference(after.value - before.value, spread, 1 / min(before.denominator, after.denominator), questions)
+
+
+def holm(chances: Sequence[float]) -> list[float]:
+    """P-values adjusted so that the chance of any false finding among them stays at the level they are held to."""
+    adjusted, highest = [0.0] * len(chances), 0.0
+    for rank, index in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
+        highest = max(highest, min(1.0, chances[index] * (len(chances) - rank)))
+        adjusted[index] = highest
+    return adjusted

@@ -1,0 +1,151 @@
+"""Runs side by side, and the vendor report."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas.common import Metric, Name
+from groundscore_schemas.trust import Trust
+
+MAX_COMPARED_RUNS = 8
+
+PairBy = Annotated[
+    Literal["question", "id"], Meta(description="Use `id` where one question is asked of many different documents.")
+]
+
+
+class Pairing(Struct):
+    """How answers were matched. `questions` counts those that every run has scored; `notes` name what was left out."""
+
+    method: Literal["question", "id", "mixed", "unpaired"]
+    questions: int
+    notes: list[str]
+
+
+class ComparedRun(Struct):
+    """`name` is the run's system and version, or else its id."""
+
+    id: str
+    name: str
+    system: str | None
+    version: str | None
+    judge: str
+    judge_version_id: str
+    items: int
+    complete: bool
+    trust: Trust
+
+
+class MetricDifference(Struct):
+    """`run` minus `against`, with its 95% interval. The verdict allows for the number of comparisons made."""
+
+    run: str
+    against: str
+    difference: float
+    low: float | None
+    high: float | None
+    verdict: Literal["better", "worse", "no clear difference"]
+
+
+class MetricComparison(Struct):
+    """`values` has an entry for each run, in order, over the shared questions."""
+
+    values: list[Metric]
+    differences: list[MetricDifference]
+
+
+class SliceComparison(Struct):
+    tag: str
+    value: str
+    questions: int
+    metrics: dict[str, MetricComparison]
+
+
+class ComparisonRequest(Struct, forbid_unknown_fields=True):
+    """Runs to compare on the questions that they share."""
+
+    runs: Annotated[list[Name], Meta(min_length=2, max_length=MAX_COMPARED_RUNS)]
+    by: Annotated[list[Name] | None, Meta(description="The tags to slice by. By default, all.", max_length=200)] = None
+    pair_by: PairBy = "question"
+
+
+class SideBySide(Struct):
+    runs: list[ComparedRun]
+    pairing: Pairing
+    metrics: dict[str, MetricComparison]
+    slices: list[SliceComparison]
+    warnings: list[str]
+
+
+class Comparison(SideBySide):
+    """Each metric's paired difference between every two runs, overall and by slice."""
+
+    id: str
+    created_by: str
+    created_at: datetime
+
+
+class VendorReportRequest(ComparisonRequest):
+    """One run for each vendor, all on the same test set."""
+
+    hard_tags: Annotated[
+        dict[Name, Name] | None,
+        Meta(description="Tags that mark a hard case. By default `hard: true` or `difficulty: hard`.", max_length=20),
+    ] = None
+
+
+class Unchecked(Struct):
+    """The shares of a vendor's whole output that no score covers."""
+
+    citations: Annotated[float | None, Meta(description="Citations of a source without text.")]
+    statements: Annotated[float | None, Meta(description="Statements left out of faithfulness for that reason.")]
+    answers: Annotated[float | None, Meta(description="Answers that were not judged.")]
+    missing_questions: Annotated[int, Meta(description="Questions that another vendor answered and this one lacks.")]
+
+
+class Vendor(Struct):
+    """A vendor's three dimensions on the shared questions, and what it refused or could not show."""
+
+    run_id: str
+    name: str
+    faithfulness: Metric
+    citation_precision: Metric
+    citation_recall: Metric
+    citation_hallucination: Metric
+    refusals: Metric
+    unchecked: Unchecked
+
+
+class Makeup(Struct):
+    """A set's size, its count for each tag and value, and its share of hard cases (null if none is marked)."""
+
+    size: int
+    strata: dict[str, dict[str, int]]
+    hard_share: float | None
+
+
+class JudgeEvidence(Struct):
+    """A judge version's meta-evaluation, and the gold set behind it."""
+
+    judge: str
+    judge_version_id: str
+    trust: Trust
+    gold_set: Makeup | None
+
+
+class VendorReport(Comparison):
+    """A comparison with what procurement must know to rely on it."""
+
+    vendors: list[Vendor]
+    test_set: Makeup
+    judges: list[JudgeEvidence]
+
+
+class ComparisonEntry(Struct):
+    """A stored comparison or vendor report, in a list."""
+
+    id: str
+    run_ids: list[str]
+    created_by: str
+    created_at: datetime

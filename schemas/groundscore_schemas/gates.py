@@ -1,0 +1,173 @@
+"""Release gates: policies, waivers and decisions."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from groundscore_schemas.common import Name
+from groundscore_schemas.comparisons import ComparedRun, PairBy, Pairing
+
+Outcome = Literal["pass", "fail", "inconclusive"]
+Limit = Annotated[float, Meta(ge=0, le=10_000)]
+
+
+class Condition(StrEnum):
+    """What keeps a gate from passing, whatever the scores, unless it is waived."""
+
+    INCOMPLETE_RUN = "incomplete_run"
+    DIFFERENT_JUDGES = "different_judges"
+    DROPPED_QUESTIONS = "dropped_questions"
+    UNVALIDATED_JUDGE = "unvalidated_judge"
+
+
+class Rule(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Limits on one metric, over the whole run, a slice or the worst 5%. Rates run from 0 to 1."""
+
+    metric: Annotated[Name, Meta(examples=["faithfulness"])]
+    margin: Annotated[
+        Limit | None,
+        Meta(description="How much worse than the baseline it may be. For `statements_per_answer`, as a share of it."),
+    ] = None
+    floor: Annotated[Limit | None, Meta(description="The least that the run's own figure may be.")] = None
+    ceiling: Annotated[Limit | None, Meta(description="The most that the run's own figure may be.")] = None
+    tag: Annotated[Name | None, Meta(description="Hold each value of this tag, or only `value`.")] = None
+    value: Name | int | bool | None = None
+    worst: Annotated[bool, Meta(description="Hold each run's worst 5% of answers.")] = False
+    optional: Annotated[bool, Meta(description="Skip the rule where the baseline lacks the metric.")] = False
+
+
+class Policy(Struct, forbid_unknown_fields=True):
+    """What a gate holds a run to."""
+
+    rules: Annotated[list[Rule], Meta(max_length=100)] = []
+    default_rules: Annotated[
+        bool, Meta(description="Keep the default margin of each metric that `rules` gives none for the whole run.")
+    ] = True
+    method: Annotated[
+        Literal["bounds", "point"], Meta(description="`point` holds the plain difference to the margin.")
+    ] = "bounds"
+    confidence: Annotated[float, Meta(ge=0.8, le=0.999, description="Of each one-sided bound.")] = 0.95
+    min_questions: Annotated[
+        int, Meta(ge=1, le=10**7, description="On this many questions, a metric passes if none of them got worse.")
+    ] = 30
+    on_inconclusive: Annotated[
+        Outcome, Meta(description="The exit code when there are too few answers to tell: 0, 1 or 3.")
+    ] = "inconclusive"
+    waivable: list[Condition] | None = None
+    pair_by: PairBy = "question"
+
+
+class NewPolicy(Policy, kw_only=True):
+    """Saving under a name that exists adds a version, unless nothing changed."""
+
+    name: Annotated[str, Meta(pattern=r"^\w[\w.-]{0,99}$(?!\n)", examples=["release"])]
+
+
+class PolicyVersion(Struct):
+    """An immutable policy, with every rule written out. The built-in default is version 0."""
+
+    id: str
+    name: str
+    version: int
+    policy: Policy
+    created_by: str | None = None
+    created_at: datetime | None = None
+
+
+class Waiver(Struct, forbid_unknown_fields=True):
+    condition: Condition
+    reason: Annotated[str, Meta(min_length=1, max_length=2000, pattern=r"\S")]
+
+
+class GateRequest(Struct, forbid_unknown_fields=True):
+    """Hold a run against a baseline."""
+
+    run: Name
+    baseline: Annotated[Name, Meta(description="A run's id, or the name of a baseline of the run's system.")] = (
+        "default"
+    )
+    policy: Annotated[Name, Meta(description="`NAME` for its latest version, or `NAME@VERSION`.")] = "default"
+    regression_set: Annotated[Name | None, Meta(description="Hold only this set's questions, and all of them.")] = None
+    waivers: Annotated[list[Waiver], Meta(max_length=len(Condition))] = []
+
+
+class Obstacle(Struct):
+    """A condition that was found. `waiver` is the reason given for waiving it, until that text is erased."""
+
+    condition: Condition
+    detail: str
+    waived: bool
+    waiver: str | None = None
+
+
+class RuleResult(Struct, kw_only=True):
+    """One limit, held. `difference` is the run minus the baseline; `low` and `high` are its one-sided bounds."""
+
+    name: str
+    metric: str
+    kind: Literal["margin", "floor", "ceiling"]
+    limit: float
+    outcome: Literal["pass", "fail", "inconclusive", "skipped"] = "inconclusive"
+    reason: str = ""
+    baseline: float | None = None
+    value: float | None = None
+    difference: float | None = None
+    low: float | None = None
+    high: float | None = None
+    questions: int = 0
+    more_answers: Annotated[int | None, Meta(description="About how many more questions would settle it.")] = None
+
+
+class Change(Struct):
+    metric: str
+    baseline: float
+    value: float
+
+
+class WorseItem(Struct):
+    id: str
+    baseline_id: str
+    changes: list[Change]
+
+
+class Ruling(Struct):
+    """What follows from two runs and a policy."""
+
+    decision: Outcome
+    exit_code: Annotated[int, Meta(description="For CI: 0, 1 or 3.")]
+    reasons: list[str]
+    more_answers: Annotated[int | None, Meta(description="About how many more questions would settle the gate.")]
+    rules: list[RuleResult]
+    obstacles: list[Obstacle]
+    pairing: Pairing
+    worse_count: int
+    worse_items: Annotated[list[WorseItem], Meta(description="Up to 100, those that lost most first.")]
+    run: ComparedRun
+    baseline: ComparedRun
+
+
+class GateDecision(Ruling):
+    """An immutable record. `checkpoint` is a signed note of the audit log that covers it, once it is sealed."""
+
+    id: str
+    policy: PolicyVersion
+    regression_set_id: str | None
+    created_by: str
+    created_at: datetime
+    checkpoint: str | None = None
+
+
+class GateEntry(Struct):
+    """A decision, in a list."""
+
+    id: str
+    decision: Outcome
+    run_id: str
+    baseline_id: str
+    system: str | None
+    policy: str
+    waived: list[Condition]
+    created_by: str
+    created_at: datetime
