@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.rules import bounded
-from groundscore_core.decisions.sides import STATEMENTS, direction
+from groundscore_core.decisions.sides import bounded, direction
+from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS, count, pooled_ratio
 from groundscore_core.stats.paired import difference, holm
 from groundscore_schemas.common import Metric

@@ -6,7 +6,8 @@ import numpy as np
 
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.rules import TOLERANCE, hold_rules
-from groundscore_core.decisions.sides import STATEMENTS, Side, direction
+from groundscore_core.decisions.sides import Side, direction
+from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.gates import Change, Condition, Obstacle, Outcome, Policy, RuleResult, Ruling, WorseItem

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS, STATEMENTS
+from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS
+from groundscore_core.decisions.units import STATEMENTS
 from groundscore_schemas.errors import Fault, Invalid
 from groundscore_schemas.gates import Policy, PolicyVersion, Rule
 

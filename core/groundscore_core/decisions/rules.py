@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.sides import STATEMENTS, Indexes, Side, direction, shown
+from groundscore_core.decisions.sides import Indexes, Side, bounded, direction
+from groundscore_core.decisions.units import STATEMENTS, shown
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_core.stats.paired import Difference, difference, holm
 from groundscore_schemas.gates import Policy, Rule, RuleResult
@@ -84,7 +85,7 @@ def _decide(test: _Test, policy: Policy, *, clearly_fell: bool, same_answers: bo
     result, gain, margin, none_worse = test
     metric, sign = result.metric, direction(result.metric)
     unit = "" if metric == STATEMENTS else " points"
-    movement = f"{shown(metric, sign * gain.value + 0.0, signed=True)}{unit}"
+    movement = f"{shown(metric, sign * gain.value, signed=True)}{unit}"
     allowed = f"the margin of {shown(metric, margin, signed=True)[1:]}{unit}"
     lowest = -np.inf
     if gain.questions > 1:
@@ -146,8 +147,3 @@ def _own_rows(side: Side, shared: Indexes, key: tuple[str, str] | None) -> Index
 
 def _figure(metric: str, reading: Reading) -> float | None:
     return reading.ratio and max(0.0, bounded(metric, reading.ratio.value))
-
-
-def bounded(metric: str, value: float) -> float:
-    """A cascade's weighted counts, and the bounds from a few answers, can stray past what a rate can be."""
-    return round(value if metric == STATEMENTS else min(1.0, max(-1.0, value)), DIGITS)

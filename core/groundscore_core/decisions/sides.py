@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from groundscore_core.scoring.metrics import METRICS, Column, Tallies
 from groundscore_core.scoring.scorecard import worst_first
+from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.comparisons import ComparedRun
 
 Indexes = NDArray[np.intp]
 
 REFUSALS = "refusals"
-STATEMENTS = "statements_per_answer"
 METRIC_NAMES = (*METRICS, REFUSALS, STATEMENTS)
 
 
@@ -23,10 +24,9 @@ def direction(metric: str) -> int:
     return 1 if higher_is_better else -1
 
 
-def shown(metric: str, value: float, *, signed: bool = False) -> str:
-    if metric == STATEMENTS:
-        return f"{value:+.2f}" if signed else f"{value:.2f}"
-    return f"{value * 100:+.1f}" if signed else f"{value:.1%}"
+def bounded(metric: str, value: float) -> float:
+    """A cascade's weighted counts, and the bounds from a few answers, can stray past what a rate can be."""
+    return round(value if metric == STATEMENTS else min(1.0, max(-1.0, value)), DIGITS)
 
 
 @dataclass

@@ -1,0 +1,104 @@
+"""A gate decision for CI: as Markdown, and as JUnit XML."""
+
+import re
+from collections.abc import Iterable, Sequence
+from xml.etree import ElementTree
+
+from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_schemas.gates import GateDecision, RuleResult, WorseItem
+
+WORSE_ITEMS_LISTED = 10
+RULE_HEADINGS = ("Rule", "Outcome", "Baseline", "Run", "Change (bounds)", "Limit")
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~#!$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def rule_cells(rule: RuleResult) -> list[str]:
+    def figure(value: float | None, signed: bool = False) -> str:
+        return "" if value is None else shown(rule.metric, value, signed=signed)
+
+    bounds = "" if rule.low is None else f" ({figure(rule.low, True)} to {figure(rule.high, True)})"
+    limit = figure(rule.limit)
+    if rule.kind == "margin":
+        limit = f"{rule.limit * 100:g}" + ("%" if rule.metric == STATEMENTS else " points")
+    change = figure(rule.difference, True) + bounds
+    return [rule.name, rule.outcome, figure(rule.baseline), figure(rule.value), change, f"{rule.kind} {limit}"]
+
+
+def changes(item: WorseItem) -> str:
+    return ", ".join(f"{c.metric} {shown(c.metric, c.baseline)} to {shown(c.metric, c.value)}" for c in item.changes)
+
+
+def remarks(decision: GateDecision) -> list[str]:
+    """The reasons, what would settle it, what was waived, and what could not be paired."""
+    lines = list(decision.reasons)
+    if decision.more_answers:
+        lines.append(f"About {decision.more_answers:,} more questions, answered in both runs, would settle it.")
+    lines += [
+        f"Waived by {decision.created_by} ({obstacle.waiver or 'reason erased'}): {obstacle.detail}"
+        for obstacle in decision.obstacles
+        if obstacle.waived
+    ]
+    return lines + decision.pairing.notes
+
+
+def subject(decision: GateDecision) -> str:
+    policy = f"{decision.policy.name}@{decision.policy.version}"
+    return f"{decision.run.name} against {decision.baseline.name}, under the policy {policy} ({decision.id})."
+
+
+def markdown(decision: GateDecision) -> str:
+    held = [rule_cells(rule) for rule in decision.rules if rule.outcome != "skipped"]
+    blocks = [
+        f"## Gate: {decision.decision}",
+        f"Held {_text(subject(decision))}",
+        "\n".join(f"- {_text(line)}" for line in remarks(decision)),
+        _table(RULE_HEADINGS, held),
+    ]
+    if listed := decision.worse_items[:WORSE_ITEMS_LISTED]:
+        blocks.append(f"### Answers that got worse ({len(listed)} of {decision.worse_count:,})")
+        blocks.append(_table(("Item", "Change"), ([item.id, changes(item)] for item in listed)))
+    if decision.checkpoint:
+        blocks += ["### Audit checkpoint", f"```\n{decision.checkpoint.rstrip()}\n```"]
+    return "\n\n".join(blocks) + "\n"
+
+
+def junit(decision: GateDecision) -> bytes:
+    """A case for each rule and obstacle. It holds a failure or an error exactly when the exit code is not 0."""
+    undecided = {0: "skipped", 1: "failure", 3: "error"}[decision.exit_code]
+    marks = {"pass": None, "skipped": "skipped", "fail": "failure", "inconclusive": undecided}
+    if decision.decision == "fail":
+        marks["inconclusive"] = "error"
+    cases = [(f"{rule.name} ({rule.kind})", marks[rule.outcome], rule.reason) for rule in decision.rules]
+    cases += [(str(o.condition), "skipped" if o.waived else marks["inconclusive"], o.detail) for o in decision.obstacles]
+    cases.append(("decision", marks[decision.decision], " ".join([subject(decision), *remarks(decision)])))
+
+    totals = {"tests": str(len(cases))} | {
+        total: str(sum(mark == kind for _, mark, _ in cases))
+        for total, kind in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped"))
+    }
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", totals, name="groundscore gate")
+    for name, mark, message in cases:
+        case = ElementTree.SubElement(suite, "testcase", classname="groundscore.gate", name=_printable(name))
+        attributes = {"message": _printable(message)} if mark else {}
+        ElementTree.SubElement(case, mark or "system-out", attributes).text = _printable(message)
+    ElementTree.SubElement(suite, "system-out").text = decision.checkpoint
+    ElementTree.indent(root)
+    document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return document + b"\n"
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def _text(text: str) -> str:
+    """Ids, tags and names are users' text, so they must not become links, markup or table cells."""
+    return _MARKUP.sub(lambda match: "\\" + match[0], _printable(text))
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(map(_text, line))} |" for line in lines)
