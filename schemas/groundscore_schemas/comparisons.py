@@ -35,6 +35,9 @@ class ComparedRun(Struct):
     items: int
     complete: bool
     trust: Trust
+    revision: Annotated[int, Meta(description="Of the scorecard that `trust` was read from.")] = 0
+    links_checked: bool = False
+    embedding_model: str | None = None
 
 
 class MetricDifference(Struct):

@@ -57,11 +57,9 @@ class HistoryEntry(Struct):
 
 
 class Trend(Struct):
-    """A metric from first to last, over the latest runs shown that are complete and share a judge version."""
+    """A metric, oldest first, over the page's complete runs that have the latest judge version."""
 
-    runs: int
-    first: float
-    last: float
+    values: list[float]
     change: float
 
 

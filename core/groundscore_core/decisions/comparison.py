@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.sides import bounded, direction
+from groundscore_core.decisions.sides import bounded, direction, unlike_scoring
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS, count, pooled_ratio
 from groundscore_core.stats.paired import difference, holm
@@ -95,8 +95,8 @@ class _Family:
 
 def _warnings(matching: Matching) -> Iterator[str]:
     runs = [side.run for side in matching.sides]
-    if len({run.judge_version_id for run in runs}) > 1:
-        yield "The runs have different judge versions, so a difference may be the judges'. Judge them again with one."
+    if unlike := unlike_scoring(matching.sides):
+        yield unlike
     for judge, status in dict.fromkeys((run.judge, run.trust.status) for run in runs):
         if status != "validated":
             yield f"The judge {judge} {'failed its validation' if status == 'failed' else 'is unvalidated'}."

@@ -6,7 +6,7 @@ import numpy as np
 
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.rules import TOLERANCE, hold_rules
-from groundscore_core.decisions.sides import Side, direction
+from groundscore_core.decisions.sides import Side, direction, unlike_scoring
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.errors import Invalid
@@ -74,9 +74,8 @@ def _conditions(matching: Matching, of_set: bool) -> Iterator[tuple[Condition, s
     ]
     if incomplete:
         yield Condition.INCOMPLETE_RUN, " ".join(incomplete)
-    if run.run.judge_version_id != baseline.run.judge_version_id:
-        judges = " and ".join(f"{side.run.judge} ({side.run.judge_version_id})" for side in (run, baseline))
-        yield Condition.DIFFERENT_JUDGES, f"The runs have different judge versions, {judges}. Judge one again."
+    if unlike := unlike_scoring(matching.sides):
+        yield Condition.DIFFERENT_JUDGES, unlike
     if dropped := matching.dropped(1):
         owner = "regression set" if of_set else "baseline"
         yield Condition.DROPPED_QUESTIONS, f"The run dropped {dropped:,} of the {owner}'s questions."

@@ -25,9 +25,7 @@ _COVERAGE = "citation_coverage"
 
 def written_out(policy: Policy) -> Policy:
     """The policy, checked, with its default rules spelled out so that a later release can't change its meaning."""
-    faults = [
-        Fault(f"rules[{index}]", message) for index, rule in enumerate(policy.rules) for message in _faults(rule)
-    ]
+    faults = [Fault(f"rules[{index}]", message) for index, rule in enumerate(policy.rules) for message in _faults(rule)]
     if not policy.rules and not policy.default_rules:
         faults.append(Fault("rules", "A policy needs at least one rule"))
     if faults:

@@ -100,7 +100,9 @@ def _decide(test: _Test, policy: Policy, *, clearly_fell: bool, same_answers: bo
         result.outcome, result.reason = "pass", f"{movement}, within {allowed}"
     elif none_worse and (same_answers or gain.questions >= policy.min_questions):
         result.outcome = "pass"
-        result.reason = "the answers are the same" if same_answers else f"none of {gain.questions:,} questions got worse"
+        result.reason = (
+            "the answers are the same" if same_answers else f"none of {gain.questions:,} questions got worse"
+        )
     elif clearly_fell:
         result.outcome, result.reason = "fail", f"{movement}: clearly worse, and not shown to be within {allowed}"
     else:

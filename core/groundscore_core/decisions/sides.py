@@ -1,5 +1,6 @@
 """A run as gates and comparisons see it, and the metrics that they hold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -65,3 +66,15 @@ class Side:
             # Learning to refuse what should be refused is no regression.
             return silent - column("right_refusals"), column("scored")
         return column("statements"), column("scored") - silent
+
+
+def unlike_scoring(sides: Sequence[Side]) -> str | None:
+    """How the runs were scored differently, if they were. A gap between them may then be the scoring's doing."""
+    judges = dict.fromkeys(f"{side.run.judge} ({side.run.judge_version_id})" for side in sides)
+    if len({side.run.judge_version_id for side in sides}) > 1:
+        return f"The runs have different judge versions: {', '.join(judges)}. Judge them again with one."
+    if len({side.run.links_checked for side in sides}) > 1:
+        return "Links were not checked in every run, so dead ones count against only some."
+    if len({side.run.embedding_model for side in sides if side.counts("answer_relevance")[1].any()}) > 1:
+        return "The runs' relevance comes from different embedding models."
+    return None

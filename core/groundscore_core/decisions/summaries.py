@@ -71,7 +71,9 @@ def junit(decision: GateDecision) -> bytes:
     if decision.decision == "fail":
         marks["inconclusive"] = "error"
     cases = [(f"{rule.name} ({rule.kind})", marks[rule.outcome], rule.reason) for rule in decision.rules]
-    cases += [(str(o.condition), "skipped" if o.waived else marks["inconclusive"], o.detail) for o in decision.obstacles]
+    cases += [
+        (str(o.condition), "skipped" if o.waived else marks["inconclusive"], o.detail) for o in decision.obstacles
+    ]
     cases.append(("decision", marks[decision.decision], " ".join([subject(decision), *remarks(decision)])))
 
     totals = {"tests": str(len(cases))} | {

@@ -1,0 +1,116 @@
+"""Comparisons and vendor reports, kept as they were made."""
+
+from datetime import UTC, datetime
+from typing import TypeVar
+
+import msgspec
+
+from groundscore_core.decisions.comparison import compare
+from groundscore_core.decisions.pairing import Matching
+from groundscore_core.decisions.vendors import makeup, vendors
+from groundscore_schemas.common import Page
+from groundscore_schemas.comparisons import (
+    ComparedRun,
+    Comparison,
+    ComparisonEntry,
+    ComparisonRequest,
+    JudgeEvidence,
+    Makeup,
+    SideBySide,
+    VendorReport,
+    VendorReportRequest,
+)
+from groundscore_schemas.errors import NotFound
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.decisions.sides import load_sides, scoring_run
+from groundscore_store.events import record_event
+from groundscore_store.gold.sets import find_version
+from groundscore_store.threads import off_loop
+
+Kept = TypeVar("Kept", bound=Comparison)
+_KINDS = {Comparison: "comparison", VendorReport: "vendor_report"}
+
+
+async def side_by_side(db: Pool, caller: Caller, request: ComparisonRequest) -> SideBySide:
+    """A comparison that is not kept, which a read-only key may ask for too."""
+    return (await _compare(db, caller, request))[1]
+
+
+async def make_comparison(db: Pool, caller: Caller, request: ComparisonRequest) -> Comparison:
+    caller.require(Permission.SUBMIT)
+    return await _keep(db, caller, Comparison, await side_by_side(db, caller, request))
+
+
+async def make_vendor_report(db: Pool, caller: Caller, request: VendorReportRequest) -> VendorReport:
+    caller.require(Permission.SUBMIT)
+    matching, compared = await _compare(db, caller, request)
+    # Trust depends on a run's languages too, so one judge version may stand differently with two vendors.
+    standings = {(run.judge_version_id, run.trust.code): run for run in compared.runs}
+    judges = [await _evidence(db, caller, run) for run in standings.values()]
+    test_set = await off_loop(matching.whole[0].size * 200, makeup, matching, request.hard_tags)
+    return await _keep(db, caller, VendorReport, compared, vendors=vendors(matching), test_set=test_set, judges=judges)
+
+
+async def get_kept(db: Queryable, caller: Caller, kind: type[Kept], kept_id: str) -> Kept:
+    """`kind` is Comparison or VendorReport."""
+    caller.require(Permission.INSPECT)
+    query = "SELECT body FROM comparisons WHERE project_id = $1 AND kind = $2 AND id = $3"
+    if body := await db.fetchval(query, caller.project_id, _KINDS[kind], kept_id):
+        return msgspec.json.decode(body, type=kind)
+    raise NotFound(f"There is no {_KINDS[kind].replace('_', ' ')} {kept_id!r} in this project.")
+
+
+async def list_kept(
+    db: Queryable, caller: Caller, kind: type[Comparison], limit: int, after: str | None = None
+) -> Page[ComparisonEntry]:
+    """Newest first."""
+    rows = await db.fetch(
+        """
+        SELECT id, run_ids, created_by, created_at FROM comparisons
+        WHERE project_id = $1 AND kind = $2 AND ($3::text IS NULL OR id < $3) ORDER BY id DESC LIMIT $4
+        """,
+        caller.project_id,
+        _KINDS[kind],
+        after,
+        limit + 1,
+    )
+    return page_of(rows, limit, lambda row: ComparisonEntry(*row))
+
+
+async def _compare(db: Pool, caller: Caller, request: ComparisonRequest) -> tuple[Matching, SideBySide]:
+    caller.require(Permission.INSPECT)
+    runs = [await scoring_run(db, caller.project_id, run_id) for run_id in request.runs]
+    sides = await load_sides(db, caller.project_id, runs)
+    size = sum(run.counts.items for run in runs) * 200
+    matching = await off_loop(size, Matching, sides, request.pair_by)
+    return matching, await off_loop(size, compare, matching, request.by)
+
+
+async def _evidence(db: Queryable, caller: Caller, run: ComparedRun) -> JudgeEvidence:
+    gold_set = None
+    if run.trust.gold_version_id:
+        contents = (await find_version(db, caller.project_id, run.trust.gold_version_id)).contents
+        gold_set = Makeup(contents.pairs, contents.strata, contents.hard_share)
+    return JudgeEvidence(run.judge, run.judge_version_id, run.trust, gold_set)
+
+
+async def _keep(db: Pool, caller: Caller, kind: type[Kept], compared: SideBySide, **additions: object) -> Kept:
+    stamp = {"id": new_id(_KINDS[kind]), "created_by": caller.actor, "created_at": datetime.now(UTC)}
+    kept = kind(**msgspec.structs.asdict(compared) | stamp | additions)
+    run_ids = [run.id for run in compared.runs]
+    async with transaction(db) as conn:
+        await conn.execute(
+            "INSERT INTO comparisons VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            kept.id,
+            caller.project_id,
+            _KINDS[kind],
+            run_ids,
+            msgspec.json.encode(kept),
+            kept.created_by,
+            kept.created_at,
+        )
+        rows = [await bind_rows(conn, "comparisons", id=kept.id)]
+        await record_event(conn, caller, f"{_KINDS[kind]}.made", kept.id, rows=rows, runs=run_ids)
+    return kept

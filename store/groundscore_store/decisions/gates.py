@@ -1,0 +1,147 @@
+"""Deciding gates, and keeping each decision on record."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+import msgspec
+
+from groundscore_core.decisions.gate import decide
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import NotFound
+from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, Policy, Ruling
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.log import checkpoint_covering
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.database import Connection, Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.decisions.baselines import find_baseline
+from groundscore_store.decisions.policies import get_policy
+from groundscore_store.decisions.regression_sets import get_regression_set
+from groundscore_store.decisions.sides import hold_same_items, load_sides, scoring_run
+from groundscore_store.events import record_event
+from groundscore_store.threads import off_loop
+
+_SEALING_SECONDS = 2.0
+
+
+async def decide_gate(db: Pool, caller: Caller, request: GateRequest) -> GateDecision:
+    caller.require(Permission.SUBMIT)
+    policy = await get_policy(db, caller, request.policy)
+    frozen = await get_regression_set(db, caller, request.regression_set) if request.regression_set else None
+    ruling = await _rule(db, caller, request, policy.policy, frozen.run_id if frozen else None)
+    decision = GateDecision(
+        **msgspec.structs.asdict(ruling),
+        id=new_id("gate"),
+        policy=policy,
+        regression_set_id=frozen.id if frozen else None,
+        created_by=caller.actor,
+        created_at=datetime.now(UTC),
+    )
+    async with transaction(db) as conn:
+        await _record(conn, caller, decision, {waiver.condition: waiver.reason for waiver in request.waivers})
+    return await get_decision(db, caller, decision.id, wait=_SEALING_SECONDS)
+
+
+async def get_decision(db: Queryable, caller: Caller, decision_id: str, wait: float = 0) -> GateDecision:
+    """Waits up to `wait` seconds for a checkpoint to cover it."""
+    caller.require(Permission.INSPECT)
+    row = await db.fetchrow(
+        """
+        SELECT gate.body, gate.waivers_digest, events.id AS event_id FROM gate_decisions AS gate
+        JOIN events ON events.project_id = $1 AND subject = gate.id AND type = 'gate.decided'
+        WHERE gate.project_id = $1 AND gate.id = $2
+        """,
+        caller.project_id,
+        decision_id,
+    )
+    if row is None:
+        raise NotFound(f"There is no gate decision {decision_id!r} in this project.")
+    decision = msgspec.json.decode(row["body"], type=GateDecision)
+    texts = await get_texts(db, caller.project_id, [row["waivers_digest"]])
+    reasons = msgspec.json.decode(texts.get(row["waivers_digest"], b"{}"), type=dict[str, str])
+    for obstacle in decision.obstacles:
+        obstacle.waiver = reasons.get(obstacle.condition)
+    decision.checkpoint = await checkpoint_covering(db, caller.project_id, row["event_id"], wait)
+    return decision
+
+
+async def list_decisions(
+    db: Queryable,
+    caller: Caller,
+    limit: int,
+    after: str | None = None,
+    system: str | None = None,
+    run_id: str | None = None,
+) -> Page[GateEntry]:
+    """Newest first."""
+    rows = await db.fetch(
+        """
+        SELECT id, decision, run_id, baseline_id, system, policy, waived, created_by, created_at FROM gate_decisions
+        WHERE project_id = $1 AND ($2::text IS NULL OR id < $2)
+            AND ($3::text IS NULL OR system = $3) AND ($4::text IS NULL OR run_id = $4)
+        ORDER BY id DESC LIMIT $5
+        """,
+        caller.project_id,
+        after,
+        system,
+        run_id,
+        limit + 1,
+    )
+    return page_of(rows, limit, lambda row: msgspec.convert(dict(row), GateEntry))
+
+
+async def _rule(db: Pool, caller: Caller, request: GateRequest, policy: Policy, set_run_id: str | None) -> Ruling:
+    project_id = caller.project_id
+    run = await scoring_run(db, project_id, request.run)
+    baseline = await find_baseline(db, caller, run.system, request.baseline)
+    runs = {run.id: run, baseline.id: baseline}
+    if set_run_id:
+        runs[set_run_id] = await scoring_run(db, project_id, set_run_id)
+    sides = dict(zip(runs, await load_sides(db, project_id, list(runs.values())), strict=True))
+    waived = [waiver.condition for waiver in request.waivers]
+    hold = partial(decide, sides[baseline.id], sides[run.id], policy, waived, within=sides.get(set_run_id or ""))
+    size = run.counts.items * 200
+    ruling = await off_loop(size, hold)
+    # Comparing the texts is slow, so it is done only where it could settle something.
+    unsettled = any(rule.more_answers for rule in ruling.rules)
+    if unsettled and not ruling.worse_count and await hold_same_items(db, run, baseline):
+        return await off_loop(size, hold, same_answers=True)
+    return ruling
+
+
+async def _record(conn: Connection, caller: Caller, decision: GateDecision, reasons: dict[str, str]) -> None:
+    waived = {
+        str(obstacle.condition): reasons[obstacle.condition] for obstacle in decision.obstacles if obstacle.waived
+    }
+    texts = [Text(msgspec.json.encode(waived), [(decision.id, 0)])] if waived else []
+    digests = await put_texts(conn, caller.project_id, texts)
+    await conn.execute(
+        "INSERT INTO gate_decisions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+        decision.id,
+        caller.project_id,
+        decision.decision,
+        decision.run.id,
+        decision.baseline.id,
+        decision.run.system,
+        f"{decision.policy.name}@{decision.policy.version}",
+        list(waived),
+        digests[0] if digests else None,
+        msgspec.json.encode(decision),
+        decision.created_by,
+        decision.created_at,
+    )
+    await record_event(
+        conn,
+        caller,
+        "gate.decided",
+        decision.id,
+        rows=[await bind_rows(conn, "gate_decisions", id=decision.id)],
+        decision=decision.decision,
+        exit_code=decision.exit_code,
+        run=decision.run.id,
+        baseline=decision.baseline.id,
+        system=decision.run.system,
+        policy=decision.policy.id,
+        regression_set=decision.regression_set_id,
+        waived=list(waived),
+    )

@@ -1,0 +1,74 @@
+"""A run's questions, frozen under a name."""
+
+import asyncpg
+import msgspec
+
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.history import NewRegressionSet, Question, RegressionSet
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.decisions.sides import scoring_run
+from groundscore_store.events import record_event
+from groundscore_store.runs.items import position_of, question_keys
+
+
+async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> RegressionSet:
+    caller.require(Permission.SUBMIT)
+    run = await scoring_run(db, caller.project_id, new.run)
+    if run.open:
+        raise Conflict("The run still takes items. Post its last part first.")
+    if not (keys := await question_keys(db, run.id)):
+        raise Invalid("No item of the run has a `question`.")
+    async with transaction(db) as conn:
+        row = await conn.fetchrow(
+            "INSERT INTO regression_sets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *",
+            new_id("regset"),
+            caller.project_id,
+            new.name,
+            run.id,
+            len(keys),
+            caller.actor,
+        )
+        if row is None:
+            raise Conflict(f"The regression set {new.name!r} exists, and can't be changed. Choose another name.")
+        rows = [await bind_rows(conn, "regression_sets", id=row["id"])]
+        await record_event(conn, caller, "regression_set.frozen", row["id"], rows=rows, run=run.id)
+    return _set(row)
+
+
+async def get_regression_set(db: Queryable, caller: Caller, name: str) -> RegressionSet:
+    query = "SELECT * FROM regression_sets WHERE project_id = $1 AND $2 IN (name, id) ORDER BY id LIMIT 1"
+    if row := await db.fetchrow(query, caller.project_id, name):
+        return _set(row)
+    raise NotFound(f"There is no regression set {name!r} in this project.")
+
+
+async def list_regression_sets(
+    db: Queryable, caller: Caller, limit: int, after: str | None = None
+) -> Page[RegressionSet]:
+    query = "SELECT * FROM regression_sets WHERE project_id = $1 AND id > coalesce($2, '') ORDER BY id LIMIT $3"
+    return page_of(await db.fetch(query, caller.project_id, after, limit + 1), limit, _set)
+
+
+async def list_questions(
+    db: Queryable, caller: Caller, name: str, limit: int, after: str | None = None
+) -> Page[Question]:
+    """In the order posted, without any that were erased."""
+    caller.require(Permission.INSPECT)
+    run_id = (await get_regression_set(db, caller, name)).run_id
+    rows = await db.fetch(
+        """
+        SELECT body FROM item_texts WHERE run_id = $1 AND position > $2 AND question_key IS NOT NULL
+        ORDER BY position LIMIT $3
+        """,
+        run_id,
+        -1 if after is None else await position_of(db, run_id, after),
+        limit + 1,
+    )
+    return page_of(rows, limit, lambda row: msgspec.json.decode(row["body"], type=Question))
+
+
+def _set(row: asyncpg.Record) -> RegressionSet:
+    return msgspec.convert(dict(row), RegressionSet)

@@ -1,0 +1,62 @@
+"""Loading runs for a gate or a comparison."""
+
+import asyncio
+from collections.abc import Sequence
+
+from groundscore_core.decisions.sides import Side
+from groundscore_schemas.comparisons import ComparedRun
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.runs import Run
+from groundscore_store.database import Pool, Queryable
+from groundscore_store.runs.items import question_keys
+from groundscore_store.runs.records import get_run
+from groundscore_store.runs.scorecards import current_scorecard, load_tallies
+
+
+async def scoring_run(db: Queryable, project_id: str, run_id: str) -> Run:
+    run = await get_run(db, project_id, run_id)
+    if run.purpose != "scoring":
+        raise Invalid(f"The run {run.id} was made for {run.purpose}. Name a run of posted answers.")
+    return run
+
+
+async def load_sides(db: Pool, project_id: str, runs: Sequence[Run]) -> list[Side]:
+    """Each is named by its system and version, and by its id too where those don't tell it from the others."""
+    labels = [" ".join(filter(None, (run.system, run.version))) for run in runs]
+    names = [
+        label if label and labels.count(label) == 1 else f"{label} {run.id}".lstrip()
+        for label, run in zip(labels, runs, strict=True)
+    ]
+    return list(await asyncio.gather(*(_side(db, project_id, *named) for named in zip(runs, names, strict=True))))
+
+
+async def _side(db: Pool, project_id: str, run: Run, name: str) -> Side:
+    scorecard = await current_scorecard(db, project_id, run)
+    tallies = await load_tallies(db, run)
+    keys = await question_keys(db, run.id)
+    compared = ComparedRun(
+        id=run.id,
+        name=name,
+        system=run.system,
+        version=run.version,
+        judge=run.judge,
+        judge_version_id=run.judge_version_id,
+        items=len(tallies),
+        complete=scorecard.complete and tallies.total("scored") == len(tallies),
+        trust=scorecard.trust,
+        revision=scorecard.revision,
+        links_checked=run.options.check_urls,
+        embedding_model=run.options.embedding_model,
+    )
+    return Side(compared, tallies, [keys.get(position) for position in range(len(tallies))])
+
+
+async def hold_same_items(db: Queryable, one: Run, other: Run) -> bool:
+    """In any order. An erased item is like no other."""
+    if one.id == other.id or one.counts.items != other.counts.items:
+        return one.id == other.id
+    hashes = "SELECT sha256(body) FROM item_texts WHERE run_id = "
+    shared: int = await db.fetchval(
+        f"SELECT count(*) FROM ({hashes} $1 INTERSECT {hashes} $2) AS same", one.id, other.id
+    )
+    return shared == one.counts.items
