@@ -58,3 +58,9 @@ def test_a_vendor_report_shows_the_test_set_and_what_went_unchecked():
     assert (test_set.size, test_set.hard_share, test_set.strata["type"]) == (100, 0.3, {"multi-hop": 60, "simple": 40})
     assert makeup(matching, {"type": "multi-hop"}).hard_share == 0.6
     assert makeup(Matching([opaque, opaque]), None).hard_share is None
+
+
+def test_repeats_of_a_question_are_paired_in_order():
+    one, other = ([text.encode() for text in texts] for texts in ("abac", "baaad"))
+    runs = [scored("one", [1] * 4, questions=one), scored("other", [1] * 5, questions=other)]
+    assert Matching(runs).pairs() == [(0, 1), (1, 0), (2, 2)]

@@ -1,6 +1,7 @@
 """Matching the answers of several runs by their questions."""
 
 import math
+from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -81,6 +82,14 @@ class Matching:
     def lacks(self, index: int) -> int:
         """How many questions that some run has this one lacks."""
         return int((np.any(self._has, axis=0) & ~self._has[index]).sum()) if self.paired else 0
+
+    def pairs(self) -> list[tuple[int, int]]:
+        """Rows of the first two runs that answer the same question. Repeats are paired in the order posted."""
+        waiting: dict[int, deque[int]] = {}
+        for row, number in enumerate(self.numbers[1].tolist()):
+            waiting.setdefault(number, deque()).append(row)
+        first = enumerate(self.numbers[0].tolist())
+        return [(row, waiting[number].popleft()) for row, number in first if waiting.get(number)]
 
     def tag_values(self) -> list[tuple[str, str]]:
         """A tag is read from the first run that has it, so that retagging can't move a question out of its slice."""
