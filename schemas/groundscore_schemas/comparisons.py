@@ -93,8 +93,8 @@ class VendorReportRequest(ComparisonRequest):
     """One run for each vendor, all on the same test set."""
 
     hard_tags: Annotated[
-        dict[Name, Name] | None,
-        Meta(description="Tags that mark a hard case. By default `hard: true` or `difficulty: hard`.", max_length=20),
+        dict[Name, list[Name]] | None,
+        Meta(description="Tag values that mark a hard case. By default `hard: true` or `difficulty: hard`."),
     ] = None
 
 

@@ -10,6 +10,9 @@ from groundscore_schemas.common import Metric, Name
 from groundscore_schemas.gates import Outcome
 from groundscore_schemas.runs import RunStatus, check_budget
 
+# What tells a run's id from a baseline's name.
+RUN_ID_PREFIX = "run_"
+
 
 class NewBaseline(Struct, forbid_unknown_fields=True):
     """Point a name at a run, within that run's system. Earlier choices stay on record."""

@@ -56,7 +56,7 @@ def test_a_vendor_report_shows_the_test_set_and_what_went_unchecked():
     assert (unchecked.citations, unchecked.statements, unchecked.missing_questions) == (0.5, 0.2, 20)
     test_set = makeup(matching, None)
     assert (test_set.size, test_set.hard_share, test_set.strata["type"]) == (100, 0.3, {"multi-hop": 60, "simple": 40})
-    assert makeup(matching, {"type": "multi-hop"}).hard_share == 0.6
+    assert makeup(matching, {"type": ["multi-hop"]}).hard_share == 0.6
     assert makeup(Matching([opaque, opaque]), None).hard_share is None
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from groundscore_core.decisions.pairing import Matching
+from groundscore_core.decisions.policies import check_waivers
 from groundscore_core.decisions.rules import TOLERANCE, hold_rules
 from groundscore_core.decisions.sides import Side, direction, unlike_scoring
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS
-from groundscore_schemas.errors import Invalid
 from groundscore_schemas.gates import Change, Condition, Obstacle, Outcome, Policy, RuleResult, Ruling, WorseItem
 
 EXIT_CODES: dict[Outcome, int] = {"pass": 0, "fail": 1, "inconclusive": 3}
@@ -26,8 +26,7 @@ def decide(
     same_answers: bool = False,
 ) -> Ruling:
     """`within` is a regression set's run. `same_answers` says that both runs hold the very same items."""
-    if refused := [c for c in waived if policy.waivable is not None and c not in policy.waivable]:
-        raise Invalid(f"This policy does not allow a waiver of {', '.join(refused)}.")
+    check_waivers(policy, waived)
     matching = Matching([baseline, run], policy.pair_by, within)
     rules = hold_rules(matching, policy, same_answers)
     obstacles = [Obstacle(kind, detail, kind in waived) for kind, detail in _conditions(matching, within is not None)]

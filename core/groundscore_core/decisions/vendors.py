@@ -1,13 +1,13 @@
 """What a vendor report adds to a comparison."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from groundscore_core.decisions.comparison import measured
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.comparisons import Makeup, Unchecked, Vendor
 
-HARD_TAGS = {"hard": "true", "difficulty": "hard"}
+HARD_TAGS = {"hard": ["true", "yes", "1"], "difficulty": ["hard"]}
 _SHOWN = ("faithfulness", "citation_precision", "citation_recall", "citation_hallucination", "refusals")
 
 
@@ -26,9 +26,9 @@ def vendors(matching: Matching) -> list[Vendor]:
     return found
 
 
-def makeup(matching: Matching, hard_tags: Mapping[str, str] | None) -> Makeup:
+def makeup(matching: Matching, hard_tags: Mapping[str, Sequence[str]] | None) -> Makeup:
     """The shared questions by tag. Where the runs share none, the first run's."""
-    marks = {(tag.casefold(), value.casefold()) for tag, value in (hard_tags or HARD_TAGS).items()}
+    marks = {(tag.casefold(), value.casefold()) for tag, values in (hard_tags or HARD_TAGS).items() for value in values}
     strata: dict[str, dict[str, int]] = {}
     hard: set[int] = set()
     for tag, value in matching.tag_values():

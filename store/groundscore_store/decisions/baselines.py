@@ -4,7 +4,7 @@ import asyncpg
 import msgspec
 
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
-from groundscore_schemas.history import Baseline, NewBaseline
+from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, NewBaseline
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -12,13 +12,12 @@ from groundscore_store.database import Pool, Queryable, new_id, transaction
 from groundscore_store.decisions.sides import scoring_run
 from groundscore_store.events import record_event
 
-_RUN_ID = "run_"
 
 
 async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
     caller.require(Permission.SUBMIT)
-    if new.name.startswith(_RUN_ID):
-        raise Invalid(f"A baseline's name can't begin with {_RUN_ID!r}, as a run's id does.")
+    if new.name.startswith(RUN_ID_PREFIX):
+        raise Invalid(f"A baseline's name can't begin with {RUN_ID_PREFIX!r}, as a run's id does.")
     run = await scoring_run(db, caller.project_id, new.run)
     if run.system is None:
         raise Invalid("The run names no `system`, so it has no history. Give its id as a gate's baseline instead.")
@@ -51,7 +50,7 @@ async def current_baselines(db: Queryable, caller: Caller, system: str) -> list[
 
 async def find_baseline(db: Queryable, caller: Caller, system: str | None, reference: str) -> Run:
     """`reference` is a run's id, or the name of one of the system's baselines."""
-    if reference.startswith(_RUN_ID):
+    if reference.startswith(RUN_ID_PREFIX):
         return await scoring_run(db, caller.project_id, reference)
     if system is None:
         raise NotFound(f"There is no baseline {reference!r}, since no system is named. Give a baseline run's id.")

@@ -1,0 +1,61 @@
+"""Score a file of answers and gate it, for a pipeline."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from groundscore_cli.client import Api, connect, segment
+from groundscore_cli.exits import Failure
+from groundscore_cli.gating import gate_options, show_decision, take_request
+from groundscore_cli.output import err, printable, warn
+from groundscore_cli.scoring import prepare_file, score_file, scoring_options
+from groundscore_core.decisions.policies import check_waivers
+from groundscore_schemas.gates import GateDecision, GateRequest, PolicyVersion
+from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, History, NewBaseline, RegressionSet
+from groundscore_schemas.runs import Run
+
+
+@click.command()
+@scoring_options
+@gate_options
+@click.option("--promote", is_flag=True, help="If the run passes, make it the baseline.")
+def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, **choices: Any) -> None:
+    """Score a file and hold it against its baseline, by default with the baseline's judge.
+
+    Exits with 0 for pass, 1 for fail and 3 for inconclusive.
+    """
+    request = take_request("unscored", choices)
+    if promote and request.baseline.startswith(RUN_ID_PREFIX):
+        raise Failure("--promote moves a named baseline, so --baseline must be a name.")
+    with prepare_file(**choices) as prepared, connect() as api:
+        baseline = _checked_baseline(api, request, prepared.options.system)
+        prepared.options.judge = prepared.options.judge or baseline.judge
+        run = score_file(api, prepared)
+        for warning in filter(None, [*run.warnings, run.status_reason]):
+            warn(warning)
+        request.run = run.id
+        decision = api.post("/v1/gates", request, GateDecision)
+        show_decision(decision, markdown, junit, as_json)
+        if promote and decision.decision == "pass" and decision.run.complete:
+            api.post("/v1/baselines", NewBaseline(run.id, request.baseline), Baseline)
+            err.print(printable(f"{run.id} is now the baseline {request.baseline!r}."))
+    sys.exit(decision.exit_code)
+
+
+def _checked_baseline(api: Api, request: GateRequest, system: str | None) -> Run:
+    """Finds all that the gate will need, before any money is spent on judging."""
+    policy = api.get(f"/v1/policies/{segment(request.policy)}", PolicyVersion).policy
+    check_waivers(policy, [waiver.condition for waiver in request.waivers])
+    if request.regression_set:
+        api.get(f"/v1/regression-sets/{segment(request.regression_set)}", RegressionSet)
+    run_id = request.baseline
+    if not run_id.startswith(RUN_ID_PREFIX):
+        if system is None:
+            raise Failure("Give --system, to use its baseline, or --baseline with a run's id.")
+        baselines = {each.name: each.run_id for each in api.get("/v1/history", History, system=system, limit=1).baselines}
+        if run_id not in baselines:
+            raise Failure(f"{system!r} has no baseline {run_id!r}. Set one with `groundscore baselines set RUN`.")
+        run_id = baselines[run_id]
+    return api.get(f"/v1/runs/{segment(run_id)}", Run)

@@ -1,0 +1,62 @@
+"""Runs side by side, and vendor reports."""
+
+from litestar import get, post
+from litestar.params import FromPath
+
+from groundscore_schemas.common import Page
+from groundscore_schemas.comparisons import (
+    Comparison,
+    ComparisonEntry,
+    ComparisonRequest,
+    VendorReport,
+    VendorReportRequest,
+)
+from groundscore_service.auth import needs
+from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_store.access import Permission
+from groundscore_store.decisions import comparisons
+
+_RUNS = {"runs": ["run_6597a1c0de4219f3b7c20d1", "run_6597a1d45b8c07e2a96f431"]}
+
+
+@post("/v1/comparisons", opt=needs(Permission.SUBMIT, example=_RUNS))
+async def compare_runs(db: Db, caller: Who, payload: Payload[ComparisonRequest]) -> Comparison:
+    """Compare runs on the questions that they share.
+
+    Gives each metric's paired difference with its 95% interval, overall and by slice, and keeps it on record.
+    """
+    return await comparisons.make_comparison(db, caller, payload)
+
+
+@get("/v1/comparisons", opt=needs(Permission.VIEW))
+async def list_comparisons(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[ComparisonEntry]:
+    """List comparisons, newest first."""
+    return await comparisons.list_kept(db, caller, Comparison, limit, after)
+
+
+@get("/v1/comparisons/{comparison_id:str}", opt=needs(Permission.INSPECT))
+async def get_comparison(db: Db, caller: Who, comparison_id: FromPath[str]) -> Comparison:
+    """Get a comparison, as it was made."""
+    return await comparisons.get_kept(db, caller, Comparison, comparison_id)
+
+
+@post("/v1/vendor-reports", opt=needs(Permission.SUBMIT, example=_RUNS))
+async def create_vendor_report(db: Db, caller: Who, payload: Payload[VendorReportRequest]) -> VendorReport:
+    """Make a vendor report.
+
+    A comparison that adds the judge's meta-evaluation, the test set's strata and share of hard cases, and how much of
+    each vendor's output could not be checked.
+    """
+    return await comparisons.make_vendor_report(db, caller, payload)
+
+
+@get("/v1/vendor-reports", opt=needs(Permission.VIEW))
+async def list_vendor_reports(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[ComparisonEntry]:
+    """List vendor reports, newest first."""
+    return await comparisons.list_kept(db, caller, VendorReport, limit, after)
+
+
+@get("/v1/vendor-reports/{report_id:str}", opt=needs(Permission.INSPECT))
+async def get_vendor_report(db: Db, caller: Who, report_id: FromPath[str]) -> VendorReport:
+    """Get a vendor report, as it was made."""
+    return await comparisons.get_kept(db, caller, VendorReport, report_id)

@@ -1,0 +1,87 @@
+"""Hold a run against its baseline, under a versioned policy."""
+
+from typing import Annotated, Literal
+
+from litestar import Response, get, post
+from litestar.params import FromPath, QueryParameter
+
+from groundscore_core.decisions import summaries
+from groundscore_schemas.common import Page
+from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, NewPolicy, PolicyVersion
+from groundscore_service.auth import needs
+from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_store.access import Permission
+from groundscore_store.decisions import gates, policies
+
+_GATE = {
+    "run": "run_6597a1c0de4219f3b7c20d1",
+    "waivers": [{"condition": "unvalidated_judge", "reason": "Its gold set is still being labelled."}],
+}
+_POLICY = {"name": "release", "rules": [{"metric": "faithfulness", "margin": 0.03, "floor": 0.8}]}
+
+
+@post("/v1/gates", opt=needs(Permission.SUBMIT, example=_GATE))
+async def decide_gate(db: Db, caller: Who, payload: Payload[GateRequest]) -> GateDecision:
+    """Gate a run.
+
+    Pairs its answers with the baseline's by question, and answers pass, fail or inconclusive. The decision is kept on
+    record, with any waivers.
+    """
+    return await gates.decide_gate(db, caller, payload)
+
+
+@get("/v1/gates", opt=needs(Permission.VIEW))
+async def list_gate_decisions(
+    db: Db,
+    caller: Who,
+    limit: Limit = 100,
+    after: After = None,
+    system: Annotated[str | None, QueryParameter(description="Only this system's decisions.")] = None,
+    run: Annotated[str | None, QueryParameter(description="Only this run's decisions.")] = None,
+) -> Page[GateEntry]:
+    """List gate decisions, newest first."""
+    return await gates.list_decisions(db, caller, limit, after, system, run)
+
+
+@get("/v1/gates/{gate_id:str}", opt=needs(Permission.INSPECT))
+async def get_gate_decision(db: Db, caller: Who, gate_id: FromPath[str]) -> GateDecision:
+    """Get a gate decision."""
+    return await gates.get_decision(db, caller, gate_id)
+
+
+@get(
+    "/v1/gates/{gate_id:str}/summary",
+    opt=needs(Permission.INSPECT, responses={200: ["text/markdown", "application/xml"]}),
+)
+async def get_gate_summary(
+    db: Db,
+    caller: Who,
+    gate_id: FromPath[str],
+    format: Annotated[Literal["markdown", "junit"], QueryParameter(description="The form to give.")] = "markdown",
+) -> Response[bytes]:
+    """Get a gate decision as Markdown or JUnit XML."""
+    decision = await gates.get_decision(db, caller, gate_id)
+    if format == "junit":
+        return Response(summaries.junit(decision), media_type="application/xml")
+    return Response(summaries.markdown(decision).encode(), media_type="text/markdown")
+
+
+@post("/v1/policies", opt=needs(Permission.ADMINISTER, example=_POLICY))
+async def save_policy(db: Db, caller: Who, payload: Payload[NewPolicy]) -> PolicyVersion:
+    """Save a gate policy.
+
+    A change makes a new version. A policy named `default` takes the built-in one's place.
+    """
+    return await policies.save_policy(db, caller, payload)
+
+
+@get("/v1/policies", opt=needs(Permission.VIEW))
+async def list_policies(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[PolicyVersion]:
+    """List every saved version of every policy, newest first."""
+    return await policies.list_policies(db, caller, limit, after)
+
+
+@get("/v1/policies/{name:str}", opt=needs(Permission.VIEW))
+async def get_policy(db: Db, caller: Who, name: FromPath[str]) -> PolicyVersion:
+    """Get a policy: its latest version by `NAME`, or another by `NAME@VERSION`."""
+    return await policies.get_policy(db, caller, name)

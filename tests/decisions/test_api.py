@@ -1,0 +1,134 @@
+from xml.etree import ElementTree
+
+import asyncpg
+import pyromark
+import pytest
+
+from tests.decisions.batches import batch, run_of
+
+WAIVER = [{"condition": "unvalidated_judge", "reason": "Labels are due on Friday."}]
+
+
+def gate(api, run, **request):
+    response = api.post("/v1/gates", json={"run": run, "waivers": WAIVER, **request})
+    assert response.status_code == 201, response.text
+    return response.json()
+
+
+def test_a_decision_is_an_immutable_record_with_its_waiver_and_a_checkpoint(api, service):
+    old, new = run_of(api, batch(3)), run_of(api, batch(3)[::-1])
+    assert gate(api, new, baseline=old, waivers=[])["decision"] == "inconclusive"
+    decision = gate(api, new, baseline=old)
+    assert (decision["decision"], decision["obstacles"][0]["waiver"]) == ("pass", WAIVER[0]["reason"])
+    assert decision["checkpoint"]
+    assert api.get(f"/v1/gates/{decision['id']}").json() == decision
+    assert [entry["waived"] for entry in api.get("/v1/gates").json()["data"]] == [["unvalidated_judge"], []]
+    ((event,),) = service.sql("SELECT body FROM events WHERE subject = $1", decision["id"])
+    assert b'"decision":"pass"' in event
+    assert b"Friday" not in event
+    with pytest.raises(asyncpg.RestrictViolationError):
+        service.sql("UPDATE gate_decisions SET decision = 'fail' WHERE id = $1", decision["id"])
+
+
+def test_a_few_other_answers_with_the_same_scores_are_inconclusive(api):
+    reworded = [item | {"answer": item["answer"].replace("Bicycles travel", "Bicycles  travel")} for item in batch(3)]
+    decision = gate(api, run_of(api, reworded), baseline=run_of(api, batch(3)))
+    assert (decision["decision"], decision["more_answers"]) == ("inconclusive", 27)
+
+
+def test_a_run_that_is_still_open_does_not_pass(api):
+    run = api.post("/v1/runs", json={"items": batch(3), "judge": "rule", "open": True}).json()["id"]
+    decision = gate(api, run, baseline=run)
+    assert (decision["exit_code"], decision["obstacles"][0]["condition"]) == (3, "incomplete_run")
+
+
+def test_policies_are_versioned(api):
+    strict = {"name": "default", "rules": [{"metric": "citation_precision", "floor": 0.95}]}
+    assert [api.post("/v1/policies", json=strict).json()["version"] for _ in range(2)] == [1, 1]
+    strict["rules"][0]["floor"] = 0.5
+    assert api.post("/v1/policies", json=strict).json()["version"] == 2
+    run = run_of(api, batch(10, miscited=1))
+    decisions = [gate(api, run, baseline=run, policy=name)["decision"] for name in ("default", "default@1", "default@0")]
+    assert decisions == ["pass", "fail", "pass"]
+    refused = api.post("/v1/policies", json={"name": "lax", "rules": [{"metric": "citation_coverage", "floor": 0.9}]})
+    assert (refused.status_code, api.get("/v1/policies/lax").status_code) == (422, 404)
+
+
+def test_a_history_marks_baselines_gates_and_a_change_of_judge(api):
+    first = run_of(api, batch(40), system="ferry/bot", version="1")
+    second = run_of(api, batch(40, miscited=10), system="ferry/bot", version="2")
+    assert api.post("/v1/gates", json={"run": second}).status_code == 404
+    api.post("/v1/baselines", json={"run": first}).raise_for_status()
+    assert gate(api, second)["decision"] == "fail"
+    history = api.get("/v1/history", params={"system": "ferry/bot"}).json()
+    assert [(e["version"], e["baselines"], e["gate"]) for e in history["data"]] == [
+        ("2", [], "fail"),
+        ("1", ["default"], None),
+    ]
+    assert history["trends"]["citation_precision"] == {"values": [1, 0.75], "change": -0.25}
+    assert history["trends"]["statements_per_answer"]["values"] == [2, 2]
+    assert [(each["id"], each["runs"]) for each in api.get("/v1/systems").json()["data"]] == [("ferry/bot", 2)]
+
+    api.post("/v1/judges", json=OTHER_JUDGE).raise_for_status()
+    again = [api.post(f"/v1/runs/{run}/rejudge", json={"judge": "other"}).json()["id"] for run in (second, first)]
+    assert [api.wait(run)["counts"]["scored"] for run in again] == [40, 40]
+    assert gate(api, again[0])["obstacles"][0]["condition"] == "different_judges"
+    assert gate(api, again[0], baseline=again[1])["decision"] == "fail"
+    history = api.get("/v1/history", params={"system": "ferry/bot", "limit": 2}).json()
+    assert [(e["judged_again_from"], e["judge_changed"]) for e in history["data"]] == [(first, False), (second, True)]
+    assert history["trends"]["citation_precision"]["values"] == [1, 0.75]
+
+
+def test_a_regression_set_is_frozen_and_must_be_answered_in_full(api):
+    full = run_of(api, batch(5))
+    assert api.post("/v1/regression-sets", json={"name": "core", "run": full}).json()["questions"] == 5
+    assert api.post("/v1/regression-sets", json={"name": "core", "run": full}).status_code == 409
+    page = api.get("/v1/regression-sets/core/questions", params={"after": "q3"}).json()
+    assert page["data"] == [{"id": "q4", "question": "When does ferry 4 sail?", "tags": {"difficulty": "hard"}}]
+    short = run_of(api, batch(4))
+    assert gate(api, short, baseline=short, regression_set="core")["exit_code"] == 3
+
+
+def test_comparisons_and_vendor_reports_are_kept(api):
+    runs = [run_of(api, batch(40), system="acme"), run_of(api, batch(40, miscited=20), system="zenith")]
+    comparison = api.post("/v1/comparisons", json={"runs": runs}).json()
+    verdicts = {name: found["differences"][0]["verdict"] for name, found in comparison["metrics"].items()}
+    assert (verdicts["citation_precision"], verdicts["faithfulness"]) == ("worse", "no clear difference")
+    assert api.get(f"/v1/comparisons/{comparison['id']}").json() == comparison
+    report = api.post("/v1/vendor-reports", json={"runs": runs}).json()
+    assert [(v["name"], v["citation_precision"]["value"]) for v in report["vendors"]] == [("acme", 1), ("zenith", 0.5)]
+    assert report["test_set"] == {"size": 40, "strata": {"difficulty": {"easy": 30, "hard": 10}}, "hard_share": 0.25}
+    assert report["judges"][0]["trust"]["status"] == "unvalidated"
+    assert [entry["id"] for entry in api.get("/v1/vendor-reports").json()["data"]] == [report["id"]]
+
+
+def test_ids_and_tags_stay_text_in_the_summaries(api):
+    nasty = "<b>x</b>|[a](http://example.com)\n# _b_ \0"
+    old, new = ([items[0] | {"id": nasty}, *items[1:]] for items in (batch(40), batch(40, miscited=12)))
+    decision = gate(api, run_of(api, new, version="`v*2*`"), baseline=run_of(api, old))
+    page = pyromark.html(api.get(f"/v1/gates/{decision['id']}/summary").text, options=pyromark.Options.ENABLE_TABLES)
+    assert "<td>&lt;b&gt;x&lt;/b&gt;|[a](http://example.com) # _b_</td>" in page
+    assert "`v*2*`" in page
+    suites = ElementTree.fromstring(api.get(f"/v1/gates/{decision['id']}/summary?format=junit").content)
+    assert int(suites.get("failures")) == len(suites.findall(".//failure")) == 3
+
+
+def test_roles_and_projects_are_kept_apart(project, api, service):
+    run = run_of(api, batch(2), system="bot")
+    decision = gate(project.client("submitter"), run, baseline=run)
+    assert project.client("submitter").post("/v1/policies", json={"name": "default"}).status_code == 403
+    assert project.client("auditor").post("/v1/gates", json={"run": run, "baseline": run}).status_code == 403
+    assert project.client("reviewer").get(f"/v1/gates/{decision['id']}").status_code == 403
+    with service.new_project() as other:
+        stranger = other.client()
+        own = run_of(stranger, batch(2))
+        responses = [
+            stranger.get(f"/v1/gates/{decision['id']}"),
+            stranger.get("/v1/history?system=bot"),
+            stranger.post("/v1/gates", json={"run": own, "baseline": run}),
+            stranger.post("/v1/comparisons", json={"runs": [own, run]}),
+            stranger.post("/v1/baselines", json={"run": run}),
+            stranger.post("/v1/regression-sets", json={"name": "a", "run": run}),
+            stranger.post(f"/v1/runs/{run}/rejudge", json={"judge": "rule"}),
+        ]
+    assert {response.status_code for response in responses} == {404}
