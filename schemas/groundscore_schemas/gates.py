@@ -1,5 +1,6 @@
 """Release gates: policies, waivers and decisions."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Literal
@@ -8,6 +9,8 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Name
 from groundscore_schemas.comparisons import ComparedRun, PairBy, Pairing
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.judges import SavedName
 
 Outcome = Literal["pass", "fail", "inconclusive"]
 Limit = Annotated[float, Meta(ge=0, le=10_000)]
@@ -58,11 +61,15 @@ class Policy(Struct, forbid_unknown_fields=True):
     waivable: list[Condition] | None = None
     pair_by: PairBy = "question"
 
+    def check_waivers(self, waived: Iterable[Condition]) -> None:
+        if refused := [each for each in waived if self.waivable is not None and each not in self.waivable]:
+            raise Invalid(f"This policy does not allow a waiver of {', '.join(refused)}.")
+
 
 class NewPolicy(Policy, kw_only=True):
     """Saving under a name that exists adds a version, unless nothing changed."""
 
-    name: Annotated[str, Meta(pattern=r"^\w[\w.-]{0,99}$(?!\n)", examples=["release"])]
+    name: SavedName
 
 
 class PolicyVersion(Struct):

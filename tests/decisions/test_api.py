@@ -6,6 +6,7 @@ import pytest
 
 from tests.decisions.batches import batch, run_of
 
+OTHER_JUDGE = {"kind": "panel", "name": "other", "members": ["rule", "rule"]}
 WAIVER = [{"condition": "unvalidated_judge", "reason": "Labels are due on Friday."}]
 
 
@@ -48,7 +49,9 @@ def test_policies_are_versioned(api):
     strict["rules"][0]["floor"] = 0.5
     assert api.post("/v1/policies", json=strict).json()["version"] == 2
     run = run_of(api, batch(10, miscited=1))
-    decisions = [gate(api, run, baseline=run, policy=name)["decision"] for name in ("default", "default@1", "default@0")]
+    decisions = [
+        gate(api, run, baseline=run, policy=name)["decision"] for name in ("default", "default@1", "default@0")
+    ]
     assert decisions == ["pass", "fail", "pass"]
     refused = api.post("/v1/policies", json={"name": "lax", "rules": [{"metric": "citation_coverage", "floor": 0.9}]})
     assert (refused.status_code, api.get("/v1/policies/lax").status_code) == (422, 404)

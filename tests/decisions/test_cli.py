@@ -21,7 +21,11 @@ def test_one_command_scores_and_gates_a_file(project, api, tmp_path):
 
     markdown, junit = tmp_path / "out/gate.md", tmp_path / "out/gate.xml"
     options = ("--system", "bot", "--promote", "--markdown", markdown, "--junit", junit)
-    for file, flags, code, word in ((worse, [ALLOW], 1, "fail"), (better, [], 3, "inconclusive"), (better, [ALLOW], 0, "pass")):
+    for file, flags, code, word in (
+        (worse, [ALLOW], 1, "fail"),
+        (better, [], 3, "inconclusive"),
+        (better, [ALLOW], 0, "pass"),
+    ):
         assert baseline in project.cli("baselines", "list", "bot").stdout
         result = project.cli("ci", file, *options, *flags, role="submitter")
         assert (result.exit_code, f"Gate: {word}" in result.stdout) == (code, True), result.output

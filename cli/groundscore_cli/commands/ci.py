@@ -11,7 +11,6 @@ from groundscore_cli.exits import Failure
 from groundscore_cli.gating import gate_options, show_decision, take_request
 from groundscore_cli.output import err, printable, warn
 from groundscore_cli.scoring import prepare_file, score_file, scoring_options
-from groundscore_core.decisions.policies import check_waivers
 from groundscore_schemas.gates import GateDecision, GateRequest, PolicyVersion
 from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, History, NewBaseline, RegressionSet
 from groundscore_schemas.runs import Run
@@ -47,14 +46,16 @@ def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, 
 def _checked_baseline(api: Api, request: GateRequest, system: str | None) -> Run:
     """Finds all that the gate will need, before any money is spent on judging."""
     policy = api.get(f"/v1/policies/{segment(request.policy)}", PolicyVersion).policy
-    check_waivers(policy, [waiver.condition for waiver in request.waivers])
+    policy.check_waivers(waiver.condition for waiver in request.waivers)
     if request.regression_set:
         api.get(f"/v1/regression-sets/{segment(request.regression_set)}", RegressionSet)
     run_id = request.baseline
     if not run_id.startswith(RUN_ID_PREFIX):
         if system is None:
             raise Failure("Give --system, to use its baseline, or --baseline with a run's id.")
-        baselines = {each.name: each.run_id for each in api.get("/v1/history", History, system=system, limit=1).baselines}
+        baselines = {
+            each.name: each.run_id for each in api.get("/v1/history", History, system=system, limit=1).baselines
+        }
         if run_id not in baselines:
             raise Failure(f"{system!r} has no baseline {run_id!r}. Set one with `groundscore baselines set RUN`.")
         run_id = baselines[run_id]

@@ -37,7 +37,13 @@ def history(system: str | None, limit: int, as_json: bool) -> None:
     else:
         print_table(found.system, ("Run", "Version", *_COLUMNS, "Notes"), map(_row, found.data))
         trends = (
-            (name, shown(name, t.values[0]), _bars(t.values), shown(name, t.values[-1]), shown(name, t.change, signed=True))
+            (
+                name,
+                shown(name, t.values[0]),
+                _bars(t.values),
+                shown(name, t.values[-1]),
+                shown(name, t.change, signed=True),
+            )
             for name, t in found.trends.items()
             if len(t.values) > 1
         )

@@ -12,7 +12,9 @@ from groundscore_schemas.comparisons import JudgeEvidence, Makeup, Vendor, Vendo
 @click.command()
 @comparison_options
 @click.option("--hard", multiple=True, metavar="TAG=VALUE", help="What marks a hard case. Repeatable.")
-def vendor_report(runs: tuple[str, ...], by: tuple[str, ...], pair_by: str, hard: tuple[str, ...], as_json: bool) -> None:
+def vendor_report(
+    runs: tuple[str, ...], by: tuple[str, ...], pair_by: str, hard: tuple[str, ...], as_json: bool
+) -> None:
     """Compare one run for each vendor, with the judge's record, the test set, and what could not be checked."""
     if not all("=" in pair for pair in hard):
         raise click.BadParameter("Expected TAG=VALUE.", param_hint="--hard")

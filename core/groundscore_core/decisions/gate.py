@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.policies import check_waivers
 from groundscore_core.decisions.rules import TOLERANCE, hold_rules
 from groundscore_core.decisions.sides import Side, direction, unlike_scoring
 from groundscore_core.decisions.units import STATEMENTS
@@ -26,7 +25,7 @@ def decide(
     same_answers: bool = False,
 ) -> Ruling:
     """`within` is a regression set's run. `same_answers` says that both runs hold the very same items."""
-    check_waivers(policy, waived)
+    policy.check_waivers(waived)
     matching = Matching([baseline, run], policy.pair_by, within)
     rules = hold_rules(matching, policy, same_answers)
     obstacles = [Obstacle(kind, detail, kind in waived) for kind, detail in _conditions(matching, within is not None)]

@@ -1,13 +1,13 @@
 """The default policy, and the checks on a project's own."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from msgspec import structs
 
 from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_schemas.errors import Fault, Invalid
-from groundscore_schemas.gates import Condition, Policy, PolicyVersion, Rule
+from groundscore_schemas.gates import Policy, PolicyVersion, Rule
 
 DEFAULT_RULES = [
     Rule("faithfulness", margin=0.02),
@@ -34,11 +34,6 @@ def written_out(policy: Policy) -> Policy:
     kept = [rule for rule in DEFAULT_RULES if policy.default_rules and rule.metric not in replaced]
     settings = {name: getattr(policy, name) for name in Policy.__struct_fields__}
     return Policy(**settings | {"rules": [*kept, *map(_with_text_value, policy.rules)], "default_rules": False})
-
-
-def check_waivers(policy: Policy, waived: Collection[Condition]) -> None:
-    if refused := [each for each in waived if policy.waivable is not None and each not in policy.waivable]:
-        raise Invalid(f"This policy does not allow a waiver of {', '.join(refused)}.")
 
 
 def _with_text_value(rule: Rule) -> Rule:

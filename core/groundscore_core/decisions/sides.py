@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.scoring.metrics import METRICS, Column, Tallies
 from groundscore_core.scoring.scorecard import worst_first
-from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.comparisons import ComparedRun
 

@@ -13,7 +13,6 @@ from groundscore_store.decisions.sides import scoring_run
 from groundscore_store.events import record_event
 
 
-
 async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
     caller.require(Permission.SUBMIT)
     if new.name.startswith(RUN_ID_PREFIX):
