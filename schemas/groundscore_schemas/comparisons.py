@@ -69,7 +69,7 @@ class ComparisonRequest(Struct, forbid_unknown_fields=True):
     """Runs to compare on the questions that they share."""
 
     runs: Annotated[list[Name], Meta(min_length=2, max_length=MAX_COMPARED_RUNS)]
-    by: Annotated[list[Name] | None, Meta(description="The tags to slice by. By default, all.", max_length=200)] = None
+    by: Annotated[list[Name] | None, Meta(description="The tags to slice by. By default, all.")] = None
     pair_by: PairBy = "question"
 
 
