@@ -139,7 +139,7 @@ class WorseItem(Struct):
     changes: list[Change]
 
 
-class Ruling(Struct):
+class GateRuling(Struct):
     """What follows from two runs and a policy."""
 
     decision: Outcome
@@ -155,7 +155,7 @@ class Ruling(Struct):
     baseline: ComparedRun
 
 
-class GateDecision(Ruling):
+class GateDecision(GateRuling):
     """An immutable record. `checkpoint` is a signed note of the audit log that covers it, once it is sealed."""
 
     id: str

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Metric, Name
 from groundscore_schemas.gates import Outcome
+from groundscore_schemas.judges import SavedName
 from groundscore_schemas.runs import RunStatus, check_budget
 
 # What tells a run's id from a baseline's name.
@@ -90,7 +91,7 @@ class RejudgeRequest(Struct, forbid_unknown_fields=True):
 class NewRegressionSet(Struct, forbid_unknown_fields=True):
     """Freeze a run's questions under a name that is not yet taken."""
 
-    name: Name
+    name: SavedName
     run: Name
 
 

@@ -55,8 +55,8 @@ def test_runs_are_compared_exported_and_judged_again(project, api):
     assert "worse" in project.cli("compare", *runs).stdout
     assert "26.7% hard cases" in project.cli("vendor-report", *runs).stdout
     assert project.cli("compare", runs[0]).exit_code == 2
-    project.cli("regression-sets", "freeze", "核心 1/2", runs[0])
-    lines = project.cli("regression-sets", "export", "核心 1/2").stdout.splitlines()
+    project.cli("regression-sets", "freeze", "核心-1.2", runs[0])
+    lines = project.cli("regression-sets", "export", "核心-1.2").stdout.splitlines()
     assert [json.loads(line)["question"] for line in lines] == [item["question"] for item in batch(30)]
     again = json.loads(project.cli("rejudge", runs[1], "--judge", "rule", "--json").stdout)
     assert (again["run"]["system"], again["scorecard"]["citation_support"]["precision"]["value"]) == ("zenith", 0.5)

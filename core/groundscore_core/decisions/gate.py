@@ -9,7 +9,7 @@ from groundscore_core.decisions.rules import TOLERANCE, hold_rules
 from groundscore_core.decisions.sides import Side, direction, unlike_scoring
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS
-from groundscore_schemas.gates import Change, Condition, Obstacle, Outcome, Policy, RuleResult, Ruling, WorseItem
+from groundscore_schemas.gates import Change, Condition, GateRuling, Obstacle, Outcome, Policy, RuleResult, WorseItem
 
 EXIT_CODES: dict[Outcome, int] = {"pass": 0, "fail": 1, "inconclusive": 3}
 WORSE_ITEMS_SHOWN = 100
@@ -23,7 +23,7 @@ def decide(
     *,
     within: Side | None = None,
     same_answers: bool = False,
-) -> Ruling:
+) -> GateRuling:
     """`within` is a regression set's run. `same_answers` says that both runs hold the very same items."""
     policy.check_waivers(waived)
     matching = Matching([baseline, run], policy.pair_by, within)
@@ -44,7 +44,7 @@ def decide(
 
     reasons = [*map(_told, failed), *(obstacle.detail for obstacle in standing), *map(_told, open_rules)]
     worse_count, worse_items = _worse_items(matching, rules)
-    return Ruling(
+    return GateRuling(
         decision=decision,
         exit_code=EXIT_CODES[for_ci],
         reasons=reasons or ["Every rule holds." if held else "No rule of the policy applies to these runs."],

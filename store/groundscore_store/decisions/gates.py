@@ -8,7 +8,7 @@ import msgspec
 from groundscore_core.decisions.gate import decide
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
-from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, Policy, Ruling
+from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, GateRuling, Policy
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.rows import bind_rows
@@ -90,7 +90,7 @@ async def list_decisions(
     return page_of(rows, limit, lambda row: msgspec.convert(dict(row), GateEntry))
 
 
-async def _rule(db: Pool, caller: Caller, request: GateRequest, policy: Policy, set_run_id: str | None) -> Ruling:
+async def _rule(db: Pool, caller: Caller, request: GateRequest, policy: Policy, set_run_id: str | None) -> GateRuling:
     project_id = caller.project_id
     run = await scoring_run(db, project_id, request.run)
     baseline = await find_baseline(db, caller, run.system, request.baseline)
