@@ -1,0 +1,55 @@
+"""How figures, times and links are written: the templates' filters."""
+
+from datetime import UTC, datetime
+from urllib.parse import urlencode
+
+from groundscore_core.decisions.units import shown
+from groundscore_schemas.common import Metric
+from groundscore_schemas.runs import Run
+from groundscore_schemas.spend import dollars
+
+NOTHING = "–"
+
+
+def figure(value: float | None, metric: str = "rate", signed: bool = False) -> str:
+    return NOTHING if value is None else shown(metric, value, signed=signed).replace("-", "−")
+
+
+def score(value: float | None) -> str:
+    """For F1 and kappa, with enough digits that a near miss doesn't round up to its bar."""
+    return NOTHING if value is None else f"{value:z.3f}".replace("-", "−")
+
+
+def span(metric: Metric) -> str:
+    return "" if metric.low is None else f"{figure(metric.low).removesuffix('%')}–{figure(metric.high)}"
+
+
+def number(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:,.1f}".removesuffix(".0")
+
+
+def moment(at: datetime) -> str:
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def clip(text: str | None, most: int = 160) -> str:
+    return f"{text[:most].rstrip()}…" if text and len(text) > most else text or ""
+
+
+def run_name(run: Run) -> str:
+    return " ".join(filter(None, (run.system, run.version))) or run.id
+
+
+def is_web_address(url: str) -> bool:
+    """Only these become links. Anything else that a user calls a URL stays text."""
+    return url.lower().startswith(("http://", "https://"))
+
+
+def with_query(path: str, /, **query: object) -> str:
+    given = urlencode({name: value for name, value in query.items() if value is not None and value != ""})
+    return f"{path}?{given}" if given else path
+
+
+FILTERS = {
+    each.__name__: each for each in (figure, score, span, number, moment, clip, run_name, is_web_address, dollars)
+}
