@@ -66,6 +66,10 @@ def check(api, **request):
     return ok(api.post("/v1/audit/check", json=request))
 
 
+def as_superuser(service, statements):
+    service.run(service.backend.db.execute(f"SET LOCAL session_replication_role = replica; {statements}"))
+
+
 def files_of(bundle):
     with zipfile.ZipFile(io.BytesIO(bundle)) as opened:
         return {name: opened.read(name) for name in opened.namelist()}

@@ -59,9 +59,10 @@ class RunCheck:
             if rounds[number].leaves.root().hex() != root:
                 self.report.fail(f"in run {run.id}, the results of round {number} are not those that were sealed")
         if self.report.problem_count == problems_before:
-            scores = {number: score(round_.tallies) for number, round_ in rounds.items()}
+            ends = {(card.round, card.cut_short) for card in cards}
+            scores = {(number, cut): score(rounds[number].tallies, all_posted=not cut) for number, cut in ends}
             for card in cards:
-                self._recompute(card, scores[card.round], rounds[card.round])
+                self._recompute(card, scores[card.round, card.cut_short], rounds[card.round])
 
     def _genuine_scorecards(
         self, run: SealedRun, lines: Iterator[ScorecardLine | ItemLine]

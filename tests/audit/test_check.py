@@ -1,0 +1,168 @@
+"""Edits by a database superuser, who can switch the triggers off."""
+
+import contextlib
+import re
+
+import asyncpg
+import pytest
+
+from tests.audit.trail import as_superuser, check, export, items, ok, validate_judge, verify
+
+AT_2 = "WHERE run_id = '{run}' AND position = 2"
+SIGNOFF = "(SELECT id FROM events WHERE subject = '{run}' AND type = 'signoff.recorded')"
+
+
+def replaced(column, old, new):
+    return f"{column} = convert_to(replace(convert_from({column}, 'UTF8'), '{old}', '{new}'), 'UTF8')"
+
+
+def swap(table):
+    moves = ((2, -1), (3, 2), (-1, 3))
+    return "".join(f"UPDATE {table} SET position = {b} WHERE run_id = '{{run}}' AND position = {a};" for a, b in moves)
+
+
+EDITS = {
+    "label": (
+        f"UPDATE results SET {replaced('labels', 'SUPPORTED', 'PARTIAL')} {AT_2}",
+        "'a2' (position 2) has labels",
+    ),
+    "shown label": (f"UPDATE result_texts SET {replaced('body', 'SUPPORTED', 'PARTIAL')} {AT_2}", "its verdicts"),
+    "tally": (f"UPDATE results SET tally[7] = 0 {AT_2}", "'a2' (position 2) has stored counts"),
+    "source": (
+        f"UPDATE item_texts SET {replaced('body', '1900', '1901')} {AT_2}",
+        "'a2' (position 2) has had its text",
+    ),
+    "deleted text": (f"DELETE FROM item_texts {AT_2}", "no erasure accounts for it"),
+    "score": (
+        f"UPDATE scorecards SET {replaced('body', ':0.6', ':0.9')} WHERE run_id = '{{run}}'",
+        "Revision 1 of the scorecard of run {run} was changed",
+    ),
+    "removed item": (f"DELETE FROM items {AT_2}", "item at position 2 was removed"),
+    "added item": (
+        f"INSERT INTO items SELECT run_id, 6, 'extra', tags, digest FROM items {AT_2}",
+        "'extra' (position 6) was added",
+    ),
+    "reordered items": (swap("items") + swap("item_texts"), "'a3' (position 2) was moved"),
+    "removed result": (f"DELETE FROM results {AT_2}", "results of round 1 are not those that were sealed"),
+    "later result": (
+        f"INSERT INTO results SELECT run_id, position, 2, scored, findings, tally, digest, leaf, labels "
+        f"FROM results {AT_2}",
+        "'a2' (position 2) has labels",
+    ),
+    "hidden items": ("UPDATE runs SET item_count = 5 WHERE id = '{run}'", "shows 5 items, and has 6"),
+    "system": ("UPDATE runs SET system = 'other' WHERE id = '{run}'", "runs record (id '{run}'"),
+    "judge": ("UPDATE judge_versions SET spec = '{{}}' WHERE project_id = '{project}'", "judge_versions record"),
+    "gold label": (
+        "UPDATE gold_pairs SET label = 'PARTIAL' WHERE project_id = '{project}' AND position = 7",
+        "pair_id 'p7'",
+    ),
+    "gold text": ("UPDATE texts SET body = 'x' WHERE project_id = '{project}' AND position = 7", "pair_id 'p7'"),
+    "added sign-off": (
+        "INSERT INTO signoffs SELECT 'signoff_1', project_id, subject, 1, trust, name_digest, NULL, NULL, created_by "
+        "FROM signoffs WHERE subject = '{run}'",
+        "signoffs record (id 'signoff_1') is in no event",
+    ),
+    "removed event": (f"DELETE FROM events WHERE id = {SIGNOFF}", "of the log) was removed"),
+    "removed entry": (
+        f"DELETE FROM log_entries WHERE event_id = {SIGNOFF}; DELETE FROM events WHERE id = {SIGNOFF}",
+        "was removed",
+    ),
+    "changed event": (f"UPDATE events SET {replaced('body', 'false', 'true')} WHERE id = {SIGNOFF}", "(signoff.rec"),
+    "changed actor": (f"UPDATE events SET actor = 'system' WHERE id = {SIGNOFF}", "is listed with another"),
+    "added event": (
+        f"INSERT INTO events SELECT 'evt_1', project_id, type, actor, subject, at, body "
+        f"FROM events WHERE id = {SIGNOFF}",
+        "Event evt_1 (signoff.recorded of {run}) is not in the log",
+    ),
+    "leaf": (
+        "UPDATE log_nodes SET hash = sha256('') WHERE project_id = '{project}' AND level = 0 AND position = 0",
+        "(project.created of {project}) was changed",
+    ),
+    "checkpoint": (
+        "UPDATE checkpoints SET note = replace(note, 'prj_', 'prk_') WHERE project_id = '{project}'",
+        "is not genuine",
+    ),
+}
+
+
+@contextlib.contextmanager
+def edited(service, statement, project_id, run_id):
+    """Afterwards the project's rows are put back, for the next edit."""
+    tables = set(re.findall(r"(?:UPDATE|INTO|DELETE FROM) (\w+)", statement))
+    of_runs = {"items", "item_texts", "results", "result_texts", "scorecards"}
+    own = {
+        table: f"{table} WHERE " + (f"run_id = '{run_id}'" if table in of_runs else f"project_id = '{project_id}'")
+        for table in tables
+    }
+    as_superuser(service, "".join(f"CREATE TABLE saved_{t} AS SELECT * FROM {own[t]};" for t in tables) + statement)
+    try:
+        yield
+    finally:
+        undo = (f"DELETE FROM {own[t]}; INSERT INTO {t} TABLE saved_{t}; DROP TABLE saved_{t};" for t in tables)
+        as_superuser(service, "".join(undo))
+
+
+@pytest.fixture(scope="module")
+def audited(service, tmp_path_factory):
+    with service.new_project() as project:
+        api = project.client()
+        validate_judge(project, tmp_path_factory.mktemp("gold"))
+        run_id = api.score(items())["run"]["id"]
+        ok(api.post("/v1/signoffs", json={"subject": run_id, "name": "Head of quality"}))
+        project.key()
+        assert check(api)["problems"] == []
+        yield project, api, run_id
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_is_caught_and_named(service, audited, edit):
+    project, api, run_id = audited
+    statement, named = (text.format(run=run_id, project=project.id) for text in EDITS[edit])
+    with edited(service, statement, project.id, run_id):
+        verification = check(api)
+    assert not verification["ok"]
+    assert any(named in problem for problem in verification["problems"]), verification["problems"]
+
+
+def test_the_check_passes_once_the_edits_are_undone(audited):
+    assert "Meta-evaluations recomputed from the gold labels: 1." in check(audited[1])["checked"]
+
+
+def test_the_database_refuses_changes_to_the_log_and_its_records(service, audited):
+    for table in ("events", "log_entries", "log_nodes", "checkpoints", "signoffs", "erased_items", "holds"):
+        for statement in (f"DELETE FROM {table}", f"UPDATE {table} SET project_id = ''", f"TRUNCATE {table} CASCADE"):
+            with pytest.raises(asyncpg.RestrictViolationError):
+                service.sql(statement)
+
+
+def test_a_bundle_of_an_edited_database_does_not_verify(service, api):
+    run_id = api.score(items())["run"]["id"]
+    as_superuser(service, EDITS["label"][0].format(run=run_id))
+    assert "'a2' (position 2) has labels" in verify(api, export(api, run=run_id)).problems[0]
+
+
+def test_a_log_cut_and_then_rewritten_shows_against_an_earlier_checkpoint(service, project, api):
+    run_id = api.score(items(1))["run"]["id"]
+    kept = ok(api.get("/v1/audit/checkpoint"))["size"]
+    for _ in range(3):
+        project.key()
+    earlier = ok(api.get("/v1/audit/checkpoint"))
+    own = f"project_id = '{project.id}'"
+    as_superuser(
+        service,
+        f"""
+        DELETE FROM events WHERE id IN (SELECT event_id FROM log_entries WHERE {own} AND index >= {kept});
+        DELETE FROM log_entries WHERE {own} AND index >= {kept};
+        DELETE FROM log_nodes WHERE {own} AND (position + 1) << level > {kept};
+        DELETE FROM checkpoints WHERE {own} AND size > {kept};
+        """,
+    )
+    assert check(api)["ok"]
+    assert "it was cut" in check(api, checkpoint=earlier["note"])["problems"][0]
+    assert "it was cut" in verify(api, export(api, run=run_id), earlier["note"]).problems[0]
+
+    api.score(items(1))
+    assert "log was rewritten" in check(api, checkpoint=earlier["note"])["problems"][0]
+    assert "log was rewritten" in verify(api, export(api, run=run_id), earlier["note"]).problems[0]
+    proven = export(api, run=run_id, old_size=earlier["size"])
+    assert verify(api, proven, earlier["note"]).problems[0].startswith("The log was rewritten")
