@@ -4,7 +4,7 @@ import io
 import asyncpg
 import pytest
 
-from groundscore_schemas.audit import ErasureRequest
+from groundscore_schemas.erasure import ErasureRequest
 from groundscore_store.audit.erasure import erase
 from tests.gold.support import answers, draw, label_all, measure, ok, right_label, scorecard
 
@@ -200,7 +200,7 @@ def test_erasure_reaches_gold_copies_and_does_not_stall_a_sample(project, api):
     ok(api.post(f"{frozen}/freeze", json={"name": "support"}))
     measure(api, "support", probes=True)
     service = project.service
-    service.run(erase(service.backend.db, project.caller, ErasureRequest(item_ids=["a3"])))
+    service.run(erase(service.backend.db, project.caller, ErasureRequest(item_ids=["a3"], run=run_id)))
 
     for table in ("texts", "item_texts", "result_texts"):
         mine = "project_id = $1" if table == "texts" else "run_id IN (SELECT id FROM runs WHERE project_id = $1)"
