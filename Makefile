@@ -29,7 +29,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.features
 
 bench-peers: setup
-	UV=$(UV) $(BIN)/python -m benchmarks.peers
+	UV=$(UV) $(BIN)/python -m benchmarks.peers.compare
 
 .venv/installed: pyproject.toml constraints.txt | $(UV)
 	test -x $(BIN)/python || $(UV) venv --quiet --python $(PYTHON) .venv

@@ -12,6 +12,7 @@ from groundscore_schemas.common import Label, Metric, Page
 from groundscore_schemas.results import CitationResult, ItemResult, StatementResult
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_schemas.scorecards import ItemDetail, Scorecard
+from groundscore_schemas.spend import dollars
 
 _WORST_SHOWN = 8
 _SLICES_SHOWN = 20
@@ -60,7 +61,7 @@ def print_scorecard(run: Run, card: Scorecard) -> None:
     print_table(None, ("Metric", "Score", "95% interval", "Count", "Left out"), rows)
     out.print(printable(f"Judge's trust: {card.trust.status}. {card.trust.reason} {card.trust.next_step or ''}"))
     if cost.calls:
-        usd = "at an unknown price" if cost.usd is None else f"${cost.usd:.4f}"
+        usd = "at an unknown price" if cost.usd is None else dollars(cost.usd)
         out.print(f"Cost: {cost.calls:,} calls, {cost.input_tokens:,} tokens in, {cost.output_tokens:,} out, {usd}")
     if failed := [f"{count:,} {name.replace('_', ' ')}" for name, count in card.diagnoses.items() if count]:
         out.print(f"Failed statements: {', '.join(failed)}")

@@ -73,15 +73,16 @@ def prepare_file(
     file: BinaryIO, columns: dict[str, str], sheet: str | None, format: ResponseFormat | None, **choices: Any
 ) -> Iterator[PreparedFile]:
     """Takes the values of `scoring_options`. The whole file is checked first, so that a bad last row stores nothing."""
-    reading = {name: choices.pop(name) for name in ("markers", "index_base", "scope")}
+    reading = {option: choices.pop(option) for option in ("markers", "index_base", "scope")}
     options = convert({**choices, "metrics": choices.get("metrics") or None, "reading": reading}, RunOptions)
+    name = getattr(file, "name", "<stdin>")
     with tempfile.SpooledTemporaryFile(4 * PART_BYTES) as spool:
         prepared = PreparedFile(options, format, spool)
-        for part in _parts(_checked(read_batch(file, file.name, columns, format=format, sheet=sheet), format)):
+        for part in _parts(_checked(read_batch(file, name, columns, format=format, sheet=sheet), format)):
             prepared.part_sizes.append(spool.write(b"[" + b",".join(part) + b"]"))
             prepared.items += len(part)
         if not prepared.items:
-            raise Failure(f"{file.name} holds no items.")
+            raise Failure(f"{name} holds no items.")
         yield prepared
 
 

@@ -135,8 +135,10 @@ def _returned(hint: Any) -> Any:
 
 def _content(shape: Any, schemas: _Schemas, example: object = None) -> Json:
     if isinstance(shape, dict):
-        examples = {"application/json": {"example": example}} if example else {}
-        return {name: {"schema": schemas.of(each)} | examples.get(name, {}) for name, each in shape.items()}
+        return {
+            name: _content(each, schemas, example if name == "application/json" else None)["application/json"]
+            for name, each in shape.items()
+        }
     if isinstance(shape, str | list):
         media_types = [shape] if isinstance(shape, str) else shape
         return {

@@ -82,7 +82,7 @@ def test_one_trace_runs_from_the_request_to_the_provider_call_without_text_or_ke
         collector.received = []
         threading.Thread(target=collector.serve_forever, daemon=True).start()
         endpoint = f"http://127.0.0.1:{collector.server_port}"
-        variables = provider.environment() | {"OTEL_EXPORTER_OTLP_ENDPOINT": endpoint, "OPENAI_API_KEY": "sk-secret"}
+        variables = provider.environment | {"OTEL_EXPORTER_OTLP_ENDPOINT": endpoint}
         assert groundscore("score", EXAMPLE, "--judge", "openai:gpt-6-luna", **variables).returncode == 0
         collector.shutdown()
 
@@ -94,4 +94,4 @@ def test_one_trace_runs_from_the_request_to_the_provider_call_without_text_or_ke
     assert (chunk.name, spans[chunk.parent_span_id].name) == ("score chunk", "POST /v1/runs")
     everything = b"".join(body for _, body in collector.received)
     assert b"groundscore.items" in b"".join(body for path, body in collector.received if path == "/v1/metrics")
-    assert not any(text.encode() in everything for text in ("ferry", "theatre-seats", "博物馆", "sk-secret"))
+    assert not any(text.encode() in everything for text in ("ferry", "theatre-seats", "博物馆", variables["OPENAI_API_KEY"]))

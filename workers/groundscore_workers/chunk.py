@@ -49,7 +49,7 @@ class ChunkWork:
         self._unsaved: list[ItemResult] = []
         self._saving = asyncio.Lock()
         self._scoring: asyncio.Task[None] | None = None
-        self._troubled = False
+        self._troubled = self._interrupted = False
 
     def stop(self) -> None:
         """Start no further item. Those under way are finished, since their calls are paid for."""
@@ -136,6 +136,9 @@ class ChunkWork:
     async def _interrupt(self, error: BaseException) -> None:
         """The fault is not an item's, so the rest of the chunk stays in the queue."""
         self.stop()
+        if self._interrupted:
+            return  # A slow lane must not pause the run again after someone has resumed it.
+        self._interrupted = True
         if not isinstance(error, _OUTAGES):
             if not isinstance(error, JudgeUnavailable):
                 log_failure(f"Preparing a chunk of {self.job.run_id}", error)
@@ -154,10 +157,11 @@ class ChunkWork:
             try:
                 async with transaction(self._db) as conn:
                     status = await save_progress(conn, self.job, results, lease)
-                    await save_ledgers(conn, self.job, self._ledgers)
+                    committed = await save_ledgers(conn, self.job, self._ledgers)
             except _OUTAGES as error:
                 log_failure(f"Saving results of {self.job.run_id}", error)
                 return False
+            committed()
             del self._unsaved[: len(results)]
             if status not in (RunStatus.QUEUED, RunStatus.RUNNING):
                 self.stop()
