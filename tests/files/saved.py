@@ -47,6 +47,7 @@ UNTIDY = [["Vendor answers, March"], [], [None, *HEADER], [None, *ROWS[0]], [], 
 _TEXTS = {
     "jsonl": LINES,
     "jsonl with CRLF and blank lines": LINES.replace("\n", "\r\n\r\n"),
+    "jsonl copied from a chat": f"```json\n// Three answers\n{LINES}```\n",
     "json": json.dumps(ITEMS, indent=2),
     "csv": as_csv(TABLE),
     "semicolons": as_csv(TABLE, delimiter=";"),

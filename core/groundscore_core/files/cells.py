@@ -3,7 +3,6 @@
 import ast
 import json
 import re
-import warnings
 from typing import Any
 
 from groundscore_core.files.json_records import DECODER, check_size
@@ -37,9 +36,8 @@ def structure(text: str) -> Any:
         pass
     try:
         if len(text) <= _PYTHON_CHARACTERS:
-            with warnings.catch_warnings(action="ignore"):
-                # The round trip refuses what JSON has no form for, such as bytes and sets.
-                return DECODER.decode(json.dumps(ast.literal_eval(_with_commas(text.strip()))))
+            # The round trip refuses what JSON has no form for, such as bytes and sets.
+            return DECODER.decode(json.dumps(ast.literal_eval(_with_commas(text.strip()))))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         pass
     if XLSX_CELL_CHARACTERS - 10 <= len(text) <= XLSX_CELL_CHARACTERS:
