@@ -8,9 +8,9 @@ from litestar.exceptions import HTTPException
 from groundscore_schemas import limits
 from groundscore_service import duties
 from groundscore_service.auth import guard
+from groundscore_service.console.errors import error_response
 from groundscore_service.context import DEPENDENCIES, Services
 from groundscore_service.observe import Asgi, observed
-from groundscore_service.problems import problem_response
 from groundscore_service.route_table import handlers
 from groundscore_store.backend import Backend
 from groundscore_store.duties import start_duties, stop_tasks
@@ -23,7 +23,7 @@ async def open_app(backend: Backend) -> AsyncIterator[Asgi]:
         [handler for _, handler in handlers()],
         guards=[guard],
         dependencies=DEPENDENCIES,
-        exception_handlers={Exception: problem_response, HTTPException: problem_response},
+        exception_handlers={Exception: error_response, HTTPException: error_response},
         openapi_config=None,
         logging_config=None,
         request_max_body_size=limits.REQUEST_BYTES,

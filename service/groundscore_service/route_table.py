@@ -4,11 +4,12 @@ from types import ModuleType
 from litestar.handlers import HTTPRouteHandler
 
 from groundscore_service import routes
+from groundscore_service.console import pages
 from groundscore_store.duties import modules_of
 
 
-def handlers(package: ModuleType = routes) -> Iterator[tuple[ModuleType, HTTPRouteHandler]]:
-    for module in modules_of(package):
+def handlers() -> Iterator[tuple[ModuleType, HTTPRouteHandler]]:
+    for module in (*modules_of(routes), *modules_of(pages)):
         for handler in vars(module).values():
             if isinstance(handler, HTTPRouteHandler):
                 if "permission" not in handler.opt:

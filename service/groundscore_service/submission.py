@@ -25,7 +25,7 @@ _WAIT = re.compile(r'(?:^|[,;\s])wait\s*=\s*"?([0-9]{1,9})', re.IGNORECASE)
 
 
 def read_run_request(body: bytes) -> tuple[RunRequest[Raw], Batch]:
-    fields = _fields_within_limits(body)
+    fields = fields_within_limits(body)
     request = decode(body, RunRequest[Raw])
     if not request.items and not request.open:
         raise Invalid("The batch has no items.", [Fault("items", "Expected at least one item")])
@@ -35,16 +35,16 @@ def read_run_request(body: bytes) -> tuple[RunRequest[Raw], Batch]:
 
 
 def read_part_request(body: bytes) -> PartRequest[Raw]:
-    _fields_within_limits(body)
+    fields_within_limits(body)
     return decode(body, PartRequest[Raw])
 
 
-def _fields_within_limits(body: bytes) -> set[str]:
+def fields_within_limits(body: bytes, list_name: str = "items") -> set[str]:
     fields = decode(body, dict[str, Raw])
-    items = fields.get("items", Raw())
+    items = fields.get(list_name, Raw())
     might_be_over = len(items) > 2 * limits.REQUEST_ITEMS and memoryview(items)[:1] == b"["
     if might_be_over and len(first_elements(items, limits.REQUEST_ITEMS + 1)) > limits.REQUEST_ITEMS:
-        raise TooLarge(f"A request may hold {limits.REQUEST_ITEMS:,} items. Post a larger run in parts.")
+        raise TooLarge(f"A request may hold {limits.REQUEST_ITEMS:,} {list_name}. Post a larger run in parts.")
     return set(fields)
 
 

@@ -7,6 +7,7 @@ from groundscore_cli.options import address_options
 from groundscore_schemas.keys import KeyRequest, Role
 from groundscore_store.backend import Backend
 from groundscore_store.keys import create_key, list_keys, operator_of
+from groundscore_store.sessions import sign_in_path
 from groundscore_store.settings import load_settings
 
 
@@ -23,8 +24,12 @@ def serve(bind_to: str, port: int, workers: int, on_demand: bool) -> None:
 
 
 async def _greeting(backend: Backend, url: str) -> str:
-    lines = [f"groundscore is listening on {url}", f"API reference: {url}/docs"]
     operator = await operator_of(backend.db)
+    lines = [
+        f"groundscore is listening on {url}",
+        f"API reference: {url}/docs",
+        f"Console (the link works once, for 15 minutes): {url}{await sign_in_path(backend.db, operator)}",
+    ]
     keys = await list_keys(backend.db, operator, 100, None)
     if not any(key.role == Role.ADMIN and key.name != LOCAL_KEY_NAME for key in keys.data):
         first = await create_key(backend.db, operator, KeyRequest(Role.ADMIN, "first admin"))

@@ -13,7 +13,6 @@ from groundscore_schemas.runs import Run, RunStatus
 from groundscore_schemas.scorecards import Scorecard, Scores
 from groundscore_schemas.trust import Trust
 from groundscore_store.access import Caller
-from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.runs.items import decode_tags
@@ -148,7 +147,6 @@ async def add_revision(
         results_root=root.hex(),
         sha256=hashlib.sha256(body).hexdigest(),
         meta_evaluation=scorecard.trust.meta_evaluation_id,
-        rows=[await bind_rows(conn, "scorecards", run_id=scorecard.run_id, revision=revision)],
         **data,
     )
     return scorecard
