@@ -1,4 +1,4 @@
-"""Time one peer. This runs in the peer's own environment, and prints its seconds last.
+"""Time one peer. This runs in the peer's own environment, and prints its times last.
 
 Usage: drive_peer.py PEER ANSWERS.jsonl IN_FLIGHT. The first answer warms up.
 """
@@ -72,12 +72,12 @@ def main(peer, path, in_flight):
     warm_up, *items = map(json.loads, Path(path).read_text().splitlines())
     score = {"ragas": ragas, "phoenix": phoenix, "trulens": trulens}[peer](int(in_flight))
     score([warm_up])
-    started = time.perf_counter()
+    started, cpu = time.perf_counter(), time.process_time()
     scores = score(items)
-    seconds = time.perf_counter() - started
-    if len(scores) != len(items) or not all(value is not None and 0 <= value <= 1 for value in scores):
-        sys.exit(f"{peer} did not score every answer")
-    print(seconds)
+    found = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time() - cpu}
+    if scores != [0.75 if peer == "ragas" else 0] * len(items):
+        sys.exit(f"{peer} did not score every answer as the mock said")
+    print(json.dumps(found))
 
 
 if __name__ == "__main__":

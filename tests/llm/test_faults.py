@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from benchmarks.harness import write_jsonl
 from tests.llm.cases import ANTHROPIC, OPENAI, metrics, posted, start
 from tests.support.mock_provider import FAULTS, KEY
 
@@ -48,9 +49,9 @@ def test_no_fault_on_a_tenth_of_calls_bends_a_score_or_the_token_count(api, mock
 
 
 @both
-def test_a_provider_that_always_fails_gives_no_number_and_a_retry_mends_it(project, api, mock, judge):
+def test_a_provider_that_always_fails_gives_no_number_and_a_retry_mends_it(project, api, mock, judge, tmp_path):
     mock.faults = {"500": 1}
-    result = project.cli("score", "-", "--judge", judge, "--json", input="\n".join(map(json.dumps, posted(3))))
+    result = project.cli("score", write_jsonl(tmp_path / "a.jsonl", posted(3)), "--judge", judge, "--json")
     scored = json.loads(result.stdout)
     assert result.exit_code == 3
     assert (scored["scorecard"]["faithfulness"]["value"], scored["scorecard"]["complete"]) == (None, False)

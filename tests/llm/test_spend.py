@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from benchmarks.harness import write_jsonl
 from tests.llm.cases import OPENAI, cost_of, posted, save, start
 from tests.support.service import Service, eventually
 
@@ -28,9 +29,9 @@ def test_twins_in_one_batch_are_paid_for_once(api, mock):
     assert mock.calls == 1
 
 
-def test_an_estimate_calls_nothing_stores_nothing_and_is_near_the_bill(project, api, mock):
-    lines = "\n".join(map(json.dumps, posted(8)))
-    estimate = json.loads(project.cli("score", "-", "--judge", OPENAI, "--dry-run", "--json", input=lines).stdout)
+def test_an_estimate_calls_nothing_stores_nothing_and_is_near_the_bill(project, api, mock, tmp_path):
+    file = write_jsonl(tmp_path / "a.jsonl", posted(8))
+    estimate = json.loads(project.cli("score", file, "--judge", OPENAI, "--dry-run", "--json").stdout)
     assert (estimate["calls"], mock.calls) == (8, 0)
     assert api.get("/v1/runs").json()["data"] == api.get("/v1/judges").json()["data"] == []
     cost = api.score(posted(8), OPENAI)["scorecard"]["cost"]
