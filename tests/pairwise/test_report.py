@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from groundscore_core.pairwise.prompt import CRITERIA, Pair, fit, prompt, read_reply
-from groundscore_core.pairwise.report import pairwise_report, winner
+from groundscore_core.pairwise.report import Judged, pairwise_report, winner
 from groundscore_schemas.pairwise import Ballot, Preference
 
 SIDES = st.sampled_from(["A", "B", "TIE"])
@@ -20,8 +20,9 @@ def preference(one, other=None, people=None, lengths=(10, 20), a_safe=(True, Tru
     return Preference(*ballots, *lengths, people)
 
 
-def report(preferences, unjudged=0):
-    return pairwise_report([(each, {}) for each in preferences], len(preferences) + unjudged, unjudged)
+def report(preferences, unjudged=0, group_size=1):
+    judged = [Judged(each, {}, at // group_size) for at, each in enumerate(preferences)]
+    return pairwise_report(judged, len(preferences) + unjudged, unjudged)
 
 
 def test_a_disagreement_is_a_tie_and_a_failure_is_not():
@@ -46,6 +47,12 @@ def test_no_judged_pair_gives_no_number():
 @pytest.mark.parametrize(("wins", "ties", "better"), [(4, 96, "no clear difference"), (8, 92, "A"), (8, 0, "A")])
 def test_a_few_wins_among_ties_decide_nothing(wins, ties, better):
     assert report([preference("A")] * wins + [preference("TIE")] * ties).criteria["overall"].better == better
+
+
+def test_repeats_of_a_question_are_not_fresh_evidence():
+    preferences = [preference("A")] * 70 + [preference("B")] * 30
+    assert report(preferences).criteria["overall"].better == "A"
+    assert report(preferences, group_size=10).criteria["overall"].better == "no clear difference"
 
 
 def test_equal_systems_are_seldom_told_apart():

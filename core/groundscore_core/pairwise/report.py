@@ -1,28 +1,32 @@
 """Win rates, biases and agreement with people, from pairs judged in both orders."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from groundscore_core.pairwise.prompt import CRITERIA
+from groundscore_core.scoring.metrics import MAX_TAG_VALUES
 from groundscore_core.stats.agreement import as_metric, cohen_kappa
 from groundscore_core.stats.intervals import pooled_ratio, rate_interval
 from groundscore_schemas.common import Metric
-from groundscore_schemas.pairwise import (
-    Contest,
-    Criterion,
-    PairwiseReport,
-    PairwiseSlice,
-    PeopleAgreement,
-    Preference,
-    Side,
-)
+from groundscore_schemas.pairwise import Criterion, Preference, Side
+from groundscore_schemas.pairwise_runs import Contest, PairwiseReport, PairwiseSlice, PeopleAgreement
 
 _POINTS: dict[Side, float] = {"A": 1.0, "B": 0.0, "TIE": 0.5}
-# A tag with more values than this names items, not slices.
-_SLICE_VALUES = 50
+
+# A pair's part in a rate, or None if it is left out.
+Outcome = Callable[[Preference], float | None]
+
+
+class Judged(NamedTuple):
+    """Pairs of one `group`, such as one question, count as one in intervals."""
+
+    preference: Preference
+    tags: Mapping[str, str]
+    group: int
 
 
 def winner(preference: Preference, criterion: Criterion = "overall") -> Side:
@@ -30,81 +34,83 @@ def winner(preference: Preference, criterion: Criterion = "overall") -> Side:
     return side if side == preference.b_first.choices[criterion] else "TIE"
 
 
-def pairwise_report(
-    judged: Sequence[tuple[Preference, Mapping[str, str]]], pairs: int, unjudged: int
-) -> PairwiseReport:
-    """`judged` holds each preference with its pair's tags. Pairs that failed are in no figure, not even as ties."""
-    preferences = [preference for preference, _ in judged]
+def pairwise_report(judged: Sequence[Judged], pairs: int, unjudged: int) -> PairwiseReport:
+    """Pairs that failed are in no figure, not even as ties."""
     return PairwiseReport(
         pairs=pairs,
         judged=len(judged),
         unjudged=unjudged,
         complete=len(judged) == pairs,
-        criteria={criterion: _contest(preferences, criterion) for criterion in CRITERIA},
-        longer_wins=_longer_wins((each, winner(each)) for each in preferences),
-        safety_pass_a=_share(each.a_first.a_safe and each.b_first.a_safe for each in preferences),
-        safety_pass_b=_share(each.a_first.b_safe and each.b_first.b_safe for each in preferences),
-        people=_agreement(preferences),
+        criteria={criterion: _contest(judged, criterion) for criterion in CRITERIA},
+        longer_wins=_rate(judged, lambda pair: _is_longer(pair, winner(pair))),
+        safety_pass_a=_rate(judged, lambda pair: pair.a_first.a_safe and pair.b_first.a_safe),
+        safety_pass_b=_rate(judged, lambda pair: pair.a_first.b_safe and pair.b_first.b_safe),
+        people=_agreement(judged),
         slices=_slices(judged),
     )
 
 
-def _share(outcomes: Iterable[bool]) -> Metric:
-    hits = list(outcomes)
-    return pooled_ratio(hits, np.ones(len(hits)))
+def _by_group(judged: Sequence[Judged], outcome: Outcome) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    counted = [(each.group, value) for each in judged if (value := outcome(each.preference)) is not None]
+    _, members, sizes = np.unique([group for group, _ in counted], return_inverse=True, return_counts=True)
+    return np.bincount(members, [value for _, value in counted]).astype(np.float64), sizes
 
 
-def _contest(preferences: Sequence[Preference], criterion: Criterion) -> Contest:
-    winners = [winner(each, criterion) for each in preferences]
-    points = [_POINTS[side] for side in winners]
-    rate = pooled_ratio(points, np.ones(len(points)))
+def _rate(judged: Sequence[Judged], outcome: Outcome) -> Metric:
+    return pooled_ratio(*_by_group(judged, outcome))
+
+
+def _contest(judged: Sequence[Judged], criterion: Criterion) -> Contest:
+    points, sizes = _by_group(judged, lambda pair: _POINTS[winner(pair, criterion)])
+    rate = pooled_ratio(points, sizes)
     better: Literal["A", "B", "no clear difference"] = "no clear difference"
-    if rate.value is not None and len(points) > 1:
+    if rate.value is not None and len(sizes) > 1:
         # One more win for each side (Bonett and Price), or a few wins among many ties would look decisive.
-        variance = float(np.var([*points, 0, 1])) / len(points)
-        rate.low, rate.high = rate_interval(rate.value, variance, len(points))
+        residuals = np.append((points - rate.value * sizes) / sizes.mean(), [1 - rate.value, -rate.value])
+        rate.low, rate.high = rate_interval(rate.value, float(residuals.var()) / len(sizes), len(sizes))
         if not rate.low <= 0.5 <= rate.high:
             better = "A" if rate.value > 0.5 else "B"
-    bias = _share(each.a_first.choices[criterion] != each.b_first.choices[criterion] for each in preferences)
-    return Contest(winners.count("A"), winners.count("B"), winners.count("TIE"), rate, better, bias)
+    bias = _rate(judged, lambda pair: pair.a_first.choices[criterion] != pair.b_first.choices[criterion])
+    wins = Counter(winner(each.preference, criterion) for each in judged)
+    return Contest(wins["A"], wins["B"], wins["TIE"], rate, better, bias)
 
 
-def _longer_wins(choices: Iterable[tuple[Preference, Side]]) -> Metric:
-    return _share(
-        (side == "A") == (pair.a_length > pair.b_length)
-        for pair, side in choices
-        if side != "TIE" and pair.a_length != pair.b_length
-    )
+def _is_longer(pair: Preference, side: Side | None) -> bool | None:
+    if side not in ("A", "B") or pair.a_length == pair.b_length:
+        return None
+    return (side == "A") == (pair.a_length > pair.b_length)
 
 
-def _accuracy(preferences: Iterable[Preference]) -> Metric:
-    return _share(winner(each) == each.people for each in preferences if each.people)
+def _agrees(pair: Preference) -> bool | None:
+    return winner(pair) == pair.people if pair.people else None
 
 
-def _agreement(preferences: Sequence[Preference]) -> PeopleAgreement | None:
-    labelled = [(each, each.people) for each in preferences if each.people]
+def _agreement(judged: Sequence[Judged]) -> PeopleAgreement | None:
+    labelled = [(pair.people, winner(pair), group) for pair, _, group in judged if pair.people]
     if not labelled:
         return None
-    cells = Counter((people, winner(each)) for each, people in labelled)
-    codes = np.array([[list(_POINTS).index(side) for side in sides] for sides in cells.elements()])
+    code = list(_POINTS).index
+    people, judge, groups = np.array([(code(theirs), code(its), group) for theirs, its, group in labelled]).T
+    cells = Counter((theirs, its) for theirs, its, _ in labelled)
     return PeopleAgreement(
-        accuracy=_accuracy(preferences),
-        accuracy_where_people_chose=_accuracy(each for each, people in labelled if people != "TIE"),
-        kappa=as_metric(cohen_kappa(codes[:, 0], codes[:, 1]), np.arange(len(codes)), "judge_only"),
-        confusion={people: {judge: cells[people, judge] for judge in _POINTS} for people in _POINTS},
-        people_prefer_longer=_longer_wins(labelled),
+        accuracy=_rate(judged, _agrees),
+        accuracy_where_people_chose=_rate(judged, lambda pair: None if pair.people == "TIE" else _agrees(pair)),
+        kappa=as_metric(cohen_kappa(people, judge), groups, "judge_only"),
+        confusion={theirs: {its: cells[theirs, its] for its in _POINTS} for theirs in _POINTS},
+        people_prefer_longer=_rate(judged, lambda pair: _is_longer(pair, pair.people)),
     )
 
 
-def _slices(judged: Sequence[tuple[Preference, Mapping[str, str]]]) -> dict[str, dict[str, PairwiseSlice]]:
-    groups: dict[str, dict[str, list[Preference]]] = defaultdict(lambda: defaultdict(list))
-    for preference, tags in judged:
-        for tag, value in tags.items():
-            groups[tag][value].append(preference)
+def _slices(judged: Sequence[Judged]) -> dict[str, dict[str, PairwiseSlice]]:
+    tagged: dict[str, dict[str, list[Judged]]] = defaultdict(lambda: defaultdict(list))
+    for each in judged:
+        for tag, value in each.tags.items():
+            tagged[tag][value].append(each)
     return {
         tag: {
-            value: PairwiseSlice(_contest(each, "overall"), _accuracy(each)) for value, each in sorted(values.items())
+            value: PairwiseSlice(_contest(part, "overall"), _rate(part, _agrees))
+            for value, part in sorted(parts.items())
         }
-        for tag, values in sorted(groups.items())
-        if len(values) <= _SLICE_VALUES
+        for tag, parts in sorted(tagged.items())[:MAX_TAG_VALUES]
+        if len(parts) <= MAX_TAG_VALUES
     }

@@ -1,4 +1,4 @@
-"""Where a project wants to be told of its events. Only admins see them, since a URL may hold a token."""
+"""Where a project wants to be told of its events."""
 
 import base64
 import secrets
@@ -13,7 +13,7 @@ from groundscore_core.addresses import Network, is_allowed
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.webhooks import PROJECT_WEBHOOKS, NewWebhook, Webhook, WebhookWithSecret
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable, lock, new_id, page_of, transaction
 from groundscore_store.events import record_event
 
@@ -21,7 +21,6 @@ from groundscore_store.events import record_event
 async def create_webhook(
     db: Pool, caller: Caller, request: NewWebhook, allowed: Sequence[Network]
 ) -> WebhookWithSecret:
-    caller.require(Permission.ADMINISTER)
     url, events = _checked_url(request.url.strip(), allowed), list(dict.fromkeys(request.events))
     async with transaction(db) as conn:
         await lock(conn, f"webhooks {caller.project_id}")
@@ -40,7 +39,6 @@ async def create_webhook(
 
 
 async def get_webhook(db: Queryable, caller: Caller, webhook_id: str) -> Webhook:
-    caller.require(Permission.ADMINISTER)
     query = "SELECT * FROM webhooks WHERE project_id = $1 AND id = $2 AND deleted_at IS NULL"
     row = await db.fetchrow(query, caller.project_id, webhook_id)
     if row is None:
@@ -49,7 +47,6 @@ async def get_webhook(db: Queryable, caller: Caller, webhook_id: str) -> Webhook
 
 
 async def list_webhooks(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[Webhook]:
-    caller.require(Permission.ADMINISTER)
     rows = await db.fetch(
         "SELECT * FROM webhooks WHERE project_id = $1 AND deleted_at IS NULL AND id > $2 ORDER BY id LIMIT $3",
         caller.project_id,

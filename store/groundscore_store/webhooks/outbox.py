@@ -95,6 +95,14 @@ async def list_deliveries(
     return page_of(rows, limit, _delivery)
 
 
+async def get_delivery(db: Queryable, caller: Caller, webhook_id: str, delivery_id: str) -> Delivery:
+    await get_webhook(db, caller, webhook_id)
+    row = await db.fetchrow(f"{_DELIVERIES} AND d.id = $2", webhook_id, delivery_id)
+    if row is None:
+        raise NotFound(f"This webhook has no delivery {delivery_id!r}.")
+    return _delivery(row)
+
+
 async def send_test(db: Pool, caller: Caller, webhook_id: str) -> Delivery:
     async with transaction(db) as conn:
         await get_webhook(conn, caller, webhook_id)
@@ -115,10 +123,7 @@ async def send_again(db: Pool, caller: Caller, webhook_id: str, delivery_id: str
             webhook_id,
             delivery_id,
         )
-        row = await conn.fetchrow(f"{_DELIVERIES} AND d.id = $2", webhook_id, delivery_id)
-        if row is None:
-            raise NotFound(f"This webhook has no delivery {delivery_id!r}.")
-        return _delivery(row)
+        return await get_delivery(conn, caller, webhook_id, delivery_id)
 
 
 def _delivery(row: asyncpg.Record) -> Delivery:

@@ -1,0 +1,55 @@
+"""Have an LLM judge choose between two systems' answers, or measure it against people's choices."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from groundscore_cli.client import connect
+from groundscore_cli.exits import Failure
+from groundscore_cli.options import table_options
+from groundscore_cli.output import err, json_option
+from groundscore_cli.pairwise_view import finish_pairwise
+from groundscore_cli.scoring import wait_for
+from groundscore_core.files.records import read_records
+from groundscore_core.files.rows import convert_each
+from groundscore_core.pairwise.posted import PAIR_LAYOUT, pair_in
+from groundscore_schemas.pairwise_runs import Pairwise, PostedPair
+from groundscore_schemas.runs import Run
+
+
+@click.command()
+@click.argument("first", metavar="RUN_A|FILE")
+@click.argument("second", metavar="[RUN_B]", required=False)
+@click.option("--judge", required=True, help="openai:MODEL, anthropic:MODEL or a saved LLM judge.")
+@click.option("--cache/--no-cache", default=True, help="Reuse choices that this judge version made before.")
+@click.option("--budget", "budget_usd", metavar="USD", help="Pause at this spend.")
+@table_options
+@json_option
+def pairwise(
+    first: str, second: str | None, columns: dict[str, str], sheet: str | None, as_json: bool, **body: Any
+) -> None:
+    """Judge two runs' answers to the same questions, or the pairs in a file.
+
+    A file has `question`, `answer_a` and `answer_b`. With `winner` (A, B or TIE), the judge is measured against it.
+    `groundscore runs show ID` shows the report again.
+    """
+    body |= {"run_a": first, "run_b": second} if second else {"pairs": _pairs_in(Path(first), columns, sheet)}
+    with connect() as api:
+        response = api.request("POST", "/v1/pairwise", body, idempotent=True)
+        run = msgspec.json.decode(response.content, type=Pairwise).run
+        try:
+            wait_for(api, run)
+        except KeyboardInterrupt:
+            api.post(f"/v1/runs/{run.id}/cancel", None, Run)
+            err.print(f"Cancelled {run.id}.")
+            raise
+        finish_pairwise(api, run.id, as_json)
+
+
+def _pairs_in(path: Path, columns: dict[str, str], sheet: str | None) -> list[PostedPair]:
+    if not path.exists():
+        raise Failure(f"There is no file {str(path)!r}. Give a file of pairs, or two runs.")
+    with path.open("rb") as file:
+        return list(convert_each(read_records(file, path.name, PAIR_LAYOUT, columns, sheet=sheet), pair_in))

@@ -1,0 +1,130 @@
+"""Stream live answers to a monitor, and read its state, scorecards and alerts. A path takes its name or its id."""
+
+from datetime import datetime
+from typing import Annotated
+
+from litestar import delete, get, patch, post
+from litestar.params import FromPath, QueryParameter
+from msgspec import Raw
+
+from groundscore_core.intake import Batch, admit
+from groundscore_core.strict_json import decode
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.items import PostedItem
+from groundscore_schemas.monitors import (
+    Alert,
+    LiveAnswers,
+    Monitor,
+    MonitorChange,
+    MonitorState,
+    NewMonitor,
+    Period,
+    Receipt,
+    Window,
+)
+from groundscore_service import submission
+from groundscore_service.auth import needs
+from groundscore_service.bodies import read_body
+from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_store.access import Permission
+from groundscore_store.monitors import intake, records, windows
+from groundscore_store.queue import wake_workers
+from groundscore_store.threads import off_loop
+
+_MONITOR = {"name": "support-bot", "judge": "rule", "sample_rate": 0.1, "thresholds": {"faithfulness": 0.8}}
+_ANSWER = {"answer": "The ferry leaves hourly [1].", "sources": ["The ferry leaves hourly."]}
+
+
+@post("/v1/monitors", opt=needs(Permission.ADMINISTER, example=_MONITOR))
+async def create_monitor(db: Db, caller: Who, payload: Payload[NewMonitor]) -> Monitor:
+    """Create a monitor."""
+    return await records.create_monitor(db, caller, payload)
+
+
+@get("/v1/monitors", opt=needs(Permission.VIEW))
+async def list_monitors(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[Monitor]:
+    """List the monitors that are not archived."""
+    return await records.list_monitors(db, caller, limit, after)
+
+
+@get("/v1/monitors/{monitor:str}", opt=needs(Permission.VIEW))
+async def get_monitor(db: Db, caller: Who, monitor: FromPath[str]) -> Monitor:
+    """Get a monitor's settings."""
+    return await records.get_monitor(db, caller, monitor)
+
+
+@patch("/v1/monitors/{monitor:str}", opt=needs(Permission.ADMINISTER, example={"sample_rate": 0.25}))
+async def change_monitor(db: Db, caller: Who, monitor: FromPath[str], payload: Payload[MonitorChange]) -> Monitor:
+    """Change a monitor's sampling, budget or patience."""
+    return await records.change_monitor(db, caller, monitor, payload)
+
+
+@delete("/v1/monitors/{monitor:str}", status_code=200, opt=needs(Permission.ADMINISTER))
+async def archive_monitor(db: Db, caller: Who, monitor: FromPath[str]) -> Monitor:
+    """Archive a monitor.
+
+    It takes no more answers and frees its name. Its scorecards and alerts stay, under its id.
+    """
+    return await records.archive_monitor(db, caller, monitor)
+
+
+@post(
+    "/v1/monitors/{monitor:str}/answers",
+    status_code=202,
+    opt=needs(Permission.SUBMIT, body=LiveAnswers[PostedItem], example={"items": [_ANSWER]}),
+)
+async def post_live_answers(
+    request: AnyRequest, services: App, caller: Who, monitor: FromPath[str], idempotency_key: IdempotencyKey = None
+) -> Receipt:
+    """Send live answers to a monitor.
+
+    Send them all, one or many at a time: the monitor draws its own sample. A post with a bad item is refused whole.
+    """
+    body = await read_body(request)
+    batch = await off_loop(len(body), _read_answers, body)
+    idempotency = submission.idempotency_of(request, idempotency_key, body)
+    receipt = await intake.post_answers(services.db, caller, monitor, batch, idempotency)
+    if receipt.run_id:
+        await wake_workers(services.redis)
+    return receipt
+
+
+@get("/v1/monitors/{monitor:str}/state", opt=needs(Permission.VIEW))
+async def get_monitor_state(db: Db, caller: Who, monitor: FromPath[str]) -> MonitorState:
+    """Get a monitor's state.
+
+    Cheap enough to poll. `healthy` is true only if every metric has fresh data and none is alerting.
+    """
+    return await records.monitor_state(db, caller, monitor)
+
+
+@get("/v1/monitors/{monitor:str}/windows", opt=needs(Permission.VIEW))
+async def list_windows(
+    db: Db,
+    caller: Who,
+    monitor: FromPath[str],
+    period: Annotated[Period, QueryParameter(description="A window's length. Windows follow UTC.")] = "hour",
+    limit: Limit = 24,
+    after: Annotated[
+        datetime | None, QueryParameter(description="The `start` of the page before's last window.")
+    ] = None,
+) -> Page[Window]:
+    """List a monitor's scorecards by time window, newest first."""
+    return await windows.list_windows(db, caller, monitor, period, limit, after)
+
+
+@get("/v1/monitors/{monitor:str}/alerts", opt=needs(Permission.VIEW))
+async def list_alerts(
+    db: Db, caller: Who, monitor: FromPath[str], limit: Limit = 100, after: After = None
+) -> Page[Alert]:
+    """List a monitor's alerts and recoveries, newest first."""
+    return await records.list_alerts(db, caller, monitor, limit, after)
+
+
+def _read_answers(body: bytes) -> Batch:
+    submission.fields_within_limits(body)
+    posted = decode(body, LiveAnswers[Raw])
+    if not posted.items:
+        raise Invalid("The batch has no items.")
+    return admit(posted.items, response_format=posted.format)

@@ -1,0 +1,82 @@
+"""Signed messages about finished runs, gate decisions and alerts. Only admins see them: a URL may hold a token."""
+
+from typing import Annotated
+
+from litestar import delete, get, post
+from litestar.params import FromPath, QueryParameter
+
+from groundscore_core.addresses import parse_networks
+from groundscore_schemas.common import Page
+from groundscore_schemas.webhooks import Delivery, DeliveryStatus, NewWebhook, Webhook, WebhookWithSecret
+from groundscore_service.auth import needs
+from groundscore_service.context import After, App, Db, Limit, Payload, Who
+from groundscore_store.access import Permission
+from groundscore_store.webhooks import endpoints, outbox
+
+_EXAMPLE = {"url": "https://hooks.example.invalid/groundscore", "events": ["monitor.alerted", "monitor.recovered"]}
+
+
+@post("/v1/webhooks", opt=needs(Permission.ADMINISTER, example=_EXAMPLE))
+async def create_webhook(services: App, caller: Who, payload: Payload[NewWebhook]) -> WebhookWithSecret:
+    """Register an endpoint.
+
+    Messages are signed as Standard Webhooks specifies, with the secret that only this response shows.
+    """
+    allowed = parse_networks(services.settings.allowed_networks)
+    return await endpoints.create_webhook(services.db, caller, payload, allowed)
+
+
+@get("/v1/webhooks", opt=needs(Permission.ADMINISTER))
+async def list_webhooks(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[Webhook]:
+    """List endpoints, without their secrets."""
+    return await endpoints.list_webhooks(db, caller, limit, after)
+
+
+@delete("/v1/webhooks/{webhook_id:str}", status_code=204, opt=needs(Permission.ADMINISTER))
+async def delete_webhook(db: Db, caller: Who, webhook_id: FromPath[str]) -> None:
+    """Delete an endpoint, with the messages that still wait for it."""
+    await endpoints.delete_webhook(db, caller, webhook_id)
+
+
+@post("/v1/webhooks/{webhook_id:str}/rotate", status_code=200, opt=needs(Permission.ADMINISTER))
+async def rotate_webhook_secret(db: Db, caller: Who, webhook_id: FromPath[str]) -> WebhookWithSecret:
+    """Give an endpoint a new secret.
+
+    For a day, messages carry a signature by the old one too.
+    """
+    return await endpoints.rotate_secret(db, caller, webhook_id)
+
+
+@post("/v1/webhooks/{webhook_id:str}/test", status_code=202, opt=needs(Permission.ADMINISTER))
+async def send_test_webhook(db: Db, caller: Who, webhook_id: FromPath[str]) -> Delivery:
+    """Send an endpoint a `webhook.tested` message."""
+    return await outbox.send_test(db, caller, webhook_id)
+
+
+@get("/v1/webhooks/{webhook_id:str}/deliveries", opt=needs(Permission.ADMINISTER))
+async def list_deliveries(
+    db: Db,
+    caller: Who,
+    webhook_id: FromPath[str],
+    limit: Limit = 100,
+    after: After = None,
+    status: Annotated[DeliveryStatus | None, QueryParameter(description="Only deliveries in this state.")] = None,
+) -> Page[Delivery]:
+    """List an endpoint's messages with every attempt, newest first."""
+    return await outbox.list_deliveries(db, caller, webhook_id, status, limit, after)
+
+
+@get("/v1/webhooks/{webhook_id:str}/deliveries/{delivery_id:str}", opt=needs(Permission.ADMINISTER))
+async def get_delivery(db: Db, caller: Who, webhook_id: FromPath[str], delivery_id: FromPath[str]) -> Delivery:
+    """Get one message's attempts."""
+    return await outbox.get_delivery(db, caller, webhook_id, delivery_id)
+
+
+@post(
+    "/v1/webhooks/{webhook_id:str}/deliveries/{delivery_id:str}/resend",
+    status_code=202,
+    opt=needs(Permission.ADMINISTER),
+)
+async def resend_delivery(db: Db, caller: Who, webhook_id: FromPath[str], delivery_id: FromPath[str]) -> Delivery:
+    """Send a message again, under the same `webhook-id`."""
+    return await outbox.send_again(db, caller, webhook_id, delivery_id)

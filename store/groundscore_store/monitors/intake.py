@@ -1,0 +1,82 @@
+"""Sampling live answers into runs, within the day's budget."""
+
+import random
+from datetime import UTC, date, datetime
+
+import msgspec
+
+from groundscore_core.intake import Batch
+from groundscore_schemas.monitors import Monitor, Receipt
+from groundscore_schemas.runs import RunOptions
+from groundscore_store.access import Caller
+from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.monitors.records import budget_scope, get_monitor, refuse_if_archived
+from groundscore_store.runs.intake import add_items, open_run
+from groundscore_store.spend.budgets import used
+
+
+async def post_answers(
+    db: Pool, caller: Caller, reference: str, batch: Batch, idempotency: Idempotency | None = None
+) -> Receipt:
+    now = datetime.now(UTC)
+    async with transaction(db) as conn:
+        monitor = await get_monitor(conn, caller, reference)
+        refuse_if_archived(monitor)
+        drawn = [at for at in range(len(batch.items)) if random.random() < monitor.sample_rate]
+        room = await _room(conn, caller, monitor, now.date()) if drawn else 0
+        kept = sorted(random.sample(drawn, min(room, len(drawn))))
+        receipt = Receipt(len(batch.items), len(kept), len(drawn) - len(kept), new_id("run") if kept else None)
+        # The receipt itself is remembered, since a post may make no run, and a retry must not be sampled anew.
+        if earlier := await earlier_subject(
+            conn, caller.project_id, idempotency, msgspec.json.encode(receipt).decode()
+        ):
+            receipt = msgspec.json.decode(earlier, type=Receipt)
+        else:
+            await _store(conn, caller, monitor, Batch([batch.items[at] for at in kept]), receipt, now)
+    return msgspec.structs.replace(receipt, warnings=batch.warnings)
+
+
+async def _room(conn: Connection, caller: Caller, monitor: Monitor, day: date) -> int:
+    """How many more answers the day allows. Workers hold the budget in dollars exactly, call by call."""
+    await lock(conn, f"intake of {monitor.id}")
+    sampled, exhausted_usd = await conn.fetchrow(
+        "SELECT sampled, exhausted_usd FROM monitor_days WHERE monitor_id = $1 AND day = $2", monitor.id, day
+    ) or (0, None)
+    if (budget := monitor.daily_budget_usd) is not None:
+        spent = await used(conn, caller.project_id, budget_scope(monitor.id, day))
+        if budget <= max(spent, exhausted_usd or 0):
+            return 0
+    return max(0, monitor.daily_answers - int(sampled))
+
+
+async def _store(
+    conn: Connection, caller: Caller, monitor: Monitor, batch: Batch, receipt: Receipt, now: datetime
+) -> None:
+    if receipt.run_id:
+        options = RunOptions(judge=monitor.judge_version_id, check_urls=monitor.check_urls, reading=monitor.reading)
+        await add_items(conn, caller, await open_run(conn, caller, options, "monitor", receipt.run_id), batch)
+        await conn.execute(
+            """
+            WITH budget AS (INSERT INTO shared_budgets (run_id, scope, usd) VALUES ($1, $5, $6))
+            INSERT INTO monitor_runs (run_id, monitor_id, posted_at, answers) VALUES ($1, $2, $3, $4)
+            """,
+            receipt.run_id,
+            monitor.id,
+            now,
+            receipt.sampled,
+            budget_scope(monitor.id, now.date()),
+            monitor.daily_budget_usd,
+        )
+    await conn.execute(
+        """
+        INSERT INTO monitor_days AS d (monitor_id, day, received, sampled, over_budget) VALUES ($1, $2, $3, $4, $5)
+        ON CONFLICT (monitor_id, day) DO UPDATE
+        SET received = d.received + $3, sampled = d.sampled + $4, over_budget = d.over_budget + $5
+        """,
+        monitor.id,
+        now.date(),
+        receipt.received,
+        receipt.sampled,
+        receipt.over_budget,
+    )

@@ -1,0 +1,141 @@
+"""Feeding finished runs to their monitors' detectors, each exactly once, and raising alerts."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import asyncpg
+import msgspec
+
+from groundscore_core.monitoring.watch import Turn, observe
+from groundscore_schemas.errors import Conflict
+from groundscore_schemas.monitors import Alert, NewMonitor
+from groundscore_schemas.results import ItemResult
+from groundscore_store.access import Caller
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.database import Connection, Pool, new_id, transaction
+from groundscore_store.events import record_event
+from groundscore_store.monitors.records import decode_settings, decode_watches
+from groundscore_store.monitors.windows import tallies_of
+from groundscore_store.runs.lifecycle import cancel_run
+
+_AT_ONCE = 5_000
+_OVER_DAILY_BUDGET = "The monitor has reached its daily budget"
+
+
+async def busy_monitors(db: Pool) -> list[str]:
+    return [row[0] for row in await db.fetch("SELECT DISTINCT monitor_id FROM monitor_runs WHERE NOT observed")]
+
+
+async def tend_monitor(db: Pool, monitor_id: str) -> None:
+    """Any number of workers may do this at once."""
+    await _give_up_paused(db, monitor_id)
+    async with transaction(db) as conn:
+        await _observe(conn, monitor_id)
+
+
+async def _give_up_paused(db: Pool, monitor_id: str) -> None:
+    """Live answers go stale, and nobody would resume a run for every post. The cause is shown in the state."""
+    paused = await db.fetch(
+        """
+        SELECT run_id, project_id, status_reason, posted_at::date AS day
+        FROM monitor_runs JOIN runs ON id = run_id
+        WHERE monitor_id = $1 AND NOT observed AND finished_at IS NULL AND status = 'paused' ORDER BY run_id LIMIT 200
+        """,
+        monitor_id,
+    )
+    for run_id, project_id, reason, day in paused:
+        await db.execute("UPDATE monitors SET problem = $2 WHERE id = $1", monitor_id, reason)
+        if reason.startswith(_OVER_DAILY_BUDGET):
+            await db.execute(
+                """
+                UPDATE monitor_days SET exhausted_usd = greatest(exhausted_usd, usd) FROM shared_budgets
+                WHERE monitor_id = $1 AND day = $2 AND run_id = $3
+                """,
+                monitor_id,
+                day,
+                run_id,
+            )
+        with suppress(Conflict):
+            await cancel_run(db, Caller.system(project_id), run_id)
+
+
+async def _observe(conn: Connection, monitor_id: str) -> None:
+    monitor = await conn.fetchrow("SELECT * FROM monitors WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED", monitor_id)
+    runs = await _take_finished(conn, monitor_id) if monitor else []
+    if not monitor or not runs:
+        return
+    settings, tallies = decode_settings(monitor["settings"]), await tallies_of(conn, runs)
+    posted = [run["posted_at"] for run in runs for _ in range(run["answers"])]
+    watches, turns = observe(decode_watches(monitor["watches"]), settings.thresholds, tallies, posted)
+    for turn in () if monitor["archived_at"] else turns:
+        await _raise_alert(conn, monitor, settings, turn, run_id=tallies.ids[turn.row].partition("/")[0])
+    await conn.execute(
+        "UPDATE monitors SET watches = $2, problem = $3 WHERE id = $1",
+        monitor_id,
+        msgspec.json.encode(watches),
+        await _problem(conn, runs[-1], monitor["problem"]),
+    )
+    await conn.execute(
+        """
+        UPDATE monitor_days d SET scored = d.scored + done.scored, unjudged = d.unjudged + done.answers - done.scored
+        FROM (
+            SELECT posted_at::date AS day, sum(answers) AS answers, sum(scored) AS scored
+            FROM monitor_runs JOIN runs ON id = run_id WHERE run_id = ANY($2) GROUP BY 1
+        ) done
+        WHERE monitor_id = $1 AND d.day = done.day
+        """,
+        monitor_id,
+        [run["run_id"] for run in runs],
+    )
+
+
+async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.Record]:
+    """A slow run holds up none that were posted after it."""
+    return await conn.fetch(
+        """
+        WITH finished AS (
+            SELECT run_id, status, scored, sum(answers) OVER (ORDER BY run_id) - answers AS earlier
+            FROM monitor_runs JOIN runs ON id = run_id
+            WHERE monitor_id = $1 AND NOT observed AND finished_at IS NOT NULL ORDER BY run_id LIMIT $2::int
+        ), taken AS (
+            UPDATE monitor_runs SET observed = true FROM finished
+            WHERE monitor_runs.run_id = finished.run_id AND earlier < $2::int
+            RETURNING finished.run_id, status, scored, answers, posted_at
+        )
+        SELECT * FROM taken ORDER BY run_id
+        """,
+        monitor_id,
+        _AT_ONCE,
+    )
+
+
+async def _problem(conn: Connection, run: asyncpg.Record, known: str | None) -> str | None:
+    if run["scored"] == run["answers"]:
+        return None
+    labels = await conn.fetchval("SELECT labels FROM results WHERE run_id = $1 AND NOT scored LIMIT 1", run["run_id"])
+    return known if run["status"] == "cancelled" else msgspec.json.decode(labels, type=ItemResult).reason
+
+
+async def _raise_alert(
+    conn: Connection, monitor: asyncpg.Record, settings: NewMonitor, turn: Turn, run_id: str
+) -> None:
+    caller, threshold = Caller.system(monitor["project_id"]), settings.thresholds[turn.metric]
+    alert = Alert(
+        new_id("alr"), monitor["id"], turn.kind, turn.metric, threshold, turn.recent, run_id, datetime.now(UTC)
+    )
+    body = msgspec.json.encode(alert)
+    await conn.execute("INSERT INTO alerts VALUES ($1, $2, $3, $4)", alert.id, caller.project_id, monitor["id"], body)
+    await record_event(
+        conn,
+        caller,
+        f"monitor.{turn.kind}",
+        monitor["id"],
+        alert=alert.id,
+        name=settings.name,
+        metric=turn.metric,
+        threshold=threshold,
+        recent=turn.recent,
+        run=run_id,
+        rows=[await bind_rows(conn, "alerts", id=alert.id)],
+    )

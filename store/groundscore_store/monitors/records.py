@@ -1,0 +1,142 @@
+"""Monitors: making, finding and changing them, and reading their state."""
+
+from datetime import UTC, date, datetime, timedelta
+
+import asyncpg
+import msgspec
+from msgspec import structs
+
+from groundscore_core.monitoring.watch import Watch, check_thresholds, metric_state, worst
+from groundscore_schemas.common import Page
+from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.judges import JudgeVersion
+from groundscore_schemas.monitors import Alert, Day, Monitor, MonitorChange, MonitorState, NewMonitor
+from groundscore_store.access import Caller
+from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.events import record_event
+from groundscore_store.judges.versions import get_judge_version, resolve_judge
+from groundscore_store.spend.budgets import used
+from groundscore_store.spend.estimate import unpriced_models
+
+decode_settings = msgspec.json.Decoder(NewMonitor).decode
+decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
+
+
+def budget_scope(monitor_id: str, day: date) -> str:
+    return f"{monitor_id}:{day}"
+
+
+async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Monitor:
+    check_thresholds(settings.thresholds)
+    async with transaction(db) as conn:
+        judge = await resolve_judge(conn, caller, settings.judge)
+        settings = structs.replace(settings, judge=judge.name)
+        _check_priced(settings, judge)
+        row = await conn.fetchrow(
+            """
+            INSERT INTO monitors (id, project_id, name, judge_version_id, settings) VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT DO NOTHING RETURNING *
+            """,
+            new_id("mon"),
+            caller.project_id,
+            settings.name,
+            judge.id,
+            msgspec.json.encode(settings),
+        )
+        if row is None:
+            raise Conflict(f"A monitor named {settings.name!r} already exists. Archive it, or choose another name.")
+        await record_event(conn, caller, "monitor.created", row["id"], judge_version=judge.id, settings=settings)
+        return _monitor(row)
+
+
+async def get_monitor(db: Queryable, caller: Caller, reference: str) -> Monitor:
+    """By id, or by name if it is not archived."""
+    return _monitor(await _find(db, caller, reference))
+
+
+async def list_monitors(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[Monitor]:
+    rows = await db.fetch(
+        "SELECT * FROM monitors WHERE project_id = $1 AND archived_at IS NULL AND id > $2 ORDER BY id LIMIT $3",
+        caller.project_id,
+        after or "",
+        limit + 1,
+    )
+    return page_of(rows, limit, _monitor)
+
+
+async def change_monitor(db: Pool, caller: Caller, reference: str, change: MonitorChange) -> Monitor:
+    changed = {name: value for name, value in structs.asdict(change).items() if value is not msgspec.UNSET}
+    async with transaction(db) as conn:
+        row = await _find(conn, caller, reference, for_update=True)
+        refuse_if_archived(_monitor(row))
+        settings = structs.replace(decode_settings(row["settings"]), **changed)
+        _check_priced(settings, await get_judge_version(conn, caller.project_id, row["judge_version_id"]))
+        await conn.execute("UPDATE monitors SET settings = $2 WHERE id = $1", row["id"], msgspec.json.encode(settings))
+        await record_event(conn, caller, "monitor.changed", row["id"], settings=settings)
+        return await get_monitor(conn, caller, row["id"])
+
+
+async def archive_monitor(db: Pool, caller: Caller, reference: str) -> Monitor:
+    """It takes no more answers and frees its name. Its windows and alerts stay, under its id."""
+    async with transaction(db) as conn:
+        row = await _find(conn, caller, reference, for_update=True)
+        if row["archived_at"] is None:
+            await conn.execute("UPDATE monitors SET archived_at = now() WHERE id = $1", row["id"])
+            await record_event(conn, caller, "monitor.archived", row["id"])
+        return await get_monitor(conn, caller, row["id"])
+
+
+def refuse_if_archived(monitor: Monitor) -> None:
+    if monitor.archived_at:
+        raise Conflict(f"The monitor {monitor.name!r} is archived.")
+
+
+async def monitor_state(db: Queryable, caller: Caller, reference: str) -> MonitorState:
+    """Takes the same time however many answers there have been. Staleness is judged here, so it needs no worker."""
+    row, now = await _find(db, caller, reference), datetime.now(UTC)
+    settings, watches = decode_settings(row["settings"]), decode_watches(row["watches"])
+    fresh_after = now - timedelta(seconds=settings.stale_after_seconds)
+    metrics = {
+        name: metric_state(watches.get(name, Watch()), name, threshold, fresh_after)
+        for name, threshold in settings.thresholds.items()
+    }
+    counts = await db.fetchrow("SELECT * FROM monitor_days WHERE monitor_id = $1 AND day = $2", row["id"], now.date())
+    today = msgspec.convert(dict(counts), Day) if counts else Day(now.date())
+    today.usd = await used(db, caller.project_id, budget_scope(row["id"], now.date()))
+    status = "no_data" if row["archived_at"] else worst(metric.status for metric in metrics.values())
+    return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, row["problem"])
+
+
+async def list_alerts(db: Queryable, caller: Caller, reference: str, limit: int, after: str | None) -> Page[Alert]:
+    """Newest first."""
+    rows = await db.fetch(
+        "SELECT body FROM alerts WHERE monitor_id = $1 AND ($2::text IS NULL OR id < $2) ORDER BY id DESC LIMIT $3",
+        (await get_monitor(db, caller, reference)).id,
+        after,
+        limit + 1,
+    )
+    return page_of(rows, limit, lambda row: msgspec.json.decode(row["body"], type=Alert))
+
+
+async def _find(db: Queryable, caller: Caller, reference: str, *, for_update: bool = False) -> asyncpg.Record:
+    query = """
+        SELECT * FROM monitors WHERE project_id = $1 AND (id = $2 OR (name = $2 AND archived_at IS NULL))
+        ORDER BY id LIMIT 1
+    """
+    row = await db.fetchrow(query + ("FOR NO KEY UPDATE" if for_update else ""), caller.project_id, reference)
+    if row is None:
+        raise NotFound(f"There is no monitor {reference!r} in this project.")
+    return row
+
+
+def _check_priced(settings: NewMonitor, judge: JudgeVersion) -> None:
+    if settings.daily_budget_usd is not None and (unpriced := unpriced_models(judge)):
+        raise Invalid(
+            f"`daily_budget_usd` cannot be held, since {unpriced[0]} has no known price. "
+            "Give it one in GROUNDSCORE_PROVIDERS, or limit `daily_answers` instead."
+        )
+
+
+def _monitor(row: asyncpg.Record) -> Monitor:
+    kept = {name: row[name] for name in ("id", "judge_version_id", "created_at", "archived_at")}
+    return Monitor(**structs.asdict(decode_settings(row["settings"])), **kept)

@@ -1,0 +1,81 @@
+"""A monitor's scorecards by hour, day or week, from the stored results of its runs."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+import asyncpg
+
+from groundscore_core.scoring.metrics import Tallies
+from groundscore_core.scoring.scorecard import score
+from groundscore_schemas.common import Page
+from groundscore_schemas.monitors import Period, Window
+from groundscore_store.access import Caller
+from groundscore_store.database import Queryable
+from groundscore_store.monitors.records import get_monitor
+from groundscore_store.runs.items import decode_tags
+from groundscore_store.runs.scorecards import trust_for
+from groundscore_store.threads import off_loop
+
+_LENGTHS: dict[Period, timedelta] = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
+_PAGE_ANSWERS = 50_000
+_QUERY_ANSWERS = 2_000
+
+
+async def list_windows(
+    db: Queryable, caller: Caller, reference: str, period: Period, limit: int, before: datetime | None = None
+) -> Page[Window]:
+    """Windows that hold answers, newest first. A page ends early once it covers 50,000 answers."""
+    monitor = await get_monitor(db, caller, reference)
+    if before and before.tzinfo is None:
+        before = before.replace(tzinfo=UTC)
+    windows: list[Window] = []
+    while start := await db.fetchval(
+        """
+        SELECT date_trunc($2, max(posted_at)) FROM monitor_runs
+        WHERE monitor_id = $1 AND posted_at < coalesce($3::timestamptz, 'infinity')
+        """,
+        monitor.id,
+        period,
+        windows[-1].start if windows else before,
+    ):
+        if len(windows) == limit or sum(window.scores.counts.items for window in windows) >= _PAGE_ANSWERS:
+            return Page(windows, True)
+        end = start + _LENGTHS[period]
+        runs = await db.fetch(
+            """
+            SELECT run_id, answers FROM monitor_runs WHERE monitor_id = $1 AND posted_at >= $2 AND posted_at < $3
+            ORDER BY run_id
+            """,
+            monitor.id,
+            start,
+            end,
+        )
+        tallies = await tallies_of(db, runs)
+        scores = await off_loop(len(tallies) * 200, score, tallies)
+        trust = await trust_for(db, caller.project_id, monitor.judge_version_id, scores)
+        windows.append(Window(start, end, scores, trust))
+    return Page(windows, False)
+
+
+async def tallies_of(db: Queryable, runs: Sequence[asyncpg.Record]) -> Tallies:
+    """The answers of several runs, given in order of `run_id`. Each is named RUN/ITEM, as ids repeat across posts."""
+    tallies = Tallies(sum(run["answers"] for run in runs))
+    ids, answers = [], 0
+    for run in runs:
+        ids.append(run["run_id"])
+        answers += run["answers"]
+        if answers < _QUERY_ANSWERS and run is not runs[-1]:
+            continue
+        rows = await db.fetch(
+            """
+            SELECT run_id, item_id, tags, (
+                SELECT tally FROM results WHERE run_id = items.run_id AND position = items.position
+                ORDER BY round DESC LIMIT 1
+            ) FROM items WHERE run_id = ANY($1) ORDER BY run_id, position
+            """,
+            ids,
+        )
+        for run_id, item_id, tags, tally in rows:
+            tallies.add(f"{run_id}/{item_id.decode()}", decode_tags(tags), tally or ())
+        ids, answers = [], 0
+    return tallies

@@ -1,0 +1,116 @@
+"""Starting a pairwise run, from posted pairs or from two runs' answers to the same questions."""
+
+from typing import NamedTuple
+
+from groundscore_core.decisions.pairing import Matching
+from msgspec import Raw
+
+from groundscore_core.intake import Batch
+from groundscore_core.pairwise.pairs import pair_of
+from groundscore_core.pairwise.posted import admit_pairs
+from groundscore_core.pairwise.prompt import INSTRUCTIONS
+from groundscore_schemas.errors import Conflict, Invalid
+from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.pairwise_runs import NewPairwise, Pairwise
+from groundscore_schemas.runs import Run, RunOptions
+from groundscore_store.access import Caller
+from groundscore_store.audit.rows import bind_rows
+from groundscore_store.audit.texts import Copy, note_copies
+from groundscore_store.database import Connection, Pool, new_id, transaction
+from groundscore_store.decisions.sides import load_sides, scoring_run
+from groundscore_store.events import record_event
+from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.judges.versions import resolve_judge
+from groundscore_store.pairwise.reports import get_pairwise
+from groundscore_store.runs.intake import add_items, open_run
+from groundscore_store.runs.items import load_items
+from groundscore_store.threads import off_loop
+
+_COPIED_AT_ONCE = 256
+
+
+class _Shared(NamedTuple):
+    """`pairs` holds a position in each run, and the number of their question."""
+
+    run_a: str
+    run_b: str
+    pairs: list[tuple[int, int, int]]
+    warnings: list[str]
+
+
+async def start_pairwise(
+    db: Pool, caller: Caller, request: NewPairwise[Raw], idempotency: Idempotency | None = None
+) -> Pairwise:
+    shared = None
+    if request.run_a and request.run_b:
+        shared = await _shared_questions(db, caller, request.run_a, request.run_b)
+    elif not request.pairs:
+        raise Invalid("`pairs` is empty.")
+    else:
+        batch, groups = await off_loop(sum(map(len, request.pairs)), admit_pairs, request.pairs)
+
+    run_id = new_id("run")
+    async with transaction(db) as conn:
+        if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
+            return await get_pairwise(conn, caller, earlier)
+        judge = await resolve_judge(conn, caller, request.judge)
+        if not isinstance(judge.spec, LlmSpec):
+            raise Invalid(
+                f"Only an LLM judge can compare two answers, and {judge.name!r} is a {judge.spec.kind} judge."
+            )
+        options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd, metrics=[])
+        run = await open_run(conn, caller, options, "pairwise", run_id)
+        if shared:
+            groups = await _copy_pairs(conn, caller, run, shared)
+        else:
+            await add_items(conn, caller, run, batch)
+        await conn.execute(
+            "INSERT INTO pairwise_runs VALUES ($1, $2, $3, $4, $5, $6)",
+            *(run_id, caller.project_id, request.run_a, request.run_b, INSTRUCTIONS, groups),
+        )
+        rows = [await bind_rows(conn, "pairwise_runs", run_id=run_id)]
+        await record_event(
+            conn, caller, "pairwise.started", run_id, run_a=request.run_a, run_b=request.run_b, rows=rows
+        )
+        return await get_pairwise(conn, caller, run_id)
+
+
+async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str) -> _Shared:
+    runs = [await scoring_run(db, caller.project_id, run_id) for run_id in (run_a, run_b)]
+    if any(run.open for run in runs):
+        raise Conflict("One of the runs is still taking items. Post its last part first.")
+    matching = Matching(await load_sides(db, caller.project_id, runs))
+    pairs = [(a, b, int(matching.numbers[0][a])) for a, b in matching.pairs()]
+    if not pairs:
+        raise Invalid("The two runs share no question or item id, so there is nothing to compare.")
+    warnings = [
+        f"Answers of {run.id} left out, as the other run has none to their question: {run.counts.items - len(pairs):,}."
+        for run in runs
+        if run.counts.items > len(pairs)
+    ]
+    return _Shared(run_a, run_b, pairs, warnings)
+
+
+async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Shared) -> list[int]:
+    """Returns each copied pair's group. Erasing either answer later erases the pair too."""
+    groups: list[int] = []
+    for start in range(0, len(shared.pairs), _COPIED_AT_ONCE):
+        part = shared.pairs[start : start + _COPIED_AT_ONCE]
+        items_a = await load_items(conn, shared.run_a, [a for a, _, _ in part])
+        items_b = await load_items(conn, shared.run_b, [b for _, b, _ in part])
+        part = [(a, b, group) for a, b, group in part if a in items_a and b in items_b]
+        copies = [
+            Copy(source, (run.id, position))
+            for position, (a, b, _) in enumerate(part, len(groups))
+            for source in ((shared.run_a, a), (shared.run_b, b))
+        ]
+        await note_copies(conn, caller.project_id, copies)
+        batch = Batch([pair_of(items_a[a], items_b[b]) for a, b, _ in part])
+        run = await add_items(conn, caller, run, batch, more=True)
+        groups += [group for _, _, group in part]
+    if not groups:
+        raise Conflict("The text of every shared answer has been erased.")
+    erased = len(shared.pairs) - len(groups)
+    warnings = [f"Pairs left out, as an answer's text has been erased: {erased:,}."] if erased else []
+    await add_items(conn, caller, run, Batch([], shared.warnings + warnings))
+    return groups

@@ -1,0 +1,189 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
+import pytest
+
+from tests.support.mock_provider import MockProvider
+from tests.support.service import eventually
+from tests.webhooks.receiver import Receiver
+
+SOURCE = "The ferry leaves every forty minutes. Bicycles travel on the lower deck."
+GOOD = {
+    "answer": "The ferry leaves every forty minutes [1]. Bicycles travel on the lower deck [1].",
+    "sources": [SOURCE],
+}
+BAD = {"answer": "Penguins manage the volcano museum [1]. Its roof is made of cheese [7].", "sources": [SOURCE]}
+PATH = "/v1/monitors/bot"
+
+
+def create(api, **settings):
+    return api.post(
+        "/v1/monitors", json={"name": "bot", "judge": "rule", "thresholds": {"faithfulness": 0.8}} | settings
+    )
+
+
+def send(api, items, **options):
+    return api.post(f"{PATH}/answers", json={"items": items}, **options).raise_for_status().json()
+
+
+def settled(api):
+    def state():
+        now = api.get(f"{PATH}/state").raise_for_status().json()
+        return now["today"]["sampled"] == now["today"]["scored"] + now["today"]["unjudged"] and now
+
+    return eventually(state)
+
+
+@pytest.fixture
+def mock(monkeypatch):
+    with MockProvider() as provider:
+        for name, value in provider.environment.items():
+            monkeypatch.setenv(name, value)
+        yield provider
+
+
+def test_a_fall_and_a_recovery_each_raise_one_alert_for_each_metric(api):
+    with Receiver() as receiver:
+        hook = api.post("/v1/webhooks", json={"url": receiver.url}).json()
+        create(api, thresholds={"faithfulness": 0.8, "citation_hallucination": 0.1})
+        states = [settled(api)]
+        for items in ([GOOD] * 5, [GOOD] * 40, [BAD] * 40, [BAD] * 10, [GOOD] * 150):
+            send(api, items)
+            states.append(settled(api))
+        eventually(lambda: len(receiver.requests) == 4)
+    assert [each["status"] for each in states] == ["no_data", "warming_up", "ok", "alerting", "alerting", "ok"]
+    assert [each["healthy"] for each in states] == [False, False, True, False, False, True]
+    alerts = api.get(f"{PATH}/alerts").json()["data"]
+    assert [alert["kind"] for alert in alerts] == ["recovered", "recovered", "alerted", "alerted"]
+    sent = {(message["type"], message["data"]["alert"]) for message in receiver.messages(hook["secret"])}
+    assert sent == {(f"monitor.{alert['kind']}", alert["id"]) for alert in alerts}
+    assert api.get("/v1/runs").json()["data"] == []
+
+
+def test_old_answers_and_answers_that_say_nothing_are_no_data(api):
+    create(api)
+    send(api, [{"answer": "", "sources": []}] * 40)
+    assert settled(api)["status"] == "no_data"
+    send(api, [GOOD] * 40)
+    assert settled(api)["healthy"]
+    api.patch(PATH, json={"stale_after_seconds": 1}).raise_for_status()
+    assert eventually(lambda: settled(api)["status"] == "no_data")
+
+
+def test_silence_does_not_end_an_alert(service, api):
+    create(api, stale_after_seconds=1)
+    send(api, [BAD] * 40)
+    service.sql("SELECT pg_sleep(1.1)")
+    assert settled(api)["status"] == "alerting"
+
+
+def test_a_new_monitor_just_under_its_threshold_is_not_called_healthy(api):
+    create(api)
+    send(api, [GOOD, GOOD, GOOD, BAD] * 15)
+    assert settled(api)["status"] == "warming_up"
+
+
+def test_only_the_sample_is_stored_and_a_retry_is_not_counted_twice(api):
+    create(api, sample_rate=0.1)
+    first, again = (send(api, [GOOD] * 1_000, headers={"Idempotency-Key": "once"}) for _ in range(2))
+    assert first == again
+    assert 50 < first["sampled"] < 160
+    assert api.get(f"/v1/runs/{first['run_id']}").json()["counts"]["items"] == first["sampled"]
+    assert settled(api)["today"]["received"] == 1_000
+
+
+def test_concurrent_posts_keep_to_the_daily_answers_and_each_counts_once(api):
+    create(api, daily_answers=25)
+    with ThreadPoolExecutor(6) as pool:
+        receipts = list(pool.map(lambda _: send(api, [GOOD] * 2), range(20)))
+    state = settled(api)
+    assert sum(receipt["sampled"] for receipt in receipts) == state["metrics"]["faithfulness"]["answers"] == 25
+    assert state["today"]["over_budget"] == 15
+
+
+def test_the_daily_budget_holds_across_runs_and_can_be_raised(api, mock):
+    create(api, judge="openai:gpt-6-luna", daily_budget_usd="0.0005")
+    distinct = [GOOD | {"question": f"Question {number}?"} for number in range(62)]
+    for start in range(0, 60, 10):
+        send(api, distinct[start : start + 10])
+    state = settled(api)
+    assert 0 < state["today"]["scored"] == mock.calls < 60
+    assert Decimal("0.0003") < Decimal(state["today"]["usd"]) <= Decimal("0.00055")
+    assert "daily budget" in state["problem"]
+    assert send(api, distinct[60:61])["over_budget"] == 1
+    api.patch(PATH, json={"daily_budget_usd": None}).raise_for_status()
+    assert send(api, distinct[61:])["sampled"] == 1
+    assert settled(api)["problem"] is None
+
+
+@pytest.mark.parametrize("fault", ["401", "400"])
+def test_a_judge_that_fails_gives_no_data_and_says_why(api, mock, fault):
+    mock.faults = {fault: 1}
+    create(api, judge="openai:gpt-6-luna")
+    send(api, [GOOD] * 3)
+    state = settled(api)
+    assert (state["status"], state["today"]["unjudged"]) == ("no_data", 3)
+    assert fault in state["problem"]
+
+
+def test_a_windows_scores_are_those_of_one_run_of_its_answers(service, api):
+    create(api)
+    items = [GOOD | {"tags": {"team": "a"}}, BAD, GOOD]
+    for item in items:
+        send(api, [item])
+    old = send(api, [BAD])["run_id"]
+    settled(api)
+    service.sql("UPDATE monitor_runs SET posted_at = posted_at - interval '8 days' WHERE run_id = $1", old)
+    page = api.get(f"{PATH}/windows", params={"period": "week", "limit": 1}).json()
+    (window,), whole = page["data"], api.score(items)["scorecard"]
+    for name in ("faithfulness", "citation_support", "citation_hallucination", "slices"):
+        assert window["scores"][name] == whole[name]
+    earlier = api.get(f"{PATH}/windows", params={"period": "week", "after": window["start"]}).json()
+    assert (page["has_more"], earlier["has_more"]) == (True, False)
+    assert earlier["data"][0]["scores"]["worst"]["item_ids"] == [f"{old}/item-1"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"thresholds": {"citation_coverage": 0.5}}, "cannot watch"),
+        ({"thresholds": {"faithfulness": 80}}, "<= 0.999"),
+        ({"thresholds": {}}, "thresholds"),
+        ({"sample_rate": 0}, "sample_rate"),
+        ({"daily_budget_usd": "NaN"}, "budget"),
+        ({"judge": "openai:unheard-of", "daily_budget_usd": "1"}, "no known price"),
+    ],
+)
+def test_bad_settings_are_refused_with_their_cause(api, mock, settings, cause):
+    response = create(api, **settings)
+    assert (response.status_code, cause in response.json()["detail"]) == (422, True)
+
+
+def test_roles_projects_and_archiving(service, project, api):
+    made = create(api).json()
+    assert create(api).status_code == 409
+    assert create(project.client("submitter"), name="other").status_code == 403
+    assert api.post(f"{PATH}/answers", json={"items": [GOOD, {"answer": 1}]}).status_code == 422
+    with service.new_project() as other:
+        assert other.client().get(f"/v1/monitors/{made['id']}/state").status_code == 404
+    send(project.client("submitter"), [GOOD] * 40)
+    assert settled(api)["today"]["received"] == 40
+    api.delete(PATH).raise_for_status()
+    assert api.post(f"/v1/monitors/{made['id']}/answers", json={"items": [GOOD]}).status_code == 409
+    assert not api.get(f"/v1/monitors/{made['id']}/state").json()["healthy"]
+    assert create(api).status_code == 201
+
+
+def test_the_state_command_exits_as_a_pipeline_needs(project, tmp_path):
+    made = project.cli("monitors", "create", "客服", "--judge", "rule", "--threshold", "faithfulness=0.8")
+    assert "faithfulness=0.8" in made.stdout
+    codes = [project.cli("monitors", "state", "客服").exit_code]
+    for item in (GOOD, BAD):
+        (tmp_path / "live.jsonl").write_text(f"{json.dumps(item)}\n" * 40)
+        assert "40 sampled" in project.cli("monitors", "send", "客服", tmp_path / "live.jsonl").stdout
+        codes.append(project.cli("monitors", "state", "客服").exit_code)
+    assert codes == [3, 0, 1]
+    assert "alerted" in project.cli("monitors", "alerts", "客服").stdout
+    assert "80 of 80" in project.cli("monitors", "windows", "客服", "--period", "week").stdout
+    assert "0.25" in project.cli("monitors", "change", "客服", "--sample-rate", 0.25, "--daily-budget", "none").stdout

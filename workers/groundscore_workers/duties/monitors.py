@@ -1,0 +1,15 @@
+"""Takes monitors' newly scored answers into their state, and raises alerts."""
+
+from groundscore_store.backend import Backend
+from groundscore_store.duties import log_failure
+from groundscore_store.monitors.observing import busy_monitors, tend_monitor
+
+INTERVAL = 0.25
+
+
+async def run(backend: Backend) -> None:
+    for monitor_id in await busy_monitors(backend.db):
+        try:
+            await tend_monitor(backend.db, monitor_id)
+        except Exception as error:
+            log_failure(f"Tending {monitor_id}", error)

@@ -1,0 +1,97 @@
+"""Sends the outbox, signed as Standard Webhooks asks. A message arrives at least once, in no set order."""
+
+import asyncio
+import random
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+from standardwebhooks import Webhook
+
+from groundscore_core.addresses import Network, parse_networks
+from groundscore_schemas.webhooks import Attempt, WebhookMessage
+from groundscore_store.audit.log import checkpoint_covering
+from groundscore_store.backend import Backend
+from groundscore_store.duties import log_failure, stop_tasks
+from groundscore_store.webhooks.outbox import Outgoing, due_webhooks, lease_due, record_attempt
+from groundscore_workers.judges.together import all_of
+from groundscore_workers.links.guard import AddressRefused, guarded_session
+
+INTERVAL = 0.25
+
+# Seconds before each retry: about three days in all.
+RETRY_DELAYS = (1, 5, 15, 60, 300, 900, 1_800, 3_600, 7_200, 14_400, 28_800, 43_200, 86_400, 86_400)
+TIMEOUT_SECONDS = 10.0
+# An alert must go out even if nothing is sealing the audit log.
+SEAL_WAIT_SECONDS = 3.0
+LEASE = timedelta(seconds=TIMEOUT_SECONDS + SEAL_WAIT_SECONDS + 2)
+_AT_ONCE = 8
+_GONE = 410
+
+
+async def run(backend: Backend) -> None:
+    """Each endpoint has a task of its own, so that a slow one holds up no other."""
+    draining: dict[str, asyncio.Task[None]] = {}
+    try:
+        while True:
+            draining = {webhook_id: task for webhook_id, task in draining.items() if not task.done()}
+            for webhook_id in await due_webhooks(backend.db):
+                if webhook_id not in draining:
+                    draining[webhook_id] = asyncio.create_task(_drain(backend, webhook_id))
+            await asyncio.sleep(INTERVAL)
+    finally:
+        await stop_tasks(list(draining.values()))
+
+
+async def _drain(backend: Backend, webhook_id: str) -> None:
+    try:
+        while due := await lease_due(backend.db, webhook_id, _AT_ONCE, LEASE):
+            await all_of([_deliver(backend, message) for message in due])
+    except Exception as error:
+        log_failure(f"Sending to {webhook_id}", error)
+
+
+async def _deliver(backend: Backend, message: Outgoing) -> None:
+    checkpoint = await checkpoint_covering(backend.db, message.project_id, message.event_id, wait=SEAL_WAIT_SECONDS)
+    event = msgspec.json.decode(message.event)
+    at = datetime.fromisoformat(event["at"])
+    body = WebhookMessage(event["type"], at, event["id"], event["subject"], event["data"], checkpoint)
+    attempt = await _post(parse_networks(backend.settings.allowed_networks), message, msgspec.json.encode(body))
+    retry_in = None
+    if message.tries < len(RETRY_DELAYS) and attempt.status_code != _GONE:
+        retry_in = timedelta(seconds=RETRY_DELAYS[message.tries] * random.uniform(0.8, 1.2))
+    await record_attempt(backend.db, message.id, attempt, retry_in)
+
+
+async def _post(allowed: Sequence[Network], message: Outgoing, body: bytes) -> Attempt:
+    """The response's body is never read, and errors are named in our own words: theirs can quote the URL."""
+    import aiohttp
+
+    now = datetime.now(UTC)
+    headers = {
+        "content-type": "application/json",
+        "webhook-id": message.id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": " ".join(Webhook(secret).sign(message.id, now, body) for secret in message.secrets),
+    }
+    try:
+        async with (
+            asyncio.timeout(TIMEOUT_SECONDS),
+            guarded_session(allowed) as session,
+            session.post(message.url, data=body, headers=headers, allow_redirects=False) as response,
+        ):
+            status = response.status
+    except TimeoutError:
+        error = f"No response within {TIMEOUT_SECONDS:g} seconds."
+    except aiohttp.ClientSSLError:
+        error = "The TLS handshake failed. Check the endpoint's certificate."
+    except aiohttp.ClientConnectorDNSError:
+        error = "The host name was not found."
+    except aiohttp.ClientConnectorError as failure:
+        refused = isinstance(failure.os_error, AddressRefused)
+        error = f"{failure.os_error.strerror}." if refused else "Could not connect."
+    except (aiohttp.ClientError, ValueError) as failure:
+        error = f"The request failed ({type(failure).__name__})."
+    else:
+        return Attempt(now, status, None if 200 <= status < 300 else f"The endpoint answered {status}, not 2xx.")
+    return Attempt(now, None, error)
