@@ -18,6 +18,11 @@ from groundscore_store.judges.versions import get_judge_version, resolve_judge
 from groundscore_store.spend.budgets import used
 from groundscore_store.spend.estimate import unpriced_models
 
+_NAMED = """
+    SELECT * FROM monitors WHERE project_id = $1 AND (id = $2 OR (name = $2 AND archived_at IS NULL))
+    ORDER BY id LIMIT 1
+"""
+
 decode_settings = msgspec.json.Decoder(NewMonitor).decode
 decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
 
@@ -93,15 +98,17 @@ def refuse_if_archived(monitor: Monitor) -> None:
 
 async def monitor_state(db: Queryable, caller: Caller, reference: str) -> MonitorState:
     """Takes the same time however many answers there have been. Staleness is judged here, so it needs no worker."""
-    row, now = await _find(db, caller, reference), datetime.now(UTC)
+    now = datetime.now(UTC)
+    # One statement, so that the day's counts and the statuses are of the same moment.
+    query = f"SELECT * FROM ({_NAMED}) monitor LEFT JOIN monitor_days ON monitor_id = id AND day = $3"
+    row = _found(await db.fetchrow(query, caller.project_id, reference, now.date()), reference)
     settings, watches = decode_settings(row["settings"]), decode_watches(row["watches"])
     fresh_after = now - timedelta(seconds=settings.stale_after_seconds)
     metrics = {
         name: metric_state(watches.get(name, Watch()), name, threshold, fresh_after)
         for name, threshold in settings.thresholds.items()
     }
-    counts = await db.fetchrow("SELECT * FROM monitor_days WHERE monitor_id = $1 AND day = $2", row["id"], now.date())
-    today = msgspec.convert(dict(counts), Day) if counts else Day(now.date())
+    today = msgspec.convert(dict(row), Day) if row["day"] else Day(now.date())
     today.usd = await used(db, caller.project_id, budget_scope(row["id"], now.date()))
     status = "no_data" if row["archived_at"] else worst(metric.status for metric in metrics.values())
     return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, row["problem"])
@@ -119,11 +126,11 @@ async def list_alerts(db: Queryable, caller: Caller, reference: str, limit: int,
 
 
 async def _find(db: Queryable, caller: Caller, reference: str, *, for_update: bool = False) -> asyncpg.Record:
-    query = """
-        SELECT * FROM monitors WHERE project_id = $1 AND (id = $2 OR (name = $2 AND archived_at IS NULL))
-        ORDER BY id LIMIT 1
-    """
-    row = await db.fetchrow(query + ("FOR NO KEY UPDATE" if for_update else ""), caller.project_id, reference)
+    query = _NAMED + ("FOR NO KEY UPDATE" if for_update else "")
+    return _found(await db.fetchrow(query, caller.project_id, reference), reference)
+
+
+def _found(row: asyncpg.Record | None, reference: str) -> asyncpg.Record:
     if row is None:
         raise NotFound(f"There is no monitor {reference!r} in this project.")
     return row
