@@ -123,7 +123,7 @@ async def list_alerts(
 
 
 def _read_answers(body: bytes) -> Batch:
-    submission._fields_within_limits(body)
+    submission.fields_within_limits(body)
     posted = decode(body, LiveAnswers[Raw])
     if not posted.items:
         raise Invalid("The batch has no items.")

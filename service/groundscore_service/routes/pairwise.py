@@ -34,7 +34,7 @@ async def start_pairwise(
     Each pair takes two calls. Pairs that carry `winner` measure the judge against people's preferences.
     """
     body = await read_body(request)
-    await off_loop(len(body), submission._fields_within_limits, body)
+    await off_loop(len(body), submission.fields_within_limits, body, "pairs")
     posted = await off_loop(len(body), decode, body, NewPairwise[Raw])
     idempotency = submission.idempotency_of(request, idempotency_key, body)
     started = await intake.start_pairwise(services.db, caller, posted, idempotency)
