@@ -1,8 +1,8 @@
 """Direct use of the database, for what only the server's operator may do."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -15,16 +15,22 @@ from groundscore_store.settings import Settings, load_settings
 T = TypeVar("T")
 
 
-def on_database(work: Callable[[Pool], Awaitable[T]]) -> T:
-    """Run `work` on GROUNDSCORE_DATABASE_URL, or else on the embedded service's database."""
+@contextmanager
+def database_settings() -> Iterator[Settings]:
+    """Settings whose database is GROUNDSCORE_DATABASE_URL, or else the embedded service's."""
+    settings = load_settings()
+    if settings.database_url:
+        yield settings
+        return
+    with attach(settings) as service:
+        yield replace(settings, database_url=service.database_url)
 
+
+def on_database(work: Callable[[Pool], Awaitable[T]]) -> T:
     async def run(settings: Settings) -> T:
         # Redis is not used, but a URL must be there. No connection is made until one is needed.
         async with connected(replace(settings, redis_url=settings.redis_url or "redis://")) as backend:
             return await work(backend.db)
 
-    settings = load_settings()
-    with ExitStack() as stack:
-        if not settings.database_url:
-            settings = replace(settings, database_url=stack.enter_context(attach(settings)).database_url)
+    with database_settings() as settings:
         return asyncio.run(run(settings))

@@ -1,0 +1,94 @@
+"""Clients that keep runs going through every fault, and the check of what became of them."""
+
+import contextlib
+import itertools
+import json
+import random
+import socket
+import threading
+import time
+from urllib.parse import urlsplit
+
+import httpx
+
+from benchmarks.harness import answers
+from groundscore_schemas.scorecards import Metrics
+
+BATCHES = {"rule": list(answers(300, seed=1)), "openai:gpt-6-luna": list(answers(80, seed=2))}
+POISON = {"id": "poison", "answer": "This item crashes the judge [1].", "sources": ["It does."]}
+
+
+class Traffic:
+    def __init__(self, urls, key):
+        self.urls, self.key = urls, key
+        self.http = httpx.Client(headers={"Authorization": f"Bearer {key}"}, timeout=60)
+        self.accepted, self.errors = [], []
+        self._numbers, self._stop, self._threads = itertools.count(), threading.Event(), []
+        self.clean = {judge: self.scorecard(self.finish(self.post(judge))) for judge in BATCHES}
+
+    def start(self):
+        for judge in (*BATCHES, "openai:gpt-6-luna"):
+            self._threads.append(threading.Thread(target=self._keep_posting, args=(judge,), daemon=True))
+            self._threads[-1].start()
+
+    def _keep_posting(self, judge):
+        while not self._stop.wait(1 if judge == "rule" else 0):
+            self.finish(self.post(judge))
+
+    def request(self, method, path, headers=None, **options):
+        """As a careful client would: the same request again, on any API process, until one answers."""
+        for _ in range(600):
+            with contextlib.suppress(httpx.TransportError):
+                response = self.http.request(method, random.choice(self.urls) + path, headers=headers, **options)
+                if response.is_success:
+                    return response.json()
+                if response.status_code != 503:
+                    self.errors.append(f"{method} {path}: {response.text}")
+            time.sleep(0.2)
+        raise TimeoutError(f"{method} {path} got no answer")
+
+    def post(self, judge, extra=(), hang_up=False):
+        key, items = f"run-{next(self._numbers)}", BATCHES[judge]
+        body = json.dumps({"judge": judge, "cache": False, "open": True, "items": [*items[:40], *extra]}).encode()
+        if hang_up:
+            self._send_and_hang_up(key, body[: random.choice([len(body) // 2, len(body)])], len(body))
+        run_id = self.request("POST", "/v1/runs", {"Idempotency-Key": key}, content=body)["id"]
+        self.request("POST", f"/v1/runs/{run_id}/items", {"Idempotency-Key": f"{key}-rest"}, json={"items": items[40:]})
+        self.accepted.append((run_id, judge, len(extra)))
+        return run_id
+
+    def _send_and_hang_up(self, key, sent, length):
+        head = f"POST /v1/runs HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {self.key}\r\n"
+        head += f"Idempotency-Key: {key}\r\nContent-Length: {length}\r\n\r\n"
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", urlsplit(self.urls[0]).port)) as conn:
+            conn.sendall(head.encode() + sent)
+
+    def finish(self, run_id):
+        for _ in range(60):
+            run = self.request("GET", f"/v1/runs/{run_id}", {"Prefer": "wait=10"})
+            if run["finished_at"] or run["status"] == "paused":
+                break
+        return run_id
+
+    def scorecard(self, run_id):
+        return self.request("GET", f"/v1/runs/{run_id}/scorecard")
+
+    def stop_and_check(self):
+        """Everything that is wrong."""
+        self._stop.set()
+        for thread in self._threads:
+            thread.join()
+        problems = list(self.errors)
+        for run_id, judge, poisoned in self.accepted:
+            card, clean = self.scorecard(self.finish(run_id)), self.clean[judge]
+            counts = clean["counts"] | {"items": len(BATCHES[judge]) + poisoned, "unjudged": poisoned}
+            differing = [name for name in Metrics.__struct_fields__ if card[name] != (clean | {"counts": counts})[name]]
+            run = self.request("GET", f"/v1/runs/{run_id}")
+            if differing or any(counts[name] != count for name, count in run["counts"].items()):
+                problems.append(f"{run_id} differs from the clean run in {differing}: {run}")
+        stored = self.request("GET", "/v1/runs?limit=1000")["data"]
+        if len(stored) != len(self.accepted):
+            problems.append(f"{len(self.accepted)} runs were accepted and {len(stored)} stored")
+        if not (audit := self.request("POST", "/v1/audit/check", json={}))["ok"]:
+            problems.append(f"The audit check failed: {audit}")
+        return problems
