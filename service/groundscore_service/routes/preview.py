@@ -9,6 +9,7 @@ from groundscore_core.files.preview import preview_items
 from groundscore_schemas.items import PostedItem
 from groundscore_schemas.preview import Preview
 from groundscore_schemas.runs import RunRequest
+from groundscore_schemas.uploads import UploadForm
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest, Limit
@@ -16,7 +17,7 @@ from groundscore_service.submission import read_run_request
 from groundscore_service.uploads import read_upload
 from groundscore_store.access import Permission
 
-_BODIES = RunRequest[PostedItem]
+_BODIES = {"application/json": RunRequest[PostedItem], "multipart/form-data": UploadForm}
 _EXAMPLE = {"items": [{"answer": "The ferry leaves every hour [1].", "sources": ["It leaves every forty minutes."]}]}
 
 

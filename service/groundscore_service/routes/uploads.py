@@ -6,6 +6,7 @@ from litestar import Response, post
 
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ScoredRun
+from groundscore_schemas.uploads import UploadForm
 from groundscore_service import submission
 from groundscore_service.auth import needs
 from groundscore_service.context import AnyRequest, App, IdempotencyKey, Prefer, Who
@@ -15,7 +16,7 @@ from groundscore_store.access import Permission
 
 @post(
     "/v1/runs/upload",
-    opt=needs(Permission.SUBMIT, body="multipart/form-data", responses=submission.RESPONSES),
+    opt=needs(Permission.SUBMIT, body={"multipart/form-data": UploadForm}, responses=submission.RESPONSES),
 )
 async def upload_run(
     request: AnyRequest, services: App, caller: Who, prefer: Prefer = None, idempotency_key: IdempotencyKey = None
