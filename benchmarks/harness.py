@@ -1,14 +1,17 @@
 """What the benchmarks share: the real service in processes of its own, and seeded answers."""
 
 import contextlib
+import itertools
 import json
 import os
 import random
+import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+import msgspec
 import psutil
 
 from groundscore_cli.embedded.state import ready_service
@@ -37,13 +40,11 @@ class Live:
     def post_in_parts(self, items, part=2_000, **options):
         """Post any number of items, given as an iterable, and return the run's id."""
         run_id = self.api.post("/v1/runs", json={"items": [], "open": True, "judge": "rule", **options}).json()["id"]
-        batch = []
-        for item in items:
-            batch.append(item)
-            if len(batch) == part:
-                self.api.post(f"/v1/runs/{run_id}/items", json={"items": batch, "open": True}).raise_for_status()
-                batch = []
-        self.api.post(f"/v1/runs/{run_id}/items", json={"items": batch}).raise_for_status()
+        remaining, more = iter(items), True
+        while more:
+            batch = list(itertools.islice(remaining, part))
+            body = msgspec.json.encode({"items": batch, "open": (more := len(batch) == part)})
+            self.api.post(f"/v1/runs/{run_id}/items", content=body).raise_for_status()
         return run_id
 
     def wait(self, run_id):
@@ -104,3 +105,7 @@ def timed(work):
 def peak_megabytes(pid):
     status = Path(f"/proc/{pid}/status").read_text()
     return round(int(status.partition("VmHWM:")[2].split()[0]) / 1024)
+
+
+def percentile(values, percent):
+    return statistics.quantiles(values, n=100, method="inclusive")[percent - 1]

@@ -1,0 +1,68 @@
+"""One very large run with `rule`: its rate against a small run's, memory, and how the service answers meanwhile.
+
+    python -m benchmarks.large_run [--answers 1000000]
+"""
+
+import argparse
+import json
+import threading
+import time
+
+
+from benchmarks.harness import answers, live_service, peak_megabytes, percentile, timed
+
+PART, SMALL = 2_000, 10_000
+
+
+def score_in_parts(live, count):
+    """Answers a second, from the first POST to the scorecard. Making new text would take a core, so parts repeat it."""
+    items = list(answers(SMALL))
+    started = time.perf_counter()
+    numbered = (items[number % SMALL] | {"id": f"answer-{number}"} for number in range(count))
+    run = live.wait(live.post_in_parts(numbered, PART, cache=False))
+    assert live.api.get(f"/v1/runs/{run['id']}/scorecard").json()["counts"]["scored"] == count
+    return count / (time.perf_counter() - started), run["id"]
+
+
+def main(count):
+    with live_service() as live:
+        live.api.score(list(answers(200, seed=9)))
+        small_rate, _ = score_in_parts(live, SMALL)
+        singles, done, single = [], threading.Event(), list(answers(1, seed=5))
+
+        def probe():
+            while not done.wait(1):
+                singles.append(timed(lambda: live.api.score(single))[0])
+
+        (probing := threading.Thread(target=probe, daemon=True)).start()
+        rate, run_id = score_in_parts(live, count)
+        done.set()
+        probing.join()
+        reads = {
+            "scorecard": "scorecard",
+            "first_page": "items",
+            "last_page": f"items?after=answer-{count - 101}",
+            "page_of_1000": f"items?limit=1000&after=answer-{count // 2}",
+            "common_finding": "items?finding=in_no_source&tag=risk=high",
+            "absent_finding": "items?finding=unjudged",
+            "absent_tag": "items?tag=risk=none",
+        }
+        path = f"/v1/runs/{run_id}"
+        return {
+            "answers": count,
+            "per_second": round(rate),
+            "share_of_small_rate": round(rate / small_rate, 2),
+            "one_answer_meanwhile_p95_ms": round(1000 * percentile(singles, 95)),
+            "read_ms": {
+                name: round(1000 * timed(lambda query=query: live.api.get(f"{path}/{query}").raise_for_status())[0])
+                for name, query in reads.items()
+            },
+            "worker_peak_mb": peak_megabytes(live.workers()[0].pid),
+            "api_peak_mb": peak_megabytes(live.process.pid),
+        }
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--answers", type=int, default=1_000_000)
+    print(json.dumps(main(parser.parse_args().answers)))

@@ -1,0 +1,59 @@
+"""Intake, scoring with `rule`, the latency of one answer, and start-up, on the embedded service.
+
+    python -m benchmarks.throughput
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
+from benchmarks.harness import answers, live_service, peak_megabytes, percentile, timed, write_jsonl
+from tests.support.service import GROUNDSCORE
+
+BATCH = 10_000
+
+
+def over_http():
+    with live_service() as live:
+        live.api.score(list(answers(200, seed=9)))
+        accepted, scored = [], []
+        for seed in range(3):
+            body = json.dumps({"judge": "rule", "cache": False, "items": list(answers(BATCH, seed))}).encode()
+            posting, response = timed(lambda body=body: live.api.post("/v1/runs", content=body))
+            waiting, run = timed(lambda response=response: live.wait(response.json()["id"]))
+            reading, scorecard = timed(lambda run=run: live.api.get(f"/v1/runs/{run['id']}/scorecard").json())
+            assert scorecard["counts"]["scored"] == BATCH
+            accepted.append(BATCH / posting)
+            scored.append(BATCH / (posting + waiting + reading))
+        singles = [timed(lambda item=item: live.api.score([item], cache=False))[0] for item in answers(300, seed=5)]
+        return {
+            "answer_bytes": len(body) // BATCH,
+            "accepted_per_second": round(statistics.median(accepted)),
+            "scored_per_second": round(statistics.median(scored)),
+            "one_answer_ms": {name: round(1000 * percentile(singles, p), 1) for name, p in (("p50", 50), ("p95", 95))},
+            "worker_peak_mb": peak_megabytes(live.workers()[0].pid),
+            "api_peak_mb": peak_megabytes(live.process.pid),
+        }
+
+
+def from_a_stopped_service():
+    with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {"GROUNDSCORE_DATA_DIR": f"{folder}/data"}
+        score = ("score", write_jsonl(Path(folder) / "ten.jsonl", answers(10)), "--judge=rule")
+
+        def seconds(*arguments):
+            command = [*GROUNDSCORE, *arguments]
+            return round(timed(lambda: subprocess.run(command, env=env, check=True, capture_output=True))[0], 2)
+
+        return {
+            "help_seconds": statistics.median(seconds("--help") for _ in range(5)),
+            "first_score_seconds": seconds(*score),
+            "score_seconds": statistics.median(seconds(*score) for _ in range(5)),
+        }
+
+
+if __name__ == "__main__":
+    print(json.dumps(over_http() | from_a_stopped_service()))
