@@ -8,7 +8,8 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Label, Metric, Name
 from groundscore_schemas.gold import PairText
-from groundscore_schemas.runs import RunCounts, RunStatus, check_budget
+from groundscore_schemas.runs import RunCounts, RunStatus
+from groundscore_schemas.spend import check_budget
 from groundscore_schemas.trust import Trust
 
 Control = Literal["repeat", "evidence_first", "evidence_last", "sources_first", "sources_last"]

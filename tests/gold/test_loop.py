@@ -77,6 +77,8 @@ def test_from_a_run_to_a_validated_judge_and_corrected_scores(project, api):
     last = scorecard(api, run_id)
     assert (last["trust"]["status"], last["trust"]["gold_set"], last["revision"]) == ("validated", "support", 3)
     assert last["corrected"] == revised["corrected"]
+    assert last["corrected"]["recall"]["denominator"] == 240
+    assert project.cli("audit", "check").exit_code == 0
 
     for change in (
         "UPDATE gold_pairs SET label = 'PARTIAL' WHERE version_id = $1",

@@ -64,7 +64,12 @@ def export(reference: str, output: BinaryIO) -> None:
         pairs = list(api.each(f"/v1/gold-versions/{version.id}/pairs", ShownPair))
     for pair in pairs:
         if text := pair.text:
-            record = {"id": pair.id, "claim": text.claim, "source": text.sources, "label": pair.label}
+            record: dict[str, object] = {
+                "id": pair.id,
+                "claim": text.claim,
+                "source": text.sources,
+                "label": pair.label,
+            }
             record |= {"question": text.question, "tags": pair.tags, "hard": pair.hard, "group": pair.group}
             output.write(msgspec.json.encode(record) + b"\n")
     if erased := sum(pair.text is None for pair in pairs):

@@ -55,7 +55,7 @@ def correct(
         for at, name in enumerate(_RATIOS)
     }
     labels_an_answer = sum(len(answer.labels) for answer in inputs.answers) / len(inputs.answers)
-    more = {name: estimate and answers_needed(estimate, inputs.width) for name, estimate in estimates.items()}
+    more = {name: answers_needed(each, inputs.width) if each else None for name, each in estimates.items()}
     return Corrected(
         id=inputs.id,
         **{name: corrected_metric(estimate) for name, estimate in estimates.items()},

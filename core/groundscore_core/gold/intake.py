@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw
 
 from groundscore_core.gold.versions import Draft, NewPair
-from groundscore_core.intake import Locate
+from groundscore_core.intake import refusal
 from groundscore_core.strict_json import decode, first_elements, validation_fault
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, TooLarge
@@ -27,7 +27,9 @@ def read_import(body: bytes) -> Draft:
     return Draft(request.name, admit_pairs(request.pairs), request.guideline, request.labelled_by, request.append)
 
 
-def admit_pairs(posted: Iterable[Raw | dict[str, Any]], locate: Locate = _in_request) -> list[NewPair]:
+def admit_pairs(
+    posted: Iterable[Raw | dict[str, Any]], locate: Callable[[int, str], str] = _in_request
+) -> list[NewPair]:
     """Validate the pairs whole. One without an id is numbered by its position, from 1."""
     pairs: list[NewPair] = []
     faults: list[Fault] = []
@@ -48,8 +50,7 @@ def admit_pairs(posted: Iterable[Raw | dict[str, Any]], locate: Locate = _in_req
         if len(faults) == _FAULTS_SHOWN:
             break
     if faults:
-        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-        raise Invalid(f"The pairs were refused. {faults[0].location}: {faults[0].message}{more}.", faults)
+        raise refusal(faults)
     if not pairs:
         raise Invalid("A gold version needs at least one pair.")
     return pairs
@@ -65,7 +66,7 @@ def _decoded(entry: Raw | dict[str, Any]) -> PostedGoldPair:
 def _refuse_long_list(fields: dict[str, Raw], name: str, limit: int) -> None:
     """msgspec checks a list's length only after building it, which for millions of entries takes gigabytes."""
     raw = memoryview(fields.get(name, Raw()))
-    if len(raw) > 1_000_000 and raw[:1] == b"[" and len(first_elements(fields[name], limit + 1)) > limit:
+    if len(raw) > 1_000_000 and bytes(raw[:1]) == b"[" and len(first_elements(fields[name], limit + 1)) > limit:
         raise TooLarge(f"`{name}` may hold at most {limit:,} entries.")
 
 

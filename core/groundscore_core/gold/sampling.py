@@ -37,7 +37,7 @@ def draw(population: Mapping[int, StratumKey], size: int, seed: int, taken: Coll
         if position not in taken:
             free[key].append(position)
     earlier = {key: sizes[key] - len(free[key]) for key in sizes}
-    drawn = {}
+    drawn: dict[int, float] = {}
     for key, total in _allocate(sizes, earlier, size).items():
         drawn |= dict.fromkeys(shuffled(free[key], seed, total - earlier[key]), total / sizes[key])
     return drawn

@@ -48,7 +48,7 @@ def recall(gold: Flags, predicted: Flags) -> Statistic | None:
 
 
 def f1(gold: Flags, predicted: Flags) -> Statistic | None:
-    return ratio(2.0 * (gold & predicted), 1.0 * gold + predicted)
+    return ratio(2 * (gold & predicted).astype(np.float64), gold.astype(np.float64) + predicted)
 
 
 def balanced_accuracy(gold: Flags, predicted: Flags) -> Statistic | None:

@@ -42,7 +42,7 @@ class Estimate:
     weight: float
     variance: float
     run_variance: float
-    mean_denominator: float
+    denominator: float
     labelled: int
     answers: int
     strata: int
@@ -84,19 +84,18 @@ def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Es
     if answers > labelled:
         variance = max(variance, (_UNSEEN_ERRORS / labelled) ** 2)
     scale = float(bottom) ** 2
-    return Estimate(
-        value, weight, variance / scale, run_variance / scale, float(bottom), labelled, answers, len(strata)
-    )
+    total = sum(float(stratum.human[:, 1].sum() + stratum.others[:, 1].sum()) for stratum in strata)
+    return Estimate(value, weight, variance / scale, run_variance / scale, total, labelled, answers, len(strata))
 
 
 def corrected_metric(estimate: Estimate | None, basis: str = "sampled_labels") -> Metric:
-    """The numerator and denominator are estimates for the whole run."""
+    """The denominator is the whole run's, and the numerator what the estimate makes of it."""
     if estimate is None:
         return Metric(None, None, None, 0, 0, basis)
     rate = min(1.0, max(0.0, estimate.value))
     degrees = estimate.labelled - estimate.strata
     low, high = rate_interval(rate, estimate.variance, degrees + 1) if degrees > 0 else (None, None)
-    denominator = estimate.mean_denominator * estimate.answers
+    denominator = max(0.0, estimate.denominator)
     return Metric(
         round(rate, DIGITS), low, high, count(round(rate * denominator, 2)), count(round(denominator, 2)), basis
     )

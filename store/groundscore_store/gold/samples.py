@@ -78,6 +78,7 @@ class SampleState:
 
     def annotator(self, caller: Caller, name: str | None = None) -> Annotator:
         """The caller, or the person that an admin acts for. One who has not begun has no id yet."""
+        name = (name or "").strip() or None
         caller.require(Permission.LABEL if name is None else Permission.ADMINISTER)
         for each in self.annotators:
             if (each.name == name) if name else (each.actor == caller.actor and not each.named):
