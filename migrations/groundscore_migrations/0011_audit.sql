@@ -58,7 +58,9 @@ CREATE TABLE texts (
     salt bytea,
     body bytea,
     PRIMARY KEY (digest, origin, position)
-);
+) WITH (toast_tuple_target = 8160);
+-- Compression would take most of the time of a gold import.
+ALTER TABLE texts ALTER body SET STORAGE EXTERNAL;
 CREATE INDEX ON texts (origin, position);
 
 CREATE TABLE text_copies (
