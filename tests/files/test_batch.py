@@ -178,6 +178,7 @@ def test_jsonl_is_read_a_line_at_a_time():
     assert peak < len(stream.getvalue()) / 5
 
 
+@pytest.mark.filterwarnings("ignore:invalid escape sequence")
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(st.sampled_from(sorted(SAVED)), st.data())
 def test_a_damaged_file_is_read_or_refused(way, data):

@@ -14,7 +14,7 @@ from groundscore_core.files.workbook import read_workbook
 
 _SAMPLE_BYTES = 64 * 1024
 _LONG_ASCII = re.compile(rb"([\x01-\x7f]{4})[\x01-\x7f]{16,}([\x01-\x7f]{4})")
-_JSON = re.compile(r"""\{|\[\s*[{\]]""")
+_JSON = re.compile(r"(?:(?://|#|```).*+\s*+)*+(?:\{|\[\s*[{\]])")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "This is an old .xls workbook, or has a password. Save it as .xlsx without one.",
