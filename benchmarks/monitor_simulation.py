@@ -1,6 +1,6 @@
 """False alarms and delays of a monitor's detector on simulated streams.
 
-python benchmarks/monitor_simulation.py [--streams 500] [--history 100000]
+python -m benchmarks.monitor_simulation [--streams 500] [--history 100000] [--metrics 1]
 """
 
 import argparse
@@ -37,8 +37,8 @@ class Stream:
         good = rng.binomial(total, rng.beta(rates * spread, (1 - rates) * spread))
         return good.astype(float), total.astype(float)
 
-    def answers_until_turn(self, rng, detector, rate, limit=4_000):
-        _, turns = advance(detector, *self.draw(rng, rate, limit), self.threshold)
+    def answers_until_turn(self, rng, detector, rate, rules=1, limit=4_000):
+        _, turns = advance(detector, *self.draw(rng, rate, limit), self.threshold, rules)
         return turns[0] + 1 if turns else np.inf
 
 
@@ -58,17 +58,19 @@ STREAMS = [
 ]
 
 
-def simulate(stream, streams, history, seed=0):
+def simulate(stream, streams, history, seed=0, rules=1):
     """The share of streams with a false alarm, then median delays in answers after such a history."""
     rng = np.random.default_rng(seed)
     alarms, delays = 0, {"10 under": [], "5 under": [], "30 under": [], "recovery": []}
     for _ in range(streams):
-        detector, turns = advance(Detector(), *stream.draw(rng, stream.threshold, history), stream.threshold)
+        detector, turns = advance(Detector(), *stream.draw(rng, stream.threshold, history), stream.threshold, rules)
         if turns:
             alarms += 1
             continue
         for points in (10, 5, 30):
-            delays[f"{points} under"].append(stream.answers_until_turn(rng, detector, stream.threshold - points / 100))
+            delays[f"{points} under"].append(
+                stream.answers_until_turn(rng, detector, stream.threshold - points / 100, rules)
+            )
         above = min(stream.threshold + 0.05, (1 + stream.threshold) / 2)
         delays["recovery"].append(stream.answers_until_turn(rng, Detector(True, moments=detector.moments), above))
     return alarms / streams, {name: float(np.median(values)) for name, values in delays.items()}
@@ -78,9 +80,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--streams", type=int, default=500)
     parser.add_argument("--history", type=int, default=100_000)
+    parser.add_argument("--metrics", type=int, default=1, help="how many metrics share the false-alarm chance")
     options = parser.parse_args()
     for seed, stream in enumerate(STREAMS):
-        false_alarms, delays = simulate(stream, options.streams, options.history, seed)
+        false_alarms, delays = simulate(stream, options.streams, options.history, seed, options.metrics)
         print(f"{stream}: false alarms {false_alarms:.1%}, median delays {delays}", flush=True)
 
 

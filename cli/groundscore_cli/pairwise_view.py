@@ -50,12 +50,12 @@ def _print_report(result: PairwiseResult) -> None:
     if people and people.kappa.value is not None:
         out.print(f"Cohen's kappa with people: {people.kappa.value:.2f}\n")
     slices = (
-        (f"{tag}={value}", *_cells(part.overall)[:-1], *([percent(part.agreement.value)] if people else []))
+        (f"{tag}={value}", *_cells(part.overall)[3:-1], *([percent(part.agreement.value)] if people else []))
         for tag, parts in report.slices.items()
         for value, part in parts.items()
         if len(parts) > 1
     )
-    print_table("Overall, by slice", ("Slice", *_CONTEST[:-1], *(["Agrees with people"] if people else [])), slices)
+    print_table("Overall, by slice", ("Slice", *_CONTEST[3:-1], *(["Agrees with people"] if people else [])), slices)
 
 
 def _cells(contest: Contest) -> tuple[object, ...]:

@@ -1,4 +1,5 @@
 -- `settings` is the NewMonitor as JSON. `watches` is what the detectors remember, by metric.
+-- `quiet_at` is when its data will next go stale. It is cleared once that has been announced.
 CREATE TABLE monitors (
     id text COLLATE "C" PRIMARY KEY,
     project_id text COLLATE "C" NOT NULL REFERENCES projects,
@@ -7,6 +8,7 @@ CREATE TABLE monitors (
     settings bytea NOT NULL,
     watches bytea NOT NULL DEFAULT '{}',
     problem text,
+    quiet_at timestamptz,
     created_at timestamptz NOT NULL DEFAULT now(),
     archived_at timestamptz
 ) WITH (fillfactor = 50);

@@ -39,5 +39,7 @@ BEGIN
 END $$;
 
 CREATE TRIGGER fill_outbox AFTER INSERT ON events FOR EACH ROW
-    WHEN (NEW.type IN ('run.finished', 'gate.decided', 'monitor.alerted', 'monitor.recovered', 'webhook.tested'))
+    WHEN (NEW.type IN (
+        'run.finished', 'gate.decided', 'monitor.alerted', 'monitor.recovered', 'monitor.went_quiet', 'webhook.tested'
+    ))
     EXECUTE FUNCTION fill_outbox();

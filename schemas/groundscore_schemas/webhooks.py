@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, field
 
 from groundscore_schemas.items import Line
 
-Topic = Literal["run.finished", "gate.decided", "monitor.alerted", "monitor.recovered"]
+Topic = Literal["run.finished", "gate.decided", "monitor.alerted", "monitor.recovered", "monitor.went_quiet"]
 DeliveryStatus = Literal["pending", "delivered", "failed"]
 
 TOPICS: tuple[Topic, ...] = get_args(Topic)

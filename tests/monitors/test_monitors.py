@@ -71,11 +71,15 @@ def test_old_answers_and_answers_that_say_nothing_are_no_data(api):
     assert eventually(lambda: settled(api)["status"] == "no_data")
 
 
-def test_silence_does_not_end_an_alert(service, api):
-    create(api, stale_after_seconds=1)
-    send(api, [BAD] * 40)
-    service.sql("SELECT pg_sleep(1.1)")
-    assert settled(api)["status"] == "alerting"
+def test_silence_is_announced_and_does_not_end_an_alert(api):
+    with Receiver() as receiver:
+        hook = api.post("/v1/webhooks", json={"url": receiver.url, "events": ["monitor.went_quiet"]}).json()
+        create(api)
+        send(api, [BAD] * 40)
+        settled(api)
+        api.patch(PATH, json={"stale_after_seconds": 1}).raise_for_status()
+        (message,) = eventually(lambda: receiver.messages(hook["secret"]))
+    assert (message["data"]["name"], settled(api)["status"]) == ("bot", "alerting")
 
 
 def test_a_new_monitor_just_under_its_threshold_is_not_called_healthy(api):

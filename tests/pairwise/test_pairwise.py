@@ -80,6 +80,14 @@ def test_the_judge_is_measured_against_people_without_seeing_their_choice(api, m
     assert judge(api, pairs=PAIRS)["cost"]["calls"] == 0
 
 
+def test_a_pairwise_run_passes_the_audit_check(project, api, mock, tmp_path):
+    run_id = judge(api, pairs=PAIRS)["id"]
+    (tmp_path / "key").write_text(project.cli("audit", "key").stdout)
+    project.cli("audit", "export", run_id, "-o", tmp_path / "bundle.zip")
+    verified = project.cli("audit", "verify", tmp_path / "bundle.zip", "--key", tmp_path / "key")
+    assert verified.exit_code == 0, verified.output
+
+
 def test_two_runs_are_judged_blind_on_their_shared_questions(api, mock):
     result = judge(api, **two_runs(api))
     report = result["report"]

@@ -158,6 +158,8 @@ def test_a_message_arrives_after_its_sender_is_killed_in_mid_request(fresh_setti
                     eventually(lambda: receiver.requests, 60)
                 finally:
                     worker.kill()
+            # Spares the test the wait for the dead sender's lease.
+            service.sql("UPDATE webhook_deliveries SET next_attempt_at = next_attempt_at - $1::interval", sender.LEASE)
         with Service(fresh_settings):
             eventually(lambda: len(receiver.requests) == 2)
     first, second = receiver.messages(hook["secret"])

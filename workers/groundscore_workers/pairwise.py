@@ -2,7 +2,7 @@ import asyncio
 from functools import partial
 
 from groundscore_core.llm.layout import TooLong
-from groundscore_core.pairwise.pairs import as_pair, people_prefer, shown_tags
+from groundscore_core.pairwise.pairs import as_pair, people_prefer
 from groundscore_core.pairwise.prompt import fit, prompt, read_reply
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import LlmSpec
@@ -43,7 +43,7 @@ class PairScorer:
             status="scored",
             abstained=False,
             statements=[],
-            tags=shown_tags(item.tags),
+            tags=item.tags,
             preference=Preference(a_first.value, b_first.value, len(pair.a), len(pair.b), people_prefer(item)),
             notes=notes,
             cached=a_first.cached and b_first.cached,

@@ -1,7 +1,7 @@
 """What a monitor remembers of each metric, and the state that follows from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -74,6 +74,13 @@ def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetim
         last_answer_at=watch.last_answer_at,
         alerting_since=watch.alerting_since,
     )
+
+
+def next_stale(watches: Iterable[Watch], patience_seconds: int, now: datetime) -> datetime | None:
+    """When the first metric that still has fresh data will cease to."""
+    patience = timedelta(seconds=patience_seconds)
+    ends = (watch.last_answer_at + patience for watch in watches if watch.last_answer_at)
+    return min((end for end in ends if end > now), default=None)
 
 
 def worst(statuses: Iterable[Status]) -> Status:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import asyncpg
 import msgspec
 
-from groundscore_core.monitoring.watch import Turn, observe
+from groundscore_core.monitoring.watch import Turn, next_stale, observe
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.monitors import Alert, NewMonitor
 from groundscore_schemas.results import ItemResult
@@ -32,6 +32,19 @@ async def tend_monitor(db: Pool, monitor_id: str) -> None:
     await _give_up_paused(db, monitor_id)
     async with transaction(db) as conn:
         await _observe(conn, monitor_id)
+
+
+async def announce_silences(db: Pool) -> None:
+    """A monitor whose feed or judge has died can raise no alert, so that is said once, as an event of its own."""
+    silent = "quiet_at < now() AND archived_at IS NULL"
+    if not await db.fetchval(f"SELECT true FROM monitors WHERE {silent} LIMIT 1"):
+        return
+    async with transaction(db) as conn:
+        for monitor_id, project_id, name, problem in await conn.fetch(
+            f"UPDATE monitors SET quiet_at = NULL WHERE {silent} RETURNING id, project_id, name, problem"
+        ):
+            caller = Caller.system(project_id)
+            await record_event(conn, caller, "monitor.went_quiet", monitor_id, name=name, problem=problem)
 
 
 async def _give_up_paused(db: Pool, monitor_id: str) -> None:
@@ -71,10 +84,11 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
     for turn in () if monitor["archived_at"] else turns:
         await _raise_alert(conn, monitor, settings, turn, run_id=tallies.ids[turn.row].partition("/")[0])
     await conn.execute(
-        "UPDATE monitors SET watches = $2, problem = $3 WHERE id = $1",
+        "UPDATE monitors SET watches = $2, problem = $3, quiet_at = coalesce($4, quiet_at) WHERE id = $1",
         monitor_id,
         msgspec.json.encode(watches),
         await _problem(conn, runs[-1], monitor["problem"]),
+        next_stale(watches.values(), settings.stale_after_seconds, datetime.now(UTC)),
     )
     await conn.execute(
         """

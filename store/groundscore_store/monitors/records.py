@@ -76,7 +76,13 @@ async def change_monitor(db: Pool, caller: Caller, reference: str, change: Monit
         refuse_if_archived(_monitor(row))
         settings = structs.replace(decode_settings(row["settings"]), **changed)
         _check_priced(settings, await get_judge_version(conn, caller.project_id, row["judge_version_id"]))
-        await conn.execute("UPDATE monitors SET settings = $2 WHERE id = $1", row["id"], msgspec.json.encode(settings))
+        longer = timedelta(seconds=settings.stale_after_seconds - _monitor(row).stale_after_seconds)
+        await conn.execute(
+            "UPDATE monitors SET settings = $2, quiet_at = quiet_at + $3 WHERE id = $1",
+            row["id"],
+            msgspec.json.encode(settings),
+            longer,
+        )
         await record_event(conn, caller, "monitor.changed", row["id"], settings=settings)
         return await get_monitor(conn, caller, row["id"])
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from groundscore_core.decisions.pairing import Matching
 from msgspec import Raw
 
+from groundscore_core.decisions.pairing import Matching
 from groundscore_core.intake import Batch
 from groundscore_core.pairwise.pairs import pair_of
 from groundscore_core.pairwise.posted import admit_pairs

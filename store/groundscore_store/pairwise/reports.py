@@ -3,6 +3,7 @@
 import asyncpg
 import msgspec
 
+from groundscore_core.pairwise.pairs import shown_tags
 from groundscore_core.pairwise.prompt import CRITERIA
 from groundscore_core.pairwise.report import Judged, pairwise_report, winner
 from groundscore_schemas.common import Page
@@ -38,7 +39,9 @@ async def pairwise_result(db: Queryable, caller: Caller, run_id: str) -> Pairwis
     groups = await db.fetchval("SELECT groups FROM pairwise_runs WHERE run_id = $1", run_id)
     rows = await db.fetch("SELECT labels FROM results WHERE run_id = $1 AND scored ORDER BY position", run_id)
     results = (_decode(labels) for (labels,) in rows)
-    judged = [Judged(each.preference, each.tags, groups[each.position]) for each in results if each.preference]
+    judged = [
+        Judged(each.preference, shown_tags(each.tags), groups[each.position]) for each in results if each.preference
+    ]
     counts = found.run.counts
     report = await off_loop(len(judged) * 500, pairwise_report, judged, counts.items, counts.unjudged)
     return PairwiseResult(found.id, found.run, found.run_a, found.run_b, report, await run_cost(db, run_id))

@@ -2,7 +2,7 @@
 
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure
-from groundscore_store.monitors.observing import busy_monitors, tend_monitor
+from groundscore_store.monitors.observing import announce_silences, busy_monitors, tend_monitor
 
 INTERVAL = 0.25
 
@@ -13,3 +13,4 @@ async def run(backend: Backend) -> None:
             await tend_monitor(backend.db, monitor_id)
         except Exception as error:
             log_failure(f"Tending {monitor_id}", error)
+    await announce_silences(backend.db)

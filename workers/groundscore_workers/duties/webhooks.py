@@ -55,7 +55,9 @@ async def _deliver(backend: Backend, message: Outgoing) -> None:
     checkpoint = await checkpoint_covering(backend.db, message.project_id, message.event_id, wait=SEAL_WAIT_SECONDS)
     event = msgspec.json.decode(message.event)
     at = datetime.fromisoformat(event["at"])
-    body = WebhookMessage(event["type"], at, event["id"], event["subject"], event["data"], checkpoint)
+    # `rows` binds the event to the database, and means nothing to a receiver.
+    data = {name: value for name, value in event["data"].items() if name != "rows"}
+    body = WebhookMessage(event["type"], at, event["id"], event["subject"], data, checkpoint)
     attempt = await _post(parse_networks(backend.settings.allowed_networks), message, msgspec.json.encode(body))
     retry_in = None
     if message.tries < len(RETRY_DELAYS) and attempt.status_code != _GONE:
