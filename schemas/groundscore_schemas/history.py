@@ -9,7 +9,8 @@ from msgspec import Meta, Struct
 from groundscore_schemas.common import Metric, Name
 from groundscore_schemas.gates import Outcome
 from groundscore_schemas.judges import SavedName
-from groundscore_schemas.runs import RunStatus, check_budget
+from groundscore_schemas.runs import RunStatus
+from groundscore_schemas.spend import check_budget
 
 # What tells a run's id from a baseline's name.
 RUN_ID_PREFIX = "run_"

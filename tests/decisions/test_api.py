@@ -5,8 +5,8 @@ import pyromark
 import pytest
 
 from tests.decisions.batches import batch, run_of
+from tests.gold.support import import_gold, measure, pairs
 
-OTHER_JUDGE = {"kind": "panel", "name": "other", "members": ["rule", "rule"]}
 WAIVER = [{"condition": "unvalidated_judge", "reason": "Labels are due on Friday."}]
 
 
@@ -57,7 +57,7 @@ def test_policies_are_versioned(api):
     assert (refused.status_code, api.get("/v1/policies/lax").status_code) == (422, 404)
 
 
-def test_a_history_marks_baselines_gates_and_a_change_of_judge(api):
+def test_a_history_marks_baselines_gates_and_a_change_of_judge(api, provider):
     first = run_of(api, batch(40), system="ferry/bot", version="1")
     second = run_of(api, batch(40, miscited=10), system="ferry/bot", version="2")
     assert api.post("/v1/gates", json={"run": second}).status_code == 404
@@ -72,8 +72,7 @@ def test_a_history_marks_baselines_gates_and_a_change_of_judge(api):
     assert history["trends"]["statements_per_answer"]["values"] == [2, 2]
     assert [(each["id"], each["runs"]) for each in api.get("/v1/systems").json()["data"]] == [("ferry/bot", 2)]
 
-    api.post("/v1/judges", json=OTHER_JUDGE).raise_for_status()
-    again = [api.post(f"/v1/runs/{run}/rejudge", json={"judge": "other"}).json()["id"] for run in (second, first)]
+    again = [api.post(f"/v1/runs/{run}/rejudge", json={"judge": "openai:mock"}).json()["id"] for run in (second, first)]
     assert [api.wait(run)["counts"]["scored"] for run in again] == [40, 40]
     assert gate(api, again[0])["obstacles"][0]["condition"] == "different_judges"
     assert gate(api, again[0], baseline=again[1])["decision"] == "fail"
@@ -135,3 +134,37 @@ def test_roles_and_projects_are_kept_apart(project, api, service):
             stranger.post(f"/v1/runs/{run}/rejudge", json={"judge": "rule"}),
         ]
     assert {response.status_code for response in responses} == {404}
+
+
+def test_a_validated_judge_needs_no_waiver_and_shows_its_record_to_buyers(api):
+    runs = [run_of(api, batch(3), system=name) for name in ("acme", "zenith")]
+    measure(api, import_gold(api, "support", pairs(60))["id"])
+    decision = gate(api, runs[1], baseline=runs[0], waivers=[])
+    assert (decision["decision"], decision["obstacles"]) == ("pass", [])
+    (judge,) = api.post("/v1/vendor-reports", json={"runs": runs}).json()["judges"]
+    assert (judge["trust"]["kappa"]["value"], judge["gold_set"]["strata"]) == (1, {"risk": {"low": 60}})
+
+
+def test_erasure_reaches_a_run_judged_again_and_a_regression_set(api):
+    first = run_of(api, batch(31), system="bot")
+    api.post("/v1/baselines", json={"run": first}).raise_for_status()
+    api.post("/v1/regression-sets", json={"name": "core", "run": first}).raise_for_status()
+    again = api.wait(api.post(f"/v1/runs/{first}/rejudge", json={"judge": "rule"}).json()["id"])["id"]
+    api.post("/v1/erasures", json={"item_ids": ["q0"], "run": first}).raise_for_status()
+    assert api.get(f"/v1/runs/{again}/items").json()["data"][0]["erased"]
+    assert api.get("/v1/regression-sets/core/questions").json()["data"][0]["id"] == "q1"
+    decision = gate(api, run_of(api, batch(31), system="bot"))
+    assert (decision["decision"], decision["pairing"]["method"]) == ("pass", "mixed")
+    later = api.post(f"/v1/runs/{first}/rejudge", json={"judge": "rule"}).json()
+    assert (later["counts"]["items"], "erased: 1" in later["warnings"][0]) == (30, True)
+
+
+def test_runs_with_nothing_to_score_get_an_answer_and_no_error(api):
+    empty = api.post("/v1/runs", json={"items": [], "judge": "rule", "open": True}).json()["id"]
+    blank, full = run_of(api, [item | {"answer": ""} for item in batch(40)]), run_of(api, batch(40))
+    pairs_of_runs = [(empty, empty), (empty, full), (full, empty), (blank, blank), (blank, full)]
+    decisions = [gate(api, run, baseline=baseline)["decision"] for run, baseline in pairs_of_runs]
+    assert decisions == ["inconclusive"] * 3 + ["pass", "fail"]
+    assert {api.post("/v1/vendor-reports", json={"runs": runs}).status_code for runs in pairs_of_runs} == {201}
+    paths = ("policies/%00", "policies/a@99999999999", "history?system=%00", "gates?after=%00", "regression-sets/%00")
+    assert all(api.get(f"/v1/{path}").is_client_error for path in paths)

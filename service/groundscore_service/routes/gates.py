@@ -9,7 +9,7 @@ from groundscore_core.decisions import summaries
 from groundscore_schemas.common import Page
 from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, NewPolicy, PolicyVersion
 from groundscore_service.auth import needs
-from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_service.context import After, App, Db, Limit, Payload, Who
 from groundscore_store.access import Permission
 from groundscore_store.decisions import gates, policies
 
@@ -21,13 +21,13 @@ _POLICY = {"name": "release", "rules": [{"metric": "faithfulness", "margin": 0.0
 
 
 @post("/v1/gates", opt=needs(Permission.SUBMIT, example=_GATE))
-async def decide_gate(db: Db, caller: Who, payload: Payload[GateRequest]) -> GateDecision:
+async def decide_gate(services: App, caller: Who, payload: Payload[GateRequest]) -> GateDecision:
     """Gate a run.
 
     Pairs its answers with the baseline's by question, and answers pass, fail or inconclusive. The decision is kept on
     record, with any waivers.
     """
-    return await gates.decide_gate(db, caller, payload)
+    return await gates.decide_gate(services, caller, payload)
 
 
 @get("/v1/gates", opt=needs(Permission.VIEW))

@@ -1,7 +1,7 @@
 """Comparisons and vendor reports, kept as they were made."""
 
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -96,8 +96,8 @@ async def _evidence(db: Queryable, caller: Caller, run: ComparedRun) -> JudgeEvi
     return JudgeEvidence(run.judge, run.judge_version_id, run.trust, gold_set)
 
 
-async def _keep(db: Pool, caller: Caller, kind: type[Kept], compared: SideBySide, **additions: object) -> Kept:
-    stamp = {"id": new_id(_KINDS[kind]), "created_by": caller.actor, "created_at": datetime.now(UTC)}
+async def _keep(db: Pool, caller: Caller, kind: type[Kept], compared: SideBySide, **additions: Any) -> Kept:
+    stamp: dict[str, Any] = {"id": new_id(_KINDS[kind]), "created_by": caller.actor, "created_at": datetime.now(UTC)}
     kept = kind(**msgspec.structs.asdict(compared) | stamp | additions)
     run_ids = [run.id for run in compared.runs]
     async with transaction(db) as conn:

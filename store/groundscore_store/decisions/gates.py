@@ -1,5 +1,6 @@
 """Deciding gates, and keeping each decision on record."""
 
+import contextlib
 from datetime import UTC, datetime
 from functools import partial
 
@@ -7,12 +8,14 @@ import msgspec
 
 from groundscore_core.decisions.gate import decide
 from groundscore_schemas.common import Page
-from groundscore_schemas.errors import NotFound
+from groundscore_schemas.errors import Conflict, NotFound
 from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, GateRuling, Policy
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.rows import bind_rows
+from groundscore_store.audit.sealer import seal_if_able
 from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.backend import Backend
 from groundscore_store.database import Connection, Pool, Queryable, new_id, page_of, transaction
 from groundscore_store.decisions.baselines import find_baseline
 from groundscore_store.decisions.policies import get_policy
@@ -21,11 +24,10 @@ from groundscore_store.decisions.sides import hold_same_items, load_sides, scori
 from groundscore_store.events import record_event
 from groundscore_store.threads import off_loop
 
-_SEALING_SECONDS = 2.0
 
-
-async def decide_gate(db: Pool, caller: Caller, request: GateRequest) -> GateDecision:
+async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) -> GateDecision:
     caller.require(Permission.SUBMIT)
+    db = backend.db
     policy = await get_policy(db, caller, request.policy)
     frozen = await get_regression_set(db, caller, request.regression_set) if request.regression_set else None
     ruling = await _rule(db, caller, request, policy.policy, frozen.run_id if frozen else None)
@@ -39,11 +41,13 @@ async def decide_gate(db: Pool, caller: Caller, request: GateRequest) -> GateDec
     )
     async with transaction(db) as conn:
         await _record(conn, caller, decision, {waiver.condition: waiver.reason for waiver in request.waivers})
-    return await get_decision(db, caller, decision.id, wait=_SEALING_SECONDS)
+    # The decision stands without a checkpoint, and the sealer reports what is wrong with the log.
+    with contextlib.suppress(Conflict):
+        await seal_if_able(db, backend.settings, caller.project_id)
+    return await get_decision(db, caller, decision.id)
 
 
-async def get_decision(db: Queryable, caller: Caller, decision_id: str, wait: float = 0) -> GateDecision:
-    """Waits up to `wait` seconds for a checkpoint to cover it."""
+async def get_decision(db: Queryable, caller: Caller, decision_id: str) -> GateDecision:
     caller.require(Permission.INSPECT)
     row = await db.fetchrow(
         """
@@ -61,7 +65,7 @@ async def get_decision(db: Queryable, caller: Caller, decision_id: str, wait: fl
     reasons = msgspec.json.decode(texts.get(row["waivers_digest"], b"{}"), type=dict[str, str])
     for obstacle in decision.obstacles:
         obstacle.waiver = reasons.get(obstacle.condition)
-    decision.checkpoint = await checkpoint_covering(db, caller.project_id, row["event_id"], wait)
+    decision.checkpoint = await checkpoint_covering(db, caller.project_id, row["event_id"], wait=0)
     return decision
 
 

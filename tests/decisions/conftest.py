@@ -1,0 +1,3 @@
+from tests.gold.conftest import provider
+
+__all__ = ["provider"]
