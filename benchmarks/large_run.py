@@ -1,6 +1,6 @@
 """One very large run with `rule`: its rate against a small run's, memory, and how the service answers meanwhile.
 
-    python -m benchmarks.large_run [--answers 1000000]
+python -m benchmarks.large_run [--answers 1000000]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """One worker against four with a slow provider, on a team's own servers, and four under a limit that binds.
 
-    python -m benchmarks.scale_out
+python -m benchmarks.scale_out
 """
 
 import bisect
@@ -19,7 +19,9 @@ def measure(workers, count, requests_per_minute):
     """Answers a second, and the most calls that the provider saw in any minute."""
     with tempfile.TemporaryDirectory() as folder, MockProvider(latency=LATENCY, keep_requests=False) as provider:
         settings = Path(folder) / "providers.toml"
-        settings.write_text(f"[providers.openai]\nconcurrency = {CONCURRENCY}\nrequests_per_minute = {requests_per_minute}\n")
+        settings.write_text(
+            f"[providers.openai]\nconcurrency = {CONCURRENCY}\nrequests_per_minute = {requests_per_minute}\n"
+        )
         with Team(**provider.environment, GROUNDSCORE_PROVIDERS=str(settings)) as team:
             for _ in range(workers):
                 team.start_worker()

@@ -1,6 +1,6 @@
 """Intake, scoring with `rule`, the latency of one answer, and start-up, on the embedded service.
 
-    python -m benchmarks.throughput
+python -m benchmarks.throughput
 """
 
 import json

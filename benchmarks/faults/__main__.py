@@ -80,7 +80,9 @@ class TeamFaults:
     def __init__(self, team, provider, rng):
         self.team, self.provider, self.rng = team, provider, rng
         self.apis = [team.start_api() for _ in range(2)]
-        self.workers = [team.start_worker([sys.executable, "-m", "benchmarks.faults.crashing_worker"]) for _ in range(2)]
+        self.workers = [
+            team.start_worker([sys.executable, "-m", "benchmarks.faults.crashing_worker"]) for _ in range(2)
+        ]
         self.traffic = Traffic([api.url for api in self.apis], team.client(self.apis[0]).key)
         self.recovery = Recovery(lambda: team.env["GROUNDSCORE_DATABASE_URL"])
 
@@ -107,7 +109,10 @@ class TeamFaults:
         self.team.redis.process.kill()
 
     async def flush_redis(self):
-        with contextlib.suppress(redis.ConnectionError), redis.from_url(self.team.env["GROUNDSCORE_REDIS_URL"]) as server:
+        with (
+            contextlib.suppress(redis.ConnectionError),
+            redis.from_url(self.team.env["GROUNDSCORE_REDIS_URL"]) as server,
+        ):
             server.flushall()
 
     async def provider_outage(self):
@@ -179,7 +184,9 @@ def main():
         ]
     resumed = [watch for watches, _, _ in outcomes for watch in watches]
     problems = [problem for _, found, _ in outcomes for problem in found]
-    problems += [f"Work took {seconds:.0f} s to resume after {name}" for name, seconds in resumed if seconds > RESUME_SECONDS]
+    problems += [
+        f"Work took {seconds:.0f} s to resume after {name}" for name, seconds in resumed if seconds > RESUME_SECONDS
+    ]
     report = {
         "faults": Counter(name for name, _ in resumed),
         "slowest_resume_seconds": {name: round(seconds, 1) for name, seconds in sorted(resumed)},

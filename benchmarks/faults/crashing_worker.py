@@ -6,7 +6,6 @@ from groundscore_cli.main import main
 from groundscore_workers import scorers
 
 
-
 if __name__ == "__main__":
     score = scorers.AnswerScorer.score
 

@@ -27,11 +27,16 @@ def write_backup(settings: Settings, target: Path) -> None:
     """A consistent snapshot, taken while the service runs. The file is its owner's alone, and appears only when whole."""
     key = key_path(settings)
     if not key.exists() and _ask(settings, "SELECT count(*) FROM signing_keys"):
-        raise Failure(f"There is no signing key at {key}. Run this beside the API, or set GROUNDSCORE_SIGNING_KEY_FILE.")
+        raise Failure(
+            f"There is no signing key at {key}. Run this beside the API, or set GROUNDSCORE_SIGNING_KEY_FILE."
+        )
     with tempfile.NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}") as draft:
         with zipfile.ZipFile(draft, "w") as backup:
             dump = ("pg_dump", "--format=custom", "--compress=1")
-            with _program(settings, *dump, stdout=subprocess.PIPE) as pipe, backup.open(DUMP, "w", force_zip64=True) as file:
+            with (
+                _program(settings, *dump, stdout=subprocess.PIPE) as pipe,
+                backup.open(DUMP, "w", force_zip64=True) as file,
+            ):
                 shutil.copyfileobj(pipe, file)
             if key.exists():
                 backup.write(key, KEY)

@@ -25,7 +25,9 @@ def test_a_file_in_parts_gives_the_same_results_as_in_one(project, monkeypatch):
 
 def test_a_bad_last_row_stores_nothing(project, api, tmp_path, monkeypatch):
     monkeypatch.setattr(scoring, "PART_BYTES", 1500)
-    (file := tmp_path / "answers.jsonl").write_bytes(EXAMPLE.read_bytes() + b'{"id": "invoice", "answer": "", "sources": []}')
+    (file := tmp_path / "answers.jsonl").write_bytes(
+        EXAMPLE.read_bytes() + b'{"id": "invoice", "answer": "", "sources": []}'
+    )
     result = project.cli("score", file, "--judge", "rule")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "line 11" in result.stderr and "Duplicate id" in result.stderr

@@ -32,7 +32,9 @@ def test_commands_share_a_service_that_stops_after_them_and_keeps_its_data(data)
     command = [*GROUNDSCORE, "score", EXAMPLE, "--judge", "rule", "--json"]
     together = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
     outputs = [json.loads(process.communicate()[0]) for process in together]
-    assert [(process.returncode, len(output["items"])) for process, output in zip(together, outputs, strict=True)] == [(0, 10)] * 2
+    assert [(process.returncode, len(output["items"])) for process, output in zip(together, outputs, strict=True)] == [
+        (0, 10)
+    ] * 2
     assert not is_running(data)
 
     listed = json.loads(groundscore("runs", "list", "--json").stdout)["data"]
@@ -94,4 +96,6 @@ def test_one_trace_runs_from_the_request_to_the_provider_call_without_text_or_ke
     assert (chunk.name, spans[chunk.parent_span_id].name) == ("score chunk", "POST /v1/runs")
     everything = b"".join(body for _, body in collector.received)
     assert b"groundscore.items" in b"".join(body for path, body in collector.received if path == "/v1/metrics")
-    assert not any(text.encode() in everything for text in ("ferry", "theatre-seats", "博物馆", variables["OPENAI_API_KEY"]))
+    assert not any(
+        text.encode() in everything for text in ("ferry", "theatre-seats", "博物馆", variables["OPENAI_API_KEY"])
+    )

@@ -49,7 +49,10 @@ def test_a_deployment_outlives_its_servers_restarts_and_moves_through_backups(tm
             assert json.loads(team.groundscore("audit", "check", "--json", **embedded).stdout)["ok"]
             assert team.groundscore("backup", two, **embedded).returncode == 0
 
-        moved = {"GROUNDSCORE_DATABASE_URL": team.new_database("moved"), "GROUNDSCORE_DATA_DIR": str(tmp_path / "moved")}
+        moved = {
+            "GROUNDSCORE_DATABASE_URL": team.new_database("moved"),
+            "GROUNDSCORE_DATA_DIR": str(tmp_path / "moved"),
+        }
         assert team.groundscore("restore", two, **moved).returncode == 0
         assert len(original) > 2400 and original <= asyncio.run(records(moved["GROUNDSCORE_DATABASE_URL"]))
         assert (tmp_path / "moved" / "signing.key").read_bytes() == (team.folder / "data" / "signing.key").read_bytes()

@@ -57,7 +57,9 @@ def parts(metric):
 def test_each_metric_follows_its_definition(markers, labels, precision, strict, recall, faithfulness):
     card = scores(judged(f"The mill was built of stone {markers}.", labels))
     support = card.citation_support
-    found = [parts(metric) for metric in (support.precision, support.strict_precision, support.recall, card.faithfulness)]
+    found = [
+        parts(metric) for metric in (support.precision, support.strict_precision, support.recall, card.faithfulness)
+    ]
     assert found == [precision, strict, recall, faithfulness]
 
 
@@ -69,7 +71,11 @@ def test_what_could_not_be_checked_is_shown():
 def test_hallucination_counts_unknown_sources_and_dead_links():
     card = scores(judged("The mill is old [1][2][9].", {"1": S}, dead={"https://example.org/1"}))
     kinds = card.hallucination_parts
-    assert [parts(m) for m in (card.citation_hallucination, kinds.unknown_source, kinds.dead_url)] == [(2, 3), (1, 3), (1, 3)]
+    assert [parts(m) for m in (card.citation_hallucination, kinds.unknown_source, kinds.dead_url)] == [
+        (2, 3),
+        (1, 3),
+        (1, 3),
+    ]
 
 
 def test_both_kinds_of_abstention_error_are_shown():

@@ -140,7 +140,11 @@ async def test_an_item_that_keeps_killing_workers_is_set_aside_alone(queue):
         await add_strike(queue.db, await lease(queue.db, run.id, NOW))
     queue.start_worker()
     await queue.outcome(run)
-    assert [result.status for result in await load_results(queue.db, run.id, range(3))] == ["unjudged", "scored", "scored"]
+    assert [result.status for result in await load_results(queue.db, run.id, range(3))] == [
+        "unjudged",
+        "scored",
+        "scored",
+    ]
 
 
 async def test_an_unavailable_judge_pauses_the_run_with_its_cause(queue, before_judging):

@@ -27,10 +27,15 @@ def test_only_the_default_projects_admin_creates_projects(service, api):
 
 def test_limits_answer_429_and_readiness_reflects_the_queue(fresh_settings, monkeypatch):
     monkeypatch.setenv("GROUNDSCORE_MAX_QUEUED_ITEMS", "2")
-    with Service(replace(fresh_settings, key_requests_per_minute=5), workers=0) as service, service.new_project() as project:
+    with (
+        Service(replace(fresh_settings, key_requests_per_minute=5), workers=0) as service,
+        service.new_project() as project,
+    ):
         poster, reader = project.client(), project.client()
         posts = [poster.post("/v1/runs", json={"items": ITEMS, "judge": "rule"}) for _ in range(3)]
-        assert [(each.status_code, each.headers.get("retry-after")) for each in posts] == [(202, None)] * 2 + [(429, "5")]
+        assert [(each.status_code, each.headers.get("retry-after")) for each in posts] == [(202, None)] * 2 + [
+            (429, "5")
+        ]
         refused = next(each for each in (reader.get("/v1/runs") for _ in range(12)) if each.status_code == 429)
         assert 1 <= int(refused.headers["retry-after"]) <= 60
         assert poster.get("/v1/runs").status_code == 200
@@ -38,7 +43,10 @@ def test_limits_answer_429_and_readiness_reflects_the_queue(fresh_settings, monk
 
 
 def test_without_redis_the_service_is_not_ready_but_loses_nothing(fresh_settings, tmp_path):
-    with Service(replace(fresh_settings, redis_url=f"unix://{tmp_path}/none")) as service, service.new_project() as project:
+    with (
+        Service(replace(fresh_settings, redis_url=f"unix://{tmp_path}/none")) as service,
+        service.new_project() as project,
+    ):
         api = project.client()
         assert (api.get("/healthz").status_code, api.get("/readyz").status_code) == (200, 503)
         assert api.score(ITEMS)["scorecard"]["complete"]

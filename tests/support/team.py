@@ -82,7 +82,12 @@ class Team(contextlib.ExitStack):
         cluster = self.folder / "postgres"
         self._run(self.programs / "initdb", cluster, "--no-sync", "--username=admin", "--encoding=UTF8", "--locale=C")
         (cluster / "pg_hba.conf").write_text("local all admin trust\nhostssl all scorer all scram-sha-256\n")
-        flags = [f"--port={self.port}", "--ssl=on", f"--ssl_cert_file={self.certificate}", f"--ssl_key_file={self.secret}"]
+        flags = [
+            f"--port={self.port}",
+            "--ssl=on",
+            f"--ssl_cert_file={self.certificate}",
+            f"--ssl_key_file={self.secret}",
+        ]
         command = [self.programs / "postgres", "-D", cluster, "-k", self.folder, *flags]
         self.postgres = self._child("postgres", command, signal.SIGINT, **unprivileged())
         eventually(lambda: (pid := cluster / "postmaster.pid").exists() and "\nready" in pid.read_text())
@@ -92,12 +97,25 @@ class Team(contextlib.ExitStack):
     def _start_redis(self):
         port = free_port()
         tls = ["--tls-port", port, "--tls-cert-file", self.certificate, "--tls-key-file", self.secret]
-        flags = ["--port", 0, "--bind", "127.0.0.1", "--tls-auth-clients", "no", "--requirepass", PASSWORD, "--save", ""]
+        flags = [
+            "--port",
+            0,
+            "--bind",
+            "127.0.0.1",
+            "--tls-auth-clients",
+            "no",
+            "--requirepass",
+            PASSWORD,
+            "--save",
+            "",
+        ]
         self.redis = self._child("redis", [valkey_program(load_settings().cache_path), *tls, *flags], **unprivileged())
         return f"rediss://:{quote(PASSWORD, safe='')}@localhost:{port}?ssl_ca_certs={self.certificate}"
 
     def _superuser(self, statement):
-        self._run(self.programs / "psql", "-h", self.folder, "-p", self.port, "-U", "admin", "postgres", "-c", statement)
+        self._run(
+            self.programs / "psql", "-h", self.folder, "-p", self.port, "-U", "admin", "postgres", "-c", statement
+        )
 
     def _run(self, *command):
         subprocess.run(list(map(str, command)), check=True, stdout=self.log, stderr=self.log, **unprivileged())
