@@ -24,7 +24,7 @@ class World:
     fall: float = 0.0
     sensitivity: float = 0.85
     specificity: float = 0.75
-    stratified: bool = False
+    strata: int = 1
 
     @property
     def truth(self):
@@ -42,7 +42,8 @@ UNEVEN = {"lengths": tuple(range(1, 13)), "rate": 0.9, "fall": 0.03}
 WORLDS = {
     "4 pairs an answer": World(),
     "1 to 12 pairs, longer ones worse": World(**UNEVEN),
-    "the same, in 4 strata": World(**UNEVEN, stratified=True),
+    "the same, in 4 strata": World(**UNEVEN, strata=4),
+    "the same, in 12 strata": World(**UNEVEN, strata=12),
     "a judge no better than chance": World(sensitivity=0.7, specificity=0.3),
     "1 pair, a judge that is 98% right": World(lengths=(1,), sensitivity=0.98, specificity=0.98),
     "a true rate of 0.95": World(rate=0.95),
@@ -79,7 +80,7 @@ def simulate(world, labelled, repetitions, seed=0):
     trials = []
     for _ in range(repetitions):
         human, judged = world.draw(rng)
-        groups = (human[:, 1] - 1) // 3 if world.stratified else np.zeros(ANSWERS)
+        groups = (human[:, 1] - 1) * world.strata // max(world.lengths)
         trials.append(intervals(human, judged, groups, labelled))
     return summarise(trials, world.truth)
 

@@ -15,10 +15,18 @@ from groundscore_schemas import limits
 from groundscore_schemas.gold import GoldImport, PostedGoldPair
 from groundscore_schemas.trust import LabelledBy
 
+
+def _guideline(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str | None:
+    try:
+        return file.read().decode("utf-8-sig") if file else None
+    except UnicodeDecodeError:
+        raise click.BadParameter("Save the file as plain text in UTF-8.") from None
+
+
 guideline_option = click.option(
     "--guideline",
-    type=click.File(encoding="utf-8-sig", errors="replace"),
-    callback=lambda _, __, file: file and file.read(),
+    type=click.File("rb"),
+    callback=_guideline,
     help="A UTF-8 text file with the annotators' instructions.",
 )
 labelled_by_option = click.option(

@@ -6,7 +6,7 @@ from textwrap import shorten
 from groundscore_cli.output import out, percent, print_table, printable, warn
 from groundscore_schemas.common import Label, Metric
 from groundscore_schemas.gold import GoldVersion
-from groundscore_schemas.meta import Difference, JudgeScores, MetaCost, MetaReport
+from groundscore_schemas.meta import Difference, JudgeScores, MetaCost, MetaEvaluation, MetaReport
 from groundscore_schemas.trust import Trust
 
 _MISSES_SHOWN = 5
@@ -18,6 +18,10 @@ def figure(estimate: Metric | Difference | None) -> str:
         return "-"
     ends = "" if estimate.low is None else f" ({estimate.low:.2f} to {estimate.high:.2f})"
     return f"{estimate.value:.3f}{ends}"
+
+
+def judge_of(evaluation: MetaEvaluation) -> str:
+    return f"{evaluation.judge} v{evaluation.judge_version}"
 
 
 def price(cost: MetaCost | None) -> str:
@@ -57,7 +61,7 @@ def print_version(version: GoldVersion) -> None:
 
 def print_report(report: MetaReport) -> None:
     evaluation = report.evaluation
-    title = f"{evaluation.judge} on {evaluation.gold_set}@{evaluation.gold_version} ({report.id})"
+    title = f"{judge_of(evaluation)} on {evaluation.gold_set}@{evaluation.gold_version} ({report.id})"
     names = ("f1", "kappa", "balanced_accuracy", "precision", "recall")
     rows = [(name.replace("_", " "), figure(getattr(report, name))) for name in names]
     rows += [("kappa on three labels", figure(report.three_label_kappa)), ("cost of 1,000 pairs", price(report.cost))]

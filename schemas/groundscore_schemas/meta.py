@@ -114,6 +114,7 @@ class MetaEvaluation(Struct):
     status_reason: str | None
     counts: Annotated[RunCounts, Meta(description="Pairs and controls.")]
     judge: str
+    judge_version: int
     judge_version_id: str
     gold_set: str
     gold_version: int

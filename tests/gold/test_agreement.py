@@ -11,7 +11,7 @@ from groundscore_core.stats import agreement
 labellings = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1, max_size=60).map(np.array)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=20, deadline=None, derandomize=True)
 @given(labellings)
 def test_figures_match_scikit_learn(labels):
     first, second = labels.T

@@ -60,3 +60,19 @@ def test_gold_stays_in_its_project(service, api):
         for path in [*paths, "/v1/gold-sets/support", f"/v1/meta-evaluations/{evaluation}/report"]:
             assert stranger.get(path).status_code == 404
         assert stranger.post("/v1/meta-evaluations", json={"gold": version, "judge": "rule"}).status_code == 404
+
+
+def test_odd_parameters_are_the_callers_error(api):
+    import_gold(api, "support", pairs(1))
+    for path in (
+        "/v1/gold-sets?after=%00",
+        "/v1/gold-sets/%00",
+        "/v1/gold-versions/support@99999999999",
+        "/v1/gold-versions/support/pairs?after=nope",
+        "/v1/gold-versions/support/diff",
+        "/v1/samples?run_id=%00",
+        "/v1/samples/x/correction?width=nan",
+        "/v1/meta-evaluations?gold_set=%00",
+    ):
+        assert 400 <= api.get(path).status_code < 500, path
+    assert api.post("/v1/meta-evaluations", json={"gold": "\0"}).status_code == 404

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.gold.support import answers, import_gold, measure, mislabelled, ok, pairs, scorecard
+from tests.gold.support import answers, draw, import_gold, measure, mislabelled, ok, pairs, scorecard
 from tests.support.mock_provider import user_message, verdicts_by_overlap
 from tests.support.service import eventually
 
@@ -111,3 +111,23 @@ def test_a_judges_failures_are_no_predictions(api, provider):
     report = measure(api, "support", LLM)
     assert (report["unjudged"], report["f1"]["value"], report["trust"]["code"]) == (50, None, "incomplete")
     assert {pair["predicted"] for pair in report["pairs"]} == {None}
+
+
+def test_a_budget_pauses_it_and_no_verdict_comes_until_it_is_resumed(project, api, provider):
+    import_gold(api, "support", pairs(3))
+    paused = project.cli("meta-eval", "--gold", "support", "--judge", LLM, "--budget", "0")
+    (evaluation,) = ok(api.get("/v1/meta-evaluations"))["data"]
+    assert (paused.exit_code, evaluation["status"], evaluation["verdict"]) == (3, "paused", None)
+    assert evaluation["run_id"] in paused.stderr
+    path = f"/v1/meta-evaluations/{evaluation['id']}"
+    assert api.get(f"{path}/report").status_code == 409
+    ok(api.post(f"/v1/runs/{evaluation['run_id']}/resume", json={"budget_usd": "1"}))
+    assert ok(api.get(path, headers={"Prefer": "wait=100"}))["status"] == "completed"
+
+
+def test_a_panels_disputes_become_hard_cases(api, provider):
+    provider.reply = always("supported")
+    ok(api.post("/v1/judges", json={"kind": "panel", "name": "panel", "members": ["rule", LLM]}))
+    items = [{"id": pair["id"], "answer": pair["claim"], "sources": [pair["source"]]} for pair in pairs(6)]
+    sample = draw(api, api.score(items, "panel")["run"]["id"], size=0, disagreements=5)
+    assert [item["id"] for item in ok(api.get(f"{sample}/items"))["data"]] == ["p0", "p5"]

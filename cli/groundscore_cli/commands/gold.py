@@ -7,7 +7,7 @@ import msgspec
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import import_body, import_options
-from groundscore_cli.gold_view import figure, price, print_report, print_version, print_versions
+from groundscore_cli.gold_view import figure, judge_of, price, print_report, print_version, print_versions
 from groundscore_cli.output import json_option, out, print_json, print_table, printable, warn
 from groundscore_schemas.common import Page
 from groundscore_schemas.gold import GoldDiff, GoldSet, GoldVersion, ShownPair
@@ -117,7 +117,7 @@ def evaluations(gold_set: str | None, as_json: bool) -> None:
     if as_json:
         return print_json(Page(found, has_more=False))
     rows = (
-        (each.id, each.judge, f"{each.gold_set}@{each.gold_version}")
+        (each.id, judge_of(each), f"{each.gold_set}@{each.gold_version}")
         + ((each.verdict.status, figure(each.verdict.kappa)) if each.verdict else (each.status, None))
         for each in found
     )
@@ -147,7 +147,7 @@ def rank(reference: str, as_json: bool) -> None:
         return click.echo("No judge has been measured on it. Use `groundscore meta-eval --gold`.")
     rows = (
         (
-            *(judge.evaluation.judge, figure(judge.scores.kappa), figure(judge.behind.get("kappa"))),
+            *(judge_of(judge.evaluation), figure(judge.scores.kappa), figure(judge.behind.get("kappa"))),
             *(figure(judge.scores.f1), price(judge.evaluation.cost)),
         )
         for judge in ranking.judges

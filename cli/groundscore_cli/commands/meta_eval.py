@@ -9,15 +9,16 @@ from typing import Any, BinaryIO
 
 import click
 import msgspec
-from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from groundscore_cli.client import Api, connect
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE, Failure
 from groundscore_cli.gold_files import import_body, import_options
 from groundscore_cli.gold_view import print_report
-from groundscore_cli.output import err, json_option, print_json, printable
+from groundscore_cli.output import json_option, print_json, printable
+from groundscore_cli.scoring import wait_for
 from groundscore_schemas.gold import GoldVersion
 from groundscore_schemas.meta import MetaEvaluation, MetaReport
+from groundscore_schemas.runs import Run
 
 
 @click.command("meta-eval", help=__doc__)
@@ -59,20 +60,16 @@ def meta_eval(
 
 def _wait_for(api: Api, evaluation: MetaEvaluation) -> MetaEvaluation:
     runs = list(filter(None, (evaluation.run_id, evaluation.probe_run_id)))
-    columns = ("Judging", BarColumn(), MofNCompleteColumn())
     try:
-        with Progress(*columns, console=err, transient=True, disable=not sys.stderr.isatty()) as progress:
-            task = progress.add_task("", total=evaluation.counts.items)
-            while not evaluation.at_rest:
-                response = api.request("GET", f"/v1/meta-evaluations/{evaluation.id}", headers={"Prefer": "wait=1"})
-                evaluation = msgspec.json.decode(response.content, type=MetaEvaluation)
-                progress.update(task, completed=evaluation.counts.scored + evaluation.counts.unjudged)
+        for run_id in runs:
+            wait_for(api, api.get(f"/v1/runs/{run_id}", Run))
     except KeyboardInterrupt:
         # Otherwise the judge would go on spending.
         for run_id in runs:
             with contextlib.suppress(Failure):
                 api.request("POST", f"/v1/runs/{run_id}/cancel")
         raise
+    evaluation = api.get(f"/v1/meta-evaluations/{evaluation.id}", MetaEvaluation)
     if evaluation.verdict is None:
         advice = f"Go on with `groundscore runs resume` for {' and '.join(runs)}, then `gold report {evaluation.id}`."
         raise Failure(printable(f"The meta-evaluation is paused. {evaluation.status_reason} {advice}"), INCOMPLETE)

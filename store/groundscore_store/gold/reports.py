@@ -35,7 +35,7 @@ from groundscore_store.trust import assess_trust, get_bars
 
 _EVALUATIONS = """
     SELECT evaluation.*, gold_set.name AS gold_set, version.number AS gold_version, result.measurement, result.cost,
-        run.judge, run.status, probe.status AS probe_status,
+        run.judge, judge.version AS judge_version, run.status, probe.status AS probe_status,
         coalesce(run.status_reason, probe.status_reason) AS status_reason,
         run.item_count + coalesce(probe.item_count, 0) AS items,
         run.scored + coalesce(probe.scored, 0) AS scored,
@@ -43,6 +43,7 @@ _EVALUATIONS = """
     FROM meta_evaluations evaluation
     JOIN gold_versions version ON version.id = evaluation.gold_version_id
     JOIN gold_sets gold_set ON gold_set.id = version.gold_set_id
+    JOIN judge_versions judge ON judge.id = evaluation.judge_version_id
     JOIN runs run ON run.id = evaluation.run_id
     LEFT JOIN runs probe ON probe.id = evaluation.probe_run_id
     LEFT JOIN meta_results result ON result.meta_evaluation_id = evaluation.id
