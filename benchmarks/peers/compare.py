@@ -2,11 +2,13 @@
 
 Usage: python -m benchmarks.peers.compare [--answers N]. Needs uv and Linux's `unshare`. The last line is JSON.
 
-Each tool runs at several numbers of calls in flight, and its best speed counts. Cost is in GPT-2 tokens, with output
-priced at five times input. A peer runs in its own environment, in a network namespace that has only loopback.
+Each tool runs at several numbers of calls in flight, and groundscore with one worker and with two; the best speed
+counts. Cost is in GPT-2 tokens, with output priced at five times input.
+A peer runs in its own environment, in a network namespace that has only loopback.
 """
 
 import argparse
+import itertools
 import json
 import os
 import subprocess
@@ -29,19 +31,29 @@ def install():
         subprocess.run([uv, "pip", "install", "-q", "--python", f".venvs/{name}/bin/python", *requirements], check=True)
 
 
-def measure(tool, answers, in_flight, latency=0):
-    command = [sys.executable, "-m", "benchmarks.peers.measure", tool, *map(str, (answers, in_flight, latency))]
+def measure(tool, answers, in_flight, workers=1, latency=0):
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.peers.measure",
+        tool,
+        *map(str, (answers, in_flight, latency, workers)),
+    ]
     output = subprocess.check_output([*(ISOLATED if tool in PEERS else ()), *command], text=True)
-    return json.loads(output.splitlines()[-1]) | {"in_flight": in_flight}
+    found = json.loads(output.splitlines()[-1])
+    print(f"  {tool}, {workers=}, {in_flight=}, {latency=}: {answers / found['seconds']:.0f} answers/s", flush=True)
+    return found | {"in_flight": in_flight, "processes": workers}
 
 
 def summary(tool, answers, settings, tokens_in):
-    best = min((measure(tool, answers, in_flight) for in_flight in settings), key=lambda found: found["seconds"])
+    tunings = itertools.product(settings, [1] if tool in PEERS else [1, 2])
+    best = min((measure(tool, answers, *tuning) for tuning in tunings), key=lambda found: found["seconds"])
     sent, replied = (sum(tokens_in(each[part]) for each in best["exchanges"]) for part in ("sent", "reply"))
     return {
         "answers_per_second": round(answers / best["seconds"], 1),
         "cpu_ms_per_answer": round(1000 * best["cpu_seconds"] / answers, 2),
         "in_flight": best["in_flight"],
+        "processes": best["processes"],
         "calls": len(best["exchanges"]),
         "input_tokens": sent,
         "output_tokens": replied,
@@ -52,7 +64,7 @@ def summary(tool, answers, settings, tokens_in):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--answers", type=int, default=3000)
-    parser.add_argument("--in-flight", type=int, nargs="+", default=[8, 32, 64])
+    parser.add_argument("--in-flight", type=int, nargs="+", default=[16, 64, 128])
     parser.add_argument("--waves", type=int, default=40, help="The size of the runs at 500 ms, in full waves of calls.")
     options = parser.parse_args()
     install()
@@ -62,7 +74,7 @@ def main():
         print(tool, *(f"{name}={value}" for name, value in tools[tool].items()), flush=True)
     of_limit = {}
     for in_flight in (64, 128):
-        seconds = measure("groundscore", options.waves * in_flight, in_flight, LATENCY)["seconds"]
+        seconds = measure("groundscore", options.waves * in_flight, in_flight, latency=LATENCY)["seconds"]
         of_limit[in_flight] = round(options.waves * LATENCY / seconds, 3)
     ours, fastest = tools["groundscore"], max(tools[peer]["answers_per_second"] for peer in PEERS)
     result = {

@@ -1,6 +1,7 @@
 """Time one tool against the mock provider, and print what was seen as JSON.
 
-Usage: python -m benchmarks.peers.measure TOOL ANSWERS IN_FLIGHT LATENCY. A peer expects a new network namespace.
+Usage: python -m benchmarks.peers.measure TOOL ANSWERS IN_FLIGHT LATENCY WORKERS
+A peer expects a new network namespace, and is always one process.
 """
 
 import fcntl
@@ -22,20 +23,22 @@ from benchmarks.peers.replies import REPLIES, sent_text
 from tests.support.mock_provider import MockProvider
 
 FIRST = 1000
+WARM_UP = 600
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
 
-def groundscore(mock, count, in_flight):
-    """From the POST to the scorecard, with one worker and everything stored. The verdict cache is on, and misses."""
-    warm_up, *items = answers(count + 1, FIRST)
+def groundscore(mock, count, in_flight, workers):
+    """From the POST to the scorecard, with everything stored. The verdict cache is on, and misses."""
+    items = list(answers(count, FIRST + WARM_UP))
     body = json.dumps({"judge": f"openai:{MODEL}", "items": items}).encode()
-    with live_service(GROUNDSCORE_PROVIDER_CONCURRENCY=str(in_flight), **mock.environment) as live:
+    with live_service(workers, GROUNDSCORE_PROVIDER_CONCURRENCY=str(in_flight // workers), **mock.environment) as live:
 
         def score():
             run = live.wait(live.api.post("/v1/runs", content=body).raise_for_status().json()["id"])
             return live.api.get(f"/v1/runs/{run['id']}/scorecard").json()
 
-        live.api.score([warm_up], f"openai:{MODEL}")
+        # Enough chunks for every worker to take one, and import its SDK.
+        live.api.score(list(answers(WARM_UP, FIRST)), f"openai:{MODEL}")
         before = _cpu_seconds(live.process.pid)
         seconds, scorecard = timed(score)
         cpu = _cpu_seconds(live.process.pid) - before
@@ -61,7 +64,7 @@ def peer(tool, mock, count, in_flight):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def main(tool, count, in_flight, latency):
+def main(tool, count, in_flight, latency, workers):
     if tool != "groundscore":
         with socket.socket() as handle:
             fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
@@ -76,11 +79,14 @@ def main(tool, count, in_flight, latency):
         return replies[kind]
 
     with MockProvider(latency=latency, reply=reply, keep_requests=False) as mock:
-        found = groundscore(mock, count, in_flight) if tool == "groundscore" else peer(tool, mock, count, in_flight)
-    if mock.calls != len(exchanges) * (count + 1):
-        sys.exit(f"{tool} made {mock.calls} calls for {count + 1} answers")
+        if tool == "groundscore":
+            found, judged = groundscore(mock, count, in_flight, workers), count + WARM_UP
+        else:
+            found, judged = peer(tool, mock, count, in_flight), count + 1
+    if mock.calls != len(exchanges) * judged:
+        sys.exit(f"{tool} made {mock.calls} calls for {judged} answers")
     print(json.dumps(found | {"exchanges": exchanges}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), float(sys.argv[4]))
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), float(sys.argv[4]), int(sys.argv[5]))

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from email.utils import format_datetime
 
+import genai_prices
 import pytest
 
 from groundscore_core.llm.prices import Price, PriceList, Usage
@@ -92,6 +93,24 @@ def test_cached_tokens_are_priced_apart_and_reasoning_once():
     published = PriceList("anthropic", own)
     assert 0 < published.usd("claude-haiku-5-5", usage, NOW) < published.usd("claude-haiku-5-5", Usage(1000, 200), NOW)
     assert published.usd("no-such-model", usage, NOW) is None
+
+
+def test_published_prices_agree_with_the_librarys_own_sums():
+    compared = 0
+    for provider in genai_prices.data_snapshot.get_snapshot().providers:
+        for model in provider.models if provider.id in ("openai", "azure", "anthropic", "google", "deepseek") else []:
+            for sent in (1_000, 200_000, 200_001, 900_000):
+                usd = PriceList(provider.id, {}).usd(model.id, Usage(sent, 300, 400, 100), NOW)
+                if usd is not None:
+                    usage = genai_prices.Usage(
+                        input_tokens=sent, output_tokens=300, cache_read_tokens=400, cache_write_tokens=100
+                    )
+                    theirs = genai_prices.calc_price(
+                        usage, model.id, provider_id=provider.id, genai_request_timestamp=NOW
+                    )
+                    assert usd == theirs.total_price, model.id
+                    compared += 1
+    assert compared > 800
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 
 from msgspec import Struct
 
@@ -49,18 +51,29 @@ class PriceList(Struct):
         """None if the price is unknown."""
         if model in self.own:
             return self.own[model].of(usage)
-        if self.published is None:
-            return None
-        import genai_prices
+        tiers = _published(self.published, model, at.replace(second=0, microsecond=0)) if self.published else []
+        return next((price.of(usage) for start, price in tiers if usage.input > start), None)
 
-        tokens = genai_prices.Usage(
-            input_tokens=usage.input,
-            output_tokens=usage.output,
-            cache_read_tokens=usage.cached_input,
-            cache_write_tokens=usage.cache_write,
-        )
-        try:
-            priced = genai_prices.calc_price(tokens, model, provider_id=self.published, genai_request_timestamp=at)
-        except LookupError:
-            return None
-        return priced.total_price
+
+@lru_cache(maxsize=256)
+def _published(provider: str, model: str, minute: datetime) -> list[tuple[int, Price]]:
+    """Each price with the input tokens above which it applies, highest first.
+
+    The library's own sum takes a tenth of all the time that a worker spends on an answer, so only its rates are used.
+    """
+    from genai_prices import data_snapshot, types
+
+    try:
+        listed = data_snapshot.get_snapshot().find_provider_model(model, None, provider, None)[1].get_prices(minute)
+    except LookupError:
+        return []
+    if listed.input_mtok is None or listed.requests_kcount or listed.output_reasoning_mtok:
+        return []
+    rates = (listed.input_mtok, listed.output_mtok or Decimal(0), listed.cache_read_mtok, listed.cache_write_mtok)
+    starts = {tier.start for rate in rates if isinstance(rate, types.TieredPrices) for tier in rate.tiers}
+
+    def price_above(start: int) -> Price:
+        each: list[Any] = [rate and types.calc_unit_price(rate, 1, start + 1, per=1) for rate in rates]
+        return Price(*each)
+
+    return [(start, price_above(start)) for start in sorted({-1, *starts}, reverse=True)]

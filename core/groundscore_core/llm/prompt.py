@@ -66,5 +66,5 @@ def one_line(text: str) -> str:
     Only our own words start a line of a prompt, so the text loses its line breaks. Self-hosted servers turn
     `<|im_end|>`, `<start_of_turn>` or `[INST]` into control tokens wherever they stand, so those gain a space.
     """
-    line = " ".join(text.split())
+    line = text.strip() if text.isprintable() else " ".join(text.split())
     return _CONTROL_TOKEN.sub(r"\g<0> ", line) if "<" in line or "[" in line else line

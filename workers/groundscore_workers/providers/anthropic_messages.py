@@ -12,7 +12,7 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import Effort
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.wire import ModelName, Outcome, Reply, Response, Tokens
+from groundscore_workers.providers.wire import SPELLED_OUT, ModelName, Outcome, Reply, Response, Tokens
 
 _FAILED_STOPS: dict[str | None, Outcome] = {
     "max_tokens": "truncated",
@@ -53,11 +53,17 @@ class _Message(Struct):
     usage: _Usage | None = None
 
 
+class _Client(anthropic.AsyncAnthropic):
+    def platform_headers(self) -> dict[str, str]:
+        return {}
+
+
 class AnthropicMessages:
     def __init__(self, provider: Provider) -> None:
         usual = provider.name == "anthropic"
         token = os.environ.get("ANTHROPIC_AUTH_TOKEN") if usual and not provider.key else None
-        self._client = anthropic.AsyncAnthropic(
+        self._url = provider.base_url.rstrip("/")
+        self._client = _Client(
             api_key=None if token else provider.key or "none",
             auth_token=token or None,
             base_url=provider.base_url,
@@ -71,7 +77,9 @@ class AnthropicMessages:
 
     async def post(self, path: str, body: bytes) -> Response:
         try:
-            response = await self._client.post(path, cast_to=httpx2.Response, content=body)
+            response = await self._client.post(
+                self._url + path, cast_to=httpx2.Response, content=body, options=SPELLED_OUT
+            )
         except anthropic.APIStatusError as error:
             response = error.response
         except anthropic.APIConnectionError as error:

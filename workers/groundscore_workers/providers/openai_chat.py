@@ -11,7 +11,7 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import Effort
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.wire import ModelName, Reply, Response, Tokens
+from groundscore_workers.providers.wire import SPELLED_OUT, ModelName, Reply, Response, Tokens
 
 
 class _Details(Struct):
@@ -56,15 +56,19 @@ class _Completion(Struct):
     usage: _Usage | None = None
 
 
+class _Client(openai.AsyncOpenAI):
+    def platform_headers(self) -> dict[str, str]:
+        return {}  # They describe this machine to the provider, and slow every call.
+
+
 class OpenAIChat:
     def __init__(self, provider: Provider) -> None:
-        self._provider = provider
-        self._client = openai.AsyncOpenAI(
+        self._provider, self._url = provider, provider.base_url.rstrip("/")
+        self._client = _Client(
             api_key=provider.key or "none",
             base_url=provider.base_url,
             max_retries=0,
             timeout=None,
-            default_headers={"Content-Type": "application/json"},
             http_client=openai.DefaultAioHttpClient(follow_redirects=False),
         )
         if provider.name != "openai":
@@ -74,10 +78,9 @@ class OpenAIChat:
 
     async def post(self, path: str, body: bytes) -> Response:
         # `chat.completions.create` would spend more time on checking types than we spend on the whole answer.
+        options = SPELLED_OUT | {"security": {"bearer_auth": True}}
         try:
-            response = await self._client.post(
-                path, cast_to=httpx2.Response, content=body, options={"security": {"bearer_auth": True}}
-            )
+            response = await self._client.post(self._url + path, cast_to=httpx2.Response, content=body, options=options)
         except openai.APIStatusError as error:
             response = error.response
         except openai.APIConnectionError as error:

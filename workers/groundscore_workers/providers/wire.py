@@ -31,6 +31,9 @@ Outcome = Literal[
     "invalid",
 ]
 
+# The SDKs deep-copy the default of each request option that is left out.
+SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": None}
+
 
 class Response(NamedTuple):
     status: int
