@@ -8,7 +8,6 @@ import json
 import threading
 import time
 
-
 from benchmarks.harness import answers, live_service, peak_megabytes, percentile, timed
 
 PART, SMALL = 2_000, 10_000

@@ -33,6 +33,7 @@ from tests.support.service import GROUNDSCORE, eventually
 from tests.support.team import Team, free_port
 
 RESUME_SECONDS = 30
+LEASED = "SELECT id, cardinality(positions) FROM chunks WHERE lease_token IS NOT NULL AND run_id <> ALL($1)"
 
 
 class Recovery:
@@ -46,8 +47,7 @@ class Recovery:
             with contextlib.suppress(*database.OUTAGES):
                 conn = await asyncpg.connect(self.database_url())
                 try:
-                    query = "SELECT id, cardinality(positions) FROM chunks WHERE lease_token IS NOT NULL AND run_id <> ALL($1)"
-                    leased = set(map(tuple, await conn.fetch(query, self.poisoned)))
+                    leased = set(map(tuple, await conn.fetch(LEASED, self.poisoned)))
                     return leased, await conn.fetchval("SELECT sum(scored) FROM runs")
                 finally:
                     conn.terminate()

@@ -5,7 +5,6 @@ import os
 from groundscore_cli.main import main
 from groundscore_workers import scorers
 
-
 if __name__ == "__main__":
     score = scorers.AnswerScorer.score
 

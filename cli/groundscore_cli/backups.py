@@ -24,7 +24,7 @@ DUMP, KEY = "database.dump", "signing.key"
 
 
 def write_backup(settings: Settings, target: Path) -> None:
-    """A consistent snapshot, taken while the service runs. The file is its owner's alone, and appears only when whole."""
+    """A consistent snapshot, taken while the service runs. The file is private, and appears only when whole."""
     key = key_path(settings)
     if not key.exists() and _ask(settings, "SELECT count(*) FROM signing_keys"):
         raise Failure(

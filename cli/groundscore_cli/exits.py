@@ -10,6 +10,8 @@ _FAULTS_SHOWN = 20
 
 
 class Failure(click.ClickException):
+    exit_code: int  # type: ignore[misc]
+
     def __init__(self, message: str, exit_code: int = BAD_INPUT) -> None:
         super().__init__(message)
         self.exit_code = exit_code

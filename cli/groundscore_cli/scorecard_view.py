@@ -8,6 +8,7 @@ import msgspec
 from groundscore_cli.client import Api
 from groundscore_cli.exits import INCOMPLETE, Failure
 from groundscore_cli.output import interval, out, percent, print_table, printable, warn
+from groundscore_cli.pairwise_view import finish_pairwise
 from groundscore_schemas.common import Label, Metric, Page
 from groundscore_schemas.results import CitationResult, ItemResult, StatementResult
 from groundscore_schemas.runs import Run, RunStatus
@@ -20,6 +21,9 @@ _SLICES_SHOWN = 20
 
 def finish_with(api: Api, run: Run, as_json: bool) -> None:
     """Print the run's outcome, and exit with 3 if it is incomplete."""
+    if run.purpose == "pairwise":
+        finish_pairwise(api, run.id, as_json)
+        return
     scorecard = api.get(f"/v1/runs/{run.id}/scorecard", Scorecard)
     if as_json:
         _print_scored_run(api, run, scorecard)
@@ -100,7 +104,7 @@ def _metrics(card: Scorecard) -> Iterator[tuple[str, Metric]]:
     yield from ((name, metric) for name, metric in where_measured.items() if metric.value is not None)
 
 
-def _worst_citations(api: Api, card: Scorecard) -> list[tuple[str, str | None, str, str | None]]:
+def _worst_citations(api: Api, card: Scorecard) -> list[tuple[str, str | None, str, str]]:
     """The failed citations of the worst items, and then of other items while there is room."""
     path = f"/v1/runs/{card.run_id}"
     results = [api.get(f"{path}/item", ItemDetail, id=each).result for each in card.worst.item_ids[:_WORST_SHOWN]]

@@ -56,6 +56,9 @@ async def _count_request(backend: Backend, caller: Caller) -> None:
     counter, most = f"groundscore:requests:{caller.actor}:{minute}", backend.settings.key_requests_per_minute
     # Without Redis the limit is lifted: work can still be accepted safely.
     with contextlib.suppress(*queue.OUTAGES):
-        made, _ = await backend.redis.pipeline(transaction=False).incr(counter).expire(counter, 120).execute()
+        commands = backend.redis.pipeline(transaction=False)
+        commands.incr(counter)
+        commands.expire(counter, 120)
+        made, _ = await commands.execute()
         if made > most:
             raise Overloaded(f"This key may make {most:,} requests a minute.", retry_after=60 - second)

@@ -42,7 +42,7 @@ def read_part_request(body: bytes) -> PartRequest[Raw]:
 def fields_within_limits(body: bytes, list_name: str = "items") -> set[str]:
     fields = decode(body, dict[str, Raw])
     items = fields.get(list_name, Raw())
-    might_be_over = len(items) > 2 * limits.REQUEST_ITEMS and memoryview(items)[:1] == b"["
+    might_be_over = len(items) > 2 * limits.REQUEST_ITEMS and memoryview(items)[0] == ord("[")
     if might_be_over and len(first_elements(items, limits.REQUEST_ITEMS + 1)) > limits.REQUEST_ITEMS:
         raise TooLarge(f"A request may hold {limits.REQUEST_ITEMS:,} {list_name}. Post a larger run in parts.")
     return set(fields)

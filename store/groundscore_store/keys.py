@@ -45,7 +45,7 @@ async def create_project(db: Pool, caller: Caller, name: str) -> NewProject:
         if founder is None:
             raise Conflict(f"A project named {name!r} already exists.")
         project = await get_project(conn, founder.project_id)
-        return NewProject(*msgspec.structs.astuple(project), await _add_key(conn, founder, KeyRequest(Role.ADMIN)))
+        return NewProject(project.id, name, project.created_at, await _add_key(conn, founder, KeyRequest(Role.ADMIN)))
 
 
 async def create_key(db: Pool, caller: Caller, request: KeyRequest) -> NewApiKey:

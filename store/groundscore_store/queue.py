@@ -36,7 +36,7 @@ async def wake_workers(redis: ArqRedis) -> None:
 async def listen(redis: ArqRedis, on_wake: Callable[[], None]) -> None:
     """Take wake-up jobs until cancelled, through any number of Redis restarts."""
 
-    async def wake(_: dict[Any, Any], *__: Any, **___: Any) -> None:
+    async def wake(ctx: dict[Any, Any], *args: Any, **kwargs: Any) -> None:
         on_wake()
 
     while True:

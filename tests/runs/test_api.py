@@ -15,8 +15,8 @@ def item(name, answer="The ferry leaves every forty minutes [1].", **fields):
 
 
 def stored_rows(service, project):
-    query = "SELECT (SELECT count(*) FROM runs WHERE project_id = $1) + count(*) FROM events WHERE project_id = $1 AND type LIKE 'run.%'"
-    return service.sql(query, project.id)[0][0]
+    runs = service.sql("SELECT id FROM runs WHERE project_id = $1", project.id)
+    return len(runs + service.sql("SELECT id FROM events WHERE project_id = $1 AND type LIKE 'run.%'", project.id))
 
 
 def test_a_batch_gets_a_verdict_evidence_and_a_diagnosis_for_each_statement(api):

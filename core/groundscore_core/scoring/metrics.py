@@ -88,8 +88,8 @@ class Tallies:
 
     def column(self, fields: str, rows: Rows = ALL) -> Column:
         """One Tally field, or several joined by " + ", for each of these rows."""
-        first, *others = (self._counts[rows, _COLUMNS[name]] for name in fields.split(" + "))
-        return sum(others, first.astype(np.float64))
+        first, *others = (self._counts[rows, _COLUMNS[name]].astype(np.float64) for name in fields.split(" + "))
+        return sum(others, first)
 
     def total(self, fields: str, rows: Rows = ALL) -> int:
         return max(0, round(self.column(fields, rows).sum()))

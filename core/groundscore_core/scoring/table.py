@@ -16,11 +16,9 @@ def table_rows(results: Iterable[ItemResult]) -> Iterator[list[Cell]]:
         tags = "; ".join(f"{tag}={value}" for tag, value in result.tags.items())
         item: list[Cell] = [result.id, result.status, result.reason, result.abstained, tags]
         for statement in result.statements:
-            for citation in statement.citations or [None]:
-                yield item + _statement(statement) + _citation(citation)
+            yield from (item + _statement(statement) + cells for cells in _citations(statement.citations))
         if result.stray_citations or not result.statements:
-            for citation in result.stray_citations or [None]:
-                yield item + [None] * len(_STATEMENT) + _citation(citation)
+            yield from ([*item, *[None] * len(_STATEMENT), *cells] for cells in _citations(result.stray_citations))
 
 
 def _statement(statement: StatementResult) -> list[Cell]:
@@ -35,9 +33,11 @@ def _statement(statement: StatementResult) -> list[Cell]:
     ]
 
 
-def _citation(citation: CitationResult | None) -> list[Cell]:
-    if citation is None:
-        return [None] * len(_CITATION)
+def _citations(citations: list[CitationResult]) -> list[list[Cell]]:
+    return [_citation(citation) for citation in citations] or [[None] * len(_CITATION)]
+
+
+def _citation(citation: CitationResult) -> list[Cell]:
     # Brackets stop a spreadsheet from reading "1-12" as a date.
     evidence = " ".join(f"[{span.start},{span.end})" for span in citation.evidence)
     return [citation.source_id, citation.status, citation.label, evidence]

@@ -155,7 +155,8 @@ def _check_embedding_model(name: str) -> None:
 
 def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunOptions:
     """The options alone, with their defaults spelled out, so that the record doesn't depend on later defaults."""
-    chosen = {name: getattr(options, name) for name in RunOptions.__struct_fields__} | {"judge": judge.name}
+    chosen: dict[str, Any] = {name: getattr(options, name) for name in RunOptions.__struct_fields__}
+    chosen["judge"] = judge.name
     if options.metrics is None:
         relevance = (judge.spec.kind == "local" or options.embedding_model) and purpose in ("scoring", "monitor")
         chosen["metrics"] = [*REFERENCE_METRICS, *(["answer_relevance"] if relevance else [])]

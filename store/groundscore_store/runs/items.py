@@ -42,4 +42,4 @@ async def position_of(db: Queryable, run_id: str, item_id: str) -> int:
 async def question_keys(db: Queryable, run_id: str) -> dict[int, bytes]:
     """By position, for the items that have a question and have not been erased."""
     query = "SELECT position, question_key FROM item_texts WHERE run_id = $1 AND question_key IS NOT NULL"
-    return {position: key for position, key in await db.fetch(query, run_id)}
+    return {row[0]: row[1] for row in await db.fetch(query, run_id)}

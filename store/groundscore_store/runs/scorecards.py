@@ -124,7 +124,8 @@ async def add_revision(
         "SELECT revision, results_root FROM scorecards WHERE run_id = $1 ORDER BY revision DESC LIMIT 1",
         scorecard.run_id,
     )
-    revision, root = (last[0] + 1, results_root or last[1]) if last else (1, results_root)
+    last_revision, last_root = last or (0, b"")
+    revision, root = last_revision + 1, results_root or last_root
     scorecard = msgspec.structs.replace(scorecard, revision=revision, created_at=datetime.now(UTC))
     body = msgspec.json.encode(scorecard)
     await conn.execute(

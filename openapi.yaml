@@ -1,0 +1,10878 @@
+openapi: 3.1.0
+info:
+  title: groundscore
+  version: 0.1.0
+  description: 'Measures whether a RAG system''s citations hold, and how far that measure can be trusted.
+
+
+    Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems. Every response has an `X-Request-Id`.
+
+    Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`.'
+servers:
+- url: /
+security:
+- apiKey: []
+tags:
+- name: audit
+  description: 'The audit trail: its events, its signed checkpoints and proofs, and evidence bundles.'
+- name: comparisons
+  description: Runs side by side, and vendor reports.
+- name: erasure
+  description: Erasing users' text, on request or after a period, and legal holds that prevent it.
+- name: gates
+  description: Hold a run against its baseline, under a versioned policy.
+- name: gold sets
+  description: Labelled pairs in immutable versions. A version is named by its id, by `NAME@NUMBER`, or by its set's name.
+- name: health
+  description: Probes for a load balancer or an orchestrator. They need no key.
+- name: history
+  description: A system's runs over time, its baselines, and frozen sets of questions.
+- name: items
+  description: The verdict and the evidence for each statement and citation of a run.
+- name: judges
+  description: Saved judges, their versions, and the providers that they can use.
+- name: keys
+  description: Projects and their API keys.
+- name: meta evaluations
+  description: Measure judges against gold sets, rank them, and set the bars that they must reach.
+- name: monitors
+  description: Stream live answers to a monitor, and read its state, scorecards and alerts. A path takes its name or its id.
+- name: pairwise
+  description: Have an LLM judge choose between two answers to each question, blind and in both orders.
+- name: preview
+  description: Seeing how a batch is read, before anything is stored or spent.
+- name: runs
+  description: Post batches of answers, follow them, and read their scorecards.
+- name: samples
+  description: Draw a sample of a run, label it blind, settle disputes, and correct the run's scores.
+- name: signoffs
+  description: Named people's approvals of scorecards and gate decisions.
+- name: spend
+  description: Estimates, budgets and the cost report.
+- name: uploads
+  description: Scoring a file of answers.
+- name: webhooks
+  description: 'Signed messages about finished runs, gate decisions and alerts. Only admins see them: a URL may hold a token.'
+paths:
+  /v1/audit/events:
+    get:
+      operationId: listEvents
+      tags:
+      - audit
+      summary: Search the trail
+      description: 'Roles: admin, auditor.'
+      parameters:
+      - name: since
+        in: query
+        required: false
+        description: From this time. UTC unless it says.
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        description: Before this time. UTC unless it says.
+        schema:
+          type: string
+      - name: actor
+        in: query
+        required: false
+        description: An API key's id, `system` or `operator`.
+        schema:
+          type: string
+      - name: type
+        in: query
+        required: false
+        description: A type such as `run.created`, or a family such as `run`.
+        schema:
+          type: string
+      - name: subject
+        in: query
+        required: false
+        description: An id that the event is about, or names.
+        schema:
+          type: string
+      - name: newest_first
+        in: query
+        required: false
+        description: By default the oldest come first.
+        schema:
+          default: false
+          type: boolean
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_TrailEvent_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/export:
+    get:
+      operationId: exportEvents
+      tags:
+      - audit
+      summary: Export the trail, oldest first
+      description: 'The export is itself an event. The CSV is safe to open in a spreadsheet.
+
+
+        Roles: admin, auditor.'
+      parameters:
+      - name: format
+        in: query
+        required: false
+        description: The file's format.
+        schema:
+          default: jsonl
+          enum:
+          - csv
+          - jsonl
+      - name: since
+        in: query
+        required: false
+        description: From this time. UTC unless it says.
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        description: Before this time. UTC unless it says.
+        schema:
+          type: string
+      - name: actor
+        in: query
+        required: false
+        description: An API key's id, `system` or `operator`.
+        schema:
+          type: string
+      - name: type
+        in: query
+        required: false
+        description: A type such as `run.created`, or a family such as `run`.
+        schema:
+          type: string
+      - name: subject
+        in: query
+        required: false
+        description: An id that the event is about, or names.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/events/{event_id}/proof:
+    get:
+      operationId: proveInclusion
+      tags:
+      - audit
+      summary: Prove that an event is in the log
+      description: 'Roles: admin, auditor.'
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        description: The event id.
+        schema:
+          type: string
+      - name: size
+        in: query
+        required: false
+        description: A checkpoint's size. By default the latest.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 4611686018427387904
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InclusionProof'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/consistency:
+    get:
+      operationId: proveConsistency
+      tags:
+      - audit
+      summary: Prove that the log has only grown since an earlier checkpoint
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: old_size
+        in: query
+        required: true
+        description: The earlier checkpoint's size.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 4611686018427387904
+      - name: size
+        in: query
+        required: false
+        description: A checkpoint's size. By default the latest.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 4611686018427387904
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConsistencyProof'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/keys:
+    get:
+      operationId: listSigningKeys
+      tags:
+      - audit
+      summary: List the public keys that sign checkpoints and bundles, oldest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_PublicSigningKey_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/checkpoint:
+    get:
+      operationId: getCheckpoint
+      tags:
+      - audit
+      summary: Get a signed checkpoint
+      description: 'The latest one covers every event so far, if this process holds the signing key.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: size
+        in: query
+        required: false
+        description: A checkpoint's size. By default the latest.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 4611686018427387904
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignedCheckpoint'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/checkpoints:
+    get:
+      operationId: listCheckpoints
+      tags:
+      - audit
+      summary: List the signed checkpoints, oldest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The last size of the page before.
+        schema:
+          default: 0
+          type: integer
+          minimum: 0
+          maximum: 4611686018427387904
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_SignedCheckpoint_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/bundle:
+    get:
+      operationId: exportEvidence
+      tags:
+      - audit
+      summary: 'Export an evidence bundle: one zip, which `groundscore audit verify` checks offline'
+      description: 'It seals what is pending first. The export is itself an event, and the service keeps no copy.
+
+
+        Roles: admin, auditor.'
+      parameters:
+      - name: run
+        in: query
+        required: false
+        description: A run that has ended.
+        schema:
+          type: string
+      - name: system
+        in: query
+        required: false
+        description: Or this system's ended runs in the period.
+        schema:
+          type: string
+      - name: since
+        in: query
+        required: false
+        description: From this time. UTC unless it says.
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        description: Before this time. UTC unless it says.
+        schema:
+          type: string
+      - name: text
+        in: query
+        required: false
+        description: False leaves out users' text.
+        schema:
+          default: true
+          type: boolean
+      - name: old_size
+        in: query
+        required: false
+        description: An old checkpoint's size, to prove consistency with.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 4611686018427387904
+      responses:
+        '200':
+          description: OK
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/audit/check:
+    post:
+      operationId: checkTrail
+      tags:
+      - audit
+      summary: Check the whole project in the live database, as a bundle is checked
+      description: 'Roles: admin, auditor.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckRequest'
+            example:
+              keys: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Verification'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/comparisons:
+    post:
+      operationId: compareRuns
+      tags:
+      - comparisons
+      summary: Compare runs on the questions that they share
+      description: 'Gives each metric''s paired difference with its 95% interval, overall and by slice, and keeps it on record.
+
+
+        Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ComparisonRequest'
+            example:
+              runs:
+              - run_6597a1c0de4219f3b7c20d1
+              - run_6597a1d45b8c07e2a96f431
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listComparisons
+      tags:
+      - comparisons
+      summary: List comparisons, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ComparisonEntry_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/comparisons/{comparison_id}:
+    get:
+      operationId: getComparison
+      tags:
+      - comparisons
+      summary: Get a comparison, as it was made
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: comparison_id
+        in: path
+        required: true
+        description: The comparison id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/vendor-reports:
+    post:
+      operationId: createVendorReport
+      tags:
+      - comparisons
+      summary: Make a vendor report
+      description: 'A comparison that adds the judge''s meta-evaluation, the test set''s strata and share of hard cases, and
+        how much of
+
+        each vendor''s output could not be checked.
+
+
+        Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VendorReportRequest'
+            example:
+              runs:
+              - run_6597a1c0de4219f3b7c20d1
+              - run_6597a1d45b8c07e2a96f431
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VendorReport'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listVendorReports
+      tags:
+      - comparisons
+      summary: List vendor reports, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ComparisonEntry_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/vendor-reports/{report_id}:
+    get:
+      operationId: getVendorReport
+      tags:
+      - comparisons
+      summary: Get a vendor report, as it was made
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: report_id
+        in: path
+        required: true
+        description: The report id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VendorReport'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/erasures:
+    post:
+      operationId: eraseText
+      tags:
+      - erasure
+      summary: Erase items' text from everywhere it is kept, for good
+      description: 'Labels, scores, item ids and tags stay, and proofs still verify. A legal hold refuses the whole request.
+
+
+        Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ErasureRequest'
+            example:
+              tags:
+                customer: c-1042
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Erasure'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/retention:
+    get:
+      operationId: getRetention
+      tags:
+      - erasure
+      summary: Get how long text is kept
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Retention'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    put:
+      operationId: setRetention
+      tags:
+      - erasure
+      summary: Set how long text is kept
+      description: 'It applies to past runs too: text that is already older is erased within minutes.
+
+
+        Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Retention'
+            example:
+              days: 365
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Retention'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/holds:
+    post:
+      operationId: placeHold
+      tags:
+      - erasure
+      summary: Place a legal hold on a run or on the whole project
+      description: 'Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/HoldRequest'
+            example:
+              reason: Dispute 2027-014
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hold'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listHolds
+      tags:
+      - erasure
+      summary: List legal holds, released ones included
+      description: 'Roles: admin, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Hold_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/holds/{hold_id}:
+    delete:
+      operationId: releaseHold
+      tags:
+      - erasure
+      summary: Release a legal hold
+      description: 'Roles: admin.'
+      parameters:
+      - name: hold_id
+        in: path
+        required: true
+        description: The hold id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hold'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gates:
+    post:
+      operationId: decideGate
+      tags:
+      - gates
+      summary: Gate a run
+      description: 'Pairs its answers with the baseline''s by question, and answers pass, fail or inconclusive. The decision
+        is kept on
+
+        record, with any waivers.
+
+
+        Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GateRequest'
+            example:
+              run: run_6597a1c0de4219f3b7c20d1
+              waivers:
+              - condition: unvalidated_judge
+                reason: Its gold set is still being labelled.
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GateDecision'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listGateDecisions
+      tags:
+      - gates
+      summary: List gate decisions, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: system
+        in: query
+        required: false
+        description: Only this system's decisions.
+        schema:
+          type: string
+      - name: run
+        in: query
+        required: false
+        description: Only this run's decisions.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_GateEntry_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gates/{gate_id}:
+    get:
+      operationId: getGateDecision
+      tags:
+      - gates
+      summary: Get a gate decision
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: gate_id
+        in: path
+        required: true
+        description: The gate id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GateDecision'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gates/{gate_id}/summary:
+    get:
+      operationId: getGateSummary
+      tags:
+      - gates
+      summary: Get a gate decision as Markdown or JUnit XML
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: gate_id
+        in: path
+        required: true
+        description: The gate id.
+        schema:
+          type: string
+      - name: format
+        in: query
+        required: false
+        description: The form to give.
+        schema:
+          default: markdown
+          enum:
+          - junit
+          - markdown
+      responses:
+        '200':
+          description: OK
+          content:
+            text/markdown:
+              schema:
+                type: string
+            application/xml:
+              schema:
+                type: string
+                format: binary
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/policies:
+    post:
+      operationId: savePolicy
+      tags:
+      - gates
+      summary: Save a gate policy
+      description: 'A change makes a new version. A policy named `default` takes the built-in one''s place.
+
+
+        Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPolicy'
+            example:
+              name: release
+              rules:
+              - metric: faithfulness
+                margin: 0.03
+                floor: 0.8
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyVersion'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listPolicies
+      tags:
+      - gates
+      summary: List every saved version of every policy, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_PolicyVersion_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/policies/{name}:
+    get:
+      operationId: getPolicy
+      tags:
+      - gates
+      summary: 'Get a policy: its latest version by `NAME`, or another by `NAME@VERSION`'
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: name
+        in: path
+        required: true
+        description: The name.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyVersion'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-versions:
+    post:
+      operationId: importGold
+      tags:
+      - gold sets
+      summary: Import labelled pairs as a gold set's next version
+      description: 'If the set already has a version with this content, that one is given. A bad pair refuses them all.
+
+
+        Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GoldImport_PostedGoldPair_'
+            example:
+              name: support
+              pairs:
+              - id: p1
+                claim: Dogs travel free.
+                source: A dog's ticket costs 2 euros.
+                label: NOT_SUPPORTED
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldVersion'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-sets:
+    get:
+      operationId: listGoldSets
+      tags:
+      - gold sets
+      summary: List gold sets, with each version's age and uses
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_GoldSet_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-sets/{name}:
+    get:
+      operationId: getGoldSet
+      tags:
+      - gold sets
+      summary: Get a gold set with its versions
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: name
+        in: path
+        required: true
+        description: The name.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldSet'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-sets/{name}/retire:
+    post:
+      operationId: retireGoldSet
+      tags:
+      - gold sets
+      summary: Retire a gold set, for good
+      description: 'Its meta-evaluations stay on record, but no longer pass or fail any judge.
+
+
+        Roles: admin.'
+      parameters:
+      - name: name
+        in: path
+        required: true
+        description: The name.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RetireRequest'
+            example:
+              reason: The product that it covered was withdrawn.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldSet'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-versions/{gold}:
+    get:
+      operationId: getGoldVersion
+      tags:
+      - gold sets
+      summary: Get a gold version
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: gold
+        in: path
+        required: true
+        description: The gold.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldVersion'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-versions/{gold}/pairs:
+    get:
+      operationId: listGoldPairs
+      tags:
+      - gold sets
+      summary: List a gold version's pairs
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: gold
+        in: path
+        required: true
+        description: The gold.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ShownPair_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-versions/{gold}/diff:
+    get:
+      operationId: diffGoldVersions
+      tags:
+      - gold sets
+      summary: Show what a version changed, calling out removed hard cases and changed labels
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: gold
+        in: path
+        required: true
+        description: The gold.
+        schema:
+          type: string
+      - name: against
+        in: query
+        required: false
+        description: A version of its set. By default, the last.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldDiff'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /healthz:
+    get:
+      operationId: checkHealth
+      tags:
+      - health
+      summary: Check that the process is up
+      description: No key is needed.
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+  /readyz:
+    get:
+      operationId: checkReadiness
+      tags:
+      - health
+      summary: Check that the database and the queue answer
+      description: No key is needed.
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Readiness'
+        '503':
+          description: Service Unavailable
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Readiness'
+  /v1/systems:
+    get:
+      operationId: listSystems
+      tags:
+      - history
+      summary: List the systems that runs have named
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_System_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/history:
+    get:
+      operationId: getHistory
+      tags:
+      - history
+      summary: Get a system's history
+      description: 'Its ended runs, newest first, with its baselines, each metric''s trend, and a mark at each change of judge.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: system
+        in: query
+        required: true
+        description: The system's name.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/History'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/baselines:
+    post:
+      operationId: setBaseline
+      tags:
+      - history
+      summary: Make a run a baseline of its system
+      description: 'Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewBaseline'
+            example:
+              run: run_6597a1c0de4219f3b7c20d1
+              name: production
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Baseline'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/rejudge:
+    post:
+      operationId: rejudgeRun
+      tags:
+      - history
+      summary: Judge a stored run again
+      description: 'Makes a new run of the same items, system and version, for another judge. The first run is left as it
+        is.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RejudgeRequest'
+            example:
+              judge: rule
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/regression-sets:
+    post:
+      operationId: freezeRegressionSet
+      tags:
+      - history
+      summary: Freeze a run's questions as a regression set
+      description: 'Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRegressionSet'
+            example:
+              name: core
+              run: run_6597a1c0de4219f3b7c20d1
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegressionSet'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listRegressionSets
+      tags:
+      - history
+      summary: List regression sets
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_RegressionSet_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/regression-sets/{name}:
+    get:
+      operationId: getRegressionSet
+      tags:
+      - history
+      summary: Get a regression set, by its name or id
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: name
+        in: path
+        required: true
+        description: The name.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegressionSet'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/regression-sets/{name}/questions:
+    get:
+      operationId: listRegressionQuestions
+      tags:
+      - history
+      summary: List a regression set's questions, in order, without any that were erased
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: name
+        in: path
+        required: true
+        description: The name.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Question_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/items:
+    get:
+      operationId: listItems
+      tags:
+      - items
+      summary: List a run's items with their verdicts, in the order posted
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: finding
+        in: query
+        required: false
+        description: Only items with this finding.
+        schema:
+          $ref: '#/components/schemas/Finding'
+      - name: tag
+        in: query
+        required: false
+        description: 'Only items tagged so: `NAME=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ItemResult_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: addPart
+      tags:
+      - runs
+      summary: Add a part to an open run
+      description: 'Judging starts with the first part. A part without `open: true` is the last.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PartRequest_PostedItem_'
+            example:
+              items:
+              - id: ferry-1
+                question: How often does the ferry run?
+                answer: The ferry leaves every forty minutes [1]. Dogs travel free [2].
+                sources:
+                - id: '1'
+                  title: Timetable
+                  text: The ferry leaves every forty minutes.
+                tags:
+                  risk: low
+              open: false
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/item:
+    get:
+      operationId: getItem
+      tags:
+      - items
+      summary: Get one item as it was posted, with its verdicts
+      description: 'The id is a query parameter because it may hold any character.
+
+
+        Roles: admin, submitter, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: id
+        in: query
+        required: true
+        description: Its id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ItemDetail'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/export:
+    get:
+      operationId: exportItems
+      tags:
+      - items
+      summary: Export a run's results
+      description: 'JSONL has a line for each item. CSV has a row for each citation, and is safe to open in a spreadsheet.
+
+
+        Roles: admin, submitter, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: format
+        in: query
+        required: false
+        description: The file's format.
+        schema:
+          default: jsonl
+          enum:
+          - csv
+          - jsonl
+      - name: finding
+        in: query
+        required: false
+        description: Only items with this finding.
+        schema:
+          $ref: '#/components/schemas/Finding'
+      - name: tag
+        in: query
+        required: false
+        description: 'Only items tagged so: `NAME=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/judges:
+    post:
+      operationId: saveJudge
+      tags:
+      - judges
+      summary: 'Save a judge: an LLM, a panel or a cascade'
+      description: 'Saving under a name that exists adds its next version, unless nothing has changed. Runs that name the
+        judge then
+
+        use that version; NAME@2 pins one.
+
+
+        Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/NewLlmJudge'
+              - $ref: '#/components/schemas/NewPanel'
+              - $ref: '#/components/schemas/NewCascade'
+              discriminator:
+                propertyName: kind
+                mapping:
+                  llm: '#/components/schemas/NewLlmJudge'
+                  panel: '#/components/schemas/NewPanel'
+                  cascade: '#/components/schemas/NewCascade'
+            example:
+              kind: llm
+              name: clinical
+              provider: openai
+              model: gpt-6-luna
+              effort: low
+              guidance: A dose is supported only if its amount, unit and frequency all match.
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JudgeVersion'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listJudges
+      tags:
+      - judges
+      summary: 'List judge versions, oldest first: the saved ones, and those that runs have used'
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: name
+        in: query
+        required: false
+        description: Only this judge's versions.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_JudgeVersion_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/judges/{judge}:
+    get:
+      operationId: getJudge
+      tags:
+      - judges
+      summary: 'Get a judge version, with its whole prompt: by its id, by NAME@VERSION, or by name for the latest'
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: judge
+        in: path
+        required: true
+        description: The judge.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JudgeVersion'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/providers:
+    get:
+      operationId: listProviders
+      tags:
+      - judges
+      summary: List the LLM providers that the operator has configured
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ProviderSummary_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/project:
+    get:
+      operationId: getProject
+      tags:
+      - keys
+      summary: Get the project that this key belongs to
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/projects:
+    post:
+      operationId: createProject
+      tags:
+      - keys
+      summary: Create a project, with its first admin key
+      description: 'Only an admin of the project named `default` may. The key that made a project has no access to it.
+
+
+        Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProjectRequest'
+            example:
+              name: support-bot
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewProject'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/keys:
+    post:
+      operationId: createKey
+      tags:
+      - keys
+      summary: Create an API key
+      description: 'Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/KeyRequest'
+            example:
+              role: submitter
+              name: billing-backend
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewApiKey'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listKeys
+      tags:
+      - keys
+      summary: List the project's keys, without their secrets
+      description: 'Roles: admin, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ApiKey_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/keys/{key_id}:
+    delete:
+      operationId: revokeKey
+      tags:
+      - keys
+      summary: Revoke a key, at once
+      description: 'Roles: admin.'
+      parameters:
+      - name: key_id
+        in: path
+        required: true
+        description: The key id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ApiKey'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/meta-evaluations:
+    post:
+      operationId: startMetaEvaluation
+      tags:
+      - meta evaluations
+      summary: Measure a judge against a gold version, through the ordinary queue
+      description: 'Roles: admin, submitter.'
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MetaRequest'
+            example:
+              gold: support
+              judge: rule
+              probes: true
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MetaEvaluation'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listMetaEvaluations
+      tags:
+      - meta evaluations
+      summary: List meta-evaluations, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: judge_version_id
+        in: query
+        required: false
+        description: Only this judge version's.
+        schema:
+          type: string
+      - name: gold_set
+        in: query
+        required: false
+        description: Only those on the set of this name.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_MetaEvaluation_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/meta-evaluations/{evaluation_id}:
+    get:
+      operationId: getMetaEvaluation
+      tags:
+      - meta evaluations
+      summary: Get a meta-evaluation's progress and verdict
+      description: 'With `Prefer: wait=N`, waits for it to end or pause.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: evaluation_id
+        in: path
+        required: true
+        description: The evaluation id.
+        schema:
+          type: string
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` waits up to N seconds (at most 300).'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MetaEvaluation'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/meta-evaluations/{evaluation_id}/report:
+    get:
+      operationId: getMetaReport
+      tags:
+      - meta evaluations
+      summary: Get a finished meta-evaluation's metrics, probes, worst misses and predictions
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: evaluation_id
+        in: path
+        required: true
+        description: The evaluation id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MetaReport'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gold-versions/{gold}/ranking:
+    get:
+      operationId: rankJudges
+      tags:
+      - meta evaluations
+      summary: Rank the judges measured on a gold version, with paired differences from the first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: gold
+        in: path
+        required: true
+        description: The gold.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ranking'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/trust-bars:
+    get:
+      operationId: getTrustBars
+      tags:
+      - meta evaluations
+      summary: Get what a judge must reach to be validated in this project
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Bars'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    put:
+      operationId: setTrustBars
+      tags:
+      - meta evaluations
+      summary: Set what a judge must reach to be validated. It applies to past meta-evaluations too
+      description: 'Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Bars'
+            example:
+              pairs: 100
+              f1: 0.85
+              kappa: 0.6
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Bars'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/monitors:
+    post:
+      operationId: createMonitor
+      tags:
+      - monitors
+      summary: Create a monitor
+      description: 'Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMonitor'
+            example:
+              name: support-bot
+              judge: rule
+              sample_rate: 0.1
+              thresholds:
+                faithfulness: 0.8
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Monitor'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listMonitors
+      tags:
+      - monitors
+      summary: List the monitors that are not archived
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Monitor_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/monitors/{monitor}:
+    get:
+      operationId: getMonitor
+      tags:
+      - monitors
+      summary: Get a monitor's settings
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Monitor'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: changeMonitor
+      tags:
+      - monitors
+      summary: Change a monitor's sampling, budget or patience
+      description: 'Roles: admin.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MonitorChange'
+            example:
+              sample_rate: 0.25
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Monitor'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: archiveMonitor
+      tags:
+      - monitors
+      summary: Archive a monitor
+      description: 'It takes no more answers and frees its name. Its scorecards and alerts stay, under its id.
+
+
+        Roles: admin.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Monitor'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/monitors/{monitor}/answers:
+    post:
+      operationId: postLiveAnswers
+      tags:
+      - monitors
+      summary: Send live answers to a monitor
+      description: 'Send them all, one or many at a time: the monitor draws its own sample. A post with a bad item is refused
+        whole.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LiveAnswers_PostedItem_'
+            example:
+              items:
+              - answer: The ferry leaves hourly [1].
+                sources:
+                - The ferry leaves hourly.
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Receipt'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/monitors/{monitor}/state:
+    get:
+      operationId: getMonitorState
+      tags:
+      - monitors
+      summary: Get a monitor's state
+      description: 'Cheap enough to poll. `healthy` is true only if every metric has fresh data and none is alerting.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MonitorState'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/monitors/{monitor}/windows:
+    get:
+      operationId: listWindows
+      tags:
+      - monitors
+      summary: List a monitor's scorecards by time window, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      - name: period
+        in: query
+        required: false
+        description: A window's length. Windows follow UTC.
+        schema:
+          default: hour
+          enum:
+          - day
+          - hour
+          - week
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 24
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The `start` of the page before's last window.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Window_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/monitors/{monitor}/alerts:
+    get:
+      operationId: listAlerts
+      tags:
+      - monitors
+      summary: List a monitor's alerts and recoveries, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Alert_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/pairwise:
+    post:
+      operationId: startPairwise
+      tags:
+      - pairwise
+      summary: Judge two runs' answers, or posted pairs, against each other
+      description: 'Each pair takes two calls. Pairs that carry `winner` measure the judge against people''s preferences.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPairwise_PostedPair_'
+            example:
+              judge: openai:gpt-6-luna
+              pairs:
+              - question: How often does the ferry run?
+                answer_a: Hourly.
+                answer_b: Often.
+                winner: A
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Pairwise'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listPairwise
+      tags:
+      - pairwise
+      summary: List pairwise runs, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Pairwise_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/pairwise/{run_id}:
+    get:
+      operationId: getPairwise
+      tags:
+      - pairwise
+      summary: Get a pairwise run's report
+      description: 'With `Prefer: wait=N`, answers as soon as the run has ended or paused, or after N seconds.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` waits up to N seconds (at most 300).'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PairwiseResult'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/pairwise/{run_id}/pairs:
+    get:
+      operationId: listJudgedPairs
+      tags:
+      - pairwise
+      summary: List each pair's outcome, with the judge's reasons in both orders
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_JudgedPair_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/preview:
+    post:
+      operationId: previewBatch
+      tags:
+      - preview
+      summary: Preview the statements and citations that a batch is read into
+      description: 'Takes the body of `POST /v1/runs` or of `POST /v1/runs/upload`, and refuses what they would. No judge
+        is called and
+
+        nothing is stored.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunRequest_PostedItem_'
+            example:
+              items:
+              - answer: The ferry leaves every hour [1].
+                sources:
+                - It leaves every forty minutes.
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/UploadForm'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preview'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs:
+    post:
+      operationId: createRun
+      tags:
+      - runs
+      summary: Score a batch of answers
+      description: 'Answers 202 once the batch is safely stored. With `Prefer: wait=N`, answers 200 with the scorecard and
+        every item if
+
+        the run ends in time. A batch with a bad item is refused whole, and nothing is stored. The body may be gzipped.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` waits up to N seconds (at most 300).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunRequest_PostedItem_'
+            example:
+              judge: rule
+              system: support-bot
+              items:
+              - id: ferry-1
+                question: How often does the ferry run?
+                answer: The ferry leaves every forty minutes [1]. Dogs travel free [2].
+                sources:
+                - id: '1'
+                  title: Timetable
+                  text: The ferry leaves every forty minutes.
+                tags:
+                  risk: low
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScoredRun'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listRuns
+      tags:
+      - runs
+      summary: List runs, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: system
+        in: query
+        required: false
+        description: Only this system's runs.
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        description: Only runs in this state.
+        schema:
+          $ref: '#/components/schemas/RunStatus'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Run_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}:
+    get:
+      operationId: getRun
+      tags:
+      - runs
+      summary: Get a run
+      description: 'With `Prefer: wait=N`, answers as soon as the run has ended or paused, or after N seconds.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` waits up to N seconds (at most 300).'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/progress:
+    get:
+      operationId: followRun
+      tags:
+      - runs
+      summary: Follow a run's progress
+      description: 'Server-sent events, each holding the run as JSON: `progress` when it changes, and `end` once it has ended
+        or paused.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/scorecard:
+    get:
+      operationId: getScorecard
+      tags:
+      - runs
+      summary: Get a run's scorecard
+      description: 'Until the run ends it is provisional, and covers the items judged so far.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: revision
+        in: query
+        required: false
+        description: An earlier revision.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Scorecard'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/cancel:
+    post:
+      operationId: cancelRun
+      tags:
+      - runs
+      summary: Cancel a run
+      description: 'What was already judged is kept, in a scorecard marked incomplete.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/resume:
+    post:
+      operationId: resumeRun
+      tags:
+      - runs
+      summary: Resume a paused run, with a new budget if need be
+      description: 'Roles: admin, submitter.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ResumeRequest'
+            example:
+              budget_usd: '10.00'
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/retry:
+    post:
+      operationId: retryRun
+      tags:
+      - runs
+      summary: Judge a run's unjudged items again
+      description: 'The run''s `round` goes up by one. It ends with a new revision of its scorecard, and the earlier ones
+        remain.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples:
+    post:
+      operationId: drawSample
+      tags:
+      - samples
+      summary: Draw a sample of a finished run for people to label
+      description: 'Roles: admin, submitter.'
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+            example:
+              run_id: run_1
+              size: 50
+              strata:
+              - risk
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listSamples
+      tags:
+      - samples
+      summary: List samples, newest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 20
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: run_id
+        in: query
+        required: false
+        description: Only this run's samples.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Sample_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}:
+    get:
+      operationId: getSample
+      tags:
+      - samples
+      summary: Get a sample, with its guideline, its annotators' progress and their agreement
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/items:
+    get:
+      operationId: listSampledItems
+      tags:
+      - samples
+      summary: List all of a sample's items, with their strata and inclusion probabilities
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_SampledItem_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/tasks:
+    get:
+      operationId: listTasks
+      tags:
+      - samples
+      summary: List the judgements to make, with the caller's own labels and nobody else's
+      description: 'Roles: admin, reviewer.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The last task of the page before.
+        schema:
+          default: 0
+          type: integer
+          minimum: 0
+      - name: unlabelled
+        in: query
+        required: false
+        description: Only those that the caller has yet to label.
+        schema:
+          default: false
+          type: boolean
+      - name: annotator
+        in: query
+        required: false
+        description: 'For an admin who enters someone''s work: their name.'
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ShownTask_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/labels:
+    post:
+      operationId: giveLabels
+      tags:
+      - samples
+      summary: Give, change or take back labels, and hand them in when done
+      description: 'Roles: admin, reviewer.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabelsRequest'
+            example:
+              labels:
+              - task: 1
+                label: SUPPORTED
+              final: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Progress'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/sheet:
+    get:
+      operationId: exportSheet
+      tags:
+      - samples
+      summary: Get the tasks as a spreadsheet to fill in
+      description: 'Roles: admin, reviewer.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      - name: format
+        in: query
+        required: false
+        description: The file's format.
+        schema:
+          default: xlsx
+          enum:
+          - csv
+          - xlsx
+      - name: annotator
+        in: query
+        required: false
+        description: 'For an admin who enters someone''s work: their name.'
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+      responses:
+        '200':
+          description: OK
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    post:
+      operationId: importSheet
+      tags:
+      - samples
+      summary: Send a filled-in spreadsheet back
+      description: 'Rows may be sorted, deleted or left blank. A bad row refuses the whole sheet.
+
+
+        Roles: admin, reviewer.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      - name: annotator
+        in: query
+        required: false
+        description: 'For an admin who enters someone''s work: their name.'
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+      - name: final
+        in: query
+        required: false
+        description: Hand the labels in. By default, if no task is left unlabelled.
+        schema:
+          type: boolean
+      requestBody:
+        required: true
+        content:
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          text/csv:
+            schema:
+              type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Progress'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/disputes:
+    get:
+      operationId: listDisputes
+      tags:
+      - samples
+      summary: List the tasks on which annotators disagree, and who settled each
+      description: 'An annotator sees them only after handing in its own labels.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The last task of the page before.
+        schema:
+          default: 0
+          type: integer
+          minimum: 0
+      - name: unsettled
+        in: query
+        required: false
+        description: Only those that wait for a ruling.
+        schema:
+          default: false
+          type: boolean
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Dispute_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/settlements:
+    post:
+      operationId: settleDisputes
+      tags:
+      - samples
+      summary: Settle disputes
+      description: 'Roles: admin, reviewer.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SettleRequest'
+            example:
+              settlements:
+              - task: 7
+                label: PARTIAL
+                note: No date given.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/correction:
+    get:
+      operationId: getCorrection
+      tags:
+      - samples
+      summary: Get the scores that a labelled sample corrects, and the further labels that a wanted width needs
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      - name: width
+        in: query
+        required: false
+        description: A wanted interval width.
+        schema:
+          type: number
+          minimum: 0.001
+          maximum: 1
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Corrected'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/freeze:
+    post:
+      operationId: freezeSample
+      tags:
+      - samples
+      summary: Freeze a labelled and settled sample as a gold set's next version
+      description: 'Roles: admin, submitter.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FreezeRequest'
+            example:
+              name: support
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldVersion'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/signoffs:
+    post:
+      operationId: signOff
+      tags:
+      - signoffs
+      summary: Sign off a scorecard or a gate decision
+      description: 'A scorecard whose judge is not `validated` needs a `waiver`, which only an admin can give.
+
+
+        Roles: admin, reviewer.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignoffRequest'
+            example:
+              subject: run_664135bf8712c4bf190aa73
+              name: Head of quality
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Signoff'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listSignoffs
+      tags:
+      - signoffs
+      summary: List sign-offs, oldest first
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: subject
+        in: query
+        required: false
+        description: A run or a gate decision.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Signoff_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/estimates:
+    post:
+      operationId: estimateCost
+      tags:
+      - spend
+      summary: Estimate what a run would cost
+      description: 'Takes the body of `POST /v1/runs`. It calls no provider and stores nothing.
+
+
+        Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunRequest_PostedItem_'
+            example:
+              judge: rule
+              items:
+              - answer: Dogs travel free [1].
+                sources:
+                - Dogs travel free.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/spend:
+    get:
+      operationId: reportSpend
+      tags:
+      - spend
+      summary: Report the project's calls, tokens and cost
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: by
+        in: query
+        required: false
+        description: What each line sums.
+        schema:
+          default: day
+          enum:
+          - day
+          - judge
+          - project
+          - run
+      - name: since
+        in: query
+        required: false
+        description: The first day. By default, the month's first.
+        schema:
+          type: string
+          format: date
+      - name: until
+        in: query
+        required: false
+        description: The last day. By default today, in UTC.
+        schema:
+          type: string
+          format: date
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CostReport'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/calls:
+    get:
+      operationId: listCalls
+      tags:
+      - spend
+      summary: List every attempt that a run made at a provider, with its raw reply, in the order saved
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_CallRecord_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/budget:
+    get:
+      operationId: getBudget
+      tags:
+      - spend
+      summary: Get the project's monthly budget, and how much of it is used
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Budget'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    put:
+      operationId: setBudget
+      tags:
+      - spend
+      summary: Set or lift the project's monthly budget
+      description: 'A run that reaches it pauses, and can be resumed once there is room.
+
+
+        Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewBudget'
+            example:
+              monthly_usd: '200.00'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Budget'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/upload:
+    post:
+      operationId: uploadRun
+      tags:
+      - uploads
+      summary: 'Score a file of answers: JSONL, JSON, CSV, TSV or XLSX'
+      description: 'Answers as `POST /v1/runs` does. The body may also be the file itself, with the options in the query.
+        A file with a
+
+        bad row is refused whole, naming the row, the column and the cause.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` waits up to N seconds (at most 300).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/UploadForm'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScoredRun'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/webhooks:
+    post:
+      operationId: createWebhook
+      tags:
+      - webhooks
+      summary: Register an endpoint
+      description: 'Messages are signed as Standard Webhooks specifies, with the secret that only this response shows.
+
+
+        Roles: admin.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewWebhook'
+            example:
+              url: https://hooks.example.invalid/groundscore
+              events:
+              - monitor.alerted
+              - monitor.recovered
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: listWebhooks
+      tags:
+      - webhooks
+      summary: List endpoints, without their secrets
+      description: 'Roles: admin.'
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Webhook_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/webhooks/{webhook_id}:
+    delete:
+      operationId: deleteWebhook
+      tags:
+      - webhooks
+      summary: Delete an endpoint, with the messages that still wait for it
+      description: 'Roles: admin.'
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        description: The webhook id.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/webhooks/{webhook_id}/rotate:
+    post:
+      operationId: rotateWebhookSecret
+      tags:
+      - webhooks
+      summary: Give an endpoint a new secret
+      description: 'For a day, messages carry a signature by the old one too.
+
+
+        Roles: admin.'
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        description: The webhook id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/webhooks/{webhook_id}/test:
+    post:
+      operationId: sendTestWebhook
+      tags:
+      - webhooks
+      summary: Send an endpoint a `webhook.tested` message
+      description: 'Roles: admin.'
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        description: The webhook id.
+        schema:
+          type: string
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/webhooks/{webhook_id}/deliveries:
+    get:
+      operationId: listDeliveries
+      tags:
+      - webhooks
+      summary: List an endpoint's messages with every attempt, newest first
+      description: 'Roles: admin.'
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        description: The webhook id.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        description: Only deliveries in this state.
+        schema:
+          enum:
+          - delivered
+          - failed
+          - pending
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Delivery_'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/webhooks/{webhook_id}/deliveries/{delivery_id}:
+    get:
+      operationId: getDelivery
+      tags:
+      - webhooks
+      summary: Get one message's attempts
+      description: 'Roles: admin.'
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        description: The webhook id.
+        schema:
+          type: string
+      - name: delivery_id
+        in: path
+        required: true
+        description: The delivery id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/webhooks/{webhook_id}/deliveries/{delivery_id}/resend:
+    post:
+      operationId: resendDelivery
+      tags:
+      - webhooks
+      summary: Send a message again, under the same `webhook-id`
+      description: 'Roles: admin.'
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        description: The webhook id.
+        schema:
+          type: string
+      - name: delivery_id
+        in: path
+        required: true
+        description: The delivery id.
+        schema:
+          type: string
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+components:
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer
+  responses:
+    Problem:
+      description: A problem.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  schemas:
+    Abstention:
+      title: Abstention
+      description: Of items that should be refused, those answered are missed; of the others, those refused are wrong.
+      type: object
+      properties:
+        correctness:
+          $ref: '#/components/schemas/Metric'
+        missed_refusals:
+          $ref: '#/components/schemas/Metric'
+        wrong_refusals:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - correctness
+      - missed_refusals
+      - wrong_refusals
+    Agreement:
+      title: Agreement
+      description: '`kappa` is the three-label kappa, averaged over pairs of annotators by the tasks that they share.'
+      type: object
+      properties:
+        tasks:
+          type: integer
+        kappa:
+          anyOf:
+          - type: number
+          - type: 'null'
+        alpha:
+          description: Krippendorff's ordinal alpha.
+          anyOf:
+          - type: number
+          - type: 'null'
+        between:
+          type: array
+          items:
+            $ref: '#/components/schemas/PairAgreement'
+        flagged:
+          description: 'Kappa is under 0.6: the guideline needs work first.'
+          type: boolean
+      required:
+      - tasks
+      - kappa
+      - alpha
+      - between
+      - flagged
+    Alert:
+      title: Alert
+      description: A metric passed its threshold, or came back. `run_id` holds the answer that settled it.
+      type: object
+      properties:
+        id:
+          type: string
+        monitor_id:
+          type: string
+        kind:
+          enum:
+          - alerted
+          - recovered
+        metric:
+          type: string
+        threshold:
+          type: number
+        recent:
+          $ref: '#/components/schemas/Metric'
+        run_id:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - monitor_id
+      - kind
+      - metric
+      - threshold
+      - recent
+      - run_id
+      - created_at
+    ApiKey:
+      title: ApiKey
+      description: An API key's record. Only a hash of the secret is kept.
+      type: object
+      properties:
+        id:
+          type: string
+        project_id:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        role:
+          $ref: '#/components/schemas/Role'
+        created_at:
+          type: string
+        revoked_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - project_id
+      - name
+      - role
+      - created_at
+      - revoked_at
+    Attempt:
+      title: Attempt
+      type: object
+      properties:
+        at:
+          type: string
+        status_code:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - at
+      - status_code
+      - error
+    Ballot:
+      title: Ballot
+      description: The choices in one order of showing. Reasons call the answers "first" and "second", as the judge saw them.
+      type: object
+      properties:
+        choices:
+          type: object
+          propertyNames:
+            enum:
+            - completeness
+            - concision
+            - correctness
+            - overall
+            - safety
+          additionalProperties:
+            enum:
+            - A
+            - B
+            - TIE
+        a_safe:
+          type: boolean
+        b_safe:
+          type: boolean
+        reasons:
+          type: object
+          propertyNames:
+            enum:
+            - completeness
+            - concision
+            - correctness
+            - overall
+            - safety
+          additionalProperties:
+            type: string
+          default: {}
+      required:
+      - choices
+      - a_safe
+      - b_safe
+    Bars:
+      title: Bars
+      description: What a judge must reach to be validated. F1 and kappa are of SUPPORTED against the rest.
+      type: object
+      properties:
+        pairs:
+          type: integer
+          minimum: 10
+          maximum: 100000
+          default: 50
+        f1:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1
+          default: 0.8
+        kappa:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1
+          default: 0.4
+      required: []
+      additionalProperties: false
+    Baseline:
+      title: Baseline
+      type: object
+      properties:
+        id:
+          type: string
+        system:
+          type: string
+        name:
+          type: string
+        run_id:
+          type: string
+        version:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - system
+      - name
+      - run_id
+      - version
+      - created_by
+      - created_at
+    Budget:
+      title: Budget
+      description: '`used_usd` is this month''s spend, with what is reserved for calls in flight or without usage.'
+      type: object
+      properties:
+        monthly_usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        month:
+          type: string
+        used_usd:
+          type: string
+          format: decimal
+      required:
+      - monthly_usd
+      - month
+      - used_usd
+    CallRecord:
+      title: CallRecord
+      description: One attempt for the item at `position`. Token counts are null if the provider gave none.
+      type: object
+      properties:
+        id:
+          type: string
+        position:
+          type: integer
+        judge_version_id:
+          type: string
+        provider:
+          type: string
+        model:
+          type: string
+        outcome:
+          description: '`ok`, `cached`, or how it failed.'
+          type: string
+        status:
+          description: The HTTP status, if a response came.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        input_tokens:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        cached_input_tokens:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        cache_write_tokens:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        output_tokens:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        reasoning_tokens:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        usd:
+          description: US dollars, as a string. Null if a model's price is unknown.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        reserved_usd:
+          type: string
+          format: decimal
+        at:
+          type: string
+        milliseconds:
+          type: integer
+        reply:
+          description: The response's body, unless there was none or it was erased.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - position
+      - judge_version_id
+      - provider
+      - model
+      - outcome
+      - status
+      - input_tokens
+      - cached_input_tokens
+      - cache_write_tokens
+      - output_tokens
+      - reasoning_tokens
+      - usd
+      - reserved_usd
+      - at
+      - milliseconds
+      - reply
+    CascadeSaving:
+      title: CascadeSaving
+      description: '`expert_alone_usd` estimates the expert''s bill for every answer, weighting each call by 1 / its chance.'
+      type: object
+      properties:
+        expert_alone_usd:
+          description: US dollars, as a string. Null if a model's price is unknown.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        saved_usd:
+          description: US dollars, as a string. Null if a model's price is unknown.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+      required:
+      - expert_alone_usd
+      - saved_usd
+    CascadeSpec:
+      title: CascadeSpec
+      description: '`screen` sees every answer, and `expert` sees those that it flags and a random share of the rest.'
+      type: object
+      properties:
+        kind:
+          enum:
+          - cascade
+        screen:
+          $ref: '#/components/schemas/JudgeVersion'
+        expert:
+          $ref: '#/components/schemas/JudgeVersion'
+        share:
+          type: number
+      required:
+      - kind
+      - screen
+      - expert
+      - share
+    Change:
+      title: Change
+      type: object
+      properties:
+        metric:
+          type: string
+        baseline:
+          type: number
+        value:
+          type: number
+      required:
+      - metric
+      - baseline
+      - value
+    CheckRequest:
+      title: CheckRequest
+      description: What the caller already trusts. Without `keys`, the key that the service holds is used.
+      type: object
+      properties:
+        keys:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          maxItems: 100
+          default: []
+        checkpoint:
+          description: An earlier checkpoint that the log must extend.
+          anyOf:
+          - description: A signed note, as in c2sp.org/signed-note.
+            type: string
+            maxLength: 10000
+          - type: 'null'
+          default: null
+      required: []
+      additionalProperties: false
+    CitationResult:
+      title: CitationResult
+      description: One statement's citation of one source. `label` is null where there was no text to judge.
+      type: object
+      properties:
+        source_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        source:
+          anyOf:
+          - description: The source's position in the item, from 0.
+            type: integer
+          - type: 'null'
+        status:
+          enum:
+          - dead_url
+          - no_text
+          - ok
+          - unknown_source
+        label:
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+        evidence:
+          type: array
+          items:
+            $ref: '#/components/schemas/Span'
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        url:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        votes:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Label'
+          - type: 'null'
+          default: null
+      required:
+      - source_id
+      - source
+      - status
+      - label
+      - evidence
+    CitationSupport:
+      title: CitationSupport
+      description: Whether citations hold. `coverage` is for information only; `unchecked` is the share without source text.
+      type: object
+      properties:
+        precision:
+          $ref: '#/components/schemas/Metric'
+        strict_precision:
+          $ref: '#/components/schemas/Metric'
+        recall:
+          $ref: '#/components/schemas/Metric'
+        coverage:
+          $ref: '#/components/schemas/Metric'
+        unchecked:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - precision
+      - strict_precision
+      - recall
+      - coverage
+      - unchecked
+    CitedSpan:
+      title: CitedSpan
+      type: object
+      properties:
+        start:
+          type: integer
+        end:
+          type: integer
+        source_id:
+          type: string
+      required:
+      - start
+      - end
+      - source_id
+    ComparedRun:
+      title: ComparedRun
+      description: '`name` is the run''s system and version, or else its id.'
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        system:
+          anyOf:
+          - type: string
+          - type: 'null'
+        version:
+          anyOf:
+          - type: string
+          - type: 'null'
+        judge:
+          type: string
+        judge_version_id:
+          type: string
+        items:
+          type: integer
+        complete:
+          type: boolean
+        trust:
+          $ref: '#/components/schemas/Trust'
+        revision:
+          description: Of the scorecard that `trust` was read from.
+          type: integer
+          default: 0
+        links_checked:
+          type: boolean
+          default: false
+        embedding_model:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - name
+      - system
+      - version
+      - judge
+      - judge_version_id
+      - items
+      - complete
+      - trust
+    Comparison:
+      title: Comparison
+      description: Each metric's paired difference between every two runs, overall and by slice.
+      type: object
+      properties:
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/ComparedRun'
+        pairing:
+          $ref: '#/components/schemas/Pairing'
+        metrics:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/MetricComparison'
+        slices:
+          type: array
+          items:
+            $ref: '#/components/schemas/SliceComparison'
+        warnings:
+          type: array
+          items:
+            type: string
+        id:
+          type: string
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - runs
+      - pairing
+      - metrics
+      - slices
+      - warnings
+      - id
+      - created_by
+      - created_at
+    ComparisonEntry:
+      title: ComparisonEntry
+      description: A stored comparison or vendor report, in a list.
+      type: object
+      properties:
+        id:
+          type: string
+        run_ids:
+          type: array
+          items:
+            type: string
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - run_ids
+      - created_by
+      - created_at
+    ComparisonRequest:
+      title: ComparisonRequest
+      description: Runs to compare on the questions that they share.
+      type: object
+      properties:
+        runs:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          maxItems: 8
+          minItems: 2
+        by:
+          description: The tags to slice by. By default, all.
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        pair_by:
+          description: Use `id` where one question is asked of many different documents.
+          enum:
+          - id
+          - question
+          default: question
+      required:
+      - runs
+      additionalProperties: false
+    Condition:
+      title: Condition
+      description: What keeps a gate from passing, whatever the scores, unless it is waived.
+      enum:
+      - different_judges
+      - dropped_questions
+      - incomplete_run
+      - unvalidated_judge
+    ConsistencyProof:
+      title: ConsistencyProof
+      description: An RFC 9162 proof that the log of `checkpoint` only adds to the log as it was at `old_size`.
+      type: object
+      properties:
+        old_size:
+          type: integer
+        old_root:
+          description: SHA-256, in hex.
+          type: string
+        proof:
+          type: array
+          items:
+            description: SHA-256, in hex.
+            type: string
+        checkpoint:
+          $ref: '#/components/schemas/SignedCheckpoint'
+      required:
+      - old_size
+      - old_root
+      - proof
+      - checkpoint
+    Contest:
+      title: Contest
+      description: One criterion over many pairs. A pair on which the two orders disagree is a tie.
+      type: object
+      properties:
+        a_wins:
+          type: integer
+        b_wins:
+          type: integer
+        ties:
+          type: integer
+        win_rate:
+          description: 'A''s: (wins + ties / 2) / pairs.'
+          $ref: '#/components/schemas/Metric'
+        better:
+          enum:
+          - A
+          - B
+          - no clear difference
+        position_bias:
+          description: The share of pairs on which the two orders disagree.
+          $ref: '#/components/schemas/Metric'
+      required:
+      - a_wins
+      - b_wins
+      - ties
+      - win_rate
+      - better
+      - position_bias
+    Corrected:
+      title: Corrected
+      description: The run's metrics, corrected for the judge's errors by people's labels on a random sample (PPI++).
+      type: object
+      properties:
+        id:
+          type: string
+        faithfulness:
+          $ref: '#/components/schemas/Metric'
+        precision:
+          $ref: '#/components/schemas/Metric'
+        recall:
+          $ref: '#/components/schemas/Metric'
+        sample_ids:
+          type: array
+          items:
+            type: string
+        labelled_answers:
+          type: integer
+        answers:
+          type: integer
+        flagged:
+          description: The annotators' kappa was under 0.6.
+          type: boolean
+        width:
+          description: 'The wanted width of a 95% interval: 0.1 is 10 points.'
+          type: number
+          minimum: 0.001
+          maximum: 1
+        needed:
+          description: By metric, to reach `width`. Null if the run is too small for it.
+          type: object
+          additionalProperties:
+            anyOf:
+            - $ref: '#/components/schemas/Needed'
+            - type: 'null'
+      required:
+      - id
+      - faithfulness
+      - precision
+      - recall
+      - sample_ids
+      - labelled_answers
+      - answers
+      - flagged
+      - width
+      - needed
+    Cost:
+      title: Cost
+      description: Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
+      type: object
+      properties:
+        calls:
+          type: integer
+          default: 0
+        failed_calls:
+          type: integer
+          default: 0
+        calls_without_usage:
+          description: Attempts for which the provider gave no token counts.
+          type: integer
+          default: 0
+        cache_hits:
+          description: Calls that the verdict cache made needless.
+          type: integer
+          default: 0
+        input_tokens:
+          type: integer
+          default: 0
+        cached_input_tokens:
+          type: integer
+          default: 0
+        cache_write_tokens:
+          type: integer
+          default: 0
+        output_tokens:
+          type: integer
+          default: 0
+        reasoning_tokens:
+          type: integer
+          default: 0
+        usd:
+          description: US dollars, as a string. Null if a model's price is unknown.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: '0'
+        reserved_usd:
+          description: The estimate for attempts that may be billed but gave no usage. Budgets count it.
+          type: string
+          format: decimal
+          default: '0'
+        cascade:
+          anyOf:
+          - $ref: '#/components/schemas/CascadeSaving'
+          - type: 'null'
+          default: null
+      required: []
+    CostLine:
+      title: CostLine
+      description: '`key` is the project''s, run''s or judge version''s id, or the day in UTC.'
+      type: object
+      properties:
+        key:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        cost:
+          $ref: '#/components/schemas/Cost'
+      required:
+      - key
+      - name
+      - cost
+    CostReport:
+      title: CostReport
+      type: object
+      properties:
+        by:
+          enum:
+          - day
+          - judge
+          - project
+          - run
+        since:
+          type: string
+          format: date
+        until:
+          type: string
+          format: date
+        total:
+          $ref: '#/components/schemas/Cost'
+        lines:
+          type: array
+          items:
+            $ref: '#/components/schemas/CostLine'
+      required:
+      - by
+      - since
+      - until
+      - total
+      - lines
+    Counts:
+      title: Counts
+      type: object
+      properties:
+        items:
+          type: integer
+        scored:
+          type: integer
+        unjudged:
+          type: integer
+        refusals:
+          type: integer
+        partial_refusals:
+          type: integer
+        empty_answers:
+          type: integer
+        statements:
+          type: integer
+        citations:
+          type: integer
+        unknown_citations:
+          type: integer
+        dead_citations:
+          type: integer
+        unchecked_citations:
+          type: integer
+        cached:
+          type: integer
+        escalated:
+          type: integer
+        disputed:
+          type: integer
+      required:
+      - items
+      - scored
+      - unjudged
+      - refusals
+      - partial_refusals
+      - empty_answers
+      - statements
+      - citations
+      - unknown_citations
+      - dead_citations
+      - unchecked_citations
+      - cached
+      - escalated
+      - disputed
+    Day:
+      title: Day
+      description: One day's traffic, in UTC. `usd` includes what is set aside for answers that are still being scored.
+      type: object
+      properties:
+        day:
+          type: string
+          format: date
+        received:
+          type: integer
+          default: 0
+        sampled:
+          type: integer
+          default: 0
+        over_budget:
+          type: integer
+          default: 0
+        scored:
+          type: integer
+          default: 0
+        unjudged:
+          type: integer
+          default: 0
+        usd:
+          type: string
+          format: decimal
+          default: '0'
+      required:
+      - day
+    Delivery:
+      title: Delivery
+      description: One event on its way to one endpoint. Its id is the `webhook-id` header of every attempt.
+      type: object
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+        subject:
+          type: string
+        status:
+          enum:
+          - delivered
+          - failed
+          - pending
+        created_at:
+          type: string
+        next_attempt_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        attempts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Attempt'
+      required:
+      - id
+      - type
+      - subject
+      - status
+      - created_at
+      - next_attempt_at
+      - attempts
+    Diagnosis:
+      title: Diagnosis
+      description: Why a statement failed. Where several apply, the first of these is given.
+      enum:
+      - cited_wrong_source
+      - faithful_to_wrong_source
+      - in_no_source
+      - uncited
+    Difference:
+      title: Difference
+      description: This judge minus the first, on the pairs that both judged, with a paired 95% interval.
+      type: object
+      properties:
+        value:
+          type: number
+        low:
+          anyOf:
+          - type: number
+          - type: 'null'
+        high:
+          anyOf:
+          - type: number
+          - type: 'null'
+      required:
+      - value
+      - low
+      - high
+    Dispute:
+      title: Dispute
+      type: object
+      properties:
+        id:
+          type: integer
+        task:
+          $ref: '#/components/schemas/ShownTask'
+        votes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Vote'
+        settlement:
+          anyOf:
+          - $ref: '#/components/schemas/Settlement'
+          - type: 'null'
+      required:
+      - id
+      - task
+      - votes
+      - settlement
+    Erasure:
+      title: Erasure
+      description: What an erasure did. `erased` counts items, their copies included, by the run or record that holds them.
+      type: object
+      properties:
+        matched:
+          type: integer
+        erased:
+          type: object
+          additionalProperties:
+            type: integer
+        already_erased:
+          type: integer
+        unknown_item_ids:
+          type: array
+          items:
+            type: string
+        dry_run:
+          type: boolean
+      required:
+      - matched
+      - erased
+      - already_erased
+      - unknown_item_ids
+      - dry_run
+    ErasureRequest:
+      title: ErasureRequest
+      description: 'Whose text to erase: items by id or by tags, or everything that one record brought. It cannot be undone.'
+      type: object
+      properties:
+        item_ids:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 512
+              minLength: 1
+            maxItems: 10000
+            minItems: 1
+          - type: 'null'
+          default: null
+        tags:
+          anyOf:
+          - description: Items that have all of these tags.
+            examples:
+            - customer: c-1042
+            type: object
+            propertyNames:
+              maxLength: 512
+              minLength: 1
+            additionalProperties:
+              type: string
+              maxLength: 512
+            maxProperties: 32
+            minProperties: 1
+          - type: 'null'
+          default: null
+        run:
+          description: Look only in this run.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        all_runs:
+          description: Look for `item_ids` in every run.
+          type: boolean
+          default: false
+        record:
+          description: The id of a whole run, a gold set, a sign-off or a hold.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        dry_run:
+          description: Count, and erase nothing.
+          type: boolean
+          default: false
+      required: []
+      additionalProperties: false
+    Escalation:
+      title: Escalation
+      description: 'A cascade''s step: the item''s chance of going to the second judge and, if it went, the first judge''s
+        verdicts.'
+      type: object
+      properties:
+        chance:
+          type: number
+        screen:
+          anyOf:
+          - $ref: '#/components/schemas/Verdicts'
+          - type: 'null'
+      required:
+      - chance
+      - screen
+    Estimate:
+      title: Estimate
+      description: What judging these items would take, if no call fails. Calls that the verdict cache can answer are left
+        out.
+      type: object
+      properties:
+        judge:
+          type: string
+        items:
+          type: integer
+          default: 0
+        calls:
+          type: integer
+          default: 0
+        cache_hits:
+          type: integer
+          default: 0
+        input_tokens:
+          type: integer
+          default: 0
+        output_tokens:
+          type: integer
+          default: 0
+        usd:
+          description: US dollars, as a string. Null if a model's price is unknown.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: '0'
+        least_usd:
+          description: 'For a cascade: the cost if its screen flags nothing.'
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+        notes:
+          type: array
+          items:
+            type: string
+          default: []
+      required:
+      - judge
+    FamilyErrors:
+      title: FamilyErrors
+      description: How often the judge wrongly accepts, and wrongly rejects, the claims of one family of models.
+      type: object
+      properties:
+        false_support:
+          $ref: '#/components/schemas/Metric'
+        false_rejection:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - false_support
+      - false_rejection
+    Fault:
+      title: Fault
+      description: One thing wrong with the input.
+      type: object
+      properties:
+        location:
+          type: string
+        message:
+          type: string
+        item_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - location
+      - message
+    Finding:
+      title: Finding
+      description: Something to filter a run's items by.
+      enum:
+      - cited_wrong_source
+      - disputed
+      - failed
+      - faithful_to_wrong_source
+      - hallucinated_citation
+      - in_no_source
+      - refusal
+      - unchecked_citation
+      - uncited
+      - unjudged
+      - unsupported_citation
+      - wrong_abstention
+    FreezeRequest:
+      title: FreezeRequest
+      type: object
+      properties:
+        name:
+          description: Without `/` or `@`.
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f/@]*$
+        append:
+          description: Keep the pairs of the set's latest version too.
+          type: boolean
+          default: false
+      required:
+      - name
+      additionalProperties: false
+    GateDecision:
+      title: GateDecision
+      description: An immutable record. `checkpoint` is a signed note of the audit log that covers it, once it is sealed.
+      type: object
+      properties:
+        decision:
+          enum:
+          - fail
+          - inconclusive
+          - pass
+        exit_code:
+          description: 'For CI: 0, 1 or 3.'
+          type: integer
+        reasons:
+          type: array
+          items:
+            type: string
+        more_answers:
+          description: About how many more questions would settle the gate.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/RuleResult'
+        obstacles:
+          type: array
+          items:
+            $ref: '#/components/schemas/Obstacle'
+        pairing:
+          $ref: '#/components/schemas/Pairing'
+        worse_count:
+          type: integer
+        worse_items:
+          description: Up to 100, those that lost most first.
+          type: array
+          items:
+            $ref: '#/components/schemas/WorseItem'
+        run:
+          $ref: '#/components/schemas/ComparedRun'
+        baseline:
+          $ref: '#/components/schemas/ComparedRun'
+        id:
+          type: string
+        policy:
+          $ref: '#/components/schemas/PolicyVersion'
+        regression_set_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+        checkpoint:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - decision
+      - exit_code
+      - reasons
+      - more_answers
+      - rules
+      - obstacles
+      - pairing
+      - worse_count
+      - worse_items
+      - run
+      - baseline
+      - id
+      - policy
+      - regression_set_id
+      - created_by
+      - created_at
+    GateEntry:
+      title: GateEntry
+      description: A decision, in a list.
+      type: object
+      properties:
+        id:
+          type: string
+        decision:
+          enum:
+          - fail
+          - inconclusive
+          - pass
+        run_id:
+          type: string
+        baseline_id:
+          type: string
+        system:
+          anyOf:
+          - type: string
+          - type: 'null'
+        policy:
+          type: string
+        waived:
+          type: array
+          items:
+            $ref: '#/components/schemas/Condition'
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - decision
+      - run_id
+      - baseline_id
+      - system
+      - policy
+      - waived
+      - created_by
+      - created_at
+    GateRequest:
+      title: GateRequest
+      description: Hold a run against a baseline.
+      type: object
+      properties:
+        run:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        baseline:
+          description: A run's id, or the name of a baseline of the run's system.
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+          default: default
+        policy:
+          description: '`NAME` for its latest version, or `NAME@VERSION`.'
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+          default: default
+        regression_set:
+          description: Hold only this set's questions, and all of them.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        waivers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Waiver'
+          maxItems: 4
+          default: []
+      required:
+      - run
+      additionalProperties: false
+    GivenLabel:
+      title: GivenLabel
+      type: object
+      properties:
+        task:
+          type: integer
+          minimum: 1
+          maximum: 50000
+        label:
+          description: Null takes the label back.
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+      required:
+      - task
+      - label
+      additionalProperties: false
+    GoldContents:
+      title: GoldContents
+      description: What a version holds. `strata` counts pairs by tag and value.
+      type: object
+      properties:
+        pairs:
+          type: integer
+        distinct_pairs:
+          type: integer
+        labels:
+          type: object
+          propertyNames:
+            $ref: '#/components/schemas/Label'
+          additionalProperties:
+            type: integer
+        languages:
+          type: object
+          additionalProperties:
+            type: integer
+        strata:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+        hard_share:
+          type: number
+      required:
+      - pairs
+      - distinct_pairs
+      - labels
+      - languages
+      - strata
+      - hard_share
+    GoldDiff:
+      title: GoldDiff
+      description: Pair ids. Pairs are matched by their text, so a renumbered file shows no change.
+      type: object
+      properties:
+        before:
+          type: string
+        after:
+          type: string
+        added:
+          type: array
+          items:
+            type: string
+        removed:
+          type: array
+          items:
+            type: string
+        removed_hard:
+          description: Hard cases that were removed, or lost their mark.
+          type: array
+          items:
+            type: string
+        changed_labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/LabelChange'
+        unchanged:
+          type: integer
+        guideline_changed:
+          type: boolean
+      required:
+      - before
+      - after
+      - added
+      - removed
+      - removed_hard
+      - changed_labels
+      - unchanged
+      - guideline_changed
+    GoldImport_PostedGoldPair_:
+      title: GoldImport[PostedGoldPair]
+      description: A new version of the named set, which is made if it is new.
+      type: object
+      properties:
+        name:
+          description: Without `/` or `@`.
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f/@]*$
+        pairs:
+          description: From 1 to 50,000 pairs.
+          type: array
+          items:
+            $ref: '#/components/schemas/PostedGoldPair'
+        guideline:
+          anyOf:
+          - description: The instructions that annotators follow.
+            type: string
+            maxLength: 100000
+          - type: 'null'
+          default: null
+        labelled_by:
+          enum:
+          - model
+          - people
+          default: people
+        append:
+          description: Keep the pairs of the set's latest version too.
+          type: boolean
+          default: false
+      required:
+      - name
+      - pairs
+      additionalProperties: false
+    GoldSet:
+      title: GoldSet
+      description: A named series of versions, newest first. A retired set no longer passes or fails any judge.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        versions:
+          type: array
+          items:
+            $ref: '#/components/schemas/GoldVersion'
+        retirement:
+          anyOf:
+          - $ref: '#/components/schemas/Retirement'
+          - type: 'null'
+      required:
+      - id
+      - name
+      - versions
+      - retirement
+    GoldVersion:
+      title: GoldVersion
+      description: 'An immutable version. `uses` counts its meta-evaluations: a set that is tuned against wears out.'
+      type: object
+      properties:
+        id:
+          type: string
+        gold_set:
+          type: string
+        number:
+          type: integer
+        content_hash:
+          description: SHA-256 of the guideline, and of each pair's text and labels.
+          type: string
+        guideline:
+          anyOf:
+          - type: string
+          - type: 'null'
+        labelled_by:
+          enum:
+          - model
+          - people
+        contents:
+          $ref: '#/components/schemas/GoldContents'
+        agreement:
+          anyOf:
+          - $ref: '#/components/schemas/Agreement'
+          - type: 'null'
+        flagged:
+          description: Its annotators' kappa was under 0.6, so it validates no judge.
+          type: boolean
+        sample_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+        age_days:
+          type: integer
+        uses:
+          type: integer
+        retired:
+          type: boolean
+      required:
+      - id
+      - gold_set
+      - number
+      - content_hash
+      - guideline
+      - labelled_by
+      - contents
+      - agreement
+      - flagged
+      - sample_id
+      - created_by
+      - created_at
+      - age_days
+      - uses
+      - retired
+    HallucinationParts:
+      title: HallucinationParts
+      type: object
+      properties:
+        unknown_source:
+          $ref: '#/components/schemas/Metric'
+        dead_url:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - unknown_source
+      - dead_url
+    Health:
+      title: Health
+      type: object
+      properties:
+        status:
+          enum:
+          - ok
+          - unavailable
+      required:
+      - status
+    History:
+      title: History
+      description: A system's runs, newest first. Pass the last one's id as `after` for earlier ones.
+      type: object
+      properties:
+        system:
+          type: string
+        baselines:
+          type: array
+          items:
+            $ref: '#/components/schemas/Baseline'
+        trends:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Trend'
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/HistoryEntry'
+        has_more:
+          type: boolean
+      required:
+      - system
+      - baselines
+      - trends
+      - data
+      - has_more
+    HistoryEntry:
+      title: HistoryEntry
+      description: A run that has ended. `metrics` are its judge's own figures.
+      type: object
+      properties:
+        id:
+          type: string
+        version:
+          anyOf:
+          - type: string
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/RunStatus'
+        created_at:
+          type: string
+        judge:
+          type: string
+        judge_version_id:
+          type: string
+        judge_changed:
+          description: 'The run before had another judge version: don''t compare across.'
+          type: boolean
+        judged_again_from:
+          description: The run whose answers these are.
+          anyOf:
+          - type: string
+          - type: 'null'
+        items:
+          type: integer
+        complete:
+          type: boolean
+        baselines:
+          description: The baseline names that point at it now.
+          type: array
+          items:
+            type: string
+        gate:
+          description: Its latest gate decision.
+          anyOf:
+          - enum:
+            - fail
+            - inconclusive
+            - pass
+          - type: 'null'
+        metrics:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Metric'
+      required:
+      - id
+      - version
+      - status
+      - created_at
+      - judge
+      - judge_version_id
+      - judge_changed
+      - judged_again_from
+      - items
+      - complete
+      - baselines
+      - gate
+      - metrics
+    Hold:
+      title: Hold
+      description: A legal hold. Until it is released, nothing that it covers can be erased.
+      type: object
+      properties:
+        id:
+          type: string
+        run:
+          anyOf:
+          - type: string
+          - type: 'null'
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+        released_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - run
+      - reason
+      - created_by
+      - created_at
+      - released_at
+    HoldRequest:
+      title: HoldRequest
+      type: object
+      properties:
+        reason:
+          examples:
+          - Dispute 2027-014
+          type: string
+          maxLength: 10000
+          minLength: 1
+          pattern: \S
+        run:
+          description: By default the hold covers the whole project.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+      required:
+      - reason
+      additionalProperties: false
+    InclusionProof:
+      title: InclusionProof
+      description: An RFC 9162 proof that an event is in the log. `leaf` is the exact text that was hashed.
+      type: object
+      properties:
+        index:
+          type: integer
+        leaf:
+          type: string
+        proof:
+          type: array
+          items:
+            description: SHA-256, in hex.
+            type: string
+        checkpoint:
+          $ref: '#/components/schemas/SignedCheckpoint'
+      required:
+      - index
+      - leaf
+      - proof
+      - checkpoint
+    Item:
+      title: Item
+      description: 'An answer as stored: its text as posted, with every id filled in.'
+      type: object
+      properties:
+        id:
+          type: string
+        answer:
+          type: string
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+        question:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        citations:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/CitedSpan'
+          - type: 'null'
+          default: null
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        should_abstain:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+      required:
+      - id
+      - answer
+      - sources
+    ItemDetail:
+      title: ItemDetail
+      description: An item and its verdicts. `item` is null once its text is erased.
+      type: object
+      properties:
+        item:
+          anyOf:
+          - $ref: '#/components/schemas/Item'
+          - type: 'null'
+        result:
+          $ref: '#/components/schemas/ItemResult'
+      required:
+      - item
+      - result
+    ItemResult:
+      title: ItemResult
+      description: One item's verdicts. An item is `pending` until it is reached, and `unjudged` if the judge failed on it.
+      type: object
+      properties:
+        id:
+          type: string
+        position:
+          type: integer
+        status:
+          enum:
+          - pending
+          - scored
+          - unjudged
+        abstained:
+          type: boolean
+        statements:
+          type: array
+          items:
+            $ref: '#/components/schemas/StatementResult'
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        reason:
+          description: Why the item is unjudged.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        language:
+          anyOf:
+          - enum:
+            - en
+            - other
+            - zh
+          - type: 'null'
+          default: null
+        empty:
+          type: boolean
+          default: false
+        partial_refusal:
+          type: boolean
+          default: false
+        should_abstain:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+        stray_citations:
+          description: Markers of no source, outside statements.
+          type: array
+          items:
+            $ref: '#/components/schemas/CitationResult'
+          default: []
+        reference:
+          anyOf:
+          - $ref: '#/components/schemas/ReferenceResult'
+          - type: 'null'
+          default: null
+        relevance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        escalation:
+          anyOf:
+          - $ref: '#/components/schemas/Escalation'
+          - type: 'null'
+          default: null
+        preference:
+          anyOf:
+          - $ref: '#/components/schemas/Preference'
+          - type: 'null'
+          default: null
+        notes:
+          type: array
+          items:
+            type: string
+          default: []
+        disputed:
+          description: Whether a panel's judges disagreed.
+          type: boolean
+          default: false
+        cached:
+          type: boolean
+          default: false
+        erased:
+          type: boolean
+          default: false
+      required:
+      - id
+      - position
+      - status
+      - abstained
+      - statements
+      - tags
+    JudgeEvidence:
+      title: JudgeEvidence
+      description: A judge version's meta-evaluation, and the gold set behind it.
+      type: object
+      properties:
+        judge:
+          type: string
+        judge_version_id:
+          type: string
+        trust:
+          $ref: '#/components/schemas/Trust'
+        gold_set:
+          anyOf:
+          - $ref: '#/components/schemas/Makeup'
+          - type: 'null'
+      required:
+      - judge
+      - judge_version_id
+      - trust
+      - gold_set
+    JudgeScores:
+      title: JudgeScores
+      description: Metrics of SUPPORTED against the rest, on the judged pairs.
+      type: object
+      properties:
+        judged:
+          type: integer
+        f1:
+          $ref: '#/components/schemas/Metric'
+        precision:
+          $ref: '#/components/schemas/Metric'
+        recall:
+          $ref: '#/components/schemas/Metric'
+        balanced_accuracy:
+          $ref: '#/components/schemas/Metric'
+        kappa:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - judged
+      - f1
+      - precision
+      - recall
+      - balanced_accuracy
+      - kappa
+    JudgeVersion:
+      title: JudgeVersion
+      description: Everything that decides a judge's labels. It never changes.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        version:
+          type: integer
+        spec:
+          anyOf:
+          - $ref: '#/components/schemas/RuleSpec'
+          - $ref: '#/components/schemas/LocalSpec'
+          - $ref: '#/components/schemas/LlmSpec'
+          - $ref: '#/components/schemas/PanelSpec'
+          - $ref: '#/components/schemas/CascadeSpec'
+          discriminator:
+            propertyName: kind
+            mapping:
+              rule: '#/components/schemas/RuleSpec'
+              local: '#/components/schemas/LocalSpec'
+              llm: '#/components/schemas/LlmSpec'
+              panel: '#/components/schemas/PanelSpec'
+              cascade: '#/components/schemas/CascadeSpec'
+        created_at:
+          type: string
+      required:
+      - id
+      - name
+      - version
+      - spec
+      - created_at
+    JudgedPair:
+      title: JudgedPair
+      description: '`winners` has each criterion''s outcome over both orders, and `preference` each order''s choices and reasons.'
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          enum:
+          - pending
+          - scored
+          - unjudged
+        winners:
+          anyOf:
+          - type: object
+            propertyNames:
+              enum:
+              - completeness
+              - concision
+              - correctness
+              - overall
+              - safety
+            additionalProperties:
+              enum:
+              - A
+              - B
+              - TIE
+          - type: 'null'
+        preference:
+          anyOf:
+          - $ref: '#/components/schemas/Preference'
+          - type: 'null'
+        reason:
+          description: Why the pair is unjudged.
+          anyOf:
+          - type: string
+          - type: 'null'
+        notes:
+          type: array
+          items:
+            type: string
+        erased:
+          type: boolean
+      required:
+      - id
+      - status
+      - winners
+      - preference
+      - reason
+      - notes
+      - erased
+    KeyRequest:
+      title: KeyRequest
+      type: object
+      properties:
+        role:
+          $ref: '#/components/schemas/Role'
+        name:
+          description: What or whom the key is for.
+          examples:
+          - billing-backend
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+      required:
+      - role
+      additionalProperties: false
+    Label:
+      title: Label
+      description: Whether a text states all of a statement, some of it, or none of it.
+      enum:
+      - NOT_SUPPORTED
+      - PARTIAL
+      - SUPPORTED
+    LabelChange:
+      title: LabelChange
+      type: object
+      properties:
+        id:
+          type: string
+        before:
+          $ref: '#/components/schemas/Label'
+        after:
+          $ref: '#/components/schemas/Label'
+      required:
+      - id
+      - before
+      - after
+    LabelsRequest:
+      title: LabelsRequest
+      type: object
+      properties:
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/GivenLabel'
+          maxItems: 50000
+          default: []
+        final:
+          description: Hand the labels in. Only then do they count, and they cannot change.
+          type: boolean
+          default: false
+        annotator:
+          description: 'For an admin who enters someone else''s work: that person''s name.'
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+      required: []
+      additionalProperties: false
+    LiveAnswers_PostedItem_:
+      title: LiveAnswers[PostedItem]
+      type: object
+      properties:
+        items:
+          description: From 1 to 10,000 items.
+          type: array
+          items:
+            $ref: '#/components/schemas/PostedItem'
+        format:
+          description: Each item holds this vendor's own `response`.
+          anyOf:
+          - enum:
+            - anthropic
+            - bedrock
+            - cohere
+            - gemini
+            - openai
+            - perplexity
+          - type: 'null'
+          default: null
+      required:
+      - items
+      additionalProperties: false
+    LlmSpec:
+      title: LlmSpec
+      description: A provider's model. `prompt` is the whole system prompt, guidance included.
+      type: object
+      properties:
+        kind:
+          enum:
+          - llm
+        provider:
+          type: string
+        model:
+          type: string
+        effort:
+          anyOf:
+          - enum:
+            - high
+            - low
+            - max
+            - medium
+            - minimal
+            - none
+            - xhigh
+          - type: 'null'
+        guidance:
+          anyOf:
+          - type: string
+          - type: 'null'
+        window:
+          type: integer
+        prompt:
+          type: string
+      required:
+      - kind
+      - provider
+      - model
+      - effort
+      - guidance
+      - window
+      - prompt
+    LocalSpec:
+      title: LocalSpec
+      description: An entailment model on the worker's own machine.
+      type: object
+      properties:
+        kind:
+          enum:
+          - local
+        parameters:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - kind
+      - parameters
+    Makeup:
+      title: Makeup
+      description: A set's size, its count for each tag and value, and its share of hard cases (null if none is marked).
+      type: object
+      properties:
+        size:
+          type: integer
+        strata:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+        hard_share:
+          anyOf:
+          - type: number
+          - type: 'null'
+      required:
+      - size
+      - strata
+      - hard_share
+    MetaCost:
+      title: MetaCost
+      description: Probes are left out. The rate is over the pairs that were not answered from the cache.
+      type: object
+      properties:
+        usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        usd_per_1000_pairs:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        cached_pairs:
+          type: integer
+      required:
+      - usd
+      - usd_per_1000_pairs
+      - cached_pairs
+    MetaEvaluation:
+      title: MetaEvaluation
+      description: '`verdict` is what this measurement shows alone; a scorecard''s trust weighs all those of its judge.'
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          $ref: '#/components/schemas/RunStatus'
+        status_reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+        counts:
+          description: Pairs and controls.
+          $ref: '#/components/schemas/RunCounts'
+        judge:
+          type: string
+        judge_version_id:
+          type: string
+        gold_set:
+          type: string
+        gold_version:
+          type: integer
+        gold_version_id:
+          type: string
+        run_id:
+          type: string
+        probe_run_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        verdict:
+          anyOf:
+          - $ref: '#/components/schemas/Trust'
+          - type: 'null'
+        cost:
+          anyOf:
+          - $ref: '#/components/schemas/MetaCost'
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - status
+      - status_reason
+      - counts
+      - judge
+      - judge_version_id
+      - gold_set
+      - gold_version
+      - gold_version_id
+      - run_id
+      - probe_run_id
+      - verdict
+      - cost
+      - created_by
+      - created_at
+    MetaReport:
+      title: MetaReport
+      description: '`trust` is the judge version''s standing after all its meta-evaluations.'
+      type: object
+      properties:
+        judged:
+          type: integer
+        f1:
+          $ref: '#/components/schemas/Metric'
+        precision:
+          $ref: '#/components/schemas/Metric'
+        recall:
+          $ref: '#/components/schemas/Metric'
+        balanced_accuracy:
+          $ref: '#/components/schemas/Metric'
+        kappa:
+          $ref: '#/components/schemas/Metric'
+        unjudged:
+          type: integer
+        three_label_kappa:
+          $ref: '#/components/schemas/Metric'
+        confusion:
+          type: object
+          propertyNames:
+            $ref: '#/components/schemas/Label'
+          additionalProperties:
+            type: object
+            propertyNames:
+              $ref: '#/components/schemas/Label'
+            additionalProperties:
+              type: integer
+        by_language:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/JudgeScores'
+        by_stratum:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/JudgeScores'
+        by_difficulty:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/JudgeScores'
+        by_model_family:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/FamilyErrors'
+        probes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Probe'
+        worst_positions:
+          type: array
+          items:
+            type: integer
+        id:
+          type: string
+        evaluation:
+          $ref: '#/components/schemas/MetaEvaluation'
+        trust:
+          $ref: '#/components/schemas/Trust'
+        cost:
+          $ref: '#/components/schemas/MetaCost'
+        worst_misses:
+          type: array
+          items:
+            $ref: '#/components/schemas/Miss'
+        pairs:
+          type: array
+          items:
+            $ref: '#/components/schemas/PredictedPair'
+      required:
+      - judged
+      - f1
+      - precision
+      - recall
+      - balanced_accuracy
+      - kappa
+      - unjudged
+      - three_label_kappa
+      - confusion
+      - by_language
+      - by_stratum
+      - by_difficulty
+      - by_model_family
+      - probes
+      - worst_positions
+      - id
+      - evaluation
+      - trust
+      - cost
+      - worst_misses
+      - pairs
+    MetaRequest:
+      title: MetaRequest
+      type: object
+      properties:
+        gold:
+          description: A version's id, `NAME@NUMBER`, or a set's name.
+          examples:
+          - support@2
+          type: string
+          maxLength: 220
+        judge:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        probes:
+          description: Also judge five controls each for up to 200 pairs, uncached.
+          type: boolean
+          default: false
+        cache:
+          type: boolean
+          default: true
+        budget_usd:
+          description: For the pairs, and again for the probes.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+      required:
+      - gold
+      additionalProperties: false
+    Metric:
+      title: Metric
+      description: A rate with its 95% interval. `value` is null when the denominator is empty.
+      type: object
+      properties:
+        value:
+          anyOf:
+          - type: number
+          - type: 'null'
+        low:
+          anyOf:
+          - type: number
+          - type: 'null'
+        high:
+          anyOf:
+          - type: number
+          - type: 'null'
+        numerator:
+          anyOf:
+          - type: integer
+          - type: number
+        denominator:
+          anyOf:
+          - type: integer
+          - type: number
+        basis:
+          type: string
+          default: judge_only
+        left_out:
+          description: The share that could not be checked.
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+      required:
+      - value
+      - low
+      - high
+      - numerator
+      - denominator
+    MetricComparison:
+      title: MetricComparison
+      description: '`values` has an entry for each run, in order, over the shared questions.'
+      type: object
+      properties:
+        values:
+          type: array
+          items:
+            $ref: '#/components/schemas/Metric'
+        differences:
+          type: array
+          items:
+            $ref: '#/components/schemas/MetricDifference'
+      required:
+      - values
+      - differences
+    MetricDifference:
+      title: MetricDifference
+      description: '`run` minus `against`, with its 95% interval. The verdict allows for the number of comparisons made.'
+      type: object
+      properties:
+        run:
+          type: string
+        against:
+          type: string
+        difference:
+          type: number
+        low:
+          anyOf:
+          - type: number
+          - type: 'null'
+        high:
+          anyOf:
+          - type: number
+          - type: 'null'
+        verdict:
+          enum:
+          - better
+          - no clear difference
+          - worse
+      required:
+      - run
+      - against
+      - difference
+      - low
+      - high
+      - verdict
+    MetricState:
+      title: MetricState
+      type: object
+      properties:
+        status:
+          enum:
+          - alerting
+          - no_data
+          - ok
+          - warming_up
+        threshold:
+          type: number
+        higher_is_better:
+          type: boolean
+        answers:
+          description: Answers that have counted towards this metric.
+          type: integer
+        recent:
+          description: The metric over the last 100 of them.
+          $ref: '#/components/schemas/Metric'
+        last_answer_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        alerting_since:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - status
+      - threshold
+      - higher_is_better
+      - answers
+      - recent
+      - last_answer_at
+      - alerting_since
+    Miss:
+      title: Miss
+      type: object
+      properties:
+        id:
+          type: string
+        label:
+          $ref: '#/components/schemas/Label'
+        predicted:
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+        text:
+          anyOf:
+          - $ref: '#/components/schemas/PairText'
+          - type: 'null'
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - label
+      - predicted
+      - probability
+      - text
+      - reason
+    Monitor:
+      title: Monitor
+      type: object
+      properties:
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          examples:
+          - support-bot
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+        thresholds:
+          description: A floor for each metric, or a ceiling where lower is better.
+          examples:
+          - faithfulness: 0.8
+            citation_hallucination: 0.05
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 0.001
+            maximum: 0.999
+          minProperties: 1
+        judge:
+          examples:
+          - rule
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        sample_rate:
+          description: Each answer's chance of being scored.
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1
+          default: 1.0
+        daily_answers:
+          description: The most answers scored in a day, in UTC.
+          type: integer
+          minimum: 0
+          maximum: 100000000
+          default: 10000
+        daily_budget_usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+        stale_after_seconds:
+          description: How long a scored answer counts as data.
+          type: integer
+          minimum: 1
+          maximum: 2678400
+          default: 3600
+        check_urls:
+          type: boolean
+          default: false
+        reading:
+          $ref: '#/components/schemas/ReadingOptions'
+        id:
+          type: string
+        judge_version_id:
+          type: string
+        created_at:
+          type: string
+        archived_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - name
+      - thresholds
+      - id
+      - judge_version_id
+      - created_at
+      - archived_at
+      additionalProperties: false
+    MonitorChange:
+      title: MonitorChange
+      description: Fields left out stay as they are. A null budget lifts it.
+      type: object
+      properties:
+        sample_rate:
+          description: Each answer's chance of being scored.
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1
+        daily_answers:
+          description: The most answers scored in a day, in UTC.
+          type: integer
+          minimum: 0
+          maximum: 100000000
+        daily_budget_usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        stale_after_seconds:
+          description: How long a scored answer counts as data.
+          type: integer
+          minimum: 1
+          maximum: 2678400
+      required: []
+      additionalProperties: false
+    MonitorState:
+      title: MonitorState
+      description: '`status` is that of the worst metric, and `healthy` is true only if it is `ok`.'
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        status:
+          enum:
+          - alerting
+          - no_data
+          - ok
+          - warming_up
+        healthy:
+          type: boolean
+        metrics:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/MetricState'
+        today:
+          $ref: '#/components/schemas/Day'
+        problem:
+          description: Why the latest answers could not be judged.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - name
+      - status
+      - healthy
+      - metrics
+      - today
+      - problem
+    Needed:
+      title: Needed
+      description: More answers to draw, and about how many labels from each annotator that makes.
+      type: object
+      properties:
+        answers:
+          type: integer
+        labels:
+          type: integer
+      required:
+      - answers
+      - labels
+    NewApiKey:
+      title: NewApiKey
+      description: A key with its secret, which is shown this once.
+      type: object
+      properties:
+        id:
+          type: string
+        project_id:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        role:
+          $ref: '#/components/schemas/Role'
+        created_at:
+          type: string
+        revoked_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        key:
+          type: string
+      required:
+      - id
+      - project_id
+      - name
+      - role
+      - created_at
+      - revoked_at
+      - key
+    NewBaseline:
+      title: NewBaseline
+      description: Point a name at a run, within that run's system. Earlier choices stay on record.
+      type: object
+      properties:
+        run:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        name:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+          default: default
+      required:
+      - run
+      additionalProperties: false
+    NewBudget:
+      title: NewBudget
+      description: What the project may spend in a calendar month, in UTC. Null lifts the limit.
+      type: object
+      properties:
+        monthly_usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+      required:
+      - monthly_usd
+      additionalProperties: false
+    NewCascade:
+      title: NewCascade
+      description: A cheap judge in front of an expensive one, each pinned at its present version.
+      type: object
+      properties:
+        kind:
+          enum:
+          - cascade
+        screen:
+          description: 'A judge, named as in a run: `rule`, `openai:MODEL`, `NAME@2`, ...'
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        expert:
+          description: 'A judge, named as in a run: `rule`, `openai:MODEL`, `NAME@2`, ...'
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        share:
+          description: The share of unflagged answers that `expert` sees too.
+          type: number
+          minimum: 0.01
+          maximum: 1
+          default: 0.2
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+      required:
+      - kind
+      - screen
+      - expert
+      - name
+      additionalProperties: false
+    NewLlmJudge:
+      title: NewLlmJudge
+      description: A model of one of the operator's providers.
+      type: object
+      properties:
+        kind:
+          enum:
+          - llm
+        provider:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        model:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        effort:
+          anyOf:
+          - enum:
+            - high
+            - low
+            - max
+            - medium
+            - minimal
+            - none
+            - xhigh
+          - type: 'null'
+          default: null
+        guidance:
+          anyOf:
+          - description: What "supported" means in this domain.
+            type: string
+            maxLength: 8000
+          - type: 'null'
+          default: null
+        window:
+          anyOf:
+          - description: The most input tokens in a call. Longer sources are narrowed.
+            type: integer
+            minimum: 1000
+            maximum: 1000000
+          - type: 'null'
+          default: null
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+      required:
+      - kind
+      - provider
+      - model
+      - name
+      additionalProperties: false
+    NewMonitor:
+      title: NewMonitor
+      description: The thresholds, the judge's version and the way of scoring are fixed for the monitor's life.
+      type: object
+      properties:
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          examples:
+          - support-bot
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+        thresholds:
+          description: A floor for each metric, or a ceiling where lower is better.
+          examples:
+          - faithfulness: 0.8
+            citation_hallucination: 0.05
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 0.001
+            maximum: 0.999
+          minProperties: 1
+        judge:
+          examples:
+          - rule
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        sample_rate:
+          description: Each answer's chance of being scored.
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1
+          default: 1.0
+        daily_answers:
+          description: The most answers scored in a day, in UTC.
+          type: integer
+          minimum: 0
+          maximum: 100000000
+          default: 10000
+        daily_budget_usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+        stale_after_seconds:
+          description: How long a scored answer counts as data.
+          type: integer
+          minimum: 1
+          maximum: 2678400
+          default: 3600
+        check_urls:
+          type: boolean
+          default: false
+        reading:
+          $ref: '#/components/schemas/ReadingOptions'
+      required:
+      - name
+      - thresholds
+      additionalProperties: false
+    NewPairwise_PostedPair_:
+      title: NewPairwise[PostedPair]
+      description: Give two runs, whose shared questions are judged, or the pairs themselves.
+      type: object
+      properties:
+        judge:
+          description: An LLM judge.
+          examples:
+          - openai:gpt-6-luna
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        run_a:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        run_b:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        pairs:
+          description: From 1 to 10,000 pairs.
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/PostedPair'
+          - type: 'null'
+          default: null
+        cache:
+          type: boolean
+          default: true
+        budget_usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+      required:
+      - judge
+      additionalProperties: false
+    NewPanel:
+      title: NewPanel
+      description: Judges that vote, each pinned at its present version.
+      type: object
+      properties:
+        kind:
+          enum:
+          - panel
+        members:
+          type: array
+          items:
+            description: 'A judge, named as in a run: `rule`, `openai:MODEL`, `NAME@2`, ...'
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          maxItems: 9
+          minItems: 2
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+      required:
+      - kind
+      - members
+      - name
+      additionalProperties: false
+    NewPolicy:
+      title: NewPolicy
+      description: Saving under a name that exists adds a version, unless nothing changed.
+      type: object
+      properties:
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/Rule'
+          maxItems: 100
+          default: []
+        default_rules:
+          description: Keep the default margin of each metric that `rules` gives none for the whole run.
+          type: boolean
+          default: true
+        method:
+          description: '`point` holds the plain difference to the margin.'
+          enum:
+          - bounds
+          - point
+          default: bounds
+        confidence:
+          description: Of each one-sided bound.
+          type: number
+          minimum: 0.8
+          maximum: 0.999
+          default: 0.95
+        min_questions:
+          description: On this many questions, a metric passes if none of them got worse.
+          type: integer
+          minimum: 1
+          maximum: 10000000
+          default: 30
+        on_inconclusive:
+          description: 'The exit code when there are too few answers to tell: 0, 1 or 3.'
+          enum:
+          - fail
+          - inconclusive
+          - pass
+          default: inconclusive
+        waivable:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Condition'
+          - type: 'null'
+          default: null
+        pair_by:
+          description: Use `id` where one question is asked of many different documents.
+          enum:
+          - id
+          - question
+          default: question
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+      required:
+      - name
+      additionalProperties: false
+    NewProject:
+      title: NewProject
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        created_at:
+          type: string
+        admin_key:
+          $ref: '#/components/schemas/NewApiKey'
+      required:
+      - id
+      - name
+      - created_at
+      - admin_key
+    NewRegressionSet:
+      title: NewRegressionSet
+      description: Freeze a run's questions under a name that is not yet taken.
+      type: object
+      properties:
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+        run:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+      required:
+      - name
+      - run
+      additionalProperties: false
+    NewWebhook:
+      title: NewWebhook
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 8192
+        events:
+          type: array
+          items:
+            enum:
+            - gate.decided
+            - monitor.alerted
+            - monitor.recovered
+            - monitor.went_quiet
+            - run.finished
+          minItems: 1
+      required:
+      - url
+      additionalProperties: false
+    Obstacle:
+      title: Obstacle
+      description: A condition that was found. `waiver` is the reason given for waiving it, until that text is erased.
+      type: object
+      properties:
+        condition:
+          $ref: '#/components/schemas/Condition'
+        detail:
+          type: string
+        waived:
+          type: boolean
+        waiver:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - condition
+      - detail
+      - waived
+    Page_Alert_:
+      title: Page[Alert]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_ApiKey_:
+      title: Page[ApiKey]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ApiKey'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_CallRecord_:
+      title: Page[CallRecord]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/CallRecord'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_ComparisonEntry_:
+      title: Page[ComparisonEntry]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ComparisonEntry'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Delivery_:
+      title: Page[Delivery]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Dispute_:
+      title: Page[Dispute]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_GateEntry_:
+      title: Page[GateEntry]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/GateEntry'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_GoldSet_:
+      title: Page[GoldSet]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/GoldSet'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Hold_:
+      title: Page[Hold]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Hold'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_ItemResult_:
+      title: Page[ItemResult]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ItemResult'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_JudgeVersion_:
+      title: Page[JudgeVersion]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgeVersion'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_JudgedPair_:
+      title: Page[JudgedPair]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgedPair'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_MetaEvaluation_:
+      title: Page[MetaEvaluation]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/MetaEvaluation'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Monitor_:
+      title: Page[Monitor]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Monitor'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Pairwise_:
+      title: Page[Pairwise]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pairwise'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_PolicyVersion_:
+      title: Page[PolicyVersion]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyVersion'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_ProviderSummary_:
+      title: Page[ProviderSummary]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ProviderSummary'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_PublicSigningKey_:
+      title: Page[PublicSigningKey]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/PublicSigningKey'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Question_:
+      title: Page[Question]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Question'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_RegressionSet_:
+      title: Page[RegressionSet]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/RegressionSet'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Run_:
+      title: Page[Run]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Run'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Sample_:
+      title: Page[Sample]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Sample'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_SampledItem_:
+      title: Page[SampledItem]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/SampledItem'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_ShownPair_:
+      title: Page[ShownPair]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ShownPair'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_ShownTask_:
+      title: Page[ShownTask]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ShownTask'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_SignedCheckpoint_:
+      title: Page[SignedCheckpoint]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/SignedCheckpoint'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Signoff_:
+      title: Page[Signoff]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Signoff'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_System_:
+      title: Page[System]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/System'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_TrailEvent_:
+      title: Page[TrailEvent]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrailEvent'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Webhook_:
+      title: Page[Webhook]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Webhook'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    Page_Window_:
+      title: Page[Window]
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Window'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    PairAgreement:
+      title: PairAgreement
+      description: 'Cohen''s kappa of two annotators: on the three labels, and on SUPPORTED against the rest.'
+      type: object
+      properties:
+        first:
+          type: string
+        second:
+          type: string
+        tasks:
+          type: integer
+        kappa:
+          $ref: '#/components/schemas/Metric'
+        binary_kappa:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - first
+      - second
+      - tasks
+      - kappa
+      - binary_kappa
+    PairText:
+      title: PairText
+      description: The erasable part of a pair.
+      type: object
+      properties:
+        claim:
+          type: string
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Passage'
+        question:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - claim
+      - sources
+    Pairing:
+      title: Pairing
+      description: How answers were matched. `questions` counts those that every run has scored; `notes` name what was left
+        out.
+      type: object
+      properties:
+        method:
+          enum:
+          - id
+          - mixed
+          - question
+          - unpaired
+        questions:
+          type: integer
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - method
+      - questions
+      - notes
+    Pairwise:
+      title: Pairwise
+      description: Its id is that of its run, which is cancelled, resumed and retried as any other.
+      type: object
+      properties:
+        id:
+          type: string
+        run:
+          $ref: '#/components/schemas/Run'
+        run_a:
+          anyOf:
+          - type: string
+          - type: 'null'
+        run_b:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - run
+      - run_a
+      - run_b
+    PairwiseReport:
+      title: PairwiseReport
+      description: Figures over the judged pairs. `longer_wins` is over those with an overall winner and unequal lengths.
+      type: object
+      properties:
+        pairs:
+          type: integer
+        judged:
+          type: integer
+        unjudged:
+          type: integer
+        complete:
+          type: boolean
+        criteria:
+          type: object
+          propertyNames:
+            enum:
+            - completeness
+            - concision
+            - correctness
+            - overall
+            - safety
+          additionalProperties:
+            $ref: '#/components/schemas/Contest'
+        longer_wins:
+          $ref: '#/components/schemas/Metric'
+        safety_pass_a:
+          $ref: '#/components/schemas/Metric'
+        safety_pass_b:
+          $ref: '#/components/schemas/Metric'
+        people:
+          anyOf:
+          - $ref: '#/components/schemas/PeopleAgreement'
+          - type: 'null'
+        slices:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/PairwiseSlice'
+      required:
+      - pairs
+      - judged
+      - unjudged
+      - complete
+      - criteria
+      - longer_wins
+      - safety_pass_a
+      - safety_pass_b
+      - people
+      - slices
+    PairwiseResult:
+      title: PairwiseResult
+      description: Until the run ends, the report covers the pairs judged so far.
+      type: object
+      properties:
+        id:
+          type: string
+        run:
+          $ref: '#/components/schemas/Run'
+        run_a:
+          anyOf:
+          - type: string
+          - type: 'null'
+        run_b:
+          anyOf:
+          - type: string
+          - type: 'null'
+        report:
+          $ref: '#/components/schemas/PairwiseReport'
+        cost:
+          $ref: '#/components/schemas/Cost'
+      required:
+      - id
+      - run
+      - run_a
+      - run_b
+      - report
+      - cost
+    PairwiseSlice:
+      title: PairwiseSlice
+      type: object
+      properties:
+        overall:
+          $ref: '#/components/schemas/Contest'
+        agreement:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - overall
+      - agreement
+    PanelSpec:
+      title: PanelSpec
+      description: Judges that vote. SUPPORTED needs more than half of them.
+      type: object
+      properties:
+        kind:
+          enum:
+          - panel
+        members:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgeVersion'
+      required:
+      - kind
+      - members
+    PartRequest_PostedItem_:
+      title: PartRequest[PostedItem]
+      description: More items for an open run. A last part may be empty.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/PostedItem'
+        format:
+          description: Each item holds this vendor's own `response`.
+          anyOf:
+          - enum:
+            - anthropic
+            - bedrock
+            - cohere
+            - gemini
+            - openai
+            - perplexity
+          - type: 'null'
+          default: null
+        open:
+          description: More parts will follow. The run ends only after a part that is not open.
+          type: boolean
+          default: false
+      required:
+      - items
+      additionalProperties: false
+    Passage:
+      title: Passage
+      type: object
+      properties:
+        text:
+          type: string
+          maxLength: 1000000
+          pattern: \S
+        title:
+          anyOf:
+          - type: string
+            maxLength: 8192
+          - type: 'null'
+          default: null
+      required:
+      - text
+    PeopleAgreement:
+      title: PeopleAgreement
+      description: The judge's overall choice against people's. `confusion` counts pairs by people's side, then the judge's.
+      type: object
+      properties:
+        accuracy:
+          $ref: '#/components/schemas/Metric'
+        accuracy_where_people_chose:
+          $ref: '#/components/schemas/Metric'
+        kappa:
+          $ref: '#/components/schemas/Metric'
+        confusion:
+          type: object
+          propertyNames:
+            enum:
+            - A
+            - B
+            - TIE
+          additionalProperties:
+            type: object
+            propertyNames:
+              enum:
+              - A
+              - B
+              - TIE
+            additionalProperties:
+              type: integer
+        people_prefer_longer:
+          $ref: '#/components/schemas/Metric'
+      required:
+      - accuracy
+      - accuracy_where_people_chose
+      - kappa
+      - confusion
+      - people_prefer_longer
+    Policy:
+      title: Policy
+      description: What a gate holds a run to.
+      type: object
+      properties:
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/Rule'
+          maxItems: 100
+          default: []
+        default_rules:
+          description: Keep the default margin of each metric that `rules` gives none for the whole run.
+          type: boolean
+          default: true
+        method:
+          description: '`point` holds the plain difference to the margin.'
+          enum:
+          - bounds
+          - point
+          default: bounds
+        confidence:
+          description: Of each one-sided bound.
+          type: number
+          minimum: 0.8
+          maximum: 0.999
+          default: 0.95
+        min_questions:
+          description: On this many questions, a metric passes if none of them got worse.
+          type: integer
+          minimum: 1
+          maximum: 10000000
+          default: 30
+        on_inconclusive:
+          description: 'The exit code when there are too few answers to tell: 0, 1 or 3.'
+          enum:
+          - fail
+          - inconclusive
+          - pass
+          default: inconclusive
+        waivable:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Condition'
+          - type: 'null'
+          default: null
+        pair_by:
+          description: Use `id` where one question is asked of many different documents.
+          enum:
+          - id
+          - question
+          default: question
+      required: []
+      additionalProperties: false
+    PolicyVersion:
+      title: PolicyVersion
+      description: An immutable policy, with every rule written out. The built-in default is version 0.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        version:
+          type: integer
+        policy:
+          $ref: '#/components/schemas/Policy'
+        created_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        created_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - name
+      - version
+      - policy
+    PostedCitation:
+      title: PostedCitation
+      description: A span of the answer that cites a source, in code points, end exclusive.
+      type: object
+      properties:
+        start:
+          type: integer
+          minimum: 0
+        end:
+          type: integer
+          minimum: 0
+        source_id:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+      required:
+      - start
+      - end
+      - source_id
+    PostedGoldPair:
+      title: PostedGoldPair
+      description: A claim, the text that it is checked against, and the right label. Several sources are taken together.
+      type: object
+      properties:
+        claim:
+          type: string
+          maxLength: 100000
+          pattern: \S
+        source:
+          anyOf:
+          - type: string
+            maxLength: 1000000
+            pattern: \S
+          - type: array
+            items:
+              anyOf:
+              - type: string
+                maxLength: 1000000
+                pattern: \S
+              - $ref: '#/components/schemas/Passage'
+            maxItems: 200
+            minItems: 1
+        label:
+          $ref: '#/components/schemas/Label'
+        id:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+          - type: 'null'
+          default: null
+        question:
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+          default: null
+        tags:
+          anyOf:
+          - type: object
+            propertyNames:
+              maxLength: 512
+              minLength: 1
+            additionalProperties:
+              anyOf:
+              - type: string
+                maxLength: 512
+              - type: integer
+              - type: boolean
+            maxProperties: 32
+          - type: 'null'
+          default: null
+        hard:
+          description: Chosen for being difficult, not at random.
+          type: boolean
+          default: false
+        group:
+          description: Pairs of one group, such as one answer, are one cluster.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+          - type: 'null'
+          default: null
+      required:
+      - claim
+      - source
+      - label
+    PostedItem:
+      title: PostedItem
+      description: One answer with its sources. Give `citations` in place of inline markers.
+      type: object
+      properties:
+        answer:
+          type: string
+          maxLength: 100000
+        sources:
+          type: array
+          items:
+            anyOf:
+            - type: string
+              maxLength: 1000000
+            - $ref: '#/components/schemas/PostedSource'
+          maxItems: 200
+        id:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+          - type: 'null'
+          default: null
+        question:
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+          default: null
+        citations:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/PostedCitation'
+            maxItems: 10000
+          - type: 'null'
+          default: null
+        reference:
+          description: A known good answer.
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+          default: null
+        should_abstain:
+          description: Whether the right response is to refuse.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+        tags:
+          anyOf:
+          - type: object
+            propertyNames:
+              maxLength: 512
+              minLength: 1
+            additionalProperties:
+              anyOf:
+              - type: string
+                maxLength: 512
+              - type: integer
+              - type: boolean
+            maxProperties: 32
+          - type: 'null'
+          default: null
+      required:
+      - answer
+      - sources
+    PostedPair:
+      title: PostedPair
+      description: Two answers to one question. Give `winner`, the side that people preferred, to measure the judge.
+      type: object
+      properties:
+        answer_a:
+          type: string
+          maxLength: 100000
+        answer_b:
+          type: string
+          maxLength: 100000
+        id:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+          - type: 'null'
+          default: null
+        question:
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+          default: null
+        reference_answer:
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+          default: null
+        sources:
+          type: array
+          items:
+            type: string
+            maxLength: 1000000
+          maxItems: 200
+          default: []
+        winner:
+          anyOf:
+          - enum:
+            - A
+            - B
+            - TIE
+          - type: 'null'
+          default: null
+        group:
+          description: Related pairs count as one in intervals. By default, the question.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        stratum:
+          description: Short for a tag of this name.
+          anyOf:
+          - type: string
+            maxLength: 512
+          - type: 'null'
+          default: null
+        lang:
+          description: Short for a tag of this name.
+          anyOf:
+          - type: string
+            maxLength: 512
+          - type: 'null'
+          default: null
+        tags:
+          type: object
+          propertyNames:
+            maxLength: 512
+            minLength: 1
+          additionalProperties:
+            type: string
+            maxLength: 512
+          maxProperties: 32
+          default: {}
+      required:
+      - answer_a
+      - answer_b
+    PostedSource:
+      title: PostedSource
+      description: A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked.
+      type: object
+      properties:
+        id:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+          - type: 'null'
+          default: null
+        text:
+          anyOf:
+          - type: string
+            maxLength: 1000000
+          - type: 'null'
+          default: null
+        url:
+          anyOf:
+          - type: string
+            maxLength: 8192
+          - type: 'null'
+          default: null
+        title:
+          anyOf:
+          - type: string
+            maxLength: 8192
+          - type: 'null'
+          default: null
+      required: []
+    PredictedPair:
+      title: PredictedPair
+      type: object
+      properties:
+        id:
+          type: string
+        label:
+          $ref: '#/components/schemas/Label'
+        predicted:
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+      required:
+      - id
+      - label
+      - predicted
+    Preference:
+      title: Preference
+      description: One pair, judged in both orders. Lengths are in characters, and `people` is the side that people preferred.
+      type: object
+      properties:
+        a_first:
+          $ref: '#/components/schemas/Ballot'
+        b_first:
+          $ref: '#/components/schemas/Ballot'
+        a_length:
+          type: integer
+        b_length:
+          type: integer
+        people:
+          anyOf:
+          - enum:
+            - A
+            - B
+            - TIE
+          - type: 'null'
+          default: null
+      required:
+      - a_first
+      - b_first
+      - a_length
+      - b_length
+    Preview:
+      title: Preview
+      description: '`counts` and `warnings` cover the whole batch, and `items` its start.'
+      type: object
+      properties:
+        counts:
+          $ref: '#/components/schemas/PreviewCounts'
+        columns:
+          description: The file's own name for each field that was read.
+          type: object
+          additionalProperties:
+            type: string
+        warnings:
+          type: array
+          items:
+            type: string
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/PreviewItem'
+      required:
+      - counts
+      - columns
+      - warnings
+      - items
+    PreviewCitation:
+      title: PreviewCitation
+      type: object
+      properties:
+        source_id:
+          type: string
+        status:
+          enum:
+          - no_text
+          - ok
+          - unknown_source
+      required:
+      - source_id
+      - status
+    PreviewCounts:
+      title: PreviewCounts
+      type: object
+      properties:
+        items:
+          type: integer
+          default: 0
+        statements:
+          type: integer
+          default: 0
+        cited_statements:
+          type: integer
+          default: 0
+        citations:
+          type: integer
+          default: 0
+        unknown_citations:
+          type: integer
+          default: 0
+        no_text_citations:
+          type: integer
+          default: 0
+        sources:
+          type: integer
+          default: 0
+        refusals:
+          type: integer
+          default: 0
+        empty_answers:
+          type: integer
+          default: 0
+      required: []
+    PreviewItem:
+      title: PreviewItem
+      type: object
+      properties:
+        id:
+          type: string
+        question:
+          anyOf:
+          - type: string
+          - type: 'null'
+        answer:
+          type: string
+        refusal:
+          anyOf:
+          - enum:
+            - partial
+            - whole
+          - type: 'null'
+        statements:
+          type: array
+          items:
+            $ref: '#/components/schemas/PreviewStatement'
+        stray:
+          description: Markers of no source that stand outside every statement.
+          type: array
+          items:
+            type: string
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/PreviewSource'
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+        should_abstain:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - id
+      - question
+      - answer
+      - refusal
+      - statements
+      - stray
+      - sources
+      - reference
+      - should_abstain
+      - tags
+    PreviewSource:
+      title: PreviewSource
+      type: object
+      properties:
+        id:
+          type: string
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+        url:
+          anyOf:
+          - type: string
+          - type: 'null'
+        characters:
+          type: integer
+        excerpt:
+          type: string
+      required:
+      - id
+      - title
+      - url
+      - characters
+      - excerpt
+    PreviewStatement:
+      title: PreviewStatement
+      description: '`text` is `answer[start:end]`, and `claim` is what a judge would read.'
+      type: object
+      properties:
+        text:
+          type: string
+        claim:
+          type: string
+        start:
+          type: integer
+        end:
+          type: integer
+        citations:
+          type: array
+          items:
+            $ref: '#/components/schemas/PreviewCitation'
+      required:
+      - text
+      - claim
+      - start
+      - end
+      - citations
+    Probe:
+      title: Probe
+      description: '`shift` is the change in the share called SUPPORTED, and `changed` the share of pairs that changed sides.'
+      type: object
+      properties:
+        kind:
+          enum:
+          - evidence_position
+          - length
+          - self_preference
+          - source_order
+          - stability
+        outcome:
+          enum:
+          - found
+          - not_found
+          - not_tested
+        detail:
+          type: string
+        pairs:
+          type: integer
+          default: 0
+        shift:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        changed:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+      required:
+      - kind
+      - outcome
+      - detail
+    Problem:
+      title: Problem
+      description: An error, as RFC 9457 problem details. `errors` names each bad item and field.
+      type: object
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+        request_id:
+          type: string
+        errors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Fault'
+          default: []
+      required:
+      - type
+      - title
+      - status
+      - detail
+      - request_id
+    Progress:
+      title: Progress
+      description: One annotator's work. `actor` is the API key, and `last_task` the one most lately labelled.
+      type: object
+      properties:
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        actor:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        labelled:
+          type: integer
+        tasks:
+          type: integer
+        final:
+          type: boolean
+        last_task:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - id
+      - actor
+      - name
+      - labelled
+      - tasks
+      - final
+      - last_task
+    Project:
+      title: Project
+      description: The owner of keys, runs and every other record. Nothing crosses projects.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - name
+      - created_at
+    ProjectRequest:
+      title: ProjectRequest
+      type: object
+      properties:
+        name:
+          examples:
+          - support-bot
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+      required:
+      - name
+      additionalProperties: false
+    ProviderSummary:
+      title: ProviderSummary
+      description: A provider that the operator has configured. Its address and key are never shown.
+      type: object
+      properties:
+        name:
+          type: string
+        profile:
+          type: string
+        concurrency:
+          type: integer
+        requests_per_minute:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        tokens_per_minute:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - name
+      - profile
+      - concurrency
+      - requests_per_minute
+      - tokens_per_minute
+    PublicSigningKey:
+      title: PublicSigningKey
+      description: A key that signs or signed checkpoints. `handover` is its predecessor's note naming it, unless that was
+        lost.
+      type: object
+      properties:
+        key:
+          description: A C2SP verifier key. Keep a copy where the operator cannot change it.
+          type: string
+        handover:
+          anyOf:
+          - description: A signed note, as in c2sp.org/signed-note.
+            type: string
+            maxLength: 10000
+          - type: 'null'
+        created_at:
+          type: string
+        current:
+          type: boolean
+      required:
+      - key
+      - handover
+      - created_at
+      - current
+    Question:
+      title: Question
+      description: An item without its answer and sources. Add those, and it can be scored.
+      type: object
+      properties:
+        id:
+          type: string
+        question:
+          type: string
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        should_abstain:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+      required:
+      - id
+      - question
+    RankedJudge:
+      title: RankedJudge
+      type: object
+      properties:
+        evaluation:
+          $ref: '#/components/schemas/MetaEvaluation'
+        scores:
+          $ref: '#/components/schemas/JudgeScores'
+        behind:
+          description: For `kappa`, `f1` and `balanced_accuracy`.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Difference'
+      required:
+      - evaluation
+      - scores
+      - behind
+    Ranking:
+      title: Ranking
+      description: Each judge version's latest meta-evaluation on one gold version, by kappa, with unjudged pairs as misses.
+      type: object
+      properties:
+        gold_set:
+          type: string
+        gold_version:
+          type: integer
+        gold_version_id:
+          type: string
+        judges:
+          type: array
+          items:
+            $ref: '#/components/schemas/RankedJudge'
+      required:
+      - gold_set
+      - gold_version
+      - gold_version_id
+      - judges
+    Readiness:
+      title: Readiness
+      type: object
+      properties:
+        status:
+          enum:
+          - ok
+          - unavailable
+        database:
+          type: boolean
+        queue:
+          type: boolean
+      required:
+      - status
+      - database
+      - queue
+    ReadingOptions:
+      title: ReadingOptions
+      description: How to read a run's answers. The defaults need no tuning.
+      type: object
+      properties:
+        markers:
+          description: 'The marker style to read: `auto` (all of them), `none`, `bracket` [1], `footnote` [^1], `superscript`
+            ¹, `azure` [doc1], `ragflow` [ID:0], `deepseek` [citation:1], `qwen` [ref_1], `assistants` 【4:0†file】, `chatgpt`
+            turn0search3, `source` (Source 1), `id` [specs.pdf] or `link` [Title](url).'
+          enum:
+          - assistants
+          - auto
+          - azure
+          - bracket
+          - chatgpt
+          - deepseek
+          - footnote
+          - id
+          - link
+          - none
+          - qwen
+          - ragflow
+          - source
+          - superscript
+          default: auto
+        index_base:
+          description: Read a marker's number as a position in `sources`, counted from here, whatever the sources' ids.
+          anyOf:
+          - enum:
+            - 0
+            - 1
+          - type: 'null'
+          default: null
+        scope:
+          description: With `paragraph`, a marker also cites the uncited sentences that lead up to it in its paragraph.
+          enum:
+          - paragraph
+          - sentence
+          default: sentence
+      required: []
+      additionalProperties: false
+    Receipt:
+      title: Receipt
+      description: What became of a post. Answers that were not sampled, or were over budget, are counted and not stored.
+      type: object
+      properties:
+        received:
+          type: integer
+        sampled:
+          type: integer
+        over_budget:
+          type: integer
+        run_id:
+          description: The run that scores the sampled answers.
+          anyOf:
+          - type: string
+          - type: 'null'
+        warnings:
+          type: array
+          items:
+            type: string
+          default: []
+      required:
+      - received
+      - sampled
+      - over_budget
+      - run_id
+    ReferenceResult:
+      title: ReferenceResult
+      description: '`useful_sources` has an entry a source: whether it supports some of the reference, or null if unchecked.'
+      type: object
+      properties:
+        statements:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReferenceStatement'
+        useful_sources:
+          type: array
+          items:
+            anyOf:
+            - type: boolean
+            - type: 'null'
+      required:
+      - statements
+      - useful_sources
+    ReferenceStatement:
+      title: ReferenceStatement
+      description: A statement of the reference, and whether the answer and the sources hold it.
+      type: object
+      properties:
+        text:
+          anyOf:
+          - type: string
+          - type: 'null'
+        start:
+          type: integer
+        end:
+          type: integer
+        in_answer:
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+          default: null
+        in_sources:
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+          default: null
+      required:
+      - text
+      - start
+      - end
+    RegressionSet:
+      title: RegressionSet
+      description: '`questions` counts the run''s items that have a question.'
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        run_id:
+          type: string
+        questions:
+          type: integer
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - name
+      - run_id
+      - questions
+      - created_by
+      - created_at
+    RejudgeRequest:
+      title: RejudgeRequest
+      description: Score a stored run's answers with another judge, as a new run.
+      type: object
+      properties:
+        judge:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        cache:
+          type: boolean
+          default: true
+        budget_usd:
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+      required:
+      - judge
+      additionalProperties: false
+    ResumeRequest:
+      title: ResumeRequest
+      type: object
+      properties:
+        budget_usd:
+          description: A new budget for the run.
+          examples:
+          - '10.00'
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+      required: []
+      additionalProperties: false
+    Retention:
+      title: Retention
+      description: How long after a run's end its text is erased. Null, the default, keeps text for ever.
+      type: object
+      properties:
+        days:
+          anyOf:
+          - examples:
+            - 365
+            type: integer
+            minimum: 1
+            maximum: 36500
+          - type: 'null'
+      required:
+      - days
+      additionalProperties: false
+    RetireRequest:
+      title: RetireRequest
+      type: object
+      properties:
+        reason:
+          type: string
+          maxLength: 2000
+          pattern: \S
+      required:
+      - reason
+      additionalProperties: false
+    Retirement:
+      title: Retirement
+      type: object
+      properties:
+        by:
+          type: string
+        at:
+          type: string
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - by
+      - at
+      - reason
+    Role:
+      title: Role
+      description: An admin does everything, a submitter posts and reads runs, a reviewer labels, and an auditor only reads.
+      enum:
+      - admin
+      - auditor
+      - reviewer
+      - submitter
+    Rule:
+      title: Rule
+      description: Limits on one metric, over the whole run, a slice or the worst 5%. Rates run from 0 to 1.
+      type: object
+      properties:
+        metric:
+          examples:
+          - faithfulness
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        margin:
+          description: How much worse than the baseline it may be. For `statements_per_answer`, as a share of it.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 10000
+          - type: 'null'
+          default: null
+        floor:
+          description: The least that the run's own figure may be.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 10000
+          - type: 'null'
+          default: null
+        ceiling:
+          description: The most that the run's own figure may be.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 10000
+          - type: 'null'
+          default: null
+        tag:
+          description: Hold each value of this tag, or only `value`.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        value:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: integer
+          - type: boolean
+          - type: 'null'
+          default: null
+        worst:
+          description: Hold each run's worst 5% of answers.
+          type: boolean
+          default: false
+        optional:
+          description: Skip the rule where the baseline lacks the metric.
+          type: boolean
+          default: false
+      required:
+      - metric
+      additionalProperties: false
+    RuleResult:
+      title: RuleResult
+      description: One limit, held. `difference` is the run minus the baseline; `low` and `high` are its one-sided bounds.
+      type: object
+      properties:
+        name:
+          type: string
+        metric:
+          type: string
+        kind:
+          enum:
+          - ceiling
+          - floor
+          - margin
+        limit:
+          type: number
+        outcome:
+          enum:
+          - fail
+          - inconclusive
+          - pass
+          - skipped
+          default: inconclusive
+        reason:
+          type: string
+          default: ''
+        baseline:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        difference:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        low:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        high:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        questions:
+          type: integer
+          default: 0
+        more_answers:
+          description: About how many more questions would settle it.
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+      required:
+      - name
+      - metric
+      - kind
+      - limit
+    RuleSpec:
+      title: RuleSpec
+      description: Word overlap with number checks.
+      type: object
+      properties:
+        kind:
+          enum:
+          - rule
+        parameters:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - kind
+      - parameters
+    Ruling:
+      title: Ruling
+      type: object
+      properties:
+        task:
+          type: integer
+          minimum: 1
+          maximum: 50000
+        label:
+          $ref: '#/components/schemas/Label'
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+            pattern: \S
+          - type: 'null'
+          default: null
+      required:
+      - task
+      - label
+      additionalProperties: false
+    Run:
+      title: Run
+      description: A batch of items, frozen as posted and scored by one judge version.
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          $ref: '#/components/schemas/RunStatus'
+        status_reason:
+          description: Why the run is paused or failed.
+          anyOf:
+          - type: string
+          - type: 'null'
+        counts:
+          $ref: '#/components/schemas/RunCounts'
+        warnings:
+          type: array
+          items:
+            type: string
+        system:
+          anyOf:
+          - type: string
+          - type: 'null'
+        version:
+          anyOf:
+          - type: string
+          - type: 'null'
+        judge:
+          type: string
+        judge_version_id:
+          type: string
+        options:
+          $ref: '#/components/schemas/RunOptions'
+        purpose:
+          enum:
+          - meta_eval
+          - monitor
+          - pairwise
+          - scoring
+        open:
+          type: boolean
+        round:
+          description: 1, plus the times that unjudged items were retried.
+          type: integer
+        created_by:
+          type: string
+        created_at:
+          type: string
+        finished_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - status
+      - status_reason
+      - counts
+      - warnings
+      - system
+      - version
+      - judge
+      - judge_version_id
+      - options
+      - purpose
+      - open
+      - round
+      - created_by
+      - created_at
+      - finished_at
+    RunCounts:
+      title: RunCounts
+      type: object
+      properties:
+        items:
+          type: integer
+        scored:
+          type: integer
+        unjudged:
+          type: integer
+      required:
+      - items
+      - scored
+      - unjudged
+    RunOptions:
+      title: RunOptions
+      description: How a run is scored.
+      type: object
+      properties:
+        judge:
+          description: '`local`, `rule`, `PROVIDER:MODEL` or a saved judge.'
+          examples:
+          - rule
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        system:
+          description: What wrote the answers.
+          examples:
+          - support-bot
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        version:
+          description: That system's version label.
+          examples:
+          - 2.4.0
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        check_urls:
+          description: Request each cited URL, to find dead links.
+          type: boolean
+          default: false
+        cache:
+          description: Reuse verdicts that this judge version gave before.
+          type: boolean
+          default: true
+        budget_usd:
+          description: The run pauses at this spend.
+          examples:
+          - '5.00'
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+        metrics:
+          description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
+            and relevance, with the `local` judge.
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - answer_relevance
+              - citation_hallucination
+              - citation_support
+              - completeness
+              - context_precision
+              - context_recall
+              - factual_correctness
+              - faithfulness
+          - type: 'null'
+          default: null
+        embedding_model:
+          description: '`PROVIDER:MODEL`, for relevance.'
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        reading:
+          $ref: '#/components/schemas/ReadingOptions'
+      required: []
+    RunRequest_PostedItem_:
+      title: RunRequest[PostedItem]
+      description: A batch of answers to score.
+      type: object
+      properties:
+        judge:
+          description: '`local`, `rule`, `PROVIDER:MODEL` or a saved judge.'
+          examples:
+          - rule
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        system:
+          description: What wrote the answers.
+          examples:
+          - support-bot
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        version:
+          description: That system's version label.
+          examples:
+          - 2.4.0
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        check_urls:
+          description: Request each cited URL, to find dead links.
+          type: boolean
+          default: false
+        cache:
+          description: Reuse verdicts that this judge version gave before.
+          type: boolean
+          default: true
+        budget_usd:
+          description: The run pauses at this spend.
+          examples:
+          - '5.00'
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+        metrics:
+          description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
+            and relevance, with the `local` judge.
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - answer_relevance
+              - citation_hallucination
+              - citation_support
+              - completeness
+              - context_precision
+              - context_recall
+              - factual_correctness
+              - faithfulness
+          - type: 'null'
+          default: null
+        embedding_model:
+          description: '`PROVIDER:MODEL`, for relevance.'
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        reading:
+          $ref: '#/components/schemas/ReadingOptions'
+        items:
+          description: From 1 to 10,000 items.
+          type: array
+          items:
+            $ref: '#/components/schemas/PostedItem'
+        format:
+          description: Each item holds this vendor's own `response`.
+          anyOf:
+          - enum:
+            - anthropic
+            - bedrock
+            - cohere
+            - gemini
+            - openai
+            - perplexity
+          - type: 'null'
+          default: null
+        open:
+          description: More parts will follow. The run ends only after a part that is not open.
+          type: boolean
+          default: false
+      required:
+      - items
+    RunStatus:
+      title: RunStatus
+      description: A run is `paused` until someone resumes it, and `failed` if none of its items could be judged.
+      enum:
+      - cancelled
+      - completed
+      - failed
+      - paused
+      - queued
+      - running
+    Sample:
+      title: Sample
+      description: '`agreement` and `open_disputes` are null for a caller whose own labels are not yet final.'
+      type: object
+      properties:
+        id:
+          type: string
+        run_id:
+          type: string
+        status:
+          enum:
+          - disputed
+          - labelled
+          - labelling
+        seed:
+          type: integer
+        strata:
+          type: array
+          items:
+            type: string
+        extends:
+          anyOf:
+          - type: string
+          - type: 'null'
+        random_items:
+          type: integer
+        hard_items:
+          type: integer
+        tasks:
+          type: integer
+        labels_per_task:
+          type: integer
+        labelled_by:
+          enum:
+          - model
+          - people
+        guideline:
+          anyOf:
+          - type: string
+          - type: 'null'
+        annotators:
+          type: array
+          items:
+            $ref: '#/components/schemas/Progress'
+        tasks_short_of_labels:
+          type: integer
+        open_disputes:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        agreement:
+          anyOf:
+          - $ref: '#/components/schemas/Agreement'
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - run_id
+      - status
+      - seed
+      - strata
+      - extends
+      - random_items
+      - hard_items
+      - tasks
+      - labels_per_task
+      - labelled_by
+      - guideline
+      - annotators
+      - tasks_short_of_labels
+      - open_disputes
+      - agreement
+      - created_by
+      - created_at
+    SampleRequest:
+      title: SampleRequest
+      description: A stratified random sample of a finished run's answers, and any hard cases to label with it.
+      type: object
+      properties:
+        run_id:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        size:
+          description: Answers to draw at random.
+          type: integer
+          minimum: 0
+          maximum: 2000
+          default: 50
+        strata:
+          description: Tags to stratify by.
+          examples:
+          - - risk
+          type: array
+          items:
+            type: string
+            maxLength: 512
+            minLength: 1
+          maxItems: 8
+          default: []
+        seed:
+          anyOf:
+          - type: integer
+            minimum: 0
+            maximum: 9007199254740991
+          - type: 'null'
+          default: null
+        annotators:
+          anyOf:
+          - description: 'The labels that each task needs: by default 2.'
+            type: integer
+            minimum: 1
+            maximum: 20
+          - type: 'null'
+          default: null
+        guideline:
+          anyOf:
+          - description: The instructions that annotators follow.
+            type: string
+            maxLength: 100000
+          - type: 'null'
+          default: null
+        labelled_by:
+          enum:
+          - model
+          - people
+          default: people
+        hard_items:
+          description: Item ids to add as hard cases.
+          type: array
+          items:
+            type: string
+            maxLength: 512
+            minLength: 1
+          maxItems: 2000
+          default: []
+        disagreements:
+          description: Add up to this many answers on which judges disagreed.
+          type: integer
+          minimum: 0
+          maximum: 2000
+          default: 0
+        other_run_id:
+          description: The same items under another judge. Without it, a panel's disputes are used.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        extends:
+          description: An earlier sample of this run to add to. Its settings carry over.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        width:
+          description: 'The wanted width of a 95% interval: 0.1 is 10 points.'
+          type: number
+          minimum: 0.001
+          maximum: 1
+          default: 0.1
+      required:
+      - run_id
+      additionalProperties: false
+    SampledItem:
+      title: SampledItem
+      description: '`probability` is the item''s chance of being drawn. It is null for a hard case that was only added.'
+      type: object
+      properties:
+        position:
+          type: integer
+        id:
+          type: string
+        stratum:
+          type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+        hard:
+          anyOf:
+          - enum:
+            - by_hand
+            - disagreement
+          - type: 'null'
+        readable:
+          description: The positions of its sources that have text.
+          type: array
+          items:
+            type: integer
+      required:
+      - position
+      - id
+      - stratum
+      - probability
+      - hard
+      - readable
+    Scorecard:
+      title: Scorecard
+      description: A run's metrics, their uncertainty, and how far its judge can be trusted.
+      type: object
+      properties:
+        faithfulness:
+          $ref: '#/components/schemas/Metric'
+        citation_support:
+          $ref: '#/components/schemas/CitationSupport'
+        citation_hallucination:
+          $ref: '#/components/schemas/Metric'
+        hallucination_parts:
+          $ref: '#/components/schemas/HallucinationParts'
+        abstention:
+          $ref: '#/components/schemas/Abstention'
+        answer_relevance:
+          $ref: '#/components/schemas/Metric'
+        completeness:
+          $ref: '#/components/schemas/Metric'
+        factual_correctness:
+          $ref: '#/components/schemas/Metric'
+        context_recall:
+          $ref: '#/components/schemas/Metric'
+        context_precision:
+          $ref: '#/components/schemas/Metric'
+        counts:
+          $ref: '#/components/schemas/Counts'
+        complete:
+          description: False if any item is pending or unjudged, or yet to come.
+          type: boolean
+        diagnoses:
+          type: object
+          additionalProperties:
+            type: integer
+        languages:
+          type: object
+          additionalProperties:
+            type: integer
+        slices:
+          type: array
+          items:
+            $ref: '#/components/schemas/Slice'
+        unsliced_tags:
+          description: Tags with too many values to slice by.
+          type: array
+          items:
+            type: string
+        worst:
+          $ref: '#/components/schemas/Worst'
+        run_id:
+          type: string
+        revision:
+          description: From 1. A run that has not ended gives a provisional revision 0.
+          type: integer
+        round:
+          type: integer
+        cut_short:
+          description: The run was cancelled, or still expects more parts.
+          type: boolean
+        created_at:
+          type: string
+        judge:
+          type: string
+        judge_version_id:
+          type: string
+        trust:
+          $ref: '#/components/schemas/Trust'
+        cost:
+          $ref: '#/components/schemas/Cost'
+        reading:
+          $ref: '#/components/schemas/ReadingOptions'
+        links_checked:
+          type: boolean
+        warnings:
+          type: array
+          items:
+            type: string
+        corrected:
+          anyOf:
+          - $ref: '#/components/schemas/Corrected'
+          - type: 'null'
+          default: null
+      required:
+      - faithfulness
+      - citation_support
+      - citation_hallucination
+      - hallucination_parts
+      - abstention
+      - answer_relevance
+      - completeness
+      - factual_correctness
+      - context_recall
+      - context_precision
+      - counts
+      - complete
+      - diagnoses
+      - languages
+      - slices
+      - unsliced_tags
+      - worst
+      - run_id
+      - revision
+      - round
+      - cut_short
+      - created_at
+      - judge
+      - judge_version_id
+      - trust
+      - cost
+      - reading
+      - links_checked
+      - warnings
+    ScoredRun:
+      title: ScoredRun
+      description: A run that has ended, with its scorecard and every item in order.
+      type: object
+      properties:
+        run:
+          $ref: '#/components/schemas/Run'
+        scorecard:
+          $ref: '#/components/schemas/Scorecard'
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ItemResult'
+      required:
+      - run
+      - scorecard
+      - items
+    Scores:
+      title: Scores
+      description: All that follows from a run's labels alone.
+      type: object
+      properties:
+        faithfulness:
+          $ref: '#/components/schemas/Metric'
+        citation_support:
+          $ref: '#/components/schemas/CitationSupport'
+        citation_hallucination:
+          $ref: '#/components/schemas/Metric'
+        hallucination_parts:
+          $ref: '#/components/schemas/HallucinationParts'
+        abstention:
+          $ref: '#/components/schemas/Abstention'
+        answer_relevance:
+          $ref: '#/components/schemas/Metric'
+        completeness:
+          $ref: '#/components/schemas/Metric'
+        factual_correctness:
+          $ref: '#/components/schemas/Metric'
+        context_recall:
+          $ref: '#/components/schemas/Metric'
+        context_precision:
+          $ref: '#/components/schemas/Metric'
+        counts:
+          $ref: '#/components/schemas/Counts'
+        complete:
+          description: False if any item is pending or unjudged, or yet to come.
+          type: boolean
+        diagnoses:
+          type: object
+          additionalProperties:
+            type: integer
+        languages:
+          type: object
+          additionalProperties:
+            type: integer
+        slices:
+          type: array
+          items:
+            $ref: '#/components/schemas/Slice'
+        unsliced_tags:
+          description: Tags with too many values to slice by.
+          type: array
+          items:
+            type: string
+        worst:
+          $ref: '#/components/schemas/Worst'
+      required:
+      - faithfulness
+      - citation_support
+      - citation_hallucination
+      - hallucination_parts
+      - abstention
+      - answer_relevance
+      - completeness
+      - factual_correctness
+      - context_recall
+      - context_precision
+      - counts
+      - complete
+      - diagnoses
+      - languages
+      - slices
+      - unsliced_tags
+      - worst
+    SettleRequest:
+      title: SettleRequest
+      type: object
+      properties:
+        settlements:
+          type: array
+          items:
+            $ref: '#/components/schemas/Ruling'
+          maxItems: 1000
+          minItems: 1
+        annotator:
+          description: 'For an admin who enters someone else''s work: that person''s name.'
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+      required:
+      - settlements
+      additionalProperties: false
+    Settlement:
+      title: Settlement
+      type: object
+      properties:
+        label:
+          $ref: '#/components/schemas/Label'
+        actor:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+        at:
+          type: string
+      required:
+      - label
+      - actor
+      - name
+      - note
+      - at
+    ShownPair:
+      title: ShownPair
+      description: A gold pair. `text` is null once it is erased.
+      type: object
+      properties:
+        id:
+          type: string
+        label:
+          $ref: '#/components/schemas/Label'
+        hard:
+          type: boolean
+        language:
+          enum:
+          - en
+          - other
+          - zh
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        group:
+          type: integer
+        text:
+          anyOf:
+          - $ref: '#/components/schemas/PairText'
+          - type: 'null'
+      required:
+      - id
+      - label
+      - hard
+      - language
+      - tags
+      - group
+      - text
+    ShownTask:
+      title: ShownTask
+      description: One judgement to make, with the caller's own label. Its text is null once erased.
+      type: object
+      properties:
+        id:
+          type: integer
+        claim:
+          anyOf:
+          - type: string
+          - type: 'null'
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+        question:
+          anyOf:
+          - type: string
+          - type: 'null'
+        answer:
+          anyOf:
+          - type: string
+          - type: 'null'
+        start:
+          type: integer
+        end:
+          type: integer
+        label:
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+      required:
+      - id
+      - claim
+      - sources
+      - question
+      - answer
+      - start
+      - end
+      - label
+    SignedCheckpoint:
+      title: SignedCheckpoint
+      description: 'The signed size and root of a project''s log. Keep `note`: with it, a later cut or rewrite shows.'
+      type: object
+      properties:
+        size:
+          type: integer
+        root:
+          description: SHA-256, in hex.
+          type: string
+        note:
+          description: A signed note, as in c2sp.org/signed-note.
+          type: string
+          maxLength: 10000
+        signed_at:
+          type: string
+      required:
+      - size
+      - root
+      - note
+      - signed_at
+    Signoff:
+      title: Signoff
+      description: A sign-off on record. `name`, `note` and `waiver` are null once erased; `waived` lasts.
+      type: object
+      properties:
+        id:
+          type: string
+        subject:
+          type: string
+        revision:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        trust:
+          description: The judge's status on the signed scorecard.
+          anyOf:
+          - enum:
+            - failed
+            - unvalidated
+            - validated
+          - type: 'null'
+        waived:
+          type: boolean
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+        waiver:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - subject
+      - revision
+      - trust
+      - waived
+      - name
+      - note
+      - waiver
+      - created_by
+      - created_at
+    SignoffRequest:
+      title: SignoffRequest
+      description: A named person's approval of a scorecard or a gate decision.
+      type: object
+      properties:
+        subject:
+          description: The id of a run, for its scorecard, or of a gate decision.
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        name:
+          description: Who signs.
+          examples:
+          - Head of quality
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        revision:
+          anyOf:
+          - description: The scorecard's. By default the latest.
+            type: integer
+            minimum: 1
+            exclusiveMaximum: 2147483648
+          - type: 'null'
+          default: null
+        note:
+          anyOf:
+          - type: string
+            maxLength: 10000
+            minLength: 1
+            pattern: \S
+          - type: 'null'
+          default: null
+        waiver:
+          description: Why a judge that is not validated is accepted.
+          anyOf:
+          - type: string
+            maxLength: 10000
+            minLength: 1
+            pattern: \S
+          - type: 'null'
+          default: null
+      required:
+      - subject
+      - name
+      additionalProperties: false
+    Slice:
+      title: Slice
+      description: The items that share a tag's value.
+      type: object
+      properties:
+        faithfulness:
+          $ref: '#/components/schemas/Metric'
+        citation_support:
+          $ref: '#/components/schemas/CitationSupport'
+        citation_hallucination:
+          $ref: '#/components/schemas/Metric'
+        hallucination_parts:
+          $ref: '#/components/schemas/HallucinationParts'
+        abstention:
+          $ref: '#/components/schemas/Abstention'
+        answer_relevance:
+          $ref: '#/components/schemas/Metric'
+        completeness:
+          $ref: '#/components/schemas/Metric'
+        factual_correctness:
+          $ref: '#/components/schemas/Metric'
+        context_recall:
+          $ref: '#/components/schemas/Metric'
+        context_precision:
+          $ref: '#/components/schemas/Metric'
+        counts:
+          $ref: '#/components/schemas/Counts'
+        tag:
+          type: string
+        value:
+          type: string
+      required:
+      - faithfulness
+      - citation_support
+      - citation_hallucination
+      - hallucination_parts
+      - abstention
+      - answer_relevance
+      - completeness
+      - factual_correctness
+      - context_recall
+      - context_precision
+      - counts
+      - tag
+      - value
+    SliceComparison:
+      title: SliceComparison
+      type: object
+      properties:
+        tag:
+          type: string
+        value:
+          type: string
+        questions:
+          type: integer
+        metrics:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/MetricComparison'
+      required:
+      - tag
+      - value
+      - questions
+      - metrics
+    Source:
+      title: Source
+      description: A source as stored. `numbered` says that it came without an id and took its position as one.
+      type: object
+      properties:
+        id:
+          type: string
+        text:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        url:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        numbered:
+          type: boolean
+          default: false
+      required:
+      - id
+    SourceSpan:
+      title: SourceSpan
+      description: A passage of a source, in code points, end exclusive.
+      type: object
+      properties:
+        source_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        source:
+          description: The source's position in the item, from 0.
+          type: integer
+        start:
+          type: integer
+        end:
+          type: integer
+      required:
+      - source_id
+      - source
+      - start
+      - end
+    Span:
+      title: Span
+      description: A range of code points, end exclusive.
+      type: object
+      properties:
+        start:
+          type: integer
+        end:
+          type: integer
+      required:
+      - start
+      - end
+    StatementResult:
+      title: StatementResult
+      description: A statement of the answer. A null label means that it cites a source without text and so is left out.
+      type: object
+      properties:
+        text:
+          anyOf:
+          - type: string
+          - type: 'null'
+        start:
+          type: integer
+        end:
+          type: integer
+        faithfulness:
+          description: Against all the item's sources together.
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+        citation_support:
+          description: Against its cited sources together.
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+        citations:
+          type: array
+          items:
+            $ref: '#/components/schemas/CitationResult'
+        evidence:
+          type: array
+          items:
+            $ref: '#/components/schemas/SourceSpan'
+        diagnosis:
+          anyOf:
+          - $ref: '#/components/schemas/Diagnosis'
+          - type: 'null'
+        claim:
+          description: The statement as the judge read it.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        correctness:
+          description: Against the item's reference.
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
+          default: null
+        supported_by:
+          description: For an uncited or miscited statement, its sources.
+          type: array
+          items:
+            type: string
+          default: []
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        votes:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Label'
+          - type: 'null'
+          default: null
+      required:
+      - text
+      - start
+      - end
+      - faithfulness
+      - citation_support
+      - citations
+      - evidence
+      - diagnosis
+    System:
+      title: System
+      description: Whatever runs name as their `system`. Its id is that name.
+      type: object
+      properties:
+        id:
+          type: string
+        runs:
+          type: integer
+        last_run_id:
+          type: string
+        last_version:
+          anyOf:
+          - type: string
+          - type: 'null'
+        last_run_at:
+          type: string
+      required:
+      - id
+      - runs
+      - last_run_id
+      - last_version
+      - last_run_at
+    TrailEvent:
+      title: TrailEvent
+      description: An event with its place in the project's log, which is null until it is sealed.
+      type: object
+      properties:
+        id:
+          type: string
+        project:
+          type: string
+        type:
+          type: string
+        actor:
+          type: string
+        subject:
+          type: string
+        at:
+          type: string
+        data:
+          type: object
+        index:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - id
+      - project
+      - type
+      - actor
+      - subject
+      - at
+      - data
+      - index
+    Trend:
+      title: Trend
+      description: A metric, oldest first, over the page's complete runs that have the latest judge version.
+      type: object
+      properties:
+        values:
+          type: array
+          items:
+            type: number
+        change:
+          type: number
+      required:
+      - values
+      - change
+    Trust:
+      title: Trust
+      description: Whether this exact judge version has been shown to agree with people. `code` names the reason for programs.
+      type: object
+      properties:
+        status:
+          enum:
+          - failed
+          - unvalidated
+          - validated
+        code:
+          enum:
+          - below_bars
+          - flagged_set
+          - incomplete
+          - language_missing
+          - model_labelled
+          - never_measured
+          - one_sided_set
+          - passed
+          - too_few_pairs
+        reason:
+          type: string
+        next_step:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        gold_set:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        gold_version:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        gold_version_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        meta_evaluation_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        pairs:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        f1:
+          anyOf:
+          - $ref: '#/components/schemas/Metric'
+          - type: 'null'
+          default: null
+        kappa:
+          anyOf:
+          - $ref: '#/components/schemas/Metric'
+          - type: 'null'
+          default: null
+        bars:
+          anyOf:
+          - $ref: '#/components/schemas/Bars'
+          - type: 'null'
+          default: null
+        missing_strata:
+          description: The run's tag values that the set lacks.
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          default: {}
+        missing_languages:
+          type: array
+          items:
+            type: string
+          default: []
+      required:
+      - status
+      - code
+      - reason
+    Unchecked:
+      title: Unchecked
+      description: The shares of a vendor's whole output that no score covers.
+      type: object
+      properties:
+        citations:
+          description: Citations of a source without text.
+          anyOf:
+          - type: number
+          - type: 'null'
+        statements:
+          description: Statements left out of faithfulness for that reason.
+          anyOf:
+          - type: number
+          - type: 'null'
+        answers:
+          description: Answers that were not judged.
+          anyOf:
+          - type: number
+          - type: 'null'
+        missing_questions:
+          description: Questions that another vendor answered and this one lacks.
+          type: integer
+      required:
+      - citations
+      - statements
+      - answers
+      - missing_questions
+    UploadForm:
+      title: UploadForm
+      description: A file of answers, with the run's options. Write a list or an object as JSON.
+      type: object
+      properties:
+        judge:
+          description: '`local`, `rule`, `PROVIDER:MODEL` or a saved judge.'
+          examples:
+          - rule
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        system:
+          description: What wrote the answers.
+          examples:
+          - support-bot
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        version:
+          description: That system's version label.
+          examples:
+          - 2.4.0
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        check_urls:
+          description: Request each cited URL, to find dead links.
+          type: boolean
+          default: false
+        cache:
+          description: Reuse verdicts that this judge version gave before.
+          type: boolean
+          default: true
+        budget_usd:
+          description: The run pauses at this spend.
+          examples:
+          - '5.00'
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+          default: null
+        metrics:
+          description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
+            and relevance, with the `local` judge.
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - answer_relevance
+              - citation_hallucination
+              - citation_support
+              - completeness
+              - context_precision
+              - context_recall
+              - factual_correctness
+              - faithfulness
+          - type: 'null'
+          default: null
+        embedding_model:
+          description: '`PROVIDER:MODEL`, for relevance.'
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        reading:
+          $ref: '#/components/schemas/ReadingOptions'
+        format:
+          description: Each item holds this vendor's own `response`.
+          anyOf:
+          - enum:
+            - anthropic
+            - bedrock
+            - cohere
+            - gemini
+            - openai
+            - perplexity
+          - type: 'null'
+          default: null
+        sheet:
+          description: The sheet of a workbook to read.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        columns:
+          description: The file's header for each field.
+          examples:
+          - answer: Bot reply
+          type: object
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          additionalProperties:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          maxProperties: 1000
+          default: {}
+        file:
+          description: JSONL, JSON, CSV, TSV or XLSX.
+          format: binary
+          type: string
+          contentEncoding: base64
+      required:
+      - file
+    Vendor:
+      title: Vendor
+      description: A vendor's three dimensions on the shared questions, and what it refused or could not show.
+      type: object
+      properties:
+        run_id:
+          type: string
+        name:
+          type: string
+        faithfulness:
+          $ref: '#/components/schemas/Metric'
+        citation_precision:
+          $ref: '#/components/schemas/Metric'
+        citation_recall:
+          $ref: '#/components/schemas/Metric'
+        citation_hallucination:
+          $ref: '#/components/schemas/Metric'
+        refusals:
+          $ref: '#/components/schemas/Metric'
+        unchecked:
+          $ref: '#/components/schemas/Unchecked'
+      required:
+      - run_id
+      - name
+      - faithfulness
+      - citation_precision
+      - citation_recall
+      - citation_hallucination
+      - refusals
+      - unchecked
+    VendorReport:
+      title: VendorReport
+      description: A comparison with what procurement must know to rely on it.
+      type: object
+      properties:
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/ComparedRun'
+        pairing:
+          $ref: '#/components/schemas/Pairing'
+        metrics:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/MetricComparison'
+        slices:
+          type: array
+          items:
+            $ref: '#/components/schemas/SliceComparison'
+        warnings:
+          type: array
+          items:
+            type: string
+        id:
+          type: string
+        created_by:
+          type: string
+        created_at:
+          type: string
+        vendors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Vendor'
+        test_set:
+          $ref: '#/components/schemas/Makeup'
+        judges:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgeEvidence'
+      required:
+      - runs
+      - pairing
+      - metrics
+      - slices
+      - warnings
+      - id
+      - created_by
+      - created_at
+      - vendors
+      - test_set
+      - judges
+    VendorReportRequest:
+      title: VendorReportRequest
+      description: One run for each vendor, all on the same test set.
+      type: object
+      properties:
+        runs:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          maxItems: 8
+          minItems: 2
+        by:
+          description: The tags to slice by. By default, all.
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+        pair_by:
+          description: Use `id` where one question is asked of many different documents.
+          enum:
+          - id
+          - question
+          default: question
+        hard_tags:
+          description: 'Tag values that mark a hard case. By default `hard: true` or `difficulty: hard`.'
+          anyOf:
+          - type: object
+            propertyNames:
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f]*$
+            additionalProperties:
+              type: array
+              items:
+                type: string
+                maxLength: 200
+                minLength: 1
+                pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          default: null
+      required:
+      - runs
+      additionalProperties: false
+    Verdicts:
+      title: Verdicts
+      type: object
+      properties:
+        statements:
+          type: array
+          items:
+            $ref: '#/components/schemas/StatementResult'
+        reference:
+          anyOf:
+          - $ref: '#/components/schemas/ReferenceResult'
+          - type: 'null'
+          default: null
+      required:
+      - statements
+    Verification:
+      title: Verification
+      description: What was checked and what is wrong, in plain words. `problems` holds the first few of `problem_count`.
+      type: object
+      properties:
+        ok:
+          type: boolean
+        checked:
+          type: array
+          items:
+            type: string
+        not_checked:
+          type: array
+          items:
+            type: string
+        problems:
+          type: array
+          items:
+            type: string
+        problem_count:
+          type: integer
+        checkpoint:
+          description: The checkpoint that the records were checked against.
+          anyOf:
+          - description: A signed note, as in c2sp.org/signed-note.
+            type: string
+            maxLength: 10000
+          - type: 'null'
+      required:
+      - ok
+      - checked
+      - not_checked
+      - problems
+      - problem_count
+      - checkpoint
+    Vote:
+      title: Vote
+      type: object
+      properties:
+        annotator:
+          type: string
+        actor:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        label:
+          $ref: '#/components/schemas/Label'
+      required:
+      - annotator
+      - actor
+      - name
+      - label
+    Waiver:
+      title: Waiver
+      type: object
+      properties:
+        condition:
+          $ref: '#/components/schemas/Condition'
+        reason:
+          type: string
+          maxLength: 2000
+          minLength: 1
+          pattern: \S
+      required:
+      - condition
+      - reason
+      additionalProperties: false
+    Webhook:
+      title: Webhook
+      type: object
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        events:
+          type: array
+          items:
+            enum:
+            - gate.decided
+            - monitor.alerted
+            - monitor.recovered
+            - monitor.went_quiet
+            - run.finished
+        created_at:
+          type: string
+      required:
+      - id
+      - url
+      - events
+      - created_at
+    WebhookWithSecret:
+      title: WebhookWithSecret
+      type: object
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        events:
+          type: array
+          items:
+            enum:
+            - gate.decided
+            - monitor.alerted
+            - monitor.recovered
+            - monitor.went_quiet
+            - run.finished
+        created_at:
+          type: string
+        secret:
+          description: Shown only once. Give it to a Standard Webhooks library.
+          type: string
+      required:
+      - id
+      - url
+      - events
+      - created_at
+      - secret
+    Window:
+      title: Window
+      description: The scores of the answers sampled from `start` up to `end`.
+      type: object
+      properties:
+        start:
+          type: string
+        end:
+          type: string
+        scores:
+          $ref: '#/components/schemas/Scores'
+        trust:
+          $ref: '#/components/schemas/Trust'
+      required:
+      - start
+      - end
+      - scores
+      - trust
+    WorseItem:
+      title: WorseItem
+      type: object
+      properties:
+        id:
+          type: string
+        baseline_id:
+          type: string
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Change'
+      required:
+      - id
+      - baseline_id
+      - changes
+    Worst:
+      title: Worst
+      description: The 5% of items with the largest share of failed statements and citations, worst first.
+      type: object
+      properties:
+        faithfulness:
+          $ref: '#/components/schemas/Metric'
+        citation_support:
+          $ref: '#/components/schemas/CitationSupport'
+        citation_hallucination:
+          $ref: '#/components/schemas/Metric'
+        hallucination_parts:
+          $ref: '#/components/schemas/HallucinationParts'
+        abstention:
+          $ref: '#/components/schemas/Abstention'
+        answer_relevance:
+          $ref: '#/components/schemas/Metric'
+        completeness:
+          $ref: '#/components/schemas/Metric'
+        factual_correctness:
+          $ref: '#/components/schemas/Metric'
+        context_recall:
+          $ref: '#/components/schemas/Metric'
+        context_precision:
+          $ref: '#/components/schemas/Metric'
+        counts:
+          $ref: '#/components/schemas/Counts'
+        item_ids:
+          type: array
+          items:
+            type: string
+      required:
+      - faithfulness
+      - citation_support
+      - citation_hallucination
+      - hallucination_parts
+      - abstention
+      - answer_relevance
+      - completeness
+      - factual_correctness
+      - context_recall
+      - context_precision
+      - counts
+      - item_ids
