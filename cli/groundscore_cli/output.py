@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from groundscore_schemas.common import Metric
+from groundscore_schemas.runs import Run, RunStatus
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 
@@ -52,3 +53,12 @@ def percent(rate: float | None) -> str:
 
 def interval(metric: Metric) -> str:
     return "-" if metric.low is None else f"{percent(metric.low)} to {percent(metric.high)}"
+
+
+def why_incomplete(run: Run) -> str:
+    if run.status == RunStatus.PAUSED:
+        return f"The run is paused. {run.status_reason} Then use `groundscore runs resume {run.id}`."
+    if run.status not in (RunStatus.COMPLETED, RunStatus.FAILED):
+        return f"The run is {run.status}, with {run.counts.scored:,} of {run.counts.items:,} items scored."
+    cause = run.status_reason or f"{run.counts.unjudged:,} of {run.counts.items:,} items could not be judged."
+    return f"{cause} To try those again, use `groundscore runs retry {run.id}`."

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import signal
 import socket
@@ -22,6 +23,8 @@ T = TypeVar("T")
 
 def run_process(name: str, work: Coroutine[Any, Any, T]) -> T:
     logging.basicConfig(format=f"%(asctime)s %(levelname)s {name} %(message)s", level=logging.WARNING)
+    # Batches make many short-lived objects and few cycles. At the default threshold, collection took 9% of a worker.
+    gc.set_threshold(50_000)
     with exporting(f"groundscore-{name}"):
         return uvloop.run(work)
 

@@ -7,11 +7,11 @@ import msgspec
 
 from groundscore_cli.client import Api
 from groundscore_cli.exits import INCOMPLETE, Failure
-from groundscore_cli.output import interval, out, percent, print_table, printable, warn
+from groundscore_cli.output import interval, out, percent, print_table, printable, warn, why_incomplete
 from groundscore_cli.pairwise_view import finish_pairwise
 from groundscore_schemas.common import Label, Metric, Page
 from groundscore_schemas.results import CitationResult, ItemResult, StatementResult
-from groundscore_schemas.runs import Run, RunStatus
+from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail, Scorecard
 from groundscore_schemas.spend import dollars
 
@@ -34,15 +34,6 @@ def finish_with(api: Api, run: Run, as_json: bool) -> None:
         warn(warning)
     if not scorecard.complete:
         raise Failure(printable(why_incomplete(run)), INCOMPLETE)
-
-
-def why_incomplete(run: Run) -> str:
-    if run.status == RunStatus.PAUSED:
-        return f"The run is paused. {run.status_reason} Then use `groundscore runs resume {run.id}`."
-    if run.status not in (RunStatus.COMPLETED, RunStatus.FAILED):
-        return f"The run is {run.status}, with {run.counts.scored:,} of {run.counts.items:,} items scored."
-    cause = run.status_reason or f"{run.counts.unjudged:,} of {run.counts.items:,} items could not be judged."
-    return f"{cause} To try those again, use `groundscore runs retry {run.id}`."
 
 
 def print_scorecard(run: Run, card: Scorecard) -> None:

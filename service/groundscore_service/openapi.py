@@ -142,11 +142,14 @@ def _content(shape: Any, schemas: _Schemas, example: object = None) -> Json:
         }
     if isinstance(shape, str | list):
         media_types = [shape] if isinstance(shape, str) else shape
-        return {
-            name: {"schema": {"type": "string"} | ({} if name.startswith("text/") else {"format": "binary"})}
-            for name in media_types
-        }
+        return {name: {"schema": _stream_schema(name)} for name in media_types}
     return {"application/json": {"schema": schemas.of(shape)} | ({"example": example} if example else {})}
+
+
+def _stream_schema(media_type: str) -> Json:
+    if media_type == "text/event-stream":
+        return {"type": "object", "properties": {"event": {"type": "string"}, "data": {"type": "string"}}}
+    return {"type": "string"} if media_type.startswith("text/") else {"type": "string", "format": "binary"}
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ A transaction locks a chunk before its run, never the other way round.
 """
 
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -17,8 +17,7 @@ from groundscore_store.judges.versions import get_judge_version
 from groundscore_store.runs.records import run_from
 from groundscore_store.runs.results import insert_results
 
-CHUNK_ITEMS = 32
-RULE_CHUNK_ITEMS = 128
+FEWEST_ITEMS, MOST_ITEMS = 32, 128
 CHUNK_BYTES = 2_000_000
 
 
@@ -40,18 +39,19 @@ class Job:
     strikes: int
 
 
-async def add_chunks(conn: Connection, run: Run, sizes: Iterable[tuple[int, int]]) -> None:
+async def add_chunks(conn: Connection, run: Run, sizes: Sequence[tuple[int, int]]) -> None:
     """Queue items, given as their positions and their sizes in bytes."""
-    most = RULE_CHUNK_ITEMS if run.judge == "rule" else CHUNK_ITEMS
-    chunks = [(run.id, positions) for positions in _split(sizes, most)]
+    chunks = [(run.id, positions) for positions in _split(sizes)]
     await conn.executemany("INSERT INTO chunks (run_id, positions) VALUES ($1, $2)", chunks)
 
 
-def _split(sizes: Iterable[tuple[int, int]], most: int) -> Iterator[list[int]]:
+def _split(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
+    """Large chunks cost least. They shrink towards the end, so that workers finish together."""
     chunk: list[int] = []
     total = 0
-    for position, size in sizes:
-        if chunk and (len(chunk) == most or total + size > CHUNK_BYTES):
+    for done, (position, size) in enumerate(sizes):
+        most = min(max((len(sizes) - done) // 16, FEWEST_ITEMS), MOST_ITEMS)
+        if chunk and (len(chunk) >= most or total + size > CHUNK_BYTES):
             yield chunk
             chunk, total = [], 0
         chunk.append(position)
