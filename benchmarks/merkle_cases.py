@@ -1,6 +1,6 @@
 """Runs the proof code on the inclusion and consistency cases of transparency-dev/merkle.
 
-python benchmarks/merkle_cases.py DATA/merkle
+python -m benchmarks.merkle_cases DATA/merkle
 """
 
 import json

@@ -101,7 +101,7 @@ def compare(service, api, mock, judge, size, count, turns):
 
 
 def main(folder, count=10_000, turns=5):
-    with MockProvider(keep_requests=False) as mock, running_servers_in(folder / "servers") as servers:
+    with MockProvider(keep_requests=False) as mock, running_servers_in(folder) as servers:
         os.environ.update(mock.environment)
         with Service(scratch_settings(servers, folder / "data")) as service, service.new_project() as project:
             for name, (judge, size, fewer) in WORKLOADS.items():

@@ -57,6 +57,7 @@ class Manifest(Struct):
     """`runs` are those with their items. Other runs appear by their scorecards alone, as history."""
 
     format: str
+    software: str
     project: str
     created_at: datetime
     scope: BundleRequest

@@ -139,6 +139,8 @@ def test_a_bundle_of_an_edited_database_does_not_verify(service, api):
     run_id = api.score(items())["run"]["id"]
     as_superuser(service, EDITS["label"][0].format(run=run_id))
     assert "'a2' (position 2) has labels" in verify(api, export(api, run=run_id)).problems[0]
+    as_superuser(service, f"DELETE FROM events WHERE subject = '{run_id}' AND type = 'run.finished'")
+    assert "was removed" in api.get("/v1/audit/bundle", params={"run": run_id}).json()["detail"]
 
 
 def test_a_log_cut_and_then_rewritten_shows_against_an_earlier_checkpoint(service, project, api):

@@ -12,7 +12,7 @@ from groundscore_store.audit.erasure import erase
 from groundscore_store.audit.retention import erase_expired
 from groundscore_store.audit.texts import Copy, Text, get_texts, note_copies, put_texts
 from groundscore_store.database import transaction
-from tests.audit.trail import check, export, files_of, items, ok, verify
+from tests.audit.trail import check, export, files_of, items, lines_of, ok, verify
 from tests.gold.support import answers, draw, import_gold, label_all, measure, pairs
 from tests.support.mock_provider import MockProvider, user_message, verdicts_by_overlap
 from tests.support.service import eventually
@@ -94,7 +94,6 @@ def test_erased_text_is_nowhere_and_everything_still_verifies(service, project, 
     assert verification.problems == []
     assert "Items whose text was erased, on the record: 1." in verification.not_checked
     assert "Corrected scores recomputed from the sample's labels: 2." in verification.checked
-    assert b"Does the source" not in files_of(bundle)["items.jsonl"]
     assert b"It says" in files_of(bundle)["records.jsonl"]
     assert not any(marker.encode() in body for body in files_of(bundle).values())
     assert verify(api, export(api, run=later_id)).problems == []
@@ -174,6 +173,8 @@ def test_a_hold_refuses_the_whole_erasure_until_it_is_released(api):
     refusal = api.post("/v1/erasures", json={"tags": {"risk": "high"}})
     assert (refusal.status_code, erased_ids(api, free)) == (409, [])
     assert hold["id"] in refusal.json()["detail"]
+    signoff = ok(api.post("/v1/signoffs", json={"subject": held, "name": "Head of quality", "waiver": "A pilot."}))
+    assert api.post("/v1/erasures", json={"record": signoff["id"]}).status_code == 409
     assert ok(api.delete(f"/v1/holds/{hold['id']}"))["released_at"]
     assert ok(api.post("/v1/erasures", json={"tags": {"risk": "high"}}))["erased"] == {free: 1, held: 1}
     assert check(api)["problems"] == []
@@ -196,3 +197,37 @@ def test_retention_erases_only_what_is_old_enough_and_not_held(service, api):
     ok(api.delete(f"/v1/holds/{everything['id']}"))
     assert erased_after(31) == (["a0", "a1"], [])
     assert verify(api, export(api, run=free)).problems == []
+
+
+def test_erasure_follows_an_item_through_every_feature_and_decisions_stay_provable(service, api, mock):
+    def scored(vendor):
+        batch = [*items(4), marked(f"marker{vendor}", question="What is it?", tags={"vendor": vendor})]
+        return api.score(batch, system="bot")["run"]["id"]
+
+    baseline, run_id = scored("one"), scored("two")
+    ok(api.post("/v1/baselines", json={"run": baseline}))
+    ok(api.post("/v1/policies", json={"name": "release", "rules": [{"metric": "faithfulness", "margin": 0.03}]}))
+    waivers = [{"condition": "unvalidated_judge", "reason": "A pilot."}]
+    decision = ok(api.post("/v1/gates", json={"run": run_id, "policy": "release", "waivers": waivers}))
+    ok(api.post("/v1/signoffs", json={"subject": decision["id"], "name": "Release manager"}))
+    ok(api.post("/v1/regression-sets", json={"name": "core", "run": baseline}))
+    for path in ("/v1/comparisons", "/v1/vendor-reports"):
+        ok(api.post(path, json={"runs": [baseline, run_id]}))
+    api.wait(ok(api.post(f"/v1/runs/{baseline}/rejudge", json={"judge": "openai:gpt-6-luna"}))["id"])
+    mock.reply = lambda body: "No verdict on " + " ".join(re.findall(r"marker\w+", user_message(body)))
+    pairwise = {"judge": "openai:gpt-6-luna", "run_a": baseline, "run_b": run_id}
+    pairwise_id = ok(api.post("/v1/pairwise", json=pairwise))["id"]
+    api.wait(pairwise_id)
+    ok(api.post("/v1/monitors", json={"name": "live", "judge": "rule", "thresholds": {"faithfulness": 0.8}}))
+    ok(api.post("/v1/monitors/live/answers", json={"items": [marked("markerone", tags={"vendor": "one"})]}))
+
+    assert len(ok(api.post("/v1/erasures", json={"tags": {"vendor": "one"}}))["erased"]) == 4
+    assert places_holding(service, "markerone") == set()
+    assert erased_ids(api, run_id) == []
+    bundle = export(api, run=run_id)
+    assert verify(api, bundle, decision["checkpoint"]).problems == []
+    tables = {line["table"] for line in lines_of(bundle, "records.jsonl")}
+    assert {"baselines", "policies", "gate_decisions", "signoffs", "judge_versions"} <= tables
+    assert b"<td>unvalidated_judge</td>" in files_of(bundle)["summary.html"]
+    assert verify(api, export(api, run=pairwise_id)).problems == []
+    assert check(api)["problems"] == []

@@ -28,11 +28,11 @@ CONSISTENCY = "consistency.jsonl"
 
 _MB = 1024 * 1024
 MOST_PROBLEMS = 10_000
-MOST_EVENTS = 1_000_000
+MOST_EVENTS = 250_000
 _DIRECTORY_BYTES = _MB
 _LINE_BYTES = 256 * _MB
 # These are read whole, and the first three before any signature has vouched for their size.
-_WHOLE_BYTES = {MANIFEST: 64 * _MB, SIGNATURE: _MB, HANDOVERS: _MB, CHECKPOINT: _MB}
+_WHOLE_BYTES = {MANIFEST: 16 * _MB, SIGNATURE: _MB, HANDOVERS: _MB, CHECKPOINT: _MB}
 
 
 def manifest_statement(manifest: bytes) -> str:

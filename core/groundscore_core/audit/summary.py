@@ -61,7 +61,7 @@ class Summary:
         facts = [
             ("Covers", f"run {scope.run}" if scope.run else f"system {scope.system}, {period}"),
             ("Project", manifest.project),
-            ("Exported", f"{manifest.created_at:%Y-%m-%d %H:%M:%S} UTC"),
+            ("Exported", f"{manifest.created_at:%Y-%m-%d %H:%M:%S} UTC, by {manifest.software}"),
             ("Users' text", "included, unless erased" if scope.text else "left out"),
         ]
         created = {event.subject: event for event in events if event.type == "run.created"}
@@ -71,7 +71,13 @@ class Summary:
         for event in events:
             erased[event.subject] += event.data["items"] if event.type == "text.erased" else 0
         decisions = [
-            (_when(event), event.subject, event.data.get("run"), event.data.get("decision"), event.data.get("waived"))
+            (
+                _when(event),
+                event.subject,
+                event.data.get("run"),
+                event.data.get("decision"),
+                ", ".join(event.data.get("waived", ())),
+            )
             for event in events
             if event.type == "gate.decided"
         ]

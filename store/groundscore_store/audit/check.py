@@ -1,6 +1,7 @@
 """Checking the live database as a bundle is checked, and for what only the whole of it can show."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 
 from groundscore_core.audit.merkle import leaf_hash
@@ -10,7 +11,7 @@ from groundscore_core.audit.verify.contents import check_contents
 from groundscore_core.audit.verify.pins import parse_checkpoint, parse_keys
 from groundscore_core.audit.verify.records import bindings_of
 from groundscore_core.audit.verify.report import Report
-from groundscore_schemas.audit import BoundRows, Event
+from groundscore_schemas.audit import BoundRows
 from groundscore_schemas.bundles import CheckRequest, Verification
 from groundscore_schemas.errors import Conflict
 from groundscore_store.access import Caller, Permission
@@ -62,30 +63,33 @@ def _check(view: Snapshot, report: Report, pinned: list[PublicKey], request: Che
     check_contents(
         report,
         log.events(),
-        record_lines(view, log.binding_events, text=True),
+        record_lines(view, log.binding_events(), text=True),
         scorecard_lines(view, runs),
         item_lines(view, runs, text=True, tallies=True),
     )
     log.check_since(request.checkpoint)
-    _check_for_strays(view, report, log.binding_events)
+    _check_for_strays(view, report, log)
 
 
-def _check_for_strays(view: Snapshot, report: Report, events: Sequence[Event]) -> None:
+def _check_for_strays(view: Snapshot, report: Report, log: LogCheck) -> None:
     """What no event points at: added rows, and text that outlived its erasure."""
-    bound: dict[str, list[BoundRows]] = {}
-    for rows in (rows for event in events for rows in bindings_of(event) if rows.count):
-        bound.setdefault(rows.table, []).append(rows)
+    counts = Counter[str]()
+    for bound in _bindings(log):
+        counts[bound.table] += bound.count
     for (table,) in view.fetch(_RECORD_TABLES, _UNBOUND):
         own = f"FROM {quoted(table)} WHERE project_id = $1"
-        if view.fetch(f"SELECT count(*) {own}", view.project_id)[0][0] > sum(
-            each.count for each in bound.get(table, [])
-        ):
-            sealed = {leaf for each in bound.get(table, []) for leaf in sealed_hashes(view, each)}
+        if view.fetch(f"SELECT count(*) {own}", view.project_id)[0][0] > counts[table]:
+            bindings = [bound for bound in _bindings(log) if bound.table == table]
+            sealed = {leaf for bound in bindings for leaf in sealed_hashes(view, bound)}
             for row in view.stream(f"SELECT * {own}", view.project_id):
-                line = bound_row(row, bound[table][-1].columns if table in bound else list(row.keys()))
+                line = bound_row(row, bindings[-1].columns if bindings else list(row.keys()))
                 if leaf_hash(line) not in sealed:
                     report.fail(f"{describe_row(table, line)} is in no event")
     for origin, position in view.fetch(_OUTLIVED, view.project_id):
         report.fail(f"text from position {position} of {origin} was erased, and is still stored")
     for run_id, counted, items in view.fetch(_MISCOUNTED, view.project_id):
         report.fail(f"run {run_id} shows {counted:,} items, and has {items:,}")
+
+
+def _bindings(log: LogCheck) -> Iterator[BoundRows]:
+    return (bound for event in log.binding_events() for bound in bindings_of(event) if bound.count)

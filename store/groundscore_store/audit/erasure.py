@@ -24,11 +24,14 @@ BATCH = 5_000
 # Positions by the run or record that holds them.
 Places = dict[str, set[int]]
 
-# Every item, and every gold pair under the place that its text came from.
+# Every item, and every gold pair under the place that its text came from. A search of all runs skips copies:
+# one can join two items under the tags of the first, and must not lead to the second.
 _NAMED = """
     SELECT * FROM (
         SELECT run_id AS origin, position, item_id, tags FROM runs JOIN items ON run_id = runs.id
-        WHERE project_id = $1 AND (runs.id = $2 OR ($2 IS NULL AND purpose <> 'meta_eval'))
+        WHERE project_id = $1 AND (runs.id = $2 OR $2 IS NULL AND NOT EXISTS (
+            SELECT FROM text_copies WHERE target = runs.id AND target_position = position
+        ))
         UNION ALL
         SELECT origin_id, origin_position, pair_id, tags FROM gold_pairs WHERE project_id = $1 AND $2 IS NULL
     ) AS named
@@ -59,7 +62,7 @@ async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
         matched, unknown = await _matching(conn, caller.project_id, request)
         places = await with_copies(conn, await _with_originals(conn, matched))
         holds, fresh = await active_holds(conn, caller.project_id), await not_yet_erased(conn, places)
-        for origin in fresh:
+        for origin in [*fresh, *(await _named_with(conn, caller.project_id, request.record) if fresh else ())]:
             if hold := holds.get(origin) or holds.get(None):
                 raise Conflict(f"The legal hold {hold} covers {origin}, so nothing was erased.")
         if not request.dry_run:
@@ -152,6 +155,14 @@ async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
         digests,
     )
     return _places(row for row in rows if not row["origin"].startswith("run_"))
+
+
+async def _named_with(conn: Connection, project_id: str, record: str | None) -> set[str]:
+    """What a record is about, since a hold on a run also covers its sign-offs, samples and gate decisions."""
+    if record is None or record.startswith("run_"):
+        return set()
+    query = "SELECT unnest(ids_in(body)) FROM events WHERE project_id = $1 AND ids_in(body) @> ARRAY[$2]"
+    return {row[0] for row in await conn.fetch(query, project_id, record)}
 
 
 def _places(rows: Iterable[asyncpg.Record]) -> Places:

@@ -84,6 +84,8 @@ def bound_row(row: asyncpg.Record, columns: Sequence[str]) -> bytes:
 
 def sealed_hashes(view: Snapshot, bound: BoundRows) -> set[bytes]:
     """The hashes of the rows when they were bound. They only help to name a changed row: the root is the proof."""
+    if bound.count == 1:
+        return {bytes.fromhex(bound.root)}
     found = view.fetch("SELECT hashes FROM row_hashes WHERE root = $1", bytes.fromhex(bound.root))
     return {hashes[at : at + HASH_SIZE] for (hashes,) in found for at in range(0, len(hashes), HASH_SIZE)}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
+from importlib.metadata import version
 from itertools import islice
 from typing import IO
 
@@ -19,7 +20,7 @@ from groundscore_schemas.bundles import BundleRequest, ConsistencyLine, EventLin
 from groundscore_schemas.errors import Overloaded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines
-from groundscore_store.audit.log import branch_roots, get_checkpoint
+from groundscore_store.audit.log import DamagedLog, branch_roots, get_checkpoint
 from groundscore_store.audit.scope import Scope, is_sealed, runs_in
 from groundscore_store.audit.sealer import seal
 from groundscore_store.audit.signing import public_keys, signing_key
@@ -32,6 +33,10 @@ from groundscore_store.settings import Settings
 RECENT_CHECKPOINTS = 5_000
 _ATTEMPTS = 20
 _PROOFS_AT_ONCE = 500
+_REMOVED = """
+    SELECT event_id FROM log_entries
+    WHERE project_id = $1 AND NOT EXISTS (SELECT FROM events WHERE project_id = $1 AND id = event_id) LIMIT 1
+"""
 
 
 async def export_bundle(db: Pool, settings: Settings, caller: Caller, request: BundleRequest, file: IO[bytes]) -> None:
@@ -56,6 +61,9 @@ def _write(
     view: Snapshot, caller: Caller, request: BundleRequest, runs: list[str], key: SigningKey, file: IO[bytes]
 ) -> None:
     checkpoint, now = view.wait(get_checkpoint(view.conn, caller)), datetime.now(UTC)
+    if removed := view.fetch(_REMOVED, view.project_id):
+        # It might have belonged in the bundle, which would then verify without it.
+        raise DamagedLog(view.project_id, f"event {removed[0]['event_id']} was removed")
     handovers = [known.handover for known in view.wait(public_keys(view.conn)) if known.handover]
     scope, summary = Scope(view, checkpoint.size, runs), Summary(runs)
     with closing(BundleWriter(file)) as bundle:
@@ -67,14 +75,17 @@ def _write(
         bundle.write(archive.CHECKPOINT, [checkpoint.note.encode()])
         bundle.write(archive.HANDOVERS, [msgspec.json.encode(handovers)])
         events = [sealed.event for sealed in scope.in_order()]
-        manifest = Manifest(archive.FORMAT, view.project_id, now, request, runs, [e.id for e in events], bundle.files)
+        software = f"groundscore {version('groundscore')}"
+        manifest = Manifest(
+            archive.FORMAT, software, view.project_id, now, request, runs, [e.id for e in events], bundle.files
+        )
         bundle.write(archive.SUMMARY, [summary.render(manifest, events, checkpoint.note).encode()])
         bundle.sign(manifest, key)
 
 
 def _records(view: Snapshot, scope: Scope, text: bool) -> Iterator[RecordLine]:
     """A gap in the text needs its erasure in the bundle, even where that was of an item of another run."""
-    gaps = set()
+    gaps: set[str] = set()
     for line in record_lines(view, (sealed.event for sealed in scope.in_order()), text=text):
         gaps.update(origin for kept in line.texts.values() if kept.salt is None for origin, _ in kept.origins)
         yield line

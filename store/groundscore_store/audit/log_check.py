@@ -12,6 +12,7 @@ from groundscore_core.audit.merkle import RootBuilder, leaf_hash
 from groundscore_core.audit.notes import BadNote, PublicKey
 from groundscore_core.audit.proofs import consistency_path
 from groundscore_core.audit.verify.pins import check_extends
+from groundscore_core.audit.verify.records import bindings_of
 from groundscore_core.audit.verify.report import UNREADABLE, Report
 from groundscore_schemas.audit import Event
 from groundscore_store.audit.log import DamagedLog, branch_roots
@@ -50,7 +51,7 @@ class LogCheck:
         self._tree = RootBuilder()
         self._head = Checkpoint(origin_of(view.project_id), 0, b"")
         self._forked = False
-        self.binding_events: list[Event] = []
+        self._binding: list[bytes] = []
 
     def events(self) -> Iterator[Event]:
         """Those that are as sealed, and then those that are waiting to be."""
@@ -73,6 +74,11 @@ class LogCheck:
                 report.fail(f"event {row['id']} ({row['type']} of {row['subject']}) is not in the log")
         for (event_id,) in view.fetch(_LOST, view.project_id):
             report.fail(f"event {event_id} was removed before it was sealed")
+
+    def binding_events(self) -> Iterator[Event]:
+        """Those of `events` that bind rows, again."""
+        for body in self._binding:
+            yield msgspec.json.decode(body, type=Event)
 
     def check_since(self, earlier: str | None) -> None:
         check_extends(self._report, earlier, self._head, self._earlier_keys, self._proof_from)
@@ -126,6 +132,7 @@ class LogCheck:
     def _read(self, row: asyncpg.Record) -> Iterator[Event]:
         try:
             event = msgspec.json.decode(row["body"], type=Event)
+            bindings_of(event)
         except UNREADABLE:
             self._report.fail(f"event {row['id']} cannot be read")
             return
@@ -133,7 +140,7 @@ class LogCheck:
         if tuple(row[column] for column in columns) != msgspec.structs.astuple(event)[: len(columns)]:
             self._report.fail(f"event {event.id} is listed with another project, type, actor, subject or time")
         if "rows" in event.data:
-            self.binding_events.append(event)
+            self._binding.append(row["body"])
         yield event
 
     def _fork(self, problem: str) -> None:

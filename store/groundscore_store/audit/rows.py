@@ -22,7 +22,7 @@ async def bind_rows(conn: Connection, table: str, /, *, skip: Collection[str] = 
     columns = [name for name in dict(rows[0]) if name not in skip] if rows else []
     hashes = [leaf_hash(encode_row((name, row[name]) for name in columns)) for row in rows]
     root = root_of_rows(hashes)
-    if rows:
+    if len(rows) > 1:  # The root of one row is its hash.
         await conn.execute("INSERT INTO row_hashes VALUES ($1, $2) ON CONFLICT DO NOTHING", root, b"".join(hashes))
     return BoundRows(table, plain, columns, len(rows), root.hex())
 

@@ -15,6 +15,9 @@ from groundscore_store.runs.records import get_run
 
 HISTORY_RUNS = 100
 
+_EVENTS_A_RUN = 4
+_TOO_MANY = f"A bundle holds at most {MOST_EVENTS:,} events. Choose a shorter period."
+
 _decode_event = msgspec.json.Decoder(Event).decode
 
 
@@ -36,15 +39,18 @@ async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> lis
         WHERE project_id = $1 AND system = $2 AND purpose <> 'meta_eval' AND finished_at IS NOT NULL
             AND created_at >= coalesce($3::timestamptz, '-infinity')
             AND created_at < coalesce($4::timestamptz, 'infinity')
-        ORDER BY id
+        ORDER BY id LIMIT $5
         """,
         project_id,
         request.system,
         request.since,
         request.until,
+        MOST_EVENTS,
     )
     if not rows:
         raise NotFound(f"The system {request.system!r} has no ended run in that period.")
+    if len(rows) * _EVENTS_A_RUN > MOST_EVENTS:
+        raise TooLarge(_TOO_MANY)
     return [row["id"] for row in rows]
 
 
@@ -105,7 +111,7 @@ class Scope:
                 self.events[event_id] = SealedEvent(index, body, _decode_event(body))
             named.update(name for name in ids_named if not name.startswith(("evt_", "calls_")))
             if len(self.events) > MOST_EVENTS:
-                raise TooLarge(f"A bundle holds at most {MOST_EVENTS:,} events. Choose a shorter period.")
+                raise TooLarge(_TOO_MANY)
         return named
 
     def _earlier_runs(self, runs: list[str]) -> list[str]:

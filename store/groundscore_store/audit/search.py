@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 import asyncpg
 import msgspec
 
-from groundscore_schemas.audit import Event, EventFilter, TrailEvent
+from groundscore_schemas.audit import EventFilter, TrailEvent
 from groundscore_schemas.common import Page
 from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Pool, Queryable, page_of, transaction
@@ -59,4 +59,4 @@ async def _pages(db: Pool, caller: Caller, only: EventFilter) -> AsyncIterator[l
 
 
 def _event(row: asyncpg.Record) -> TrailEvent:
-    return TrailEvent(*msgspec.structs.astuple(msgspec.json.decode(row["body"], type=Event)), row["index"])
+    return msgspec.convert(msgspec.json.decode(row["body"]) | {"index": row["index"]}, TrailEvent)

@@ -1,6 +1,7 @@
 """A named person's approval of a scorecard or a gate decision."""
 
 import asyncpg
+import msgspec
 
 from groundscore_schemas.audit import Signoff, SignoffRequest
 from groundscore_schemas.common import Page
@@ -19,12 +20,12 @@ _WORDS = ("name", "note", "waiver")
 async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff:
     """Admins and reviewers sign. Only an admin can waive a judge's validation."""
     caller.require(Permission.LABEL)
+    revision, trust = None, None
     if request.subject.startswith("run_"):
         scorecard = await _scorecard_to_sign(db, caller, request)
         revision, trust = scorecard.revision, scorecard.trust.status
     else:
         await _check_decision(db, caller, request)
-        revision = trust = None
     signoff_id = new_id("signoff")
     words = {field: text for field in _WORDS if (text := getattr(request, field))}
     async with transaction(db) as conn:
@@ -88,7 +89,6 @@ async def _page(db: Queryable, caller: Caller, rows: list[asyncpg.Record], limit
 
     def signoff(row: asyncpg.Record) -> Signoff:
         words = {field: body.decode() if (body := texts.get(row[f"{field}_digest"])) else None for field in _WORDS}
-        facts = {name: row[name] for name in ("id", "subject", "revision", "trust", "created_by", "created_at")}
-        return Signoff(**facts, **words, waived=row["waiver_digest"] is not None)
+        return msgspec.convert({**row, **words, "waived": row["waiver_digest"] is not None}, Signoff)
 
     return page_of(rows, limit, signoff)

@@ -44,7 +44,10 @@ def check_contents(
     for event in events:
         rows.expect(event)
         if event.type.startswith(("run.", "scorecard.")):
-            runs.setdefault(event.subject, SealedRun(event.subject)).learn(event)
+            try:
+                runs.setdefault(event.subject, SealedRun(event.subject)).learn(event)
+            except (ValueError, KeyError, TypeError):
+                report.fail(f"event {event.id} ({event.type} of {event.subject}) is not one that groundscore writes")
     rows.check(records)
     measurements = check_meta_evaluations(report, rows.kept)
     whole = runs.keys() if whole_runs is None else set(whole_runs)

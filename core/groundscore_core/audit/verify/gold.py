@@ -22,7 +22,7 @@ def check_meta_evaluations(report: Report, kept: Kept) -> dict[str, Measurement]
     """The measurements that follow from their labels, by the meta-evaluation's id."""
     sets, evaluations = _by_id(kept["gold_sets"]), _by_id(kept["meta_evaluations"])
     versions = _by_id(kept["gold_versions"], "contents")
-    pairs = defaultdict(dict[int, bytes])
+    pairs: dict[str, dict[int, bytes]] = defaultdict(dict)
     for line in kept["gold_pairs"]:
         row = decode_row(line)
         pairs[row["version_id"]][row["position"]] = line
