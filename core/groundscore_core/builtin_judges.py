@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 
-from groundscore_core.overlap import fitted
+from groundscore_core.entailment.fitted import LOCAL
+from groundscore_core.overlap.fitted import RULE
 from groundscore_schemas.errors import Invalid
 
 # Raise one of these whenever a change in the code can change a label.
@@ -22,7 +23,7 @@ _PINNED = re.compile(r"\w[\w.-]*/\w[\w.-]*@[0-9a-f]{40}")
 
 
 def rule_parameters() -> dict[str, str]:
-    return {"method": _RULE_METHOD, "fitted": _digest(fitted.RULE)}
+    return {"method": _RULE_METHOD, "fitted": _digest(RULE)}
 
 
 def local_parameters(model: str | None) -> dict[str, str]:
@@ -38,7 +39,7 @@ def local_parameters(model: str | None) -> dict[str, str]:
         english = multilingual = configured[model]
     return {
         "method": _LOCAL_METHOD,
-        "fitted": _digest(fitted.RULE),
+        "fitted": _digest(LOCAL),
         "english_model": english,
         "multilingual_model": multilingual,
         "embedding_model": EMBEDDING_MODEL,

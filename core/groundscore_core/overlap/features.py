@@ -5,33 +5,30 @@ from math import log1p
 from typing import NamedTuple
 
 from groundscore_core.overlap.index import Hits, Index, Query, cover
-from groundscore_core.overlap.numbers import is_number
+from groundscore_core.overlap.quantities import other_quantity, rounded_numbers
 from groundscore_core.overlap.terms import NOT
-
-_MOST_SENTENCES = 4
 
 
 class Features(NamedTuple):
     """Shares are of the claim's terms by weight."""
 
-    in_best_sentence: float
-    in_evidence: float
-    in_texts: float
-    in_order: float
-    missing_terms: float
-    missing_number: float
-    missing_name: float
-    length: float
+    in_best_sentence: float = 0.0
+    in_evidence: float = 0.0
+    words_in_evidence: float = 0.0
+    in_order: float = 0.0
+    missing_terms: float = 0.0
+    missing_number: float = 0.0
+    missing_name: float = 0.0
 
 
 class Overlap(NamedTuple):
+    """`sentences` are the evidence, best first, and `found` the claim's bits that their texts hold anywhere."""
+
     sentences: list[int]
     features: Features
-    other_number: bool
-    other_polarity: bool
-
-
-NO_OVERLAP = Overlap([], Features(0, 0, 0, 0, 0, 0, 0, 0), other_number=False, other_polarity=False)
+    found: int = 0
+    other_quantity: bool = False
+    other_polarity: bool = False
 
 
 def measure(index: Index, query: Query, hits: dict[int, Hits]) -> Overlap:
@@ -39,36 +36,49 @@ def measure(index: Index, query: Query, hits: dict[int, Hits]) -> Overlap:
     held: dict[int, int] = {}
     for found in hits.values():
         held.update(found.sentences)
-    picked = cover(held, query.all, _MOST_SENTENCES)
+    weight = query.all.bit_count()
+    picked = cover(held, query.all, max(4, weight // 16))
     if not picked:
-        return NO_OVERLAP
+        return Overlap([], Features(missing_terms=log1p(weight)))
     best = index.sentences[picked[0]]
     in_best = held[picked[0]] | hits[best.text].title
     in_evidence = in_texts = 0
     pairs: set[tuple[str, str]] = set()
     for at in picked:
-        sentence = index.sentences[at]
-        in_evidence |= held[at] | hits[sentence.text].title
-        in_texts |= hits[sentence.text].anywhere
-        pairs |= query.pairs.intersection(pairwise(sentence.terms))
-    weight = query.all.bit_count()
+        text, _, _, terms = index.sentences[at]
+        in_evidence |= held[at] | hits[text].title
+        in_texts |= hits[text].anywhere
+        if held[at].bit_count() > 1:
+            pairs |= query.pairs.intersection(pairwise(terms))
+    conflict = False
+    if query.numbers:
+        if missing := query.numbers & ~in_evidence:
+            in_evidence |= rounded_numbers(query, missing, [index.sentences[at].terms for at in picked])
+            in_texts |= in_evidence
+        share = _share(in_best, query.all & ~query.numbers)
+        conflict = share >= 0.5 and other_quantity(query, query.numbers & ~in_texts, best.terms, share)
+    words = query.all & ~query.names & ~query.numbers or query.all
     features = Features(
         in_best.bit_count() / weight,
         in_evidence.bit_count() / weight,
-        in_texts.bit_count() / weight,
+        _share(in_evidence, words),
         len(pairs) / len(query.pairs) if query.pairs else 1.0,
-        log1p(weight - in_texts.bit_count()),
+        log1p(weight - in_evidence.bit_count()),
         bool(query.numbers & ~in_texts),
         bool(query.names & ~in_texts),
-        log1p(weight),
     )
-    other_number = bool(query.numbers & ~in_texts) and any(is_number(t) and t not in query.bits for t in best.terms)
-    return Overlap(picked, features, other_number, _other_polarity(query, best.terms, in_best))
+    return Overlap(picked, features, in_texts, conflict, _other_polarity(query, best.terms, in_best, in_evidence))
 
 
-def _other_polarity(query: Query, sentence: list[str], in_best: int) -> bool:
-    """The sentence says nearly what the claim says, but only one of the two has a "not"."""
-    if query.negated == (NOT in sentence):
+def _share(held: int, wanted: int) -> float:
+    return (held & wanted).bit_count() / wanted.bit_count() if wanted else 1.0
+
+
+def _other_polarity(query: Query, sentence: list[str], in_best: int, in_evidence: int) -> bool:
+    """The sentence says nearly what the claim says, but one of the two denies a term that the other affirms."""
+    negation = query.bits.get(NOT, 0)
+    if negation & in_evidence or _share(in_best, query.all & ~negation) < 0.75:
         return False
-    rest = query.all & ~query.bits.get(NOT, 0)
-    return (in_best & rest).bit_count() >= 0.75 * rest.bit_count() and len(sentence) <= 1.5 * len(query.terms) + 3
+    denying, affirming = (query.terms, sentence) if negation else (sentence, query.terms)
+    denied = {term for word, term in pairwise(denying) if word == NOT}
+    return any(term in affirming and denying.count(term) == 1 for term in denied)

@@ -9,12 +9,15 @@ from typing import NamedTuple
 import sentencex
 
 from groundscore_core.overlap.numbers import is_number
-from groundscore_core.overlap.terms import NOT, is_han, terms_of
+from groundscore_core.overlap.terms import is_han, terms_of
 from groundscore_core.scoring.case import Evidence, Text
 
+_MOST_TERMS = 2000  # A longer claim is sampled, since the bits of n terms take n² of memory.
 _LONGEST = 400
 _LONGEST_CHINESE = 120
-_LINE = re.compile(r"\S(?:[^\n]+|\n(?=[a-z]))*")  # A line that goes on in lower case was only wrapped.
+# A line that goes on in lower case was only wrapped. The splitter is quadratic, so it never gets much at once.
+_LINE = re.compile(r"\S(?:[^\n。！？]{1,1000}|\n(?=[a-z])){0,30}(?:[。！？]{1,9}[”’」）]?)?")
+_INNER_STOP = re.compile(r"[.!?]\W{0,9}\w")
 _CUT = re.compile(r".*[;；]|.*[,，]|.*\s", re.DOTALL)
 _CAPITALISED = re.compile(r"(?<=[\s(\"“])[A-Z][\w-]+")
 
@@ -30,13 +33,15 @@ class Query:
     """A claim's terms. Each has bits of its own, more if it says more, so the weight of a set is a bit count."""
 
     def __init__(self, claim: str) -> None:
+        self.text = claim
         self.terms = terms_of(claim)
         self.pairs = set(pairwise(self.terms))
-        self.chinese = 2 * sum(map(is_han, self.terms)) > len(self.terms)
+        self.chinese = not claim.isascii() and 2 * sum(map(is_han, self.terms)) >= len(self.terms)
         names = set(terms_of(" ".join(_CAPITALISED.findall(claim))))
         self.bits: dict[str, int] = {}
         self.numbers = self.names = used = 0
-        for term in dict.fromkeys(self.terms):
+        distinct = list(dict.fromkeys(self.terms))
+        for term in distinct[:: len(distinct) // _MOST_TERMS + 1]:
             number = is_number(term)
             width = 3 if number else 2 if term in names else 1
             self.bits[term] = bits = ((1 << width) - 1) << used
@@ -46,7 +51,6 @@ class Query:
             elif term in names:
                 self.names |= bits
         self.all = (1 << used) - 1
-        self.negated = NOT in self.bits
 
 
 class Hits(NamedTuple):
@@ -99,17 +103,24 @@ class Index:
 def sentence_spans(body: str) -> Iterator[tuple[int, int]]:
     """Sentences and lines, with the overlong ones cut up, so that any of them fits a model's window."""
     for line in _LINE.finditer(body):
-        offset = line.start()
-        for sentence in sentencex.get_sentence_boundaries("en", line[0]):
-            text = sentence["text"]
-            start = offset + sentence["end_index"] - len(text.lstrip())
-            end = offset + sentence["start_index"] + len(text.rstrip())
-            longest = _LONGEST if len(text.encode()) < 2 * len(text) else _LONGEST_CHINESE
-            while end - start > longest:
-                cut = _CUT.match(body, start + longest // 2, start + longest)
-                yield start, (start := cut.end() if cut else start + longest)
-            if start < end:
-                yield start, end
+        start = line.start()
+        for text in _split(line[0]):
+            end = start + len(text)
+            first, last = end - len(text.lstrip()), start + len(text.rstrip())
+            longest = _LONGEST if text.isascii() or len(text.encode()) < 2 * len(text) else _LONGEST_CHINESE
+            while last - first > longest:
+                cut = _CUT.match(body, first + longest // 2, first + longest)
+                yield first, (first := cut.end() if cut else first + longest)
+            if first < last:
+                yield first, last
+            start = end
+
+
+def _split(line: str) -> list[str]:
+    if not _INNER_STOP.search(line):
+        return [line]
+    ends = [sentence["end_index"] for sentence in sentencex.get_sentence_boundaries("en", line)]
+    return [line[start:end] for start, end in pairwise([0, *ends[:-1], len(line)])]
 
 
 def cover(held: dict[int, int], wanted: int, most: int) -> list[int]:

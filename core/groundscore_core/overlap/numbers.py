@@ -1,6 +1,7 @@
 """One spelling for each number, so that "3 million", "3,000,000" and "三百万" are the same term."""
 
 import re
+from itertools import pairwise
 
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
@@ -30,16 +31,17 @@ _HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _MEASURES = "个名位人次年月日号天周岁倍米元吨克斤升层家座台件条种项届所间张本辆只份页站秒度点期级枚艘架门"
 # A lone character is a number only before a measure word: 四川 and 十分 count nothing, and 一个 is an article.
 _HAN_NUMBER = re.compile(
-    rf"(?=[0-9〇一二两三四五六七八九十百])(?:(?P<digits>{DIGITS}) ?(?P<scale>[百千万亿]{{1,2}})(?![米克瓦卡帕焦伏])"
-    r"|(?P<percent>百分之)?(?P<han>(?<=百分之)[一二三四五六七八九十百]+(?:点[零一二三四五六七八九]+)?"
+    rf"(?=[0-9一二两三四五六七八九十百])(?:(?<![0-9])(?P<digits>{DIGITS}) ?(?P<scale>[百千万亿]{{1,2}})(?![米克瓦卡帕焦伏])"
+    r"|(?P<percent>百分之)?(?P<han>(?<=百分之)[零一二三四五六七八九十百]{1,9}(?:点[零一二三四五六七八九]{1,9})?"
     r"|[一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]{1,20}"
     rf"|[二两三四五六七八九十](?=[{_MEASURES}]|小时|分钟|公[里斤顷])|一(?=年|天|周|岁|个月|小时|公[里斤顷])))"
 )
+_HAN_NUMERAL = re.compile("[一二两三四五六七八九十百千万亿]")
 _PARTS = re.compile(r"[〇零一二两三四五六七八九]+|.")
 
 
 def spell(value: float) -> str:
-    return f"{value:.15g}"
+    return f"{min(value, 1e300):.15g}"
 
 
 def from_digits(digits: str) -> str:
@@ -52,20 +54,22 @@ def is_number(term: str) -> bool:
 
 
 def join_scales(terms: list[str]) -> list[str]:
-    """Fold "3", "million" into "3000000"."""
+    """Fold "3", "million" into "3000000", and "2", "hundred", "50" into "250"."""
     joined: list[str] = []
-    for term in terms:
-        if term not in SCALES:
+    for previous, term in pairwise(["", *terms]):
+        if previous == "hundred" and is_number(term) and float(term) < 100:
+            joined[-1] = spell(float(joined[-1]) + float(term))
+        elif term not in SCALES:
             joined.append(term)
         elif joined and is_number(joined[-1]):
-            joined[-1] = spell(min(float(joined[-1]) * SCALES[term], 1e300))
+            joined[-1] = spell(float(joined[-1]) * SCALES[term])
         else:
             joined.append(spell(SCALES[term]))
     return joined
 
 
 def with_arabic_numerals(text: str) -> str:
-    return _HAN_NUMBER.sub(_arabic, text)
+    return _HAN_NUMBER.sub(_arabic, text) if _HAN_NUMERAL.search(text) else text
 
 
 def _arabic(match: re.Match[str]) -> str:
@@ -73,7 +77,7 @@ def _arabic(match: re.Match[str]) -> str:
         value = float(match["digits"].replace(",", ""))
         for scale in match["scale"]:
             value *= _HAN_SCALES[scale]
-        return f"{value:.0f}"
+        return f"{min(value, 1e300):.0f}"
     whole, _, fraction = match["han"].partition("点")
     decimals = "." + "".join(str(_HAN_DIGITS[char]) for char in fraction) if fraction else ""
     return f"{_han_value(whole)}{decimals}{'%' if match['percent'] else ''}"

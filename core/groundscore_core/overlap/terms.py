@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import chain
 from operator import add
 
@@ -28,6 +27,7 @@ _FUNCTION_WORDS = frozenset(
 _MONTHS = "january february march april june july august september october november december".split()  # noqa: SIM905
 _SAME_AS = (
     dict.fromkeys(["no", "never", "cannot", "neither", "nor", "none", "without"], NOT)
+    | {"meter": "metre", "meters": "metre", "kilometer": "kilometre", "liter": "litre", "liters": "litre"}
     | {month[:3]: month for month in _MONTHS}
     | {"sept": "september", "%": "percent", "$": "dollar", "€": "euro", "£": "pound", "km": "kilometre"}
     | {"kg": "kilogram", "won": "win", "began": "begin", "built": "build", "made": "make", "led": "lead"}
@@ -37,28 +37,30 @@ _SAME_AS = (
 _STEM_LENGTH = 6
 _SUFFIX = re.compile(r"(?<=...)(?:i?e[sd]|ings?|i?ly|(?<![su])s|[ey])$")
 _WORD = re.compile(
-    rf"({DIGITS})(?:st|nd|rd|th|s\b)?|([a-z]+ty-(?:{'|'.join(list(NUMBER_WORDS)[1:9])}|one)\b|[^\W\d_]+|[%$€£])"
+    rf"({DIGITS})(?:st|nd|rd|th|s\b)?|([a-z]+ty-(?:{'|'.join(list(NUMBER_WORDS)[1:9])}|one)\b|_[0-9]+|[^\W\d_]+|[%$€£])"
 )
+_NUMBERED_NAME = re.compile(
+    r"^(\W*(?!mid|age|top|under|over|pre|post)[a-z]{2,}+)-?([0-9]+)"
+)  # COVID-19 counts nothing.
 _CONTRACTED_NOT = re.compile(r"(?:ca|wo)?n['’]t\b")
 _ACCENT = re.compile(r"[\u0300-\u036f\u00ad\u200b]")
 _HAN_RUN = re.compile(r"([\u3040-\u30ff\u3400-\u9fff]+)")
-_HAN_PUNCTUATION = re.compile("[，。、；：！？（）《》“”【】]")
-_HAN_NOT = re.compile(r"不(?![仅但同断少过错久论管])|没有?|未(?!来)|无(?![论线锡数])|并非|禁止")
+_WIDE_DIGIT = re.compile("[０-９]")
+_HAN_NOT = re.compile(r"不(?![仅但同断少过错久论管到足超])|没有?|未(?!来)|无(?![论线锡数])|并非|禁止")
 
 
 def terms_of(text: str) -> list[str]:
     """The terms in their written order, without function words."""
     if text.isascii() or not _HAN_RUN.search(text):
         return _spaced_terms(text)
-    text = unicodedata.normalize("NFKC", _HAN_PUNCTUATION.sub(" ", text))
+    if _WIDE_DIGIT.search(text):
+        text = unicodedata.normalize("NFKC", text)
     terms: list[str] = []
-    for at, run in enumerate(_HAN_RUN.split(with_arabic_numerals(text))):
+    for at, run in enumerate(_HAN_RUN.split(_HAN_NOT.sub(" not ", with_arabic_numerals(text)))):
         if at % 2:
             terms += map(add, run, run[1:]) if len(run) > 1 else run
-        elif run.strip():
+        elif run not in "，。":
             terms += _spaced_terms(run)
-    if _HAN_NOT.search(text):
-        terms.append(NOT)
     return terms
 
 
@@ -67,13 +69,28 @@ def is_han(term: str) -> bool:
 
 
 def _spaced_terms(text: str) -> list[str]:
-    terms = list(chain.from_iterable(map(_chunk_terms, text.split())))
+    terms = list(chain.from_iterable(map(_CHUNKS.__getitem__, text.split())))
     return terms if SCALES.keys().isdisjoint(terms) else join_scales(terms)
 
 
-@lru_cache(maxsize=1 << 16)
+class _Chunks(dict[str, tuple[str, ...]]):
+    """Looking words up is most of the `rule` judge's time, and a dict does it twice as fast as lru_cache."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        terms = _chunk_terms(chunk)
+        if len(self) > 100_000:
+            self.clear()
+        if len(chunk) < 40:
+            self[chunk] = terms
+        return terms
+
+
+_CHUNKS = _Chunks()
+
+
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
     plain = _CONTRACTED_NOT.sub(" not", _ACCENT.sub("", unicodedata.normalize("NFKD", chunk)).casefold())
+    plain = _NUMBERED_NAME.sub(r"\1 _\2", plain)
     return tuple(
         from_digits(digits) if digits else _stem(word)
         for digits, word in _WORD.findall(plain)
@@ -82,6 +99,6 @@ def _chunk_terms(chunk: str) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
-    if word in SCALES:
+    if word in SCALES or word[0] == "_":
         return word
     return NUMBER_WORDS.get(word) or _SUFFIX.sub("", _SAME_AS.get(word, word))[:_STEM_LENGTH]

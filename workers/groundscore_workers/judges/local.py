@@ -1,5 +1,32 @@
-from groundscore_workers.judges.base import Judge, JudgeUnavailable
+import asyncio
+
+from groundscore_core.entailment.examine import StatementTooDense
+from groundscore_core.entailment.judge import judge_by_entailment
+from groundscore_core.scoring.case import Case, Judgement
+from groundscore_workers.judges.base import Judge, JudgeFailed
+from groundscore_workers.ledger import Ledger
+from groundscore_workers.models.case_models import CaseModels
+from groundscore_workers.models.files import obtain
+from groundscore_workers.models.runtime import in_lane, lanes
+
+
+class LocalJudge:
+    def __init__(self, parameters: dict[str, str]) -> None:
+        self.concurrency = lanes()
+        self._parameters = parameters
+
+    async def judge(self, case: Case, ledger: Ledger) -> Judgement:
+        models = CaseModels(self._parameters)
+        try:
+            return Judgement(await in_lane(lambda: judge_by_entailment(case, models)))
+        except StatementTooDense:
+            raise JudgeFailed("A statement has so many rare symbols that it does not fit the local model.") from None
+        finally:
+            models.abandoned.set()  # A thread cannot be cancelled, only asked to stop.
 
 
 async def open_local_judge(parameters: dict[str, str]) -> Judge:
-    raise JudgeUnavailable("The local judge is not built yet.")
+    """Makes sure of the files now, so that a run does not stop halfway for want of one."""
+    for name in ("english_model", "multilingual_model", "embedding_model"):
+        await asyncio.to_thread(obtain, parameters[name])
+    return LocalJudge(parameters)

@@ -10,7 +10,7 @@ _WINDOW = 126  # With two separators, the length that the model was trained on.
 
 class EmbeddingModel:
     def __init__(self, folder: Path, threads: int) -> None:
-        self._encoder = Encoder(folder, threads, first_token_only=False)
+        self._encoder = Encoder(folder, threads)
 
     def embed(self, text: str) -> Floats:
         """The mean over all tokens, scaled to length 1. A long text is read a window at a time."""
@@ -18,5 +18,11 @@ class EmbeddingModel:
         tokens = tokenizer.encode(text, add_special_tokens=False)
         tokens.truncate(_WINDOW)
         first = tokenizer.post_process(tokens)
-        total: Floats = np.sum([self._encoder(window).sum(0) for window in (first, *first.overflowing)], axis=0)
+        states = [self._encoder(window, range(len(window))) for window in (first, *first.overflowing)]
+        total: Floats = np.concatenate(states).sum(0)
+        return total / np.linalg.norm(total)
+
+    def sketch(self, text: str) -> Floats:
+        """A rough embedding from the vocabulary alone, a hundred times cheaper: enough to shortlist sentences."""
+        total: Floats = self._encoder.rows(self._encoder.tokenizer.encode(text).ids).sum(0)
         return total / np.linalg.norm(total)

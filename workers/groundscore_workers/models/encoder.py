@@ -1,6 +1,7 @@
 """A transformer encoder on onnxruntime, from a folder with config.json, tokenizer.json and model.safetensors."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ _DEBERTA_V3 = {"share_att_key": True, "position_biased_input": False, "norm_rel_
 
 
 class Encoder:
-    def __init__(self, folder: Path, threads: int, *, first_token_only: bool) -> None:
+    def __init__(self, folder: Path, threads: int) -> None:
         self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
         _check_architecture(self.config)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -34,15 +35,19 @@ class Encoder:
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # Lengths vary, so a plan for one input is of no use for the next.
-        graph = encoder_graph(self.config, self.weights, first_token_only=first_token_only)
+        graph = encoder_graph(self.config, self.weights)
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     def weights(self, name: str) -> Floats:
         return np.asarray(self._file.get_tensor(self._name(name)), np.float32)
 
-    def __call__(self, tokens: Encoding) -> Floats:
-        embedded = np.concatenate([self._vocabulary[token : token + 1] for token in tokens.ids], dtype=np.float32)
-        inputs: dict[str, NDArray[Any]] = {"embedded": embedded}
+    def rows(self, tokens: list[int]) -> Floats:
+        return np.concatenate([self._vocabulary[token : token + 1] for token in tokens], dtype=np.float32)
+
+    def __call__(self, tokens: Encoding, wanted: Iterable[int]) -> Floats:
+        """The last layer's state at each wanted position."""
+        embedded = self.rows(tokens.ids)
+        inputs: dict[str, NDArray[Any]] = {"embedded": embedded, "wanted": np.fromiter(wanted, np.int64)}
         if self.config["model_type"] == "deberta-v2":
             inputs["buckets"], inputs["distances"] = self._relative_positions(len(embedded))
         else:

@@ -52,6 +52,10 @@ def pull(model: str) -> Path:
     return Path(paths[0]).parent
 
 
+def operator_root() -> str | None:
+    return os.environ.get(_FOLDER_SETTING)
+
+
 def _operator_folder(model: str) -> Path | None:
-    root = os.environ.get(_FOLDER_SETTING)
+    root = operator_root()
     return Path(root).expanduser().joinpath(*model.split("@")) if root else None

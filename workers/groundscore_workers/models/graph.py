@@ -17,16 +17,16 @@ Weights = Callable[[str], Floats]
 _ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8
 
 
-def encoder_graph(config: dict[str, Any], weights: Weights, *, first_token_only: bool) -> bytes:
-    """Inputs: `embedded` [tokens, width] and, for DeBERTa, `buckets` and `distances`. Output: `hidden`."""
+def encoder_graph(config: dict[str, Any], weights: Weights) -> bytes:
+    """From `embedded` tokens (and DeBERTa's `buckets` and `distances`) to the last states of the `wanted` ones."""
     graph = _Graph(config, weights)
     hidden = graph.normalise("embedded", "embeddings.LayerNorm")
     layers = config["num_hidden_layers"]
     for layer in range(layers):
         prefix = f"encoder.layer.{layer}"
         context = graph.attend(hidden, f"{prefix}.attention.self")
-        if first_token_only and layer == layers - 1:
-            context, hidden = (graph.op("Gather", value, np.array([0])) for value in (context, hidden))
+        if layer == layers - 1:
+            context, hidden = (graph.op("Gather", value, "wanted") for value in (context, hidden))
         hidden = graph.add_and_normalise(context, hidden, f"{prefix}.attention.output")
         wide = graph.op("Gelu", graph.dense(hidden, f"{prefix}.intermediate.dense"))
         hidden = graph.add_and_normalise(wide, hidden, f"{prefix}.output")
@@ -118,7 +118,10 @@ class _Graph:
 
     def serialise(self, output: str) -> bytes:
         self.nodes.append(helper.make_node("Identity", [output], ["hidden"]))
-        inputs = [helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["tokens", self.width])]
+        inputs = [
+            helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["tokens", self.width]),
+            helper.make_tensor_value_info("wanted", TensorProto.INT64, ["wanted"]),
+        ]
         if self.relative is not None:
             inputs.append(helper.make_tensor_value_info("buckets", TensorProto.INT64, ["buckets"]))
             inputs.append(helper.make_tensor_value_info("distances", TensorProto.INT64, [1, "tokens", "tokens"]))

@@ -1,21 +1,20 @@
 """A natural language inference model: does a premise entail a hypothesis, contradict it, or neither?"""
 
-import math
 from pathlib import Path
 
 import numpy as np
 
 from groundscore_core.entailment.inference import Inference
 from groundscore_workers.models.encoder import Encoder
+from groundscore_workers.models.graph import Floats
 
 _HEADS = {"deberta-v2": ("pooler.dense", "classifier"), "bert": ("pooler.dense", "classifier")}
 _ROBERTA_HEAD = ("classifier.dense", "classifier.out_proj")
-_erf = np.vectorize(math.erf)
 
 
 class NliModel:
     def __init__(self, folder: Path, threads: int) -> None:
-        self._encoder = encoder = Encoder(folder, threads, first_token_only=True)
+        self._encoder = encoder = Encoder(folder, threads)
         self._pooler, self._classifier = (
             (encoder.weights(f"{name}.weight"), encoder.weights(f"{name}.bias"))
             for name in _HEADS.get(encoder.config["model_type"], _ROBERTA_HEAD)
@@ -38,11 +37,21 @@ class NliModel:
         tokenizer = self._encoder.tokenizer
         first, second = (tokenizer.encode(text, add_special_tokens=False) for text in (premise, hypothesis))
         first.truncate(self.window - len(second))
-        pooled = self._pooler[0] @ self._encoder(tokenizer.post_process(first, second))[0] + self._pooler[1]
-        deberta = self._encoder.config["model_type"] == "deberta-v2"
-        pooled = pooled * (1 + _erf(pooled / math.sqrt(2))) / 2 if deberta else np.tanh(pooled)
-        logits = self._classifier[0] @ pooled + self._classifier[1]
-        chances = np.exp(logits - logits.max())
-        chances /= chances.sum()
-        contradiction = 0.0 if self._contradiction is None else float(chances[self._contradiction])
-        return Inference(float(chances[self._entailment]), contradiction)
+        tokens = tokenizer.post_process(first, second)
+        end = len(tokens) - 1
+        logits = self._classify(self._encoder(tokens, [0, *range(end - len(second), end)]))
+        whole = np.exp(logits[0] - np.logaddexp.reduce(logits[0]))
+        contradiction = 0.0 if self._contradiction is None else float(whole[self._contradiction])
+        others = np.logaddexp.reduce(np.delete(logits[1:], self._entailment, axis=1), axis=1)
+        odds = (logits[1:, self._entailment] - others).tolist()
+        by_token = [(stop - 1, value) for (_, stop), value in zip(second.offsets, odds, strict=True)]
+        return Inference(float(whole[self._entailment]), contradiction, by_token)
+
+    def _classify(self, states: Floats) -> Floats:
+        pooled = np.einsum("tw,pw->tp", states, self._pooler[0]) + self._pooler[1]  # `@` would wake BLAS's threads.
+        if self._encoder.config["model_type"] == "deberta-v2":
+            pooled = pooled * (1 + np.tanh(0.7978846 * (pooled + 0.044715 * pooled**3))) / 2  # GELU
+        else:
+            pooled = np.tanh(pooled)
+        logits: Floats = np.einsum("tp,lp->tl", pooled, self._classifier[0]) + self._classifier[1]
+        return logits

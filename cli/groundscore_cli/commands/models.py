@@ -1,0 +1,53 @@
+"""List and download the models of the local judge."""
+
+import click
+
+from groundscore_cli.exits import Failure
+from groundscore_cli.output import json_option, print_json, print_table
+from groundscore_core.builtin_judges import operator_models
+from groundscore_workers.judges.base import JudgeUnavailable
+from groundscore_workers.models import files
+
+
+@click.group(help=__doc__)
+def models() -> None:
+    pass
+
+
+@models.command("list")
+@json_option
+def list_models(as_json: bool) -> None:
+    """Show each model, and its folder if it is on this machine."""
+    found = {model: files.find(model) for model in _all_models()}
+    if as_json:
+        print_json([{"model": model, "folder": folder and str(folder)} for model, folder in found.items()])
+    else:
+        print_table(None, ("Model", "Folder"), ((model, folder or "not downloaded") for model, folder in found.items()))
+
+
+@models.command()
+@json_option
+@click.pass_context
+def pull(context: click.Context, as_json: bool) -> None:
+    """Download the models ahead of their first use, into GROUNDSCORE_MODELS_DIR if that is set."""
+    _download([model for model in _all_models() if not files.find(model)])
+    context.invoke(list_models, as_json=as_json)
+
+
+def ensure_models() -> None:
+    """Download here, where the user sees the progress, what an embedded worker would download unseen."""
+    if not files.operator_root():
+        _download([model for model in _all_models() if not files.find(model)])
+
+
+def _all_models() -> list[str]:
+    return list(dict.fromkeys([*files.DEFAULT_MODELS, *operator_models()]))
+
+
+def _download(missing: list[str]) -> None:
+    for number, model in enumerate(missing, 1):
+        click.echo(f"Downloading model {number} of {len(missing)} for the local judge, once: {model}", err=True)
+        try:
+            files.pull(model)
+        except JudgeUnavailable as error:
+            raise Failure(str(error)) from None

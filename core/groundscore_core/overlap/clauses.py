@@ -1,0 +1,30 @@
+"""The parts of a statement that can be true or false apart."""
+
+import re
+from itertools import pairwise
+
+from groundscore_core.overlap.index import Query
+from groundscore_core.overlap.terms import terms_of
+
+_JOINT = re.compile(
+    r"[;；，]|,(?![0-9])|(?= (?:and|but|while|whereas|because|although|which|so that|as well as|due to)\b)"
+    r"|(?=并且|而且|以及|但是|并(?![非不未没列购]))"
+)
+
+
+def clause_spans(claim: str) -> list[tuple[int, int]]:
+    """The spans cover the claim. A piece without a term of its own stays with the next."""
+    cuts = [0]
+    for joint in _JOINT.finditer(claim):
+        if terms_of(claim[max(cuts[-1], joint.end() - 100) : joint.end()]) and terms_of(claim[joint.end() :][:100]):
+            cuts.append(joint.end())
+    return list(pairwise([*cuts, len(claim)]))
+
+
+def has_unfound_clause(query: Query, found: int) -> bool:
+    """A whole clause of some length has no term among the `found` bits."""
+    least = 5 if query.chinese else 3
+    if (query.all & ~found).bit_count() < least:
+        return False
+    clauses = (set(terms_of(query.text[start:end])) for start, end in clause_spans(query.text))
+    return any(len(terms) >= least and not any(query.bits.get(t, 0) & found for t in terms) for terms in clauses)

@@ -1,0 +1,38 @@
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from functools import cache
+from heapq import nlargest
+from typing import TYPE_CHECKING
+
+from groundscore_core.entailment.inference import Nli
+from groundscore_workers.models.runtime import embedding_model, nli_model
+
+if TYPE_CHECKING:
+    from groundscore_workers.models.graph import Floats
+
+_SHORTLIST = 16
+
+
+class CaseModels:
+    """The models as one case uses them. Each is loaded when first needed, and work stops once `abandoned` is set."""
+
+    def __init__(self, parameters: dict[str, str]) -> None:
+        self.abandoned = threading.Event()
+        self._parameters = parameters
+        self._embed = cache(lambda text: embedding_model(parameters["embedding_model"]).embed(text))
+        self._sketch = cache(lambda text: embedding_model(parameters["embedding_model"]).sketch(text))
+
+    def nli(self, *, english: bool) -> Nli:
+        if self.abandoned.is_set():
+            raise CancelledError
+        return nli_model(self._parameters["english_model" if english else "multilingual_model"])
+
+    def similarities(self, claim: str, sentences: Sequence[str]) -> list[float]:
+        shortlist = set(sentences)
+        if len(shortlist) > _SHORTLIST:
+            sketch: Floats = self._sketch(claim)
+            shortlist = set(
+                nlargest(_SHORTLIST, sorted(shortlist), key=lambda text: float(self._sketch(text) @ sketch))
+            )
+        return [float(self._embed(text) @ self._embed(claim)) if text in shortlist else -1.0 for text in sentences]
