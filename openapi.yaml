@@ -120,7 +120,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_TrailEvent_'
+                $ref: '#/components/schemas/TrailEventPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -186,6 +186,10 @@ paths:
             text/csv:
               schema:
                 type: string
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -271,7 +275,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_PublicSigningKey_'
+                $ref: '#/components/schemas/PublicSigningKeyPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -338,7 +342,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_SignedCheckpoint_'
+                $ref: '#/components/schemas/SignedCheckpointPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -398,6 +402,10 @@ paths:
           description: OK
           content:
             application/zip:
+              schema:
+                type: string
+                format: binary
+            application/octet-stream:
               schema:
                 type: string
                 format: binary
@@ -490,7 +498,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_ComparisonEntry_'
+                $ref: '#/components/schemas/ComparisonEntryPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -582,7 +590,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_ComparisonEntry_'
+                $ref: '#/components/schemas/ComparisonEntryPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -742,7 +750,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Hold_'
+                $ref: '#/components/schemas/HoldPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -847,7 +855,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_GateEntry_'
+                $ref: '#/components/schemas/GateEntryPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -908,6 +916,10 @@ paths:
               schema:
                 type: string
             application/xml:
+              schema:
+                type: string
+                format: binary
+            application/octet-stream:
               schema:
                 type: string
                 format: binary
@@ -976,7 +988,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_PolicyVersion_'
+                $ref: '#/components/schemas/PolicyVersionPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1021,7 +1033,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/GoldImport_PostedGoldPair_'
+              $ref: '#/components/schemas/GoldImport'
             example:
               name: support
               pairs:
@@ -1069,7 +1081,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_GoldSet_'
+                $ref: '#/components/schemas/GoldSetPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1195,7 +1207,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_ShownPair_'
+                $ref: '#/components/schemas/ShownPairPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1296,7 +1308,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_System_'
+                $ref: '#/components/schemas/SystemPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1470,7 +1482,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_RegressionSet_'
+                $ref: '#/components/schemas/RegressionSetPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1535,7 +1547,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Question_'
+                $ref: '#/components/schemas/QuestionPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1589,7 +1601,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_ItemResult_'
+                $ref: '#/components/schemas/ItemResultPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1622,7 +1634,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/PartRequest_PostedItem_'
+              $ref: '#/components/schemas/PartRequest'
             example:
               items:
               - id: ferry-1
@@ -1731,6 +1743,10 @@ paths:
             text/csv:
               schema:
                 type: string
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1815,7 +1831,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_JudgeVersion_'
+                $ref: '#/components/schemas/JudgeVersionPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1858,7 +1874,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_ProviderSummary_'
+                $ref: '#/components/schemas/ProviderSummaryPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1965,7 +1981,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_ApiKey_'
+                $ref: '#/components/schemas/ApiKeyPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2071,7 +2087,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_MetaEvaluation_'
+                $ref: '#/components/schemas/MetaEvaluationPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2263,7 +2279,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Monitor_'
+                $ref: '#/components/schemas/MonitorPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2382,7 +2398,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/LiveAnswers_PostedItem_'
+              $ref: '#/components/schemas/LiveAnswers'
             example:
               items:
               - answer: The ferry leaves hourly [1].
@@ -2472,7 +2488,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Window_'
+                $ref: '#/components/schemas/WindowPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2512,7 +2528,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Alert_'
+                $ref: '#/components/schemas/AlertPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2540,7 +2556,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/NewPairwise_PostedPair_'
+              $ref: '#/components/schemas/NewPairwise'
             example:
               judge: openai:gpt-6-luna
               pairs:
@@ -2587,7 +2603,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Pairwise_'
+                $ref: '#/components/schemas/PairwisePage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2661,7 +2677,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_JudgedPair_'
+                $ref: '#/components/schemas/JudgedPairPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2694,7 +2710,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/RunRequest_PostedItem_'
+              $ref: '#/components/schemas/RunRequest'
             example:
               items:
               - answer: The ferry leaves every hour [1].
@@ -2746,7 +2762,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/RunRequest_PostedItem_'
+              $ref: '#/components/schemas/RunRequest'
             example:
               judge: rule
               system: support-bot
@@ -2817,7 +2833,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Run_'
+                $ref: '#/components/schemas/RunPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2880,7 +2896,12 @@ paths:
           content:
             text/event-stream:
               schema:
-                type: string
+                type: object
+                properties:
+                  event:
+                    type: string
+                  data:
+                    type: string
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3082,7 +3103,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Sample_'
+                $ref: '#/components/schemas/SamplePage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3132,7 +3153,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_SampledItem_'
+                $ref: '#/components/schemas/SampledItemPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3189,7 +3210,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_ShownTask_'
+                $ref: '#/components/schemas/ShownTaskPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3272,6 +3293,10 @@ paths:
             text/csv:
               schema:
                 type: string
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3316,6 +3341,10 @@ paths:
           text/csv:
             schema:
               type: string
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       responses:
         '200':
           description: OK
@@ -3374,7 +3403,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Dispute_'
+                $ref: '#/components/schemas/DisputePage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3545,7 +3574,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Signoff_'
+                $ref: '#/components/schemas/SignoffPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3565,7 +3594,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/RunRequest_PostedItem_'
+              $ref: '#/components/schemas/RunRequest'
             example:
               judge: rule
               items:
@@ -3662,7 +3691,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_CallRecord_'
+                $ref: '#/components/schemas/CallRecordPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3823,7 +3852,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Webhook_'
+                $ref: '#/components/schemas/WebhookPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3946,7 +3975,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Delivery_'
+                $ref: '#/components/schemas/DeliveryPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -4102,6 +4131,20 @@ components:
       - recent
       - run_id
       - created_at
+    AlertPage:
+      title: AlertPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     ApiKey:
       title: ApiKey
       description: An API key's record. Only a hash of the secret is kept.
@@ -4130,6 +4173,20 @@ components:
       - role
       - created_at
       - revoked_at
+    ApiKeyPage:
+      title: ApiKeyPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ApiKey'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     Attempt:
       title: Attempt
       type: object
@@ -4182,7 +4239,6 @@ components:
             - safety
           additionalProperties:
             type: string
-          default: {}
       required:
       - choices
       - a_safe
@@ -4196,17 +4252,17 @@ components:
           type: integer
           minimum: 10
           maximum: 100000
-          default: 50
+          description: 'Default: `50`.'
         f1:
           type: number
           exclusiveMinimum: 0
           maximum: 1
-          default: 0.8
+          description: 'Default: `0.8`.'
         kappa:
           type: number
           exclusiveMinimum: 0
           maximum: 1
-          default: 0.4
+          description: 'Default: `0.4`.'
       required: []
       additionalProperties: false
     Baseline:
@@ -4335,6 +4391,20 @@ components:
       - at
       - milliseconds
       - reply
+    CallRecordPage:
+      title: CallRecordPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/CallRecord'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     CascadeSaving:
       title: CascadeSaving
       description: '`expert_alone_usd` estimates the expert''s bill for every answer, weighting each call by 1 / its chance.'
@@ -4401,7 +4471,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           maxItems: 100
-          default: []
         checkpoint:
           description: An earlier checkpoint that the log must extend.
           anyOf:
@@ -4409,7 +4478,6 @@ components:
             type: string
             maxLength: 10000
           - type: 'null'
-          default: null
       required: []
       additionalProperties: false
     CitationResult:
@@ -4444,24 +4512,20 @@ components:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         reason:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         url:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         votes:
           anyOf:
           - type: array
             items:
               $ref: '#/components/schemas/Label'
           - type: 'null'
-          default: null
       required:
       - source_id
       - source
@@ -4531,17 +4595,15 @@ components:
         trust:
           $ref: '#/components/schemas/Trust'
         revision:
-          description: Of the scorecard that `trust` was read from.
+          description: 'Of the scorecard that `trust` was read from. Default: `0`.'
           type: integer
-          default: 0
         links_checked:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
         embedding_model:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
       required:
       - id
       - name
@@ -4610,6 +4672,20 @@ components:
       - run_ids
       - created_by
       - created_at
+    ComparisonEntryPage:
+      title: ComparisonEntryPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ComparisonEntry'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     ComparisonRequest:
       title: ComparisonRequest
       description: Runs to compare on the questions that they share.
@@ -4634,13 +4710,11 @@ components:
               minLength: 1
               pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         pair_by:
-          description: Use `id` where one question is asked of many different documents.
+          description: 'Use `id` where one question is asked of many different documents. Default: `"question"`.'
           enum:
           - id
           - question
-          default: question
       required:
       - runs
       additionalProperties: false
@@ -4757,50 +4831,45 @@ components:
       properties:
         calls:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         failed_calls:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         calls_without_usage:
-          description: Attempts for which the provider gave no token counts.
+          description: 'Attempts for which the provider gave no token counts. Default: `0`.'
           type: integer
-          default: 0
         cache_hits:
-          description: Calls that the verdict cache made needless.
+          description: 'Calls that the verdict cache made needless. Default: `0`.'
           type: integer
-          default: 0
         input_tokens:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         cached_input_tokens:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         cache_write_tokens:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         output_tokens:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         reasoning_tokens:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         usd:
-          description: US dollars, as a string. Null if a model's price is unknown.
+          description: 'US dollars, as a string. Null if a model''s price is unknown. Default: `"0"`.'
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: '0'
         reserved_usd:
-          description: The estimate for attempts that may be billed but gave no usage. Budgets count it.
+          description: 'The estimate for attempts that may be billed but gave no usage. Budgets count it. Default: `"0"`.'
           type: string
           format: decimal
-          default: '0'
         cascade:
           anyOf:
           - $ref: '#/components/schemas/CascadeSaving'
           - type: 'null'
-          default: null
       required: []
     CostLine:
       title: CostLine
@@ -4904,23 +4973,23 @@ components:
           format: date
         received:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         sampled:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         over_budget:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         scored:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         unjudged:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         usd:
           type: string
           format: decimal
-          default: '0'
+          description: 'Default: `"0"`.'
       required:
       - day
     Delivery:
@@ -4957,6 +5026,20 @@ components:
       - created_at
       - next_attempt_at
       - attempts
+    DeliveryPage:
+      title: DeliveryPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     Diagnosis:
       title: Diagnosis
       description: Why a statement failed. Where several apply, the first of these is given.
@@ -5005,6 +5088,20 @@ components:
       - task
       - votes
       - settlement
+    DisputePage:
+      title: DisputePage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     Erasure:
       title: Erasure
       description: What an erasure did. `erased` counts items, their copies included, by the run or record that holds them.
@@ -5045,7 +5142,6 @@ components:
             maxItems: 10000
             minItems: 1
           - type: 'null'
-          default: null
         tags:
           anyOf:
           - description: Items that have all of these tags.
@@ -5061,7 +5157,6 @@ components:
             maxProperties: 32
             minProperties: 1
           - type: 'null'
-          default: null
         run:
           description: Look only in this run.
           anyOf:
@@ -5070,11 +5165,9 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         all_runs:
-          description: Look for `item_ids` in every run.
+          description: 'Look for `item_ids` in every run. Default: `false`.'
           type: boolean
-          default: false
         record:
           description: The id of a whole run, a gold set, a sign-off or a hold.
           anyOf:
@@ -5083,11 +5176,9 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         dry_run:
-          description: Count, and erase nothing.
+          description: 'Count, and erase nothing. Default: `false`.'
           type: boolean
-          default: false
       required: []
       additionalProperties: false
     Escalation:
@@ -5115,38 +5206,35 @@ components:
           type: string
         items:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         calls:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         cache_hits:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         input_tokens:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         output_tokens:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         usd:
-          description: US dollars, as a string. Null if a model's price is unknown.
+          description: 'US dollars, as a string. Null if a model''s price is unknown. Default: `"0"`.'
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: '0'
         least_usd:
           description: 'For a cascade: the cost if its screen flags nothing.'
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
         notes:
           type: array
           items:
             type: string
-          default: []
       required:
       - judge
     FamilyErrors:
@@ -5174,7 +5262,6 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
       required:
       - location
       - message
@@ -5205,9 +5292,8 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f/@]*$
         append:
-          description: Keep the pairs of the set's latest version too.
+          description: 'Keep the pairs of the set''s latest version too. Default: `false`.'
           type: boolean
-          default: false
       required:
       - name
       additionalProperties: false
@@ -5270,7 +5356,6 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
       required:
       - decision
       - exit_code
@@ -5328,6 +5413,20 @@ components:
       - waived
       - created_by
       - created_at
+    GateEntryPage:
+      title: GateEntryPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/GateEntry'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     GateRequest:
       title: GateRequest
       description: Hold a run against a baseline.
@@ -5339,19 +5438,17 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
         baseline:
-          description: A run's id, or the name of a baseline of the run's system.
+          description: 'A run''s id, or the name of a baseline of the run''s system. Default: `"default"`.'
           type: string
           maxLength: 200
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
-          default: default
         policy:
-          description: '`NAME` for its latest version, or `NAME@VERSION`.'
+          description: '`NAME` for its latest version, or `NAME@VERSION`. Default: `"default"`.'
           type: string
           maxLength: 200
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
-          default: default
         regression_set:
           description: Hold only this set's questions, and all of them.
           anyOf:
@@ -5360,13 +5457,11 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         waivers:
           type: array
           items:
             $ref: '#/components/schemas/Waiver'
           maxItems: 4
-          default: []
       required:
       - run
       additionalProperties: false
@@ -5460,8 +5555,8 @@ components:
       - changed_labels
       - unchanged
       - guideline_changed
-    GoldImport_PostedGoldPair_:
-      title: GoldImport[PostedGoldPair]
+    GoldImport:
+      title: GoldImport
       description: A new version of the named set, which is made if it is new.
       type: object
       properties:
@@ -5482,16 +5577,14 @@ components:
             type: string
             maxLength: 100000
           - type: 'null'
-          default: null
         labelled_by:
           enum:
           - model
           - people
-          default: people
+          description: 'Default: `"people"`.'
         append:
-          description: Keep the pairs of the set's latest version too.
+          description: 'Keep the pairs of the set''s latest version too. Default: `false`.'
           type: boolean
-          default: false
       required:
       - name
       - pairs
@@ -5518,6 +5611,20 @@ components:
       - name
       - versions
       - retirement
+    GoldSetPage:
+      title: GoldSetPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/GoldSet'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     GoldVersion:
       title: GoldVersion
       description: 'An immutable version. `uses` counts its meta-evaluations: a set that is tuned against wears out.'
@@ -5719,6 +5826,20 @@ components:
       - created_by
       - created_at
       - released_at
+    HoldPage:
+      title: HoldPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Hold'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     HoldRequest:
       title: HoldRequest
       type: object
@@ -5738,7 +5859,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
       required:
       - reason
       additionalProperties: false
@@ -5780,29 +5900,24 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         citations:
           anyOf:
           - type: array
             items:
               $ref: '#/components/schemas/CitedSpan'
           - type: 'null'
-          default: null
         reference:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         should_abstain:
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
         tags:
           type: object
           additionalProperties:
             type: string
-          default: {}
       required:
       - id
       - answer
@@ -5850,7 +5965,6 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         language:
           anyOf:
           - enum:
@@ -5858,59 +5972,50 @@ components:
             - other
             - zh
           - type: 'null'
-          default: null
         empty:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
         partial_refusal:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
         should_abstain:
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
         stray_citations:
           description: Markers of no source, outside statements.
           type: array
           items:
             $ref: '#/components/schemas/CitationResult'
-          default: []
         reference:
           anyOf:
           - $ref: '#/components/schemas/ReferenceResult'
           - type: 'null'
-          default: null
         relevance:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         escalation:
           anyOf:
           - $ref: '#/components/schemas/Escalation'
           - type: 'null'
-          default: null
         preference:
           anyOf:
           - $ref: '#/components/schemas/Preference'
           - type: 'null'
-          default: null
         notes:
           type: array
           items:
             type: string
-          default: []
         disputed:
-          description: Whether a panel's judges disagreed.
+          description: 'Whether a panel''s judges disagreed. Default: `false`.'
           type: boolean
-          default: false
         cached:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
         erased:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
       required:
       - id
       - position
@@ -5918,6 +6023,20 @@ components:
       - abstained
       - statements
       - tags
+    ItemResultPage:
+      title: ItemResultPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ItemResult'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     JudgeEvidence:
       title: JudgeEvidence
       description: A judge version's meta-evaluation, and the gold set behind it.
@@ -5996,6 +6115,20 @@ components:
       - version
       - spec
       - created_at
+    JudgeVersionPage:
+      title: JudgeVersionPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgeVersion'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     JudgedPair:
       title: JudgedPair
       description: '`winners` has each criterion''s outcome over both orders, and `preference` each order''s choices and reasons.'
@@ -6047,6 +6180,20 @@ components:
       - reason
       - notes
       - erased
+    JudgedPairPage:
+      title: JudgedPairPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgedPair'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     KeyRequest:
       title: KeyRequest
       type: object
@@ -6063,7 +6210,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
       required:
       - role
       additionalProperties: false
@@ -6097,11 +6243,9 @@ components:
           items:
             $ref: '#/components/schemas/GivenLabel'
           maxItems: 50000
-          default: []
         final:
-          description: Hand the labels in. Only then do they count, and they cannot change.
+          description: 'Hand the labels in. Only then do they count, and they cannot change. Default: `false`.'
           type: boolean
-          default: false
         annotator:
           description: 'For an admin who enters someone else''s work: that person''s name.'
           anyOf:
@@ -6110,11 +6254,10 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
       required: []
       additionalProperties: false
-    LiveAnswers_PostedItem_:
-      title: LiveAnswers[PostedItem]
+    LiveAnswers:
+      title: LiveAnswers
       type: object
       properties:
         items:
@@ -6133,7 +6276,6 @@ components:
             - openai
             - perplexity
           - type: 'null'
-          default: null
       required:
       - items
       additionalProperties: false
@@ -6251,6 +6393,8 @@ components:
           $ref: '#/components/schemas/RunCounts'
         judge:
           type: string
+        judge_version:
+          type: integer
         judge_version_id:
           type: string
         gold_set:
@@ -6283,6 +6427,7 @@ components:
       - status_reason
       - counts
       - judge
+      - judge_version
       - judge_version_id
       - gold_set
       - gold_version
@@ -6293,6 +6438,20 @@ components:
       - cost
       - created_by
       - created_at
+    MetaEvaluationPage:
+      title: MetaEvaluationPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/MetaEvaluation'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     MetaReport:
       title: MetaReport
       description: '`trust` is the judge version''s standing after all its meta-evaluations.'
@@ -6405,21 +6564,18 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         probes:
-          description: Also judge five controls each for up to 200 pairs, uncached.
+          description: 'Also judge five controls each for up to 200 pairs, uncached. Default: `false`.'
           type: boolean
-          default: false
         cache:
           type: boolean
-          default: true
+          description: 'Default: `true`.'
         budget_usd:
           description: For the pairs, and again for the probes.
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
       required:
       - gold
       additionalProperties: false
@@ -6450,13 +6606,12 @@ components:
           - type: number
         basis:
           type: string
-          default: judge_only
+          description: 'Default: `"judge_only"`.'
         left_out:
           description: The share that could not be checked.
           anyOf:
           - type: number
           - type: 'null'
-          default: null
       required:
       - value
       - low
@@ -6608,34 +6763,29 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         sample_rate:
-          description: Each answer's chance of being scored.
+          description: 'Each answer''s chance of being scored. Default: `1.0`.'
           type: number
           exclusiveMinimum: 0
           maximum: 1
-          default: 1.0
         daily_answers:
-          description: The most answers scored in a day, in UTC.
+          description: 'The most answers scored in a day, in UTC. Default: `10000`.'
           type: integer
           minimum: 0
           maximum: 100000000
-          default: 10000
         daily_budget_usd:
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
         stale_after_seconds:
-          description: How long a scored answer counts as data.
+          description: 'How long a scored answer counts as data. Default: `3600`.'
           type: integer
           minimum: 1
           maximum: 2678400
-          default: 3600
         check_urls:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
         reading:
           $ref: '#/components/schemas/ReadingOptions'
         id:
@@ -6683,6 +6833,20 @@ components:
           maximum: 2678400
       required: []
       additionalProperties: false
+    MonitorPage:
+      title: MonitorPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Monitor'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     MonitorState:
       title: MonitorState
       description: '`status` is that of the worst metric, and `healthy` is true only if it is `ok`.'
@@ -6777,7 +6941,7 @@ components:
           maxLength: 200
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
-          default: default
+          description: 'Default: `"default"`.'
       required:
       - run
       additionalProperties: false
@@ -6815,11 +6979,10 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
         share:
-          description: The share of unflagged answers that `expert` sees too.
+          description: 'The share of unflagged answers that `expert` sees too. Default: `0.2`.'
           type: number
           minimum: 0.01
           maximum: 1
-          default: 0.2
         name:
           description: Letters, digits, `_`, `.` and `-`.
           type: string
@@ -6860,14 +7023,12 @@ components:
             - none
             - xhigh
           - type: 'null'
-          default: null
         guidance:
           anyOf:
           - description: What "supported" means in this domain.
             type: string
             maxLength: 8000
           - type: 'null'
-          default: null
         window:
           anyOf:
           - description: The most input tokens in a call. Longer sources are narrowed.
@@ -6875,7 +7036,6 @@ components:
             minimum: 1000
             maximum: 1000000
           - type: 'null'
-          default: null
         name:
           description: Letters, digits, `_`, `.` and `-`.
           type: string
@@ -6919,42 +7079,37 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         sample_rate:
-          description: Each answer's chance of being scored.
+          description: 'Each answer''s chance of being scored. Default: `1.0`.'
           type: number
           exclusiveMinimum: 0
           maximum: 1
-          default: 1.0
         daily_answers:
-          description: The most answers scored in a day, in UTC.
+          description: 'The most answers scored in a day, in UTC. Default: `10000`.'
           type: integer
           minimum: 0
           maximum: 100000000
-          default: 10000
         daily_budget_usd:
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
         stale_after_seconds:
-          description: How long a scored answer counts as data.
+          description: 'How long a scored answer counts as data. Default: `3600`.'
           type: integer
           minimum: 1
           maximum: 2678400
-          default: 3600
         check_urls:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
         reading:
           $ref: '#/components/schemas/ReadingOptions'
       required:
       - name
       - thresholds
       additionalProperties: false
-    NewPairwise_PostedPair_:
-      title: NewPairwise[PostedPair]
+    NewPairwise:
+      title: NewPairwise
       description: Give two runs, whose shared questions are judged, or the pairs themselves.
       type: object
       properties:
@@ -6973,7 +7128,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         run_b:
           anyOf:
           - type: string
@@ -6981,7 +7135,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         pairs:
           description: From 1 to 10,000 pairs.
           anyOf:
@@ -6989,16 +7142,14 @@ components:
             items:
               $ref: '#/components/schemas/PostedPair'
           - type: 'null'
-          default: null
         cache:
           type: boolean
-          default: true
+          description: 'Default: `true`.'
         budget_usd:
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
       required:
       - judge
       additionalProperties: false
@@ -7040,49 +7191,41 @@ components:
           items:
             $ref: '#/components/schemas/Rule'
           maxItems: 100
-          default: []
         default_rules:
-          description: Keep the default margin of each metric that `rules` gives none for the whole run.
+          description: 'Keep the default margin of each metric that `rules` gives none for the whole run. Default: `true`.'
           type: boolean
-          default: true
         method:
-          description: '`point` holds the plain difference to the margin.'
+          description: '`point` holds the plain difference to the margin. Default: `"bounds"`.'
           enum:
           - bounds
           - point
-          default: bounds
         confidence:
-          description: Of each one-sided bound.
+          description: 'Of each one-sided bound. Default: `0.95`.'
           type: number
           minimum: 0.8
           maximum: 0.999
-          default: 0.95
         min_questions:
-          description: On this many questions, a metric passes if none of them got worse.
+          description: 'On this many questions, a metric passes if none of them got worse. Default: `30`.'
           type: integer
           minimum: 1
           maximum: 10000000
-          default: 30
         on_inconclusive:
-          description: 'The exit code when there are too few answers to tell: 0, 1 or 3.'
+          description: 'The exit code when there are too few answers to tell: 0, 1 or 3. Default: `"inconclusive"`.'
           enum:
           - fail
           - inconclusive
           - pass
-          default: inconclusive
         waivable:
           anyOf:
           - type: array
             items:
               $ref: '#/components/schemas/Condition'
           - type: 'null'
-          default: null
         pair_by:
-          description: Use `id` where one question is asked of many different documents.
+          description: 'Use `id` where one question is asked of many different documents. Default: `"question"`.'
           enum:
           - id
           - question
-          default: question
         name:
           description: Letters, digits, `_`, `.` and `-`.
           type: string
@@ -7162,445 +7305,10 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
       required:
       - condition
       - detail
       - waived
-    Page_Alert_:
-      title: Page[Alert]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Alert'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_ApiKey_:
-      title: Page[ApiKey]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/ApiKey'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_CallRecord_:
-      title: Page[CallRecord]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/CallRecord'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_ComparisonEntry_:
-      title: Page[ComparisonEntry]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/ComparisonEntry'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Delivery_:
-      title: Page[Delivery]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Delivery'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Dispute_:
-      title: Page[Dispute]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Dispute'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_GateEntry_:
-      title: Page[GateEntry]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/GateEntry'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_GoldSet_:
-      title: Page[GoldSet]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/GoldSet'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Hold_:
-      title: Page[Hold]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Hold'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_ItemResult_:
-      title: Page[ItemResult]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/ItemResult'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_JudgeVersion_:
-      title: Page[JudgeVersion]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/JudgeVersion'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_JudgedPair_:
-      title: Page[JudgedPair]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/JudgedPair'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_MetaEvaluation_:
-      title: Page[MetaEvaluation]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/MetaEvaluation'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Monitor_:
-      title: Page[Monitor]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Monitor'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Pairwise_:
-      title: Page[Pairwise]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Pairwise'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_PolicyVersion_:
-      title: Page[PolicyVersion]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/PolicyVersion'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_ProviderSummary_:
-      title: Page[ProviderSummary]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/ProviderSummary'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_PublicSigningKey_:
-      title: Page[PublicSigningKey]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/PublicSigningKey'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Question_:
-      title: Page[Question]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Question'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_RegressionSet_:
-      title: Page[RegressionSet]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/RegressionSet'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Run_:
-      title: Page[Run]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Run'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Sample_:
-      title: Page[Sample]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Sample'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_SampledItem_:
-      title: Page[SampledItem]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/SampledItem'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_ShownPair_:
-      title: Page[ShownPair]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/ShownPair'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_ShownTask_:
-      title: Page[ShownTask]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/ShownTask'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_SignedCheckpoint_:
-      title: Page[SignedCheckpoint]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/SignedCheckpoint'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Signoff_:
-      title: Page[Signoff]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Signoff'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_System_:
-      title: Page[System]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/System'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_TrailEvent_:
-      title: Page[TrailEvent]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/TrailEvent'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Webhook_:
-      title: Page[Webhook]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Webhook'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-    Page_Window_:
-      title: Page[Window]
-      description: One page of a list. Pass the last entry's id as `after` to get the next.
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Window'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
     PairAgreement:
       title: PairAgreement
       description: 'Cohen''s kappa of two annotators: on the three labels, and on SUPPORTED against the rest.'
@@ -7637,7 +7345,6 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
       required:
       - claim
       - sources
@@ -7685,6 +7392,20 @@ components:
       - run
       - run_a
       - run_b
+    PairwisePage:
+      title: PairwisePage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pairwise'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     PairwiseReport:
       title: PairwiseReport
       description: Figures over the judged pairs. `longer_wins` is over those with an overall winner and unequal lengths.
@@ -7790,8 +7511,8 @@ components:
       required:
       - kind
       - members
-    PartRequest_PostedItem_:
-      title: PartRequest[PostedItem]
+    PartRequest:
+      title: PartRequest
       description: More items for an open run. A last part may be empty.
       type: object
       properties:
@@ -7810,11 +7531,9 @@ components:
             - openai
             - perplexity
           - type: 'null'
-          default: null
         open:
-          description: More parts will follow. The run ends only after a part that is not open.
+          description: 'More parts will follow. The run ends only after a part that is not open. Default: `false`.'
           type: boolean
-          default: false
       required:
       - items
       additionalProperties: false
@@ -7831,7 +7550,6 @@ components:
           - type: string
             maxLength: 8192
           - type: 'null'
-          default: null
       required:
       - text
     PeopleAgreement:
@@ -7879,49 +7597,41 @@ components:
           items:
             $ref: '#/components/schemas/Rule'
           maxItems: 100
-          default: []
         default_rules:
-          description: Keep the default margin of each metric that `rules` gives none for the whole run.
+          description: 'Keep the default margin of each metric that `rules` gives none for the whole run. Default: `true`.'
           type: boolean
-          default: true
         method:
-          description: '`point` holds the plain difference to the margin.'
+          description: '`point` holds the plain difference to the margin. Default: `"bounds"`.'
           enum:
           - bounds
           - point
-          default: bounds
         confidence:
-          description: Of each one-sided bound.
+          description: 'Of each one-sided bound. Default: `0.95`.'
           type: number
           minimum: 0.8
           maximum: 0.999
-          default: 0.95
         min_questions:
-          description: On this many questions, a metric passes if none of them got worse.
+          description: 'On this many questions, a metric passes if none of them got worse. Default: `30`.'
           type: integer
           minimum: 1
           maximum: 10000000
-          default: 30
         on_inconclusive:
-          description: 'The exit code when there are too few answers to tell: 0, 1 or 3.'
+          description: 'The exit code when there are too few answers to tell: 0, 1 or 3. Default: `"inconclusive"`.'
           enum:
           - fail
           - inconclusive
           - pass
-          default: inconclusive
         waivable:
           anyOf:
           - type: array
             items:
               $ref: '#/components/schemas/Condition'
           - type: 'null'
-          default: null
         pair_by:
-          description: Use `id` where one question is asked of many different documents.
+          description: 'Use `id` where one question is asked of many different documents. Default: `"question"`.'
           enum:
           - id
           - question
-          default: question
       required: []
       additionalProperties: false
     PolicyVersion:
@@ -7941,17 +7651,29 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         created_at:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
       required:
       - id
       - name
       - version
       - policy
+    PolicyVersionPage:
+      title: PolicyVersionPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyVersion'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     PostedCitation:
       title: PostedCitation
       description: A span of the answer that cites a source, in code points, end exclusive.
@@ -8005,13 +7727,11 @@ components:
             minLength: 1
           - type: integer
           - type: 'null'
-          default: null
         question:
           anyOf:
           - type: string
             maxLength: 100000
           - type: 'null'
-          default: null
         tags:
           anyOf:
           - type: object
@@ -8026,11 +7746,9 @@ components:
               - type: boolean
             maxProperties: 32
           - type: 'null'
-          default: null
         hard:
-          description: Chosen for being difficult, not at random.
+          description: 'Chosen for being difficult, not at random. Default: `false`.'
           type: boolean
-          default: false
         group:
           description: Pairs of one group, such as one answer, are one cluster.
           anyOf:
@@ -8039,7 +7757,6 @@ components:
             minLength: 1
           - type: integer
           - type: 'null'
-          default: null
       required:
       - claim
       - source
@@ -8067,13 +7784,11 @@ components:
             minLength: 1
           - type: integer
           - type: 'null'
-          default: null
         question:
           anyOf:
           - type: string
             maxLength: 100000
           - type: 'null'
-          default: null
         citations:
           anyOf:
           - type: array
@@ -8081,20 +7796,17 @@ components:
               $ref: '#/components/schemas/PostedCitation'
             maxItems: 10000
           - type: 'null'
-          default: null
         reference:
           description: A known good answer.
           anyOf:
           - type: string
             maxLength: 100000
           - type: 'null'
-          default: null
         should_abstain:
           description: Whether the right response is to refuse.
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
         tags:
           anyOf:
           - type: object
@@ -8109,7 +7821,6 @@ components:
               - type: boolean
             maxProperties: 32
           - type: 'null'
-          default: null
       required:
       - answer
       - sources
@@ -8131,26 +7842,22 @@ components:
             minLength: 1
           - type: integer
           - type: 'null'
-          default: null
         question:
           anyOf:
           - type: string
             maxLength: 100000
           - type: 'null'
-          default: null
         reference_answer:
           anyOf:
           - type: string
             maxLength: 100000
           - type: 'null'
-          default: null
         sources:
           type: array
           items:
             type: string
             maxLength: 1000000
           maxItems: 200
-          default: []
         winner:
           anyOf:
           - enum:
@@ -8158,7 +7865,6 @@ components:
             - B
             - TIE
           - type: 'null'
-          default: null
         group:
           description: Related pairs count as one in intervals. By default, the question.
           anyOf:
@@ -8166,21 +7872,18 @@ components:
             maxLength: 512
             minLength: 1
           - type: 'null'
-          default: null
         stratum:
           description: Short for a tag of this name.
           anyOf:
           - type: string
             maxLength: 512
           - type: 'null'
-          default: null
         lang:
           description: Short for a tag of this name.
           anyOf:
           - type: string
             maxLength: 512
           - type: 'null'
-          default: null
         tags:
           type: object
           propertyNames:
@@ -8190,7 +7893,6 @@ components:
             type: string
             maxLength: 512
           maxProperties: 32
-          default: {}
       required:
       - answer_a
       - answer_b
@@ -8206,25 +7908,21 @@ components:
             minLength: 1
           - type: integer
           - type: 'null'
-          default: null
         text:
           anyOf:
           - type: string
             maxLength: 1000000
           - type: 'null'
-          default: null
         url:
           anyOf:
           - type: string
             maxLength: 8192
           - type: 'null'
-          default: null
         title:
           anyOf:
           - type: string
             maxLength: 8192
           - type: 'null'
-          default: null
       required: []
     PredictedPair:
       title: PredictedPair
@@ -8262,7 +7960,6 @@ components:
             - B
             - TIE
           - type: 'null'
-          default: null
       required:
       - a_first
       - b_first
@@ -8313,31 +8010,31 @@ components:
       properties:
         items:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         statements:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         cited_statements:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         citations:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         unknown_citations:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         no_text_citations:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         sources:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         refusals:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         empty_answers:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
       required: []
     PreviewItem:
       title: PreviewItem
@@ -8461,22 +8158,19 @@ components:
           type: string
         pairs:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         shift:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         changed:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         p_value:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
       required:
       - kind
       - outcome
@@ -8500,7 +8194,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Fault'
-          default: []
       required:
       - type
       - title
@@ -8594,6 +8287,20 @@ components:
       - concurrency
       - requests_per_minute
       - tokens_per_minute
+    ProviderSummaryPage:
+      title: ProviderSummaryPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ProviderSummary'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     PublicSigningKey:
       title: PublicSigningKey
       description: A key that signs or signed checkpoints. `handover` is its predecessor's note naming it, unless that was
@@ -8618,6 +8325,20 @@ components:
       - handover
       - created_at
       - current
+    PublicSigningKeyPage:
+      title: PublicSigningKeyPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/PublicSigningKey'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     Question:
       title: Question
       description: An item without its answer and sources. Add those, and it can be scored.
@@ -8631,20 +8352,31 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         should_abstain:
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
         tags:
           type: object
           additionalProperties:
             type: string
-          default: {}
       required:
       - id
       - question
+    QuestionPage:
+      title: QuestionPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Question'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     RankedJudge:
       title: RankedJudge
       type: object
@@ -8706,7 +8438,7 @@ components:
         markers:
           description: 'The marker style to read: `auto` (all of them), `none`, `bracket` [1], `footnote` [^1], `superscript`
             ¹, `azure` [doc1], `ragflow` [ID:0], `deepseek` [citation:1], `qwen` [ref_1], `assistants` 【4:0†file】, `chatgpt`
-            turn0search3, `source` (Source 1), `id` [specs.pdf] or `link` [Title](url).'
+            turn0search3, `source` (Source 1), `id` [specs.pdf] or `link` [Title](url). Default: `"auto"`.'
           enum:
           - assistants
           - auto
@@ -8722,7 +8454,6 @@ components:
           - ragflow
           - source
           - superscript
-          default: auto
         index_base:
           description: Read a marker's number as a position in `sources`, counted from here, whatever the sources' ids.
           anyOf:
@@ -8730,13 +8461,12 @@ components:
             - 0
             - 1
           - type: 'null'
-          default: null
         scope:
-          description: With `paragraph`, a marker also cites the uncited sentences that lead up to it in its paragraph.
+          description: 'With `paragraph`, a marker also cites the uncited sentences that lead up to it in its paragraph. Default:
+            `"sentence"`.'
           enum:
           - paragraph
           - sentence
-          default: sentence
       required: []
       additionalProperties: false
     Receipt:
@@ -8759,7 +8489,6 @@ components:
           type: array
           items:
             type: string
-          default: []
       required:
       - received
       - sampled
@@ -8800,12 +8529,10 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Label'
           - type: 'null'
-          default: null
         in_sources:
           anyOf:
           - $ref: '#/components/schemas/Label'
           - type: 'null'
-          default: null
       required:
       - text
       - start
@@ -8834,6 +8561,20 @@ components:
       - questions
       - created_by
       - created_at
+    RegressionSetPage:
+      title: RegressionSetPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/RegressionSet'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     RejudgeRequest:
       title: RejudgeRequest
       description: Score a stored run's answers with another judge, as a new run.
@@ -8846,13 +8587,12 @@ components:
           pattern: ^[^\x00-\x1f]*$
         cache:
           type: boolean
-          default: true
+          description: 'Default: `true`.'
         budget_usd:
           anyOf:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
       required:
       - judge
       additionalProperties: false
@@ -8868,7 +8608,6 @@ components:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
       required: []
       additionalProperties: false
     Retention:
@@ -8941,7 +8680,6 @@ components:
             minimum: 0
             maximum: 10000
           - type: 'null'
-          default: null
         floor:
           description: The least that the run's own figure may be.
           anyOf:
@@ -8949,7 +8687,6 @@ components:
             minimum: 0
             maximum: 10000
           - type: 'null'
-          default: null
         ceiling:
           description: The most that the run's own figure may be.
           anyOf:
@@ -8957,7 +8694,6 @@ components:
             minimum: 0
             maximum: 10000
           - type: 'null'
-          default: null
         tag:
           description: Hold each value of this tag, or only `value`.
           anyOf:
@@ -8966,7 +8702,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         value:
           anyOf:
           - type: string
@@ -8976,15 +8711,12 @@ components:
           - type: integer
           - type: boolean
           - type: 'null'
-          default: null
         worst:
-          description: Hold each run's worst 5% of answers.
+          description: 'Hold each run''s worst 5% of answers. Default: `false`.'
           type: boolean
-          default: false
         optional:
-          description: Skip the rule where the baseline lacks the metric.
+          description: 'Skip the rule where the baseline lacks the metric. Default: `false`.'
           type: boolean
-          default: false
       required:
       - metric
       additionalProperties: false
@@ -9010,44 +8742,38 @@ components:
           - inconclusive
           - pass
           - skipped
-          default: inconclusive
+          description: 'Default: `"inconclusive"`.'
         reason:
           type: string
-          default: ''
+          description: 'Default: `""`.'
         baseline:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         value:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         difference:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         low:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         high:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         questions:
           type: integer
-          default: 0
+          description: 'Default: `0`.'
         more_answers:
           description: About how many more questions would settle it.
           anyOf:
           - type: integer
           - type: 'null'
-          default: null
       required:
       - name
       - metric
@@ -9084,7 +8810,6 @@ components:
             maxLength: 2000
             pattern: \S
           - type: 'null'
-          default: null
       required:
       - task
       - label
@@ -9188,7 +8913,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         system:
           description: What wrote the answers.
           examples:
@@ -9199,7 +8923,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         version:
           description: That system's version label.
           examples:
@@ -9210,15 +8933,12 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         check_urls:
-          description: Request each cited URL, to find dead links.
+          description: 'Request each cited URL, to find dead links. Default: `false`.'
           type: boolean
-          default: false
         cache:
-          description: Reuse verdicts that this judge version gave before.
+          description: 'Reuse verdicts that this judge version gave before. Default: `true`.'
           type: boolean
-          default: true
         budget_usd:
           description: The run pauses at this spend.
           examples:
@@ -9227,7 +8947,6 @@ components:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
         metrics:
           description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
             and relevance, with the `local` judge.
@@ -9244,7 +8963,6 @@ components:
               - factual_correctness
               - faithfulness
           - type: 'null'
-          default: null
         embedding_model:
           description: '`PROVIDER:MODEL`, for relevance.'
           anyOf:
@@ -9253,12 +8971,25 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         reading:
           $ref: '#/components/schemas/ReadingOptions'
       required: []
-    RunRequest_PostedItem_:
-      title: RunRequest[PostedItem]
+    RunPage:
+      title: RunPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Run'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    RunRequest:
+      title: RunRequest
       description: A batch of answers to score.
       type: object
       properties:
@@ -9272,7 +9003,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         system:
           description: What wrote the answers.
           examples:
@@ -9283,7 +9013,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         version:
           description: That system's version label.
           examples:
@@ -9294,15 +9023,12 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         check_urls:
-          description: Request each cited URL, to find dead links.
+          description: 'Request each cited URL, to find dead links. Default: `false`.'
           type: boolean
-          default: false
         cache:
-          description: Reuse verdicts that this judge version gave before.
+          description: 'Reuse verdicts that this judge version gave before. Default: `true`.'
           type: boolean
-          default: true
         budget_usd:
           description: The run pauses at this spend.
           examples:
@@ -9311,7 +9037,6 @@ components:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
         metrics:
           description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
             and relevance, with the `local` judge.
@@ -9328,7 +9053,6 @@ components:
               - factual_correctness
               - faithfulness
           - type: 'null'
-          default: null
         embedding_model:
           description: '`PROVIDER:MODEL`, for relevance.'
           anyOf:
@@ -9337,7 +9061,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         reading:
           $ref: '#/components/schemas/ReadingOptions'
         items:
@@ -9356,11 +9079,9 @@ components:
             - openai
             - perplexity
           - type: 'null'
-          default: null
         open:
-          description: More parts will follow. The run ends only after a part that is not open.
+          description: 'More parts will follow. The run ends only after a part that is not open. Default: `false`.'
           type: boolean
-          default: false
       required:
       - items
     RunStatus:
@@ -9450,6 +9171,20 @@ components:
       - agreement
       - created_by
       - created_at
+    SamplePage:
+      title: SamplePage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Sample'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     SampleRequest:
       title: SampleRequest
       description: A stratified random sample of a finished run's answers, and any hard cases to label with it.
@@ -9461,11 +9196,10 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
         size:
-          description: Answers to draw at random.
+          description: 'Answers to draw at random. Default: `50`.'
           type: integer
           minimum: 0
           maximum: 2000
-          default: 50
         strata:
           description: Tags to stratify by.
           examples:
@@ -9476,14 +9210,12 @@ components:
             maxLength: 512
             minLength: 1
           maxItems: 8
-          default: []
         seed:
           anyOf:
           - type: integer
             minimum: 0
             maximum: 9007199254740991
           - type: 'null'
-          default: null
         annotators:
           anyOf:
           - description: 'The labels that each task needs: by default 2.'
@@ -9491,19 +9223,17 @@ components:
             minimum: 1
             maximum: 20
           - type: 'null'
-          default: null
         guideline:
           anyOf:
           - description: The instructions that annotators follow.
             type: string
             maxLength: 100000
           - type: 'null'
-          default: null
         labelled_by:
           enum:
           - model
           - people
-          default: people
+          description: 'Default: `"people"`.'
         hard_items:
           description: Item ids to add as hard cases.
           type: array
@@ -9512,13 +9242,11 @@ components:
             maxLength: 512
             minLength: 1
           maxItems: 2000
-          default: []
         disagreements:
-          description: Add up to this many answers on which judges disagreed.
+          description: 'Add up to this many answers on which judges disagreed. Default: `0`.'
           type: integer
           minimum: 0
           maximum: 2000
-          default: 0
         other_run_id:
           description: The same items under another judge. Without it, a panel's disputes are used.
           anyOf:
@@ -9527,7 +9255,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         extends:
           description: An earlier sample of this run to add to. Its settings carry over.
           anyOf:
@@ -9536,13 +9263,11 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         width:
-          description: 'The wanted width of a 95% interval: 0.1 is 10 points.'
+          description: 'The wanted width of a 95% interval: 0.1 is 10 points. Default: `0.1`.'
           type: number
           minimum: 0.001
           maximum: 1
-          default: 0.1
       required:
       - run_id
       additionalProperties: false
@@ -9583,6 +9308,20 @@ components:
       - probability
       - hard
       - readable
+    SampledItemPage:
+      title: SampledItemPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/SampledItem'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     Scorecard:
       title: Scorecard
       description: A run's metrics, their uncertainty, and how far its judge can be trusted.
@@ -9664,7 +9403,6 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Corrected'
           - type: 'null'
-          default: null
       required:
       - faithfulness
       - citation_support
@@ -9797,7 +9535,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
       required:
       - settlements
       additionalProperties: false
@@ -9859,6 +9596,20 @@ components:
       - tags
       - group
       - text
+    ShownPairPage:
+      title: ShownPairPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ShownPair'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     ShownTask:
       title: ShownTask
       description: One judgement to make, with the caller's own label. Its text is null once erased.
@@ -9899,6 +9650,20 @@ components:
       - start
       - end
       - label
+    ShownTaskPage:
+      title: ShownTaskPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/ShownTask'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     SignedCheckpoint:
       title: SignedCheckpoint
       description: 'The signed size and root of a project''s log. Keep `note`: with it, a later cut or rewrite shows.'
@@ -9920,6 +9685,20 @@ components:
       - root
       - note
       - signed_at
+    SignedCheckpointPage:
+      title: SignedCheckpointPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/SignedCheckpoint'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     Signoff:
       title: Signoff
       description: A sign-off on record. `name`, `note` and `waiver` are null once erased; `waived` lasts.
@@ -9970,6 +9749,20 @@ components:
       - waiver
       - created_by
       - created_at
+    SignoffPage:
+      title: SignoffPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Signoff'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     SignoffRequest:
       title: SignoffRequest
       description: A named person's approval of a scorecard or a gate decision.
@@ -9996,7 +9789,6 @@ components:
             minimum: 1
             exclusiveMaximum: 2147483648
           - type: 'null'
-          default: null
         note:
           anyOf:
           - type: string
@@ -10004,7 +9796,6 @@ components:
             minLength: 1
             pattern: \S
           - type: 'null'
-          default: null
         waiver:
           description: Why a judge that is not validated is accepted.
           anyOf:
@@ -10013,7 +9804,6 @@ components:
             minLength: 1
             pattern: \S
           - type: 'null'
-          default: null
       required:
       - subject
       - name
@@ -10093,20 +9883,17 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         url:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         title:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         numbered:
           type: boolean
-          default: false
+          description: 'Default: `false`.'
       required:
       - id
     SourceSpan:
@@ -10182,36 +9969,30 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         correctness:
           description: Against the item's reference.
           anyOf:
           - $ref: '#/components/schemas/Label'
           - type: 'null'
-          default: null
         supported_by:
           description: For an uncited or miscited statement, its sources.
           type: array
           items:
             type: string
-          default: []
         probability:
           anyOf:
           - type: number
           - type: 'null'
-          default: null
         reason:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         votes:
           anyOf:
           - type: array
             items:
               $ref: '#/components/schemas/Label'
           - type: 'null'
-          default: null
       required:
       - text
       - start
@@ -10244,6 +10025,20 @@ components:
       - last_run_id
       - last_version
       - last_run_at
+    SystemPage:
+      title: SystemPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/System'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     TrailEvent:
       title: TrailEvent
       description: An event with its place in the project's log, which is null until it is sealed.
@@ -10276,6 +10071,20 @@ components:
       - at
       - data
       - index
+    TrailEventPage:
+      title: TrailEventPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrailEvent'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     Trend:
       title: Trend
       description: A metric, oldest first, over the page's complete runs that have the latest judge version.
@@ -10317,47 +10126,38 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         gold_set:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         gold_version:
           anyOf:
           - type: integer
           - type: 'null'
-          default: null
         gold_version_id:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         meta_evaluation_id:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
         pairs:
           anyOf:
           - type: integer
           - type: 'null'
-          default: null
         f1:
           anyOf:
           - $ref: '#/components/schemas/Metric'
           - type: 'null'
-          default: null
         kappa:
           anyOf:
           - $ref: '#/components/schemas/Metric'
           - type: 'null'
-          default: null
         bars:
           anyOf:
           - $ref: '#/components/schemas/Bars'
           - type: 'null'
-          default: null
         missing_strata:
           description: The run's tag values that the set lacks.
           type: object
@@ -10365,12 +10165,10 @@ components:
             type: array
             items:
               type: string
-          default: {}
         missing_languages:
           type: array
           items:
             type: string
-          default: []
       required:
       - status
       - code
@@ -10418,7 +10216,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         system:
           description: What wrote the answers.
           examples:
@@ -10429,7 +10226,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         version:
           description: That system's version label.
           examples:
@@ -10440,15 +10236,12 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         check_urls:
-          description: Request each cited URL, to find dead links.
+          description: 'Request each cited URL, to find dead links. Default: `false`.'
           type: boolean
-          default: false
         cache:
-          description: Reuse verdicts that this judge version gave before.
+          description: 'Reuse verdicts that this judge version gave before. Default: `true`.'
           type: boolean
-          default: true
         budget_usd:
           description: The run pauses at this spend.
           examples:
@@ -10457,7 +10250,6 @@ components:
           - type: string
             format: decimal
           - type: 'null'
-          default: null
         metrics:
           description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
             and relevance, with the `local` judge.
@@ -10474,7 +10266,6 @@ components:
               - factual_correctness
               - faithfulness
           - type: 'null'
-          default: null
         embedding_model:
           description: '`PROVIDER:MODEL`, for relevance.'
           anyOf:
@@ -10483,7 +10274,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         reading:
           $ref: '#/components/schemas/ReadingOptions'
         format:
@@ -10497,7 +10287,6 @@ components:
             - openai
             - perplexity
           - type: 'null'
-          default: null
         sheet:
           description: The sheet of a workbook to read.
           anyOf:
@@ -10506,7 +10295,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         columns:
           description: The file's header for each field.
           examples:
@@ -10522,7 +10310,6 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           maxProperties: 1000
-          default: {}
         file:
           description: JSONL, JSON, CSV, TSV or XLSX.
           format: binary
@@ -10635,13 +10422,11 @@ components:
               minLength: 1
               pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
         pair_by:
-          description: Use `id` where one question is asked of many different documents.
+          description: 'Use `id` where one question is asked of many different documents. Default: `"question"`.'
           enum:
           - id
           - question
-          default: question
         hard_tags:
           description: 'Tag values that mark a hard case. By default `hard: true` or `difficulty: hard`.'
           anyOf:
@@ -10658,7 +10443,6 @@ components:
                 minLength: 1
                 pattern: ^[^\x00-\x1f]*$
           - type: 'null'
-          default: null
       required:
       - runs
       additionalProperties: false
@@ -10674,7 +10458,6 @@ components:
           anyOf:
           - $ref: '#/components/schemas/ReferenceResult'
           - type: 'null'
-          default: null
       required:
       - statements
     Verification:
@@ -10770,6 +10553,20 @@ components:
       - url
       - events
       - created_at
+    WebhookPage:
+      title: WebhookPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Webhook'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     WebhookWithSecret:
       title: WebhookWithSecret
       type: object
@@ -10816,6 +10613,20 @@ components:
       - end
       - scores
       - trust
+    WindowPage:
+      title: WindowPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Window'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     WorseItem:
       title: WorseItem
       type: object

@@ -29,6 +29,7 @@ Measures whether a RAG system's citations hold, and how far that measure can be 
 
 Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems. Every response has an `X-Request-Id`.
 Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`."""
+_BINARY = "application/octet-stream"  # The one binary type that every client generator knows.
 _CONSTRAINTS = ("ge", "gt", "le", "lt", "min_length", "max_length", "pattern")
 
 
@@ -48,7 +49,23 @@ class _Schemas:
         made, components = msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
         for (_, empty), schema in zip(self._wanted, made, strict=True):
             empty.update(schema)
-        return dict(sorted(components.items()))
+        for name, component in components.items():
+            component["title"] = _plain_name(name)
+            for field in component.get("properties", {}).values():
+                _describe_default(field)
+        return dict(sorted((_plain_name(name), component) for name, component in components.items()))
+
+
+def _plain_name(name: str) -> str:
+    """msgspec's names for generic types would be the names in generated clients: Page_Run_, RunRequest_PostedItem_."""
+    outer, _, inner = name.rstrip("_").partition("_")
+    return f"{inner}Page" if outer == "Page" else outer
+
+
+def _describe_default(field: Json) -> None:
+    """TypeScript generators make a field required if it has a `default`, so that goes in its description instead."""
+    if (default := field.pop("default", None)) not in (None, [], {}):
+        field["description"] = f"{field.get('description', '')} Default: `{msgspec.json.encode(default).decode()}`.".lstrip()
 
 
 @functools.cache
@@ -76,7 +93,8 @@ def document() -> Json:
             "schemas": schemas.components(),
         },
     }
-    return msgspec.json.decode(msgspec.json.encode(whole), type=Json)
+    text = re.sub(r"(?<=#/components/schemas/)\w+", lambda name: _plain_name(name[0]), msgspec.json.encode(whole).decode())
+    return msgspec.json.decode(text, type=Json)
 
 
 def as_yaml() -> str:
@@ -99,6 +117,8 @@ def _operation(handler: HTTPRouteHandler, tag: str, schemas: _Schemas) -> Json:
     if parameters := [made for argument in arguments if (made := _parameter(argument, hints[argument.name], schemas))]:
         operation["parameters"] = parameters
     if body := opt["body"] or ("payload" in hints and typing.get_args(hints["payload"])[0]):
+        # An uploaded file is recognised by its content, whatever type it is sent as.
+        body = _BINARY if isinstance(body, list) else body
         operation["requestBody"] = {"required": True, "content": _content(body, schemas, opt["example"])}
     responses = opt["responses"] or {handler.status_code: _returned(hints["return"])}
     operation["responses"] = {
@@ -142,6 +162,8 @@ def _content(shape: Any, schemas: _Schemas, example: object = None) -> Json:
         }
     if isinstance(shape, str | list):
         media_types = [shape] if isinstance(shape, str) else shape
+        if not all(name.startswith(("text/", "multipart/")) for name in media_types):
+            media_types = list(dict.fromkeys([*media_types, _BINARY]))
         return {name: {"schema": _stream_schema(name)} for name in media_types}
     return {"application/json": {"schema": schemas.of(shape)} | ({"example": example} if example else {})}
 
