@@ -13,7 +13,7 @@ _CONTEST = ("A wins", "B wins", "Ties", "A's win rate", "95% interval", "Better"
 
 def finish_pairwise(api: Api, run_id: str, as_json: bool) -> None:
     """Print the report, and exit with 3 if it is incomplete. As JSON, it comes with every pair and its reasons."""
-    from groundscore_cli.scorecard_view import why_incomplete
+    from groundscore_cli.scorecard_view import why_incomplete  # That module imports this one.
 
     result = api.get(f"/v1/pairwise/{run_id}", PairwiseResult)
     if as_json:

@@ -135,7 +135,7 @@ def test_a_windows_scores_are_those_of_one_run_of_its_answers(service, api):
     create(api)
     items = [GOOD | {"tags": {"team": "a"}}, BAD, GOOD]
     for item in items:
-        send(api, [item])
+        api.post(f"{PATH}/answers", json=item).raise_for_status()
     old = send(api, [BAD])["run_id"]
     settled(api)
     service.sql("UPDATE monitor_runs SET posted_at = posted_at - interval '8 days' WHERE run_id = $1", old)
@@ -144,6 +144,7 @@ def test_a_windows_scores_are_those_of_one_run_of_its_answers(service, api):
     for name in ("faithfulness", "citation_support", "citation_hallucination", "slices"):
         assert window["scores"][name] == whole[name]
     earlier = api.get(f"{PATH}/windows", params={"period": "week", "after": window["start"]}).json()
+    assert api.get(f"{PATH}/windows", params={"after": "0001-01-01T00:00:00+14:00"}).json()["data"] == []
     assert (page["has_more"], earlier["has_more"]) == (True, False)
     assert earlier["data"][0]["scores"]["worst"]["item_ids"] == [f"{old}/item-1"]
 
@@ -153,6 +154,8 @@ def test_a_windows_scores_are_those_of_one_run_of_its_answers(service, api):
     [
         ({"thresholds": {"citation_coverage": 0.5}}, "cannot watch"),
         ({"thresholds": {"faithfulness": 80}}, "<= 0.999"),
+        ({"thresholds": {"dead_url": 0.1}}, "check_urls"),
+        ({"thresholds": {"answer_relevance": 0.5}}, "`local` judge"),
         ({"thresholds": {}}, "thresholds"),
         ({"sample_rate": 0}, "sample_rate"),
         ({"daily_budget_usd": "NaN"}, "budget"),

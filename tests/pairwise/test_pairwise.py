@@ -108,7 +108,7 @@ def test_two_runs_are_judged_blind_on_their_shared_questions(api, mock):
 def test_erasing_either_answer_erases_the_pair_and_keeps_the_report(service, api, mock):
     runs = two_runs(api)
     before = judge(api, **runs)
-    api.post("/v1/erasures", json={"item_ids": ["Use 1"]}).raise_for_status()
+    api.post("/v1/erasures", json={"run": runs["run_b"], "item_ids": ["Use 1"]}).raise_for_status()
     erased, kept = api.get(f"/v1/pairwise/{before['id']}/pairs", params={"limit": 2}).json()["data"]
     assert (erased["erased"], "reasons" in erased["preference"]["a_first"], kept["erased"]) == (True, False, False)
     for table in ("item_texts", "result_texts"):

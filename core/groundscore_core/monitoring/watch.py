@@ -12,7 +12,7 @@ from groundscore_core.scoring.metrics import METRICS, Tallies
 from groundscore_core.stats.intervals import pooled_ratio
 from groundscore_schemas.common import Metric
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.monitors import AlertKind, MetricState, Status
+from groundscore_schemas.monitors import AlertKind, MetricState, NewMonitor, Status
 
 RECENT_ANSWERS = 100
 # A new monitor is not called healthy on fewer answers than the first figure. If they lie on the wrong side of the
@@ -41,8 +41,13 @@ class Turn(NamedTuple):
     recent: Metric
 
 
-def check_thresholds(thresholds: Mapping[str, float]) -> None:
-    for name in thresholds:
+def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:
+    """Refuses a metric that would never be measured, or would always look perfect."""
+    if "dead_url" in settings.thresholds and not settings.check_urls:
+        raise Invalid("A monitor can watch 'dead_url' only with `check_urls`.")
+    if "answer_relevance" in settings.thresholds and not has_embeddings:
+        raise Invalid("A monitor can watch 'answer_relevance' only with the `local` judge.")
+    for name in settings.thresholds:
         if name not in WATCHABLE:
             raise Invalid(f"A monitor cannot watch {name[:100]!r}. Choose from: {', '.join(WATCHABLE)}.")
 

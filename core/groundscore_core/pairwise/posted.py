@@ -8,7 +8,7 @@ from msgspec import Raw
 
 from groundscore_core.files.layout import Layout, fold
 from groundscore_core.files.rows import Row
-from groundscore_core.files.sources import sources_in
+from groundscore_core.files.sources import as_object, sources_in
 from groundscore_core.intake import Batch, question_key, refusal, unknown_field_warnings
 from groundscore_core.pairwise.pairs import as_item
 from groundscore_core.pairwise.prompt import Pair
@@ -57,8 +57,9 @@ def pair_in(row: Row) -> PostedPair:
         fields["winner"] = _WINNERS[fold(word)]
     try:
         sources = sources_in(row.fields.get("sources") or [])
-        fields["sources"] = [text for each in sources if (text := each.get("text") if isinstance(each, dict) else each)]
-        return msgspec.convert(fields | {"tags": row.fields.get("tags") or {}}, PostedPair)
+        if isinstance(sources, list):
+            sources = [text for each in sources if (text := as_object(each).get("text"))]
+        return msgspec.convert(fields | {"sources": sources, "tags": row.fields.get("tags") or {}}, PostedPair)
     except ValueError as error:
         raise row.invalid("", str(error)) from None
 

@@ -79,7 +79,8 @@ async def post_live_answers(
 ) -> Receipt:
     """Send live answers to a monitor.
 
-    Send them all, one or many at a time: the monitor draws its own sample. A post with a bad item is refused whole.
+    Send them all: the monitor draws its own sample. A lone item may be the whole body, without `items`.
+    A post with a bad item is refused whole.
     """
     body = await read_body(request)
     batch = await off_loop(len(body), _read_answers, body)
@@ -123,7 +124,9 @@ async def list_alerts(
 
 
 def _read_answers(body: bytes) -> Batch:
-    submission.fields_within_limits(body)
+    fields = submission.fields_within_limits(body)
+    if "answer" in fields and "items" not in fields:
+        return admit([body], locate=lambda _, path: path)
     posted = decode(body, LiveAnswers[Raw])
     if not posted.items:
         raise Invalid("The batch has no items.")

@@ -32,10 +32,10 @@ def budget_scope(monitor_id: str, day: date) -> str:
 
 
 async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Monitor:
-    check_thresholds(settings.thresholds)
     async with transaction(db) as conn:
         judge = await resolve_judge(conn, caller, settings.judge)
         settings = structs.replace(settings, judge=judge.name)
+        check_thresholds(settings, has_embeddings=judge.spec.kind == "local")
         _check_priced(settings, judge)
         row = await conn.fetchrow(
             """

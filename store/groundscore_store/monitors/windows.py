@@ -32,15 +32,15 @@ async def list_windows(
     while start := await db.fetchval(
         """
         SELECT date_trunc($2, max(posted_at)) FROM monitor_runs
-        WHERE monitor_id = $1 AND posted_at < coalesce($3::timestamptz, 'infinity')
+        WHERE monitor_id = $1 AND posted_at < coalesce(to_timestamp($3), 'infinity')
         """,
         monitor.id,
         period,
-        windows[-1].start if windows else before,
+        before and before.timestamp(),
     ):
         if len(windows) == limit or sum(window.scores.counts.items for window in windows) >= _PAGE_ANSWERS:
             return Page(windows, True)
-        end = start + _LENGTHS[period]
+        before, end = start, start + _LENGTHS[period]
         runs = await db.fetch(
             """
             SELECT run_id, answers FROM monitor_runs WHERE monitor_id = $1 AND posted_at >= $2 AND posted_at < $3
