@@ -62,7 +62,7 @@ async def end_session(db: Queryable, secret: str) -> None:
 async def actor_names(db: Queryable, project_id: str, actors: set[str]) -> dict[str, str]:
     """The names of those actors that are keys with a name."""
     query = "SELECT id, name FROM api_keys WHERE project_id = $1 AND id = ANY($2) AND name IS NOT NULL"
-    return {key_id: name for key_id, name in await db.fetch(query, project_id, list(actors))}
+    return {row["id"]: row["name"] for row in await db.fetch(query, project_id, list(actors))}
 
 
 async def _begin(conn: Connection, caller: Caller, key_id: str | None) -> str:

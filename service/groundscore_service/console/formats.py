@@ -1,12 +1,17 @@
 """How figures, times and links are written: the templates' filters."""
 
 from datetime import UTC, datetime
+from decimal import Decimal
 from urllib.parse import urlencode
 
+import msgspec
+
 from groundscore_core.decisions.units import shown
+from groundscore_core.gold.tasks import GUIDELINE
 from groundscore_schemas.common import Metric
 from groundscore_schemas.runs import Run
 from groundscore_schemas.spend import dollars
+from groundscore_service.console.messages import Language, translate
 
 NOTHING = "–"
 
@@ -45,11 +50,25 @@ def is_web_address(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
 
 
+def compact(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def with_query(path: str, /, **query: object) -> str:
     given = urlencode({name: value for name, value in query.items() if value is not None and value != ""})
     return f"{path}?{given}" if given else path
 
 
+def money(language: Language, usd: Decimal | None) -> str:
+    return translate(language, "spend.unknown") if usd is None else dollars(usd)
+
+
+def guideline(text: str, language: Language) -> str:
+    """The standard guideline is in English and then in Chinese, and a reader needs only one."""
+    return text.split("\n\n")[language == "zh"].strip() if text == GUIDELINE else text
+
+
 FILTERS = {
-    each.__name__: each for each in (figure, score, span, number, moment, clip, run_name, is_web_address, dollars)
+    each.__name__: each
+    for each in (figure, score, span, number, moment, clip, run_name, compact, is_web_address, guideline)
 }

@@ -1,10 +1,17 @@
 """Cutting text at code-point offsets, so that marks are placed on the server and never counted in UTF-16."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from groundscore_schemas.common import Label
-from groundscore_schemas.results import CitationResult, StatementResult
+from groundscore_schemas.results import CitationResult, Finding, ItemResult, StatementResult
+
+_FAILED_CITATIONS = (Label.NOT_SUPPORTED, "unknown_source", "dead_url")
+_CITATIONS_WITH: dict[Finding | None, tuple[str, ...]] = {
+    Finding.UNSUPPORTED_CITATION: (Label.NOT_SUPPORTED, Label.PARTIAL),
+    Finding.HALLUCINATED_CITATION: ("unknown_source", "dead_url"),
+    Finding.UNCHECKED_CITATION: ("no_text",),
+}
 
 
 class Range(Protocol):
@@ -44,4 +51,33 @@ def failures(statements: Iterable[StatementResult]) -> list[StatementResult]:
     return [each for each in statements if statement_verdict(each) not in (Label.SUPPORTED, "unchecked")]
 
 
-_FAILED_CITATIONS = (Label.NOT_SUPPORTED, "unknown_source", "dead_url")
+class Focus(NamedTuple):
+    """The statement and the citation to show, by index, and the ranges to highlight in each source shown."""
+
+    statement: int
+    citation: int | None
+    passages: dict[int, list[Range]]
+
+
+def focus_on(result: ItemResult, statement: int | None, citation: int | None, finding: Finding | None) -> Focus | None:
+    """Until the reader chooses, this is the first statement with what they filtered for, or else that failed."""
+    statements = result.statements
+    if not statements:
+        return None
+    if statement is None or statement >= len(statements):
+        statement = max(range(len(statements)), key=lambda index: _interest(statements[index], finding))
+        verdicts = [citation_verdict(each) for each in statements[statement].citations]
+        wanted = _CITATIONS_WITH.get(finding, _FAILED_CITATIONS)
+        citation = max(range(len(verdicts)), key=lambda index: verdicts[index] in wanted, default=None)
+    chosen, passages = statements[statement], dict[int, list[Range]]()
+    if citation is None or citation >= len(chosen.citations):
+        for span in chosen.evidence:
+            passages.setdefault(span.source, []).append(span)
+        return Focus(statement, None, passages)
+    cited = chosen.citations[citation]
+    return Focus(statement, citation, {} if cited.source is None else {cited.source: list(cited.evidence)})
+
+
+def _interest(statement: StatementResult, finding: Finding | None) -> tuple[bool, bool]:
+    cites_it = any(citation_verdict(each) in _CITATIONS_WITH.get(finding, ()) for each in statement.citations)
+    return cites_it or str(statement.diagnosis) == finding, bool(failures([statement]))

@@ -1,6 +1,7 @@
 """The interface's words, from a catalogue for each language."""
 
 import functools
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -24,3 +25,27 @@ def translate(language: Language, key: str, /, **values: object) -> str:
     if isinstance(text, list):
         text = text[values["n"] != 1]
     return str(text).format_map({name: f"{value:,}" if type(value) is int else value for name, value in values.items()})
+
+
+def relay(language: Language, message: str) -> str:
+    """An error or a warning in the API's own words, with the sentences that the catalogue knows translated."""
+    for pattern, wording in _relayed(language):
+        for found in reversed(list(pattern.finditer(message))):
+            message = message[: found.start()] + wording.format_map(found.groupdict()) + message[found.end() :]
+    return message
+
+
+@functools.cache
+def relayed_sentences(language: Language) -> dict[str, str]:
+    return {} if language == "en" else tomllib.loads((_FOLDER / f"{language}-relayed.toml").read_text("utf-8"))
+
+
+@functools.cache
+def _relayed(language: Language) -> list[tuple[re.Pattern[str], str]]:
+    def group(field: re.Match[str]) -> str:
+        return rf"(?P<{field[1]}>\d[\d,]*)" if field[1].startswith("n") else rf"(?P<{field[1]}>.{{1,300}}?)"
+
+    return [
+        (re.compile(re.sub(r"\\{(\w+)\\}", group, re.escape(english))), wording)
+        for english, wording in relayed_sentences(language).items()
+    ]

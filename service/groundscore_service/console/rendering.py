@@ -11,7 +11,7 @@ from litestar import Response
 from markupsafe import Markup
 
 from groundscore_service.console import charts, formats, marking
-from groundscore_service.console.messages import Language, translate
+from groundscore_service.console.messages import Language, relay, translate
 from groundscore_service.console.visitors import form_token, language_of
 from groundscore_service.context import AnyRequest
 from groundscore_store.access import Permission
@@ -46,10 +46,12 @@ def templates(language: Language) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(formats.FILTERS)
+    environment.filters.update(formats.FILTERS, money=functools.partial(formats.money, language))
+    environment.tests["about_judge"] = lambda warning: warning.startswith("The judge ")
     environment.globals.update(
         {name: _Macros(environment, name) for name in ("ui", "draw", "scores", "compared")},
         t=functools.partial(translate, language),
+        relay=functools.partial(relay, language),
         language=language,
         url=formats.with_query,
         asset=_asset_path,

@@ -1,0 +1,91 @@
+"""The audit trail, sign-offs and evidence bundles."""
+
+from datetime import UTC, date, datetime, time
+
+import msgspec
+from litestar import Response
+from litestar.response import Stream
+
+from groundscore_schemas.audit import EventFilter, SignoffRequest
+from groundscore_schemas.bundles import BundleRequest
+from groundscore_service.console.rendering import Html, attachment, go_to, render
+from groundscore_service.console.routing import PAGE_SIZE, Form, action, form_of, page, query_of
+from groundscore_service.context import After, AnyRequest, App, Db, Who
+from groundscore_service.routes import audit
+from groundscore_store.access import Permission
+from groundscore_store.audit import log, search, signoffs
+from groundscore_store.audit.signing import keys_to_pin
+from groundscore_store.decisions.history import list_systems
+from groundscore_store.runs.records import list_runs
+from groundscore_store.sessions import actor_names
+
+
+class _Days(msgspec.Struct):
+    first_day: date | None = None
+    last_day: date | None = None
+
+
+@page("/console/audit", Permission.AUDIT)
+async def console_trail(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
+    query = query_of(request)
+    events = await search.search_events(db, caller, _filter(query), PAGE_SIZE, after, newest_first=True)
+    return render(
+        request,
+        "trail.html",
+        events=events,
+        names=await actor_names(db, caller.project_id, {event.actor for event in events.data}),
+        asked={name: query.get(name) for name in ("type", "subject", "actor", *_Days.__struct_fields__)},
+        checkpoint=await log.find_checkpoint(db, caller.project_id),
+    )
+
+
+@page("/console/audit/export", Permission.AUDIT)
+async def console_trail_export(request: AnyRequest, db: Db, caller: Who) -> Stream:
+    only = _filter(query_of(request))
+    exported: Stream = await audit.export_events.fn(db, caller, "csv", *msgspec.structs.astuple(only))
+    return exported
+
+
+@page("/console/audit/bundles", Permission.AUDIT)
+async def console_bundles(request: AnyRequest, db: Db, caller: Who) -> Html:
+    runs = [run for run in (await list_runs(db, caller.project_id, 4 * PAGE_SIZE)).data if run.finished_at]
+    return render(request, "bundles.html", runs=runs, systems=(await list_systems(db, caller, 1000)).data)
+
+
+@action("/console/audit/bundles", Permission.AUDIT)
+async def console_bundle(request: AnyRequest, services: App, caller: Who) -> Stream:
+    form = form_of(request)
+    scope = form.to(BundleRequest, text=not form.get("without_text"), **_period(form))
+    return await audit.bundle_response(services, caller, scope)
+
+
+@page("/console/audit/key", Permission.VIEW)
+async def console_public_key(services: App) -> Response[bytes]:
+    keys = await keys_to_pin(services.db, services.settings)
+    return attachment("".join(f"{each.key}\n" for each in keys), "groundscore.key", "text/plain")
+
+
+@page("/console/audit/signoffs", Permission.VIEW)
+async def console_signoffs(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
+    return render(request, "signoffs.html", signoffs=await signoffs.list_signoffs(db, caller, None, PAGE_SIZE, after))
+
+
+@action("/console/audit/signoffs", Permission.LABEL)
+async def console_sign_off(request: AnyRequest, db: Db, caller: Who) -> Html:
+    signed = await signoffs.sign_off(db, caller, form_of(request).to(SignoffRequest))
+    if signed.revision is not None:
+        return go_to(f"/console/runs/{signed.subject}")
+    return go_to(f"/console/gates/{signed.subject}" if caller.may(Permission.INSPECT) else "/console/audit/signoffs")
+
+
+def _filter(query: Form) -> EventFilter:
+    return query.to(EventFilter, **_period(query))
+
+
+def _period(form: Form) -> dict[str, datetime | None]:
+    """Whole days in UTC, the last one included."""
+    days = form.to(_Days)
+    return {
+        "since": days.first_day and datetime.combine(days.first_day, time.min, UTC),
+        "until": days.last_day and datetime.combine(days.last_day, time.max, UTC),
+    }

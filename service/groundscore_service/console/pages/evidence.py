@@ -1,0 +1,81 @@
+"""A run's answers, and the evidence for each statement."""
+
+from typing import Annotated, TypeAlias
+
+from litestar.params import FromPath, QueryParameter
+
+from groundscore_core.strict_json import convert, decode
+from groundscore_schemas.errors import NotFound
+from groundscore_schemas.results import Finding
+from groundscore_service.console.formats import compact
+from groundscore_service.console.marking import focus_on
+from groundscore_service.console.rendering import Html, go_to, render
+from groundscore_service.console.reports import item_details
+from groundscore_service.console.routing import page, query_of
+from groundscore_service.console.visitors import say
+from groundscore_service.context import AnyRequest, Db, Who
+from groundscore_store.access import Permission
+from groundscore_store.runs.items import position_of
+from groundscore_store.runs.records import get_run
+from groundscore_store.runs.results import ItemFilter, matching_positions
+from groundscore_store.runs.scorecards import stored_scorecard
+
+Index: TypeAlias = Annotated[int, QueryParameter(ge=0, lt=2**31)]
+Choice: TypeAlias = Annotated[int | None, QueryParameter(ge=0)]
+
+_ANSWERS_SHOWN = 25
+
+
+@page("/console/runs/{run_id:str}/answers", Permission.INSPECT)
+async def console_answers(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str], start: Index = 0) -> Html:
+    run, only = await get_run(db, caller.project_id, run_id), _filter(request)
+    if item_id := query_of(request).get("id"):
+        return go_to(f"/console/runs/{run.id}/answers/{await position_of(db, run.id, item_id)}")
+    positions = list(await matching_positions(db, run, start, _ANSWERS_SHOWN + 1, only))
+    return render(
+        request,
+        "answers.html",
+        run=run,
+        answers=await item_details(db, run, positions[:_ANSWERS_SHOWN]),
+        more=positions[_ANSWERS_SHOWN:],
+        findings=list(Finding),
+        slices=(await stored_scorecard(db, run.id)).slices if run.finished_at else [],
+        only=_as_query(only),
+    )
+
+
+@page("/console/runs/{run_id:str}/answers/{position:int}", Permission.INSPECT)
+async def console_evidence(
+    request: AnyRequest,
+    db: Db,
+    caller: Who,
+    run_id: FromPath[str],
+    position: FromPath[int],
+    statement: Choice = None,
+    citation: Choice = None,
+) -> Html:
+    run, only = await get_run(db, caller.project_id, run_id), _filter(request)
+    if not 0 <= position < run.counts.items:
+        raise NotFound(say(request, "problem.no_answer"))
+    (detail,) = await item_details(db, run, [position])
+    return render(
+        request,
+        "evidence.html",
+        run=run,
+        item=detail.item,
+        result=detail.result,
+        focus=focus_on(detail.result, statement, citation, only.finding),
+        following=await matching_positions(db, run, position + 1, 1, only),
+        only=_as_query(only),
+    )
+
+
+def _filter(request: AnyRequest) -> ItemFilter:
+    """A tag's name and its value may both hold `=`, so they travel as a JSON object."""
+    query = query_of(request)
+    chosen = {"finding": query.get("finding") or None, "tags": decode((query.get("tags") or "{}").encode(), object)}
+    return convert(chosen, ItemFilter)
+
+
+def _as_query(only: ItemFilter) -> dict[str, object]:
+    return {"finding": only.finding, "tags": compact(only.tags) if only.tags else None}

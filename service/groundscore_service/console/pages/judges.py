@@ -1,0 +1,67 @@
+"""Gold sets, and how judges measure up against them."""
+
+import asyncio
+import io
+
+from litestar.params import FromPath
+
+from groundscore_core.gold.pair_files import read_pairs
+from groundscore_core.gold.versions import Draft
+from groundscore_schemas.gold import GoldImport
+from groundscore_schemas.meta import MetaRequest
+from groundscore_service.console.judge_choice import chosen_judge, judge_choice
+from groundscore_service.console.rendering import Html, go_to, render
+from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page, query_of, upload_of
+from groundscore_service.context import After, AnyRequest, App, Db, Who
+from groundscore_store.access import Permission
+from groundscore_store.gold import evaluating, reports, sets
+from groundscore_store.gold.freezing import freeze
+from groundscore_store.judges.versions import get_judge_version
+from groundscore_store.trust import get_bars
+
+
+@page("/console/judges", Permission.VIEW)
+async def console_judges(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
+    return render(
+        request,
+        "judges.html",
+        evaluations=await reports.list_evaluations(db, caller, PAGE_SIZE, after),
+        gold_sets=(await sets.list_sets(db, caller, 1000, None)).data,
+        bars=await get_bars(db, caller.project_id),
+    )
+
+
+@action("/console/gold", Permission.SUBMIT)
+async def console_import_gold(request: AnyRequest, db: Db, caller: Who) -> Html:
+    upload, wanted = upload_of(request), form_of(request).to(GoldImport[object], pairs=[])
+    file = await asyncio.to_thread(read_pairs, io.BytesIO(upload.content), upload.name)
+    version = await freeze(db, caller, Draft(wanted.name, file.pairs, wanted.guideline, wanted.labelled_by))
+    return go_to(f"/console/gold/{version.id}")
+
+
+@page("/console/gold/{version_id:str}", Permission.VIEW)
+async def console_gold(request: AnyRequest, db: Db, caller: Who, version_id: FromPath[str]) -> Html:
+    version, judge = await sets.find_version(db, caller.project_id, version_id), query_of(request).get("judge")
+    return render(
+        request,
+        "gold.html",
+        version=version,
+        ranking=(await reports.rank_judges(db, caller, version.id)).judges,
+        judges=await judge_choice(db, caller) if caller.may(Permission.SUBMIT) else None,
+        suggested=await get_judge_version(db, caller.project_id, judge) if judge else None,
+    )
+
+
+@action("/console/gold/{version_id:str}/measure", Permission.SUBMIT)
+async def console_measure(request: AnyRequest, services: App, caller: Who, version_id: FromPath[str]) -> Html:
+    form = form_of(request)
+    wanted = form.to(MetaRequest, gold=version_id, judge=chosen_judge(form))
+    return go_to(f"/console/evaluations/{await evaluating.start_evaluation(services, caller, wanted)}")
+
+
+@page("/console/evaluations/{evaluation_id:str}", Permission.VIEW)
+async def console_evaluation(request: AnyRequest, db: Db, caller: Who, evaluation_id: FromPath[str]) -> Html:
+    evaluation = await reports.get_evaluation(db, caller, evaluation_id)
+    is_shown = evaluation.cost is not None and caller.may(Permission.INSPECT)
+    report = await reports.get_report(db, caller, evaluation_id) if is_shown else None
+    return render(request, "evaluation.html", evaluation=evaluation, report=report)

@@ -1,0 +1,69 @@
+"""The API reference, drawn from the OpenAPI document."""
+
+import asyncio
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from groundscore_service.console.rendering import Html, render
+from groundscore_service.console.routing import page
+from groundscore_service.context import AnyRequest
+
+Json = dict[str, Any]
+
+_BOUNDS = {
+    "minimum": "≥ {}",
+    "exclusiveMinimum": "> {}",
+    "maximum": "≤ {}",
+    "exclusiveMaximum": "< {}",
+    "maxLength": "at most {} characters",
+    "maxItems": "at most {} entries",
+    "format": "{}",
+}
+
+
+@page("/docs", None)
+async def console_reference(request: AnyRequest) -> Html:
+    # The document is made from the route table, which holds this page.
+    from groundscore_service.openapi import document
+
+    api = await asyncio.to_thread(document)
+    operations = defaultdict[str, list[Json]](list)
+    for path, methods in api["paths"].items():
+        for method, operation in methods.items():
+            operations[operation["tags"][0]].append(operation | {"path": path, "method": method.upper()})
+    helpers = {"shape": _shape, "bounds": _bounds, "prose": _prose, "pretty": _pretty}
+    return render(request, "reference.html", 200, api=api, operations=operations, **helpers)
+
+
+def _shape(schema: Json) -> Markup:
+    if name := schema.get("$ref", "").rpartition("/")[2]:
+        return Markup('<a href="#schema-{0}">{0}</a>').format(name)
+    if "anyOf" in schema:
+        return Markup(" | ").join(map(_shape, schema["anyOf"]))
+    if "enum" in schema:
+        return escape(" | ".join(map(_pretty, schema["enum"])))
+    if isinstance(items := schema.get("items"), dict):
+        return Markup("[{}]").format(_shape(items))
+    if isinstance(values := schema.get("additionalProperties"), dict):
+        return Markup("{{string: {}}}").format(_shape(values))
+    return escape(schema.get("type", "any"))
+
+
+def _bounds(schema: Json) -> Iterator[str]:
+    for part in (schema, *schema.get("anyOf", ())):
+        yield from (wording.format(part[name]) for name, wording in _BOUNDS.items() if name in part)
+    if schema.get("default") not in (None, [], {}):
+        yield f"default {_pretty(schema['default'])}"
+
+
+def _prose(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+def _pretty(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)

@@ -1,0 +1,66 @@
+"""Runs, their progress and their scorecards."""
+
+from litestar import Response
+from litestar.params import FromPath
+from litestar.response import Stream
+
+from groundscore_schemas.runs import ResumeRequest
+from groundscore_service.console import reports
+from groundscore_service.console.rendering import Html, go_to, render
+from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page
+from groundscore_service.console.visitors import language_of
+from groundscore_service.context import After, AnyRequest, App, Db, Who
+from groundscore_service.routes import items
+from groundscore_store.access import Permission
+from groundscore_store.queue import wake_workers
+from groundscore_store.runs import lifecycle
+from groundscore_store.runs.records import get_run, list_runs
+from groundscore_store.runs.scorecards import current_scorecard
+
+_RUNS_SHOWN = PAGE_SIZE // 2
+
+
+@page("/console/runs", Permission.VIEW)
+async def console_runs(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
+    runs = await list_runs(db, caller.project_id, _RUNS_SHOWN, after)
+    cards = {run.id: await current_scorecard(db, caller.project_id, run) for run in runs.data if run.finished_at}
+    return render(request, "runs.html", runs=runs, cards=cards)
+
+
+@page("/console/runs/{run_id:str}", Permission.VIEW)
+async def console_run(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str]) -> Html:
+    run = await get_run(db, caller.project_id, run_id)
+    if run.finished_at is None:
+        return render(request, "progress.html", run=run)
+    return render(request, "scorecard.html", **await reports.scorecard_facts(db, caller, run))
+
+
+@page("/console/runs/{run_id:str}/report", Permission.INSPECT)
+async def console_run_report(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str]) -> Response[bytes]:
+    return await reports.run_report(db, caller, run_id, language_of(request))
+
+
+@page("/console/runs/{run_id:str}/export", Permission.INSPECT)
+async def console_run_export(db: Db, caller: Who, run_id: FromPath[str]) -> Stream:
+    exported: Stream = await items.export_items.fn(db, caller, run_id, "csv")
+    return exported
+
+
+@action("/console/runs/{run_id:str}/cancel", Permission.SUBMIT)
+async def console_cancel_run(db: Db, caller: Who, run_id: FromPath[str]) -> Html:
+    run = await lifecycle.cancel_run(db, caller, run_id)
+    return go_to(f"/console/runs/{run.id}")
+
+
+@action("/console/runs/{run_id:str}/resume", Permission.SUBMIT)
+async def console_resume_run(request: AnyRequest, services: App, caller: Who, run_id: FromPath[str]) -> Html:
+    run = await lifecycle.resume_run(services.db, caller, run_id, form_of(request).to(ResumeRequest).budget_usd)
+    await wake_workers(services.redis)
+    return go_to(f"/console/runs/{run.id}")
+
+
+@action("/console/runs/{run_id:str}/retry", Permission.SUBMIT)
+async def console_retry_run(services: App, caller: Who, run_id: FromPath[str]) -> Html:
+    run = await lifecycle.retry_unjudged(services.db, caller, run_id)
+    await wake_workers(services.redis)
+    return go_to(f"/console/runs/{run.id}")

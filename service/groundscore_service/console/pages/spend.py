@@ -1,0 +1,36 @@
+"""What the project's judges have cost."""
+
+from datetime import UTC, date, datetime
+
+import msgspec
+
+from groundscore_schemas.spend import Grouping, NewBudget
+from groundscore_service.console.rendering import Html, go_to, render
+from groundscore_service.console.routing import action, form_of, page, query_of
+from groundscore_service.context import AnyRequest, Db, Who
+from groundscore_store.access import Permission
+from groundscore_store.database import transaction
+from groundscore_store.spend import budgets, calls
+
+
+class _Period(msgspec.Struct):
+    by: Grouping = "day"
+    since: date | None = None
+    until: date | None = None
+
+
+@page("/console/spend", Permission.VIEW)
+async def console_spend(request: AnyRequest, db: Db, caller: Who) -> Html:
+    period = query_of(request).to(_Period)
+    until = period.until or datetime.now(UTC).date()
+    report = await calls.cost_report(db, caller.project_id, period.by, period.since or until.replace(day=1), until)
+    return render(request, "spend.html", report=report, budget=await budgets.get_budget(db, caller.project_id))
+
+
+@action("/console/spend/budget", Permission.ADMINISTER)
+async def console_set_budget(request: AnyRequest, db: Db, caller: Who) -> Html:
+    form = form_of(request)
+    budget = form.to(NewBudget, monthly_usd=form.get("monthly_usd") or None)
+    async with transaction(db) as conn:
+        await budgets.set_budget(conn, caller, budget.monthly_usd)
+    return go_to("/console/spend")

@@ -1,0 +1,47 @@
+"""Vendors side by side."""
+
+from litestar import Response
+from litestar.params import FromPath
+
+from groundscore_schemas.comparisons import MAX_COMPARED_RUNS, VendorReport, VendorReportRequest
+from groundscore_schemas.errors import Invalid
+from groundscore_service.console import reports
+from groundscore_service.console.rendering import Html, go_to, render
+from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page
+from groundscore_service.console.visitors import language_of, say
+from groundscore_service.context import After, AnyRequest, Db, Who
+from groundscore_store.access import Permission
+from groundscore_store.decisions import comparisons
+from groundscore_store.runs.records import get_run, list_runs
+
+_REPORTS_SHOWN = 20
+
+
+@page("/console/vendors", Permission.VIEW)
+async def console_vendors(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
+    kept = await comparisons.list_kept(db, caller, VendorReport, _REPORTS_SHOWN, after)
+    recent = (await list_runs(db, caller.project_id, 4 * PAGE_SIZE)).data
+    runs = {run.id: run for run in recent}
+    for run_id in {run_id for entry in kept.data for run_id in entry.run_ids} - runs.keys():
+        runs[run_id] = await get_run(db, caller.project_id, run_id)
+    return render(request, "vendors.html", reports=kept, runs=runs, ended=[run for run in recent if run.finished_at])
+
+
+@action("/console/vendors", Permission.SUBMIT)
+async def console_compare(request: AnyRequest, db: Db, caller: Who) -> Html:
+    form = form_of(request)
+    runs = sorted(form.all("runs"))
+    if not 2 <= len(runs) <= MAX_COMPARED_RUNS:
+        raise Invalid(say(request, "problem.choose_runs", most=MAX_COMPARED_RUNS))
+    report = await comparisons.make_vendor_report(db, caller, form.to(VendorReportRequest, runs=runs))
+    return go_to(f"/console/vendors/{report.id}")
+
+
+@page("/console/vendors/{report_id:str}", Permission.INSPECT)
+async def console_vendor_report(request: AnyRequest, db: Db, caller: Who, report_id: FromPath[str]) -> Html:
+    return render(request, "vendor_report.html", **await reports.vendor_facts(db, caller, report_id))
+
+
+@page("/console/vendors/{report_id:str}/report", Permission.INSPECT)
+async def console_vendor_file(request: AnyRequest, db: Db, caller: Who, report_id: FromPath[str]) -> Response[bytes]:
+    return await reports.vendor_report(db, caller, report_id, language_of(request))

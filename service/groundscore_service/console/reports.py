@@ -1,0 +1,69 @@
+"""What a scorecard and a vendor report show, and each of them as one self-contained file."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from litestar import Response
+
+from groundscore_schemas.comparisons import VendorReport
+from groundscore_schemas.errors import Conflict
+from groundscore_schemas.runs import Run
+from groundscore_schemas.scorecards import ItemDetail
+from groundscore_service.console.messages import Language
+from groundscore_service.console.rendering import attachment, render_alone
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.signoffs import list_signoffs
+from groundscore_store.database import Pool, transaction
+from groundscore_store.decisions.comparisons import get_kept
+from groundscore_store.events import record_event
+from groundscore_store.keys import get_project
+from groundscore_store.runs.items import load_items, position_of
+from groundscore_store.runs.records import get_run
+from groundscore_store.runs.results import load_results
+from groundscore_store.runs.scorecards import current_scorecard
+
+_WORST_SHOWN = 5
+
+
+async def scorecard_facts(db: Pool, caller: Caller, run: Run) -> dict[str, Any]:
+    card = await current_scorecard(db, caller.project_id, run)
+    shown = card.worst.item_ids[:_WORST_SHOWN] if caller.may(Permission.INSPECT) else []
+    return {
+        "run": run,
+        "card": card,
+        "worst": await item_details(db, run, [await position_of(db, run.id, item_id) for item_id in shown]),
+        "signoffs": (await list_signoffs(db, caller, run.id, 1000)).data,
+    }
+
+
+async def item_details(db: Pool, run: Run, positions: list[int]) -> list[ItemDetail]:
+    items = await load_items(db, run.id, positions)
+    return [ItemDetail(items.get(result.position), result) for result in await load_results(db, run.id, positions)]
+
+
+async def vendor_facts(db: Pool, caller: Caller, report_id: str) -> dict[str, Any]:
+    report = await get_kept(db, caller, VendorReport, report_id)
+    signoffs = {run.id: (await list_signoffs(db, caller, run.id, 1000)).data for run in report.runs}
+    return {"report": report, "signoffs": signoffs}
+
+
+async def run_report(db: Pool, caller: Caller, run_id: str, language: Language) -> Response[bytes]:
+    run = await get_run(db, caller.project_id, run_id)
+    if run.finished_at is None:
+        raise Conflict(f"The run is {run.status}. Its report can be made once it ends.")
+    return await _file(db, caller, run.id, language, "reports/run.html", await scorecard_facts(db, caller, run))
+
+
+async def vendor_report(db: Pool, caller: Caller, report_id: str, language: Language) -> Response[bytes]:
+    facts = await vendor_facts(db, caller, report_id)
+    return await _file(db, caller, report_id, language, "reports/vendors.html", facts)
+
+
+async def _file(
+    db: Pool, caller: Caller, subject: str, language: Language, template: str, facts: dict[str, Any]
+) -> Response[bytes]:
+    project = await get_project(db, caller.project_id)
+    page = render_alone(language, template, project=project, now=datetime.now(UTC), **facts)
+    async with transaction(db) as conn:
+        await record_event(conn, caller, "report.exported", subject, language=language)
+    return attachment(page, f"{subject}.html", "text/html")

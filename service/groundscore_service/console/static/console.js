@@ -1,0 +1,97 @@
+// Every page works without this. It keeps a form's input when it is refused, and spares a reload where one would
+// interrupt: while labelling, choosing evidence, previewing a file and watching progress.
+const one = (selector, within = document) => within.querySelector(selector);
+
+async function load(url, options) {
+  const response = await fetch(url, options);
+  return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
+}
+
+function swap(selector, page) {
+  const old = one(selector), fresh = one(selector, page), focused = document.activeElement.id;
+  for (const details of old.querySelectorAll("details[id]")) {
+    const twin = page.getElementById(details.id);
+    if (twin) twin.open = details.open;
+  }
+  old.replaceChildren(...fresh.childNodes);
+  (one("[data-focus]", old) ?? document.getElementById(focused))?.focus({ preventScroll: true });
+  showEvidence();
+}
+
+function showEvidence() {
+  const mark = one(".passages mark");
+  if (mark && mark.offsetTop > mark.offsetParent.clientHeight / 2) mark.offsetParent.scrollTop = mark.offsetTop - 80;
+}
+
+function complain(place, problem) {
+  if (!problem) {
+    problem = document.createElement("p");
+    Object.assign(problem, { className: "notice bad problem", role: "alert", textContent: document.body.dataset.offline });
+  }
+  place.prepend(problem);
+  problem.scrollIntoView({ block: "nearest" });
+}
+
+let latest = 0;
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (form.method !== "post" || "plain" in form.dataset) return;
+  event.preventDefault();
+  const selector = submitter.dataset.swap ?? form.dataset.swap, isPreview = selector === "#preview";
+  // A second key press must not label a pair that has not been shown yet.
+  if (form.ariaBusy || (submitter.dataset.confirm && !confirm(submitter.dataset.confirm))) return;
+  const place = isPreview ? one(selector) : form, turn = ++latest;
+  const fields = new FormData(form, submitter);
+  const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+  const url = submitter.getAttribute("formaction") ?? form.getAttribute("action");
+  place.ariaBusy = "true";
+  const { response, page } = await load(url, { method: "POST", body }).catch(() => ({}));
+  if (response?.ok && !selector) return location.assign(response.url);
+  if (response?.status === 401) return location.reload();
+  if (isPreview && turn !== latest) return;
+  place.ariaBusy = null;
+  one(".problem")?.remove();
+  if (response?.ok) {
+    if (response.redirected) history.replaceState(null, "", response.url);
+    return swap(selector, page);
+  }
+  if (isPreview) place.replaceChildren();
+  complain(place, page && one(".problem", page));
+});
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-swap]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const turn = ++latest;
+  const { response, page } = await load(link.href).catch(() => ({}));
+  if (turn !== latest) return;
+  if (!response?.ok) return location.assign(link.href);
+  history.replaceState(null, "", link.href);
+  swap(link.dataset.swap, page);
+  if (getComputedStyle(one("#finding")).position !== "sticky") one("#finding").scrollIntoView();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("[data-preview]") && target.form.elements.file.files.length) one("#check").click();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select")) return;
+  if (!one("form[aria-busy]")) one(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`)?.click();
+});
+
+// A page that the browser kept for its Back button may still be marked as waiting.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+showEvidence();
+while (one("[data-poll]")) {
+  await new Promise((resolve) => setTimeout(resolve, 700));
+  const { response, page } = await load(location.href).catch(() => ({}));
+  if (!response || response.status >= 500) continue;
+  if (!one("[data-poll]", page)) {
+    location.reload();
+    break;
+  }
+  swap("#live", page);
+}
