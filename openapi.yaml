@@ -3334,13 +3334,6 @@ paths:
       requestBody:
         required: true
         content:
-          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-            schema:
-              type: string
-              format: binary
-          text/csv:
-            schema:
-              type: string
           application/octet-stream:
             schema:
               type: string
