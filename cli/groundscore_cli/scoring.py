@@ -1,6 +1,7 @@
 """Posting a file as a run, and waiting for it."""
 
 import contextlib
+import os
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -112,6 +113,7 @@ def _parts(items: Iterable[bytes]) -> Iterator[list[bytes]]:
 
 def score_file(api: Api, prepared: PreparedFile) -> Run:
     """Post the file and wait until its run has ended or paused."""
+    fetch_models(api, prepared.options.judge)
     run = None
     try:
         for body in prepared.bodies():
@@ -126,6 +128,14 @@ def score_file(api: Api, prepared: PreparedFile) -> Run:
                 api.post(f"/v1/runs/{run.id}/cancel", None, Run)
                 err.print(f"Cancelled {run.id}.")
         raise
+
+
+def fetch_models(api: Api, judge: str | None) -> None:
+    """The embedded service would download the local judge's models unseen. Here the user sees a progress bar."""
+    if api.embedded and (judge or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local").partition(":")[0] == "local":
+        from groundscore_cli.commands.models import ensure_models
+
+        ensure_models()
 
 
 def wait_for(api: Api, run: Run) -> Run:
