@@ -102,3 +102,19 @@ def test_a_cost_that_is_not_known_is_null(api, mock):
     mock.script.append("no_usage")
     cost = api.score(posted(1), OPENAI)["scorecard"]["cost"]
     assert (cost["usd"], cost["calls_without_usage"]) == (None, 1)
+
+
+def test_after_a_wrong_reply_the_schema_names_every_check(api, mock):
+    def follows_only_a_schema(body):
+        statements = body["response_format"]["json_schema"]["schema"]["properties"]
+        if "statements" in statements:
+            return '{"statements": []}'
+        checks = {key: entry["properties"]["checks"]["required"] for key, entry in statements.items()}
+        reply = {key: {"evidence": [2], "checks": dict.fromkeys(names, "partial")} for key, names in checks.items()}
+        return json.dumps(reply)
+
+    mock.reply = follows_only_a_schema
+    for _ in range(2):
+        (item,) = api.score(posted(1), OPENAI)["items"]
+        assert [statement["faithfulness"] for statement in item["statements"]] == ["PARTIAL"] * 2
+    assert mock.calls == 2

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from string import ascii_uppercase
 
 from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
-from groundscore_core.llm.prompt import REPLY_SCHEMA, one_line
+from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.index import sentence_spans
 from groundscore_core.scoring.case import Case, Evidence
@@ -15,6 +16,8 @@ from groundscore_schemas.judges import LlmSpec
 # Past these, a reply is long enough that models skip entries, and one slip wastes much.
 _MOST_STATEMENTS = 25
 _MOST_CHECKS = 100
+# Providers refuse a schema that is too complex.
+_MOST_CHECKS_IN_A_SCHEMA = 40
 _LEAST_TOKENS_A_NARROWED_CHECK = 300
 _SCHEMA_AND_FRAME_TOKENS = 200
 _TITLE_CHARACTERS = 200
@@ -138,7 +141,9 @@ class _Writer:
         lines.append(statements)
         named = {claim + 1: {self._check_name(at): at for at in checks} for claim, checks in group.items()}
         reply_tokens = 6 + sum(32 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
-        return Part(Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens), named, sentences)
+        small = sum(map(len, named.values())) <= _MOST_CHECKS_IN_A_SCHEMA
+        exact = partial(exact_schema, named, len(sentences)) if small else None
+        return Part(Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens, exact), named, sentences)
 
     def _statements(self, group: Group) -> str:
         claims = self._case.claims

@@ -1,6 +1,7 @@
 """What an LLM judge is told, and the shape that its reply must have."""
 
 import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 _INSTRUCTIONS = """\
@@ -18,6 +19,9 @@ Use the question and earlier statements only to tell what a statement refers to.
 Reply in JSON, with an entry for each statement. evidence: the numbers of the few sentences that decide its checks. \
 reason: under 20 words on what is missing or contradicted, in the statement's language, or "" if all are supported."""
 
+LABELS = ("supported", "partial", "unsupported")
+
+_MOST_ENUM_VALUES = 200
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜/A-Za-z])|\[(?=/?[A-Za-z_]{4,20}\])")
 
 _EXAMPLE = (
@@ -48,6 +52,23 @@ REPLY_SCHEMA = record(
         ),
     }
 )
+
+
+def exact_schema(checks: Mapping[int, Iterable[str]], sentences: int) -> dict[str, Any]:
+    """A field for each statement and each of its checks, so that a server that enforces it can omit none."""
+    label = {"type": "string", "enum": list(LABELS)}
+    number: dict[str, Any] = {"type": "integer"}
+    if sentences * len(checks) <= _MOST_ENUM_VALUES:
+        number["enum"] = list(range(1, sentences + 1))
+    evidence = {"type": "array", "items": number}
+    return record(
+        **{
+            f"statement_{statement}": record(
+                evidence=evidence, checks=record(**dict.fromkeys(names, label)), reason={"type": "string"}
+            )
+            for statement, names in checks.items()
+        }
+    )
 
 
 def system_prompt(guidance: str | None, show_example: bool) -> str:

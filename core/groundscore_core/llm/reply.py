@@ -1,10 +1,12 @@
 """Reading a judge's reply. One that does not answer exactly what was asked is refused whole."""
 
 import re
+from typing import Literal
 
 import msgspec
 
 from groundscore_core.llm.layout import Part
+from groundscore_core.llm.prompt import LABELS
 from groundscore_core.scoring.case import Case, Verdict
 from groundscore_schemas.common import Label
 
@@ -22,10 +24,23 @@ class _Entry(msgspec.Struct):
 
 
 class _Reply(msgspec.Struct):
-    statements: list[_Entry]
+    statements: list[_Entry] | None = None
+
+
+class _ExactEntry(msgspec.Struct):
+    evidence: list[int]
+    checks: dict[str, Literal["supported", "partial", "unsupported"]]
+    reason: str | None = None
+
+    def as_entry(self, key: str) -> _Entry:
+        supported, partial, unsupported = (
+            [name for name, given in self.checks.items() if given == label] for label in LABELS
+        )
+        return _Entry(int(key.removeprefix("statement_")), self.evidence, supported, partial, unsupported, self.reason)
 
 
 _DECODER = msgspec.json.Decoder(_Reply)
+_EXACT_DECODER = msgspec.json.Decoder(dict[str, _ExactEntry])
 
 
 def unwrap(content: str) -> str:
@@ -42,6 +57,8 @@ def unwrap(content: str) -> str:
 def read_verdicts(case: Case, part: Part, content: str) -> dict[int, Verdict]:
     """The verdicts by the position of their check. Raises ValueError."""
     entries = _DECODER.decode(content).statements
+    if entries is None:
+        entries = [entry.as_entry(key) for key, entry in _EXACT_DECODER.decode(content).items()]
     if sorted(entry.id for entry in entries) != sorted(part.checks):
         raise ValueError("The reply's statements are not those asked about")
     verdicts: dict[int, Verdict] = {}

@@ -1,5 +1,6 @@
 """Token counts without a tokenizer, for windows, rate limits, budgets and estimates. Bills use the provider's own."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -27,12 +28,16 @@ def count_tokens(text: str) -> int:
 
 
 class Prompt(NamedTuple):
-    """One structured call. `reply_tokens` is the reply's usual length."""
+    """One structured call. `reply_tokens` is the reply's usual length.
+
+    `exact_schema` gives a dearer schema that leaves no room for a wrong reply, for the attempts after one.
+    """
 
     system: str
     user: str
     schema: dict[str, Any]
     reply_tokens: int
+    exact_schema: Callable[[], dict[str, Any]] | None = None
 
     def expected_usage(self, effort: Effort | None) -> Usage:
         sent = count_tokens(self.system) + count_tokens(self.user) + len(msgspec.json.encode(self.schema)) // 4

@@ -15,6 +15,7 @@ from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.retries import send
 from groundscore_workers.providers.sender import Request, Sender
+from groundscore_workers.providers.wire import Outcome
 
 T = TypeVar("T")
 
@@ -52,9 +53,10 @@ class ModelCaller:
     async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> tuple[T, bytes]:
         expected, first_cap = prompt.expected_usage(self._effort), prompt.output_cap(self._effort)
 
-        def request(truncations: int) -> Request[T]:
-            cap = max(first_cap, min(first_cap << min(truncations, 2), _LARGEST_GROWN_CAP))
-            path, body = self._adapter.request(self._sender.model, self._effort, prompt, cap)
+        def request(failures: list[Outcome]) -> Request[T]:
+            cap = max(first_cap, min(first_cap << min(failures.count("truncated"), 2), _LARGEST_GROWN_CAP))
+            schema = prompt.exact_schema() if prompt.exact_schema and "invalid" in failures else prompt.schema
+            path, body = self._adapter.request(self._sender.model, self._effort, prompt._replace(schema=schema), cap)
             worst = Usage(2 * expected.input, cap)
             return Request("chat", path, body, expected, worst, self._adapter.read, lambda text: parse(unwrap(text)))
 

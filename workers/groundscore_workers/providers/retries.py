@@ -9,7 +9,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.sender import Request, Sender
-from groundscore_workers.providers.wire import AttemptFailed
+from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
 T = TypeVar("T")
 
@@ -41,13 +41,12 @@ class _Patience:
         return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** (self._strikes - 1)) * random.uniform(0.5, 1)
 
 
-async def send(sender: Sender, request: Callable[[int], Request[T]], ledger: Ledger) -> tuple[T, bytes]:
-    """`request` is given how often the reply has been cut short. Raises JudgeFailed or JudgeUnavailable."""
+async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], ledger: Ledger) -> tuple[T, bytes]:
+    """`request` is given how the earlier attempts failed. Raises JudgeFailed or JudgeUnavailable."""
     patience = _Patience(sender)
 
     async def attempt() -> tuple[T, bytes]:
-        truncations = sum(failure.outcome == "truncated" for failure in patience.failures)
-        return await sender.attempt(request(truncations), ledger)
+        return await sender.attempt(request([failure.outcome for failure in patience.failures]), ledger)
 
     try:
         return await AsyncRetrying(retry=retry_if_exception(patience.retries), wait=patience.wait)(attempt)
