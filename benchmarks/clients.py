@@ -1,6 +1,6 @@
 """Generates a Python and a TypeScript client from openapi.yaml, and scores a batch with each. Needs uv and npm.
 
-    python -m benchmarks.clients
+python -m benchmarks.clients
 """
 
 import subprocess

@@ -28,9 +28,13 @@ def test_a_guides_commands_run(page, project, tmp_path):
         "GROUNDSCORE_URL": project.service.url,
         "GROUNDSCORE_API_KEY": project.key(),
     }
-    if missing := [tool for tool in ("curl", "jq") if tool in script and not shutil.which(tool) and "CI" not in os.environ]:
+    if missing := [
+        tool for tool in ("curl", "jq") if tool in script and not shutil.which(tool) and "CI" not in os.environ
+    ]:
         pytest.skip(f"Needs {missing}")
-    done = subprocess.run(["bash", "-euo", "pipefail", "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-euo", "pipefail", "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
     assert done.returncode == 0 and done.stdout, done.stdout + done.stderr
 
 

@@ -65,7 +65,9 @@ def _plain_name(name: str) -> str:
 def _describe_default(field: Json) -> None:
     """TypeScript generators make a field required if it has a `default`, so that goes in its description instead."""
     if (default := field.pop("default", None)) not in (None, [], {}):
-        field["description"] = f"{field.get('description', '')} Default: `{msgspec.json.encode(default).decode()}`.".lstrip()
+        field["description"] = (
+            f"{field.get('description', '')} Default: `{msgspec.json.encode(default).decode()}`.".lstrip()
+        )
 
 
 @functools.cache
@@ -93,7 +95,9 @@ def document() -> Json:
             "schemas": schemas.components(),
         },
     }
-    text = re.sub(r"(?<=#/components/schemas/)\w+", lambda name: _plain_name(name[0]), msgspec.json.encode(whole).decode())
+    text = re.sub(
+        r"(?<=#/components/schemas/)\w+", lambda name: _plain_name(name[0]), msgspec.json.encode(whole).decode()
+    )
     return msgspec.json.decode(text, type=Json)
 
 

@@ -30,7 +30,9 @@ def test_the_published_document_is_the_apps():
 def test_every_operation_is_named_described_and_exemplified():
     operations = [document()["paths"][path][method] for method, path in OPERATIONS]
     assert len({operation["operationId"] for operation in operations}) == len(operations)
-    assert not any(name.startswith("groundscore") for name in document()["components"]["schemas"]), "Two types share a name."
+    assert not any(name.startswith("groundscore") for name in document()["components"]["schemas"]), (
+        "Two types share a name."
+    )
     for operation in operations:
         body = operation.get("requestBody", {}).get("content", {}).get("application/json")
         assert operation["summary"] and (body is None or "example" in body), operation["operationId"]
