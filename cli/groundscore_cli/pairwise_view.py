@@ -4,7 +4,7 @@ from msgspec import structs
 
 from groundscore_cli.client import Api
 from groundscore_cli.exits import INCOMPLETE, Failure
-from groundscore_cli.output import interval, out, percent, print_json, print_table, printable, warn
+from groundscore_cli.output import interval, out, percent, print_json, print_table, printable, warn, why_incomplete
 from groundscore_schemas.common import Metric
 from groundscore_schemas.pairwise_runs import Contest, JudgedPair, PairwiseResult
 
@@ -13,8 +13,6 @@ _CONTEST = ("A wins", "B wins", "Ties", "A's win rate", "95% interval", "Better"
 
 def finish_pairwise(api: Api, run_id: str, as_json: bool) -> None:
     """Print the report, and exit with 3 if it is incomplete. As JSON, it comes with every pair and its reasons."""
-    from groundscore_cli.scorecard_view import why_incomplete  # That module imports this one.
-
     result = api.get(f"/v1/pairwise/{run_id}", PairwiseResult)
     if as_json:
         print_json(structs.asdict(result) | {"pairs": list(api.each(f"/v1/pairwise/{run_id}/pairs", JudgedPair))})

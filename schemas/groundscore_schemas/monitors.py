@@ -99,9 +99,9 @@ class Day(Struct):
     day: date
     received: int = 0
     sampled: int = 0
-    over_budget: int = 0
+    over_budget: Annotated[int, Meta(description="Drawn for the sample, but past a daily limit.")] = 0
     scored: int = 0
-    unjudged: int = 0
+    unjudged: Annotated[int, Meta(description="Sampled, but the judge failed or was stopped.")] = 0
     usd: Decimal = Decimal(0)
 
 

@@ -27,9 +27,9 @@ async def create_webhook(services: App, caller: Who, payload: Payload[NewWebhook
 
 
 @get("/v1/webhooks", opt=needs(Permission.ADMINISTER))
-async def list_webhooks(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[Webhook]:
-    """List endpoints, without their secrets."""
-    return await endpoints.list_webhooks(db, caller, limit, after)
+async def list_webhooks(db: Db, caller: Who) -> Page[Webhook]:
+    """List every endpoint, without its secret."""
+    return Page(await endpoints.list_webhooks(db, caller), has_more=False)
 
 
 @delete("/v1/webhooks/{webhook_id:str}", status_code=204, opt=needs(Permission.ADMINISTER))

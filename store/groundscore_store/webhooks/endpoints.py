@@ -10,11 +10,10 @@ import msgspec
 from yarl import URL
 
 from groundscore_core.addresses import Network, is_allowed
-from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.webhooks import PROJECT_WEBHOOKS, NewWebhook, Webhook, WebhookWithSecret
 from groundscore_store.access import Caller
-from groundscore_store.database import Pool, Queryable, lock, new_id, page_of, transaction
+from groundscore_store.database import Pool, Queryable, lock, new_id, transaction
 from groundscore_store.events import record_event
 
 
@@ -24,7 +23,7 @@ async def create_webhook(
     url, events = _checked_url(request.url.strip(), allowed), list(dict.fromkeys(request.events))
     async with transaction(db) as conn:
         await lock(conn, f"webhooks {caller.project_id}")
-        if (await list_webhooks(conn, caller, PROJECT_WEBHOOKS - 1, None)).has_more:
+        if len(await list_webhooks(conn, caller)) >= PROJECT_WEBHOOKS:
             raise Conflict(f"A project can have {PROJECT_WEBHOOKS} webhooks. Delete one first.")
         (row,) = await conn.fetch(
             "INSERT INTO webhooks (id, project_id, url, events, secret) VALUES ($1, $2, $3, $4, $5) RETURNING *",
@@ -46,14 +45,9 @@ async def get_webhook(db: Queryable, caller: Caller, webhook_id: str) -> Webhook
     return _webhook(row)
 
 
-async def list_webhooks(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[Webhook]:
-    rows = await db.fetch(
-        "SELECT * FROM webhooks WHERE project_id = $1 AND deleted_at IS NULL AND id > $2 ORDER BY id LIMIT $3",
-        caller.project_id,
-        after or "",
-        limit + 1,
-    )
-    return page_of(rows, limit, _webhook)
+async def list_webhooks(db: Queryable, caller: Caller) -> list[Webhook]:
+    query = "SELECT * FROM webhooks WHERE project_id = $1 AND deleted_at IS NULL ORDER BY id"
+    return [_webhook(row) for row in await db.fetch(query, caller.project_id)]
 
 
 async def rotate_secret(db: Pool, caller: Caller, webhook_id: str) -> WebhookWithSecret:
