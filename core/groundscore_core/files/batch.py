@@ -14,7 +14,7 @@ from groundscore_schemas.responses import ResponseFormat
 
 __all__ = ["ITEMS", "Row", "read_batch"]
 
-_TAG_COLUMN = re.compile(r"(?:tags?|标签) ?[.:_ ] ?(\S.*)", re.IGNORECASE)
+_TAG_COLUMN = re.compile(r"(?:tags?|标签|標籤) ?[.:_ ] ?(\S.*)", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"[0-9]+\.0")
 _NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)\W*$|^(?:注|备注|说明)", re.IGNORECASE)
 _MARKDOWN_TABLE = re.compile(r"\| ?:?---")
@@ -23,11 +23,11 @@ _MARKDOWN_TABLE = re.compile(r"\| ?:?---")
 ITEMS = Layout(
     aliases={
         "answer": ("response", "actual_output", "generated_answer", "model_answer", "system_answer", "prediction",
-                   "回答", "答案", "回复", "模型回答", "系统回答", "生成答案"),
+                   "回答", "答案", "回复", "模型回答", "系统回答", "生成答案", "AI回答", "模型输出"),
         "sources": ("contexts", "retrieved_contexts", "retrieval_context", "docs", "documents", "passages", "chunks",
-                    "来源", "上下文", "参考资料", "检索内容", "检索结果", "引用来源", "文档"),
+                    "来源", "上下文", "参考资料", "检索内容", "检索结果", "引用来源", "文档", "召回内容"),
         "id": (),
-        "question": ("user_input", "问题", "用户问题", "提问"),
+        "question": ("user_input", "问题", "用户问题", "用户提问", "提问"),
         "reference": ("ground_truth", "expected_output", "reference_answer", "expected_answer", "gold_answer",
                       "参考答案", "标准答案"),
         "source_ids": ("retrieved_context_ids", "context_ids"),

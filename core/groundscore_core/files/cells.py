@@ -12,6 +12,8 @@ from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
 _YES = frozenset({"true", "yes", "y", "t", "1", "是", "真", "对", "需要", "应该"})
 _NO = frozenset({"false", "no", "n", "f", "0", "否", "假", "不", "不是", "不需要"})
 _STRUCTURE = re.compile(r"""\s*(?:\[\s*(?:\{|["'“‘]|\]\s*$)|\{\s*(?:["'“‘]|\}\s*$))""")
+# Python prints NumPy's strings and LangChain's documents as calls.
+_PRINTED = re.compile(r"\s*\[(?:np\.str_|Document)\(")
 _PYTHON_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s'"]|['"].*""", re.DOTALL)
 _PYTHON_CHARACTERS = 2_000_000
 
@@ -24,7 +26,7 @@ def flag(text: str) -> bool:
 
 
 def is_structure(text: str) -> bool:
-    return _STRUCTURE.match(text) is not None
+    return bool(_STRUCTURE.match(text) or _PRINTED.match(text))
 
 
 def structure(text: str) -> Any:
@@ -37,7 +39,7 @@ def structure(text: str) -> Any:
     try:
         if len(text) <= _PYTHON_CHARACTERS:
             # The round trip refuses what JSON has no form for, such as bytes and sets.
-            return DECODER.decode(json.dumps(ast.literal_eval(_with_commas(text.strip()))))
+            return DECODER.decode(json.dumps(_python_value(text.strip())))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         pass
     if XLSX_CELL_CHARACTERS - 10 <= len(text) <= XLSX_CELL_CHARACTERS:
@@ -45,6 +47,19 @@ def structure(text: str) -> Any:
             "The spreadsheet cut this list at its limit for a cell. Use JSONL, or a column for each entry."
         )
     raise ValueError("The cell starts like a list or an object, but is not valid JSON or Python. Check its quotes.")
+
+
+def _python_value(text: str) -> Any:
+    tree = ast.parse(_with_commas(text), mode="eval").body
+    if not isinstance(tree, ast.List):
+        return ast.literal_eval(tree)
+    return [_printed_call(entry) if isinstance(entry, ast.Call) else ast.literal_eval(entry) for entry in tree.elts]
+
+
+def _printed_call(call: ast.Call) -> Any:
+    if len(call.args) == 1:
+        return ast.literal_eval(call.args[0])
+    return {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
 
 
 def _with_commas(text: str) -> str:

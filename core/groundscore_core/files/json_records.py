@@ -106,12 +106,24 @@ def _cause(error: Exception) -> str:
     return "The JSON is nested too deeply." if isinstance(error, RecursionError) else "A number has too many digits."
 
 
+def _is_split(value: dict[str, Any]) -> bool:
+    """Whether this is a table as pandas saves it with `orient="split"`."""
+    names, rows = value.get("columns"), value.get("data")
+    if not (isinstance(names, list) and isinstance(rows, list)):
+        return False
+    return all(isinstance(row, list) and len(row) == len(names) for row in rows)
+
+
 def _unwrap(value: Any, matcher: Matcher) -> list[Any] | None:
     """The records inside an object that is not itself one."""
     if not isinstance(value, dict) or not value:
         return None
     keys, columns = list(value), list(value.values())
     if not matcher.layout.required or matcher.missing(keys):
+        if _is_split(value):
+            return [dict(zip(map(str, value["columns"]), cells, strict=True)) for cells in value["data"]]
+        if matcher.layout.required and all(isinstance(row, dict) and not matcher.missing([*row]) for row in columns):
+            return columns
         wrapped = [value[key] for key in keys if fold(key) in _WRAPPERS and isinstance(value[key], list)]
         return wrapped[0] if len(wrapped) == 1 else None
     if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):

@@ -13,6 +13,10 @@ NAME_CHARACTERS = 200
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _REMARK = re.compile(r"\([^()]*\)\W*$")
 _NAMES_SHOWN = 12
+# The Traditional characters that the known names are written with.
+_SIMPLIFIED = str.maketrans(
+    "問題來參資檔編號標籤準復覆統檢結內戶應該鏈連網響輸", "问题来参资档编号标签准复复统检结内户应该链链网响输"
+)
 
 
 def fold(name: str) -> str:
@@ -22,7 +26,7 @@ def fold(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _folded(name: str) -> str:
-    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", name).casefold())
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", name).casefold()).translate(_SIMPLIFIED)
 
 
 @dataclass(frozen=True)

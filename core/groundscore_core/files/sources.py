@@ -10,29 +10,20 @@ from groundscore_core.files.rows import Row
 
 _STEM = (
     r"(?:sources?|contexts?|retrieved[\W_]?contexts?|doc(?:ument)?s?|passages?|chunks?"
-    r"|来源|文档|资料|参考资料|上下文|片段)"
+    r"|[来來]源|文[档檔]|(?:[参參]考)?[资資]料|上下文|片段)"
 )
-_PART = r"(text|content|url|link|title|id|内容|链接|标题)"
+_PART = r"(text|content|url|link|title|id|[内內]容|[链鏈]接|[连連]結|[标標][题題])"
 SOURCE_COLUMN = re.compile(rf"{_STEM}[\W_]*(?:{_PART}[\W_]*)?([0-9]{{1,3}})[\W_]*(?:{_PART}\W*)?", re.IGNORECASE)
 
+# fmt: off
 _PARTS = {
-    "text": (
-        "text",
-        "content",
-        "pagecontent",
-        "contents",
-        "passage",
-        "chunk",
-        "body",
-        "snippet",
-        "内容",
-        "正文",
-        "文本",
-    ),
-    "url": ("url", "link", "uri", "链接", "网址"),
+    "text": ("text", "content", "pagecontent", "contents", "passage", "chunk", "body", "snippet",
+             "内容", "正文", "文本"),
+    "url": ("url", "link", "uri", "链接", "链结", "网址"),
     "title": ("title", "标题"),
     "id": ("id", "编号"),
 }
+# fmt: on
 _PART_OF = {alias: part for part, aliases in _PARTS.items() for alias in aliases}
 _URL = re.compile(r"https?://\S+")
 _URL_GAP = re.compile(r"(?<![\s,;|])[\s,;|]++(?=https?://)")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from groundscore_core.reading.blocks import Line
 from groundscore_core.reading.markers import Marker
+from groundscore_core.reading.sentences import SAYS
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_core.reading.view import HAN, HIDDEN, MARKER, URL, WORD, trim_url
 
@@ -15,7 +16,8 @@ _TITLE = re.compile(
     r"[\W_]{0,12}(?:references?(?: list)?|sources?(?: (?:used|cited|consulted))?|citations?|cited sources|bibliography"
     r"|works cited|footnotes|further reading|learn more"
     r"|(?:[参參]考|引用|[资資]料|信息|[资資][讯訊]|[数數][据據])(?:[资資]料|文[献獻档檔件]|[来來]源|[链鏈連][接结結])?(?<![资資]料)"
-    r"|(?:[参參]考|引用)[资資]料|[来來]源|出[处處]|[脚腳][注註])(?<!信息)(?<![数數][据據])[\x03 ]*(?:[:：]|$)[\x03 ]*",
+    r"|(?:[参參]考|引用)[资資]料|[来來]源|出[处處]|[脚腳][注註])(?<!信息)(?<![数數][据據])"
+    r"[\x03 】\]]*(?:[:：]|$)[\x03 ]*",
     re.IGNORECASE,
 )
 _DEFINITION = re.compile(r"\x02+:")
@@ -23,7 +25,7 @@ _URL = re.compile(URL)
 _LIST_NUMBER = re.compile(r"\d+")
 _YEAR = re.compile(r"\((?:19|20)\d\d\)|, (?:19|20)\d\d\.|\[[A-Z/]{1,5}\]")
 _CITED_SENTENCE = re.compile(rf"(?:(?:[^\s\x02]+ ){{3}}[^\s\x02]+|[{HAN}]{{7}})[ .。]{{0,2}}\x02[\x02 .。]*$")
-_SAYS = ("says ", "states ", "notes ", "reports ", "shows ", "found ", "提到", "指出", "显示", "顯示")
+_SAYS = re.compile(SAYS)
 _AROUND_TITLE = ' \t:：.。-–—*_《》"“”'
 _LONGEST_ENTRY = 2000
 _LONGEST_NAME = 80
@@ -88,7 +90,7 @@ def _is_inline_list(rest: str, closes_answer: bool, index: SourceIndex) -> bool:
 def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str]) -> bool:
     if _DEFINITION.match(line.text):
         return True
-    is_subject = line.text.lstrip(MARKER + " ").startswith(_SAYS)
+    is_subject = _SAYS.match(line.text.lstrip(MARKER + " "))
     repeats = label.targets[0].name in cited and not is_subject
     has_url = bool(_URL.search(answer, label.end, line.end))
     return repeats and (has_url or line.after_gap)

@@ -43,7 +43,8 @@ _SAID = (
 _SILENT = (
     rf"{_ADVERBS}(?:(?:do|does|did)(?: not|n't) {_ADVERBS}(?:(?:seem|appear) to )?{_SAY}|fails? to {_SAY}|lacks?"
     r"|(?:contains?|provides?|gives?|offers?|makes?|has|have|includes?|says?) (?:no|nothing)"
-    r"|(?:is|are) (?:silent|insufficient|not (?:enough|sufficient)))\b"
+    r"|(?:is|are) (?:silent|insufficient|irrelevant|unrelated|not (?:enough|sufficient|relevant|related))"
+    r"|aren't (?:enough|relevant))\b"
 )
 # Only where a speaker could stand, since "Phase I did not find any" is a fact.
 _I = r"(?:^|\b(?:and|so|that|as|because|since|sorry|afraid|unfortunately|but|therefore|now|time|provided) )i"
@@ -56,14 +57,14 @@ _ZH_TEXTS = (
 _ZH_GIVEN = "(?:提供|[给給][出定]?|[现現已]有|已知|[检檢]索到?|[参參]考|上述|以上|[这這]些|目前|[当當]前|掌握)"
 _ZH_START = (
     "^(?:因此|所以|故|目前|[暂暫][时時]?|很?抱歉|[对對]不起|[这這](?:一[点點]|[个個][问問][题題])"
-    "|恐怕|也|[虽雖]然|[尽儘]管){0,3}"
+    "|恐怕|恕|也|[虽雖]然|[尽儘]管){0,3}"
 )
 _ZH_SOURCES = (
     f"(?:{_ZH_GIVEN}的?{_ZH_TEXTS}|{_ZH_START}在?(?:[这這该該]些|相[关關])?"
     "(?:[资資]料|上下文|知[识識][库庫]|文[档檔]|[来來]源|(?:搜[索尋]|[检檢]索)[结結]果))"
 )
 _ZH_NOT = "(?:[并並均都也还還尚暂暫]|目前|[暂暫][时時]){0,2}(?:[没沒]有?|未能?|不|[无無]法?)"
-_ZH_CANNOT = "(?:[无無]法|不能|[没沒]有?[办辦]?法|未能|[难難]以|不便)"
+_ZH_CANNOT = "(?:[无無]法|不能|[没沒]有?[办辦]?法|未能|[难難]以?|不便)"
 _ZH_TELL = (
     "(?:[回作解]答|[回答][复覆]|[确確][定认認]|提供|[给給得]出|找到|判[断斷]|得知|告[知诉訴]|[帮幫]|[协協]助"
     "|[获獲][取知]|查[到询詢]|核[实實])"
@@ -75,7 +76,7 @@ _ZH_I = rf"(?:{_ZH_START}|\s)我(?:目前|[暂暫][时時]?|[现現]在|[也还�
 # Every refusal has a word of each of these two kinds, so most sentences need no closer look.
 NEGATION = _any_of(
     r"n(?:o(?:t|ne|thing)?\b|['’]t|either|/a|able|sure|aware|known|answ|suffic|clear)",
-    *("lack", "silent", "fail", "decline", "outside", "beyond", *"不没沒未无無缺难難超"),
+    *("lack", "silent", "irrelevant", "unrelated", "fail", "decline", "outside", "beyond", *"不没沒未无無缺难難超"),
 )
 TOPIC = _any_of(
     r"^.{0,60}$|\b(?:i|we|my|data|texts?|info)\b|[\u3400-\u9fff]",
@@ -96,11 +97,14 @@ SURE = _any_of(
     rf"(?:not|n't) {_ADVERBS}(?:be )?{_SAID} (?:anywhere )?{_IN_SOURCES}|unclear {_IN_SOURCES}",
     rf"\b(?:no|not enough|insufficient) {_INFORMATION}\b.{{0,150}} {_IN_SOURCES}",
     rf"(?:not possible|impossible|unable) to {_TELL}\b.{{0,150}} {_IN_SOURCES}",
+    rf"\b(?:answer|information|details?)\b.{{0,80}}(?:not|n't) (?:appear )?in {_SOURCES}",
+    rf"\b(?:outside|beyond) (?:of )?the scope of {_SOURCES}",
+    r"\bmy search(?:es)? (?:did(?: not|n't) (?:return|find|turn up|yield)|(?:returned|found|turned up|yielded) no)",
 )
 ZH_SURE = _any_of(
     rf"{_ZH_I}(?:{_ZH_CANNOT}.{{0,20}}{_ZH_TELL}|[没沒]有.{{0,30}}{_ZH_INFORMATION}|不(?:知道|太?清楚|太?[确確]定|了解)"
     "|(?:[没沒]有?|未)[找查看]到|[找查]不到|回答不了|[帮幫]不[了上])",
-    rf"{_ZH_SOURCES}(?:[中里裡内內]{_ZH_NOT}(?![能得可允少])|{_ZH_NOT}(?:{_ZH_SAY}|足)|[中里裡]?(?:缺[少乏]|找不到))",
+    rf"{_ZH_SOURCES}(?:[中里裡内內]{_ZH_NOT}(?![能得可允少])|{_ZH_NOT}(?:{_ZH_SAY}|足)|[中里裡]?(?:缺[少乏]|[找查]不到|看不出|查[无無]))",
 )
 
 # These could also be facts from a source, so they refuse only where nothing is cited. They open the clause.
@@ -109,21 +113,24 @@ LIKELY = _any_of(
     rf"(?: no|n't (?:any|enough)| not (?:enough|sufficient)| insufficient)|no|not enough|insufficient) {_INFORMATION}"
     r"(?:\W*$| (?:about|on|regarding|for|of|to answer|as to|explaining|indicating"
     r"|(?:(?:is|was|are|were) )?(?:available|provided|found))\b)",
-    r"no (?:relevant )?(?:results|documents|sources) (?:were )?found",
+    r"no (?:relevant |matching )?(?:results|documents|sources|passages|content) (?:(?:were|was) )?(?:found|retrieved)",
+    rf"(?:neither|no) (?:{_GIVEN} )?(?:source|document|passage|excerpt) {_ADVERBS}{_SAY}",
     rf"(?:the|this|that) (?:source|document|text|passage|article|excerpt) {_SILENT}",
     rf"we(?:{_CANNOT} (?:find|answer|determine)| (?:do(?: not|n't) have|have no) {_INFORMATION})",
     r"(?:so )?(?:unable to|can ?not|can't|could(?: not|n't)) (?:answer|find|determine|be (?:determined|answered))",
+    r"(?:found|see) (?:nothing|no (?:mention|information)) (?:about|on|of|relevant)",
     r"(?:unknown|unanswerable|not sure|no idea|not found|n/a)\W*$",
     r"(?:this|that|the|your) (?:question|answer|request|topic) (?:can ?not|can't) be (?:answered|determined|found)",
     r"(?:this|that|the(?: requested)?) information is(?: not|n't) (?:available|provided)",
     r"(?:this|that|your)(?: \w+)?(?: is|'s| falls) (?:outside|beyond|out of) (?:of )?"
     r"(?:my |the scope of (?:my|the provided|what i))",
     rf"{_ZH_START}(?:根[据據].{{0,12}})?{_ZH_CANNOT}(?:[为為向][您你]|直接|[准準][确確]|[从從].{{1,12}}中|根[据據].{{1,12}})?"
-    rf"(?:[回作解]答|(?:提供|[给給]出|找到).{{0,20}}{_ZH_INFORMATION}"
+    rf"(?:[回作解]答|(?:提供|[给給得]出|找到|[获獲]取).{{0,20}}{_ZH_INFORMATION}"
     "|(?:[确確]定|得知|判[断斷])(?!.*(?:不得|不能|[应應须須]|[时時的]$)))",
-    rf"{_ZH_START}(?:{_ZH_NOT}(?:(?:找|查[询詢]?|[检檢搜]索)到|[相有][关關]|足[够夠]|[关關][于於])|[找查]不到)"
+    rf"{_ZH_START}(?:{_ZH_NOT}(?:(?:找|查[询詢]?|[检檢搜]索)到|[相有][关關]|足[够夠]|[关關][于於])|[找查]不到|查[无無])"
     rf".{{0,30}}{_ZH_INFORMATION}(?!的)",
-    rf"{_ZH_START}(?:(?:不知道|不清楚|{_ZH_INFORMATION}不足)\W*$|文[件本章]?中?{_ZH_NOT}提[及到]|.{{0,8}}超出了?我的)",
+    rf"{_ZH_START}(?:(?:不知道|不清楚|{_ZH_INFORMATION}不足)\W*$|.{{0,8}}超出了?我的)",
+    rf"{_ZH_START}[这這该該]?[份篇]?(?:文[件本章]?|原文|材料)[中里裡]?{_ZH_NOT}(?:明[确確])?(?:提[及到]|[说說]明)",
 )
 
 # "The knowledge base does not include old pages [1]" is a cited fact about a product.
@@ -131,6 +138,14 @@ CITED_FACT = re.compile(
     r"(?:the )?(?:documents|knowledge base|search results) do(?:es)?(?: not|n't) (?:include|contain|have|list|cover)"
     rf" (?!{_INFORMATION}|anything|th(?:is|at)\b)"
 )
-# "The documents cover the ferry, but don't give the depth": the second clause borrows the first one's subject.
-ABOUT_SOURCES = _any_of(rf"(?:(?:while|although) )?{_SOURCES}", rf"所?{_ZH_SOURCES}中?(?:只|[仅僅]|主要)")
-SILENT_TOO = _any_of(rf"(?:and )?(?:they |it )?{_SILENT}", _ZH_NOT + _ZH_SAY)
+# "The documents cover the ferry, but don't give the depth": the second clause leans on the first one's subject.
+ABOUT_SOURCES = _any_of(
+    rf"(?:(?:while|although) )?{_SOURCES}",
+    rf"(?:based on|from|given|according to) {_SOURCES}$",
+    rf"所?{_ZH_SOURCES}中?(?:只|[仅僅]|主要)",
+)
+SILENT_TOO = _any_of(
+    rf"(?:and )?(?:they |it )?{_SILENT}",
+    rf"it(?: is|'s) (?:(?:not possible|impossible) to {_TELL}|unclear|not (?:clear|stated|specified))",
+    _ZH_NOT + _ZH_SAY,
+)

@@ -12,7 +12,8 @@ from groundscore_core.reading.view import HIDDEN, MARKER
 _QUOTATION = re.compile(r""""[^"]{1,400}"|“[^“”]{1,400}”|「[^「」]{1,400}」""")
 _REPORTED = re.compile(r"(?:\b(?:said|says|wrote|replied|replies|responds|reads|told \w+)|[说說道称稱示])$")
 _CLAUSE_END = re.compile(
-    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )| (?=and i )", re.IGNORECASE
+    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )| (?=and (?:i |do(?:es)?(?: not|n['’]t) ))",
+    re.IGNORECASE,
 )
 _CONTRAST = re.compile(
     r"(?:(?:but|however|although|though|yet|nevertheless|that said|except that)\b"

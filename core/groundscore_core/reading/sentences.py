@@ -8,9 +8,12 @@ import sentencex
 from groundscore_core.reading.blocks import Span
 from groundscore_core.reading.view import HAN, HIDDEN, MARKER
 
+# A marker before one of these is its sentence's subject: "It is free. [3] says that it has a cafe."
+SAYS = r"(?:also )?(?:says|states|notes|reports|shows|found|mentions|suggests|adds)\b|中?(?:指出|提到(?!.{0,8}[，,]))|(?:[显顯]示|表明)[，：]"
 _STOP = re.compile(
-    r"""(?P<stop>[.!?。！？…][.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
-    r"(?P<markers>(?:[\s,，、\x03]{0,5}\x02[\x02\x03]*+)+[.。]?(?:[”」)）\x03]|\"(?!\w))*)?(?P<space>\s*+)"
+    r"""(?P<stop>(?:[.!?。！？…｡]|．(?!\d))[.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
+    r"(?P<markers>(?:[\s,，、\x03\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]{0,5}"
+    rf"(?!\x02++ ?(?:{SAYS}))\x02[\x02\x03]*+)+[.。]?(?:[”」)）\x03]|\"(?!\w))*)?(?P<space>\s*+)"
 )
 _QUOTED = re.compile(
     r"""“[^“”]{1,400}”|"(?<![\w.]")[^"]{1,400}"|「[^「」]{1,400}」|《[^《》]{1,200}》|\([^()]{1,400}\)|（[^（）]{1,400}）"""

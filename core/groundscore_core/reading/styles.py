@@ -28,8 +28,8 @@ _LOCATOR = r"(?:[,，:] ?(?:(?:pp?\.|pages?|para\.?|section|§) ?[\d.–-]+|第 
 _LOCATORS = re.compile(_LOCATOR, re.IGNORECASE)
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
 _SOURCE_WORD = (
-    "(?:sources?|documents?|docs?|passages?|ref(?:erence)?s?|context|chunk|citations?|cite|webpage"
-    "|[来來]源|[资資]料(?:[来來]源)?|文[档檔件献獻]|[参參]考(?:[资資]料|文[献獻])?|引用|出[处處]|片段)"
+    "(?:sources?|documents?|docs?|passages?|ref(?:erence)?s?|context|chunk|citations?|cite|web(?:page)?"
+    "|[来來]源|[资資]料(?:[来來]源)?|文[档檔件献獻]|[参參]考(?:[资資]料|文[献獻])?|引用|出[处處]|片段|[网網][页頁])"
 )
 _NAME_PREFIX = re.compile(rf"{_SOURCE_WORD} ?(?:id)?[:：] ?|id: ?", re.IGNORECASE)
 _NAME_SEPARATOR = re.compile(r"[,;，；、] ?")
@@ -44,7 +44,7 @@ def _numbers(label: str = "") -> str:
     return rf"{label}(?P<ids>{one}(?: ?(?:[,，、;；&和及–—~～-]|,? ?and) ?(?:{label})?{one}){{0,199}})"
 
 
-def _bracketed(inside: str, opening: str = r"\[【［", closing: str = r"\]】］") -> re.Pattern[str]:
+def _bracketed(inside: str, opening: str = r"\[【［〔", closing: str = r"\]】］〕") -> re.Pattern[str]:
     return re.compile(rf"[{opening}](?:(?<=\[)(\[))? ?{inside} ?\\?[{closing}](?(1)\])", re.IGNORECASE)
 
 
@@ -121,10 +121,11 @@ def _names_in_parentheses(match: re.Match[str], index: SourceIndex) -> list[Targ
     return []
 
 
-_OPEN = ("[", "【", "［")
+_OPEN = ("[", "【", "［", "〔")
 _PARENTHESIS = ("(", "（")
 _DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 _SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{_SOURCE_WORD}[.:：]? ?[#_-]?"
+_SOURCE_TITLE = r"(?:[:：] ?[^\d\s()（）\[\]【】][^()（）\[\]【】\n\x02]{0,80})?"
 
 # Each style hides what it reads from the later ones, so the particular come before the general.
 STYLES = (
@@ -140,6 +141,8 @@ STYLES = (
         _assistants,
     ),
     Style("superscript", ("<sup>",), re.compile(rf"<sup> ?{_numbers()} ?</sup>"), _superscript),
+    Style("superscript", ("^",), re.compile(rf"(?<!\[)\^{_numbers()}\^(?![\w\]])"), _superscript),
+    Style("source", ("<cite>", "<ref>"), re.compile(rf"<(cite|ref)>\[?{_numbers()}\]?</\1>"), _counted_from(1)),
     Style("bracket", _OPEN, _bracketed(_numbers()), _bare_numbers),
     Style("footnote", ("[^",), _bracketed(_numbers(r"\^") + r"\^?"), _counted_from(1)),
     Style("footnote", ("[^",), re.compile(r"\[\^(?!\w-\w)(?P<id>[\w.-]{1,100})\]"), _footnote_name),
@@ -152,7 +155,7 @@ STYLES = (
     Style(
         "source",
         _OPEN + _PARENTHESIS,
-        _bracketed(_numbers(_SOURCE_LABEL), r"\[【［(（", r"\]】］)）"),
+        _bracketed(_numbers(_SOURCE_LABEL) + _SOURCE_TITLE, r"\[【［(（", r"\]】］)）"),
         _counted_from(1),
     ),
     Style("id", _PARENTHESIS, re.compile(r"[(（](?P<names>[^()（）\n\x01-\x03]{1,600})[)）]"), _names_in_parentheses),
