@@ -197,3 +197,30 @@ def test_any_list_of_passages_survives_a_cell(passages, write):
         read(b"\xef\xbb\xbf" + as_csv([["answer", "sources"], ["A", write(passages)]]).encode())[0]["sources"]
         == passages
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps({"columns": list(EXPECTED), "index": [0], "data": [list(EXPECTED.values())]}),
+        json.dumps({"0": EXPECTED}),
+        "問題,回答,參考資料,標準答案\nQ?,A [1].,S,R",
+    ],
+    ids=["pandas split", "pandas index", "Traditional headers"],
+)
+def test_other_shapes_of_table(content):
+    assert read(content) == [EXPECTED]
+
+
+def test_printed_objects_are_passages_and_are_never_run():
+    assert sources_of("[np.str_('a'), np.str_('b')]") == ["a", "b"]
+    assert sources_of("[Document(metadata={}, page_content='a')]") == [{"metadata": {}, "text": "a"}]
+    with pytest.raises(Invalid, match="not valid JSON or Python"):
+        sources_of("[Document(page_content=str(1))]")
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "cp1252", "utf-8"])
+def test_english_with_a_few_curly_quotes_keeps_them(encoding):
+    answer = "The sign at the gate says “free” in large red letters [1]."
+    rows = [["answer", "sources"], *[[answer, "Entry to the park is free."]] * 20]
+    assert read(as_csv(rows).encode(encoding))[-1]["answer"] == answer

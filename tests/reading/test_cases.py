@@ -1,28 +1,39 @@
 import json
 from pathlib import Path
 
-import pytest
-
-from groundscore_schemas.items import Source
-from tests.reading.helpers import read
-
-LINES = Path(__file__).with_name("answers.jsonl").read_text(encoding="utf-8").splitlines()
-CASES = [case for case in map(json.loads, LINES) if case["expect"]["status"] == "scored"]
+CASES = list(map(json.loads, Path(__file__).with_name("answers.jsonl").read_text(encoding="utf-8").splitlines()))
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_case(case):
-    sources = [
-        Source(**{"id": str(number), "numbered": "id" not in source, **source})
-        for number, source in enumerate(case["item"]["sources"], 1)
-    ]
-    reading = read(case["item"]["answer"], sources)
-    groups = [statement.citations for statement in reading.statements if statement.citations]
-    found = {
-        "status": "scored",
-        "cited": [[citation.source_id for citation in group] for group in groups],
-        "hallucinated": sum(citation.source is None for group in [*groups, reading.stray] for citation in group),
-        "sentences": len(reading.statements),
-        "abstained": reading.refusal == "whole",
+def observed(item):
+    groups = [statement["citations"] for statement in item["statements"] if statement["citations"]]
+    citations = [citation for group in [*groups, item.get("stray_citations", [])] for citation in group]
+    return {
+        "status": item["status"],
+        "cited": [[citation["source_id"] for citation in group] for group in groups],
+        "hallucinated": sum(citation["status"] == "unknown_source" for citation in citations),
+        "sentences": len(item["statements"]),
+        "abstained": item["abstained"],
     }
-    assert {key: found[key] for key in case["expect"]} == case["expect"]
+
+
+def test_every_case_reads_as_expected_over_http(api):
+    cases = [case for case in CASES if case["expect"]["status"] == "scored"]
+    items = api.score([case["item"] | {"id": case["id"]} for case in cases])["items"]
+    for case, item in zip(cases, items, strict=True):
+        assert {key: observed(item)[key] for key in case["expect"]} == case["expect"], case["id"]
+        for statement in item["statements"]:
+            assert case["item"]["answer"][statement["start"] : statement["end"]] == statement["text"]
+
+
+def test_malformed_cases_are_refused(api):
+    items = [case["item"] for case in CASES if case["expect"]["status"] == "rejected"]
+    assert {api.post("/v1/runs", json={"items": [item], "judge": "rule"}).status_code for item in items} == {422}
+
+
+def test_an_answer_that_implies_too_many_citations_is_never_scored_in_part(api):
+    items = [{"id": "wide", "answer": "Go [1-200]. " * 60, "sources": ["Go."] * 200}, {"answer": "Go.", "sources": []}]
+    scored = api.score(items)
+    assert [item["status"] for item in scored["items"]] == ["unjudged", "scored"]
+    assert not scored["scorecard"]["complete"]
+    refused = api.post("/v1/preview", json={"items": items})
+    assert (refused.status_code, refused.json()["errors"][0]["location"]) == (422, "item 'wide'")

@@ -213,3 +213,18 @@ def test_the_number_chooses_among_chunks_of_one_page():
 def test_a_numbered_link_keeps_its_url_where_the_source_has_none():
     [citation] = read("It floats [2](https://example.com/a).").statements[0].citations
     assert (citation.source, citation.url) == (1, "https://example.com/a")
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("It is free^1^. It is 2^3^ wide <cite>2</cite>. It is red [web:3].", ["1", "2", "3"]),
+        ("It is free (Source 3: Fares). 国发〔2021〕5号文件规定免费〔2〕。", ["3", "2"]),
+        ("According to Source 2, it is free. According to Document 9, it is not. 根据资料1，它很大。", ["2", "", "1"]),
+        ("It is free [1]. [3] says that it floats. 公园免费。[2]指出园内有温室。", ["1", "3", "", "2"]),
+        ("公園六點開門[1]．門票3．5元[2]．\n\n【參考來源】\n1. 《遊園須知》", ["1", "2"]),
+        ("It is free! 😀[3] It returns the list [1, 2] to you.", ["3", ""]),
+    ],
+)
+def test_markers_in_less_usual_places(answer, expected):
+    assert cited(read(answer)) == expected

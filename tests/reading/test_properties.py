@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from groundscore_schemas import limits
+from groundscore_schemas.errors import TooLarge
 from tests.reading.helpers import cited, named, read
 
 PIECES = [
@@ -100,6 +101,6 @@ def test_work_grows_linearly(unit):
     ],
     ids=["ranges", "paragraph", "spans", "table"],
 )
-def test_implied_citations_are_bounded(answer, settings):
-    reading = read(answer, named(*map(str, range(1, 201))), **settings)
-    assert 200 <= sum(len(statement.citations) for statement in reading.statements) < limits.ITEM_CITATIONS + 1000
+def test_too_many_implied_citations_are_refused(answer, settings):
+    with pytest.raises(TooLarge, match="over 10,000 citations"):
+        read(answer, named(*map(str, range(1, 201))), **settings)

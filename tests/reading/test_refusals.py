@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.reading.helpers import cited, claims, read
@@ -114,3 +116,15 @@ def test_statements_that_are_no_refusals(answer):
 def test_advice_away_from_the_refusal_is_a_statement():
     reading = read("I don't know the price. It opens at six [1]. Check your bag at the door.")
     assert claims(reading) == ["It opens at six.", "Check your bag at the door."]
+
+
+def lines(name):
+    return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+
+
+def test_refusals_as_products_word_them():
+    assert [answer for answer in lines("refusals.txt") if read(answer).refusal != "whole"] == []
+
+
+def test_near_refusals_keep_a_statement():
+    assert [answer for answer in lines("near_refusals.txt") if not read(answer).statements] == []

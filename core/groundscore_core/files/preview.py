@@ -1,11 +1,12 @@
 from collections.abc import Iterable, Iterator
 
 from groundscore_core.files.batch import ITEMS
-from groundscore_core.files.rows import Row
+from groundscore_core.files.rows import Row, invalid
 from groundscore_core.intake import Intake, unknown_field_warnings
 from groundscore_core.reading.answer import read_answer
 from groundscore_core.reading.warnings import reading_warnings
 from groundscore_core.scoring.plan import has_text
+from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
 from groundscore_schemas.preview import (
     Preview,
@@ -49,7 +50,10 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
     counts, sample = PreviewCounts(), list[Item]()
     preview = Preview(counts, {}, [], [])
     for item in items:
-        shown = _shown(item, read_answer(item, options))
+        try:
+            shown = _shown(item, read_answer(item, options))
+        except TooLarge as error:
+            raise invalid(f"item {item.id!r}", error.detail) from error
         _count(counts, shown)
         if limit is None or len(preview.items) < limit:
             preview.items.append(shown)

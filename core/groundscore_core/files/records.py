@@ -13,7 +13,7 @@ from groundscore_core.files.rows import Row, invalid
 from groundscore_core.files.workbook import read_workbook
 
 _SAMPLE_BYTES = 64 * 1024
-_LONG_ASCII = re.compile(rb"([\x01-\x7f]{4})[\x01-\x7f]{16,}([\x01-\x7f]{4})")
+_LONG_ASCII = re.compile(rb"(?<=[\x01-\x7f])[\x01-\x7f]{16,}(?=[\x01-\x7f])")
 _JSON = re.compile(r"(?:(?://|#|```).*+\s*+)*+(?:\{|\[\s*[{\]])")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
 _OTHER_FORMATS = {
@@ -75,9 +75,9 @@ def _as_text(stream: BinaryIO, name: str) -> Iterator[TextIO]:
 
 
 def _sample(stream: BinaryIO) -> bytes:
-    """What chardet is shown of a file of any size. It weighs only the start, so long runs of ASCII are left out."""
+    """What chardet is shown of a file of any size. It weighs only the start, so ASCII and repeats are left out."""
     sample = b""
     while len(sample) <= _SAMPLE_BYTES and (block := stream.read(4 * _SAMPLE_BYTES)):
         if not block.isascii() or 0 in block:
-            sample += _LONG_ASCII.sub(rb"\1\2", block)
+            sample += b"".join(dict.fromkeys(_LONG_ASCII.split(block)))
     return sample

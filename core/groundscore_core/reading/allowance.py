@@ -1,8 +1,9 @@
 from groundscore_schemas import limits
+from groundscore_schemas.errors import TooLarge
 
 
 class Allowance:
-    """Caps the citations that an answer implies without writing them: by ranges, long spans and paragraph scope.
+    """Limits the citations that an answer implies without writing them: by ranges, long spans and paragraph scope.
 
     Without it, a few kilobytes could stand for millions of (statement, source) pairs.
     """
@@ -10,8 +11,10 @@ class Allowance:
     def __init__(self) -> None:
         self._left = limits.ITEM_CITATIONS
 
-    def spend(self, citations: int) -> bool:
-        if citations > self._left:
-            return False
+    def spend(self, citations: int) -> None:
         self._left -= max(citations, 0)
-        return True
+        if self._left < 0:
+            raise TooLarge(
+                f"The answer's ranges, spans, table headers or paragraph scope imply over {limits.ITEM_CITATIONS:,} "
+                "citations. Split it into several items."
+            )

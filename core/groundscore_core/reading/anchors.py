@@ -49,8 +49,7 @@ def attach(statements: list[Statement], anchors: Iterable[Anchor], allowance: Al
         if first >= after:
             loose += anchor.citations
             continue
-        if after - first > 1 and not allowance.spend((after - first - 1) * len(anchor.citations)):
-            first = after - 1
+        allowance.spend((after - first - 1) * len(anchor.citations))
         for statement in statements[first:after]:
             statement.citations += anchor.citations
     return loose
@@ -59,7 +58,8 @@ def attach(statements: list[Statement], anchors: Iterable[Anchor], allowance: Al
 def widen_to_paragraphs(statements: list[Statement], paragraphs: list[int], allowance: Allowance) -> None:
     for at in reversed(range(len(statements) - 1)):
         later = statements[at + 1].citations
-        if not statements[at].citations and paragraphs[at] == paragraphs[at + 1] and allowance.spend(len(later)):
+        if not statements[at].citations and paragraphs[at] == paragraphs[at + 1]:
+            allowance.spend(len(later))
             statements[at].citations = list(later)
 
 

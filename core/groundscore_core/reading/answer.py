@@ -58,7 +58,6 @@ def _cite_rows_from_headers(found: list[tuple[Statement, Block]], anchors: list[
     ends = [anchor.end for anchor in ordered]
     for statement, headers in rows:
         first, after = bisect_right(ends, headers[0][0]), bisect_right(ends, headers[-1][1])
-        if allowance.spend(after - first):
-            for anchor in ordered[first:after]:
-                if allowance.spend(len(anchor.citations) - 1):
-                    statement.citations += anchor.citations
+        for anchor in ordered[first:after]:
+            allowance.spend(len(anchor.citations))
+            statement.citations += anchor.citations

@@ -76,7 +76,7 @@ _ADVICE = re.compile(
     r"(?:check|consult|contact|refer|ask|provid|rephras|clarify|specify|search|look|reach|seek|shar|try"
     r"|(?:visit|find)(?=.*(?:site|page|online|search)))(?:e|ing)?\b"
     r"|(?:(?:如|若)[^，]{1,40}，)?我?[您你]?(?:[请請]|建[议議]|可以?)[您你]?(?:直接|[尝嘗][试試])?"
-    r"(?:查[阅閱询詢看]|[咨諮洽][询詢]|[联聯][系繫絡]|[参參]考|提供|[访訪][问問]|[补補]充|[换換]|前往官|向|通[过過])"
+    r"(?:查[阅閱询詢看]|[咨諮][询詢]|洽|[联聯][系繫絡]|[参參]考|提供|[访訪][问問]|[补補]充|[换換]|前往官|向|通[过過])"
     r"|(?:[让讓]?我[们們])?[换換][个個][话話][题題]"
     r"|i (?:have )?(?:searched|looked|checked|reviewed)[^,]{0,50}$|i can (?:only )?(?:help|assist|answer|try)|i"
     r"(?:'m| am) (?:just |only )?(?:an ai|a language model|not an? )"

@@ -6,7 +6,8 @@ _CONTEXT = 40
 _SURELY_VALUES = re.compile(
     r"(?:\b(?:(?:the|an|closed|open) interval|(?:in|within|to|over) the range(?: of)?|(?:range|scale|interval) of"
     r"|the (?:array|vector|tuple)|shape"
-    r"|(?:returns?|prints?|gives?) (?:the|a) list)|[=∈]|[区區][间間][为為是]?|[范範][围圍][为為是]|[数數][组組]|向量)[:：]? ?$",
+    r"|(?:returns?|prints?|gives?) (?:the|a) list)|[=∈]"
+    r"|[区區][间間][为為是]?|[范範][围圍][为為是]|[数數][组組]|向量)[:：]? ?$",
     re.IGNORECASE,
 )
 _PERHAPS_VALUES = re.compile(

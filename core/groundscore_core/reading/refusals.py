@@ -12,7 +12,8 @@ from groundscore_core.reading.view import HIDDEN, MARKER
 _QUOTATION = re.compile(r""""[^"]{1,400}"|“[^“”]{1,400}”|「[^「」]{1,400}」""")
 _REPORTED = re.compile(r"(?:\b(?:said|says|wrote|replied|replies|responds|reads|told \w+)|[说說道称稱示])$")
 _CLAUSE_END = re.compile(
-    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )| (?=and (?:i |do(?:es)?(?: not|n['’]t) ))",
+    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )"
+    r"| (?=and (?:i |do(?:es)?(?: not|n['’]t) (?:mention|say|specify|state)))",
     re.IGNORECASE,
 )
 _CONTRAST = re.compile(
@@ -20,7 +21,7 @@ _CONTRAST = re.compile(
     r"|但是?|不[过過]|然而|可是)[\s,，]*",
     re.IGNORECASE,
 )
-_CONDITION = ("if ", "when ", "unless ", "where ", "如果", "若", "假如", "一旦")
+_CONDITION = re.compile(r"(?:if|when|unless|where) |如果|若|假如|一旦|[^我是何谁誰]*(?:[时時的]|的[话話])$")
 _CONCESSION = re.compile(r"(?:while|although|(?:even )?though) ")
 _NEW_SUBJECT = re.compile(r"(?:and |because |since |as )?(?:the|it|they|there|this|these|i|you|we|he|she)\b")
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|can|will)\b|^(?:and )?(?:it|they|he|she) ")
@@ -67,7 +68,7 @@ def _refuses(clause: str, cited: bool, about_sources: bool) -> bool:
         return False
     if linking := _CONTRAST.match(clause) or _CONCESSION.match(clause):
         clause = clause[linking.end() :]
-    if clause.startswith(_CONDITION):
+    if _CONDITION.match(clause):
         return False
     if about_sources and phrases.SILENT_TOO.match(clause):
         return True

@@ -9,7 +9,10 @@ from groundscore_core.reading.blocks import Span
 from groundscore_core.reading.view import HAN, HIDDEN, MARKER
 
 # A marker before one of these is its sentence's subject: "It is free. [3] says that it has a cafe."
-SAYS = r"(?:also )?(?:says|states|notes|reports|shows|found|mentions|suggests|adds)\b|中?(?:指出|提到(?!.{0,8}[，,]))|(?:[显顯]示|表明)[，：]"
+SAYS = (
+    r"(?:also )?(?:says|states|notes|reports|shows|found|mentions|suggests|adds)\b"
+    r"|中?(?:指出|提到(?!.{0,8}[，,]))|(?:[显顯]示|表明)[，：]"
+)
 _STOP = re.compile(
     r"""(?P<stop>(?:[.!?。！？…｡]|．(?!\d))[.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
     r"(?P<markers>(?:[\s,，、\x03\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]{0,5}"

@@ -57,13 +57,18 @@ def _targets(ids: str, index: SourceIndex, first: int = 1) -> list[Target]:
         if not 0 <= high - low < len(index.sources) + _RANGE_PAST_SOURCES:
             targets.append(Target(match[0]))
             continue
-        between = range(low + 1, high) if index.allowance.spend(high - low - 1) else ()
-        targets += [Target(str(number), number, first) for number in dict.fromkeys((low, *between, high))]
+        index.allowance.spend(high - low - 1)
+        targets += [Target(str(number), number, first) for number in range(low, high + 1)]
     return targets
 
 
 def _counted_from(first: int) -> Reader:
     return lambda match, index: _targets(match["ids"], index, first)
+
+
+def _known_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    # With no brackets, "according to Document 9" may be the name of a document that is no source.
+    return [target for target in _targets(match["ids"], index) if index.find(target) is not None]
 
 
 def _bare_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
@@ -125,7 +130,10 @@ _OPEN = ("[", "【", "［", "〔")
 _PARENTHESIS = ("(", "（")
 _DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 _SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{_SOURCE_WORD}[.:：]? ?[#_-]?"
-_SOURCE_TITLE = r"(?:[:：] ?[^\d\s()（）\[\]【】][^()（）\[\]【】\n\x02]{0,80})?"
+_SOURCE_TITLE = r"(?:[:：] ?[^\d\s()（）\[\]【】][^()（）\[\]【】:：\n\x02]{0,80})?"
+_ATTRIBUTED = re.compile(
+    rf"(?:(?<=ccording to )|(?<=根[据據])){_numbers(_SOURCE_LABEL)}(?=[,，]|[.。](?!\d))", re.IGNORECASE
+)
 
 # Each style hides what it reads from the later ones, so the particular come before the general.
 STYLES = (
@@ -158,6 +166,7 @@ STYLES = (
         _bracketed(_numbers(_SOURCE_LABEL) + _SOURCE_TITLE, r"\[【［(（", r"\]】］)）"),
         _counted_from(1),
     ),
+    Style("source", ("ccording to ", "根据", "根據"), _ATTRIBUTED, _known_numbers),
     Style("id", _PARENTHESIS, re.compile(r"[(（](?P<names>[^()（）\n\x01-\x03]{1,600})[)）]"), _names_in_parentheses),
     Style(
         "superscript",

@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from groundscore_core.reading.answer import read_answer
+from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
-from groundscore_schemas.reading import Citation, ReadingOptions
+from groundscore_schemas.reading import Citation, Reading, ReadingOptions
 
 _SAMPLE_CHARACTERS = 100_000
 _BASES: tuple[Literal[0, 1] | None, ...] = (None, 1, 0)
@@ -38,15 +39,23 @@ def _affordable(sample: Sequence[Item]) -> list[Item]:
     return items
 
 
+def _reading(item: Item, options: ReadingOptions) -> Reading:
+    try:
+        return read_answer(item, options)
+    except TooLarge:
+        # The item's own result says so, and it must not keep the run from its scorecard.
+        return Reading([])
+
+
 def _citations(item: Item, options: ReadingOptions) -> list[Citation]:
-    reading = read_answer(item, options)
+    reading = _reading(item, options)
     return [*(citation for statement in reading.statements for citation in statement.citations), *reading.stray]
 
 
 def _why_none(sample: list[Item], options: ReadingOptions) -> str:
     if options.markers != "auto" and any(_citations(item, replace(options, markers="auto")) for item in sample):
         return f'The answers have markers, but not in the style "{options.markers}". Set markers to "auto".'
-    if sample and not any(read_answer(item, options).statements for item in sample):
+    if sample and not any(_reading(item, options).statements for item in sample):
         return "The answers are blank or refuse, so there was nothing to cite."
     if sum(bool(_BRACKETED.search(item.answer)) for item in sample) * 2 > len(sample):
         return (

@@ -10,7 +10,7 @@ from groundscore_core.addresses import Network, is_allowed, parse_networks
 if TYPE_CHECKING:
     import aiohttp
 
-__all__ = ["AddressRefused", "Network", "guarded_session", "is_allowed", "parse_networks"]
+__all__ = ["AddressRefused", "guarded_session", "parse_networks"]
 
 
 class AddressRefused(OSError):
