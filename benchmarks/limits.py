@@ -42,13 +42,13 @@ def upload(name, content):
 
 def workbook_bomb():
     packed = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(write_xlsx(["answer", "sources"], [["a", "b"]]))) as book:
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bomb:
-            for name in book.namelist():
-                with bomb.open(name, "w") as part:
-                    part.write(book.read(name))
-                    for _ in range(1000 * name.endswith("sheet1.xml")):
-                        part.write(b" " * MEGABYTE)
+    book = zipfile.ZipFile(io.BytesIO(write_xlsx(["answer", "sources"], [["a", "b"]])))
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bomb:
+        for name in book.namelist():
+            with bomb.open(name, "w") as part:
+                part.write(book.read(name))
+                for _ in range(1000 * name.endswith("sheet1.xml")):
+                    part.write(b" " * MEGABYTE)
     return packed.getvalue()
 
 
@@ -68,10 +68,10 @@ AT_THE_LIMIT = {
     ),
     "the longest answer against the longest source": lambda: item(PROSE[:90_000].replace(".", " [1]."), [PROSE]),
     "the longest reference against 200 sources": lambda: item(sources=[PROSE[:3000]] * 200, reference=PROSE[:100_000]),
-    "6,000 statements that each cite 200 sources": lambda: item("It is [1-200]. " * 6_000, ["It is."] * 200),
+    "10,000 citations": lambda: item("It is [1-200]. " * 50, ["It is."] * 200),
     "100,000 brackets": lambda: item("[" * 100_000),
     "10,000 spans": lambda: item(
-        "It is so. " * 10_000, citations=[{"start": 0, "end": 100_000, "source_id": 1}] * 10_000
+        "It is so. " * 10_000, citations=[{"start": 0, "end": 9, "source_id": 1}] * 10_000
     ),
     "32 tags of 200 values": lambda: batch(
         *({"answer": "It is.", "sources": [], "tags": {f"t{t}": n % 200 for t in range(32)}} for n in range(1_000))

@@ -9,6 +9,7 @@ from datetime import timedelta
 from opentelemetry.trace import SpanKind
 
 from groundscore_core.scoring.assemble import without_verdicts
+from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import RunStatus
@@ -117,7 +118,7 @@ class ChunkWork:
             self._keep(await scorer.score(self._items[position], ledger))
         except (JudgeUnavailable, *_OUTAGES) as error:
             await self._interrupt(error)
-        except JudgeFailed as error:
+        except (JudgeFailed, TooLarge) as error:
             await self._give_up(position, str(error) or "The judge failed.")
         except Exception as error:
             log_failure(f"Scoring position {position} of {self.job.run_id}", error)
