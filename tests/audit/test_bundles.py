@@ -13,14 +13,10 @@ from tests.audit.trail import export, files_of, items, lines_of, ok, pinned, val
 
 
 @pytest.fixture(scope="module")
-def evidence(service, tmp_path_factory):
-    """A signed-off run of a validated judge: its bundle's files and the pinned keys."""
-    with service.new_project() as project:
-        api = project.client()
-        validate_judge(project, tmp_path_factory.mktemp("gold"))
-        run_id = api.score(items())["run"]["id"]
-        ok(api.post("/v1/signoffs", json={"subject": run_id, "name": "Head of quality"}))
-        return files_of(export(api, run=run_id)), pinned(api)
+def evidence(audited):
+    """The bundle's files, and the pinned keys."""
+    _, api, run_id = audited
+    return files_of(export(api, run=run_id)), pinned(api)
 
 
 def outcome(evidence, changes):

@@ -6,7 +6,7 @@ import re
 import asyncpg
 import pytest
 
-from tests.audit.trail import as_superuser, check, export, items, ok, validate_judge, verify
+from tests.audit.trail import as_superuser, check, export, items, ok, verify
 
 AT_2 = "WHERE run_id = '{run}' AND position = 2"
 SIGNOFF = "(SELECT id FROM events WHERE subject = '{run}' AND type = 'signoff.recorded')"
@@ -100,18 +100,6 @@ def edited(service, statement, project_id, run_id):
     finally:
         undo = (f"DELETE FROM {own[t]}; INSERT INTO {t} TABLE saved_{t}; DROP TABLE saved_{t};" for t in tables)
         as_superuser(service, "".join(undo))
-
-
-@pytest.fixture(scope="module")
-def audited(service, tmp_path_factory):
-    with service.new_project() as project:
-        api = project.client()
-        validate_judge(project, tmp_path_factory.mktemp("gold"))
-        run_id = api.score(items())["run"]["id"]
-        ok(api.post("/v1/signoffs", json={"subject": run_id, "name": "Head of quality"}))
-        project.key()
-        assert check(api)["problems"] == []
-        yield project, api, run_id
 
 
 @pytest.mark.parametrize("edit", EDITS)
