@@ -100,6 +100,8 @@ CREATE TABLE gold_versions (
     gold_set_id text COLLATE "C" NOT NULL REFERENCES gold_sets,
     number integer NOT NULL,
     content_hash text NOT NULL,
+    -- Of the pairs' text and labels alone, by which they are known again under another name.
+    labels_hash text NOT NULL,
     guideline_digest bytea,
     labelled_by text NOT NULL,
     contents bytea NOT NULL,
@@ -110,6 +112,7 @@ CREATE TABLE gold_versions (
     created_at timestamptz NOT NULL DEFAULT now(),
     UNIQUE (gold_set_id, number)
 );
+CREATE INDEX ON gold_versions (project_id, labels_hash);
 CALL make_immutable('gold_versions');
 
 -- `origin_id` and `origin_position` name the run's item, or the imported pair, that the text came from.

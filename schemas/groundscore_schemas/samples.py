@@ -213,7 +213,8 @@ class LabelledAnswer(Struct):
 class CorrectionInputs(Struct):
     """With the run's results as of `round`, all that a correction is computed from.
 
-    `excluded` are items that were erased before anyone could label them. The estimate is of the others.
+    `excluded` are items that were erased before anyone could label them, or scored only after the draw. The estimate
+    is of the others.
     """
 
     id: str

@@ -17,6 +17,7 @@ TrustCode = Literal[
     "one_sided_set",
     "incomplete",
     "language_missing",
+    "weak_in_language",
 ]
 LabelledBy = Literal["people", "model"]
 
@@ -49,17 +50,16 @@ class Trust(Struct):
 
 
 class Marks(Struct, frozen=True):
-    """F1 and kappa with every unjudged pair counted as a miss, so that failing to answer cannot earn a pass."""
-
     f1: float
     kappa: float
 
 
 class Measurement(Struct):
-    """The part of a finished meta-evaluation that decides trust.
+    """The part of a finished meta-evaluation that decides trust. Copies of a pair count once.
 
     `marks` is keyed by gold version id: the version measured, and each earlier one whose pairs it still holds in full,
-    taken on those pairs alone.
+    taken on those pairs alone. They count an unjudged pair as a miss, so that failing to answer cannot earn a pass.
+    `ceilings` are the upper ends of the intervals in each language.
     """
 
     meta_evaluation_id: str
@@ -75,4 +75,5 @@ class Measurement(Struct):
     one_sided: bool
     marks: dict[str, Marks]
     languages: dict[str, int]
+    ceilings: dict[str, Marks]
     strata: dict[str, list[str]]

@@ -6,7 +6,7 @@ import pytest
 
 from groundscore_schemas.erasure import ErasureRequest
 from groundscore_store.audit.erasure import erase
-from tests.gold.support import answers, draw, label_all, measure, ok, right_label, scorecard
+from tests.gold.support import answers, draw, import_gold, label_all, measure, ok, right_label, scorecard
 
 
 def strict(task):
@@ -136,6 +136,12 @@ def test_poor_agreement_flags_the_set_even_once_settled(api):
     assert ok(api.post(f"{sample}/freeze", json={"name": "vague"}))["flagged"]
     assert measure(api, "vague")["trust"]["code"] == "flagged_set"
     assert scorecard(api, run_id)["corrected"]["flagged"]
+
+    exported = ok(api.get("/v1/gold-versions/vague/pairs"))["data"]
+    copies = [{**pair["text"], "source": pair["text"]["sources"], "label": pair["label"]} for pair in exported]
+    assert import_gold(api, "renamed", copies)["flagged"]
+    label_all(api, draw(api, run_id, size=10, annotators=1))
+    assert scorecard(api, run_id)["corrected"]["labelled_answers"] == 10
 
 
 def test_hard_cases_are_marked_and_stay_out_of_the_estimate(api):

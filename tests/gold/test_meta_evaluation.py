@@ -96,6 +96,17 @@ def test_correcting_the_labels_of_the_same_pairs_ends_a_failure(api):
     assert measure(api, "support")["trust"]["status"] == "validated"
 
 
+def test_a_models_labels_stay_a_models_when_they_are_imported_again(api):
+    import_gold(api, "drafted", pairs(), labelled_by="model")
+    assert import_gold(api, "drafted", pairs())["number"] == 1
+    renumbered = [{**pair, "id": None} for pair in reversed(pairs())]
+    assert import_gold(api, "renamed", renumbered)["labelled_by"] == "model"
+    assert measure(api, "renamed")["trust"]["code"] == "model_labelled"
+    for name in ("drafted", "renamed"):
+        ok(api.post(f"/v1/gold-sets/{name}/retire", json={"reason": "People have now checked every label."}))
+    assert import_gold(api, "checked", pairs())["labelled_by"] == "people"
+
+
 def test_a_result_is_recorded_though_nobody_asks_for_it(api):
     run_id = api.score(answers(1))["run"]["id"]
     import_gold(api, "support", pairs())

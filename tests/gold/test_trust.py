@@ -13,9 +13,12 @@ LABELS = {"S": Label.SUPPORTED, "N": Label.NOT_SUPPORTED, "?": None}
 GOLD = "S" * 48 + "N" * 12
 
 
-def measured(predicted=GOLD, gold=GOLD, version="a1", language="en", earlier=None, texts=10**6, **row):
+def measured(predicted=GOLD, gold=GOLD, version="a1", language="en", earlier=None, texts=10**6, chinese=(), **row):
+    """Every pair from position `texts` on is a copy of the one before."""
     pairs = [
-        GoldPair(str(n), LABELS[label], False, language, {"risk": "low"}, n, b"%d" % (n % texts))
+        GoldPair(
+            str(n), LABELS[label], False, "zh" if n in chinese else language, {"risk": "low"}, n, b"%d" % min(n, texts)
+        )
         for n, label in enumerate(gold)
     ]
     contents = msgspec.json.encode(contents_of(pairs))
@@ -71,6 +74,26 @@ def test_easy_pairs_cannot_dilute_a_failure():
     diluted = measured("S" * 60 + easy, GOLD + easy, version="a2", earlier={"a1": list(range(60))})
     assert trust(diluted).status == "validated"
     assert trust(measured("S" * 60), diluted).status == "failed"
+
+
+def test_copies_of_an_easy_pair_lift_no_mark_and_cover_no_language():
+    padded = trust(measured("S" * 60 + "N" * 200, GOLD + "N" * 200, texts=60))
+    assert (padded.status, padded.pairs) == ("failed", 61)
+    assert padded.kappa.value < 0.2
+    one_chinese = measured(GOLD + "S" * 20, GOLD + "S" * 20, texts=60, chinese=range(60, 80))
+    assert trust(one_chinese, languages={"zh": 5}).code == "language_missing"
+
+
+def test_asking_for_more_pairs_ends_no_failure():
+    easy = measured(GOLD * 2, GOLD * 2, version="b1")
+    assert trust(measured("S" * 60), easy, bars=Bars(pairs=100)).status == "failed"
+
+
+def test_english_pairs_cannot_carry_a_judge_that_is_poor_in_chinese():
+    mixed = measured(GOLD * 5 + "N" * 40, GOLD * 5 + "SN" * 20, chinese=range(300, 340))
+    assert trust(mixed).status == "validated"
+    assert trust(mixed, languages={"zh": 9, "en": 1}).code == "weak_in_language"
+    assert trust(mixed, measured(version="b1", language="zh"), languages={"zh": 9}).code == "weak_in_language"
 
 
 def test_a_project_sets_its_own_bars():

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 from msgspec import structs
@@ -10,7 +11,7 @@ from groundscore_core.gold.consensus import CODES
 from groundscore_core.gold.probes import control_probes
 from groundscore_core.gold.self_preference import errors_by_family, self_preference
 from groundscore_core.stats import agreement
-from groundscore_core.stats.agreement import Codes, Flags, Statistic, as_metric
+from groundscore_core.stats.agreement import Codes, Statistic, as_metric
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.common import Label
 from groundscore_schemas.gold import GoldPair
@@ -29,23 +30,20 @@ _UNJUDGED = -1
 def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings:
     gold, predicted, clusters = _gold(pairs), _codes(predictions.labels), _clusters(pairs)
     judged = predicted != _UNJUDGED
-
-    def scores(positions: Codes) -> JudgeScores:
-        chosen = positions[judged[positions]]
-        return _scores(gold[chosen] == 0, predicted[chosen] == 0, clusters[chosen])
+    scores = partial(_scores, gold, predicted, clusters)
 
     def sliced(values: Iterable[str | None]) -> dict[str, JudgeScores]:
         groups = defaultdict(list)
         for position, value in enumerate(values):
             if value is not None:
                 groups[value].append(position)
-        return {value: scores(np.array(groups[value])) for value in sorted(groups)}
+        return {value: scores(groups[value]) for value in sorted(groups)}
 
     cells = Counter(zip((pair.label for pair in pairs), predictions.labels, strict=True))
     values = Counter(tag for tag, _ in {entry for pair in pairs for entry in pair.tags.items()})
     families = errors_by_family(pairs, predictions.labels)
     return Findings(
-        **structs.asdict(scores(np.arange(len(pairs)))),
+        **structs.asdict(scores(range(len(pairs)))),
         unjudged=int((~judged).sum()),
         three_label_kappa=as_metric(agreement.cohen_kappa(gold[judged], predicted[judged]), clusters[judged], BASIS),
         confusion={label: {guess: cells[label, guess] for guess in Label} for label in Label},
@@ -60,11 +58,23 @@ def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings
     )
 
 
+def distinct(pairs: Sequence[GoldPair], positions: Iterable[int]) -> list[int]:
+    """Without the copies, which would let one easy pair outweigh many hard ones."""
+    first: dict[tuple[bytes, Label], int] = {}
+    for at in positions:
+        first.setdefault((pairs[at].digest, pairs[at].label), at)
+    return list(first.values())
+
+
+def scores_at(pairs: Sequence[GoldPair], predictions: Predictions, positions: Sequence[int]) -> JudgeScores:
+    return _scores(_gold(pairs), _codes(predictions.labels), _clusters(pairs), positions)
+
+
 def marks_of(pairs: Sequence[GoldPair], predictions: Predictions, version_id: str) -> dict[str, Marks]:
     """On the whole version and, so that added easy pairs can't dilute a failure, on each earlier version's pairs."""
     gold, predicted = _gold(pairs) == 0, _codes(predictions.labels)
     supported = np.where(predicted == _UNJUDGED, ~gold, predicted == 0)
-    parts = {**predictions.earlier, version_id: list(range(len(pairs)))}
+    parts = {name: distinct(pairs, at) for name, at in {**predictions.earlier, version_id: range(len(pairs))}.items()}
     return {
         version: Marks(
             _value(agreement.f1(gold[positions], supported[positions])),
@@ -89,10 +99,13 @@ def differences(
     return found
 
 
-def _scores(gold: Flags, predicted: Flags, clusters: Codes) -> JudgeScores:
+def _scores(gold: Codes, predicted: Codes, clusters: Codes, positions: Sequence[int]) -> JudgeScores:
+    chosen = np.array(positions, dtype=np.intp)
+    chosen = chosen[predicted[chosen] != _UNJUDGED]
+    truth, guess = gold[chosen] == 0, predicted[chosen] == 0
     statistics = {**_COMPARED, "precision": agreement.precision, "recall": agreement.recall}
-    metrics = {name: as_metric(statistic(gold, predicted), clusters, BASIS) for name, statistic in statistics.items()}
-    return JudgeScores(judged=len(gold), **metrics)
+    metrics = {name: as_metric(each(truth, guess), clusters[chosen], BASIS) for name, each in statistics.items()}
+    return JudgeScores(judged=len(chosen), **metrics)
 
 
 def _worst(gold: Codes, predicted: Codes, probabilities: Sequence[float | None]) -> list[int]:

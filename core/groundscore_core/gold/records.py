@@ -5,11 +5,11 @@ from typing import Any, Protocol
 
 import msgspec
 
-from groundscore_core.gold.measure import findings_of, marks_of
+from groundscore_core.gold.measure import distinct, findings_of, marks_of, scores_at
 from groundscore_schemas.common import Label
 from groundscore_schemas.gold import GoldContents, GoldPair
-from groundscore_schemas.meta import Findings, Predictions
-from groundscore_schemas.trust import Measurement
+from groundscore_schemas.meta import Findings, JudgeScores, Predictions
+from groundscore_schemas.trust import Marks, Measurement
 
 _TAGS = msgspec.json.Decoder(dict[str, str])
 
@@ -34,9 +34,14 @@ def evaluate(
     evaluation_id: str, gold_set: str, version: StoredRow, pairs: Sequence[GoldPair], predictions: Predictions
 ) -> tuple[Findings, Measurement]:
     """A meta-evaluation's stored result. `version` is the row of `gold_versions`."""
-    findings = findings_of(pairs, predictions)
     contents = msgspec.json.decode(version["contents"], type=GoldContents)
-    return findings, Measurement(
+    once = distinct(pairs, range(len(pairs)))
+    overall = scores_at(pairs, predictions, once)
+    by_language = {
+        language: scores_at(pairs, predictions, [at for at in once if pairs[at].language == language])
+        for language in contents.languages
+    }
+    return findings_of(pairs, predictions), Measurement(
         meta_evaluation_id=evaluation_id,
         gold_set=gold_set,
         gold_version=version["number"],
@@ -44,11 +49,16 @@ def evaluate(
         labelled_by=version["labelled_by"],
         flagged=version["flagged"],
         pairs=contents.distinct_pairs,
-        unjudged=findings.unjudged,
-        f1=findings.f1,
-        kappa=findings.kappa,
+        unjudged=len(once) - overall.judged,
+        f1=overall.f1,
+        kappa=overall.kappa,
         one_sided=contents.labels[Label.SUPPORTED] in (0, contents.pairs),
         marks=marks_of(pairs, predictions, version["id"]),
-        languages=contents.languages,
+        languages={language: scores.judged for language, scores in by_language.items()},
+        ceilings={language: _ceiling(scores) for language, scores in by_language.items()},
         strata={tag: list(values) for tag, values in contents.strata.items()},
     )
+
+
+def _ceiling(scores: JudgeScores) -> Marks:
+    return Marks(*(1.0 if metric.high is None else metric.high for metric in (scores.f1, scores.kappa)))

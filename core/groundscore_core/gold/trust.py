@@ -24,39 +24,37 @@ def decide_trust(
     """`history` is oldest first, without retired sets. `languages` and `strata` describe the run."""
     if not history:
         return NEVER_MEASURED
-    failures: dict[str, Measurement] = {}
-    passes: dict[str, Measurement] = {}
-    for measured in history:
-        status = verdict_of(measured, bars).status
-        if status == "failed":
-            failures[measured.gold_version_id] = measured
-        elif status == "validated":
-            passes[measured.gold_version_id] = measured
-            for version_id, marks in measured.marks.items():
-                if _clears(marks, bars):
-                    failures.pop(version_id, None)
-
+    failures, passes = _standing(history, bars)
     if failures:
-        chosen = next(reversed(failures.values()))
+        chosen = failures[-1]
     elif passes:
-        chosen = min(reversed(passes.values()), key=lambda each: _distance(each, languages, strata))
+        chosen = min(reversed(passes), key=lambda each: _distance(each, languages, strata))
     else:
         chosen = history[-1]
-    missing = _missing_languages([*passes.values(), chosen], languages)
+    missing = _missing_languages([*passes, chosen], languages)
     trust = replace(verdict_of(chosen, bars), missing_strata=_missing_strata(chosen, strata), missing_languages=missing)
-    if (
-        trust.status == "validated"
-        and missing
-        and 2 * sum(languages[each] for each in missing) >= sum(languages.values())
-    ):
-        names = " and ".join(_LANGUAGE_NAMES.get(each, each) for each in missing)
+    if trust.status != "validated":
+        return trust
+    if _largely_in(missing, languages):
         return replace(
             trust,
             status="unvalidated",
             code="language_missing",
-            reason=f"The judge passed on {_title(chosen)}, but this run is largely in {names}, which that set lacks.",
-            next_step=f"Label a sample of this run, or pairs in {names}, and measure the judge on those.",
+            reason=f"The judge passed on {_title(chosen)}, but this run is largely in {_names(missing)}, which that "
+            "set lacks.",
+            next_step=f"Label a sample of this run, or pairs in {_names(missing)}, and measure the judge on those.",
         )
+    for measured in {each.gold_set: each for each in passes}.values():
+        if _largely_in(weak := _weak_languages(measured, bars, languages), languages):
+            return replace(
+                verdict_of(measured, bars),
+                status="unvalidated",
+                code="weak_in_language",
+                reason=f"The judge passed on {_title(measured)} as a whole, but clearly missed the bars on its pairs "
+                f"in {_names(weak)}, which this run is largely in.",
+                next_step=f"Use a judge that does better in {_names(weak)}.",
+                missing_strata=_missing_strata(measured, strata),
+            )
     return trust
 
 
@@ -79,6 +77,22 @@ def verdict_of(measured: Measurement, bars: Bars) -> Trust:
     )
 
 
+def _standing(history: Sequence[Measurement], bars: Bars) -> tuple[list[Measurement], list[Measurement]]:
+    """The failures that no later pass has ended, and the passes: the last of each on a gold version."""
+    failures: dict[str, Measurement] = {}
+    passes: dict[str, Measurement] = {}
+    for measured in history:
+        status = verdict_of(measured, bars).status
+        if status == "failed":
+            failures[measured.gold_version_id] = measured
+        elif status == "validated":
+            passes[measured.gold_version_id] = measured
+            for version_id, marks in measured.marks.items():
+                if _clears(marks, bars):
+                    failures.pop(version_id, None)
+    return list(failures.values()), list(passes.values())
+
+
 _Finding = tuple[TrustStatus, TrustCode, str, str | None]
 
 
@@ -91,7 +105,8 @@ def _unfit(measured: Measurement, bars: Bars) -> _Finding | None:
     if measured.flagged:
         reason = f"The annotators of {title} agreed too little with each other (kappa under 0.6)."
         return "unvalidated", "flagged_set", reason, "Improve the guideline, label again, and measure the judge anew."
-    if measured.pairs < bars.pairs:
+    failure_stands = measured.pairs >= _pairs_to_fail(bars) and _against_bars(measured, bars)[0] == "failed"
+    if measured.pairs < bars.pairs and not failure_stands:
         reason = f"The judge was measured on {measured.pairs} distinct pairs of {title}; {bars.pairs} are needed."
         step = f"Measure it on at least {bars.pairs - measured.pairs} more labelled pairs."
         return "unvalidated", "too_few_pairs", reason, step
@@ -108,12 +123,17 @@ def _against_bars(measured: Measurement, bars: Bars) -> _Finding:
     figures = f"F1 {judged.f1:.3f} and kappa {judged.kappa:.3f} on {measured.pairs} pairs of {_title(measured)}"
     if _clears(measured.marks[measured.gold_version_id], bars):
         return "validated", "passed", f"The judge reached {figures}, labelled by people.", None
-    if _clears(judged, bars) or (measured.unjudged and measured.pairs - measured.unjudged < bars.pairs):
+    if _clears(judged, bars) or (measured.unjudged and measured.pairs - measured.unjudged < _pairs_to_fail(bars)):
         reason = f"{measured.unjudged} pairs of {_title(measured)} went unjudged, enough to change the outcome."
         return "unvalidated", "incomplete", reason, "Mend what kept them from being judged, and measure again."
     reason = f"The judge reached {figures}; it needs F1 {bars.f1:g} and kappa {bars.kappa:g}."
     step = "Use a better judge. The failure stands until this one passes on those pairs, or an admin retires the set."
     return "failed", "below_bars", reason, step
+
+
+def _pairs_to_fail(bars: Bars) -> int:
+    """Asking for more pairs than usual must not end a failure."""
+    return min(bars.pairs, Bars().pairs)
 
 
 def _clears(marks: Marks, bars: Bars) -> bool:
@@ -134,6 +154,20 @@ def _distance(
 def _missing_languages(sets: Sequence[Measurement], languages: Mapping[str, int]) -> list[str]:
     covered = {language for each in sets for language, pairs in each.languages.items() if pairs >= LANGUAGE_PAIRS}
     return sorted(language for language, items in languages.items() if items and language not in covered)
+
+
+def _weak_languages(measured: Measurement, bars: Bars, languages: Mapping[str, int]) -> list[str]:
+    """The run's languages in which even the top of an interval is under its bar."""
+    tested = (each for each, pairs in measured.languages.items() if pairs >= LANGUAGE_PAIRS and languages.get(each))
+    return [language for language in tested if not _clears(measured.ceilings[language], bars)]
+
+
+def _largely_in(some: Sequence[str], languages: Mapping[str, int]) -> bool:
+    return bool(some) and 2 * sum(languages[each] for each in some) >= sum(languages.values())
+
+
+def _names(languages: Sequence[str]) -> str:
+    return " and ".join(_LANGUAGE_NAMES[each] for each in languages)
 
 
 def _missing_strata(measured: Measurement, strata: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:

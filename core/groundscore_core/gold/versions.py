@@ -37,13 +37,15 @@ class Draft:
     sample_id: str | None = None
 
 
-def content_hash(guideline: str | None, labelled_by: LabelledBy, pairs: Iterable[tuple[GoldPair, bytes]]) -> str:
-    """Over each pair with the JSON of its text. The same content has the same hash in any project."""
-    digest = hashlib.sha256(msgspec.json.encode([guideline, labelled_by]) + b"\n")
-    for pair, text in pairs:
-        line = [pair.id, pair.label, pair.hard, pair.tags, pair.cluster, hashlib.sha256(text).hexdigest()]
-        digest.update(msgspec.json.encode(line, order="sorted") + b"\n")
-    return digest.hexdigest()
+def content_hash(guideline: str | None, labelled_by: LabelledBy, pairs: Iterable[tuple[GoldPair, str]]) -> str:
+    """Over each pair with the SHA-256 of its text. The same content has the same hash in any project."""
+    lines = [[pair.id, pair.label, pair.hard, pair.tags, pair.cluster, text] for pair, text in pairs]
+    return hashlib.sha256(msgspec.json.encode([guideline, labelled_by, lines], order="sorted")).hexdigest()
+
+
+def labels_hash(pairs: Iterable[tuple[GoldPair, str]]) -> str:
+    """The same for the same labels on the same texts, whatever their order, ids, tags or copies."""
+    return hashlib.sha256(msgspec.json.encode(sorted({(text, pair.label) for pair, text in pairs}))).hexdigest()
 
 
 def contents_of(pairs: Sequence[GoldPair]) -> GoldContents:
@@ -61,7 +63,7 @@ def contents_of(pairs: Sequence[GoldPair]) -> GoldContents:
     )
 
 
-def locate(earlier: Sequence[GoldPair], later: Sequence[GoldPair]) -> list[int | None]:
+def _locate(earlier: Sequence[GoldPair], later: Sequence[GoldPair]) -> list[int | None]:
     """The position among `later` of each earlier pair, by its text."""
     places: dict[bytes, deque[int]] = defaultdict(deque)
     for position, pair in enumerate(later):
@@ -70,7 +72,7 @@ def locate(earlier: Sequence[GoldPair], later: Sequence[GoldPair]) -> list[int |
 
 
 def diff(before: GoldVersion, old: Sequence[GoldPair], after: GoldVersion, new: Sequence[GoldPair]) -> GoldDiff:
-    places = locate(old, new)
+    places = _locate(old, new)
     matched = [(pair, None if at is None else new[at]) for pair, at in zip(old, places, strict=True)]
     changed = [LabelChange(now.id, was.label, now.label) for was, now in matched if now and now.label != was.label]
     kept = set(places) - {None}

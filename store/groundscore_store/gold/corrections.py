@@ -14,24 +14,39 @@ from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Queryable, new_id
 from groundscore_store.events import record_event
-from groundscore_store.gold.population import load_population
+from groundscore_store.gold.population import load_population, outgrown, scored_between
 from groundscore_store.gold.samples import SampleState, sample_row, state_of
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import add_revision, lock_scorecard
 from groundscore_store.threads import off_loop
 
+# The share of a sample that may be erased unlabelled. Beyond it, what was labelled first is no random sample.
+_MOST_LOST = 0.2
+
 
 async def publish_correction(conn: Connection, caller: Caller, sample: asyncpg.Record) -> None:
-    """Add a corrected revision, unless the labels are unfinished, unchanged, or fewer than the last one had."""
-    inputs = await _inputs(conn, sample)
-    if inputs is None:
-        return
-    run_id = sample["run_id"]
+    """Add a corrected revision, unless the labels are unfinished or unchanged, or the last one had better."""
+    if inputs := await _inputs(conn, sample):
+        await _publish(conn, caller, sample["run_id"], inputs)
+
+
+async def carry_correction(conn: Connection, caller: Caller, run_id: str) -> None:
+    """Correct the revision that a retry made with the labels that corrected the one before."""
+    if last := await conn.fetchval("SELECT inputs FROM corrections WHERE run_id = $1 ORDER BY id DESC LIMIT 1", run_id):
+        inputs = msgspec.json.decode(last, type=CorrectionInputs)
+        await _publish(conn, caller, run_id, replace(inputs, id=new_id("cor")))
+
+
+async def _publish(conn: Connection, caller: Caller, run_id: str, inputs: CorrectionInputs) -> None:
     scorecard = await lock_scorecard(conn, run_id)
+    late = await scored_between(conn, run_id, inputs.round, scorecard.round)
+    if outgrown(late, scorecard.counts.scored):
+        return
+    inputs.excluded = sorted({*inputs.excluded, *late})
     corrected = await _corrected(conn, run_id, inputs)
     if shown := scorecard.corrected:
-        smaller = shown.sample_ids[0] != sample["line"] and corrected.labelled_answers < shown.labelled_answers
-        if smaller or replace(shown, id=corrected.id) == corrected:
+        worse = shown.sample_ids[0] != corrected.sample_ids[0] and _merit(corrected) < _merit(shown)
+        if worse or replace(shown, id=corrected.id) == corrected:
             return
     await conn.execute(
         "INSERT INTO corrections VALUES ($1, $2, $3, $4, $5)",
@@ -55,8 +70,12 @@ async def get_correction(db: Queryable, caller: Caller, sample_id: str, width: f
             return await _corrected(db, sample["run_id"], asked)
     raise Conflict(
         "This sample has corrected no scorecard. That needs people's final, settled labels on all its random answers, "
-        "and no larger sample of the run."
+        "few of them erased, no larger sample of the run, and no retry that has since scored over 5% of the run."
     )
+
+
+def _merit(corrected: Corrected) -> tuple[bool, int]:
+    return not corrected.flagged, corrected.labelled_answers
 
 
 async def _inputs(db: Queryable, sample: asyncpg.Record) -> CorrectionInputs | None:
@@ -86,7 +105,8 @@ def _random_answers(state: SampleState) -> list[LabelledAnswer] | None:
         else:
             unfinished.add(task.position)
     drawn = [item for item in state.items if item.probability is not None]
-    if any(item.position in unfinished and item.position not in state.erased for item in drawn):
+    lacking = unfinished.intersection(item.position for item in drawn)
+    if not lacking <= state.erased or len(lacking) > _MOST_LOST * len(drawn):
         return None
     return [
         LabelledAnswer(item.position, item.readable, labels[item.position])

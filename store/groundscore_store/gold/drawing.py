@@ -16,7 +16,7 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, lock, new_id, transaction
 from groundscore_store.events import record_event
-from groundscore_store.gold.population import Answer, erased_among, load_population
+from groundscore_store.gold.population import Answer, erased_among, load_population, outgrown, scored_between
 from groundscore_store.gold.samples import get_sample, items_of, sample_row
 from groundscore_store.gold.words import put_words
 from groundscore_store.idempotency import Idempotency, earlier_subject
@@ -40,6 +40,8 @@ async def draw_sample(
         line = await _line_to_extend(conn, project_id, request)
         parent = line[-1] if line else None
         round_ = parent["round"] if parent else run.round
+        if outgrown(await scored_between(conn, run.id, round_, run.round), run.counts.scored):
+            raise Conflict("A retry has scored over 5% of the run since that sample was drawn. Draw a new one.")
         strata = msgspec.json.decode(parent["strata"]) if parent else list(dict.fromkeys(request.strata))
         seed = secrets.randbelow(2**32) if request.seed is None else request.seed
 

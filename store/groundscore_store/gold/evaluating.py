@@ -10,7 +10,6 @@ from groundscore_core.gold.controls import PROBED_PAIRS, controls_of, has_room
 from groundscore_core.gold.records import evaluate, pair_of
 from groundscore_core.gold.sampling import shuffled
 from groundscore_core.gold.self_preference import family_of
-from groundscore_core.gold.versions import locate
 from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import GoldPair, PairText
@@ -195,8 +194,11 @@ async def _earlier_versions(db: Queryable, version: asyncpg.Record, pairs: Seque
         version["gold_set_id"],
         version["number"],
     )
-    places = {version_id: locate(await load_pairs(db, version_id), pairs) for (version_id,) in used}
-    return {name: [at for at in found if at is not None] for name, found in places.items() if None not in found}
+    held, places = {pair.digest for pair in pairs}, {}
+    for (version_id,) in used:
+        if (digests := {pair.digest for pair in await load_pairs(db, version_id)}) <= held:
+            places[version_id] = [at for at, pair in enumerate(pairs) if pair.digest in digests]
+    return places
 
 
 async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_Judged]) -> MetaCost:

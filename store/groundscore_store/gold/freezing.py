@@ -1,5 +1,6 @@
 """Making a gold version."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from groundscore_core.gold.records import pair_of
-from groundscore_core.gold.versions import Draft, NewPair, content_hash, contents_of
+from groundscore_core.gold.versions import Draft, NewPair, content_hash, contents_of, labels_hash
 from groundscore_core.language import language_of
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.gold import GOLD_PAIRS, GoldPair, GoldVersion
@@ -38,22 +39,24 @@ async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
         base = latest if draft.append else None
         entries = await _entries(conn, project_id, set_id, version_id, base, draft.pairs)
         guideline = draft.guideline or (base.guideline if base else None)
-        labelled_by: LabelledBy = "model" if base and base.labelled_by == "model" else draft.labelled_by
-        flagged = bool((base and base.flagged) or (draft.agreement and draft.agreement.flagged))
-        digest = content_hash(guideline, labelled_by, ((entry.pair, entry.body) for entry in entries))
+        hashed = [(entry.pair, hashlib.sha256(entry.body).hexdigest()) for entry in entries]
+        labels = labels_hash(hashed)
+        labelled_by, flagged = await _standing(conn, project_id, draft, base, labels)
+        digest = content_hash(guideline, labelled_by, hashed)
         if all(entry.pair.digest for entry in entries):
-            query = "SELECT max(id) FROM gold_versions WHERE gold_set_id = $1 AND content_hash = $2 AND flagged >= $3"
+            query = "SELECT max(id) FROM gold_versions WHERE gold_set_id = $1 AND content_hash = $2 AND flagged = $3"
             if same := await conn.fetchval(query, set_id, digest, flagged):
                 return await find_version(conn, project_id, same)
 
         pairs = await _add_pairs(conn, project_id, version_id, entries)
         await conn.execute(
-            "INSERT INTO gold_versions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+            "INSERT INTO gold_versions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
             version_id,
             project_id,
             set_id,
             latest.number + 1 if latest else 1,
             digest,
+            labels,
             await put_words(conn, project_id, guideline, new_id("txt")),
             labelled_by,
             msgspec.json.encode(contents_of(pairs)),
@@ -69,6 +72,25 @@ async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
         about = {"gold_set": set_id, "sample": draft.sample_id, "content_hash": digest}
         await record_event(conn, caller, "gold.frozen", version_id, rows=rows, **about)
         return await find_version(conn, project_id, version_id)
+
+
+async def _standing(
+    conn: Connection, project_id: str, draft: Draft, base: GoldVersion | None, labels: str
+) -> tuple[LabelledBy, bool]:
+    """Who labelled the version, and whether it is flagged. Importing the same labels again improves neither."""
+    faults = [(draft.labelled_by == "model", bool(draft.agreement and draft.agreement.flagged))]
+    if base:
+        faults.append((base.labelled_by == "model", base.flagged))
+    if draft.sample_id is None:
+        query = """
+            SELECT labelled_by = 'model', flagged FROM gold_versions WHERE project_id = $1 AND labels_hash = $2
+                AND gold_set_id NOT IN (SELECT gold_set_id FROM gold_retirements)
+        """
+        earlier = [(by_model, flagged) for by_model, flagged in await conn.fetch(query, project_id, labels)]
+        if (False, False) not in earlier:
+            faults += earlier
+    by_model, flagged = map(any, zip(*faults, strict=True))
+    return "model" if by_model else "people", flagged
 
 
 async def _open_set(conn: Connection, caller: Caller, name: str) -> tuple[str, GoldVersion | None]:

@@ -1,5 +1,6 @@
 """The answers of a run that a sample is drawn from, and stands for."""
 
+from collections.abc import Sized
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +36,17 @@ async def load_population(db: Queryable, run_id: str, round_: int) -> list[Answe
         for position, item_id, tags, *counts in rows
     )
     return [answer for answer in answers if in_population(answer.counts)]
+
+
+async def scored_between(db: Queryable, run_id: str, drawn: int, now: int) -> list[int]:
+    """The items that a retry scored after the round that a sample was drawn from. They had no chance to be in it."""
+    query = "SELECT position FROM results WHERE run_id = $1 AND round > $2 AND round <= $3 AND scored"
+    return [position for (position,) in await db.fetch(query, run_id, drawn, now)] if now > drawn else []
+
+
+def outgrown(late: Sized, scored: int) -> bool:
+    """Whether so many items came late that the sample no longer speaks for the run."""
+    return len(late) > 0.05 * scored
 
 
 async def erased_among(db: Queryable, run_id: str, positions: list[int]) -> set[int]:
