@@ -3,11 +3,14 @@ import pytest
 from groundscore_schemas.erasure import ErasureRequest
 from groundscore_store.audit.erasure import erase
 from tests.gold.support import answers, draw, label_all, ok, right_label, scorecard
+from tests.support.mock_provider import user_message, verdicts_by_overlap
 
 
 def run_with_unjudged(api, provider, items, unjudged):
-    provider.script.extend(["refusal"] * unjudged)
+    garbled = [f"district {number} " for number in range(unjudged)]
+    provider.reply = lambda body: "?" if any(map(user_message(body).count, garbled)) else verdicts_by_overlap(body)
     run = api.score(answers(items), "openai:gpt-6-luna")["run"]
+    provider.reply = verdicts_by_overlap
     assert run["counts"]["unjudged"] == unjudged
     return run["id"]
 

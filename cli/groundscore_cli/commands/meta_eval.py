@@ -15,7 +15,7 @@ from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE, Failure
 from groundscore_cli.gold_files import import_body, import_options
 from groundscore_cli.gold_view import print_report
 from groundscore_cli.output import json_option, print_json, printable
-from groundscore_cli.scoring import wait_for
+from groundscore_cli.scoring import fetch_models, wait_for
 from groundscore_schemas.gold import GoldVersion
 from groundscore_schemas.meta import MetaEvaluation, MetaReport
 from groundscore_schemas.runs import Run
@@ -47,6 +47,7 @@ def meta_eval(
     body = file and import_body(file, **importing)
     with connect() as api:
         gold = gold or api.post("/v1/gold-versions", body, GoldVersion).id
+        fetch_models(api, judge)
         request = {"gold": gold, "judge": judge, "probes": probes, "cache": cache, "budget_usd": budget}
         started = api.request("POST", "/v1/meta-evaluations", request, idempotent=True)
         evaluation = _wait_for(api, msgspec.json.decode(started.content, type=MetaEvaluation))

@@ -15,6 +15,7 @@ from groundscore_schemas.gold import GOLD_PAIRS, GoldImport, PairText, Passage, 
 
 _decode_pair: Callable[[bytes | Raw], PostedGoldPair] = msgspec.json.Decoder(PostedGoldPair).decode
 _FAULTS_SHOWN = 100
+_HARMLESS_ENTRIES = 500_000
 
 
 def _in_request(index: int, path: str) -> str:
@@ -22,7 +23,7 @@ def _in_request(index: int, path: str) -> str:
 
 
 def read_import(body: bytes) -> Draft:
-    _refuse_long_list(decode(body, dict[str, Raw]), "pairs", GOLD_PAIRS)
+    _refuse_long_list(body, "pairs", GOLD_PAIRS)
     request = decode(body, GoldImport[Raw])
     return Draft(request.name, admit_pairs(request.pairs), request.guideline, request.labelled_by, request.append)
 
@@ -57,17 +58,20 @@ def admit_pairs(
 
 
 def _decoded(entry: Raw | dict[str, Any]) -> PostedGoldPair:
-    raw = msgspec.json.encode(entry) if isinstance(entry, dict) else entry
-    if len(raw) > limits.SOURCE_CHARACTERS:
-        _refuse_long_list(decode(raw, dict[str, Raw]), "source", limits.ITEM_SOURCES)
-    return _decode_pair(raw)
+    if isinstance(entry, dict):
+        # By way of JSON, so that half a surrogate pair is refused here, where its row can be named.
+        return _decode_pair(msgspec.json.encode(entry))
+    if len(entry) > _HARMLESS_ENTRIES:
+        _refuse_long_list(bytes(entry), "source", limits.ITEM_SOURCES)
+    return _decode_pair(entry)
 
 
-def _refuse_long_list(fields: dict[str, Raw], name: str, limit: int) -> None:
+def _refuse_long_list(record: bytes, name: str, limit: int) -> None:
     """msgspec checks a list's length only after building it, which for millions of entries takes gigabytes."""
-    raw = memoryview(fields.get(name, Raw()))
-    if len(raw) > 1_000_000 and bytes(raw[:1]) == b"[" and len(first_elements(fields[name], limit + 1)) > limit:
-        raise TooLarge(f"`{name}` may hold at most {limit:,} entries.")
+    if record.count(b",") > _HARMLESS_ENTRIES:
+        field = decode(record, dict[str, Raw]).get(name, Raw())
+        if bytes(memoryview(field)[:1]) == b"[" and len(first_elements(field, limit + 1)) > limit:
+            raise TooLarge(f"`{name}` may hold at most {limit:,} entries.")
 
 
 def _pair(posted: PostedGoldPair, number: str) -> NewPair:

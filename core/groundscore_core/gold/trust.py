@@ -101,7 +101,8 @@ def _unfit(measured: Measurement, bars: Bars) -> _Finding | None:
     title = _title(measured)
     if measured.labelled_by != "people":
         reason = f"The judge was measured on {title}, which a model labelled."
-        return "unvalidated", "model_labelled", reason, "Measure it on pairs labelled by people."
+        step = "Measure it on pairs labelled by people. The same labels stay a model's until an admin retires the set."
+        return "unvalidated", "model_labelled", reason, step
     if measured.flagged:
         reason = f"The annotators of {title} agreed too little with each other (kappa under 0.6)."
         return "unvalidated", "flagged_set", reason, "Improve the guideline, label again, and measure the judge anew."
