@@ -13,6 +13,7 @@ from groundscore_schemas.scorecards import Counts
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, transaction, try_lock
 from groundscore_store.events import record_event
+from groundscore_store.gold.corrections import carry_correction
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.items import load_items
 from groundscore_store.runs.records import get_run, run_from
@@ -107,6 +108,8 @@ async def finish_run(db: Pool, run_id: str) -> None:
         scorecard = await build_scorecard(conn, caller.project_id, run, leaves)
         scorecard.warnings = list(dict.fromkeys(run.warnings + await _reading_warnings(conn, run, scorecard.counts)))
         await add_revision(conn, caller, scorecard, "run_finished", leaves.root())
+        if run.round > 1:
+            await carry_correction(conn, caller, run_id)
         failure = await _failure(conn, run)
         changes = """
             status = CASE WHEN status = 'cancelled' THEN status ELSE $2 END,
