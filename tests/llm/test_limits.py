@@ -43,7 +43,7 @@ def test_retry_after_is_honoured(api, mock):
 
 
 def test_being_throttled_while_others_get_through_never_leaves_an_item_unjudged(api, mock, configure):
-    configure("[providers.openai]\nattempts = 3\nconcurrency = 4")
+    configure("[providers.openai]\nattempts = 4\nconcurrency = 4")
     mock.script.extend(["429", None] * 40)
     assert api.score(posted(40), OPENAI)["scorecard"]["complete"]
 

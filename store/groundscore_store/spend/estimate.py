@@ -64,7 +64,7 @@ async def estimate_run(
         estimate.usd = None
         estimate.notes += [f"{name} has no known price. Give it one in GROUNDSCORE_PROVIDERS." for name in unpriced]
         return estimate
-    estimate.usd = sum((call.usd or 0 for call in calls), Decimal(0))
+    estimate.usd = sum((call.usd or Decimal(0) for call in calls), Decimal(0))
     if isinstance(judge.spec, CascadeSpec):
         estimate.least_usd = sum(((call.usd or 0) * call.model.least_share for call in calls), Decimal(0))
     return estimate

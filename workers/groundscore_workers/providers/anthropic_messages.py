@@ -100,7 +100,7 @@ class AnthropicMessages:
         message = msgspec.json.decode(body, type=_Message)
         content = "".join(block.text for block in message.content or [] if block.type == "text")
         outcome = _FAILED_STOPS.get(message.stop_reason, "ok" if content else "unreadable")
-        return Reply(outcome, content, message.usage and message.usage.normal(), message.model)
+        return Reply(outcome, content, (message.usage or _Usage()).normal(), message.model)
 
     async def close(self) -> None:
         await self._client.close()

@@ -46,4 +46,5 @@ class Embedder:
 
 def _read(body: bytes) -> Reply:
     envelope = msgspec.json.decode(body, type=_Envelope)
-    return Reply("ok", bytes(envelope.data).decode(), envelope.usage and Usage(envelope.usage.prompt_tokens, 0))
+    usage = Usage(envelope.usage.prompt_tokens, 0) if envelope.usage else None
+    return Reply("ok", bytes(envelope.data).decode(), usage)

@@ -101,7 +101,7 @@ class OpenAIChat:
 
     def read(self, body: bytes) -> Reply:
         completion = msgspec.json.decode(body, type=_Completion)
-        reply = Reply("unreadable", "", completion.usage and completion.usage.normal(), completion.model)
+        reply = Reply("unreadable", "", (completion.usage or _Usage()).normal(), completion.model)
         choice = completion.choices[0] if completion.choices else _Choice()
         message = choice.message or _Message()
         if message.refusal or choice.finish_reason == "content_filter":
