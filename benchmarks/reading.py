@@ -5,10 +5,12 @@ import json
 import statistics
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from groundscore_core.reading.answer import read_answer
 from groundscore_schemas import limits
+from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item, Source
 from groundscore_schemas.reading import ReadingOptions
 
@@ -63,7 +65,8 @@ def refusal_rates(path: Path, show_misses: bool) -> None:
 def cpu_milliseconds(item: Item, repeats: int) -> float:
     started = time.process_time()
     for _ in range(repeats):
-        read_answer(item, OPTIONS)
+        with suppress(TooLarge):
+            read_answer(item, OPTIONS)
     return (time.process_time() - started) / repeats * 1000
 
 

@@ -179,3 +179,13 @@ async def test_a_run_counts_dead_links_only_when_asked(serve, api):
     assert [each["status"] for each in checked["items"][0]["statements"][0]["citations"]] == ["ok", "dead_url", "ok"]
     assert checked["scorecard"]["citation_hallucination"]["numerator"] == 3
     assert sorted(request.path for request in site.requests) == ["/200", "/404", "/503"]
+
+
+async def test_erasing_a_run_forgets_its_links(serve, service, api):
+    site = await serve()
+    items = [{"answer": "It is tall [1].", "sources": [{"text": "It is tall.", "url": f"{site.url}/200"}]}]
+    run_id = (await asyncio.to_thread(api.score, items, check_urls=True))["run"]["id"]
+    query = "SELECT state FROM link_checks WHERE run_id = $1"
+    assert len(service.sql(query, run_id)) == 1
+    api.post("/v1/erasures", json={"record": run_id}).raise_for_status()
+    assert not service.sql(query, run_id)
