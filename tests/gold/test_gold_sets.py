@@ -76,3 +76,10 @@ def test_odd_parameters_are_the_callers_error(api):
     ):
         assert 400 <= api.get(path).status_code < 500, path
     assert api.post("/v1/meta-evaluations", json={"gold": "\0"}).status_code == 404
+
+
+def test_a_new_version_keeps_the_guideline_unless_it_brings_its_own(api):
+    import_gold(api, "support", pairs(3), guideline="Be strict.")
+    assert import_gold(api, "support", pairs(3))["number"] == 1
+    assert import_gold(api, "support", pairs(4))["guideline"] == "Be strict."
+    assert import_gold(api, "support", pairs(4), guideline="Be fair.")["number"] == 3

@@ -38,7 +38,7 @@ async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
         set_id, latest = await _open_set(conn, caller, draft.name)
         base = latest if draft.append else None
         entries = await _entries(conn, project_id, set_id, version_id, base, draft.pairs)
-        guideline = draft.guideline or (base.guideline if base else None)
+        guideline = draft.guideline or (latest.guideline if latest else None)
         hashed = [(entry.pair, hashlib.sha256(entry.body).hexdigest()) for entry in entries]
         labels = labels_hash(hashed)
         labelled_by, flagged = await _standing(conn, project_id, draft, base, labels)
