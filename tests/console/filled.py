@@ -5,9 +5,8 @@ from urllib.parse import urlencode
 from tests.support.service import eventually
 
 
-def fill(admin, reviewers, first, second, word="", label=None):
+def fill(admin, reviewers, first, second, word=""):
     """The path of every page, by name. `word` goes into every name and note that a user can give."""
-    label = label or (lambda task: "SUPPORTED" if task["id"] % 3 else "NOT_SUPPORTED")
 
     def post(path, client=admin, **body):
         response = client.post(path, json=body)
@@ -25,13 +24,14 @@ def fill(admin, reviewers, first, second, word="", label=None):
     guideline = {"guideline": f"Judge by the text alone.{word}"} if word else {}
     sample = post("/v1/samples", run_id=run, size=20, seed=1, **guideline)["id"]
     tasks = admin.get(f"/v1/samples/{sample}/tasks?limit=1000").json()["data"]
-    labels = [{"task": task["id"], "label": label(task)} for task in tasks]
+    labels = [
+        {"task": task["id"], "label": "SUPPORTED" if task["id"] % 3 else "NOT_SUPPORTED"} for task in tasks
+    ]
     post(f"/v1/samples/{sample}/labels", reviewers[0], labels=labels, final=True)
     post(
         f"/v1/samples/{sample}/labels", reviewers[1], labels=[{"task": 1, "label": "PARTIAL"}, *labels[1:]], final=True
     )
-    if labels[0]["label"] != "PARTIAL":
-        post(f"/v1/samples/{sample}/settlements", settlements=[labels[0] | {"note": f"Read again.{word}"}])
+    post(f"/v1/samples/{sample}/settlements", settlements=[labels[0] | {"note": f"Read again.{word}"}])
     gold = post(f"/v1/samples/{sample}/freeze", name="support" + word.replace("/", ""))["id"]
     evaluation = post("/v1/meta-evaluations", gold=gold, judge="rule", probes=True)["id"]
     admin.get(f"/v1/meta-evaluations/{evaluation}", headers={"Prefer": "wait=100"})

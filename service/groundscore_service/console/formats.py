@@ -1,10 +1,12 @@
 """How figures, times and links are written: the templates' filters."""
 
+import re
 from datetime import UTC, datetime
 from decimal import Decimal
 from urllib.parse import urlencode
 
 import msgspec
+from markupsafe import Markup, escape
 
 from groundscore_core.decisions.units import shown
 from groundscore_core.gold.tasks import GUIDELINE
@@ -50,6 +52,11 @@ def is_web_address(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
 
 
+def prose(text: str) -> Markup:
+    """The API's own wording, where backticks mark code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 def compact(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -70,5 +77,5 @@ def guideline(text: str, language: Language) -> str:
 
 FILTERS = {
     each.__name__: each
-    for each in (figure, score, span, number, moment, clip, run_name, compact, is_web_address, guideline)
+    for each in (figure, score, span, number, moment, clip, run_name, prose, compact, is_web_address, guideline)
 }

@@ -71,11 +71,12 @@ def focus_on(result: ItemResult, statement: int | None, citation: int | None, fi
         citation = max(range(len(verdicts)), key=lambda index: verdicts[index] in wanted, default=None)
     chosen, passages = statements[statement], dict[int, list[Range]]()
     if citation is None or citation >= len(chosen.citations):
-        for span in chosen.evidence:
-            passages.setdefault(span.source, []).append(span)
-        return Focus(statement, None, passages)
-    cited = chosen.citations[citation]
-    return Focus(statement, citation, {} if cited.source is None else {cited.source: list(cited.evidence)})
+        citation = None
+    elif (source := chosen.citations[citation].source) is not None:
+        return Focus(statement, citation, {source: list(chosen.citations[citation].evidence)})
+    for span in chosen.evidence:
+        passages.setdefault(span.source, []).append(span)
+    return Focus(statement, citation, passages)
 
 
 def _interest(statement: StatementResult, finding: Finding | None) -> tuple[bool, bool]:

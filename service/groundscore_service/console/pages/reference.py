@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -36,7 +35,7 @@ async def console_reference(request: AnyRequest) -> Html:
     for path, methods in api["paths"].items():
         for method, operation in methods.items():
             operations[operation["tags"][0]].append(operation | {"path": path, "method": method.upper()})
-    helpers = {"shape": _shape, "bounds": _bounds, "prose": _prose, "pretty": _pretty}
+    helpers = {"shape": _shape, "bounds": _bounds, "pretty": _pretty}
     return render(request, "reference.html", 200, api=api, operations=operations, **helpers)
 
 
@@ -59,10 +58,6 @@ def _bounds(schema: Json) -> Iterator[str]:
         yield from (wording.format(part[name]) for name, wording in _BOUNDS.items() if name in part)
     if schema.get("default") not in (None, [], {}):
         yield f"default {_pretty(schema['default'])}"
-
-
-def _prose(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _pretty(value: object) -> str:

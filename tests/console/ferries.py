@@ -23,5 +23,5 @@ def answers(count, faults, seed=0):
         }
 
 
-def true_label(claim, sources):
-    return "SUPPORTED" if claim.rstrip(".") in sources else "NOT_SUPPORTED"
+def supports(sources, claim):
+    return claim.rstrip(". ") in sources

@@ -1,0 +1,67 @@
+"""Every page in a browser, on a project with markup in each of its fields."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+_SMUGGLED = ".hostile, [onerror], body script, [href^='javascript' i]"
+
+
+def serious_findings(page):
+    found = Axe().run(page).response["violations"]
+    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+
+
+def test_markup_stays_text_and_axe_finds_nothing_serious(visit, hostile):
+    page, shown_on, findings = visit(hostile.admin.key), set(), {}
+    for name, path in hostile.pages.items():
+        assert page.goto(path).status == 200, name
+        page.evaluate("document.querySelectorAll('.more').forEach(details => details.open = true)")
+        assert page.locator(_SMUGGLED).count() == 0, name
+        if hostile.markup[:20] in page.locator("main").inner_text():
+            shown_on.add(name)
+        findings[name] = serious_findings(page)
+    assert shown_on == hostile.pages.keys() - {"upload", "spend", "sign-in", "monitor"}
+    assert {name: found for name, found in findings.items() if found} == {}
+
+
+def test_pages_fit_a_phone_in_chinese_and_in_the_dark(visit, hostile):
+    page = visit(hostile.admin.key, locale="zh-CN", color_scheme="dark", viewport={"width": 360, "height": 740})
+    too_wide = []
+    for name, path in hostile.pages.items():
+        assert page.goto(path).status == 200, name
+        if page.evaluate("document.documentElement.scrollWidth") > 360:
+            too_wide.append(name)
+        if name in ("scorecard", "evidence", "label"):
+            assert serious_findings(page) == [], name
+    assert too_wide == []
+
+
+def test_reports_stand_alone(visit, hostile, tmp_path):
+    page = visit(hostile.admin.key)
+    for name in ("scorecard", "vendor-report"):
+        file, requested = tmp_path / f"{name}.html", []
+        written = hostile.project.cli("report", hostile.pages[name].rpartition("/")[2], "-o", file)
+        assert written.exit_code == 0, written.output
+        page.on("request", lambda sent, seen=requested: seen.append(sent.url))
+        page.goto(file.as_uri())
+        assert requested == [file.as_uri()]
+        assert page.locator(f"{_SMUGGLED}, a, form").count() == 0
+        expect(page.locator(".signoff")).to_contain_text(f"A pilot.{hostile.markup}")
+        expect(page.locator(".trust")).to_have_css("display", "flex")
+        assert serious_findings(page) == []
+
+
+def test_highlights_land_after_emoji_and_the_keyboard_reaches_them(visit, api):
+    first, second = "The ferry leaves every forty minutes", "渡轮全程约需二十五分钟"
+    noise = "👨‍👩‍👧‍👦 Family days 🎉 are on Sundays.\r\n𠮷野家 🇨🇳 在码头旁边。\r\n\r\n"
+    sources = [f"{noise}{first}. Dogs pay half.", f"{noise}{second}。宠物半价。"]
+    scored = api.score([{"answer": f"# 🚢🚢 Ferries\n\n{first} 🚢 [1].\n\n{second}[2]。", "sources": sources}])
+    page = visit(api.key)
+    page.goto(f"/console/runs/{scored['run']['id']}/answers/0")
+    expect(page.locator(".statement .words")).to_have_text([f"{first} 🚢 [1].", f"{second}[2]。"])
+    expect(page.locator("mark")).to_have_text(f"{first}.")
+    page.locator("#s1").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("mark")).to_have_text(f"{second}。")
+    expect(page.locator("#c1-0")).to_be_focused()
