@@ -9,7 +9,7 @@ def test_versions_and_what_they_changed(api):
     assert import_gold(api, "copy", gold, guideline="Be strict.")["content_hash"] == first["content_hash"]
 
     edited = [gold[1], {**gold[2], "label": "PARTIAL"}, {**gold[3], "id": "renamed"}, *pairs(1, first=9)]
-    second = import_gold(api, "客服 v1.2", edited)
+    second = import_gold(api, "客服 v1.2", edited, guideline="Be fair.")
     assert ok(api.get("/v1/gold-versions/客服 v1.2/diff")) == {
         "before": first["id"],
         "after": second["id"],
