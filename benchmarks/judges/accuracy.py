@@ -122,10 +122,11 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("judge", choices=("rule", "local"))
     parser.add_argument("--cache", default=":memory:", help="a file that keeps the models' outputs")
+    parser.add_argument("--per-class", type=int, help="sample this many pairs of each class from each set")
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     judge = Rule() if arguments.judge == "rule" else Local(RememberedModels(arguments.cache))
-    sets = data.read_sets(arguments.data)
+    sets = data.read_sets(arguments.data, arguments.per_class)
     verdicts, fits = cross_validate(judge, sets)
     results = {name: report_set(name, pairs, verdicts[name]) for name, pairs in sets.items()}
     english = [results[name] for name in data.ENGLISH_SETS]

@@ -1,13 +1,14 @@
 """The labelled pairs that the built-in judges are fitted and measured on."""
 
 import json
+import random
 import zlib
+from itertools import filterfalse
 from pathlib import Path
 
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 
 ENGLISH_SETS = ("wice", "expertqa", "factcheck")
-SETS = {"en": ENGLISH_SETS, "zh": ("citecheck_zh",)}
 TRAPS = Path(__file__).parents[2] / "tests" / "local"
 FOLDS = 10
 
@@ -16,8 +17,15 @@ def read(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
-def read_sets(data):
-    return {name: read(data / "pairs" / f"{name}.jsonl") for names in SETS.values() for name in names}
+def read_sets(data, per_class=None):
+    """With `per_class`, a seeded sample of each set: at most that many supported pairs, and as many others."""
+    sets = {}
+    for name in (*ENGLISH_SETS, "citecheck_zh"):
+        pairs = read(data / "pairs" / f"{name}.jsonl")
+        random.Random(0).shuffle(pairs)
+        classes = list(filter(is_supported, pairs)), list(filterfalse(is_supported, pairs))
+        sets[name] = [pair for each in classes for pair in each[:per_class]]
+    return sets
 
 
 def case_of(pair):

@@ -15,9 +15,10 @@ from groundscore_core.overlap.index import Index, Query
 from groundscore_core.overlap.terms import terms_of
 from groundscore_schemas.items import Language
 
-PASSAGE_TOKENS = 180
+_PASSAGE_TOKENS = {"en": 180, "zh": 180, "other": 80}  # With no overlap to hold it back, a long one misleads.
+_SHORT_CLAIM_TOKENS = 24
 _LITTLE_OVERLAP = 0.25
-_MOST_OF_THE_CLAIM = 0.6
+MOST_OF_THE_CLAIM = 0.6
 
 
 class StatementTooDense(Exception):
@@ -35,6 +36,7 @@ class Clause(NamedTuple):
 class Findings(NamedTuple):
     """`closest` is the reading of the best sentence alone, if that holds most of the claim yet the passage failed.
 
+    `paraphrased` says that the best two sentences alone entail a short claim that is put in other words.
     `language` is the one that claim and evidence share. With "other", overlap says little.
     """
 
@@ -42,6 +44,7 @@ class Findings(NamedTuple):
     overlap: Overlap
     passage: Inference
     closest: Inference | None
+    paraphrased: bool
     clauses: list[Clause]
     evidence: list[int]
 
@@ -71,7 +74,7 @@ class Examiner:
                 yield (second,)
             if len(together := self._texts_of(self.overlap(query, texts).sentences)) > 1:
                 yield together
-        if scores[best] < _MOST_OF_THE_CLAIM:  # It may be said in other words, or in another language.
+        if scores[best] < MOST_OF_THE_CLAIM:  # It may be said in other words, or in another language.
             ranked = self._by_meaning(query, self._sentences(texts), [])
             yield self._texts_of(ranked[:1])
             if not overlaps:
@@ -98,12 +101,18 @@ class Examiner:
         tokens = nli.count_tokens(query.text)
         if tokens > 0.75 * nli.window:
             raise StatementTooDense
-        chosen = passages.fill(index, ranked, nli, min(max(PASSAGE_TOKENS, 2 * tokens), nli.window - tokens))
+        chosen = passages.fill(index, ranked, nli, min(max(_PASSAGE_TOKENS[language], 2 * tokens), nli.window - tokens))
         passage = self._infer(english, passages.premise(index, chosen), query.text)
         closest = None
-        if passage.entailment < 0.5 and overlap.features.in_best_sentence >= _MOST_OF_THE_CLAIM:
+        if passage.entailment < 0.5 and overlap.features.in_best_sentence >= MOST_OF_THE_CLAIM:
             closest = self._infer(english, passages.premise(index, overlap.sentences[:1]), query.text)
-        return Findings(language, overlap, passage, closest, _clauses(query, overlap, passage), evidence)
+        paraphrased = (
+            passage.entailment >= 0.8
+            and tokens <= _SHORT_CLAIM_TOKENS
+            and overlap.features.in_evidence < 0.8
+            and self._infer(english, passages.premise(index, evidence[:2]), query.text).entailment >= 0.8
+        )
+        return Findings(language, overlap, passage, closest, paraphrased, _clauses(query, overlap, passage), evidence)
 
     def _sentences(self, texts: tuple[int, ...]) -> list[int]:
         return [at for text in texts for at in self.index.sentences_of(text)]

@@ -9,7 +9,8 @@ _PRONOUN = re.compile(
     r"(?:(?i:(?P<owner>its|his|her|their)|it|he|she|they) (?=\w)|[它他她]们?|(?P<han_owner>其)(?![中他它次实余]))"
 )
 _EMPTY_IT = re.compile(
-    r"\bit (?:(?:is|was|would be|(?:can|may|should) be)(?: \w+){1,3}? (?:to|that|whether|if|how)\b|takes|seems|appears)",
+    r"\bit (?:(?:is|was|would be|(?:can|may|should) be)(?: \w+){1,3}? (?:to|that|whether|if|how)\b"
+    r"|takes|seems|appears)",
     re.IGNORECASE,
 )
 _VERB = r"(?:is|are|was|were|has|have|had|can|could|will|would|may|might|must|should|does|did|also|[a-z]{3,}ed)\b"
@@ -26,7 +27,8 @@ _SUBJECTS = (
     ),
 )
 _OTHERS = re.compile(
-    rf"(?<= )({_NAME})|(?<= )(?:an?|the)((?: (?!{_VERB}|{_LINK})[a-z-]+\b){{1,3}})|(《[^》]{{1,30}}》)|了([^，。]{{2,16}})[，。]"
+    rf"(?<= )({_NAME})|(?<= )(?:an?|the)((?: (?!{_VERB}|{_LINK})[a-z-]+\b){{1,3}})"
+    r"|(《[^》]{1,30}》)|了([^，。]{2,16})[，。]"
 )
 _NOT_A_THING = re.compile(r"(?:Wh\w+|How|There|This|That|These|Those|I|We|You|Is|Are|Do|Does|Can|Tell|[这那请]\w?)\b")
 _CONTEXT = 400

@@ -10,6 +10,7 @@ from groundscore_schemas.common import Label
 
 OVERRULED = 0.1
 DOUBTED = 0.45
+OTHER_QUANTITY = "The closest passage gives a different number or unit."
 
 
 def judge_by_overlap(case: Case, fits: dict[str, Fit] = RULE) -> list[Verdict]:
@@ -45,7 +46,7 @@ def _label(query: Query, overlap: Overlap, fit: Fit) -> tuple[Label, float, str 
         return Label.NOT_SUPPORTED, 0.0, None
     probability = fit.supported(overlap.features)
     if overlap.other_quantity:
-        return Label.NOT_SUPPORTED, min(probability, OVERRULED), "The closest passage gives a different number or unit."
+        return Label.NOT_SUPPORTED, min(probability, OVERRULED), OTHER_QUANTITY
     if overlap.other_polarity:
         return Label.NOT_SUPPORTED, min(probability, OVERRULED), "Only one of the statement and the passage is negated."
     if overlap.features.in_evidence < 0.5:  # The fit would pass a very short claim on a word or two.

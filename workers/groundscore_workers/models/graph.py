@@ -97,17 +97,17 @@ class _Graph:
         )
         scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 2, 1]))
         if self.relative is not None:
-            to_position = self._by_distance(query, f"{name}.key_proj", self.by_query)
-            from_position = self._by_distance(key, f"{name}.query_proj", self.by_key)
+            to_position = self._by_distance(self.relative, query, f"{name}.key_proj", self.by_query)
+            from_position = self._by_distance(self.relative, key, f"{name}.query_proj", self.by_key)
             scores = self.op("Sum", scores, to_position, self.op("Transpose", from_position, perm=[0, 2, 1]))
         scale = (split[2] * (1 if self.relative is None else 3)) ** -0.5
         attention = self.op("Softmax", self.op("Mul", scores, np.array(scale, np.float32)))
         context = self.op("Transpose", self.op("MatMul", attention, value), perm=[1, 0, 2])
         return self.op("Reshape", context, np.array([-1, self.width]))
 
-    def _by_distance(self, content: str, projection: str, distances: str) -> str:
+    def _by_distance(self, relative: Floats, content: str, projection: str, distances: str) -> str:
         """DeBERTa's disentangled attention (He et al. 2021). The positions' side is the same for every input."""
-        positions = self.relative @ self.weights(f"{projection}.weight").T + self.weights(f"{projection}.bias")
+        positions = relative @ self.weights(f"{projection}.weight").T + self.weights(f"{projection}.bias")
         by_head = positions.reshape(len(positions), self.heads, -1).transpose(1, 0, 2)
         used = self.op("Transpose", self.op("Gather", by_head, "buckets", axis=1), perm=[0, 2, 1])
         return self.op("GatherElements", self.op("MatMul", content, used), distances, axis=2)

@@ -1,0 +1,86 @@
+"""These download the default models on their first run. The process loads each once."""
+
+import asyncio
+import json
+import time
+from pathlib import Path
+
+import pytest
+
+from groundscore_core.builtin_judges import ENGLISH_MODEL, local_parameters
+from groundscore_core.scoring.case import Case, Check, Claim, Text
+from groundscore_workers.judges.local import open_local_judge
+from groundscore_workers.ledger import Ledger
+from groundscore_workers.models.runtime import nli_model
+from groundscore_workers.relevance import relevance
+
+pytestmark = pytest.mark.xdist_group("models")
+
+TOPICS = ["The harbour", "The school", "The orchard", "The library", "The market", "The chapel"]
+NEWS = ["was repainted last spring", "has a new manager", "welcomes volunteers", "is closed on holidays", "sells maps"]
+PAGE = " ".join(f"{topic} {news}." for topic in TOPICS for news in NEWS)
+
+
+async def verdict(claim, *sources):
+    judge = await open_local_judge(local_parameters(None))
+    case = Case(None, [Claim(claim)], list(map(Text, sources)), [Check(0, tuple(range(len(sources))))])
+    return (await judge.judge(case, Ledger(0))).verdicts[0]
+
+
+async def test_nine_traps_in_ten_are_judged_rightly():
+    traps = map(json.loads, (Path(__file__).parent / "traps.jsonl").read_text(encoding="utf-8").splitlines())
+    right = [(await verdict(trap["claim"], trap["source"])).label == trap["label"] for trap in traps]
+    assert sum(right) >= 0.9 * len(right) > 0
+
+
+async def test_a_chinese_statement_finds_its_evidence_among_english_sources():
+    fact = "The flight was cancelled because of thick fog."
+    sources = ["Bees make honey from nectar.", f"{PAGE} {fact} The shop sells stamps."]
+    result = await verdict("航班因大雾被取消。", *sources)
+    evidence = result.evidence[0]
+    assert (result.label, sources[evidence.text][evidence.start : evidence.end]) == ("SUPPORTED", fact)
+
+
+async def test_the_event_loop_goes_on_during_inference():
+    await verdict("The hall is warm.", "The hall is warm.")
+    judging = asyncio.create_task(verdict("The orchard has a new manager and sells maps.", PAGE))
+    ticks, spent = 0, time.thread_time()
+    while not judging.done():
+        ticks += 1
+        await asyncio.sleep(0.01)
+    assert ticks > 3
+    assert time.thread_time() - spent < 0.1
+
+
+def test_a_separator_in_a_source_stays_text():
+    assert nli_model(ENGLISH_MODEL).count_tokens("[SEP]") > 1
+
+
+async def test_relevance_works_across_languages():
+    question = "这座大坝有多高？"
+    direct = await relevance(question, "The dam is 90 metres high.", None, Ledger(0))
+    assert direct > 0.5 > await relevance(question, "Bees make honey from nectar.", None, Ledger(0))
+
+
+def test_the_metrics_tell_a_wrong_source_from_an_evasive_answer(api):
+    def scores(answer, source):
+        item = {
+            "question": "How many seats does the Wrenfield theatre have?",
+            "answer": answer,
+            "sources": [source],
+            "reference": "The Wrenfield theatre has 640 seats.",
+        }
+        card = api.score([item], judge="local")["scorecard"]
+        names = ("faithfulness", "factual_correctness", "completeness", "context_recall", "answer_relevance")
+        return {name: card[name]["value"] for name in names}
+
+    good = scores("The Wrenfield theatre has 640 seats [1].", "There are 640 seats in the Wrenfield theatre.")
+    misled = scores("The Wrenfield theatre has 460 seats [1].", "There are 460 seats in the Wrenfield theatre.")
+    evasive = scores(
+        "Many things vary over time [1].", "Many things vary over time. The Wrenfield theatre has 640 seats."
+    )
+
+    assert min(good.values()) > 0.7
+    assert (misled["faithfulness"], misled["factual_correctness"], misled["context_recall"]) == (1, 0, 0)
+    assert (evasive["faithfulness"], evasive["completeness"], evasive["context_recall"]) == (1, 0, 1)
+    assert evasive["answer_relevance"] < 0.3
