@@ -1,5 +1,6 @@
 """Writing to the terminal. Users' text is never read as markup, and never sends the terminal a control sequence."""
 
+import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -15,6 +16,10 @@ from groundscore_schemas.common import Metric
 from groundscore_schemas.runs import Run, RunStatus
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+
+for _stream in (sys.stdout, sys.stderr):
+    if isinstance(_stream, io.TextIOWrapper):
+        _stream.reconfigure(errors="backslashreplace")  # The terminal's encoding may lack Chinese.
 
 out = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)

@@ -26,6 +26,7 @@ OUTAGES = (
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
     asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
     asyncpg.IdleInTransactionSessionTimeoutError,
 )
 
@@ -43,7 +44,7 @@ async def open_pool(url: str, size: int = 10) -> Pool:
         # A frozen process must not hold its locks for ever.
         "idle_in_transaction_session_timeout": "20s",
     }
-    return await asyncpg.create_pool(url, min_size=1, max_size=size, server_settings=settings, reset=_keep, timeout=10)
+    return await asyncpg.create_pool(url, min_size=0, max_size=size, server_settings=settings, reset=_keep, timeout=10)
 
 
 async def _keep(_: object) -> None:

@@ -5,9 +5,11 @@ takes a lock or a lease where that matters.
 """
 
 import asyncio
+import functools
 import importlib
 import logging
 import pkgutil
+import time
 import traceback
 from types import ModuleType
 
@@ -35,9 +37,15 @@ async def stop_tasks(tasks: list[asyncio.Task[None]]) -> None:
 def log_failure(what: str, error: BaseException) -> None:
     """An unexpected error's message may quote users' text or a key, so only its type and place are logged."""
     if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)):
-        log.warning("%s met an outage: %s", what, type(error).__name__)
+        _log_outage(type(error).__name__, int(time.monotonic()) // 10)
     else:
         log.error("%s failed: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+
+
+@functools.lru_cache(maxsize=16)
+def _log_outage(cause: str, period: int) -> None:
+    """Cached, so that an outage is logged once a period and not once for everything that it stops."""
+    log.warning("PostgreSQL or Redis is unavailable (%s). Trying again.", cause)
 
 
 async def _repeat(duty: ModuleType, backend: Backend) -> None:

@@ -89,7 +89,7 @@ class Team(contextlib.ExitStack):
             f"--ssl_key_file={self.secret}",
         ]
         command = [self.programs / "postgres", "-D", cluster, "-k", self.folder, *flags]
-        self.postgres = self._child("postgres", command, signal.SIGINT, **unprivileged())
+        self.postgres = self._child("postgres", command, signal.SIGINT, signal.SIGINT, **unprivileged())
         eventually(lambda: (pid := cluster / "postmaster.pid").exists() and "\nready" in pid.read_text())
         self._superuser(f"CREATE ROLE scorer LOGIN PASSWORD '{PASSWORD}'")
         return self.new_database("groundscore")

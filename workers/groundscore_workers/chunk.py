@@ -17,7 +17,7 @@ from groundscore_store import database, queue
 from groundscore_store.backend import Backend
 from groundscore_store.database import transaction
 from groundscore_store.duties import log_failure
-from groundscore_store.runs.chunks import Job, add_strike, save_progress
+from groundscore_store.runs.chunks import SUSPECT_LOSSES, Job, add_strike, save_progress
 from groundscore_store.runs.items import identify, load_items
 from groundscore_store.runs.lifecycle import finish_run, pause_run
 from groundscore_store.telemetry import meter, span
@@ -27,7 +27,6 @@ from groundscore_workers.scorers import Scorer, Scorers
 
 # After a crash, only what was judged since the last save is paid for again.
 SAVE_SECONDS = 0.4
-SUSPECT_AFTER_LOSSES = 2
 STRIKES = 3
 
 _OUTAGES = (*database.OUTAGES, *queue.OUTAGES)
@@ -36,13 +35,11 @@ _seconds = meter.create_histogram("groundscore.chunk.duration", unit="s")
 
 
 class ChunkWork:
-    """`quarantine` is shared by a worker's chunks: see `_score_alone`."""
-
-    def __init__(self, backend: Backend, scorers: Scorers, job: Job, quarantine: asyncio.Lock) -> None:
+    def __init__(self, backend: Backend, scorers: Scorers, job: Job) -> None:
         self.job = job
         self.concurrency: int | None = None
         self.unfinished = len(job.positions)
-        self._db, self._scorers, self._quarantine = backend.db, scorers, quarantine
+        self._db, self._scorers = backend.db, scorers
         self._lease = timedelta(seconds=backend.settings.lease_seconds)
         self._waiting = deque(job.positions)
         self._items: dict[int, Item] = {}
@@ -70,7 +67,7 @@ class ChunkWork:
                     await self._save(self._lease)
             finally:
                 self._scoring.cancel()
-            # After trouble the lease is left to run out, so that a chunk that always has some ends up in quarantine.
+            # After trouble the lease is left to run out, so that a chunk that always has some becomes a suspect.
             while not await self._save(timedelta(seconds=1) if self._troubled else None):
                 await asyncio.sleep(SAVE_SECONDS)
             _seconds.record(time.perf_counter() - started)
@@ -82,13 +79,14 @@ class ChunkWork:
             if self.job.strikes >= STRIKES and self._waiting:
                 await self._give_up(self._waiting.popleft(), "The worker crashed on this item each time it was tried.")
                 return
-            if self.job.losses >= SUSPECT_AFTER_LOSSES:
-                await self._score_alone()
-                return
             scorer = await self._scorers.open(self.job)
             self.concurrency = scorer.concurrency
-            on_open()
-            await asyncio.gather(*(self._lane(scorer) for _ in range(min(scorer.concurrency, len(self._waiting)))))
+            if self.unfinished > 1:  # Otherwise the run is unlikely to have more, and looking costs a query.
+                on_open()
+            if self.job.losses > SUSPECT_LOSSES:
+                await self._score_singly(scorer)
+            else:
+                await asyncio.gather(*(self._lane(scorer) for _ in range(min(scorer.concurrency, self.unfinished))))
         except Exception as error:
             await self._interrupt(error)
 
@@ -97,17 +95,13 @@ class ChunkWork:
             await self._score(scorer, self._waiting.popleft())
             await asyncio.sleep(0)
 
-    async def _score_alone(self) -> None:
-        """Workers keep dying with this chunk. Judge one suspect item at a time, to find out which one kills them."""
-        scorer = await self._scorers.open(self.job)
-        while True:
-            async with self._quarantine:
-                if not self._waiting:
-                    return
-                position = self._waiting.popleft()
-                await add_strike(self._db, self.job)
-                await self._score(scorer, position)
-                await self._save(self._lease)
+    async def _score_singly(self, scorer: Scorer) -> None:
+        """Workers keep dying with this chunk. Judge and save one item at a time, to find the one that kills them."""
+        while self._waiting:
+            position = self._waiting.popleft()
+            await add_strike(self._db, self.job)
+            await self._score(scorer, position)
+            await self._save(self._lease)
 
     async def _score(self, scorer: Scorer, position: int) -> None:
         self._ledgers.append(ledger := Ledger(position))

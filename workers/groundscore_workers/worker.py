@@ -8,7 +8,7 @@ from datetime import timedelta
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure, start_duties, stop_tasks
 from groundscore_store.queue import listen
-from groundscore_store.runs.chunks import Job, lease, waiting_runs
+from groundscore_store.runs.chunks import SUSPECT_LOSSES, Job, lease, waiting_runs
 from groundscore_workers import duties
 from groundscore_workers.chunk import ChunkWork
 from groundscore_workers.scorers import Scorers
@@ -23,7 +23,6 @@ class Worker:
         self._backend = backend
         self._scorers = Scorers(backend)
         self._held: dict[ChunkWork, asyncio.Task[None]] = {}
-        self._quarantine = asyncio.Lock()
         self._look_again = asyncio.Event()
         self._stopping = False
 
@@ -51,8 +50,11 @@ class Worker:
 
     async def _take_work(self) -> None:
         waiting = await waiting_runs(self._backend.db)
+        duration = timedelta(seconds=self._backend.settings.lease_seconds)
         while not self._stopping and (run := self._fairest(waiting)):
-            if job := await lease(self._backend.db, run[1], timedelta(seconds=self._backend.settings.lease_seconds)):
+            # One suspect at a time, so that the chunk that kills workers doesn't keep taking the others with it.
+            suspects = all(work.job.losses < SUSPECT_LOSSES for work in self._held)
+            if job := await lease(self._backend.db, run[1], duration, suspects):
                 self._start(job)
             else:
                 waiting.remove(run)
@@ -77,7 +79,7 @@ class Worker:
         return len(of_run) < 2 or sum(work.unfinished for work in of_run) < 2 * concurrency
 
     def _start(self, job: Job) -> None:
-        work = ChunkWork(self._backend, self._scorers, job, self._quarantine)
+        work = ChunkWork(self._backend, self._scorers, job)
         self._held[work] = asyncio.create_task(self._see_through(work))
 
     async def _see_through(self, work: ChunkWork) -> None:

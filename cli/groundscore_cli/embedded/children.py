@@ -28,11 +28,18 @@ def hand_over(path: Path) -> None:
 
 
 class Child:
-    """Start it from the main thread: Linux signals a child when the thread that made it ends."""
+    """Start it from the main thread: Linux sends `death_signal` when the thread that made the child ends."""
 
-    def __init__(self, name: str, command: Sequence[str], stop_signal: int = signal.SIGTERM, **options: Any) -> None:
-        self.name = name
-        self._command, self._stop_signal, self._options = command, stop_signal, options
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str],
+        stop_signal: int = signal.SIGTERM,
+        death_signal: int = signal.SIGKILL,
+        **options: Any,
+    ) -> None:
+        self.name, self._command, self._options = name, command, options
+        self._stop_signal, self._death_signal = stop_signal, death_signal
         self.process = self._start()
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -42,7 +49,7 @@ class Child:
             stdin=subprocess.DEVNULL,
             # Ctrl-C reaches only the parent, which stops its children in the right order.
             start_new_session=True,
-            preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, int(self._stop_signal))) if prctl else None,
+            preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, int(self._death_signal))) if prctl else None,
             **self._options,
         )
 

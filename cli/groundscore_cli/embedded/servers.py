@@ -89,7 +89,7 @@ def _postgres(settings: Settings, sockets: Path, options: dict[str, Any]) -> Ite
         (pid_file := cluster / "postmaster.pid").unlink(missing_ok=True)
         flags = [f"--{name}={value}" for name, value in _POSTGRES_SETTINGS.items()]
         command = [str(programs / "postgres"), "-D", _reachable(cluster, folder), "-k", str(sockets), *flags]
-        child = Child("PostgreSQL", command, signal.SIGINT, pass_fds=[folder], **options)
+        child = Child("PostgreSQL", command, signal.SIGINT, signal.SIGINT, pass_fds=[folder], **options)
         with _until_stopped(child, lambda: pid_file.exists() and "\nready" in pid_file.read_text(), settings):
             yield child, f"postgresql://groundscore:{secret.read_text()}@/postgres?host={sockets}&port=5432"
 

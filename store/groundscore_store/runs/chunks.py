@@ -19,6 +19,8 @@ from groundscore_store.runs.results import insert_results
 
 FEWEST_ITEMS, MOST_ITEMS = 32, 128
 CHUNK_BYTES = 2_000_000
+# A chunk that has lost this many leases may hold an item that kills workers.
+SUSPECT_LOSSES = 2
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ async def waiting_runs(db: Queryable) -> list[tuple[str, str]]:
     return [(project_id, run_id) for project_id, run_id in rows]
 
 
-async def lease(db: Queryable, run_id: str, duration: timedelta) -> Job | None:
+async def lease(db: Queryable, run_id: str, duration: timedelta, suspects: bool = True) -> Job | None:
     row = await db.fetchrow(
         """
         WITH leased AS (
@@ -84,6 +86,7 @@ async def lease(db: Queryable, run_id: str, duration: timedelta) -> Job | None:
             SET losses = losses + (lease_token IS NOT NULL)::int, lease_token = $2, lease_until = now() + $3
             WHERE id = (
                 SELECT id FROM chunks WHERE run_id = $1 AND lease_until < now()
+                    AND ($4 OR losses + (lease_token IS NOT NULL)::int < $5)
                     AND EXISTS (SELECT FROM runs WHERE id = $1 AND status IN ('queued', 'running'))
                 ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
             )
@@ -96,6 +99,8 @@ async def lease(db: Queryable, run_id: str, duration: timedelta) -> Job | None:
         run_id,
         uuid.uuid4(),
         duration,
+        suspects,
+        SUSPECT_LOSSES,
     )
     if row is None:
         return None
