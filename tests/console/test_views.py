@@ -78,7 +78,7 @@ def test_the_filter_leads_to_the_failure(api):
 def test_erased_text_is_gone_and_said_to_be(api):
     run = api.score(list(ferries.answers(1, 1)))["run"]["id"]
     sample = api.post("/v1/samples", json={"run_id": run, "size": 1}).json()["id"]
-    api.post("/v1/erasures", json={"item_ids": ["q0"]}).raise_for_status()
+    api.post("/v1/erasures", json={"record": run}).raise_for_status()
     for path in ("", "/answers", "/answers/0", "/report"):
         shown = text_of(api.get(f"/console/runs/{run}{path}"))
         assert "was erased" in shown and "Alder" not in shown and ferries.INVENTED not in shown

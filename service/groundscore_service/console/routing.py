@@ -72,12 +72,13 @@ def upload_of(request: AnyRequest) -> Upload:
 
 async def _receive_form(request: AnyRequest) -> None:
     check_origin(request)
-    if request.content_type[0] == "multipart/form-data":
+    is_signed_in = request.route_handler.opt["permission"] is not None
+    if is_signed_in and request.content_type[0] == "multipart/form-data":
         upload = await read_upload(request)
         options = {name: value.strip() for name, value in upload.fields.items() if name != "token"}
         form = Form({name: [value] for name, value in upload.fields.items()}, replace(upload, fields=options))
     else:
         form = Form(parse_qs((await read_body(request, limits.SMALL_REQUEST_BYTES)).decode(errors="replace")))
-    if request.route_handler.opt["permission"]:
+    if is_signed_in:
         check_token(request, form.get("token"))
     request.state.form = form

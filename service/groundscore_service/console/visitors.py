@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import re
-from urllib.parse import urlsplit
 
 from litestar.datastructures import Cookie
 
@@ -54,7 +53,7 @@ def check_origin(connection: Incoming) -> None:
         is_own = site in ("same-origin", "none")
     else:
         # Browsers send that header only over HTTPS or to localhost.
-        is_own = "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get("host")
+        is_own = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
     if not is_own:
         raise Forbidden(say(connection, "problem.foreign_form"))
 

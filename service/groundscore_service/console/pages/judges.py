@@ -33,7 +33,7 @@ async def console_judges(request: AnyRequest, db: Db, caller: Who, after: After 
 
 @action("/console/gold", Permission.SUBMIT)
 async def console_import_gold(request: AnyRequest, db: Db, caller: Who) -> Html:
-    upload, wanted = upload_of(request), form_of(request).to(GoldImport[object], pairs=[])
+    upload, wanted = upload_of(request), form_of(request).to(GoldImport, pairs=[])
     file = await asyncio.to_thread(read_pairs, io.BytesIO(upload.content), upload.name)
     version = await freeze(db, caller, Draft(wanted.name, file.pairs, wanted.guideline, wanted.labelled_by))
     return go_to(f"/console/gold/{version.id}")

@@ -17,7 +17,7 @@ from groundscore_store.runs.records import get_run, list_runs
 _REPORTS_SHOWN = 20
 
 
-@page("/console/vendors", Permission.VIEW)
+@page("/console/vendors", Permission.INSPECT)
 async def console_vendors(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
     kept = await comparisons.list_kept(db, caller, VendorReport, _REPORTS_SHOWN, after)
     recent = (await list_runs(db, caller.project_id, 4 * PAGE_SIZE)).data
