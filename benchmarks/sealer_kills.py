@@ -10,7 +10,6 @@ from pathlib import Path
 
 from groundscore_store.backend import open_backend
 from tests.audit.sealing import seal_under_fire
-from tests.support.service import running_servers_in
 
 
 async def main(settings, kills):
@@ -20,5 +19,8 @@ async def main(settings, kills):
 
 
 if __name__ == "__main__":
+    # Here, because each sealer's process imports this module again.
+    from tests.support.service import running_servers_in
+
     with tempfile.TemporaryDirectory() as folder, running_servers_in(Path(folder)) as servers:
         asyncio.run(main(servers, int(sys.argv[1]) if sys.argv[1:] else 200))
