@@ -1,4 +1,5 @@
 -- `settings` is the NewMonitor as JSON. `watches` is what the detectors remember, by metric.
+-- `unjudged_share` is of the latest answers, and `problem` is why the last of them failed.
 -- `quiet_at` is when its data will next go stale. It is cleared once that has been announced.
 CREATE TABLE monitors (
     id text COLLATE "C" PRIMARY KEY,
@@ -8,6 +9,7 @@ CREATE TABLE monitors (
     settings bytea NOT NULL,
     watches bytea NOT NULL DEFAULT '{}',
     problem text,
+    unjudged_share double precision NOT NULL DEFAULT 0,
     quiet_at timestamptz,
     created_at timestamptz NOT NULL DEFAULT now(),
     archived_at timestamptz

@@ -37,6 +37,7 @@ class ComparedRun(Struct):
     trust: Trust
     revision: Annotated[int, Meta(description="Of the scorecard that `trust` was read from.")] = 0
     links_checked: bool = False
+    marker_scope: str = "sentence"
     embedding_model: str | None = None
 
 

@@ -54,7 +54,7 @@ class Policy(Struct, forbid_unknown_fields=True):
     confidence: Annotated[float, Meta(ge=0.8, le=0.999, description="Of each one-sided bound.")] = 0.95
     min_questions: Annotated[
         int, Meta(ge=1, le=10**7, description="On this many questions, a metric passes if none of them got worse.")
-    ] = 30
+    ] = 60
     on_inconclusive: Annotated[
         Outcome, Meta(description="The exit code when there are too few answers to tell: 0, 1 or 3.")
     ] = "inconclusive"

@@ -4,8 +4,11 @@ import asyncpg
 import pyromark
 import pytest
 
+from tests.audit.trail import export, files_of, verify
 from tests.decisions.batches import batch, run_of
 from tests.gold.support import import_gold, measure, pairs
+from tests.support.service import eventually
+from tests.webhooks.receiver import Receiver
 
 WAIVER = [{"condition": "unvalidated_judge", "reason": "Labels are due on Friday."}]
 
@@ -31,10 +34,31 @@ def test_a_decision_is_an_immutable_record_with_its_waiver_and_a_checkpoint(api,
         service.sql("UPDATE gate_decisions SET decision = 'fail' WHERE id = $1", decision["id"])
 
 
+def test_a_waivers_reason_can_be_erased_and_the_bundle_still_verifies_without_a_webhooks_secret(api, service):
+    with Receiver() as receiver:
+        hook = api.post("/v1/webhooks", json={"url": receiver.url}).json()
+        run = run_of(api, batch(3), system="bot")
+        api.post("/v1/baselines", json={"run": run}).raise_for_status()
+        decision = gate(api, run)
+        eventually(lambda: len(receiver.requests) == 2)
+    assert "its own baseline" in decision["reasons"][-1]
+    api.post("/v1/erasures", json={"record": decision["id"]}).raise_for_status()
+    assert "reason erased" in api.get(f"/v1/gates/{decision['id']}/summary").text
+    for bundle in (export(api, run=run), export(api)):
+        assert verify(api, bundle, decision["checkpoint"]).problems == []
+        held = b"".join(files_of(bundle).values())
+        assert (b"Friday" in held, hook["secret"].encode() in held) == (False, False)
+
+
+def test_a_wider_scope_for_markers_is_not_taken_for_better_citations(api):
+    decision = gate(api, run_of(api, batch(3), reading={"scope": "paragraph"}), baseline=run_of(api, batch(3)))
+    assert (decision["decision"], decision["obstacles"][0]["condition"]) == ("inconclusive", "different_judges")
+
+
 def test_a_few_other_answers_with_the_same_scores_are_inconclusive(api):
     reworded = [item | {"answer": item["answer"].replace("Bicycles travel", "Bicycles  travel")} for item in batch(3)]
     decision = gate(api, run_of(api, reworded), baseline=run_of(api, batch(3)))
-    assert (decision["decision"], decision["more_answers"]) == ("inconclusive", 27)
+    assert (decision["decision"], decision["more_answers"]) == ("inconclusive", 57)
 
 
 def test_a_run_that_is_still_open_does_not_pass(api):
@@ -49,10 +73,9 @@ def test_policies_are_versioned(api):
     strict["rules"][0]["floor"] = 0.5
     assert api.post("/v1/policies", json=strict).json()["version"] == 2
     run = run_of(api, batch(10, miscited=1))
-    decisions = [
-        gate(api, run, baseline=run, policy=name)["decision"] for name in ("default", "default@1", "default@0")
-    ]
-    assert decisions == ["pass", "fail", "pass"]
+    decisions = [gate(api, run, baseline=run, policy=name)["decision"] for name in ("default", "default@1")]
+    assert decisions == ["pass", "fail"]
+    assert api.post("/v1/gates", json={"run": run, "baseline": run, "policy": "default@0"}).status_code == 404
     refused = api.post("/v1/policies", json={"name": "lax", "rules": [{"metric": "citation_coverage", "floor": 0.9}]})
     assert (refused.status_code, api.get("/v1/policies/lax").status_code) == (422, 404)
 
@@ -146,17 +169,17 @@ def test_a_validated_judge_needs_no_waiver_and_shows_its_record_to_buyers(api):
 
 
 def test_erasure_reaches_a_run_judged_again_and_a_regression_set(api):
-    first = run_of(api, batch(31), system="bot")
+    first = run_of(api, batch(61), system="bot")
     api.post("/v1/baselines", json={"run": first}).raise_for_status()
     api.post("/v1/regression-sets", json={"name": "core", "run": first}).raise_for_status()
     again = api.wait(api.post(f"/v1/runs/{first}/rejudge", json={"judge": "rule"}).json()["id"])["id"]
     api.post("/v1/erasures", json={"item_ids": ["q0"], "run": first}).raise_for_status()
     assert api.get(f"/v1/runs/{again}/items").json()["data"][0]["erased"]
     assert api.get("/v1/regression-sets/core/questions").json()["data"][0]["id"] == "q1"
-    decision = gate(api, run_of(api, batch(31), system="bot"))
+    decision = gate(api, run_of(api, batch(61), system="bot"))
     assert (decision["decision"], decision["pairing"]["method"]) == ("pass", "mixed")
     later = api.post(f"/v1/runs/{first}/rejudge", json={"judge": "rule"}).json()
-    assert (later["counts"]["items"], "erased: 1" in later["warnings"][0]) == (30, True)
+    assert (later["counts"]["items"], "erased: 1" in later["warnings"][0]) == (60, True)
 
 
 def test_runs_with_nothing_to_score_get_an_answer_and_no_error(api):

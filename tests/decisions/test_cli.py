@@ -12,11 +12,12 @@ def saved(path, items):
 
 
 def test_one_command_scores_and_gates_a_file(project, api, tmp_path):
-    baseline = run_of(api, batch(40, miscited=5), system="bot")
-    worse, better = (saved(tmp_path / f"{n}.jsonl", batch(40, miscited=n)) for n in (20, 0))
+    baseline = run_of(api, batch(60, miscited=5), system="bot")
+    worse, better = (saved(tmp_path / f"{n}.jsonl", batch(60, miscited=n)) for n in (20, 0))
     missing = project.cli("ci", worse, "--system", "bot")
     assert (missing.exit_code, len(api.get("/v1/runs").json()["data"])) == (2, 1)
     assert "baselines set" in missing.stderr
+    assert "baselines set" in project.cli("ci", worse, "--system", "new").stderr
     assert project.cli("baselines", "set", baseline).exit_code == 0
 
     markdown, junit = tmp_path / "out/gate.md", tmp_path / "out/gate.xml"

@@ -51,11 +51,11 @@ def test_a_drop_fails_and_names_the_items_that_fell_most():
 def test_three_like_answers_prove_nothing_unless_they_are_the_same_answers():
     runs = scored("old", [4, 4, 4]), scored("new", [4, 4, 4])
     ruling = decide(*runs, DEFAULT)
-    assert (ruling.decision, ruling.exit_code, ruling.more_answers) == ("inconclusive", 3, 27)
+    assert (ruling.decision, ruling.exit_code, ruling.more_answers) == ("inconclusive", 3, 57)
     assert decide(*runs, DEFAULT, same_answers=True).decision == "pass"
 
 
-@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.booleans()), min_size=30, max_size=60))
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.booleans()), min_size=60, max_size=90))
 @settings(derandomize=True, max_examples=25, deadline=None)
 def test_a_run_that_is_nowhere_worse_passes(rows):
     good, gain, hallucinated = np.array(rows).T
@@ -69,7 +69,26 @@ def test_saying_less_does_not_pass():
     refused = GOOD == 1
     quiet = {"good": GOOD * ~refused, "of": 4 * ~refused, "refusals": refused}
     assert outcomes(decide(scored("old", GOOD), scored("new", **quiet), DEFAULT))["refusals"] == "fail"
-    assert decide(scored("old", GOOD), scored("new", **quiet, right_refusals=refused), DEFAULT).decision == "pass"
+    excused = scored("new", **quiet, right_refusals=refused)
+    assert decide(scored("old", GOOD, missed_refusals=refused), excused, DEFAULT).decision == "pass"
+    assert outcomes(decide(scored("old", GOOD), excused, DEFAULT))["refusals"] == "fail"
+
+
+def test_references_that_only_one_run_has_neither_hide_a_drop_nor_make_one():
+    easy = GOOD > 2
+    every = scored("every", GOOD, complete=GOOD, completeness_checked=4)
+    some = scored("some", GOOD, complete=GOOD * easy, completeness_checked=4 * easy)
+    stripped = decide(every, some, DEFAULT)
+    assert (stripped.decision, stripped.rules[-1].difference) == ("inconclusive", 0)
+    assert f"`reference` that the baseline has for {(~easy).sum()} " in stripped.obstacles[0].detail
+    assert decide(some, every, DEFAULT).decision == "pass"
+    worse = scored("worse", GOOD, complete=(GOOD - 0.5) * easy, completeness_checked=4 * easy)
+    assert decide(every, worse, DEFAULT, [Condition.DROPPED_QUESTIONS]).decision == "fail"
+
+
+@pytest.mark.parametrize("size", [30, 59])
+def test_a_suite_that_would_often_miss_a_five_point_drop_does_not_pass(size):
+    assert decide(scored("old", GOOD[:size]), scored("new", GOOD[:size]), DEFAULT).decision == "inconclusive"
 
 
 def test_a_metric_that_vanishes_is_not_passed_even_where_inconclusive_is():

@@ -117,18 +117,38 @@ def test_the_daily_budget_holds_across_runs_and_can_be_raised(api, mock):
     assert "daily budget" in state["problem"]
     assert send(api, distinct[60:61])["over_budget"] == 1
     api.patch(PATH, json={"daily_budget_usd": None}).raise_for_status()
-    assert send(api, distinct[61:])["sampled"] == 1
+    assert send(api, distinct[50:])["sampled"] == 12
     assert settled(api)["problem"] is None
 
 
-@pytest.mark.parametrize("fault", ["401", "400"])
-def test_a_judge_that_fails_gives_no_data_and_says_why(api, mock, fault):
+@pytest.mark.parametrize(("fault", "answers"), [("401", 1), ("400", 7)])
+def test_a_judge_that_starts_to_fail_ends_health_at_once_and_says_why(service, api, mock, fault, answers):
+    made = create(api, judge="openai:gpt-6-luna").json()
+    send(api, [GOOD] * 30)
+    assert settled(api)["healthy"]
     mock.faults = {fault: 1}
-    create(api, judge="openai:gpt-6-luna")
-    send(api, [GOOD] * 3)
+    send(api, [BAD] * answers)
     state = settled(api)
-    assert (state["status"], state["today"]["unjudged"]) == ("no_data", 3)
+    assert (state["status"], state["today"]["unjudged"]) == ("no_data", answers)
     assert fault in state["problem"]
+    assert len(service.sql("SELECT FROM events WHERE subject = $1 AND type = 'monitor.went_quiet'", made["id"])) == 1
+
+
+def test_a_monitor_that_turns_answers_away_is_not_healthy(api):
+    create(api, daily_answers=30)
+    send(api, [GOOD] * 30)
+    assert settled(api)["healthy"]
+    send(api, [BAD])
+    state = settled(api)
+    assert (state["status"], "daily_answers" in state["problem"]) == ("no_data", True)
+    api.patch(PATH, json={"daily_answers": 100}).raise_for_status()
+    assert settled(api)["healthy"]
+
+
+def test_a_system_that_mostly_says_nothing_alerts_on_refusals(api):
+    create(api, thresholds={"faithfulness": 0.8, "refusals": 0.2})
+    send(api, [GOOD, {"answer": "", "sources": []}, {"answer": "I don't know.", "sources": []}] * 30)
+    assert [metric["status"] for metric in settled(api)["metrics"].values()] == ["ok", "alerting"]
 
 
 def test_a_windows_scores_are_those_of_one_run_of_its_answers(service, api):

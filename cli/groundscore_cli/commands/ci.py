@@ -12,7 +12,7 @@ from groundscore_cli.gating import gate_options, show_decision, take_request
 from groundscore_cli.output import err, printable, warn
 from groundscore_cli.scoring import prepare_file, score_file, scoring_options
 from groundscore_schemas.gates import GateDecision, GateRequest, PolicyVersion
-from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, History, NewBaseline, RegressionSet
+from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, History, NewBaseline, RegressionSet, System
 from groundscore_schemas.runs import Run
 
 
@@ -53,10 +53,17 @@ def _checked_baseline(api: Api, request: GateRequest, system: str | None) -> Run
     if not run_id.startswith(RUN_ID_PREFIX):
         if system is None:
             raise Failure("Give --system, to use its baseline, or --baseline with a run's id.")
-        baselines = {
-            each.name: each.run_id for each in api.get("/v1/history", History, system=system, limit=1).baselines
-        }
-        if run_id not in baselines:
-            raise Failure(f"{system!r} has no baseline {run_id!r}. Set one with `groundscore baselines set RUN`.")
-        run_id = baselines[run_id]
+        run_id = _named_baseline(api, system, run_id)
     return api.get(f"/v1/runs/{segment(run_id)}", Run)
+
+
+def _named_baseline(api: Api, system: str, name: str) -> str:
+    """A first run is never passed for want of a baseline, or a mistyped name would turn the gate off."""
+    if any(each.id == system for each in api.each("/v1/systems", System)):
+        for baseline in api.get("/v1/history", History, system=system, limit=1).baselines:
+            if baseline.name == name:
+                return baseline.run_id
+    raise Failure(
+        f"{system!r} has no baseline {name!r}, so nothing was scored. Score the version in use with "
+        "`groundscore score FILE --system SYSTEM`, then give that run to `groundscore baselines set RUN`."
+    )

@@ -43,7 +43,7 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
     if len(keys) > MAX_SLICES:
         warnings.append(f"Only the first {MAX_SLICES} of {len(keys):,} slices are shown. Name the tags to slice by.")
     names = [name for name in COMPARED if any(side.counts(name)[1].any() for side in matching.sides)]
-    overall, sliced = (_Family(names, matching.paired) for _ in range(2))
+    overall, sliced = (_Family(names, matching) for _ in range(2))
     metrics = overall.compare(matching.whole)
     slices = []
     for tag, value in keys[:MAX_SLICES]:
@@ -65,8 +65,8 @@ def measured(name: str, reading: Reading) -> Metric:
 class _Family:
     """Differences that share an error rate for each metric: among many slices or pairs, some differ by chance."""
 
-    def __init__(self, names: list[str], paired: bool) -> None:
-        self._paired = paired
+    def __init__(self, names: list[str], matching: Matching) -> None:
+        self._matching = matching
         self._tested: dict[str, _Tested] = {name: [] for name in names}
 
     def compare(self, answers: list[Answers]) -> dict[str, MetricComparison]:
@@ -79,12 +79,16 @@ class _Family:
                     entry.verdict = "better" if entry.difference * direction(name) > 0 else "worse"
 
     def _compare(self, name: str, answers: list[Answers]) -> MetricComparison:
-        readings = [(side.side.run.id, side.read(name)) for side in answers]
+        readings = list(
+            zip((side.run.id for side in self._matching.sides), self._matching.read(answers, name), strict=True)
+        )
         entries = []
         for (against, before), (run, after) in combinations(readings, 2):
             if before.ratio is None or after.ratio is None:
                 continue
-            change = difference(before.ratio, after.ratio, questions_behind(before, after), paired=self._paired)
+            change = difference(
+                before.ratio, after.ratio, questions_behind(before, after), paired=self._matching.paired
+            )
             entry = MetricDifference(run, against, bounded(name, change.value), None, None, "no clear difference")
             if change.questions > 1:
                 entry.low, entry.high = (bounded(name, bound) for bound in change.bounds(1 - _LEVEL / 2))

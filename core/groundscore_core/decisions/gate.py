@@ -6,7 +6,7 @@ import numpy as np
 
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.rules import TOLERANCE, hold_rules
-from groundscore_core.decisions.sides import Side, direction, unlike_scoring
+from groundscore_core.decisions.sides import GIVEN, Side, direction, unlike_scoring
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.gates import Change, Condition, GateRuling, Obstacle, Outcome, Policy, RuleResult, WorseItem
@@ -28,7 +28,8 @@ def decide(
     policy.check_waivers(waived)
     matching = Matching([baseline, run], policy.pair_by, within)
     rules = hold_rules(matching, policy, same_answers)
-    obstacles = [Obstacle(kind, detail, kind in waived) for kind, detail in _conditions(matching, within is not None)]
+    conditions = _conditions(matching, policy, within is not None)
+    obstacles = [Obstacle(kind, detail, kind in waived) for kind, detail in conditions]
     standing = [obstacle for obstacle in obstacles if not obstacle.waived]
     failed, open_rules = ([rule for rule in rules if rule.outcome == outcome] for outcome in ("fail", "inconclusive"))
     held = sum(rule.outcome != "skipped" for rule in rules)
@@ -43,11 +44,14 @@ def decide(
     for_ci = policy.on_inconclusive if decision == "inconclusive" and excusable else decision
 
     reasons = [*map(_told, failed), *(obstacle.detail for obstacle in standing), *map(_told, open_rules)]
+    reasons = reasons or ["Every rule holds." if held else "No rule of the policy applies to these runs."]
+    if run.run.id == baseline.run.id:
+        reasons.append("The run is its own baseline, so no margin could fail.")
     worse_count, worse_items = _worse_items(matching, rules)
     return GateRuling(
         decision=decision,
         exit_code=EXIT_CODES[for_ci],
-        reasons=reasons or ["Every rule holds." if held else "No rule of the policy applies to these runs."],
+        reasons=reasons,
         more_answers=max(rule.more_answers or 0 for rule in open_rules) if wants_answers else None,
         rules=rules,
         obstacles=obstacles,
@@ -63,7 +67,7 @@ def _told(rule: RuleResult) -> str:
     return f"{rule.name}: {rule.reason}."
 
 
-def _conditions(matching: Matching, of_set: bool) -> Iterator[tuple[Condition, str]]:
+def _conditions(matching: Matching, policy: Policy, of_set: bool) -> Iterator[tuple[Condition, str]]:
     baseline, run = matching.sides
     incomplete = [
         f"The {role} is incomplete: {len(side.scored):,} of its {side.run.items:,} answers are scored."
@@ -74,12 +78,23 @@ def _conditions(matching: Matching, of_set: bool) -> Iterator[tuple[Condition, s
         yield Condition.INCOMPLETE_RUN, " ".join(incomplete)
     if unlike := unlike_scoring(matching.sides):
         yield Condition.DIFFERENT_JUDGES, unlike
-    if dropped := matching.dropped(1):
-        owner = "regression set" if of_set else "baseline"
-        yield Condition.DROPPED_QUESTIONS, f"The run dropped {dropped:,} of the {owner}'s questions."
+    if dropped := " ".join(_dropped(matching, policy, "regression set" if of_set else "baseline")):
+        yield Condition.DROPPED_QUESTIONS, dropped
     if doubted := next((side.run for side in (run, baseline) if side.run.trust.status != "validated"), None):
         standing = "failed its validation" if doubted.trust.status == "failed" else "is unvalidated"
         yield Condition.UNVALIDATED_JUDGE, f"The judge {doubted.judge} {standing}. {doubted.trust.reason}"
+
+
+def _dropped(matching: Matching, policy: Policy, owner: str) -> Iterator[str]:
+    """A question that has lost what a rule needs, such as its reference, is dropped from that rule."""
+    if dropped := matching.dropped(1):
+        yield f"The run dropped {dropped:,} of the {owner}'s questions."
+    needed = dict.fromkeys(GIVEN[rule.metric] for rule in policy.rules if rule.metric in GIVEN)
+    for given in needed if matching.paired else ():
+        before, after = (answers.having(given.tallies) for answers in matching.whole)
+        # Where it is gone from every question, the rule itself says so.
+        if after.any() and (lost := int((before & ~after).sum())):
+            yield f"The run lacks the `{given.name}` that the baseline has for {lost:,} of the questions."
 
 
 def _worse_items(matching: Matching, rules: list[RuleResult]) -> tuple[int, list[WorseItem]]:
@@ -95,7 +110,7 @@ def _worse_items(matching: Matching, rules: list[RuleResult]) -> tuple[int, list
             np.divide(top, bottom, out=np.full(run.size, np.nan), where=bottom > 0).clip(
                 0, None if metric == STATEMENTS else 1
             )
-            for top, bottom, _ in (baseline.read(metric), run.read(metric))
+            for top, bottom, _ in matching.read(matching.whole, metric)
         )
         fall = np.nan_to_num(direction(metric) * (before - after) / np.maximum(before, 1)).clip(0)
         rates[metric] = before, after, fall

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from groundscore_core.decisions.sides import Indexes, Side
+from groundscore_core.decisions.sides import GIVEN, REFUSALS, Indexes, Side
 from groundscore_core.scoring.metrics import Column
 from groundscore_core.scoring.scorecard import WORST_SHARE
 from groundscore_core.stats.paired import Ratio, ratio, tail_ratio
@@ -37,8 +37,19 @@ class Answers:
     def by_question(self, values: Column) -> Column:
         return np.bincount(self.numbers, values, self.size).astype(np.float64, copy=False)
 
+    def having(self, tallies: str) -> NDArray[np.bool_]:
+        """For each question, whether it counts anything in these tallies."""
+        return self.by_question(self.side.tallies.column(tallies, self.rows)) > 0
+
     def read(self, metric: str, *, worst: bool = False) -> Reading:
-        top, bottom = (column[self.rows] * self.weights for column in self.side.counts(metric))
+        return self.reading(*self.counts(metric), worst=worst)
+
+    def counts(self, metric: str) -> tuple[Column, Column]:
+        top, bottom = self.side.counts(metric)
+        return top[self.rows], bottom[self.rows]
+
+    def reading(self, top: Column, bottom: Column, *, worst: bool) -> Reading:
+        top, bottom = top * self.weights, bottom * self.weights
         numerators, denominators = self.by_question(top), self.by_question(bottom)
         if not worst:
             return Reading(numerators, denominators, ratio(numerators, denominators))
@@ -78,6 +89,25 @@ class Matching:
             return int((self._required & ~self._has[index]).sum())
         # With neither questions nor common ids, only a shortfall can be seen.
         return max(0, int(self._required.sum() - self._has[index].sum()))
+
+    def read(self, chosen: Sequence[Answers], metric: str, *, worst: bool = False) -> list[Reading]:
+        """A metric in each run. What comes with the test set counts only where every run has it."""
+        counts = [answers.counts(metric) for answers in chosen]
+        if self.paired and metric == REFUSALS:
+            # Or a run could excuse its own refusals, by marking them `should_abstain`.
+            disputed = ~np.all([answers.having("right_refusals + missed_refusals") for answers in chosen], axis=0)
+            counts = [
+                (top + answers.side.tallies.column("right_refusals", answers.rows) * disputed[answers.numbers], bottom)
+                for answers, (top, bottom) in zip(chosen, counts, strict=True)
+            ]
+        elif self.paired and metric in GIVEN:
+            given = [answers.having(GIVEN[metric].tallies) for answers in chosen]
+            shared = np.all([marks for marks in given if marks.any()] or given, axis=0)
+            counts = [
+                (top * shared[answers.numbers], bottom * shared[answers.numbers])
+                for answers, (top, bottom) in zip(chosen, counts, strict=True)
+            ]
+        return [answers.reading(*each, worst=worst) for answers, each in zip(chosen, counts, strict=True)]
 
     def lacks(self, index: int) -> int:
         """How many questions that some run has this one lacks."""

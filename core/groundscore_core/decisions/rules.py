@@ -34,7 +34,7 @@ def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[R
             if rule.margin is not None:
                 result = RuleResult(name=name, metric=rule.metric, kind="margin", limit=rule.margin)
                 results.append(result)
-                if test := _measure(result, rule, answers, matching.paired):
+                if test := _measure(result, rule, matching, answers):
                     tests.append(test)
             results.extend(_hold_limits(name, rule, answers[1], key))
     # Any one margin may fail the gate, so they share its error rate. A metric that never moved takes no share.
@@ -56,9 +56,9 @@ def _scopes(rule: Rule, matching: Matching) -> Iterator[tuple[str, tuple[str, st
         yield f"{name} where {rule.tag}={value}", (rule.tag, value)
 
 
-def _measure(result: RuleResult, rule: Rule, answers: list[Answers], paired: bool) -> _Test | None:
+def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[Answers]) -> _Test | None:
     """Fills in the figures. Where there is nothing to test, it settles the result too."""
-    before, after = (side.read(rule.metric, worst=rule.worst) for side in answers)
+    before, after = matching.read(answers, rule.metric, worst=rule.worst)
     result.baseline, result.value = _figure(rule.metric, before), _figure(rule.metric, after)
     if before.ratio is None or after.ratio is None:
         if not all(side.size for side in answers):
@@ -71,11 +71,11 @@ def _measure(result: RuleResult, rule: Rule, answers: list[Answers], paired: boo
             result.outcome, result.reason = "skipped", "the baseline lacks it" if after.ratio else "neither run has it"
         return None
     sign = direction(rule.metric)
-    change = difference(before.ratio, after.ratio, questions_behind(before, after), paired=paired)
+    change = difference(before.ratio, after.ratio, questions_behind(before, after), paired=matching.paired)
     result.difference, result.questions = round(change.value, DIGITS), change.questions
     gain = change._replace(value=sign * change.value)
     none_worse = gain.unmoved
-    if paired and not rule.worst and gain.value >= 0:
+    if matching.paired and not rule.worst and gain.value >= 0:
         gains = sign * (after.numerators * before.denominators - before.numerators * after.denominators)
         none_worse = bool((gains > -TOLERANCE).all())
     return _Test(result, gain, result.limit * (before.ratio.value if rule.metric == STATEMENTS else 1), none_worse)

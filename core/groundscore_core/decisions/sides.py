@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,22 @@ REFUSALS = "refusals"
 METRIC_NAMES = (*METRICS, REFUSALS, STATEMENTS)
 
 
+class Given(NamedTuple):
+    """A field that an item must bring for a metric to be measured, and the tallies that show that it did."""
+
+    name: str
+    tallies: str
+
+
+_REFERENCE = Given("reference", "completeness_checked + correctness_checked + retrieval_checked + sources_checked")
+_SHOULD_ABSTAIN = Given("should_abstain", METRICS["abstention_correctness"].denominator)
+GIVEN = {
+    "answer_relevance": Given("question", "relevance_checked"),
+    **dict.fromkeys(("completeness", "factual_correctness", "context_recall", "context_precision"), _REFERENCE),
+    **dict.fromkeys(("abstention_correctness", "missed_refusals", "wrong_refusals"), _SHOULD_ABSTAIN),
+}
+
+
 def direction(metric: str) -> int:
     """1 if more is better, and -1 if less is."""
     higher_is_better = METRICS[metric].higher_is_better if metric in METRICS else metric == STATEMENTS
@@ -28,6 +45,18 @@ def direction(metric: str) -> int:
 def bounded(metric: str, value: float) -> float:
     """A cascade's weighted counts, and the bounds from a few answers, can stray past what a rate can be."""
     return round(value if metric == STATEMENTS else min(1.0, max(-1.0, value)), DIGITS)
+
+
+def metric_counts(tallies: Tallies, metric: str) -> tuple[Column, Column]:
+    """A metric's numerator and denominator for each item."""
+    column = tallies.column
+    if metric in METRICS:
+        return column(METRICS[metric].numerator), column(METRICS[metric].denominator)
+    silent = np.minimum(column("refusals + empty_answers"), 1)
+    if metric == REFUSALS:
+        # Learning to refuse what should be refused is no regression.
+        return silent - column("right_refusals"), column("scored")
+    return column("statements"), column("scored") - silent
 
 
 @dataclass
@@ -52,20 +81,9 @@ class Side:
         return worst_first(self.tallies)
 
     def counts(self, metric: str) -> tuple[Column, Column]:
-        """A metric's numerator and denominator for each item."""
         if metric not in self._counts:
-            self._counts[metric] = self._read(metric)
+            self._counts[metric] = metric_counts(self.tallies, metric)
         return self._counts[metric]
-
-    def _read(self, metric: str) -> tuple[Column, Column]:
-        column = self.tallies.column
-        if metric in METRICS:
-            return column(METRICS[metric].numerator), column(METRICS[metric].denominator)
-        silent = np.minimum(column("refusals + empty_answers"), 1)
-        if metric == REFUSALS:
-            # Learning to refuse what should be refused is no regression.
-            return silent - column("right_refusals"), column("scored")
-        return column("statements"), column("scored") - silent
 
 
 def unlike_scoring(sides: Sequence[Side]) -> str | None:
@@ -75,6 +93,8 @@ def unlike_scoring(sides: Sequence[Side]) -> str | None:
         return f"The runs have different judge versions: {', '.join(judges)}. Judge them again with one."
     if len({side.run.links_checked for side in sides}) > 1:
         return "Links were not checked in every run, so dead ones count against only some."
+    if len({side.run.marker_scope for side in sides}) > 1:
+        return "A marker cites its whole paragraph in only some of the runs. Score them with one `scope`."
     if len({side.run.embedding_model for side in sides if side.counts("answer_relevance")[1].any()}) > 1:
         return "The runs' relevance comes from different embedding models."
     return None

@@ -12,6 +12,7 @@ _SHOWN = ("faithfulness", "citation_precision", "citation_recall", "citation_hal
 
 
 def vendors(matching: Matching) -> list[Vendor]:
+    readings = {name: matching.read(matching.whole, name) for name in _SHOWN}
     found = []
     for index, answers in enumerate(matching.whole):
         side, tallies = answers.side, answers.side.tallies
@@ -21,7 +22,7 @@ def vendors(matching: Matching) -> list[Vendor]:
             answers=round(1 - len(side.scored) / len(tallies), DIGITS) if len(tallies) else None,
             missing_questions=matching.lacks(index),
         )
-        metrics = {name: measured(name, answers.read(name)) for name in _SHOWN}
+        metrics = {name: measured(name, readings[name][index]) for name in _SHOWN}
         found.append(Vendor(side.run.id, side.run.name, **metrics, unchecked=unchecked))
     return found
 

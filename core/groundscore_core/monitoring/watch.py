@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 from msgspec import Struct
 
+from groundscore_core.decisions.sides import REFUSALS, direction, metric_counts
 from groundscore_core.monitoring.detector import Detector, advance
 from groundscore_core.scoring.metrics import METRICS, Tallies
 from groundscore_core.stats.intervals import pooled_ratio
@@ -20,7 +21,11 @@ RECENT_ANSWERS = 100
 WARM_ANSWERS = 30
 PATIENT_ANSWERS = 300
 
-WATCHABLE = [name for name in METRICS if name != "citation_coverage"]
+# A judge is failing once this share of the latest answers went unjudged. Each answer weighs a tenth of the share.
+FAILING_SHARE = 0.5
+_LATEST_WEIGHT = 0.1
+
+WATCHABLE = [name for name in (*METRICS, REFUSALS) if name != "citation_coverage"]
 
 
 class Watch(Struct):
@@ -63,17 +68,23 @@ def observe(
     return after, sorted(turns, key=lambda turn: turn.row)
 
 
-def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetime) -> MetricState:
-    """An alert outlasts silence: only answers can end it."""
+def unjudged_share(share: float, answers: int, scored: int) -> float:
+    """The fading share of answers that the judge failed on, after one more post."""
+    kept = (1 - _LATEST_WEIGHT) ** answers
+    return share * kept + (1 - kept) * (1 - scored / answers)
+
+
+def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetime, blind: bool) -> MetricState:
+    """An alert outlasts silence: only answers can end it. A `blind` monitor is sent answers that it can't score."""
     status: Status = "ok" if watch.warm else "warming_up"
     if watch.detector.alerting:
         status = "alerting"
-    elif watch.last_answer_at is None or watch.last_answer_at < fresh_after:
+    elif blind or watch.last_answer_at is None or watch.last_answer_at < fresh_after:
         status = "no_data"
     return MetricState(
         status=status,
         threshold=threshold,
-        higher_is_better=METRICS[name].higher_is_better,
+        higher_is_better=direction(name) > 0,
         answers=watch.detector.answers,
         recent=pooled_ratio(watch.numerators, watch.denominators),
         last_answer_at=watch.last_answer_at,
@@ -95,13 +106,12 @@ def worst(statuses: Iterable[Status]) -> Status:
 def _observe(
     watch: Watch, name: str, threshold: float, rules: int, tallies: Tallies, posted: Sequence[datetime]
 ) -> tuple[Watch, list[Turn]]:
-    ratio = METRICS[name]
-    top, total = tallies.column(ratio.numerator), tallies.column(ratio.denominator)
+    top, total = metric_counts(tallies, name)
     rows = np.flatnonzero((total != 0) | (top != 0))
     if not len(rows):
         return watch, []
     top, total = top[rows], total[rows]
-    good, floor = (top, threshold) if ratio.higher_is_better else (total - top, 1 - threshold)
+    good, floor = (top, threshold) if direction(name) > 0 else (total - top, 1 - threshold)
     detector, positions = advance(watch.detector, good, total, floor, rules)
 
     numerators, denominators = watch.numerators + top.tolist(), watch.denominators + total.tolist()
@@ -115,8 +125,7 @@ def _observe(
         turns.append(Turn(row, "alerted" if since else "recovered", name, metric))
 
     numerators, denominators = numerators[-RECENT_ANSWERS:], denominators[-RECENT_ANSWERS:]
-    excess = sum(numerators) - threshold * sum(denominators)
-    holds = excess >= 0 if ratio.higher_is_better else excess <= 0
+    holds = direction(name) * (sum(numerators) - threshold * sum(denominators)) >= 0
     warm = watch.warm or detector.answers >= (WARM_ANSWERS if holds else PATIENT_ANSWERS)
     latest = max(posted[rows[-1]], watch.last_answer_at or posted[0])
     return Watch(detector, numerators, denominators, warm, latest, since), turns

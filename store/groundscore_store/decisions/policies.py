@@ -46,7 +46,8 @@ async def get_policy(db: Queryable, caller: Caller, reference: str) -> PolicyVer
     name, version = (match[1], int(match[2])) if match else (reference, None)
     if found := await _find(db, caller.project_id, name, version):
         return found
-    if name == DEFAULT_POLICY.name and not version:
+    # Once an admin has replaced the built-in policy, asking for its version must not get round theirs.
+    if name == DEFAULT_POLICY.name and not version and not await _find(db, caller.project_id, name, None):
         return DEFAULT_POLICY
     raise NotFound(f"There is no policy {reference!r} in this project.")
 

@@ -46,6 +46,7 @@ async def _side(db: Pool, project_id: str, run: Run, name: str) -> Side:
         trust=scorecard.trust,
         revision=scorecard.revision,
         links_checked=run.options.check_urls,
+        marker_scope=run.options.reading.scope,
         embedding_model=run.options.embedding_model,
     )
     return Side(compared, tallies, [keys.get(position) for position in range(len(tallies))])

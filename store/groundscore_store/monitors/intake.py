@@ -2,6 +2,7 @@
 
 import random
 from datetime import UTC, date, datetime
+from decimal import Decimal
 
 import msgspec
 
@@ -11,7 +12,7 @@ from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, lock, new_id, transaction
 from groundscore_store.idempotency import Idempotency, earlier_subject
-from groundscore_store.monitors.records import budget_scope, get_monitor, refuse_if_archived
+from groundscore_store.monitors.records import budget_scope, get_monitor, refuse_if_archived, room_left
 from groundscore_store.runs.intake import add_items, open_run
 from groundscore_store.spend.budgets import used
 
@@ -38,16 +39,12 @@ async def post_answers(
 
 
 async def _room(conn: Connection, caller: Caller, monitor: Monitor, day: date) -> int:
-    """How many more answers the day allows. Workers hold the budget in dollars exactly, call by call."""
     await lock(conn, f"intake of {monitor.id}")
     sampled, exhausted_usd = await conn.fetchrow(
         "SELECT sampled, exhausted_usd FROM monitor_days WHERE monitor_id = $1 AND day = $2", monitor.id, day
     ) or (0, None)
-    if (budget := monitor.daily_budget_usd) is not None:
-        spent = await used(conn, caller.project_id, budget_scope(monitor.id, day))
-        if budget <= max(spent, exhausted_usd or 0):
-            return 0
-    return max(0, monitor.daily_answers - int(sampled))
+    usd = await used(conn, caller.project_id, budget_scope(monitor.id, day)) if monitor.daily_budget_usd else Decimal(0)
+    return room_left(monitor, int(sampled), usd, exhausted_usd)
 
 
 async def _store(

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import asyncpg
 import msgspec
 
-from groundscore_core.monitoring.watch import Turn, next_stale, observe
+from groundscore_core.monitoring.watch import FAILING_SHARE, Turn, next_stale, observe, unjudged_share
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.monitors import Alert, NewMonitor
 from groundscore_schemas.results import ItemResult
@@ -35,16 +35,13 @@ async def tend_monitor(db: Pool, monitor_id: str) -> None:
 
 
 async def announce_silences(db: Pool) -> None:
-    """A monitor whose feed or judge has died can raise no alert, so that is said once, as an event of its own."""
+    """A monitor whose feed has died can raise no alert, so that is said once, as an event of its own."""
     silent = "quiet_at < now() AND archived_at IS NULL"
     if not await db.fetchval(f"SELECT true FROM monitors WHERE {silent} LIMIT 1"):
         return
     async with transaction(db) as conn:
-        for monitor_id, project_id, name, problem in await conn.fetch(
-            f"UPDATE monitors SET quiet_at = NULL WHERE {silent} RETURNING id, project_id, name, problem"
-        ):
-            caller = Caller.system(project_id)
-            await record_event(conn, caller, "monitor.went_quiet", monitor_id, name=name, problem=problem)
+        for monitor in await conn.fetch(f"UPDATE monitors SET quiet_at = NULL WHERE {silent} RETURNING *"):
+            await _announce_quiet(conn, monitor, monitor["problem"])
 
 
 async def _give_up_paused(db: Pool, monitor_id: str) -> None:
@@ -84,12 +81,12 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
     for turn in () if monitor["archived_at"] else turns:
         await _raise_alert(conn, monitor, settings, turn, run_id=tallies.ids[turn.row].partition("/")[0])
     await conn.execute(
-        "UPDATE monitors SET watches = $2, problem = $3, quiet_at = coalesce($4, quiet_at) WHERE id = $1",
+        "UPDATE monitors SET watches = $2, quiet_at = coalesce($3, quiet_at) WHERE id = $1",
         monitor_id,
         msgspec.json.encode(watches),
-        await _problem(conn, runs[-1], monitor["problem"]),
         next_stale(watches.values(), settings.stale_after_seconds, datetime.now(UTC)),
     )
+    await _note_failures(conn, monitor, runs)
     await conn.execute(
         """
         UPDATE monitor_days d SET scored = d.scored + done.scored, unjudged = d.unjudged + done.answers - done.scored
@@ -109,13 +106,13 @@ async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.
     return await conn.fetch(
         """
         WITH finished AS (
-            SELECT run_id, status, scored, sum(answers) OVER (ORDER BY run_id) - answers AS earlier
+            SELECT run_id, status, status_reason, scored, sum(answers) OVER (ORDER BY run_id) - answers AS earlier
             FROM monitor_runs JOIN runs ON id = run_id
             WHERE monitor_id = $1 AND NOT observed AND finished_at IS NOT NULL ORDER BY run_id LIMIT $2::int
         ), taken AS (
             UPDATE monitor_runs SET observed = true FROM finished
             WHERE monitor_runs.run_id = finished.run_id AND earlier < $2::int
-            RETURNING finished.run_id, status, scored, answers, posted_at
+            RETURNING finished.run_id, status, status_reason, scored, answers, posted_at
         )
         SELECT * FROM taken ORDER BY run_id
         """,
@@ -124,11 +121,27 @@ async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.
     )
 
 
-async def _problem(conn: Connection, run: asyncpg.Record, known: str | None) -> str | None:
-    if run["scored"] == run["answers"]:
-        return None
-    labels = await conn.fetchval("SELECT labels FROM results WHERE run_id = $1 AND NOT scored LIMIT 1", run["run_id"])
-    return known if run["status"] == "cancelled" else msgspec.json.decode(labels, type=ItemResult).reason
+async def _note_failures(conn: Connection, monitor: asyncpg.Record, runs: Sequence[asyncpg.Record]) -> None:
+    share, problem = monitor["unjudged_share"], monitor["problem"]
+    for run in runs:
+        # What pauses one run, such as a bad key, will pause the next.
+        share = 1.0 if run["status"] == "cancelled" else unjudged_share(share, run["answers"], run["scored"])
+    failed = [run for run in runs if run["scored"] < run["answers"]]
+    if share < FAILING_SHARE and runs[-1] not in failed[-1:]:
+        problem = None
+    elif failed and failed[-1]["status"] != "cancelled":
+        query = "SELECT labels FROM results WHERE run_id = $1 AND NOT scored LIMIT 1"
+        labels = await conn.fetchval(query, failed[-1]["run_id"])
+        problem = msgspec.json.decode(labels, type=ItemResult).reason if labels else failed[-1]["status_reason"]
+    query = "UPDATE monitors SET unjudged_share = $2, problem = $3 WHERE id = $1"
+    await conn.execute(query, monitor["id"], share, problem)
+    if monitor["unjudged_share"] < FAILING_SHARE <= share and not monitor["archived_at"]:
+        await _announce_quiet(conn, monitor, problem)
+
+
+async def _announce_quiet(conn: Connection, monitor: asyncpg.Record, problem: str | None) -> None:
+    caller = Caller.system(monitor["project_id"])
+    await record_event(conn, caller, "monitor.went_quiet", monitor["id"], name=monitor["name"], problem=problem)
 
 
 async def _raise_alert(

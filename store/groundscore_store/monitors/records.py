@@ -1,12 +1,13 @@
 """Monitors: making, finding and changing them, and reading their state."""
 
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 
 import asyncpg
 import msgspec
 from msgspec import structs
 
-from groundscore_core.monitoring.watch import Watch, check_thresholds, metric_state, worst
+from groundscore_core.monitoring.watch import FAILING_SHARE, Watch, check_thresholds, metric_state, worst
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.judges import JudgeVersion
@@ -22,6 +23,7 @@ _NAMED = """
     SELECT * FROM monitors WHERE project_id = $1 AND (id = $2 OR (name = $2 AND archived_at IS NULL))
     ORDER BY id LIMIT 1
 """
+_SPENT = "Answers are being turned away, as the daily budget or `daily_answers` is used up. Both renew at 00:00 UTC."
 
 decode_settings = msgspec.json.Decoder(NewMonitor).decode
 decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
@@ -29,6 +31,13 @@ decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
 
 def budget_scope(monitor_id: str, day: date) -> str:
     return f"{monitor_id}:{day}"
+
+
+def room_left(settings: NewMonitor, sampled: int, usd: Decimal, exhausted_usd: Decimal | None) -> int:
+    """How many more answers the day allows. Workers hold the budget in dollars exactly, call by call."""
+    if settings.daily_budget_usd is not None and settings.daily_budget_usd <= max(usd, exhausted_usd or 0):
+        return 0
+    return max(0, settings.daily_answers - sampled)
 
 
 async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Monitor:
@@ -110,14 +119,17 @@ async def monitor_state(db: Queryable, caller: Caller, reference: str) -> Monito
     row = _found(await db.fetchrow(query, caller.project_id, reference, now.date()), reference)
     settings, watches = decode_settings(row["settings"]), decode_watches(row["watches"])
     fresh_after = now - timedelta(seconds=settings.stale_after_seconds)
-    metrics = {
-        name: metric_state(watches.get(name, Watch()), name, threshold, fresh_after)
-        for name, threshold in settings.thresholds.items()
-    }
     today = msgspec.convert(dict(row), Day) if row["day"] else Day(now.date())
     today.usd = await used(db, caller.project_id, budget_scope(row["id"], now.date()))
+    spent = today.over_budget > 0 and not room_left(settings, today.sampled, today.usd, row["exhausted_usd"])
+    blind = spent or row["unjudged_share"] >= FAILING_SHARE
+    metrics = {
+        name: metric_state(watches.get(name, Watch()), name, threshold, fresh_after, blind)
+        for name, threshold in settings.thresholds.items()
+    }
     status = "no_data" if row["archived_at"] else worst(metric.status for metric in metrics.values())
-    return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, row["problem"])
+    problem = _SPENT if spent else row["problem"]
+    return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, problem)
 
 
 async def list_alerts(db: Queryable, caller: Caller, reference: str, limit: int, after: str | None) -> Page[Alert]:
