@@ -1,8 +1,8 @@
 from xml.etree import ElementTree
 
 import asyncpg
-import pyromark
 import pytest
+from markdown_it import MarkdownIt
 
 from tests.audit.trail import export, files_of, verify
 from tests.decisions.batches import batch, run_of
@@ -34,7 +34,7 @@ def test_a_decision_is_an_immutable_record_with_its_waiver_and_a_checkpoint(api,
         service.sql("UPDATE gate_decisions SET decision = 'fail' WHERE id = $1", decision["id"])
 
 
-def test_a_waivers_reason_can_be_erased_and_the_bundle_still_verifies_without_a_webhooks_secret(api, service):
+def test_a_waivers_reason_can_be_erased_and_the_bundle_still_verifies_without_a_webhooks_secret(api):
     with Receiver() as receiver:
         hook = api.post("/v1/webhooks", json={"url": receiver.url}).json()
         run = run_of(api, batch(3), system="bot")
@@ -44,7 +44,7 @@ def test_a_waivers_reason_can_be_erased_and_the_bundle_still_verifies_without_a_
     assert "its own baseline" in decision["reasons"][-1]
     api.post("/v1/erasures", json={"record": decision["id"]}).raise_for_status()
     assert "reason erased" in api.get(f"/v1/gates/{decision['id']}/summary").text
-    for bundle in (export(api, run=run), export(api)):
+    for bundle in (export(api, run=run), export(api, system="bot")):
         assert verify(api, bundle, decision["checkpoint"]).problems == []
         held = b"".join(files_of(bundle).values())
         assert (b"Friday" in held, hook["secret"].encode() in held) == (False, False)
@@ -131,7 +131,7 @@ def test_ids_and_tags_stay_text_in_the_summaries(api):
     nasty = "<b>x</b>|[a](http://example.com)\n# _b_ \0"
     old, new = ([items[0] | {"id": nasty}, *items[1:]] for items in (batch(40), batch(40, miscited=12)))
     decision = gate(api, run_of(api, new, version="`v*2*`"), baseline=run_of(api, old))
-    page = pyromark.html(api.get(f"/v1/gates/{decision['id']}/summary").text, options=pyromark.Options.ENABLE_TABLES)
+    page = MarkdownIt().enable("table").render(api.get(f"/v1/gates/{decision['id']}/summary").text)
     assert "<td>&lt;b&gt;x&lt;/b&gt;|[a](http://example.com) # _b_</td>" in page
     assert "`v*2*`" in page
     suites = ElementTree.fromstring(api.get(f"/v1/gates/{decision['id']}/summary?format=junit").content)

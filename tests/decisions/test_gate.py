@@ -112,6 +112,21 @@ def test_repeating_the_easy_questions_gains_nothing():
     assert (ruling.decision, ruling.pairing.questions) == ("fail", 200)
 
 
+def test_keeping_only_the_best_of_a_questions_answers_is_dropping_the_rest():
+    twice = scored("old", np.concatenate([GOOD, GOOD - 1]), questions=[b"%d" % (row % 200) for row in range(400)])
+    ruling = decide(twice, scored("new", GOOD), DEFAULT)
+    assert (ruling.decision, ruling.obstacles[0].condition) == ("inconclusive", Condition.DROPPED_QUESTIONS)
+
+
+def test_a_drop_cannot_hide_behind_a_few_citations_without_text():
+    hidden = np.arange(2000) < 400
+    cited = {"citations": 16, "precision_checked": 16, "counting_citations": 16}
+    left_out = dict.fromkeys(("faithfulness_checked", "recall_checked"), 4 - hidden)
+    new = scored("new", 4 - hidden, **cited | left_out | {"citations": 16 + hidden, "unchecked_citations": hidden})
+    ruling = decide(scored("old", np.full(2000, 4), **cited), new, DEFAULT)
+    assert [name for name, outcome in outcomes(ruling).items() if outcome == "fail"] == ["unchecked_statements"]
+
+
 def test_one_question_asked_of_many_documents_can_be_paired_by_id():
     runs = [scored(name, GOOD, questions=[b"Summarise"] * 200) for name in ("old", "new")]
     assert decide(*runs, DEFAULT).decision == "inconclusive"

@@ -89,6 +89,8 @@ def _dropped(matching: Matching, policy: Policy, owner: str) -> Iterator[str]:
     """A question that has lost what a rule needs, such as its reference, is dropped from that rule."""
     if dropped := matching.dropped(1):
         yield f"The run dropped {dropped:,} of the {owner}'s questions."
+    if thinned := matching.thinned(1):
+        yield f"The run has fewer answers than the baseline to {thinned:,} of the questions."
     needed = dict.fromkeys(GIVEN[rule.metric] for rule in policy.rules if rule.metric in GIVEN)
     for given in needed if matching.paired else ():
         before, after = (answers.having(given.tallies) for answers in matching.whole)

@@ -109,6 +109,11 @@ class Matching:
             ]
         return [answers.reading(*each, worst=worst) for answers, each in zip(chosen, counts, strict=True)]
 
+    def thinned(self, index: int) -> int:
+        """How many questions this run answers, but fewer times than the first run does."""
+        first, own = (np.bincount(self.numbers[at], minlength=self._size) for at in (0, index))
+        return int((self._has[index] & (own < first)).sum())
+
     def lacks(self, index: int) -> int:
         """How many questions that some run has this one lacks."""
         return int((np.any(self._has, axis=0) & ~self._has[index]).sum()) if self.paired else 0

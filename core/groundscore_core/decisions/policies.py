@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS
+from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS, UNCHECKED_STATEMENTS
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_schemas.errors import Fault, Invalid
 from groundscore_schemas.gates import Policy, PolicyVersion, Rule
@@ -15,6 +15,8 @@ DEFAULT_RULES = [
     Rule("citation_recall", margin=0.02),
     Rule("citation_hallucination", margin=0.02),
     Rule("unchecked_citations", margin=0.02),
+    # One citation without text takes an unsupported statement out of faithfulness, and is lost among many citations.
+    Rule(UNCHECKED_STATEMENTS, margin=0.02),
     Rule(REFUSALS, margin=0.02),
     Rule(STATEMENTS, margin=0.10),
     Rule("answer_relevance", margin=0.02, optional=True),

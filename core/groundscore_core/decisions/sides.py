@@ -17,7 +17,8 @@ from groundscore_schemas.comparisons import ComparedRun
 Indexes = NDArray[np.intp]
 
 REFUSALS = "refusals"
-METRIC_NAMES = (*METRICS, REFUSALS, STATEMENTS)
+UNCHECKED_STATEMENTS = "unchecked_statements"
+METRIC_NAMES = (*METRICS, UNCHECKED_STATEMENTS, REFUSALS, STATEMENTS)
 
 
 class Given(NamedTuple):
@@ -52,6 +53,8 @@ def metric_counts(tallies: Tallies, metric: str) -> tuple[Column, Column]:
     column = tallies.column
     if metric in METRICS:
         return column(METRICS[metric].numerator), column(METRICS[metric].denominator)
+    if metric == UNCHECKED_STATEMENTS:
+        return column("statements") - column("faithfulness_checked"), column("statements")
     silent = np.minimum(column("refusals + empty_answers"), 1)
     if metric == REFUSALS:
         # Learning to refuse what should be refused is no regression.
