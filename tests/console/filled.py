@@ -24,9 +24,7 @@ def fill(admin, reviewers, first, second, word=""):
     guideline = {"guideline": f"Judge by the text alone.{word}"} if word else {}
     sample = post("/v1/samples", run_id=run, size=20, seed=1, **guideline)["id"]
     tasks = admin.get(f"/v1/samples/{sample}/tasks?limit=1000").json()["data"]
-    labels = [
-        {"task": task["id"], "label": "SUPPORTED" if task["id"] % 3 else "NOT_SUPPORTED"} for task in tasks
-    ]
+    labels = [{"task": task["id"], "label": "SUPPORTED" if task["id"] % 3 else "NOT_SUPPORTED"} for task in tasks]
     post(f"/v1/samples/{sample}/labels", reviewers[0], labels=labels, final=True)
     post(
         f"/v1/samples/{sample}/labels", reviewers[1], labels=[{"task": 1, "label": "PARTIAL"}, *labels[1:]], final=True

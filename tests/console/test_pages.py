@@ -4,11 +4,14 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 _SMUGGLED = ".hostile, [onerror], body script, [href^='javascript' i]"
+# Filtered in the page, since axe's whole result is slow to carry out of it.
+_SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter(each => ["serious", "critical"].includes(each.impact)).map(each => [each.id, each.nodes[0].html])"""
 
 
 def serious_findings(page):
-    found = Axe().run(page).response["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+    page.evaluate(Axe().axe_script)
+    return page.evaluate(_SERIOUS)
 
 
 def test_markup_stays_text_and_axe_finds_nothing_serious(visit, hostile):
@@ -20,7 +23,7 @@ def test_markup_stays_text_and_axe_finds_nothing_serious(visit, hostile):
         if hostile.markup[:20] in page.locator("main").inner_text():
             shown_on.add(name)
         findings[name] = serious_findings(page)
-    assert shown_on == hostile.pages.keys() - {"upload", "spend", "sign-in", "monitor"}
+    assert hostile.pages.keys() - shown_on == {"upload", "spend", "sign-in"}
     assert {name: found for name, found in findings.items() if found} == {}
 
 
