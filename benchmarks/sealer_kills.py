@@ -23,4 +23,4 @@ if __name__ == "__main__":
     from tests.support.service import running_servers_in
 
     with tempfile.TemporaryDirectory() as folder, running_servers_in(Path(folder)) as servers:
-        asyncio.run(main(servers, int(sys.argv[1]) if sys.argv[1:] else 200))
+        asyncio.run(main(servers, int(sys.argv[1]) if sys.argv[1:] else 40))
