@@ -23,10 +23,13 @@ from groundscore_store.settings import Settings
 DUMP, KEY = "database.dump", "signing.key"
 
 
-def write_backup(settings: Settings, target: Path) -> None:
-    """A consistent snapshot, taken while the service runs. The file is private, and appears only when whole."""
+def write_backup(settings: Settings, target: Path) -> int:
+    """A consistent snapshot, taken while the service runs. The file is private, and appears only when whole.
+
+    Gives the number of runs.
+    """
     key = key_path(settings)
-    if not key.exists() and _ask(settings, "SELECT count(*) FROM signing_keys"):
+    if _ask(settings, "SELECT count(*) FROM signing_keys") and not key.exists():
         raise Failure(
             f"There is no signing key at {key}. Run this beside the API, or set GROUNDSCORE_SIGNING_KEY_FILE."
         )
@@ -44,6 +47,7 @@ def write_backup(settings: Settings, target: Path) -> None:
         os.fsync(draft.fileno())
         Path(draft.name).replace(target)
         Path(draft.name).touch()  # For the temporary file to remove.
+    return _ask(settings, "SELECT count(*) FROM runs")
 
 
 def restore_backup(settings: Settings, source: Path) -> None:

@@ -95,7 +95,7 @@ class Api:
             try:
                 response = self.http.request(method, path, content=content, params=_given(query or {}), headers=sent)
             except httpx.TransportError as error:
-                if not (patient and self._has_answered):
+                if self.embedded or not (patient and self._has_answered):
                     raise self._unreachable(error) from None
                 time.sleep(1)
                 continue
@@ -108,6 +108,10 @@ class Api:
             time.sleep(int(pause) if pause.isdigit() else 1)
 
     def _unreachable(self, error: Exception) -> Failure:
+        if self.embedded:
+            log = load_settings().data_path / "service.log"
+            said = log.read_text(errors="replace")[-2000:] if log.exists() else ""
+            return Failure(f"The embedded service stopped.\n{said}".strip(), INCOMPLETE)
         address = self.http.base_url.copy_with(userinfo=b"")
         return Failure(f"Lost or could not reach the service at {address}: {error}", INCOMPLETE)
 

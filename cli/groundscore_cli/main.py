@@ -2,6 +2,8 @@
 
 import ast
 import importlib
+import signal
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,10 @@ class _Commands(click.Group):
             formatter.write_dl([(name, _summary(_COMMANDS[name])) for name in self.list_commands(ctx)])
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A pipeline's timeout or a closed terminal must cancel the command's run as Ctrl-C does.
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) == signal.SIG_DFL and threading.current_thread() is threading.main_thread():
+                signal.signal(number, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):

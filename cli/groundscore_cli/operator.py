@@ -1,6 +1,7 @@
 """Direct use of the database, for what only the server's operator may do."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from groundscore_cli.embedded.attach import attach
+from groundscore_cli.exits import Failure
 from groundscore_cli.processes import connected
 from groundscore_store.database import Pool
 from groundscore_store.settings import Settings, load_settings
@@ -22,6 +24,10 @@ def database_settings() -> Iterator[Settings]:
     if settings.database_url:
         yield settings
         return
+    if os.environ.get("GROUNDSCORE_URL"):
+        raise Failure(
+            "This command works on the server itself. Set GROUNDSCORE_DATABASE_URL, or unset GROUNDSCORE_URL."
+        )
     with attach(settings) as service:
         yield replace(settings, database_url=service.database_url)
 

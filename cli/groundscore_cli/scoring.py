@@ -127,6 +127,8 @@ def score_file(api: Api, prepared: PreparedFile) -> Run:
             with contextlib.suppress(Failure):
                 api.post(f"/v1/runs/{run.id}/cancel", None, Run)
                 err.print(f"Cancelled {run.id}.")
+        elif run:
+            err.print(f"The run is stored, and goes on with the service: `groundscore runs show {run.id} --wait`.")
         raise
 
 

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from groundscore_schemas import limits
 
 Id = Annotated[str, Meta(min_length=1, max_length=limits.ID_CHARACTERS)]
+Number = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 AnswerText = Annotated[str, Meta(max_length=limits.ANSWER_CHARACTERS)]
 SourceText = Annotated[str, Meta(max_length=limits.SOURCE_CHARACTERS)]
 Line = Annotated[str, Meta(max_length=limits.URL_CHARACTERS)]
@@ -17,7 +18,7 @@ TagValue = Annotated[str, Meta(max_length=limits.ID_CHARACTERS)]
 class PostedSource(Struct, omit_defaults=True):
     """A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked."""
 
-    id: Id | int | None = None
+    id: Id | Number | None = None
     text: SourceText | None = None
     url: Line | None = None
     title: Line | None = None
@@ -28,7 +29,7 @@ class PostedCitation(Struct):
 
     start: Offset
     end: Offset
-    source_id: Id | int
+    source_id: Id | Number
 
 
 class PostedItem(Struct, omit_defaults=True):
@@ -36,12 +37,12 @@ class PostedItem(Struct, omit_defaults=True):
 
     answer: AnswerText
     sources: Annotated[list[PostedSource | SourceText], Meta(max_length=limits.ITEM_SOURCES)]
-    id: Id | int | None = None
+    id: Id | Number | None = None
     question: AnswerText | None = None
     citations: Annotated[list[PostedCitation], Meta(max_length=limits.ITEM_CITATIONS)] | None = None
     reference: Annotated[AnswerText | None, Meta(description="A known good answer.")] = None
     should_abstain: Annotated[bool | None, Meta(description="Whether the right response is to refuse.")] = None
-    tags: Annotated[dict[Id, TagValue | int | bool], Meta(max_length=limits.ITEM_TAGS)] | None = None
+    tags: Annotated[dict[Id, TagValue | Number | bool], Meta(max_length=limits.ITEM_TAGS)] | None = None
 
 
 class Source(Struct, omit_defaults=True):

@@ -69,6 +69,11 @@ def test_serve_shows_its_key_once_and_its_children_die_with_it(data):
     assert "Admin key" not in process.communicate()[0] and process.returncode == 0
 
 
+def test_a_command_says_why_the_services_worker_cannot_start(data):
+    done = groundscore("score", EXAMPLE, "--judge", "rule", GROUNDSCORE_ALLOWED_NETWORKS="10.0.0.0/33")
+    assert done.returncode in (2, 3) and "10.0.0.0/33" in done.stderr
+
+
 class Collector(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.received.append((self.path, self.rfile.read(int(self.headers["content-length"]))))

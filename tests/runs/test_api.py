@@ -83,6 +83,7 @@ GZIP = {"Content-Encoding": "gzip"}
         (b'{"items": [{"answer": "\xff", "sources": []}]}', {}, 422, "items[0].answer"),
         (b'{"items": [{"answer": "", "sources": [], "x": ' + DEEP + b"}]}", {}, 400, "nested too deeply"),
         (b'{"items": [{"answer": 3, "sources": []}]}', {}, 422, "items[0].answer"),
+        (b'{"items": [{"answer": "", "sources": [], "id": ' + b"7" * 4000 + b"}]}", {}, 422, "items[0].id"),
         (b'{"items": [3]}', {}, 422, "items[0]"),
         (b'{"items": []}', {}, 422, "no items"),
         (b'{"items": [{"answer": "", "sources": []}], "cache": "no"}', {}, 422, "cache"),

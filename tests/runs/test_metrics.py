@@ -66,6 +66,7 @@ def test_each_metric_follows_its_definition(markers, labels, precision, strict, 
 def test_what_could_not_be_checked_is_shown():
     card = scores(judged("The mill is old [4]. The wheel is new [1].", {"1": S}))
     assert (card.faithfulness.left_out, card.citation_support.unchecked.value) == (0.5, 0.5)
+    assert scores(judged("It is old.", {}, reference="It is old.")).context_precision.left_out == 0.25
 
 
 def test_hallucination_counts_unknown_sources_and_dead_links():
@@ -89,6 +90,12 @@ def test_both_kinds_of_abstention_error_are_shown():
 def test_a_tag_with_too_many_values_is_named_and_not_sliced():
     card = scores(*(judged("It is old.", {}, tags={"user": str(n), "team": "a"}) for n in range(MAX_TAG_VALUES + 1)))
     assert (card.unsliced_tags, [part.tag for part in card.slices]) == (["user"], ["team"])
+
+
+def test_the_number_of_slices_is_bounded():
+    tags = ({"team": "a"} | {f"id{k}": str(n) for k in range(30)} for n in range(MAX_TAG_VALUES))
+    card = scores(*(judged("It is old.", {}, tags=each) for each in tags))
+    assert (len(card.slices), len(card.unsliced_tags), card.slices[-1].tag) == (801, 26, "team")
 
 
 @given(st.lists(st.sampled_from(["[1]", "[2][3]", "[4]", "[1][9]", ""]), max_size=5), st.randoms())

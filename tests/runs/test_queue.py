@@ -12,7 +12,7 @@ from groundscore_store.keys import operator_of
 from groundscore_store.migrate import migrate
 from groundscore_store.runs.chunks import add_strike, lease, save_progress
 from groundscore_store.runs.intake import create_run
-from groundscore_store.runs.lifecycle import resume_run, retry_unjudged
+from groundscore_store.runs.lifecycle import cancel_run, finish_run, resume_run, retry_unjudged
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import stored_scorecard
@@ -132,6 +132,18 @@ async def test_an_error_leaves_its_item_unjudged_until_a_retry(queue, before_jud
     first, second = [await stored_scorecard(queue.db, run.id, revision) for revision in (1, 2)]
     assert (run.round, run.counts.scored, run.counts.unjudged) == (2, 3, 0)
     assert [(card.complete, card.faithfulness.denominator) for card in (first, second)] == [(False, 2), (True, 3)]
+
+
+async def test_a_cancelled_retry_keeps_its_counts_and_can_be_tried_again(queue):
+    run = await queue.post(2)
+    await queue.save(await lease(queue.db, run.id, LONG), [0, 1])
+    await finish_run(queue.db, run.id)
+    await retry_unjudged(queue.db, queue.caller, run.id)
+    await cancel_run(queue.db, queue.caller, run.id)
+    await finish_run(queue.db, run.id)
+    assert (await queue.outcome(run)).counts.unjudged == 2
+    queue.start_worker()
+    assert (await queue.outcome(await retry_unjudged(queue.db, queue.caller, run.id))).counts.scored == 2
 
 
 async def test_an_item_that_keeps_killing_workers_is_set_aside_alone(queue):

@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from groundscore_cli.backups import write_backup
+from groundscore_cli.exits import Failure
 from groundscore_cli.operator import database_settings
+from groundscore_store.settings import load_settings
 
 
 @click.command()
@@ -15,6 +17,12 @@ def backup(file: Path) -> None:
 
     Run it on the server. It reads GROUNDSCORE_DATABASE_URL, or else the embedded database.
     """
+    settings = load_settings()
+    # Otherwise a mistyped folder, or the wrong user, would back up a new and empty database without a word.
+    if not settings.database_url and not (settings.data_path / "postgres").exists():
+        raise Failure(
+            f"There is no database in {settings.data_path}. Set GROUNDSCORE_DATA_DIR or GROUNDSCORE_DATABASE_URL."
+        )
     with database_settings() as settings:
-        write_backup(settings, file)
-    click.echo(f"Wrote {file}. It holds users' text and the signing key: keep it private.")
+        runs = write_backup(settings, file)
+    click.echo(f"Wrote {file}, with {runs:,} runs. It holds users' text and the signing key: keep it private.")

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import logging
 import os
-import signal
 import socket
 import sys
 from collections.abc import Awaitable, Callable, Iterator
@@ -55,7 +54,6 @@ def exclusive_use(data: Path) -> Iterator[None]:
 def host(settings: Settings, address: tuple[str, int], workers: int, greeting: Greeting | None) -> None:
     """Without a `greeting` it is on demand: it prints nothing, and stops when no command is using it."""
     data = settings.data_path
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         clients = stack.enter_context(lock_file(prepare(data) / CLIENTS_LOCK))
         stack.enter_context(exclusive_use(data))
@@ -102,6 +100,8 @@ async def _serve(
 async def _supervise(children: list[Child], clients: int | None, stop: asyncio.Event) -> None:
     while clients is None or not acquire(clients):
         await asyncio.sleep(0.5)
+        if clients is not None and any((child.process.poll() or 0) > 0 for child in children):
+            break  # It gave up by itself and would again, while the command that waits on it saw nothing.
         for child in children:
             if not stop.is_set() and child.revive():
                 log.warning("%s ended, and was started again.", child.name)

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from groundscore_core.stats.intervals import DIGITS, pooled_ratio
 from groundscore_schemas.common import Metric
 
 MAX_TAG_VALUES = 200
+MAX_SLICES = 1_000
 
 Column = NDArray[np.float64]
 Rows = NDArray[np.intp] | slice
@@ -45,8 +47,8 @@ METRICS = {
     "answer_relevance": Ratio("relevance", "relevance_checked"),
     "completeness": Ratio("complete", "completeness_checked"),
     "factual_correctness": Ratio("correct", "correctness_checked"),
-    "context_recall": Ratio("retrieved", "retrieval_checked"),
-    "context_precision": Ratio("useful_sources", "sources_checked"),
+    "context_recall": Ratio("retrieved", "retrieval_checked", whole="reference_statements"),
+    "context_precision": Ratio("useful_sources", "sources_checked", whole="reference_sources"),
 }
 
 _COLUMNS = {name: index for index, name in enumerate(Tally.__struct_fields__)}
@@ -60,7 +62,7 @@ class Tallies:
         self._counts = np.zeros((size, len(_COLUMNS)), dtype=np.float32, order="F")
         self._tagged: dict[str, dict[str, array[int]]] = {}
         self.ids: list[str] = []
-        self.unsliced_tags: set[str] = set()
+        self._too_varied: set[str] = set()
 
     def __len__(self) -> int:
         return len(self._counts)
@@ -70,21 +72,35 @@ class Tallies:
         self.ids.append(item_id)
         self._counts[row, : len(counts)] = counts
         for tag, value in tags.items():
-            if tag in self.unsliced_tags:
+            if tag in self._too_varied:
                 continue
             values = self._tagged.setdefault(tag, {})
             values.setdefault(value, array("I")).append(row)
             if len(values) > MAX_TAG_VALUES or len(self._tagged) > MAX_TAG_VALUES:
                 del self._tagged[tag]
-                self.unsliced_tags.add(tag)
+                self._too_varied.add(tag)
 
     def slices(self) -> dict[tuple[str, str], NDArray[np.intp]]:
         """The rows of each tag and value."""
         return {
             (tag, value): np.array(rows, dtype=np.intp)
-            for tag, values in sorted(self._tagged.items())
-            for value, rows in sorted(values.items())
+            for tag in sorted(self._sliced_tags())
+            for value, rows in sorted(self._tagged[tag].items())
         }
+
+    @property
+    def unsliced_tags(self) -> set[str]:
+        return self._too_varied | (self._tagged.keys() - self._sliced_tags())
+
+    @property
+    def slice_count(self) -> int:
+        return sum(len(self._tagged[tag]) for tag in self._sliced_tags())
+
+    def _sliced_tags(self) -> set[str]:
+        """As many as fit, those with the fewest values first."""
+        sizes = sorted((len(values), tag) for tag, values in self._tagged.items())
+        totals = accumulate(size for size, _ in sizes)
+        return {tag for (_, tag), total in zip(sizes, totals, strict=True) if total <= MAX_SLICES}
 
     def column(self, fields: str, rows: Rows = ALL) -> Column:
         """One Tally field, or several joined by " + ", for each of these rows."""

@@ -50,6 +50,8 @@ class Tally(Struct, gc=False):
     cached: float = 0
     escalated: float = 0
     disputed: float = 0
+    reference_statements: float = 0
+    reference_sources: float = 0
 
 
 def tally(result: ItemResult) -> Tally:
@@ -152,6 +154,8 @@ def _add_citations(counts: Tally, citations: list[CitationResult], together: Lab
 
 
 def _add_reference(counts: Tally, reference: ReferenceResult) -> None:
+    counts.reference_statements += len(reference.statements)
+    counts.reference_sources += len(reference.useful_sources)
     for statement in reference.statements:
         counts.complete += statement.in_answer == Label.SUPPORTED
         counts.completeness_checked += statement.in_answer is not None

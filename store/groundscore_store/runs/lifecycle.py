@@ -22,6 +22,7 @@ from groundscore_store.runs.scorecards import add_revision, build_scorecard
 from groundscore_store.runs.watch import announce
 from groundscore_store.threads import off_loop
 
+_LARGE_RUN = 5_000
 _SAMPLE_ITEMS = 50
 _SAMPLE_BYTES = 5_000_000
 
@@ -68,8 +69,8 @@ async def retry_unjudged(db: Pool, caller: Caller, run_id: str) -> Run:
     """Queue the unjudged items again. Their failures and the earlier scorecard stay on record."""
     async with transaction(db) as conn:
         run = await get_run(conn, caller.project_id, run_id, for_update=True)
-        if run.status not in (RunStatus.COMPLETED, RunStatus.FAILED):
-            raise Conflict(f"Only a completed or failed run can be retried. This one is {run.status}.")
+        if not run.finished_at or (run.status == RunStatus.CANCELLED and run.round == 1):
+            raise Conflict(f"Only a run that has tried every item can be retried. This one is {run.status}.")
         if not run.counts.unjudged:
             raise Conflict("The run has no unjudged items.")
         positions = await matching_positions(conn, run, 0, run.counts.unjudged, ItemFilter(Finding.UNJUDGED))
@@ -104,6 +105,9 @@ async def finish_run(db: Pool, run_id: str) -> None:
         if run.status == RunStatus.CANCELLED:
             await conn.execute("DELETE FROM chunks WHERE run_id = $1", run_id)
             run = await get_run(conn, caller.project_id, run_id)
+        if run.counts.items > _LARGE_RUN:
+            # The transaction is idle while the scores are worked out, which for a large run takes a while.
+            await conn.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{20 + run.counts.items // 2_000}s'")
         leaves = RootBuilder()
         scorecard = await build_scorecard(conn, caller.project_id, run, leaves)
         scorecard.warnings = list(dict.fromkeys(run.warnings + await _reading_warnings(conn, run, scorecard.counts)))
@@ -113,9 +117,11 @@ async def finish_run(db: Pool, run_id: str) -> None:
         failure = await _failure(conn, run)
         changes = """
             status = CASE WHEN status = 'cancelled' THEN status ELSE $2 END,
-            status_reason = $3, warnings = $4, finished_at = clock_timestamp()
+            status_reason = $3, warnings = $4, unjudged = $5, finished_at = clock_timestamp()
         """
-        run = await _update(conn, run_id, changes, "failed" if failure else "completed", failure, scorecard.warnings)
+        status = RunStatus.FAILED if failure else RunStatus.COMPLETED
+        # A retry that was cancelled leaves items with the failure of an earlier round.
+        run = await _update(conn, run_id, changes, status, failure, scorecard.warnings, scorecard.counts.unjudged)
         await record_event(
             conn, caller, "run.finished", run_id, status=run.status, purpose=run.purpose, counts=run.counts
         )

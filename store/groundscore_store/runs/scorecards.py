@@ -50,7 +50,7 @@ async def build_scorecard(db: Queryable, project_id: str, run: Run, leaves: Root
     """The scorecard of the results saved so far, as a provisional revision 0."""
     tallies = await load_tallies(db, run, leaves)
     cut_short = run.open or run.status == RunStatus.CANCELLED
-    scores = await off_loop(len(tallies) * 200, score, tallies, all_posted=not cut_short)
+    scores = await off_loop(len(tallies) * 200 + tallies.slice_count * 5_000, score, tallies, all_posted=not cut_short)
     return Scorecard(
         **msgspec.structs.asdict(scores),
         run_id=run.id,
