@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 import asyncpg
 
@@ -80,9 +80,14 @@ def _program(settings: Settings, name: str, *flags: str, **pipe: Any) -> Iterato
     major = _ask(settings, "SELECT current_setting('server_version_num')::int / 10000")
     program = postgres_folder(settings.cache_path, major) / name
     # Other users can read a command's arguments, so the password goes in the environment.
-    url, password = settings.database_url, urlsplit(settings.database_url).password
-    env = os.environ | {"PGPASSWORD": unquote(password)} if password else None
-    command = [str(program), *flags, f"--dbname={url.replace(f':{password}@', '@', 1)}"]
+    url = urlsplit(settings.database_url)
+    query = dict(parse_qsl(url.query))
+    password = query.pop("password", None) or unquote(url.password or "")
+    env = os.environ | {"PGPASSWORD": password} if password else None
+    address = (
+        f"{url.scheme}://{url.netloc.replace(f':{url.password}@', '@')}{url.path}?{urlencode(query, quote_via=quote)}"
+    )
+    command = [str(program), *flags, f"--dbname={address}"]
     with tempfile.TemporaryFile("w+") as errors:
         try:
             with subprocess.Popen(command, env=env, stderr=errors, **pipe) as process:

@@ -15,6 +15,7 @@ import msgspec
 from groundscore_cli.embedded.attach import attach
 from groundscore_cli.embedded.state import ready_service
 from groundscore_cli.exits import BAD_INPUT, INCOMPLETE, Failure, failure_of
+from groundscore_cli.output import warn
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import GroundscoreError, Problem
@@ -105,6 +106,8 @@ class Api:
             pause = response.headers.get("retry-after", "")
             if not ((response.status_code == 429 and pause) or (response.status_code in (502, 503, 504) and patient)):
                 raise _refusal(response)
+            if response.status_code == 429:
+                warn(f"{_refusal(response).message} Waiting {pause} s.")
             time.sleep(int(pause) if pause.isdigit() else 1)
 
     def _unreachable(self, error: Exception) -> Failure:

@@ -9,6 +9,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from groundscore_cli.embedded.attach import attach
+from groundscore_cli.embedded.host import exclusive_use
+from groundscore_cli.embedded.servers import running_servers
 from groundscore_cli.exits import Failure
 from groundscore_cli.processes import connected
 from groundscore_store.database import Pool
@@ -24,12 +26,25 @@ def database_settings() -> Iterator[Settings]:
     if settings.database_url:
         yield settings
         return
-    if os.environ.get("GROUNDSCORE_URL"):
-        raise Failure(
-            "This command works on the server itself. Set GROUNDSCORE_DATABASE_URL, or unset GROUNDSCORE_URL."
-        )
+    _refuse_remote()
     with attach(settings) as service:
         yield replace(settings, database_url=service.database_url)
+
+
+@contextmanager
+def servers_alone(settings: Settings) -> Iterator[Settings]:
+    """The same, but with no API or worker on the embedded database, and no migration."""
+    if settings.database_url:
+        yield settings
+        return
+    _refuse_remote()
+    with exclusive_use(settings.data_path), running_servers(settings) as servers:
+        yield servers.settings
+
+
+def _refuse_remote() -> None:
+    if os.environ.get("GROUNDSCORE_URL"):
+        raise Failure("This command works on the server. Set GROUNDSCORE_DATABASE_URL, or unset GROUNDSCORE_URL.")
 
 
 def on_database(work: Callable[[Pool], Awaitable[T]]) -> T:

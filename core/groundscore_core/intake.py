@@ -94,6 +94,11 @@ def question_key(question: str | None) -> bytes | None:
 
 
 def _as_json(entry: Entry, response_format: ResponseFormat | None) -> Raw | bytes:
+    if not isinstance(entry, dict) and len(entry) > 2 * limits.ITEM_STRINGS:
+        # Counted before decoding, since an object of millions of keys would take a gigabyte.
+        text = bytes(entry)
+        if text.count(b'"') - text.count(b'\\"') > 2 * limits.ITEM_STRINGS:
+            raise Invalid(f"An item may hold {limits.ITEM_STRINGS:,} keys and strings")
     if response_format:
         entry = from_response(response_format, entry if isinstance(entry, dict) else decode(entry, dict[str, Any]))
     return encode(entry) if isinstance(entry, dict) else entry

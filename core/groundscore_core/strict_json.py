@@ -1,6 +1,8 @@
 """JSON decoding whose every failure is an error that names its cause."""
 
 import functools
+import re
+from codecs import BOM_UTF8
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,12 +15,13 @@ T = TypeVar("T")
 
 def decode(body: bytes | Raw, shape: type[T]) -> T:
     try:
-        return msgspec.json.decode(body, type=shape)
+        return msgspec.json.decode(body.removeprefix(BOM_UTF8) if isinstance(body, bytes) else body, type=shape)
     except msgspec.ValidationError as error:
         fault = validation_fault(error)
         raise Invalid(f"{fault.location}: {fault.message}.".removeprefix(": "), [fault]) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Malformed(f"The body is not valid JSON in UTF-8: {error}.") from None
+        hint = " Was a text cut in the middle of an emoji?" if re.search("surrogate|hex escape", str(error)) else ""
+        raise Malformed(f"The body is not valid JSON in UTF-8: {error}.{hint}") from None
     except RecursionError:
         raise Malformed("The JSON is nested too deeply.") from None
 

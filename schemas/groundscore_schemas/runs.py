@@ -51,7 +51,7 @@ class RunOptions(Struct, kw_only=True):
     cache: Annotated[bool, Meta(description="Reuse verdicts that this judge version gave before.")] = True
     budget_usd: Annotated[Decimal | None, Meta(description="The run pauses at this spend.", examples=["5.00"])] = None
     metrics: Annotated[
-        list[MetricChoice] | None,
+        Annotated[list[MetricChoice], Meta(max_length=32)] | None,
         Meta(
             description="The three dimensions are always scored. By default so are the reference metrics, "
             "for items with a `reference`, and relevance, with the `local` judge.",

@@ -1,9 +1,11 @@
 """What every way of posting a run shares: reading the batch, idempotency, and waiting for the scorecard."""
 
+import functools
 import re
+from typing import Any
 
 from litestar import Response
-from msgspec import Raw
+from msgspec import Raw, defstruct
 
 from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, first_elements
@@ -40,12 +42,19 @@ def read_part_request(body: bytes) -> PartRequest[Raw]:
 
 
 def fields_within_limits(body: bytes, list_name: str = "items") -> set[str]:
-    fields = decode(body, dict[str, Raw])
-    items = fields.get(list_name, Raw())
+    """The names of the body's fields. What would take much memory to decode is refused first."""
+    items = decode(body, _holder(list_name)).items
+    if len(body) - len(items) > limits.SMALL_REQUEST_BYTES:
+        raise TooLarge(f"Apart from `{list_name}`, a request may hold {limits.SMALL_REQUEST_BYTES >> 20} MB.")
     might_be_over = len(items) > 2 * limits.REQUEST_ITEMS and memoryview(items)[0] == ord("[")
     if might_be_over and len(first_elements(items, limits.REQUEST_ITEMS + 1)) > limits.REQUEST_ITEMS:
         raise TooLarge(f"A request may hold {limits.REQUEST_ITEMS:,} {list_name}. Post a larger run in parts.")
-    return set(fields)
+    return set(decode(body, dict[str, Raw]))
+
+
+@functools.cache
+def _holder(list_name: str) -> Any:
+    return defstruct("Holder", [("items", Raw, Raw())], rename={"items": list_name})
 
 
 def idempotency_of(request: AnyRequest, key: str | None, body: bytes) -> Idempotency | None:

@@ -5,6 +5,7 @@ takes a lock or a lease where that matters.
 """
 
 import asyncio
+import errno
 import functools
 import importlib
 import logging
@@ -36,7 +37,8 @@ async def stop_tasks(tasks: list[asyncio.Task[None]]) -> None:
 
 def log_failure(what: str, error: BaseException) -> None:
     """An unexpected error's message may quote users' text or a key, so only its type and place are logged."""
-    if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)):
+    local_fault = isinstance(error, OSError) and error.errno in (errno.EACCES, errno.ENOSPC, errno.EROFS, errno.EMFILE)
+    if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)) and not local_fault:
         _log_outage(type(error).__name__, int(time.monotonic()) // 10)
     else:
         log.error("%s failed: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

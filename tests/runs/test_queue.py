@@ -82,7 +82,7 @@ async def test_a_worker_that_lost_its_lease_saves_nothing_and_a_repeated_save_co
 
     assert (await get_run(queue.db, queue.caller.project_id, run.id)).counts.unjudged == 2
     handed_back = await lease(queue.db, run.id, LONG)
-    assert (handed_back.positions, handed_back.losses) == ([2], 1)
+    assert (handed_back.positions, handed_back.losses) == ([2], 0)
 
 
 async def test_several_workers_judge_each_item_once_without_a_wake_up(queue, before_judging):

@@ -28,6 +28,7 @@ from groundscore_workers.scorers import Scorer, Scorers
 # After a crash, only what was judged since the last save is paid for again.
 SAVE_SECONDS = 0.4
 STRIKES = 3
+HOPELESS_LOSSES = 10
 
 _OUTAGES = (*database.OUTAGES, *queue.OUTAGES)
 _items = meter.create_counter("groundscore.items", description="Items that got a result, by status")
@@ -134,7 +135,7 @@ class ChunkWork:
         if self._interrupted:
             return  # A slow lane must not pause the run again after someone has resumed it.
         self._interrupted = True
-        if not isinstance(error, _OUTAGES):
+        if not isinstance(error, _OUTAGES) or self.job.losses >= HOPELESS_LOSSES:
             if not isinstance(error, JudgeUnavailable):
                 log_failure(f"Preparing a chunk of {self.job.run_id}", error)
                 error = JudgeUnavailable(f"The worker raised {type(error).__name__}. Its log has the details.")

@@ -8,7 +8,7 @@ from datetime import timedelta
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure, start_duties, stop_tasks
 from groundscore_store.queue import listen
-from groundscore_store.runs.chunks import SUSPECT_LOSSES, Job, lease, waiting_runs
+from groundscore_store.runs.chunks import Job, lease, waiting_runs
 from groundscore_workers import duties
 from groundscore_workers.chunk import ChunkWork
 from groundscore_workers.scorers import Scorers
@@ -52,9 +52,7 @@ class Worker:
         waiting = await waiting_runs(self._backend.db)
         duration = timedelta(seconds=self._backend.settings.lease_seconds)
         while not self._stopping and (run := self._fairest(waiting)):
-            # One suspect at a time, so that the chunk that kills workers doesn't keep taking the others with it.
-            suspects = all(work.job.losses < SUSPECT_LOSSES for work in self._held)
-            if job := await lease(self._backend.db, run[1], duration, suspects):
+            if job := await lease(self._backend.db, run[1], duration, [work.job for work in self._held]):
                 self._start(job)
             else:
                 waiting.remove(run)

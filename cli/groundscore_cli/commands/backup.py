@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from groundscore_cli.backups import write_backup
+from groundscore_cli.embedded.state import is_running, prepare
 from groundscore_cli.exits import Failure
-from groundscore_cli.operator import database_settings
+from groundscore_cli.operator import database_settings, servers_alone
 from groundscore_store.settings import load_settings
 
 
@@ -23,6 +24,7 @@ def backup(file: Path) -> None:
         raise Failure(
             f"There is no database in {settings.data_path}. Set GROUNDSCORE_DATA_DIR or GROUNDSCORE_DATABASE_URL."
         )
-    with database_settings() as settings:
+    # A stopped folder is read as it is: starting the service on it would migrate it first.
+    with database_settings() if is_running(prepare(settings.data_path)) else servers_alone(settings) as settings:
         runs = write_backup(settings, file)
     click.echo(f"Wrote {file}, with {runs:,} runs. It holds users' text and the signing key: keep it private.")

@@ -77,7 +77,8 @@ async def waiting_runs(db: Queryable) -> list[tuple[str, str]]:
     return [(project_id, run_id) for project_id, run_id in rows]
 
 
-async def lease(db: Queryable, run_id: str, duration: timedelta, suspects: bool = True) -> Job | None:
+async def lease(db: Queryable, run_id: str, duration: timedelta, held: Sequence[Job] = ()) -> Job | None:
+    """`held` is what the worker has. It takes one suspect at a time, so that a killer takes no others with it."""
     row = await db.fetchrow(
         """
         WITH leased AS (
@@ -86,7 +87,7 @@ async def lease(db: Queryable, run_id: str, duration: timedelta, suspects: bool 
             SET losses = losses + (lease_token IS NOT NULL)::int, lease_token = $2, lease_until = now() + $3
             WHERE id = (
                 SELECT id FROM chunks WHERE run_id = $1 AND lease_until < now()
-                    AND ($4 OR losses + (lease_token IS NOT NULL)::int < $5)
+                    AND ($4 OR losses + (lease_token IS NOT NULL)::int < $5) AND id <> ALL($6)
                     AND EXISTS (SELECT FROM runs WHERE id = $1 AND status IN ('queued', 'running'))
                 ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
             )
@@ -99,8 +100,9 @@ async def lease(db: Queryable, run_id: str, duration: timedelta, suspects: bool 
         run_id,
         uuid.uuid4(),
         duration,
-        suspects,
+        all(job.losses < SUSPECT_LOSSES for job in held),
         SUSPECT_LOSSES,
+        [job.chunk_id for job in held],
     )
     if row is None:
         return None
@@ -140,13 +142,15 @@ async def save_progress(
         await conn.execute(
             """
             UPDATE chunks SET positions = $2, lease_token = $3, lease_until = coalesce(now() + $4, '-infinity'),
-                strikes = CASE WHEN positions = $2 AND $4 IS NOT NULL THEN strikes ELSE 0 END
+                strikes = CASE WHEN positions = $2 AND $4 IS NOT NULL THEN strikes ELSE 0 END,
+                losses = least(losses, $5)
             WHERE id = $1
             """,
             job.chunk_id,
             left,
             job.token if duration else None,
             duration,
+            0 if fresh and job.losses < SUSPECT_LOSSES else None,  # Progress clears a chunk of earlier bad luck.
         )
     else:
         await conn.execute("DELETE FROM chunks WHERE id = $1", job.chunk_id)

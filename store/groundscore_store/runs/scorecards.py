@@ -1,5 +1,7 @@
 """Scorecards and their revisions, which are never changed or removed."""
 
+import asyncio
+import contextlib
 import hashlib
 from datetime import UTC, datetime
 
@@ -22,6 +24,9 @@ from groundscore_store.threads import off_loop
 from groundscore_store.trust import assess_trust
 
 _PAGE = 2_000
+_LARGE = 50_000
+# Several at once would take too much memory.
+_one_large_build = asyncio.Lock()
 _decode = msgspec.json.Decoder(Scorecard).decode
 
 
@@ -71,7 +76,8 @@ async def build_scorecard(db: Queryable, project_id: str, run: Run, leaves: Root
 async def current_scorecard(db: Pool, project_id: str, run: Run) -> Scorecard:
     """The latest revision, after adding one if the judge's standing has changed since."""
     if run.finished_at is None:
-        return await build_scorecard(db, project_id, run)
+        async with _one_large_build if run.counts.items > _LARGE else contextlib.nullcontext():
+            return await build_scorecard(db, project_id, run)
     scorecard = await stored_scorecard(db, run.id)
     if await trust_for(db, project_id, run.judge_version_id, scorecard) == scorecard.trust:
         return scorecard
