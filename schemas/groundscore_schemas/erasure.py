@@ -29,7 +29,7 @@ class ErasureRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
     ) = None
     run: Annotated[Name | None, Meta(description="Look only in this run.")] = None
     all_runs: Annotated[bool, Meta(description="Look for `item_ids` in every run.")] = False
-    record: Annotated[Name | None, Meta(description="The id of a whole run, a gold set, a sign-off or a hold.")] = None
+    record: Annotated[Name | None, Meta(description="The id of a run, gold version, sample, sign-off or hold.")] = None
     dry_run: Annotated[bool, Meta(description="Count, and erase nothing.")] = False
 
     def __post_init__(self) -> None:

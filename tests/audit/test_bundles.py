@@ -122,6 +122,7 @@ def test_what_is_no_sound_bundle_is_refused_unread(evidence):
         (whole[: len(whole) // 2], "not a sound zip"),
         (whole[:200] + bytes(50) + whole[250:], "not a sound zip"),
         (zipped({"a.txt": b"a"}), "not an evidence bundle"),
+        (zipped({"summary.html": b"All is well."}) + whole, "before its first file"),
         (other_method.getvalue(), "another method"),
         (doubled.getvalue(), "two files of one name"),
         (zipped(files | {"items.jsonl": bytes(5_000_000)}), "unpacks to 5,000,000 bytes"),

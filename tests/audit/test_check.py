@@ -28,6 +28,7 @@ EDITS = {
     ),
     "shown label": (f"UPDATE result_texts SET {replaced('body', 'SUPPORTED', 'PARTIAL')} {AT_2}", "its verdicts"),
     "tally": (f"UPDATE results SET tally[7] = 0 {AT_2}", "'a2' (position 2) has stored counts"),
+    "emptied tally": (f"UPDATE results SET tally = array_fill(0, ARRAY[0]) {AT_2}", "'a2' (position 2) has stored"),
     "source": (
         f"UPDATE item_texts SET {replaced('body', '1900', '1901')} {AT_2}",
         "'a2' (position 2) has had its text",
@@ -156,3 +157,18 @@ def test_a_log_cut_and_then_rewritten_shows_against_an_earlier_checkpoint(servic
     assert "log was rewritten" in verify(api, export(api, run=run_id), earlier["note"]).problems[0]
     proven = export(api, run=run_id, old_size=earlier["size"])
     assert verify(api, proven, earlier["note"]).problems[0].startswith("The log was rewritten")
+
+
+def test_a_deleted_text_cannot_pass_as_erased_nor_a_dropped_guard_hide_a_row(service, api):
+    run_id = api.score(items(1))["run"]["id"]
+    signoff = ok(api.post("/v1/signoffs", json={"subject": run_id, "name": "Head of quality", "waiver": "A pilot."}))
+    ok(api.post("/v1/erasures", json={"record": run_id}))
+    service.sql("UPDATE texts SET salt = NULL, body = NULL, origin = $1 WHERE origin = $2", run_id, signoff["id"])
+    assert "no erasure accounts for it" in verify(api, export(api, run=run_id)).problems[0]
+    as_superuser(service, "DROP TRIGGER immutable ON signoffs;" + EDITS["added sign-off"][0].format(run=run_id))
+    try:
+        problems = " ".join(check(api)["problems"])
+    finally:
+        as_superuser(service, "DELETE FROM signoffs WHERE id = 'signoff_1'; CALL make_immutable('signoffs')")
+    assert "signoffs no longer refuses changes" in problems
+    assert "(id 'signoff_1') is in no event" in problems

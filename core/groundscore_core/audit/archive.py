@@ -76,6 +76,8 @@ class BundleReader:
             raise Invalid("The zip has two files of one name, so different programs would show different contents.")
         if missing := {MANIFEST, SIGNATURE} - self._members.keys():
             raise Invalid(f"The zip is not an evidence bundle: it has no {min(missing)}.")
+        if min(member.header_offset for member in self._members.values()):
+            raise Invalid("The zip has other data before its first file, which some programs would show instead.")
         for name, member in self._members.items():
             # zipfile unpacks the other methods without any bound.
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.flag_bits & 1:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -33,6 +34,12 @@ def decode_row(line: bytes, *binary: str) -> dict[str, Any]:
             value = bytes.fromhex(value) if holds_digest(name) else value.encode()
         row[name] = value
     return row
+
+
+def origins_mark(origins: Iterable[tuple[str, int]]) -> bytes:
+    """Ends a text's digest, so that a deleted text cannot be passed off as that of some erased item."""
+    lines = sorted({f"{origin} {position}\n" for origin, position in origins})
+    return sha256("".join(lines).encode()).digest()[:16]
 
 
 def holds_digest(column: str) -> bool:

@@ -1,5 +1,6 @@
 """Checking the live database as a bundle is checked, and for what only the whole of it can show."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -11,6 +12,7 @@ from groundscore_core.audit.verify.contents import check_contents
 from groundscore_core.audit.verify.pins import parse_checkpoint, parse_keys
 from groundscore_core.audit.verify.records import bindings_of
 from groundscore_core.audit.verify.report import Report
+from groundscore_migrations import scripts
 from groundscore_schemas.audit import BoundRows
 from groundscore_schemas.bundles import CheckRequest, Verification
 from groundscore_schemas.errors import Conflict
@@ -24,15 +26,21 @@ from groundscore_store.audit.snapshot import Snapshot, open_snapshot, turn
 from groundscore_store.database import Pool
 from groundscore_store.settings import Settings
 
-# Every table that refuses changes holds records, but for those of the log itself.
-_RECORD_TABLES = """
-    SELECT relname::text FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid JOIN pg_attribute ON attrelid = tgrelid
-    WHERE tgfoid = 'refuse_change'::regproc AND attname = 'project_id' AND relname <> ALL($1::text[]) GROUP BY 1
+_TABLES = """
+    SELECT name,
+        EXISTS (SELECT FROM pg_trigger WHERE tgrelid = to_regclass(name) AND tgname = 'immutable' AND tgenabled <> 'D'),
+        EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass(name) AND attname = 'project_id')
+    FROM unnest($1::text[]) AS name
 """
-_UNBOUND = ["events", "log_entries", "log_nodes", "checkpoints", "text_copies", "runs"]
+# Every other table that refuses changes holds records, each of which an event binds.
+_UNBOUND = ["events", "log_entries", "log_nodes", "checkpoints", "text_copies"]
 _OUTLIVED = """
     SELECT origin, position FROM erased_items JOIN texts USING (origin, position)
     WHERE erased_items.project_id = $1 AND body IS NOT NULL LIMIT 100
+"""
+_ITEMLESS = """
+    SELECT run_id, position FROM runs JOIN results ON run_id = id
+    WHERE project_id = $1 AND position NOT BETWEEN 0 AND item_count - 1 LIMIT 100
 """
 _MISCOUNTED = """
     SELECT id, item_count, items FROM runs, LATERAL (SELECT count(*) AS items FROM items WHERE run_id = id) AS counted
@@ -76,7 +84,7 @@ def _check_for_strays(view: Snapshot, report: Report, log: LogCheck) -> None:
     counts = Counter[str]()
     for bound in _bindings(log):
         counts[bound.table] += bound.count
-    for (table,) in view.fetch(_RECORD_TABLES, _UNBOUND):
+    for table in _record_tables(view, report):
         own = f"FROM {quoted(table)} WHERE project_id = $1"
         if view.fetch(f"SELECT count(*) {own}", view.project_id)[0][0] > counts[table]:
             bindings = [bound for bound in _bindings(log) if bound.table == table]
@@ -87,9 +95,21 @@ def _check_for_strays(view: Snapshot, report: Report, log: LogCheck) -> None:
                     report.fail(f"{describe_row(table, line)} is in no event")
     for origin, position in view.fetch(_OUTLIVED, view.project_id):
         report.fail(f"text from position {position} of {origin} was erased, and is still stored")
+    for run_id, position in view.fetch(_ITEMLESS, view.project_id):
+        report.fail(f"run {run_id} has a result at position {position}, where it has no item")
     for run_id, counted, items in view.fetch(_MISCOUNTED, view.project_id):
         report.fail(f"run {run_id} shows {counted:,} items, and has {items:,}")
 
 
 def _bindings(log: LogCheck) -> Iterator[BoundRows]:
     return (bound for event in log.binding_events() for bound in bindings_of(event) if bound.count)
+
+
+def _record_tables(view: Snapshot, report: Report) -> Iterator[str]:
+    """From our own migrations, since a superuser can edit the database's catalog."""
+    names = re.findall(r"CALL make_immutable\('(\w+)'\)", "".join(scripts().values()))
+    for table, guarded, by_project in view.fetch(_TABLES, names):
+        if not guarded:
+            report.fail(f"the table {table} no longer refuses changes")
+        if by_project and table not in _UNBOUND:
+            yield table

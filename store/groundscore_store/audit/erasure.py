@@ -11,7 +11,7 @@ from groundscore_core.audit.rows import holds_digest
 from groundscore_core.audit.verify.records import bindings_of
 from groundscore_schemas.audit import Event
 from groundscore_schemas.erasure import Erasure, ErasureRequest
-from groundscore_schemas.errors import Conflict, NotFound
+from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.holds import active_holds, lock_holds
 from groundscore_store.audit.rows import bind_rows, select_rows
@@ -134,6 +134,8 @@ async def _matching(conn: Connection, project_id: str, request: ErasureRequest) 
 
 async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
     """A run's items, or the texts of a record's own rows. What those quote from a run is the run's, and stays."""
+    if record.startswith("gs_"):
+        raise Invalid("A gold set's text belongs to its versions. Give the id of each version.")
     if record.startswith("run_"):
         return {record: set(range((await get_run(conn, project_id, record)).counts.items))}
     events = await conn.fetch(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from groundscore_core.audit.rows import origins_mark
 from groundscore_schemas.errors import Conflict
 from groundscore_store.database import Connection, Queryable
 from groundscore_store.texts import seal_text
@@ -28,9 +29,10 @@ async def put_texts(conn: Connection, project_id: str, texts: Sequence[Text]) ->
     if not all(text.origins for text in texts):
         raise ValueError("a text without an origin could never be erased")
     sealed = [seal_text(text.body) for text in texts]
+    digests = [seal.digest + origins_mark(text.origins) for text, seal in zip(texts, sealed, strict=True)]
     rows = [
-        (seal.digest, *origin, seal.salt, seal.body)
-        for text, seal in zip(texts, sealed, strict=True)
+        (digest, *origin, seal.salt, seal.body)
+        for text, seal, digest in zip(texts, sealed, digests, strict=True)
         for origin in set(text.origins)
     ]
     if rows:
@@ -42,7 +44,7 @@ async def put_texts(conn: Connection, project_id: str, texts: Sequence[Text]) ->
             project_id,
             *zip(*rows, strict=True),
         )
-    return [seal.digest for seal in sealed]
+    return digests
 
 
 async def get_texts(db: Queryable, project_id: str, digests: Iterable[bytes | None]) -> dict[bytes, bytes]:

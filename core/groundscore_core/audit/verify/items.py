@@ -157,7 +157,9 @@ class ItemCheck:
             self._fail(item, f"has a result from round {line.round}, which never took place")
         elif (result.id, result.tags) != (item.id, tags):
             self._fail(item, f"was moved or changed: it was judged as item {result.id!r}, with the tags {result.tags}")
-        elif line.tally is not None and array("f", line.tally) != array("f", counts[: len(line.tally)]):
+        elif line.tally is not None and array("f", line.tally + [0] * (len(counts) - len(line.tally))) != array(
+            "f", counts
+        ):
             self._fail(item, "has stored counts that do not follow from its labels")
         self._report.counts["results" if line.round in self._rounds else "unsealed results"] += 1
         self._check_text(item, "verdicts (labels, statements or reasons)", line.text, line.digest)

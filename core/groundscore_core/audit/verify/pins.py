@@ -32,7 +32,7 @@ def check_extends(
 ) -> None:
     """That the log only grew since the earlier checkpoint in `note`."""
     if note is None:
-        report.not_checked.append("Whether the key's holder rewrote or cut the log. That needs an earlier checkpoint.")
+        report.not_checked.append("Whether the operator rewrote or cut the log. That needs an earlier checkpoint.")
         return
     try:
         earlier = open_checkpoint(note, keys)

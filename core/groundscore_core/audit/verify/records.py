@@ -7,7 +7,7 @@ from itertools import groupby
 import msgspec
 
 from groundscore_core.audit.merkle import leaf_hash
-from groundscore_core.audit.rows import decode_row, describe_row, holds_digest, root_of_rows
+from groundscore_core.audit.rows import decode_row, describe_row, holds_digest, origins_mark, root_of_rows
 from groundscore_core.audit.verify.report import UNREADABLE, Report
 from groundscore_core.leaves import text_digest
 from groundscore_schemas.audit import BoundRows, Event
@@ -87,9 +87,11 @@ class RecordCheck:
                 continue
             text = line.texts.get(column, TextLine([]))
             body = text.base64 if text.body is None else text.body.encode()
+            mark = origins_mark(text.origins).hex()
             if body is None or text.salt is None:
-                self._absent.append((describe_row(line.table, bytes(line.row)), text.origins))
-            elif text_digest(bytes.fromhex(text.salt), body).hex() == row[column]:
+                origins = text.origins if str(row[column]).endswith(mark) else []
+                self._absent.append((describe_row(line.table, bytes(line.row)), origins))
+            elif text_digest(bytes.fromhex(text.salt), body).hex() + mark == row[column]:
                 self._report.counts["texts"] += 1
             else:
                 self._report.fail(f"the text of {describe_row(line.table, bytes(line.row))} was changed")
