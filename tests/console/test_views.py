@@ -95,29 +95,43 @@ def test_answers_with_nothing_to_score_have_pages(api):
     assert "What could not be checked" in text_of(compared)
 
 
-def test_a_paid_judge_is_estimated_paused_resumed_and_billed(api, monkeypatch):
-    rows = "answer,sources\n" + "".join(f"{item['answer']},{item['sources'][0]}\n" for item in ferries.answers(3, 0))
-    form = {"data": {"judge": "rule", "model": "openai:gpt-6-luna", "budget_usd": "0"}, "files": {"file": rows}}
+@pytest.fixture
+def provider(monkeypatch):
     with MockProvider() as mock:
         for name, value in mock.environment.items():
             monkeypatch.setenv(name, value)
-        assert re.search(r"Cost \$0\.0*[1-9]\d* Calls 3", text_of(api.post("/console/upload/preview", **form)))
-        path = api.post("/console/upload", **form).headers["location"]
-        run = path.rpartition("/")[2]
-        api.wait(run)
-        assert "reached its budget" in text_of(api.get(path))
-        assert api.get(f"{path}/report").status_code == 409
-        api.post(f"{path}/resume", data={"budget_usd": "1"})
-        api.wait(run)
+        yield
+
+
+@pytest.mark.usefixtures("provider")
+def test_a_paid_judge_is_estimated_paused_resumed_and_billed(api):
+    rows = "answer,sources\n" + "".join(f"{item['answer']},{item['sources'][0]}\n" for item in ferries.answers(3, 0))
+    form = {"data": {"judge": "rule", "model": "openai:gpt-6-luna", "budget_usd": "0"}, "files": {"file": rows}}
+    assert re.search(r"Cost \$0\.0*[1-9]\d* Calls 3", text_of(api.post("/console/upload/preview", **form)))
+    path = api.post("/console/upload", **form).headers["location"]
+    run = path.rpartition("/")[2]
+    api.wait(run)
+    assert "reached its budget" in text_of(api.get(path))
+    assert api.get(f"{path}/report").status_code == 409
+    api.post(f"{path}/resume", data={"budget_usd": "1"})
+    api.wait(run)
     for by in ("day", "run", "judge"):
         assert re.search(r"Cost \$0\.0*[1-9]\d* Calls 3", text_of(api.get("/console/spend", params={"by": by})))
     assert "of $20.00" in text_of(api.post("/console/spend/budget", data={"monthly_usd": "20"}, follow_redirects=True))
 
 
-def test_labelled_pairs_can_be_imported(api):
+@pytest.mark.usefixtures("provider")
+def test_judges_are_ranked_on_imported_pairs(api):
     pairs = "claim,source,label\nDogs travel free.,Dogs pay.,NOT_SUPPORTED\nCats pay.,Cats pay.,SUPPORTED\n"
     made = api.post("/console/gold", data={"name": "pets"}, files={"file": pairs}, follow_redirects=True)
     assert "pets v1" in text_of(made)
+    for judge in ("rule", "openai:gpt-6-luna"):
+        path = api.post(f"{made.url.path}/measure", data={"judge": judge}).headers["location"]
+        api.get(f"/v1/meta-evaluations/{path.rpartition('/')[2]}", headers={"Prefer": "wait=100"})
+        assert "2 distinct pairs" in text_of(api.get(path))
+    ranked = api.get(made.url.path)
+    assert ranked.text.count('class="point"') == 2
+    assert re.search(r"gpt-6-luna Unvalidated [^$]*\$0\.0*[1-9]", text_of(ranked))
 
 
 def test_a_sample_can_be_labelled_in_a_spreadsheet(api):

@@ -36,7 +36,7 @@ def number(value: float | None) -> str:
 
 
 def moment(at: datetime) -> str:
-    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC".replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def clip(text: str | None, most: int = 160) -> str:
