@@ -6,7 +6,7 @@ import pytest
 
 from groundscore_schemas.keys import Role
 from groundscore_service.route_table import handlers
-from tests.support.populated import MARKER, address, with_real_runs
+from tests.support.populated import MARKER, address, query_for, with_real_runs
 
 ROUTES = [
     (method, path, handler.opt)
@@ -23,7 +23,7 @@ GUARDED = [
 # Stated here apart from the routes, so that a route that declares too little fails a test.
 PUBLIC = re.compile(r"/(healthz|readyz|docs|openapi\.(json|yaml))?|/console/(sign-in|sign-out|static|language).*")
 WRITES = {
-    "auditor": re.compile(r"/v1/audit/check|/console/(audit/check|sign-out)"),
+    "auditor": re.compile(r"/v1/audit/check|/console/(audit/bundles|sign-out)"),
     "reviewer": re.compile(r".*/samples/\{sample_id:str\}/(?!freeze).*|.*/sign-?(offs?|out)"),
     "submitter": re.compile(
         r"(?!.*/(keys|projects|erasures|retention|holds|policies|retire|trust-bars|budget|webhooks)).*"
@@ -39,7 +39,7 @@ def clients(populated):
 
 
 def call(client, method, path, opt, ids, **options):
-    query = {"id": "i0", "run": ids["run_id"], "system": ids["name"]} if method == "GET" else None
+    query = query_for(path, ids) if method == "GET" else None
     return client.request(method, address(path, ids), params=query, json=with_real_runs(opt["example"], ids), **options)
 
 
