@@ -2,13 +2,12 @@
 
 Usage: python -m benchmarks.peers.compare [--answers N]. Needs uv and Linux's `unshare`. The last line is JSON.
 
-Each tool runs at several numbers of calls in flight, and groundscore with one worker and with two; the best speed
-counts. Cost is in GPT-2 tokens, with output priced at five times input.
+A peer is one process, with the number of calls in flight that did best in a trial. groundscore runs with one worker and
+with two, and the better counts. Cost is in GPT-2 tokens, with output priced at five times input.
 A peer runs in its own environment, in a network namespace that has only loopback.
 """
 
 import argparse
-import itertools
 import json
 import os
 import subprocess
@@ -22,6 +21,7 @@ PEERS = tomllib.loads(Path(__file__).with_name("requirements.toml").read_text())
 ISOLATED = ["unshare", "--net"] if os.geteuid() == 0 else ["unshare", "--map-root-user", "--net"]
 OUTPUT_PRICE = 5
 LATENCY = 0.5
+PEERS_IN_FLIGHT = (16, 64, 128)
 
 
 def install():
@@ -31,57 +31,50 @@ def install():
         subprocess.run([uv, "pip", "install", "-q", "--python", f".venvs/{name}/bin/python", *requirements], check=True)
 
 
-def measure(tool, answers, in_flight, workers=1, latency=0):
-    command = [
-        sys.executable,
-        "-m",
-        "benchmarks.peers.measure",
-        tool,
-        *map(str, (answers, in_flight, latency, workers)),
-    ]
-    output = subprocess.check_output([*(ISOLATED if tool in PEERS else ()), *command], text=True)
-    found = json.loads(output.splitlines()[-1])
-    print(f"  {tool}, {workers=}, {in_flight=}, {latency=}: {answers / found['seconds']:.0f} answers/s", flush=True)
-    return found | {"in_flight": in_flight, "processes": workers}
+def measure(tool, answers, settings, workers=1, latency=0):
+    arguments = map(str, (tool, answers, latency, workers, *settings))
+    command = [*(ISOLATED if tool in PEERS else ()), sys.executable, "-m", "benchmarks.peers.measure", *arguments]
+    return json.loads(subprocess.check_output(command, text=True).splitlines()[-1])
 
 
-def summary(tool, answers, settings, tokens_in):
-    tunings = itertools.product(settings, [1] if tool in PEERS else [1, 2])
-    best = min((measure(tool, answers, *tuning) for tuning in tunings), key=lambda found: found["seconds"])
-    sent, replied = (sum(tokens_in(each[part]) for each in best["exchanges"]) for part in ("sent", "reply"))
-    return {
-        "answers_per_second": round(answers / best["seconds"], 1),
-        "cpu_ms_per_answer": round(1000 * best["cpu_seconds"] / answers, 2),
-        "in_flight": best["in_flight"],
-        "processes": best["processes"],
-        "calls": len(best["exchanges"]),
+def summary(tool, answers, settings, tokens_in, workers=1):
+    found = measure(tool, answers, settings, workers)
+    sent, replied = (sum(tokens_in(each[part]) for each in found["exchanges"]) for part in ("sent", "reply"))
+    figures = {
+        "answers_per_second": round(answers / found["seconds"], 1),
+        "cpu_ms_per_answer": round(1000 * found["cpu_seconds"] / answers, 2),
+        "in_flight": found["in_flight"],
+        "workers": workers,
+        "calls": len(found["exchanges"]),
         "input_tokens": sent,
         "output_tokens": replied,
         "cost": sent + OUTPUT_PRICE * replied,
     }
+    print(tool, *(f"{name}={value}" for name, value in figures.items()), flush=True)
+    return figures
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--answers", type=int, default=3000)
-    parser.add_argument("--in-flight", type=int, nargs="+", default=[16, 64, 128])
+    parser.add_argument("--answers", type=int, default=2000)
     parser.add_argument("--waves", type=int, default=40, help="The size of the runs at 500 ms, in full waves of calls.")
     options = parser.parse_args()
     install()
-    tools, tokens_in = {}, gpt2_counter()
-    for tool in ("groundscore", *PEERS):
-        tools[tool] = summary(tool, options.answers, options.in_flight, tokens_in)
-        print(tool, *(f"{name}={value}" for name, value in tools[tool].items()), flush=True)
+    tokens_in = gpt2_counter()
+    one, two = (summary("groundscore", options.answers, [64 * workers], tokens_in, workers) for workers in (1, 2))
+    ours = max(one, two, key=lambda figures: figures["answers_per_second"])
+    peers = {peer: summary(peer, options.answers, PEERS_IN_FLIGHT, tokens_in) for peer in PEERS}
+    fastest = max(figures["answers_per_second"] for figures in peers.values())
     of_limit = {}
     for in_flight in (64, 128):
-        seconds = measure("groundscore", options.waves * in_flight, in_flight, latency=LATENCY)["seconds"]
+        seconds = measure("groundscore", options.waves * in_flight, [in_flight], latency=LATENCY)["seconds"]
         of_limit[in_flight] = round(options.waves * LATENCY / seconds, 3)
-    ours, fastest = tools["groundscore"], max(tools[peer]["answers_per_second"] for peer in PEERS)
     result = {
         "speed_vs_fastest_peer": round(ours["answers_per_second"] / fastest, 2),
-        "cost_vs_ragas": round(ours["cost"] / tools["ragas"]["cost"], 3),
+        "speed_with_one_worker_vs_fastest_peer": round(one["answers_per_second"] / fastest, 2),
+        "cost_vs_ragas": round(ours["cost"] / peers["ragas"]["cost"], 3),
         "share_of_limit_at_500_ms": of_limit,
-        "tools": tools,
+        "tools": {"groundscore": ours} | peers,
     }
     print(json.dumps(result))
 

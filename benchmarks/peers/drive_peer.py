@@ -1,6 +1,6 @@
 """Time one peer. This runs in the peer's own environment, and prints its times last.
 
-Usage: drive_peer.py PEER ANSWERS.jsonl IN_FLIGHT. The first answer warms up.
+Usage: drive_peer.py PEER ANSWERS.jsonl IN_FLIGHT... A trial picks the number of calls in flight for the timed run.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ from pathlib import Path
 
 MODEL = "gpt-6-luna"
 NO_LIMIT = 1_000_000
+TRIAL_SHARE = 0.2
 
 
 def ragas(in_flight):
@@ -68,16 +69,27 @@ def trulens(in_flight):
     return lambda items: list(evaluator.evaluate(items)["attribution"])
 
 
-def main(peer, path, in_flight):
-    warm_up, *items = map(json.loads, Path(path).read_text().splitlines())
-    score = {"ragas": ragas, "phoenix": phoenix, "trulens": trulens}[peer](int(in_flight))
-    score([warm_up])
-    started, cpu = time.perf_counter(), time.process_time()
-    scores = score(items)
-    found = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time() - cpu}
-    if scores != [0.75 if peer == "ragas" else 0] * len(items):
-        sys.exit(f"{peer} did not score every answer as the mock said")
-    print(json.dumps(found))
+def main(peer, path, *settings):
+    items = list(map(json.loads, Path(path).read_text().splitlines()))
+    scorers = {
+        int(each): {"ragas": ragas, "phoenix": phoenix, "trulens": trulens}[peer](int(each)) for each in settings
+    }
+    judged = []
+
+    def timed(in_flight, some):
+        started, cpu = time.perf_counter(), time.process_time()
+        scores = scorers[in_flight](some)
+        found = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time() - cpu}
+        if scores != [0.75 if peer == "ragas" else 0] * len(some):
+            sys.exit(f"{peer} did not score every answer as the mock said")
+        judged.extend(some)
+        return found
+
+    for in_flight in scorers:
+        timed(in_flight, items[:1])
+    trial = items[: int(TRIAL_SHARE * len(items)) + 1]
+    best = min(scorers, key=lambda in_flight: timed(in_flight, trial)["seconds"])
+    print(json.dumps(timed(best, items) | {"in_flight": best, "judged": len(judged)}))
 
 
 if __name__ == "__main__":

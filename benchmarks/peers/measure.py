@@ -1,7 +1,7 @@
 """Time one tool against the mock provider, and print what was seen as JSON.
 
-Usage: python -m benchmarks.peers.measure TOOL ANSWERS IN_FLIGHT LATENCY WORKERS
-A peer expects a new network namespace, and is always one process.
+Usage: python -m benchmarks.peers.measure TOOL ANSWERS LATENCY WORKERS IN_FLIGHT...
+A peer expects a new network namespace, is always one process, and may be given several numbers in flight to try.
 """
 
 import fcntl
@@ -29,7 +29,7 @@ _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
 def groundscore(mock, count, in_flight, workers):
     """From the POST to the scorecard, with everything stored. The verdict cache is on, and misses."""
-    items = list(answers(count, FIRST + WARM_UP))
+    items = list(answers(count, FIRST))
     body = json.dumps({"judge": f"openai:{MODEL}", "items": items}).encode()
     with live_service(workers, GROUNDSCORE_PROVIDER_CONCURRENCY=str(in_flight // workers), **mock.environment) as live:
 
@@ -38,14 +38,14 @@ def groundscore(mock, count, in_flight, workers):
             return live.api.get(f"/v1/runs/{run['id']}/scorecard").json()
 
         # Enough chunks for every worker to take one, and import its SDK.
-        live.api.score(list(answers(WARM_UP, FIRST)), f"openai:{MODEL}")
+        live.api.score(list(answers(WARM_UP, FIRST + count)), f"openai:{MODEL}")
         before = _cpu_seconds(live.process.pid)
         seconds, scorecard = timed(score)
         cpu = _cpu_seconds(live.process.pid) - before
     found = scorecard["counts"]["scored"], scorecard["cost"]["calls"], scorecard["faithfulness"]["value"]
     if found != (count, count, 0.75) or mock.most_in_flight > in_flight:
         sys.exit(f"groundscore did not score as it should: {found}")
-    return {"seconds": seconds, "cpu_seconds": cpu}
+    return {"seconds": seconds, "cpu_seconds": cpu, "in_flight": in_flight, "judged": count + WARM_UP}
 
 
 def _cpu_seconds(pid):
@@ -53,18 +53,18 @@ def _cpu_seconds(pid):
     return sum(sum(process.cpu_times()[:4]) for process in (service, *service.children(recursive=True)))
 
 
-def peer(tool, mock, count, in_flight):
+def peer(tool, mock, count, settings):
     quiet = {"RAGAS_DO_NOT_TRACK": "true", "PHOENIX_TELEMETRY_ENABLED": "false"}
     with tempfile.TemporaryDirectory() as scratch:
-        path = write_jsonl(Path(scratch, "answers.jsonl"), answers(count + 1, FIRST))
-        command = [f".venvs/{tool}/bin/python", "benchmarks/peers/drive_peer.py", tool, path, str(in_flight)]
+        path = write_jsonl(Path(scratch, "answers.jsonl"), answers(count, FIRST))
+        command = [f".venvs/{tool}/bin/python", "benchmarks/peers/drive_peer.py", tool, path, *map(str, settings)]
         done = subprocess.run(command, env=os.environ | mock.environment | quiet, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr[-2000:])
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def main(tool, count, in_flight, latency, workers):
+def main(tool, count, latency, workers, settings):
     if tool != "groundscore":
         with socket.socket() as handle:
             fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
@@ -80,13 +80,13 @@ def main(tool, count, in_flight, latency, workers):
 
     with MockProvider(latency=latency, reply=reply, keep_requests=False) as mock:
         if tool == "groundscore":
-            found, judged = groundscore(mock, count, in_flight, workers), count + WARM_UP
+            found = groundscore(mock, count, settings[0], workers)
         else:
-            found, judged = peer(tool, mock, count, in_flight), count + 1
-    if mock.calls != len(exchanges) * judged:
-        sys.exit(f"{tool} made {mock.calls} calls for {judged} answers")
+            found = peer(tool, mock, count, settings)
+    if mock.calls != len(exchanges) * found["judged"]:
+        sys.exit(f"{tool} made {mock.calls} calls for {found['judged']} answers")
     print(json.dumps(found | {"exchanges": exchanges}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), float(sys.argv[4]), int(sys.argv[5]))
+    main(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]), int(sys.argv[4]), list(map(int, sys.argv[5:])))

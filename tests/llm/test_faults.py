@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from benchmarks.harness import write_jsonl
+from groundscore_workers.providers import retries
 from tests.llm.cases import ANTHROPIC, OPENAI, metrics, posted, start
 from tests.support.mock_provider import FAULTS, KEY
 
@@ -84,6 +85,25 @@ def test_what_only_an_operator_can_mend_pauses_the_run_after_few_calls(api, mock
     assert api.wait(run["id"])["counts"]["scored"] == 30
 
 
+def test_a_run_waits_out_an_outage(api, mock, configure):
+    configure("[providers.openai]\nconcurrency = 16")
+    mock.script.extend([None] * 4 + ["500"] * 130)
+    assert api.score(posted(24), OPENAI)["scorecard"]["counts"]["scored"] == 24
+    assert mock.faults_sent["500"] == 130
+
+
+def test_a_long_outage_pauses_the_run_with_no_item_unjudged(api, mock, monkeypatch):
+    monkeypatch.setattr(retries, "_LONGEST_OUTAGE", 1)
+    mock.script.append(None)
+    mock.faults, mock.latency = {"500": 1}, 0.05
+    run = api.wait(start(api, posted(20)))
+    assert (run["status"], run["counts"]["unjudged"]) == ("paused", 0)
+    assert "answered no call" in run["status_reason"]
+    mock.faults = {}
+    api.post(f"/v1/runs/{run['id']}/resume").raise_for_status()
+    assert api.wait(run["id"])["counts"]["scored"] == 20
+
+
 def test_a_rejected_request_is_not_repeated(api, mock):
     mock.script.append("400")
     assert api.score(posted(1), OPENAI)["items"][0]["status"] == "unjudged"
@@ -104,7 +124,7 @@ def test_a_cost_that_is_not_known_is_null(api, mock):
     assert (cost["usd"], cost["calls_without_usage"]) == (None, 1)
 
 
-def test_after_a_wrong_reply_the_schema_names_every_check(api, mock):
+def test_after_a_wrong_reply_the_schema_names_every_check(api, mock, configure):
     def follows_only_a_schema(body):
         statements = body["response_format"]["json_schema"]["schema"]["properties"]
         if "statements" in statements:
@@ -118,3 +138,7 @@ def test_after_a_wrong_reply_the_schema_names_every_check(api, mock):
         (item,) = api.score(posted(1), OPENAI)["items"]
         assert [statement["faithfulness"] for statement in item["statements"]] == ["PARTIAL"] * 2
     assert mock.calls == 2
+
+    configure("[providers.openai]\nconcurrency = 1")
+    assert api.score(posted(12, first=1), OPENAI)["scorecard"]["complete"]
+    assert mock.calls - 2 <= 12 + 5

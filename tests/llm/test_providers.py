@@ -122,6 +122,9 @@ def test_published_prices_agree_with_the_librarys_own_sums():
         (400, {}, b"Your credit balance is too low to access the API", "unavailable"),
         (400, {}, b"API key not valid.", "unavailable"),
         (400, {}, b"context_length_exceeded", "rejected"),
+        (400, {}, b'{"message":"Model Not Exist"}', "unavailable"),
+        (429, {}, b'{"quotaId": "GenerateContentInputTokensPerModelPerDay-FreeTier"}', "unavailable"),
+        (429, {}, b'{"quotaId": "GenerateRequestsPerMinutePerProjectPerModel"}', "throttled"),
         (408, {}, b"", "server_error"),
         (500, {"x-should-retry": "false"}, b"", "rejected"),
         (400, {"x-should-retry": "true"}, b"", "server_error"),
@@ -139,3 +142,4 @@ def test_retry_after_is_read_in_each_of_its_forms():
     assert wait({"retry-after": "1.5"}) == 1.5
     assert 25 < wait({"retry-after": format_datetime(datetime.now(UTC) + timedelta(seconds=30), usegmt=True)}) <= 30
     assert wait({"retry-after": "nan"}) is None
+    assert failure_of(Response(429, {}, b'{"retryDelay": "11s"}')).retry_after == 11

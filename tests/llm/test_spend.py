@@ -4,6 +4,8 @@ from decimal import Decimal
 import pytest
 
 from benchmarks.harness import write_jsonl
+from groundscore_store.database import transaction
+from groundscore_store.spend.budgets import Limits, OverBudget, add_spend, hold_money, settle_hold
 from tests.llm.cases import OPENAI, cost_of, posted, save, start
 from tests.support.service import Service, eventually
 
@@ -97,3 +99,26 @@ def test_a_budget_is_never_ignored_for_want_of_a_price(api, mock):
 @pytest.mark.parametrize("amount", ["-1", "NaN", "1e999", "1e-99999", "ten"])
 def test_a_budget_must_be_an_amount(api, amount):
     assert api.put("/v1/budget", json={"monthly_usd": amount}).status_code == 422
+
+
+def test_embeddings_are_retried_and_recorded(api, mock):
+    mock.script.append("500")
+    items = [posted(1)[0] | {"question": "When did the bridge open?"}]
+    scored = api.score(items, "rule", metrics=["answer_relevance"], embedding_model="openai:text-embedding-3-small")
+    cost = scored["scorecard"]["cost"]
+    assert 0 < scored["items"][0]["relevance"] < 1
+    assert (cost["calls"], cost["failed_calls"], cost["input_tokens"]) == (2, 1, mock.delivered["input_tokens"])
+    assert Decimal(cost["usd"]) > 0
+
+
+async def test_runs_that_share_a_budget_draw_on_the_same_money(backend):
+    db, dollar = backend.db, Decimal(1)
+    await db.execute("INSERT INTO shared_budgets VALUES ('one', 'day', 3), ('two', 'day', 3)")
+    one, two = (Limits("project", run, None, None, "day", 3 * dollar) for run in ("one", "two"))
+    hold = await hold_money(db, one, dollar, 2 * dollar, seconds=60)
+    assert await hold_money(db, two, dollar, 2 * dollar, seconds=60) is None
+    async with transaction(db) as conn:
+        await add_spend(conn, "project", "one", {"2027-01": 2 * dollar}, [hold])
+    await settle_hold(db, await hold_money(db, two, dollar, 2 * dollar, seconds=60), dollar)
+    with pytest.raises(OverBudget, match="daily budget"):
+        await hold_money(db, one, dollar, dollar, seconds=60)

@@ -58,9 +58,13 @@ class _Writer:
         self._question = self._start_of(case.question or "", max(self._room, 0) // 5, "the question")
         self._room -= count_tokens(self._question)
         sources = [at for at, text in enumerate(case.texts) if text.kind == "source"]
-        self._all = set(sources) if len(sources) > 1 else None
+        every = set(sources) if len(sources) > 1 else None
         letters = {at: _letters(number) for number, at in enumerate(sources)}
         self._names = [letters.get(at, text.kind) for at, text in enumerate(case.texts)]
+        self._check_names = [
+            "all" if set(check.texts) == every else "+".join([self._names[text] for text in check.texts])
+            for check in case.checks
+        ]
         self._headings = [self._heading(at) for at in range(len(case.texts))]
         self._heading_tokens = [count_tokens(heading) + LINE_TOKENS for heading in self._headings]
         self._sentences: dict[int, list[Evidence]] = {}
@@ -139,7 +143,7 @@ class _Writer:
         if self._question:
             lines.append(f"Question: {self._question}")
         lines.append(statements)
-        named = {claim + 1: {self._check_name(at): at for at in checks} for claim, checks in group.items()}
+        named = {claim + 1: {self._check_names[at]: at for at in checks} for claim, checks in group.items()}
         reply_tokens = 6 + sum(32 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
         small = sum(map(len, named.values())) <= _MOST_CHECKS_IN_A_SCHEMA
         exact = partial(exact_schema, named, len(sentences)) if small else None
@@ -151,16 +155,13 @@ class _Writer:
         for claim, checks in group.items():
             follows = claim > 0 and claims[claim - 1].origin == claims[claim].origin
             if follows and claim - 1 not in group:
-                lines.append(f"Earlier statement: {one_line(claims[claim - 1].text[:_CONTEXT_CHARACTERS])}")
+                earlier = self._start_of(claims[claim - 1].text, _CONTEXT_CHARACTERS, "a statement shown as context")
+                lines.append(f"Earlier statement: {earlier}")
             elif lines and not follows:
                 lines.append("From another answer:")
-            names = ", ".join(map(self._check_name, checks))
+            names = ", ".join([self._check_names[at] for at in checks])
             lines.append(f"Statement {claim + 1} (checks {names}): {one_line(claims[claim].text)}")
         return "\n".join(lines)
-
-    def _check_name(self, at: int) -> str:
-        texts = self._case.checks[at].texts
-        return "all" if set(texts) == self._all else "+".join(self._names[text] for text in texts)
 
     def _heading(self, at: int) -> str:
         text = self._case.texts[at]

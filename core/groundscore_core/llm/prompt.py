@@ -21,7 +21,8 @@ reason: under 20 words on what is missing or contradicted, in the statement's la
 
 LABELS = ("supported", "partial", "unsupported")
 
-_MOST_ENUM_VALUES = 200
+# OpenAI allows 1,000 in a schema, and the labels need the rest.
+_MOST_ENUM_VALUES = 800
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜/A-Za-z])|\[(?=/?[A-Za-z_]{4,20}\])")
 
 _EXAMPLE = (

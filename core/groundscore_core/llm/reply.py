@@ -1,6 +1,7 @@
 """Reading a judge's reply. One that does not answer exactly what was asked is refused whole."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 import msgspec
@@ -11,6 +12,7 @@ from groundscore_core.scoring.case import Case, Verdict
 from groundscore_schemas.common import Label
 
 _REASON_CHARACTERS = 500
+_LABELS = tuple(Label)
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
@@ -68,17 +70,19 @@ def read_verdicts(case: Case, part: Part, content: str) -> dict[int, Verdict]:
         evidence = [part.sentences[number - 1] for number in sorted(set(entry.evidence))]
         reason = (entry.reason or "").strip()[:_REASON_CHARACTERS] or None
         unanswered = {_plain(name): at for name, at in part.checks[entry.id].items()}
-        for label, names in zip(Label, (entry.supported, entry.partial, entry.unsupported), strict=True):
+        for label, names in zip(_LABELS, (entry.supported, entry.partial, entry.unsupported), strict=True):
             for name in names:
                 at = unanswered.pop(_plain(name), None)
                 if at is None:
                     raise ValueError("The reply has a verdict that was not asked for, or two for one check")
-                inside = [sentence for sentence in evidence if sentence.text in case.checks[at].texts]
+                texts = case.checks[at].texts
+                inside = [sentence for sentence in evidence if sentence.text in texts]
                 verdicts[at] = Verdict(label, inside, reason=None if label is Label.SUPPORTED else reason)
         if unanswered:
             raise ValueError("The reply lacks a verdict")
     return verdicts
 
 
+@lru_cache(maxsize=256)
 def _plain(name: str) -> frozenset[str]:
     return frozenset(name.lower().replace(" ", "").split("+"))

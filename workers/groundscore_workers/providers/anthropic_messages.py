@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+import aiohttp
 import anthropic
 import httpx2
 import msgspec
@@ -12,7 +13,8 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import Effort
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.wire import SPELLED_OUT, ModelName, Outcome, Reply, Response, Tokens
+from groundscore_workers.providers.sdk import SPELLED_OUT, LeanClient
+from groundscore_workers.providers.wire import ModelName, Outcome, Reply, Response, Tokens
 
 _FAILED_STOPS: dict[str | None, Outcome] = {
     "max_tokens": "truncated",
@@ -53,9 +55,8 @@ class _Message(Struct):
     usage: _Usage | None = None
 
 
-class _Client(anthropic.AsyncAnthropic):
-    def platform_headers(self) -> dict[str, str]:
-        return {}
+class _Client(LeanClient, anthropic.AsyncAnthropic):
+    pass
 
 
 class AnthropicMessages:
@@ -82,7 +83,7 @@ class AnthropicMessages:
             )
         except anthropic.APIStatusError as error:
             response = error.response
-        except anthropic.APIConnectionError as error:
+        except (anthropic.APIConnectionError, aiohttp.ClientError) as error:
             raise ConnectionError from error
         return Response(response.status_code, response.headers, response.content)
 

@@ -51,13 +51,25 @@ class ModelCaller:
             return Answer(value, False)
 
     async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> tuple[T, bytes]:
-        expected, first_cap = prompt.expected_usage(self._effort), prompt.output_cap(self._effort)
+        standing, first_cap = self._sender.standing, prompt.output_cap(self._effort)
 
         def request(failures: list[Outcome]) -> Request[T]:
             cap = max(first_cap, min(first_cap << min(failures.count("truncated"), 2), _LARGEST_GROWN_CAP))
-            schema = prompt.exact_schema() if prompt.exact_schema and "invalid" in failures else prompt.schema
-            path, body = self._adapter.request(self._sender.model, self._effort, prompt._replace(schema=schema), cap)
-            worst = Usage(2 * expected.input, cap)
-            return Request("chat", path, body, expected, worst, self._adapter.read, lambda text: parse(unwrap(text)))
+            asked = prompt
+            if prompt.exact_schema and ("invalid" in failures or standing.mostly_wrong):
+                asked = prompt._replace(schema=prompt.exact_schema())
+
+            def read(content: str) -> T:
+                wrong = True
+                try:
+                    value, wrong = parse(unwrap(content)), False
+                    return value
+                finally:
+                    if prompt.exact_schema and asked is prompt:
+                        standing.note_reply(wrong)
+
+            path, body = self._adapter.request(self._sender.model, self._effort, asked, cap)
+            expected = asked.expected_usage(self._effort)
+            return Request("chat", path, body, expected, Usage(2 * expected.input, cap), self._adapter.read, read)
 
         return await send(self._sender, request, ledger)

@@ -1,12 +1,14 @@
 """What all of a worker's jobs share for one provider."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
 
 from redis.asyncio import Redis
 
 from groundscore_store.providers import Provider
 from groundscore_workers.providers.gate import Gate
+from groundscore_workers.providers.standing import Standing
 from groundscore_workers.providers.wire import Adapter
 
 
@@ -15,6 +17,10 @@ class Link:
     provider: Provider
     adapter: Adapter
     gate: Gate
+    _standings: WeakValueDictionary[tuple[str, str], Standing] = field(default_factory=WeakValueDictionary)
+
+    def standing(self, run_id: str, model: str) -> Standing:
+        return self._standings.setdefault((run_id, model), Standing())
 
     @classmethod
     async def open(cls, provider: Provider, redis: Redis) -> "Link":

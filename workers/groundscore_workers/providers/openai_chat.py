@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import aiohttp
 import httpx2
 import msgspec
 import openai
@@ -11,7 +12,8 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import Effort
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.wire import SPELLED_OUT, ModelName, Reply, Response, Tokens
+from groundscore_workers.providers.sdk import SPELLED_OUT, LeanClient
+from groundscore_workers.providers.wire import ModelName, Reply, Response, Tokens
 
 
 class _Details(Struct):
@@ -56,9 +58,8 @@ class _Completion(Struct):
     usage: _Usage | None = None
 
 
-class _Client(openai.AsyncOpenAI):
-    def platform_headers(self) -> dict[str, str]:
-        return {}  # They describe this machine to the provider, and slow every call.
+class _Client(LeanClient, openai.AsyncOpenAI):
+    pass
 
 
 class OpenAIChat:
@@ -83,7 +84,7 @@ class OpenAIChat:
             response = await self._client.post(self._url + path, cast_to=httpx2.Response, content=body, options=options)
         except openai.APIStatusError as error:
             response = error.response
-        except openai.APIConnectionError as error:
+        except (openai.APIConnectionError, aiohttp.ClientError) as error:
             raise ConnectionError from error
         return Response(response.status_code, response.headers, response.content)
 

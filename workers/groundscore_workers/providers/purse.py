@@ -1,10 +1,11 @@
 """Keeping one job's calls inside its run's and its project's budgets."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
-from groundscore_store.database import Pool
+from groundscore_store.database import OUTAGES, Pool
 from groundscore_store.spend.budgets import Limits, OverBudget, hold_money, settle_hold
 from groundscore_workers.judges.base import JudgeUnavailable
 
@@ -27,4 +28,6 @@ class Purse:
             await asyncio.sleep(_LOOK_EVERY)
 
     async def settle(self, hold: int, usd: Decimal) -> None:
-        await settle_hold(self.db, hold, usd)
+        # A reply that is paid for must not be lost over this. Saving the call settles its hold too.
+        with suppress(*OUTAGES):
+            await settle_hold(self.db, hold, usd)

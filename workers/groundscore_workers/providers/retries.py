@@ -1,10 +1,11 @@
 """The one retry policy, for every provider and every kind of call."""
 
+import asyncio
 import random
 from collections.abc import Callable
 from typing import TypeVar
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
+from tenacity import AsyncRetrying, retry_if_exception
 
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.ledger import Ledger
@@ -15,30 +16,52 @@ T = TypeVar("T")
 
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30
+_LONGEST_OUTAGE = 300
+_BAD_REPLIES = ("truncated", "refused", "invalid")
 
 
 class _Patience:
     def __init__(self, sender: Sender) -> None:
-        self._link = sender.link
+        self._sender, self._link = sender, sender.link
         self._answers = self._link.gate.answers
         self.failures: list[AttemptFailed] = []
-        self._strikes = 0
+        self._strikes = self._waits = 0
 
     def retries(self, error: BaseException) -> bool:
+        """Raises JudgeUnavailable once an outage has lasted too long."""
         if not isinstance(error, AttemptFailed):
             return False
         self.failures.append(error)
+        if error.outcome == "rejected":
+            return False
         # Being throttled while other calls get through is queueing, not failing.
         answers, self._answers = self._answers, self._link.gate.answers
-        self._strikes += error.outcome != "throttled" or answers == self._answers
-        return error.outcome != "rejected" and self._strikes < self._link.provider.attempts
+        if error.outcome == "throttled" and answers != self._answers:
+            return True
+        if error.outcome not in _BAD_REPLIES:
+            self._waits += 1
+            if self._in_outage(error):
+                self._strikes = 0
+                return True
+        self._strikes += 1
+        return self._strikes < self._link.provider.attempts
 
-    def wait(self, _: RetryCallState) -> float:
+    def _in_outage(self, error: AttemptFailed) -> bool:
+        if self._waits == 1:
+            self._sender.standing.note_first_failure()
+        seconds = self._sender.standing.outage_seconds
+        if seconds is not None and seconds > _LONGEST_OUTAGE:
+            raise self._sender.give_up(f"has answered no call for {seconds / 60:.0f} minutes, and last {error.cause}")
+        return seconds is not None
+
+    def wait(self) -> float:
         """After a bad reply there is nothing to wait for, and the gate keeps to a Retry-After."""
         last = self.failures[-1]
-        if last.outcome in ("truncated", "refused", "invalid") or last.retry_after is not None:
+        if last.outcome in _BAD_REPLIES or (
+            last.retry_after is not None and self._waits <= self._link.provider.attempts
+        ):
             return 0
-        return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** (self._strikes - 1)) * random.uniform(0.5, 1)
+        return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(self._waits - 1, 20)) * random.uniform(0.5, 1)
 
 
 async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], ledger: Ledger) -> tuple[T, bytes]:
@@ -46,10 +69,19 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], l
     patience = _Patience(sender)
 
     async def attempt() -> tuple[T, bytes]:
-        return await sender.attempt(request([failure.outcome for failure in patience.failures]), ledger)
+        answer = await sender.attempt(request([failure.outcome for failure in patience.failures]), ledger)
+        sender.standing.note_answer()
+        return answer
 
     try:
-        return await AsyncRetrying(retry=retry_if_exception(patience.retries), wait=patience.wait)(attempt)
+        # Most calls need one attempt, and tenacity would add a tenth to their CPU time.
+        try:
+            return await attempt()
+        except AttemptFailed as failure:
+            if not patience.retries(failure):
+                raise
+        await asyncio.sleep(patience.wait())
+        return await AsyncRetrying(retry=retry_if_exception(patience.retries), wait=lambda _: patience.wait())(attempt)
     except AttemptFailed as failure:
         name, attempts = sender.link.provider.name, len(patience.failures)
         tried = f", on the last of {attempts} attempts" if attempts > 1 else ""

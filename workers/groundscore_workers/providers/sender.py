@@ -53,6 +53,7 @@ class Sender:
         key = link.provider.key or ""
         self._secret = key.encode() if len(key) >= _SHORTEST_SECRET else None
         self._turnstile = link.gate.turnstile(run_id)
+        self.standing = link.standing(run_id, model)
         self._unavailable: str | None = None
 
     def new_call(self, ledger: Ledger, outcome: Outcome) -> Call:
@@ -69,10 +70,7 @@ class Sender:
             return await self._observed(request, call), call.reply
         except AttemptFailed as failure:
             if failure.outcome == "unavailable":
-                self._unavailable = (
-                    f"The provider {call.provider!r} {failure.cause}. Resume the run once that is fixed."
-                )
-                raise JudgeUnavailable(self._unavailable) from None
+                raise self.give_up(failure.cause) from None
             if failure.outcome == "throttled" or failure.retry_after:
                 await self.link.gate.pause(
                     _PAUSE_WITHOUT_ADVICE if failure.retry_after is None else failure.retry_after
@@ -85,6 +83,11 @@ class Sender:
             self.link.gate.leave(call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0)
             if self._purse and hold and call.outcome != "interrupted":
                 await self._purse.settle(hold, call.charge)
+
+    def give_up(self, cause: str) -> JudgeUnavailable:
+        """The job's other calls then raise the same, without being sent."""
+        self._unavailable = f"The provider {self.link.provider.name!r} {cause}. Resume the run once that is fixed."
+        return JudgeUnavailable(self._unavailable)
 
     async def _admit(self, request: Request[T], tokens: int, ledger: Ledger) -> int | None:
         async with self._turnstile:

@@ -31,9 +31,6 @@ Outcome = Literal[
     "invalid",
 ]
 
-# The SDKs deep-copy the default of each request option that is left out.
-SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": None}
-
 
 class Response(NamedTuple):
     status: int
@@ -72,22 +69,31 @@ class AttemptFailed(Exception):
 
 _NO_CREDIT = re.compile(
     rb"insufficient_quota|credit_balance_exhausted|billing_not_active|billing_hard_limit|billing_error"
-    rb"|credit balance is too low|spend(?:ing)?[ _]limit|reached your specified[a-zA-Z ]* usage limits",
+    rb"|credit balance is too low|spend(?:ing)?[ _]limit|reached your specified[a-zA-Z ]* usage limits"
+    rb'|"quotaId": *"\w*PerDay',
 )
 _BAD_KEY = re.compile(rb"API_KEY_INVALID|API key not valid|pass a valid API key")
-_BAD_SETTING = re.compile(rb"unsupported_parameter|unsupported_value|model_not_found|does not support the effort")
-_TOO_LONG = re.compile(rb"context[ _](?:length|size|window)|prompt is too long|Request too large")
+_BAD_SETTING = re.compile(rb"unsupported_parameter|unsupported_value|does not support the effort")
+_NO_MODEL = re.compile(rb"model_not_found|Model Not Exist")
+_FILTERED = re.compile(rb'"content_filter"')
+_TOO_LONG = re.compile(
+    rb"context[ _](?:length|size|window)|prompt is too long|Request too large|maximum number of tokens"
+)
+# Gemini gives its Retry-After in the body.
+_RETRY_DELAY = re.compile(rb'"retryDelay": *"([0-9]{1,9}(?:\.[0-9]+)?)s"')
 _LONGEST_WAIT = 600
 
 
 def failure_of(response: Response) -> AttemptFailed:
-    status, wait = response.status, _retry_after(response.headers)
+    status, wait = response.status, _retry_after(response)
     if cause := _needs_operator(status, response.body):
         return AttemptFailed("unavailable", f"{cause} (HTTP {status})")
     if wait is not None and wait > _LONGEST_WAIT:
         return AttemptFailed("unavailable", f"asks for no calls for {wait / 60:.0f} minutes (HTTP {status})")
     if status < 500 and _TOO_LONG.search(response.body):
         return AttemptFailed("rejected", f"found the prompt too long (HTTP {status}); lower the judge's `window`")
+    if status == 400 and _FILTERED.search(response.body):
+        return AttemptFailed("rejected", "stopped the prompt in its content filter (HTTP 400)")
     advice = response.headers.get("x-should-retry")
     if advice == "false" or not (advice == "true" or status in (408, 409, 429) or status >= 500):
         return AttemptFailed("rejected", f"rejected the request (HTTP {status})")
@@ -99,6 +105,8 @@ def failure_of(response: Response) -> AttemptFailed:
 def _needs_operator(status: int, body: bytes) -> str | None:
     if status == 402 or (status in (400, 403, 429) and _NO_CREDIT.search(body)):
         return "says that the account's quota or credit is used up"
+    if status in (400, 403) and _NO_MODEL.search(body):
+        return "has no such model, or the key may not use it"
     if status in (401, 403) or (status == 400 and _BAD_KEY.search(body)):
         return "refused the API key"
     if status in (404, 405) or 300 <= status < 400:
@@ -108,7 +116,10 @@ def _needs_operator(status: int, body: bytes) -> str | None:
     return None
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
+def _retry_after(response: Response) -> float | None:
+    if delay := _RETRY_DELAY.search(response.body):
+        return float(delay[1])
+    headers = response.headers
     for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", value := headers.get(header, "")):
             return float(value) * unit
