@@ -9,6 +9,8 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 
+MONITOR_OVER_BUDGET = "The monitor has reached its daily budget"
+
 # One statement, so that a hold and the saved call that replaces it are never both seen, or both missed.
 _USE = """
     SELECT
@@ -83,7 +85,7 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
     budgets = [
         (limits.run_id, limits.run_usd, "The run has reached its budget", "Resume it with a larger `budget_usd`"),
         (month, limits.monthly_usd, "The project has reached its monthly budget", "Raise that, then resume the run"),
-        (limits.shared_scope, limits.shared_usd, "The monitor has reached its daily budget", "It renews at 00:00 UTC"),
+        (limits.shared_scope, limits.shared_usd, MONITOR_OVER_BUDGET, "It renews at 00:00 UTC"),
     ]
     async with transaction(db) as conn:
         await lock(conn, f"budget {limits.project_id}")

@@ -6,7 +6,8 @@ from typing import Any
 import httpx2
 
 # The SDKs deep-copy the default of each request option that is left out.
-SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": None}
+# No idempotency key: calls share their headers, and a provider would take them all for one.
+SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": None, "idempotency_key": ""}
 
 
 class LeanClient:
