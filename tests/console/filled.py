@@ -46,6 +46,7 @@ def fill(admin, reviewers, first, second, word=""):
         "progress": f"runs/{still_open}",
         "answers": f"runs/{run}/answers",
         "evidence": f"runs/{run}/answers/0",
+        "source": f"runs/{run}/answers/0/source",
         "draw": f"runs/{run}/sample",
         "sample": f"samples/{sample}",
         "new-sample": f"samples/{unlabelled}",

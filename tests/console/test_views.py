@@ -38,6 +38,12 @@ def test_a_reviewer_sees_no_verdict_on_an_answer(hostile):
     assert {reviewer.get(hostile.pages[name]).status_code for name in ("answers", "evidence", "disputes")} == {403}
 
 
+def test_a_sign_off_says_when_the_scorecard_has_changed_since(hostile):
+    shown = text_of(hostile.admin.get(f"{hostile.pages['scorecard']}/report"))
+    assert "This does not cover revision" in shown
+    assert "Links were not checked." in shown
+
+
 def test_another_projects_pages_are_not_found(hostile, api):
     with_ids = [path for path in hostile.pages.values() if path.count("/") > 2 and "/audit/" not in path]
     assert {api.get(path).status_code for path in with_ids} == {404}
@@ -52,6 +58,7 @@ def test_another_projects_pages_are_not_found(hostile, api):
         "{answers}?start=-1",
         "{answers}?id=%00",
         "{answers}/99999999999999",
+        "{source}?index=2",
         "/console/spend?since=yesterday",
         "/console/audit?first_day=0000-01-01",
         "/console/audit?actor=%00",

@@ -47,3 +47,10 @@ def scale(values: Iterable[float | None], least_span: float = 0.04) -> Scale:
 
 def scale_of(metrics: Iterable[Metric | None], *others: float | None) -> Scale:
     return scale([*others, *(bound for each in metrics if each for bound in (each.low, each.value, each.high))])
+
+
+def crowding(places: list[tuple[float, float]], across: Scale, up: Scale) -> int:
+    """How many earlier points stand so near the last that its label must move down to clear theirs."""
+    *earlier, (x, y) = places
+    width, height = across.high - across.low, up.high - up.low
+    return sum(abs(x - other[0]) < 0.25 * width and abs(y - other[1]) < 0.07 * height for other in earlier)

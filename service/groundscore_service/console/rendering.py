@@ -30,10 +30,10 @@ class _Macros:
     """A file of macros, compiled when a page first uses one."""
 
     def __init__(self, environment: jinja2.Environment, name: str) -> None:
-        self._load = lambda: environment.get_template(f"parts/{name}.html").module
+        self._environment, self._path = environment, f"parts/{name}.html"
 
     def __getattr__(self, macro: str) -> Any:
-        return getattr(self._load(), macro)
+        return getattr(self._environment.get_template(self._path).module, macro)
 
 
 @functools.cache

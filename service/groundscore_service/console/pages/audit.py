@@ -86,6 +86,6 @@ def _period(form: Form) -> dict[str, datetime | None]:
     """Whole days in UTC, the last one included."""
     days = form.to(_Days)
     return {
-        "since": days.first_day and datetime.combine(days.first_day, time.min, UTC),
-        "until": days.last_day and datetime.combine(days.last_day, time.max, UTC),
+        "since": datetime.combine(days.first_day, time.min, UTC) if days.first_day else None,
+        "until": datetime.combine(days.last_day, time.max, UTC) if days.last_day else None,
     }

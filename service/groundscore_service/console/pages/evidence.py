@@ -15,7 +15,7 @@ from groundscore_service.console.routing import page, query_of
 from groundscore_service.console.visitors import say
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
-from groundscore_store.runs.items import position_of
+from groundscore_store.runs.items import load_items, position_of
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.results import ItemFilter, matching_positions
 from groundscore_store.runs.scorecards import stored_scorecard
@@ -68,6 +68,17 @@ async def console_evidence(
         following=await matching_positions(db, run, position + 1, 1, only),
         only=_as_query(only),
     )
+
+
+@page("/console/runs/{run_id:str}/answers/{position:int}/source", Permission.INSPECT)
+async def console_source(
+    request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str], position: FromPath[int], index: Index = 0
+) -> Html:
+    run = await get_run(db, caller.project_id, run_id)
+    item = (await load_items(db, run.id, [position])).get(position) if 0 <= position < run.counts.items else None
+    if item is None or index >= len(item.sources):
+        raise NotFound(say(request, "problem.no_source"))
+    return render(request, "source.html", run=run, position=position, source=item.sources[index])
 
 
 def _filter(request: AnyRequest) -> ItemFilter:

@@ -1,6 +1,7 @@
 """The API reference, drawn from the OpenAPI document."""
 
 import asyncio
+import functools
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from groundscore_service.console.rendering import Html, render
+from groundscore_service.console.rendering import Html, render, templates
 from groundscore_service.console.routing import page
 from groundscore_service.context import AnyRequest
 
@@ -27,16 +28,21 @@ _BOUNDS = {
 
 @page("/docs", None)
 async def console_reference(request: AnyRequest) -> Html:
+    return render(request, "reference.html", reference=await asyncio.to_thread(_reference))
+
+
+@functools.cache
+def _reference() -> Markup:
     # The document is made from the route table, which holds this page.
     from groundscore_service.openapi import document
 
-    api = await asyncio.to_thread(document)
+    api = document()
     operations = defaultdict[str, list[Json]](list)
     for path, methods in api["paths"].items():
         for method, operation in methods.items():
             operations[operation["tags"][0]].append(operation | {"path": path, "method": method.upper()})
     helpers = {"shape": _shape, "bounds": _bounds, "pretty": _pretty}
-    return render(request, "reference.html", 200, api=api, operations=operations, **helpers)
+    return Markup(templates("en").get_template("parts/reference.html").render(helpers, api=api, operations=operations))
 
 
 def _shape(schema: Json) -> Markup:

@@ -73,7 +73,12 @@ document.addEventListener("click", async (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.closest("[data-preview]") && target.form.elements.file.files.length) one("#check").click();
+  if (!target.closest("[data-preview]")) return;
+  const { file: { files: [file] }, system } = target.form.elements;
+  if (!file) return;
+  // A run without a name would be compared under its id. A name that was typed stays.
+  if (system.value === system.defaultValue) system.value = system.defaultValue = file.name.replace(/\.\w+$/, "");
+  one("#check").click();
 });
 
 document.addEventListener("keydown", (event) => {
