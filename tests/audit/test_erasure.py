@@ -231,3 +231,17 @@ def test_erasure_follows_an_item_through_every_feature_and_decisions_stay_provab
     assert b"<td>unvalidated_judge</td>" in files_of(bundle)["summary.html"]
     assert verify(api, export(api, run=pairwise_id)).problems == []
     assert check(api)["problems"] == []
+
+
+def test_erasing_one_of_two_identical_items_reaches_its_gold_copy(service, project, api):
+    twin = {"question": "Which?", "answer": "The twin mill is red [1].", "sources": ["The twin mill is red."]}
+    run = api.score([twin | {"id": "x"}, twin | {"id": "y"}, *answers(10)])["run"]["id"]
+    sample = draw(api, run, size=12, annotators=1)
+    label_all(project.client("reviewer"), sample)
+    ok(api.post(f"{sample}/freeze", json={"name": "twins"}))
+    copies = "SELECT FROM texts WHERE project_id = $1 AND position('twin mill' IN body) > 0"
+    assert service.sql(copies, project.id)
+
+    ok(api.post("/v1/erasures", json={"item_ids": ["y"], "run": run}))
+    assert not service.sql(copies, project.id)
+    assert check(api)["ok"]

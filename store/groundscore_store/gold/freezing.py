@@ -123,6 +123,7 @@ async def _entries(
     )
     bodies = await get_texts(conn, project_id, (row["text_digest"] for row in held))
     known = {bodies[digest]: (digest, (origin, at)) for digest, origin, at in held if digest in bodies}
+    digests = {(bodies[digest], (origin, at)): digest for digest, origin, at in held if digest in bodies}
     entries: dict[str, _Entry] = {}
     for row in await pair_rows(conn, base.id) if base else []:
         kept = pair_of(row)
@@ -132,6 +133,9 @@ async def _entries(
     for each in new:
         body = msgspec.json.encode(each.text)
         digest, origin = known.setdefault(body, (b"", each.origin or (version_id, len(entries))))
+        if each.origin and each.origin != origin:
+            # Another item has the same text. Erasing this one must reach its copy too.
+            digest, origin = digests.get((body, each.origin), b""), each.origin
         if (earlier := entries.get(each.id)) is None:
             cluster = clusters.setdefault(each.group or each.text.claim, first_cluster + len(clusters))
         elif earlier.body == body:
@@ -146,8 +150,12 @@ async def _entries(
 
 
 async def _add_pairs(conn: Connection, project_id: str, version_id: str, entries: Sequence[_Entry]) -> list[GoldPair]:
-    fresh = {entry.body: Text(entry.body, [entry.origin]) for entry in entries if not entry.pair.digest}
-    digests = dict(zip(fresh, await put_texts(conn, project_id, list(fresh.values())), strict=True))
+    fresh: dict[bytes, set[Origin]] = {}
+    for entry in entries:
+        if not entry.pair.digest:
+            fresh.setdefault(entry.body, set()).add(entry.origin)
+    texts = [Text(body, sorted(origins)) for body, origins in fresh.items()]
+    digests = dict(zip(fresh, await put_texts(conn, project_id, texts), strict=True))
     pairs = [replace(entry.pair, digest=entry.pair.digest or digests[entry.body]) for entry in entries]
     records = [
         (
