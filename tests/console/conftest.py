@@ -11,8 +11,9 @@ from tests.console.filled import fill
 HOSTILE = """"'><img src=x onerror=alert(1) class=hostile><script class=hostile>alert(2)</script>{{7*7}}"""
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """No longer than a module: Playwright holds this thread's event loop, which async tests need."""
     if find_chromium() is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("No Chromium is on the PATH.")
     with chromium() as launched:
@@ -46,7 +47,7 @@ def client(service):
         yield made
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def hostile(service):
     """A full project, with markup in every field that a user can write."""
 
