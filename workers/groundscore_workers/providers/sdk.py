@@ -5,8 +5,7 @@ from typing import Any
 
 import httpx2
 
-# The SDKs deep-copy the default of each request option that is left out.
-# No idempotency key: calls share their headers, and a provider would take them all for one.
+# The SDKs deep-copy the default of each request option that is left out, and make a key that they never send.
 SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": None, "idempotency_key": ""}
 
 
