@@ -28,7 +28,8 @@ def install():
     uv = os.environ.get("UV", "uv")
     for name, requirements in PEERS.items():
         subprocess.run([uv, "venv", "-q", "--allow-existing", "--python", "3.11", f".venvs/{name}"], check=True)
-        subprocess.run([uv, "pip", "install", "-q", "--python", f".venvs/{name}/bin/python", *requirements], check=True)
+        options = ["-q", "--compile-bytecode", "--python", f".venvs/{name}/bin/python"]
+        subprocess.run([uv, "pip", "install", *options, *requirements], check=True)
 
 
 def measure(tool, answers, settings, workers=1, latency=0):
