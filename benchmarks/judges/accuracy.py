@@ -122,7 +122,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("judge", choices=("rule", "local"))
     parser.add_argument("--cache", default=":memory:", help="a file that keeps the models' outputs")
-    parser.add_argument("--per-class", type=int, help="sample this many pairs of each class from each set")
+    parser.add_argument("--per-class", type=int, help="sample this many pairs of each class from each English set")
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     judge = Rule() if arguments.judge == "rule" else Local(RememberedModels(arguments.cache))

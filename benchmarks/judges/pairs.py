@@ -18,13 +18,13 @@ def read(path):
 
 
 def read_sets(data, per_class=None):
-    """With `per_class`, a seeded sample of each set: at most that many supported pairs, and as many others."""
+    """With `per_class`, a seeded sample of each English set: at most that many supported pairs, and as many others."""
     sets = {}
     for name in (*ENGLISH_SETS, "citecheck_zh"):
         pairs = read(data / "pairs" / f"{name}.jsonl")
         random.Random(0).shuffle(pairs)
         classes = list(filter(is_supported, pairs)), list(filterfalse(is_supported, pairs))
-        sets[name] = [pair for each in classes for pair in each[:per_class]]
+        sets[name] = [pair for each in classes for pair in each[: per_class if name in ENGLISH_SETS else None]]
     return sets
 
 

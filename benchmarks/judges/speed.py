@@ -1,7 +1,7 @@
 """The local judge beside a transformers pipeline with the same models, on the same pairs and threads.
 
     pip install torch transformers
-    python -m benchmarks.judges.speed DATA [--pairs 60] [--threads 1]
+    python -m benchmarks.judges.speed DATA [--pairs 120] [--threads 1]
 
 The pipeline gets each whole source and cuts it at the model's 512 tokens, which only makes it faster. It runs in
 float32, one pair at a time: on a CPU, half precision and padded batches are both slower. Loading is not timed.
@@ -80,7 +80,7 @@ def balanced_accuracy(pairs, said):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--pairs", type=int, default=60, help="in all, the same number from each set")
+    parser.add_argument("--pairs", type=int, default=120, help="in all, the same number from each set")
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
     sets = read_sets(arguments.data)

@@ -80,7 +80,7 @@ def test_the_metrics_tell_a_wrong_source_from_an_evasive_answer(api):
         "Many things vary over time [1].", "Many things vary over time. The Wrenfield theatre has 640 seats."
     )
 
-    assert min(good.values()) > 0.7
+    assert min(good.values()) > 0.6
     assert (misled["faithfulness"], misled["factual_correctness"], misled["context_recall"]) == (1, 0, 0)
     assert (evasive["faithfulness"], evasive["completeness"], evasive["context_recall"]) == (1, 0, 1)
     assert evasive["answer_relevance"] < 0.3

@@ -6,7 +6,7 @@ where the model is on sure ground it overrules the blend.
 
 from statistics import fmean
 
-from groundscore_core.entailment.examine import MOST_OF_THE_CLAIM, Findings
+from groundscore_core.entailment.examine import MOST_OF_THE_CLAIM, SHORT_CLAIM_TOKENS, Findings
 from groundscore_core.overlap.logistic import Fit
 from groundscore_core.overlap.rule import OTHER_QUANTITY, OVERRULED
 from groundscore_schemas.common import Label
@@ -15,7 +15,9 @@ Decision = tuple[Label, float, str | None]
 
 
 def features_of(findings: Findings) -> tuple[float, ...]:
-    return (fmean([odds for _, odds in findings.passage.by_token] or [0]), *findings.overlap.features)
+    support = fmean([odds for _, odds in findings.passage.by_token] or [0])
+    _, in_evidence, _, in_order, missing_terms, missing_number, missing_name = findings.overlap.features
+    return support, in_evidence, in_order, missing_terms, missing_number, missing_name
 
 
 def decide(findings: Findings, fits: dict[str, Fit]) -> Decision:
@@ -44,7 +46,9 @@ def _objection(findings: Findings) -> tuple[Label, str] | None:
         return None
     if _has_supported_clause(findings) and any(each.found == 0 and each.support < 0 for each in findings.clauses):
         return Label.PARTIAL, "One of the statement's clauses is not in the text."
-    if close and overlap.features.in_best_sentence == overlap.features.in_evidence:
+    # The multilingual model doubts long statements even when they are copied word for word.
+    reliable = findings.language == "en" or len(passage.by_token) <= SHORT_CLAIM_TOKENS
+    if reliable and close and overlap.features.in_best_sentence == overlap.features.in_evidence:
         partial = overlap.features.in_evidence < 1 and (findings.language != "zh" or _has_supported_clause(findings))
         label = Label.PARTIAL if partial else Label.NOT_SUPPORTED
         return label, "The closest sentence has most of the statement's words, but does not state it."

@@ -16,7 +16,7 @@ from groundscore_core.overlap.terms import terms_of
 from groundscore_schemas.items import Language
 
 _PASSAGE_TOKENS = {"en": 180, "zh": 180, "other": 80}  # With no overlap to hold it back, a long one misleads.
-_SHORT_CLAIM_TOKENS = 24
+SHORT_CLAIM_TOKENS = 22
 _LITTLE_OVERLAP = 0.25
 MOST_OF_THE_CLAIM = 0.6
 
@@ -36,7 +36,7 @@ class Clause(NamedTuple):
 class Findings(NamedTuple):
     """`closest` is the reading of the best sentence alone, if that holds most of the claim yet the passage failed.
 
-    `paraphrased` says that the best two sentences alone entail a short claim that is put in other words.
+    `paraphrased` says that the best two sentences alone entail a claim of one short clause, put in other words.
     `language` is the one that claim and evidence share. With "other", overlap says little.
     """
 
@@ -106,13 +106,15 @@ class Examiner:
         closest = None
         if passage.entailment < 0.5 and overlap.features.in_best_sentence >= MOST_OF_THE_CLAIM:
             closest = self._infer(english, passages.premise(index, overlap.sentences[:1]), query.text)
+        clauses = _clauses(query, overlap, passage)
         paraphrased = (
             passage.entailment >= 0.8
-            and tokens <= _SHORT_CLAIM_TOKENS
+            and tokens <= SHORT_CLAIM_TOKENS
+            and len(clauses) <= 1
             and overlap.features.in_evidence < 0.8
             and self._infer(english, passages.premise(index, evidence[:2]), query.text).entailment >= 0.8
         )
-        return Findings(language, overlap, passage, closest, paraphrased, _clauses(query, overlap, passage), evidence)
+        return Findings(language, overlap, passage, closest, paraphrased, clauses, evidence)
 
     def _sentences(self, texts: tuple[int, ...]) -> list[int]:
         return [at for text in texts for at in self.index.sentences_of(text)]
@@ -147,7 +149,7 @@ def _clauses(query: Query, overlap: Overlap, passage: Inference) -> list[Clause]
     for start, end in clause_spans(query.text):
         odds = [value for offset, value in passage.by_token if start <= offset < end]
         terms = set(terms_of(query.text[start:end]))
-        if odds and terms:
+        if odds and len(terms) >= (3 if query.chinese else 1):  # 此外 and 实际上 only join clauses.
             found = sum(bool(query.bits.get(term, 0) & overlap.found) for term in terms)
             clauses.append(Clause(fmean(odds), len(terms), found / len(terms)))
     return clauses

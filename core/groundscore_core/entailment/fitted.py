@@ -1,10 +1,14 @@
+"""Written by benchmarks/judges/accuracy.py --write."""
+
 from groundscore_core.overlap.logistic import Fit, Logistic
 
 LOCAL = {
     "en": Fit(
-        Logistic(-0.24, (0.45, 0.09, 0.48, 0.38, 0.07, -0.4, -0.81, -0.73)), Logistic(-2, (0.3, 0, 4, 0, 0, 0, 0, 0))
+        supported=Logistic(-0.817, (0.56, 1.028, 0.457, -0.289, -0.679, -0.489)),
+        partial=Logistic(-2.894, (0.689, 3.461, 1.105, 0.236, 0.446, -0.17)),
     ),
     "zh": Fit(
-        Logistic(-5.61, (0.52, 1.33, 2.68, 2.5, 3.1, 0.26, -1.49, -0.65)), Logistic(-2, (0.3, 0, 4, 0, 0, 0, 0, 0))
+        supported=Logistic(-1.663, (0.287, 3.6, 3.222, -0.71, -1.123, 0.392)),
+        partial=Logistic(-2.894, (0.689, 3.461, 1.105, 0.236, 0.446, -0.17)),
     ),
 }

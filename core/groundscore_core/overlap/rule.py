@@ -16,29 +16,32 @@ OTHER_QUANTITY = "The closest passage gives a different number or unit."
 def judge_by_overlap(case: Case, fits: dict[str, Fit] = RULE) -> list[Verdict]:
     queries = [Query(claim.text) for claim in case.claims]
     index = Index(case.texts, queries)
-    hits: dict[tuple[int, int], Hits] = {}
-    verdicts: dict[tuple[int, tuple[int, ...]], Verdict] = {}
+    supported: list[list[tuple[tuple[int, ...], Verdict]]] = [[] for _ in queries]
 
     def decide(claim: int, texts: tuple[int, ...]) -> Verdict:
-        if (claim, texts) in verdicts:
-            return verdicts[claim, texts]
+        for some, verdict in supported[claim]:  # What some texts support, more do, on the same evidence.
+            if set(some).issubset(texts):
+                return verdict
         query = queries[claim]
-        for text in texts:
-            if (claim, text) not in hits:
-                hits[claim, text] = index.hits(query, text)
-        found = {text: hits[claim, text] for text in texts}
-        verdict = None
-        if len(texts) > 1:  # What one text supports alone, they support together, and that text is the evidence.
-            verdict = decide(claim, (max(texts, key=lambda text: found[text].anywhere.bit_count()),))
-        if verdict is None or verdict.label is not Label.SUPPORTED:
-            overlap = measure(index, query, found)
-            label, probability, reason = _label(query, overlap, fits["zh" if query.chinese else "en"])
-            shown = overlap.sentences if label is not Label.NOT_SUPPORTED else overlap.sentences[: bool(reason)]
-            verdict = Verdict(label, index.evidence(shown), round(probability, 4), reason)
-        verdicts[claim, texts] = verdict
+        hits = {text: index.hits(query, text) for text in texts}
+        fullest = max(texts, key=lambda text: hits[text].anywhere.bit_count())
+        verdict = _verdict(index, query, {fullest: hits[fullest]}, fits)
+        if len(texts) > 1 and verdict.label is not Label.SUPPORTED:
+            verdict = _verdict(index, query, hits, fits)
+        if verdict.label is Label.SUPPORTED:
+            supported[claim].append((texts, verdict))
         return verdict
 
-    return [decide(check.claim, check.texts) for check in case.checks]
+    fewest_first = sorted(case.checks, key=lambda check: len(check.texts))
+    verdicts = {check: decide(check.claim, check.texts) for check in fewest_first}
+    return [verdicts[check] for check in case.checks]
+
+
+def _verdict(index: Index, query: Query, hits: dict[int, Hits], fits: dict[str, Fit]) -> Verdict:
+    overlap = measure(index, query, hits)
+    label, probability, reason = _label(query, overlap, fits["zh" if query.chinese else "en"])
+    shown = overlap.sentences if label is not Label.NOT_SUPPORTED else overlap.sentences[: bool(reason)]
+    return Verdict(label, index.evidence(shown), round(probability, 4), reason)
 
 
 def _label(query: Query, overlap: Overlap, fit: Fit) -> tuple[Label, float, str | None]:

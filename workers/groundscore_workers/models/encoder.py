@@ -25,7 +25,8 @@ class Encoder:
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.tokenizer.encode_special_tokens = True  # A "[SEP]" in a source stays text.
-        self._file = safe_open(folder / "model.safetensors", "numpy")
+        file: Any = safe_open(folder / "model.safetensors", "numpy")  # Its methods have no types.
+        self._file = file
         self._names = set(self._file.keys())
         # Most of a multilingual model is its vocabulary, so that stays on disk and rows are read as they are needed.
         self._vocabulary = self._file.get_slice(self._name("embeddings.word_embeddings.weight"))

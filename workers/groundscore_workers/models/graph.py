@@ -66,9 +66,9 @@ class _Graph:
     def dense(self, value: str, name: str) -> str:
         """An integer product. Weights get 7 bits, since 8 can overflow on processors without VNNI."""
         weight = self.weights(f"{name}.weight")
-        weight = (weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
-        scales = np.maximum(np.abs(weight).max(1), 1e-12) / 63
-        packed = np.rint(weight / scales[:, None]).astype(np.int8).T
+        rotated: NDArray[Any] = (weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
+        scales = np.maximum(np.abs(rotated).max(1), 1e-12) / 63
+        packed = np.rint(rotated / scales[:, None]).astype(np.int8).T
         levelled, peaks = self._level(value, weight.shape[1])
         product = self.op("DynamicQuantizeMatMul", levelled, packed, scales, domain="com.microsoft")
         return self.op("Add", self.op("Mul", product, peaks), self.weights(f"{name}.bias"))
