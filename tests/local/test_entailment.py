@@ -84,3 +84,9 @@ def test_a_pronoun_is_checked_as_the_thing_it_stands_for():
     wrong, right = "The Osprey costs 9,000 euros.", "The Kestrel costs 9,000 euros."
     verdicts, _ = judge(claims, [wrong, right], [(1, (0,)), (1, (1,))])
     assert [each.label == "SUPPORTED" for each in verdicts] == [False, True]
+
+
+def test_a_pronoun_does_not_turn_into_whichever_name_fits():
+    claims = ["The Louvre is larger than the Orsay.", "It opened in 1986."]
+    _, asked = judge(claims, ["The Louvre opened in 1793. The Orsay opened in 1986."], [(1, (0,))])
+    assert {hypothesis for _, hypothesis in asked} == {"The Louvre opened in 1986."}

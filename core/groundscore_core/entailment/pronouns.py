@@ -6,7 +6,8 @@ from groundscore_core.scoring.case import Case
 
 _PRONOUN = re.compile(
     r"(?P<lead>(?:[^,，]{1,30}[,，] ?)??)"
-    r"(?:(?i:(?P<owner>its|his|her|their)|it|he|she|they) (?=\w)|[它他她]们?|(?P<han_owner>其)(?![中他它次实余]))"
+    r"(?:(?i:(?P<owner>its|his|her|their)|it|he|she|they) (?=\w)"
+    r"|[它他她]们?(?![人国汀乡处日])|(?P<han_owner>其)(?![中他它次实余]))"
 )
 _EMPTY_IT = re.compile(
     r"\bit (?:(?:is|was|would be|(?:can|may|should) be)(?: \w+){1,3}? (?:to|that|whether|if|how)\b"

@@ -1,7 +1,7 @@
 import threading
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ class CaseModels:
         self.abandoned = threading.Event()
         self._parameters = parameters
         self._embed = cache(lambda text: embedding_model(parameters["embedding_model"]).embed(text))
-        self._sketch = cache(lambda text: embedding_model(parameters["embedding_model"]).sketch(text))
+        self._sketch = lru_cache(20_000)(lambda text: embedding_model(parameters["embedding_model"]).sketch(text))
 
     def nli(self, *, english: bool) -> Nli:
         if self.abandoned.is_set():

@@ -12,6 +12,7 @@ from safetensors import safe_open
 from tokenizers import Encoding, Tokenizer
 
 from groundscore_workers.models.graph import Floats, encoder_graph
+from groundscore_workers.models.runtime import turn
 
 _PREFIXES = {"bert": "bert.", "roberta": "roberta.", "xlm-roberta": "roberta.", "deberta-v2": "deberta."}
 _DEBERTA_V3 = {"share_att_key": True, "position_biased_input": False, "norm_rel_ebd": "layer_norm"}
@@ -55,7 +56,8 @@ class Encoder:
             kinds = self.weights("embeddings.token_type_embeddings.weight")
             embedded += kinds[np.minimum(tokens.type_ids, len(kinds) - 1)]
             embedded += self.weights("embeddings.position_embeddings.weight")[self._first_position :][: len(embedded)]
-        hidden: Floats = self._session.run(None, inputs)[0]
+        with turn():
+            hidden: Floats = self._session.run(None, inputs)[0]
         return hidden
 
     def _name(self, name: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from groundscore_core.entailment.inference import Inference
+from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.models.encoder import Encoder
 from groundscore_workers.models.graph import Floats
 
@@ -40,6 +41,8 @@ class NliModel:
         tokens = tokenizer.post_process(first, second)
         end = len(tokens) - 1
         logits = self._classify(self._encoder(tokens, [0, *range(end - len(second), end)]))
+        if not np.isfinite(logits).all():
+            raise JudgeFailed("The local model gave no finite result. Its weights may be damaged.")
         whole = np.exp(logits[0] - np.logaddexp.reduce(logits[0]))
         contradiction = 0.0 if self._contradiction is None else float(whole[self._contradiction])
         others = np.logaddexp.reduce(np.delete(logits[1:], self._entailment, axis=1), axis=1)

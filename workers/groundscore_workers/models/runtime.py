@@ -27,6 +27,12 @@ def lanes() -> int:
     return min(_threads(), _MOST_LANES)
 
 
+@cache
+def turn() -> threading.Semaphore:
+    """Held for one inference, not one case, so that a huge answer cannot keep small ones waiting."""
+    return threading.Semaphore(lanes())
+
+
 async def in_lane(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_pool(), work)
 
@@ -63,14 +69,15 @@ def _load(kind: Callable[[Path, int], object], model: str) -> object:
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(lanes(), "inference")
+    return ThreadPoolExecutor(8 * lanes(), "inference")
 
 
 @cache
 def _threads() -> int:
     chosen = os.environ.get("GROUNDSCORE_LOCAL_THREADS")
     if not chosen:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return min(cores, _MOST_LANES)  # A container sees every core of its host, whatever its quota.
     if not chosen.isdecimal() or int(chosen) < 1:
         raise JudgeUnavailable(f"GROUNDSCORE_LOCAL_THREADS must be a whole number from 1 up, not {chosen!r}.")
     return int(chosen)
