@@ -41,6 +41,8 @@ tags:
   description: Have an LLM judge choose between two answers to each question, blind and in both orders.
 - name: preview
   description: Seeing how a batch is read, before anything is stored or spent.
+- name: reports
+  description: 'Reports for people: each is one HTML file that needs no network, and prints to PDF.'
 - name: runs
   description: Post batches of answers, follow them, and read their scorecards.
 - name: samples
@@ -2374,8 +2376,9 @@ paths:
       tags:
       - monitors
       summary: Send live answers to a monitor
-      description: 'Send them all, one or many at a time: the monitor draws its own sample. A post with a bad item is refused
-        whole.
+      description: 'Send them all: the monitor draws its own sample. A lone item may be the whole body, without `items`.
+
+        A post with a bad item is refused whole.
 
 
         Roles: admin, submitter.'
@@ -2726,6 +2729,77 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Preview'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/report:
+    get:
+      operationId: downloadRunReport
+      tags:
+      - reports
+      summary: Download an ended run's scorecard as a report
+      description: 'It shows the judge''s trust, the worst answers, and every sign-off with its waiver.
+
+
+        Roles: admin, submitter, auditor.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: language
+        in: query
+        required: false
+        description: English, or Simplified Chinese.
+        schema:
+          default: en
+          enum:
+          - en
+          - zh
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema:
+                type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/vendor-reports/{report_id}/report:
+    get:
+      operationId: downloadVendorReport
+      tags:
+      - reports
+      summary: Download a vendor report
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: report_id
+        in: path
+        required: true
+        description: The report id.
+        schema:
+          type: string
+      - name: language
+        in: query
+        required: false
+        description: English, or Simplified Chinese.
+        schema:
+          default: en
+          enum:
+          - en
+          - zh
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema:
+                type: string
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3821,24 +3895,8 @@ paths:
       operationId: listWebhooks
       tags:
       - webhooks
-      summary: List endpoints, without their secrets
+      summary: List every endpoint, without its secret
       description: 'Roles: admin.'
-      parameters:
-      - name: limit
-        in: query
-        required: false
-        description: The most entries to give.
-        schema:
-          default: 100
-          type: integer
-          minimum: 1
-          maximum: 1000
-      - name: after
-        in: query
-        required: false
-        description: The id of the last entry of the page before.
-        schema:
-          type: string
       responses:
         '200':
           description: OK
@@ -4593,6 +4651,9 @@ components:
         links_checked:
           type: boolean
           description: 'Default: `false`.'
+        marker_scope:
+          type: string
+          description: 'Default: `"sentence"`.'
         embedding_model:
           anyOf:
           - type: string
@@ -4971,14 +5032,14 @@ components:
           type: integer
           description: 'Default: `0`.'
         over_budget:
+          description: 'Drawn for the sample, but past a daily limit. Default: `0`.'
           type: integer
-          description: 'Default: `0`.'
         scored:
           type: integer
           description: 'Default: `0`.'
         unjudged:
+          description: 'Sampled, but the judge failed or was stopped. Default: `0`.'
           type: integer
-          description: 'Default: `0`.'
         usd:
           type: string
           format: decimal
@@ -5162,7 +5223,7 @@ components:
           description: 'Look for `item_ids` in every run. Default: `false`.'
           type: boolean
         record:
-          description: The id of a whole run, a gold set, a sign-off or a hold.
+          description: The id of a run, gold version, sample, sign-off or hold.
           anyOf:
           - type: string
             maxLength: 200
@@ -7198,7 +7259,7 @@ components:
           minimum: 0.8
           maximum: 0.999
         min_questions:
-          description: 'On this many questions, a metric passes if none of them got worse. Default: `30`.'
+          description: 'On this many questions, a metric passes if none of them got worse. Default: `60`.'
           type: integer
           minimum: 1
           maximum: 10000000
@@ -7604,7 +7665,7 @@ components:
           minimum: 0.8
           maximum: 0.999
         min_questions:
-          description: 'On this many questions, a metric passes if none of them got worse. Default: `30`.'
+          description: 'On this many questions, a metric passes if none of them got worse. Default: `60`.'
           type: integer
           minimum: 1
           maximum: 10000000
@@ -7684,6 +7745,8 @@ components:
             maxLength: 512
             minLength: 1
           - type: integer
+            minimum: -9223372036854775808
+            maximum: 9223372036854775807
       required:
       - start
       - end
@@ -7776,6 +7839,8 @@ components:
             maxLength: 512
             minLength: 1
           - type: integer
+            minimum: -9223372036854775808
+            maximum: 9223372036854775807
           - type: 'null'
         question:
           anyOf:
@@ -7811,6 +7876,8 @@ components:
               - type: string
                 maxLength: 512
               - type: integer
+                minimum: -9223372036854775808
+                maximum: 9223372036854775807
               - type: boolean
             maxProperties: 32
           - type: 'null'
@@ -7900,6 +7967,8 @@ components:
             maxLength: 512
             minLength: 1
           - type: integer
+            minimum: -9223372036854775808
+            maximum: 9223372036854775807
           - type: 'null'
         text:
           anyOf:
@@ -8955,6 +9024,7 @@ components:
               - context_recall
               - factual_correctness
               - faithfulness
+            maxItems: 32
           - type: 'null'
         embedding_model:
           description: '`PROVIDER:MODEL`, for relevance.'
@@ -9045,6 +9115,7 @@ components:
               - context_recall
               - factual_correctness
               - faithfulness
+            maxItems: 32
           - type: 'null'
         embedding_model:
           description: '`PROVIDER:MODEL`, for relevance.'
@@ -10113,6 +10184,7 @@ components:
           - one_sided_set
           - passed
           - too_few_pairs
+          - weak_in_language
         reason:
           type: string
         next_step:
@@ -10258,6 +10330,7 @@ components:
               - context_recall
               - factual_correctness
               - faithfulness
+            maxItems: 32
           - type: 'null'
         embedding_model:
           description: '`PROVIDER:MODEL`, for relevance.'

@@ -70,9 +70,7 @@ AT_THE_LIMIT = {
     "the longest reference against 200 sources": lambda: item(sources=[PROSE[:3000]] * 200, reference=PROSE[:100_000]),
     "10,000 citations": lambda: item("It is [1-200]. " * 50, ["It is."] * 200),
     "100,000 brackets": lambda: item("[" * 100_000),
-    "10,000 spans": lambda: item(
-        "It is so. " * 10_000, citations=[{"start": 0, "end": 9, "source_id": 1}] * 10_000
-    ),
+    "10,000 spans": lambda: item("It is so. " * 10_000, citations=[{"start": 0, "end": 9, "source_id": 1}] * 10_000),
     "32 tags of 200 values": lambda: batch(
         *({"answer": "It is.", "sources": [], "tags": {f"t{t}": n % 200 for t in range(32)}} for n in range(1_000))
     ),

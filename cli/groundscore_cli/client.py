@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-import httpx
+import httpx2
 import msgspec
 
 from groundscore_cli.embedded.attach import attach
@@ -30,7 +30,7 @@ _ALREADY_RUNNING = "The embedded service was already running, and keeps the envi
 class Api:
     """Keyword arguments are query parameters, left out where they are None."""
 
-    def __init__(self, http: httpx.Client, embedded: bool = False) -> None:
+    def __init__(self, http: httpx2.Client, embedded: bool = False) -> None:
         self.http = http
         self.embedded = embedded
         self._has_answered = False
@@ -55,14 +55,14 @@ class Api:
             query["after"] = page.data[-1].id
 
     @contextmanager
-    def stream(self, path: str, /, **query: Any) -> Iterator[httpx.Response]:
+    def stream(self, path: str, /, **query: Any) -> Iterator[httpx2.Response]:
         try:
             with self.http.stream("GET", path, params=_given(query)) as response:
                 if response.is_error:
                     response.read()
                     raise _refusal(response)
                 yield response
-        except httpx.TransportError as error:
+        except httpx2.TransportError as error:
             raise self._unreachable(error) from None
 
     def download(self, path: str, target: Path, /, **query: Any) -> None:
@@ -84,7 +84,7 @@ class Api:
         headers: Mapping[str, str] | None = None,
         *,
         idempotent: bool = False,
-    ) -> httpx.Response:
+    ) -> httpx2.Response:
         """Waits out a 429. A GET, or a POST to a route that is `idempotent` by key, also waits out a restart."""
         content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
         sent = {**({"Idempotency-Key": uuid.uuid4().hex} if idempotent else {}), **(headers or {})}
@@ -95,7 +95,7 @@ class Api:
             patient = repeatable and time.monotonic() < deadline
             try:
                 response = self.http.request(method, path, content=content, params=_given(query or {}), headers=sent)
-            except httpx.TransportError as error:
+            except httpx2.TransportError as error:
                 if self.embedded or not (patient and self._has_answered):
                     raise self._unreachable(error) from None
                 time.sleep(1)
@@ -132,10 +132,10 @@ def connect() -> Iterator[Api]:
             raise Failure("GROUNDSCORE_URL must start with http:// or https://.")
         if not (key and key.isascii() and key.isprintable()):
             raise Failure("Set GROUNDSCORE_API_KEY to a key of the service at GROUNDSCORE_URL.")
-        http = httpx.Client(
+        http = httpx2.Client(
             base_url=url,
             headers={"Authorization": f"Bearer {key}"},
-            timeout=httpx.Timeout(limits.WAIT_SECONDS + 30, connect=10),
+            timeout=httpx2.Timeout(limits.WAIT_SECONDS + 30, connect=10),
             trust_env=not embedded,  # The embedded service's key must not go through a proxy.
         )
         try:
@@ -155,7 +155,7 @@ def _given(query: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in query.items() if value is not None}
 
 
-def _refusal(response: httpx.Response) -> Failure:
+def _refusal(response: httpx2.Response) -> Failure:
     try:
         problem = msgspec.json.decode(response.content, type=Problem)
         failure = failure_of(GroundscoreError(problem.detail, problem.errors))

@@ -111,9 +111,9 @@ async def matching_positions(db: Queryable, run: Run, start: int, limit: int, on
         f"position(($4::bytea[])[{number}] IN overlay(tags PLACING ',' FROM 1)) > 0"
         for number in range(1, len(members) + 1)
     )
+    with_tags = f"SELECT position FROM items WHERE run_id = $1 AND position >= $2 AND {tagged}"
     if only.finding is None:
-        query = f"SELECT position FROM items WHERE run_id = $1 AND position >= $2 AND {tagged} ORDER BY 1 LIMIT $3"
-        return [row[0] for row in await db.fetch(query, run.id, start, limit, members)]
+        return [row[0] for row in await db.fetch(f"{with_tags} ORDER BY 1 LIMIT $3", run.id, start, limit, members)]
     rows = await db.fetch(
         f"""
         SELECT position FROM results
@@ -122,9 +122,7 @@ async def matching_positions(db: Queryable, run: Run, start: int, limit: int, on
             AND (scored OR round = (
                 SELECT max(round) FROM results AS later WHERE run_id = $1 AND position = results.position
             ))
-            AND (cardinality($4::bytea[]) = 0 OR (
-                SELECT {tagged or "true"} FROM items WHERE run_id = $1 AND position = results.position
-            ))
+            AND {f"position IN ({with_tags})" if members else "cardinality($4::bytea[]) = 0"}
         ORDER BY 1 LIMIT $3
         """,
         run.id,
