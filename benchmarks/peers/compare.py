@@ -57,7 +57,7 @@ def summary(tool, answers, settings, tokens_in, workers=1):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--answers", type=int, default=2000)
+    parser.add_argument("--answers", type=int, default=3000)
     parser.add_argument("--waves", type=int, default=40, help="The size of the runs at 500 ms, in full waves of calls.")
     options = parser.parse_args()
     install()
