@@ -27,6 +27,7 @@ from groundscore_workers.scorers import Scorer, Scorers
 
 # After a crash, only what was judged since the last save is paid for again.
 SAVE_SECONDS = 0.4
+CANCEL_GRACE_SECONDS = 20
 STRIKES = 3
 HOPELESS_LOSSES = 10
 
@@ -161,4 +162,7 @@ class ChunkWork:
             del self._unsaved[: len(results)]
             if status not in (RunStatus.QUEUED, RunStatus.RUNNING):
                 self.stop()
+            if status == RunStatus.CANCELLED:
+                # Calls under way get a while to be answered and recorded, but not minutes of retries.
+                asyncio.get_running_loop().call_later(CANCEL_GRACE_SECONDS, self.abort)
             return True
