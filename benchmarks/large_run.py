@@ -1,6 +1,6 @@
 """One very large run with `rule`: its rate against a small run's, memory, and how the service answers meanwhile.
 
-python -m benchmarks.large_run [--answers 1000000]
+python -m benchmarks.large_run [--answers 1000000] [--whole]
 """
 
 import argparse
@@ -13,9 +13,15 @@ from benchmarks.harness import answers, live_service, peak_megabytes, percentile
 PART, SMALL = 2_000, 10_000
 
 
-def score_in_parts(live, count):
+def shortened(item):
+    """About 1 KB: 2 statements, 3 citations and 3 sources."""
+    sources = [{"text": ". ".join(source["text"].split(". ")[:2])} for source in item["sources"][:3]]
+    return item | {"answer": item["answer"].partition("[3].")[0] + "[3].", "sources": sources}
+
+
+def score_in_parts(live, count, whole):
     """Answers a second, from the first POST to the scorecard. Making new text would take a core, so parts repeat it."""
-    items = list(answers(SMALL))
+    items = [item if whole else shortened(item) for item in answers(SMALL)]
     started = time.perf_counter()
     numbered = (items[number % SMALL] | {"id": f"answer-{number}"} for number in range(count))
     run = live.wait(live.post_in_parts(numbered, PART, cache=False))
@@ -23,10 +29,10 @@ def score_in_parts(live, count):
     return count / (time.perf_counter() - started), run["id"]
 
 
-def main(count):
+def main(count, whole):
     with live_service() as live:
         live.api.score(list(answers(200, seed=9)))
-        small_rate, _ = score_in_parts(live, SMALL)
+        small_rate, _ = score_in_parts(live, SMALL, whole)
         singles, done, single = [], threading.Event(), list(answers(1, seed=5))
 
         def probe():
@@ -34,7 +40,7 @@ def main(count):
                 singles.append(timed(lambda: live.api.score(single))[0])
 
         (probing := threading.Thread(target=probe, daemon=True)).start()
-        rate, run_id = score_in_parts(live, count)
+        rate, run_id = score_in_parts(live, count, whole)
         done.set()
         probing.join()
         reads = {
@@ -64,4 +70,6 @@ def main(count):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--answers", type=int, default=1_000_000)
-    print(json.dumps(main(parser.parse_args().answers)))
+    parser.add_argument("--whole", action="store_true", help="Answers of 4 KB, in place of 1 KB.")
+    arguments = parser.parse_args()
+    print(json.dumps(main(arguments.answers, arguments.whole)))

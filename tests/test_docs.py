@@ -42,8 +42,6 @@ def test_a_guides_commands_run(page, project, tmp_path):
 def test_a_pages_commands_options_and_links_exist(page):
     text = page.read_text()
     for line in re.findall(r"(?m)(?:^ {4,}|`|\$\(|^(?=.* --))groundscore ([a-z][^`|\n]*)", text.replace("\\\n", " ")):
-        if line == "bundle":  # The name of a format.
-            continue
         command, words = main, line.split()
         while isinstance(command, click.Group) and words and re.fullmatch(r"[a-z][a-z-]*", words[0]):
             command = command.get_command(click.Context(command), words.pop(0))
