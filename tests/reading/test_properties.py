@@ -1,7 +1,7 @@
 import time
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from groundscore_schemas import limits
@@ -45,6 +45,7 @@ SPANS = st.none() | st.lists(st.tuples(st.integers(0, 90), st.integers(0, 90), s
 
 @settings(max_examples=400, derandomize=True, deadline=None)
 @given(ANSWERS, SPANS, st.sampled_from(["sentence", "paragraph"]))
+@example("e*.*****料", [], "sentence")
 def test_any_text_gives_ordered_statements_that_slice_back(answer, spans, scope):
     end = 0
     for statement in read(answer, spans=spans, scope=scope).statements:

@@ -35,7 +35,7 @@ class StatementFinder:
             return [Statement(block.start, block.end, claim, [])] if WORD.search(claim) else []
         if block.kind == "heading" and not self._is_cited(block.start, block.end):
             return []
-        statements = []
+        statements: list[Statement] = []
         for sentence in split_sentences(self._view, block.start, block.end):
             parts = asserting_parts(self._view, *sentence, self._is_cited)
             if parts is not None:
@@ -44,7 +44,7 @@ class StatementFinder:
                 claim = plain_text(self._answer, self._view, start, end)
                 if not self._asserts(claim, start, end):
                     continue
-                statement = Statement(*self._as_written(start, end), claim, [])
+                statement = Statement(*self._as_written(start, end, statements[-1].end if statements else 0), claim, [])
                 if not (self._just_refused and self._follows_up(statement)):
                     statements.append(statement)
                     self._just_refused = False
@@ -63,13 +63,13 @@ class StatementFinder:
     def _is_cited(self, start: int, end: int) -> bool:
         return bisect_right(self._cited_at, start) < bisect_right(self._cited_at, end)
 
-    def _as_written(self, start: int, end: int) -> Span:
+    def _as_written(self, start: int, end: int, earliest: int) -> Span:
         """Leave out the spaces around a statement, and take in the markup that opens its line."""
         text = self._answer[start:end]
         start, end = end - len(text.lstrip()), start + len(text.rstrip())
         if self._view[start - 1 : start] != HIDDEN:
             return start, end
-        before = self._answer[max(0, start - 5) : start]
+        before = self._answer[max(earliest, start - 5) : start]
         unmarked = before.rstrip("*_`[")
         return start - (0 if unmarked[-1:].strip() else len(before) - len(unmarked)), end
 
