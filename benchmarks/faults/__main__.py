@@ -2,7 +2,8 @@
 
     python -m benchmarks.faults [--faults 200] [--seed 0]
 
-Nine faults in ten strike a team's deployment of two API processes and two workers. The rest kill the embedded service.
+Nine faults in ten strike a team's deployment of two API processes and two workers, one about every 3 s, so that they
+overlap. Meanwhile the rest kill an embedded service.
 """
 
 import argparse
@@ -178,10 +179,12 @@ def main():
     rng, embedded = random.Random(arguments.seed), max(1, arguments.faults // 10)
     with MockProvider(latency=0.4, keep_requests=False) as provider:
         variables = provider.environment | {"GROUNDSCORE_PROVIDER_CONCURRENCY": "8"}
-        outcomes = [
-            asyncio.run(on_a_teams_servers(arguments.faults - embedded, provider, variables, rng)),
-            asyncio.run(on_the_embedded_service(embedded, variables, rng)),
-        ]
+
+        async def side_by_side():
+            team = on_a_teams_servers(arguments.faults - embedded, provider, variables, rng)
+            return await asyncio.gather(team, on_the_embedded_service(embedded, variables, rng))
+
+        outcomes = asyncio.run(side_by_side())
     resumed = [watch for watches, _, _ in outcomes for watch in watches]
     problems = [problem for _, found, _ in outcomes for problem in found]
     problems += [

@@ -85,7 +85,8 @@ class Traffic:
             differing = [name for name in Metrics.__struct_fields__ if card[name] != (clean | {"counts": counts})[name]]
             run = self.request("GET", f"/v1/runs/{run_id}")
             if differing or any(counts[name] != count for name, count in run["counts"].items()):
-                problems.append(f"{run_id} differs from the clean run in {differing}: {run}")
+                unjudged = self.request("GET", f"/v1/runs/{run_id}/items?finding=unjudged")["data"]
+                problems.append(f"{run_id} differs in {differing}: {run['counts']} {[i['reason'] for i in unjudged]}")
         stored = self.request("GET", "/v1/runs?limit=1000")["data"]
         if len(stored) != len(self.accepted):
             problems.append(f"{len(self.accepted)} runs were accepted and {len(stored)} stored")

@@ -21,7 +21,7 @@ class Settings(msgspec.Struct, frozen=True):
     allowed_networks: str = ""
     key_requests_per_minute: Annotated[int, msgspec.Meta(ge=1)] = 60_000
     max_queued_items: Annotated[int, msgspec.Meta(ge=1)] = 2_000_000
-    lease_seconds: Annotated[float, msgspec.Meta(ge=1)] = 10
+    lease_seconds: Annotated[float, msgspec.Meta(ge=1)] = 6
 
     def __repr__(self) -> str:
         return "Settings(...)"  # The URLs hold passwords.

@@ -1,6 +1,7 @@
 """Both adapters, through the real SDKs and the whole service, against a provider that misbehaves."""
 
 import json
+import time
 from decimal import Decimal
 
 import pytest
@@ -9,6 +10,7 @@ from benchmarks.harness import write_jsonl
 from groundscore_workers.providers import retries
 from tests.llm.cases import ANTHROPIC, OPENAI, metrics, posted, start
 from tests.support.mock_provider import FAULTS, KEY
+from tests.support.service import eventually
 
 both = pytest.mark.parametrize("judge", [OPENAI, ANTHROPIC])
 WITH_USAGE = ("truncated", "refusal", "too_few")
@@ -90,6 +92,15 @@ def test_a_run_waits_out_an_outage(api, mock, configure):
     mock.script.extend([None] * 4 + ["500"] * 130)
     assert api.score(posted(24), OPENAI)["scorecard"]["counts"]["scored"] == 24
     assert mock.faults_sent["500"] == 130
+
+
+def test_a_lone_call_outlasts_a_brief_outage_with_a_short_retry_after(api, mock):
+    mock.faults = {"529": 1}
+    run_id = start(api, posted(1))
+    eventually(lambda: mock.calls)
+    time.sleep(1.5)
+    mock.faults = {}
+    assert api.wait(run_id)["counts"]["scored"] == 1
 
 
 def test_a_long_outage_pauses_the_run_with_no_item_unjudged(api, mock, monkeypatch):

@@ -55,11 +55,12 @@ class _Patience:
         return seconds is not None
 
     def wait(self) -> float:
-        """After a bad reply there is nothing to wait for, and the gate keeps to a Retry-After."""
+        """After a bad reply there is nothing to wait for, and the gate keeps to a Retry-After.
+
+        A Retry-After stands in for the back-off only twice, or a short one would spend every attempt in an instant.
+        """
         last = self.failures[-1]
-        if last.outcome in _BAD_REPLIES or (
-            last.retry_after is not None and self._waits <= self._link.provider.attempts
-        ):
+        if last.outcome in _BAD_REPLIES or (last.retry_after is not None and self._waits <= 2):
             return 0
         return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(self._waits - 1, 20)) * random.uniform(0.5, 1)
 
