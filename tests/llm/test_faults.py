@@ -94,7 +94,8 @@ def test_a_run_waits_out_an_outage(api, mock, configure):
     assert mock.faults_sent["500"] == 130
 
 
-def test_a_lone_call_outlasts_a_brief_outage_with_a_short_retry_after(api, mock):
+def test_a_lone_call_outlasts_a_brief_outage_with_a_short_retry_after(api, mock, monkeypatch):
+    monkeypatch.setattr(retries, "_FIRST_WAIT", 0.5)  # Other tests hurry it.
     mock.faults = {"529": 1}
     run_id = start(api, posted(1))
     eventually(lambda: mock.calls)
