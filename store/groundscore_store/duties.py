@@ -30,8 +30,9 @@ def start_duties(package: ModuleType, backend: Backend) -> list[asyncio.Task[Non
 
 
 async def stop_tasks(tasks: list[asyncio.Task[None]]) -> None:
-    for task in tasks:
-        task.cancel()
+    # Again and again, since in Python 3.11 a library's `wait_for` can swallow a cancellation.
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=2)
     await asyncio.gather(*tasks, return_exceptions=True)
 
 
