@@ -76,7 +76,9 @@ def measure(count):
     with (
         MockProvider() as provider,
         tempfile.TemporaryDirectory() as folder,
-        live_service(**provider.environment, GROUNDSCORE_PROVIDER_ATTEMPTS="1") as live,
+        live_service(
+            **provider.environment, GROUNDSCORE_PROVIDER_ATTEMPTS="1", GROUNDSCORE_ALLOWED_NETWORKS="127.0.0.0/8"
+        ) as live,
     ):
         live.api.score(list(answers(20, seed=9)))
         seconds, ids = through_http(live, items)
