@@ -12,7 +12,8 @@ from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, lock, new_id, transaction
 from groundscore_store.idempotency import Idempotency, earlier_subject
-from groundscore_store.monitors.records import budget_scope, get_monitor, refuse_if_archived, room_left
+from groundscore_store.monitors.budgets import budget_scope, room_left
+from groundscore_store.monitors.records import get_monitor, refuse_if_archived
 from groundscore_store.runs.intake import add_items, open_run
 from groundscore_store.spend.budgets import used
 

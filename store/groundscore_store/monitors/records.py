@@ -1,7 +1,6 @@
 """Monitors: making, finding and changing them, and reading their state."""
 
-from datetime import UTC, date, datetime, timedelta
-from decimal import Decimal
+from datetime import UTC, datetime, timedelta
 
 import asyncpg
 import msgspec
@@ -16,6 +15,7 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
 from groundscore_store.events import record_event
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
+from groundscore_store.monitors.budgets import budget_scope, room_left
 from groundscore_store.spend.budgets import used
 from groundscore_store.spend.estimate import unpriced_models
 
@@ -27,17 +27,6 @@ _SPENT = "Answers are being turned away, as the daily budget or `daily_answers` 
 
 decode_settings = msgspec.json.Decoder(NewMonitor).decode
 decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
-
-
-def budget_scope(monitor_id: str, day: date) -> str:
-    return f"{monitor_id}:{day}"
-
-
-def room_left(settings: NewMonitor, sampled: int, usd: Decimal, exhausted_usd: Decimal | None) -> int:
-    """How many more answers the day allows. Workers hold the budget in dollars exactly, call by call."""
-    if settings.daily_budget_usd is not None and settings.daily_budget_usd <= max(usd, exhausted_usd or 0):
-        return 0
-    return max(0, settings.daily_answers - sampled)
 
 
 async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Monitor:
