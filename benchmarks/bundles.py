@@ -13,7 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import answers, live_service, peak_megabytes, timed
+from benchmarks.harness import answers, peak_megabytes, timed
+from tests.support.live import live_service
 from tests.support.service import GROUNDSCORE
 
 

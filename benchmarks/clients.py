@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import live_service
+from tests.support.live import live_service
 
 SPEC = Path(__file__).parents[1] / "openapi.yaml"
 

@@ -7,8 +7,9 @@ import argparse
 import statistics
 from urllib.parse import urlencode
 
-from benchmarks.harness import answers, live_service, timed
+from benchmarks.harness import answers, timed
 from tests.console.filled import fill
+from tests.support.live import live_service
 from tests.support.service import Client
 
 TARGET_SECONDS = 0.3

@@ -9,8 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.harness import answers, live_service, timed, write_jsonl
+from benchmarks.harness import answers, timed, write_jsonl
 from groundscore_service.route_table import handlers
+from tests.support.live import live_service
 from tests.support.mock_provider import MockProvider
 from tests.support.populated import NAME, address, populate, query_for
 

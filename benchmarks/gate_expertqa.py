@@ -7,7 +7,8 @@ import re
 import sys
 from pathlib import Path
 
-from benchmarks.harness import live_service, write_jsonl
+from benchmarks.harness import write_jsonl
+from tests.support.live import live_service
 
 _MARKER = re.compile(r"\[(\d+)\]")
 

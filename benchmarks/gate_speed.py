@@ -3,7 +3,8 @@
 import argparse
 import statistics
 
-from benchmarks.harness import answers, live_service, timed
+from benchmarks.harness import answers, timed
+from tests.support.live import live_service
 
 
 def main():

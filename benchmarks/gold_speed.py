@@ -5,7 +5,8 @@ python -m benchmarks.gold_speed [--pairs 10000]
 
 import argparse
 
-from benchmarks.harness import answers, live_service, timed, write_jsonl
+from benchmarks.harness import answers, timed, write_jsonl
+from tests.support.live import live_service
 
 
 def pairs(count):

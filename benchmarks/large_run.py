@@ -8,7 +8,8 @@ import json
 import threading
 import time
 
-from benchmarks.harness import answers, live_service, peak_megabytes, percentile, timed
+from benchmarks.harness import answers, peak_megabytes, percentile, timed
+from tests.support.live import live_service
 
 PART, SMALL = 2_000, 10_000
 

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import answers, live_service, peak_megabytes, timed
+from benchmarks.harness import answers, peak_megabytes, timed
 from groundscore_core.files.sheets import write_xlsx
+from tests.support.live import live_service
 
 MEMORY_CAP = 2 << 30
 REFUSAL_SECONDS, SCORING_SECONDS = 3, 120

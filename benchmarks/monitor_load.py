@@ -8,7 +8,8 @@ import json
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.harness import answers, live_service, timed
+from benchmarks.harness import answers, timed
+from tests.support.live import live_service
 from tests.support.service import eventually
 
 PATH = "/v1/monitors/load"

@@ -5,8 +5,9 @@ Usage: python -m benchmarks.provider_faults [ANSWERS]. Exits with 1 if any did n
 
 import sys
 
-from benchmarks.harness import answers, live_service
+from benchmarks.harness import answers
 from tests.llm.cases import ANTHROPIC, OPENAI, metrics
+from tests.support.live import live_service
 from tests.support.mock_provider import FAULTS, MockProvider
 
 

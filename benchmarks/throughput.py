@@ -10,7 +10,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import answers, live_service, peak_megabytes, percentile, timed, write_jsonl
+from benchmarks.harness import answers, peak_megabytes, percentile, timed, write_jsonl
+from tests.support.live import live_service
 from tests.support.service import GROUNDSCORE
 
 BATCH = 10_000

@@ -1,4 +1,4 @@
-"""The manual's commands: the guides are run, and every other command is checked against the CLI's own parser."""
+"""The manual's commands: each page's `sh` blocks are run, and those in its text are checked against the CLI's parser."""
 
 import os
 import re
@@ -11,30 +11,31 @@ import click
 import pytest
 
 from groundscore_cli.main import main
+from tests.support.live import live_service
+from tests.support.mock_provider import MockProvider
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUN = [page for page in PAGES if page.name.startswith(("guide-", "README"))]
 
 
-@pytest.mark.parametrize("page", RUN, ids=lambda page: page.name)
-def test_a_guides_commands_run(page, project, tmp_path):
+def script_of(page):
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
-    # `make` would run these tests again, and `serve` never ends: the service fixture stands in for both.
-    script = re.sub(r"(?m)^(make|source|groundscore serve)\b.*", "", "".join(blocks))
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    env = {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "GROUNDSCORE_URL": project.service.url,
-        "GROUNDSCORE_API_KEY": project.key(),
-    }
-    if missing := [
-        tool for tool in ("curl", "jq") if tool in script and not shutil.which(tool) and "CI" not in os.environ
-    ]:
+    # `make` would run these tests again, and `serve` never ends: the test's own service stands in for both.
+    return re.sub(r"(?m)^(make|source|groundscore serve)\b.*", "", "".join(blocks)).strip()
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=lambda page: page.name)
+def test_a_pages_commands_run(page, tmp_path):
+    script = script_of(page)
+    missing = [tool for tool in ("curl", "jq") if tool in script and not shutil.which(tool)]
+    if missing and "CI" not in os.environ:
         pytest.skip(f"Needs {missing}")
-    done = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True
-    )
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    with MockProvider() as provider, live_service(**provider.environment, PATH=path) as live:
+        done = subprocess.run(
+            ["bash", "-euo", "pipefail", "-c", script], cwd=tmp_path, env=live.env, capture_output=True, text=True
+        )
     assert done.returncode == 0 and done.stdout, done.stdout + done.stderr
 
 

@@ -16,10 +16,11 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import live_service, timed, write_jsonl
+from benchmarks.harness import timed, write_jsonl
 from benchmarks.peers.answers import answers
 from benchmarks.peers.drive_peer import MODEL
 from benchmarks.peers.replies import REPLIES, sent_text
+from tests.support.live import live_service
 from tests.support.mock_provider import MockProvider
 
 FIRST = 1000
