@@ -26,7 +26,7 @@ from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, Db, IdempotencyKey, Limit, Payload, Who
 from groundscore_service.submission import idempotency_of
 from groundscore_store.access import Permission
-from groundscore_store.gold import corrections, disputes, drawing, labelling, samples
+from groundscore_store.gold import corrections, disputes, drawing, from_sample, labelling, samples
 
 AfterTask: TypeAlias = Annotated[int, QueryParameter(ge=0, description="The last task of the page before.")]
 ForAnnotator: TypeAlias = Annotated[
@@ -168,4 +168,4 @@ async def get_correction(
 @post("/v1/samples/{sample_id:str}/freeze", opt=needs(Permission.SUBMIT, example={"name": "support"}))
 async def freeze_sample(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[FreezeRequest]) -> GoldVersion:
     """Freeze a labelled and settled sample as a gold set's next version."""
-    return await disputes.freeze_sample(db, caller, sample_id, payload)
+    return await from_sample.freeze_sample(db, caller, sample_id, payload)

@@ -1,20 +1,17 @@
-"""Tasks on which annotators disagree, settling them, and freezing the settled sample as gold."""
+"""Tasks on which annotators disagree, and settling them."""
 
-from groundscore_core.gold.versions import Draft, NewPair
 from groundscore_schemas.common import Label, Page
-from groundscore_schemas.errors import Conflict, Invalid
-from groundscore_schemas.gold import FreezeRequest, GoldVersion, PairText, Passage
+from groundscore_schemas.errors import Invalid
 from groundscore_schemas.samples import Dispute, Sample, Settlement, SettleRequest, Vote
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import publish_correction
-from groundscore_store.gold.freezing import freeze
+from groundscore_store.gold.from_sample import freeze_sample as freeze_sample
 from groundscore_store.gold.labelling import check_tasks, locked_state, show_tasks
 from groundscore_store.gold.samples import get_sample, load_state
 from groundscore_store.gold.words import get_words, put_words
-from groundscore_store.runs.results import load_results
 
 
 async def list_disputes(
@@ -57,7 +54,7 @@ async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleReques
         # A note may well quote its item, so it is erased with it.
         run_id = state.row["run_id"]
         notes = [
-            await put_words(conn, project_id, ruling.note, batch_id, (run_id, state.tasks[ruling.task - 1].position))
+            await put_words(conn, project_id, ruling.note, batch_id, (run_id, state.task(ruling.task).position))
             for ruling in request.settlements
         ]
         await conn.executemany(
@@ -74,33 +71,3 @@ async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleReques
         await record_event(conn, caller, "sample.settled", sample_id, rows=rows, disputes=len(tasks))
         await publish_correction(conn, caller, state.row)
         return await get_sample(conn, caller, sample_id)
-
-
-async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: FreezeRequest) -> GoldVersion:
-    """Each task becomes a pair, unless its text has been erased."""
-    caller.require(Permission.SUBMIT)
-    state = await load_state(db, caller.project_id, sample_id)
-    found, run_id = state.consensus, state.row["run_id"]
-    if state.status != "labelled":
-        waiting = f"{len(found.short)} tasks lack final labels, and {len(found.unsettled)} disputes are unsettled"
-        raise Conflict(f"The sample cannot be frozen yet: {waiting}.")
-    items = {item.position: item for item in state.items}
-    tags = {result.position: result.tags for result in await load_results(db, run_id, list(items))}
-    pairs = []
-    for shown in await show_tasks(db, state, list(found.labels), {}):
-        if shown.claim is not None:
-            task = state.tasks[shown.id - 1]
-            passages = tuple(Passage(source.text or "", source.title) for source in shown.sources)
-            pair = NewPair(
-                id=f"{run_id}:{task.position}:{task.statement}:{'+'.join(map(str, task.sources))}",
-                text=PairText(shown.claim, passages, shown.question),
-                label=found.labels[shown.id],
-                tags=tags[task.position],
-                hard=items[task.position].hard is not None,
-                group=str(task.position),
-                origin=(run_id, task.position),
-            )
-            pairs.append(pair)
-    labelled_by = state.row["labelled_by"]
-    draft = Draft(request.name, pairs, state.guideline, labelled_by, request.append, state.agreement, sample_id)
-    return await freeze(db, caller, draft)

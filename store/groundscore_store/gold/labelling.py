@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from groundscore_core.gold.task_sheets import SheetFormat, read_sheet, write_sheet
 from groundscore_schemas.common import Label, Page
@@ -19,6 +20,23 @@ from groundscore_store.runs.results import load_results
 from groundscore_store.threads import off_loop
 
 
+@dataclass(frozen=True)
+class NextTask:
+    """Where an annotator stands in the sample `id`. `task` is None once nothing is left to label."""
+
+    id: str
+    guideline: str | None
+    progress: Progress
+    task: ShownTask | None
+
+
+async def next_task(db: Queryable, caller: Caller, sample_id: str) -> NextTask:
+    state = await load_state(db, caller.project_id, sample_id)
+    annotator = state.annotator(caller)
+    shown = await show_tasks(db, state, state.tasks_left(annotator.labels)[:1], annotator.labels)
+    return NextTask(sample_id, state.guideline, annotator.progress(len(state.tasks)), shown[0] if shown else None)
+
+
 async def list_tasks(
     db: Queryable,
     caller: Caller,
@@ -29,14 +47,10 @@ async def list_tasks(
     unlabelled: bool = False,
     annotator: str | None = None,
 ) -> Page[ShownTask]:
-    """With the caller's own labels and nobody else's. `limit=1, unlabelled=True` gives the next one to do."""
+    """With the caller's own labels and nobody else's."""
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator).labels
-    numbers = [
-        number
-        for number, task in enumerate(state.tasks, 1)
-        if number > after and not (unlabelled and (number in own or task.position in state.erased))
-    ]
+    numbers = [number for number in (state.tasks_left(own) if unlabelled else state.numbers) if number > after]
     return Page(await show_tasks(db, state, numbers[:limit], own), len(numbers) > limit)
 
 
@@ -68,8 +82,7 @@ async def export_sheet(
 ) -> bytes:
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator).labels
-    numbers = [number for number, task in enumerate(state.tasks, 1) if task.position not in state.erased]
-    tasks = await show_tasks(db, state, numbers, own)
+    tasks = await show_tasks(db, state, state.tasks_left(), own)
     return await off_loop(len(tasks) * 2000, write_sheet, sample_id, tasks, state.guideline, form)
 
 
@@ -83,8 +96,7 @@ async def import_sheet(
     if not labels:
         raise Invalid("The sheet's `label` column is empty. Fill it in, save the file, and send it again.")
     if final is None:
-        done = own.keys() | {given.task for given in labels}
-        final = all(number in done or task.position in state.erased for number, task in enumerate(state.tasks, 1))
+        final = not state.tasks_left(own.keys() | {given.task for given in labels})
     return await give_labels(db, caller, sample_id, LabelsRequest(labels, final, annotator))
 
 
@@ -97,9 +109,7 @@ async def locked_state(conn: Connection, caller: Caller, sample_id: str) -> Samp
 
 def check_tasks(state: SampleState, tasks: Sequence[int], field: str) -> None:
     message = f"The sample's tasks run from 1 to {len(state.tasks)}"
-    unknown = [
-        Fault(f"{field}[{at}].task", message) for at, task in enumerate(tasks) if not 0 < task <= len(state.tasks)
-    ]
+    unknown = [Fault(f"{field}[{at}].task", message) for at, task in enumerate(tasks) if task not in state.numbers]
     if unknown:
         raise Invalid(f"{unknown[0].location}: {message}.", unknown[:100])
 
@@ -107,12 +117,12 @@ def check_tasks(state: SampleState, tasks: Sequence[int], field: str) -> None:
 async def show_tasks(
     db: Queryable, state: SampleState, numbers: Sequence[int], own: Mapping[int, Label]
 ) -> list[ShownTask]:
-    positions = sorted({state.tasks[number - 1].position for number in numbers})
+    positions = sorted({state.task(number).position for number in numbers})
     items = await load_items(db, state.row["run_id"], positions)
     results = {result.position: result for result in await load_results(db, state.row["run_id"], positions)}
     shown = []
     for number in numbers:
-        task = state.tasks[number - 1]
+        task = state.task(number)
         item, statement = items.get(task.position), results[task.position].statements[task.statement]
         shown.append(
             ShownTask(

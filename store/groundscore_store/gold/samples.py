@@ -1,6 +1,6 @@
 """Where a sample stands, and how much of that a caller may see."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -55,6 +55,18 @@ class SampleState:
     erased: set[int]
 
     @property
+    def numbers(self) -> range:
+        return range(1, len(self.tasks) + 1)
+
+    def task(self, number: int) -> Task:
+        return self.tasks[number - 1]
+
+    def tasks_left(self, done: Container[int] = ()) -> list[int]:
+        """Without those of erased items, which nobody can label."""
+        numbered = enumerate(self.tasks, 1)
+        return [number for number, task in numbered if number not in done and task.position not in self.erased]
+
+    @property
     def votes(self) -> Votes:
         """Only final labels count, or can be seen by others."""
         return {each.id: each.labels for each in self.annotators if each.id and each.final}
@@ -62,10 +74,10 @@ class SampleState:
     @cached_property
     def consensus(self) -> Consensus:
         settled = {task: Label(row["label"]) for task, row in self.settlements.items()}
-        found = consensus(range(1, len(self.tasks) + 1), self.votes, settled, self.row["labels_per_task"])
+        found = consensus(self.numbers, self.votes, settled, self.row["labels_per_task"])
         # Nobody can label an erased item, so the sample doesn't wait for it.
         for waiting in (found.unsettled, found.short):
-            waiting[:] = [task for task in waiting if self.tasks[task - 1].position not in self.erased]
+            waiting[:] = [task for task in waiting if self.task(task).position not in self.erased]
         return found
 
     @cached_property
