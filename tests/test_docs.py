@@ -1,4 +1,4 @@
-"""The manual's commands: each page's `sh` blocks are run, and those in its text are checked against the CLI's parser."""
+"""The manual: each page's `sh` blocks are run, and the commands in its text are checked against the CLI's parser."""
 
 import os
 import re
