@@ -23,6 +23,8 @@ def shortened(item):
 def score_in_parts(live, count, whole):
     """Answers a second, from the first POST to the scorecard. Making new text would take a core, so parts repeat it."""
     items = [item if whole else shortened(item) for item in answers(SMALL)]
+    for item in items:
+        item["tags"]["safe"] = str(item["tags"]["risk"] == "low")
     started = time.perf_counter()
     numbered = (items[number % SMALL] | {"id": f"answer-{number}"} for number in range(count))
     run = live.wait(live.post_in_parts(numbered, PART, cache=False))
@@ -52,6 +54,9 @@ def main(count, whole):
             "common_finding": "items?finding=in_no_source&tag=risk=high",
             "absent_finding": "items?finding=unjudged",
             "absent_tag": "items?tag=risk=none",
+            "common_tags_never_together": "items?tag=risk=high&tag=safe=True",
+            "common_finding_absent_tag": "items?finding=failed&tag=risk=none",
+            "absent_finding_common_tag": "items?finding=unjudged&tag=risk=high",
         }
         path = f"/v1/runs/{run_id}"
         return {

@@ -30,6 +30,9 @@ OUTAGES = (
     asyncpg.IdleInTransactionSessionTimeoutError,
 )
 
+# For fewer rows, setting up a COPY costs more than it saves.
+_WORTH_A_COPY = 20
+
 T = TypeVar("T")
 Row = TypeVar("Row")
 
@@ -55,6 +58,15 @@ async def _keep(_: object) -> None:
 async def transaction(db: Pool) -> AsyncIterator[Connection]:
     async with db.acquire() as conn, conn.transaction():
         yield conn
+
+
+async def insert_rows(conn: Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
+    """Each row has a value for every column."""
+    if len(rows) > _WORTH_A_COPY:
+        await conn.copy_records_to_table(table, records=rows)
+    elif rows:
+        values = ", ".join(f"${number}" for number in range(1, len(rows[0]) + 1))
+        await conn.executemany(f"INSERT INTO {table} VALUES ({values})", rows)
 
 
 async def lock(conn: Connection, name: str) -> None:

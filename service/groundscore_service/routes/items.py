@@ -19,9 +19,10 @@ from groundscore_service.context import After, Db, Limit, Who
 from groundscore_store.access import Permission
 from groundscore_store.database import transaction
 from groundscore_store.events import record_event
+from groundscore_store.runs.filters import ItemFilter
 from groundscore_store.runs.items import load_items, position_of
 from groundscore_store.runs.records import get_run
-from groundscore_store.runs.results import ItemFilter, all_results, list_results, load_results
+from groundscore_store.runs.results import all_results, list_results, load_results
 
 JSONL_MEDIA_TYPE = "application/x-ndjson"
 
@@ -90,4 +91,7 @@ async def export_items(
 def _filter(finding: Finding | None, tags: list[str] | None) -> ItemFilter:
     if not all("=" in tag for tag in tags or ()):
         raise Invalid("tag: Expected NAME=VALUE.")
-    return ItemFilter(finding, dict(tag.split("=", 1) for tag in tags or ()))
+    wanted = dict(tag.split("=", 1) for tag in tags or ())
+    if len(wanted) < len(set(tags or ())):
+        raise Invalid("tag: An item must have every tag given, so a name can be given only once.")
+    return ItemFilter(finding, wanted)

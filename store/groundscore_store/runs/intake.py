@@ -18,18 +18,20 @@ from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, insert_rows, lock, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.judges.versions import resolve_judge
 from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
+from groundscore_store.runs.filters import index_tags
 from groundscore_store.runs.records import get_run, run_from
 from groundscore_store.settings import load_settings
 from groundscore_store.texts import seal_text
 from groundscore_store.threads import off_loop
 
 _KEPT_WARNINGS = 50
+_USUAL_ITEM_BYTES = 4_000
 _CHANGING_COLUMNS = (
     *("options", "status", "status_reason", "open", "round"),
     *("item_count", "scored", "unjudged", "warnings", "trace_parent", "finished_at"),
@@ -129,9 +131,13 @@ async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *,
     first, count = run.counts.items, len(batch.items)
     if count:
         await _check_backlog(conn, caller.project_id, count)
-    rows = await off_loop(count * 4000, _rows, run.id, first, batch.items)
-    await _store(conn, run, rows)
-    await add_chunks(conn, run, [(text[1], len(text[-1])) for text in rows.texts])
+    if first:
+        await _refuse_known_ids(conn, run.id, [item.id.encode() for item in batch.items])
+    rows = await off_loop(count * _USUAL_ITEM_BYTES, _rows, run.id, first, batch.items)
+    await insert_rows(conn, "items", rows.items)
+    await insert_rows(conn, "item_texts", rows.texts)
+    await index_tags(conn, run.id, first, batch.items)
+    await add_chunks(conn, run, [(position, len(body)) for _, position, *_, body in rows.texts])
     await record_event(
         conn, caller, "run.items_added", run.id, first=first, count=count, root=rows.root.hex(), last=not more
     )
@@ -170,16 +176,6 @@ def _rows(run_id: str, first: int, items: Sequence[Item]) -> _Rows:
         records.append((run_id, position, item.id.encode(), _encode(item.tags), text.digest))
         texts.append((run_id, position, question_key(item.question), text.salt, text.body))
     return _Rows(records, texts, root_of(item_leaf(*record[1:]) for record in records))
-
-
-async def _store(conn: Connection, run: Run, rows: _Rows) -> None:
-    if run.counts.items:
-        await _refuse_known_ids(conn, run.id, [record[2] for record in rows.items])
-    for table, records in (("items", rows.items), ("item_texts", rows.texts)):
-        if len(records) > 20:
-            await conn.copy_records_to_table(table, records=records)
-        else:
-            await conn.executemany(f"INSERT INTO {table} VALUES ($1, $2, $3, $4, $5)", records)
 
 
 async def _refuse_known_ids(conn: Connection, run_id: str, ids: list[bytes]) -> None:

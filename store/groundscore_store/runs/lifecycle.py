@@ -15,9 +15,10 @@ from groundscore_store.database import Connection, Pool, Queryable, transaction,
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import carry_correction
 from groundscore_store.runs.chunks import add_chunks
+from groundscore_store.runs.filters import ItemFilter, matching_positions
 from groundscore_store.runs.items import load_items
 from groundscore_store.runs.records import get_run, run_from
-from groundscore_store.runs.results import ItemFilter, load_results, matching_positions
+from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import add_revision, build_scorecard
 from groundscore_store.runs.watch import announce
 from groundscore_store.threads import off_loop

@@ -1,7 +1,6 @@
 """Saving and reading the verdicts on items."""
 
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass, field
 
 import asyncpg
 import msgspec
@@ -11,27 +10,17 @@ from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_core.scoring.redaction import without_text
 from groundscore_core.scoring.tally import Tally, findings, plain_tally, tally
 from groundscore_schemas.common import Page
-from groundscore_schemas.results import Finding, ItemResult
+from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import Run
 from groundscore_store.database import Connection, Queryable
+from groundscore_store.runs.filters import EVERY_ITEM, ItemFilter, findings_mask, matching_positions
 from groundscore_store.runs.items import decode_tags, position_of
 from groundscore_store.texts import seal_text
 
-# Stored, so a new finding goes last.
-_BITS = {finding: 1 << bit for bit, finding in enumerate(Finding)}
 _PAGE = 500
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(ItemResult).decode
-
-
-@dataclass(frozen=True)
-class ItemFilter:
-    finding: Finding | None = None
-    tags: dict[str, str] = field(default_factory=dict)
-
-
-EVERY_ITEM = ItemFilter()
 
 
 async def insert_results(conn: Connection, run_id: str, round_: int, results: Sequence[ItemResult]) -> None:
@@ -39,7 +28,7 @@ async def insert_results(conn: Connection, run_id: str, round_: int, results: Se
     for result in results:
         text, labels, plain = seal_text(_encode(result)), _encode(without_text(result)), plain_tally(result)
         leaf = result_leaf(result.position, round_, labels, text.digest)
-        mask = sum(_BITS[finding] for finding in findings(plain))
+        mask = findings_mask(findings(plain))
         rows.append((result.position, result.status == "scored", mask, text.digest, leaf, labels, text.salt, text.body))
         tallies += msgspec.structs.astuple(tally(result) if result.escalation else plain)
     # One statement, not COPY: a worker frozen halfway through it is then idle, and PostgreSQL frees its locks.
@@ -100,38 +89,6 @@ async def all_results(db: Queryable, run: Run, only: ItemFilter = EVERY_ITEM) ->
     while positions := await matching_positions(db, run, start, _PAGE, only):
         yield await load_results(db, run.id, positions)
         start = positions[-1] + 1
-
-
-async def matching_positions(db: Queryable, run: Run, start: int, limit: int, only: ItemFilter) -> Sequence[int]:
-    if only == EVERY_ITEM:
-        return range(start, min(start + limit, run.counts.items))
-    # In compact JSON a comma and a quote meet only between members, so this finds a whole tag and nothing else.
-    members = [b"," + _encode({tag: value})[1:-1] for tag, value in only.tags.items()]
-    tagged = " AND ".join(
-        f"position(($4::bytea[])[{number}] IN overlay(tags PLACING ',' FROM 1)) > 0"
-        for number in range(1, len(members) + 1)
-    )
-    with_tags = f"SELECT position FROM items WHERE run_id = $1 AND position >= $2 AND {tagged}"
-    if only.finding is None:
-        return [row[0] for row in await db.fetch(f"{with_tags} ORDER BY 1 LIMIT $3", run.id, start, limit, members)]
-    rows = await db.fetch(
-        f"""
-        SELECT position FROM results
-        WHERE run_id = $1 AND position >= $2 AND findings & $5 <> 0
-            -- Only an unjudged item can have a later result.
-            AND (scored OR round = (
-                SELECT max(round) FROM results AS later WHERE run_id = $1 AND position = results.position
-            ))
-            AND {f"position IN ({with_tags})" if members else "cardinality($4::bytea[]) = 0"}
-        ORDER BY 1 LIMIT $3
-        """,
-        run.id,
-        start,
-        limit,
-        members,
-        _BITS[only.finding],
-    )
-    return [row[0] for row in rows]
 
 
 def _result(row: asyncpg.Record) -> ItemResult:

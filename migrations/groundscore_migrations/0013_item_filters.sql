@@ -1,0 +1,27 @@
+-- One index for each bit of `results.findings`, so that a filter reads only the results that have its finding.
+DO $$
+BEGIN
+    FOR bit IN 0..11 LOOP
+        EXECUTE format(
+            'CREATE INDEX results_with_finding_%s ON results (run_id, position) INCLUDE (round, scored) '
+            'WHERE findings & %s <> 0', bit, 1 << bit
+        );
+    END LOOP;
+END $$;
+
+-- The items that have a tag, which follows from `items.tags`. `tag` is the SHA-256 of "name":"value" as it stands there.
+-- A row's positions start at `first`, and lie in one block of 1,024.
+CREATE TABLE tagged_items (
+    run_id text COLLATE "C" NOT NULL,
+    tag bytea NOT NULL,
+    first integer NOT NULL,
+    positions integer[] NOT NULL,
+    PRIMARY KEY (run_id, tag, first)
+) WITH (toast_tuple_target = 8160);
+
+INSERT INTO tagged_items
+SELECT run_id, sha256(convert_to(member[1], 'UTF8')), min(position), array_agg(position ORDER BY position)
+FROM items, regexp_matches(convert_from(tags, 'UTF8'), '"(?:[^"\\]|\\.)*":"(?:[^"\\]|\\.)*"', 'g') AS member
+GROUP BY 1, 2, position / 1024;
+
+CALL make_immutable('tagged_items');
