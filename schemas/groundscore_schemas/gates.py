@@ -13,7 +13,37 @@ from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import SavedName
 
 Outcome = Literal["pass", "fail", "inconclusive"]
+RuleOutcome = Literal["pass", "fail", "inconclusive", "skipped"]
+LimitKind = Literal["margin", "floor", "ceiling"]
 Limit = Annotated[float, Meta(ge=0, le=10_000)]
+RuleCode = Literal[
+    "within_margin",
+    "beyond_margin",
+    "clearly_worse",
+    "too_few_answers",
+    "same_answers",
+    "none_worse",
+    "within_limit",
+    "beyond_limit",
+    "no_answers",
+    "run_lacks_metric",
+    "baseline_lacks_metric",
+    "neither_has_metric",
+]
+CauseCode = Literal[
+    "run_incomplete",
+    "baseline_incomplete",
+    "judge_versions",
+    "link_checks",
+    "marker_scopes",
+    "embedding_models",
+    "baseline_questions_dropped",
+    "set_questions_dropped",
+    "fewer_answers",
+    "field_dropped",
+    "judge_unvalidated",
+    "judge_failed",
+]
 
 
 class Condition(StrEnum):
@@ -100,6 +130,13 @@ class GateRequest(Struct, forbid_unknown_fields=True):
     waivers: Annotated[list[Waiver], Meta(max_length=len(Condition))] = []
 
 
+class Cause(Struct):
+    """One sentence of an obstacle's `detail`, as a code and the values in it."""
+
+    code: CauseCode
+    values: dict[str, str | int] = {}
+
+
 class Obstacle(Struct):
     """A condition that was found. `waiver` is the reason given for waiving it, until that text is erased."""
 
@@ -107,6 +144,7 @@ class Obstacle(Struct):
     detail: str
     waived: bool
     waiver: str | None = None
+    causes: list[Cause] = []
 
 
 class RuleResult(Struct, kw_only=True):
@@ -114,9 +152,13 @@ class RuleResult(Struct, kw_only=True):
 
     name: str
     metric: str
-    kind: Literal["margin", "floor", "ceiling"]
+    tag: str | None = None
+    tag_value: str | None = None
+    worst: bool = False
+    kind: LimitKind
     limit: float
-    outcome: Literal["pass", "fail", "inconclusive", "skipped"] = "inconclusive"
+    outcome: RuleOutcome = "inconclusive"
+    code: Annotated[RuleCode | None, Meta(description="Names the `reason` for programs.")] = None
     reason: str = ""
     baseline: float | None = None
     value: float | None = None

@@ -63,4 +63,9 @@ def test_a_vendor_report_shows_the_test_set_and_what_went_unchecked():
 def test_repeats_of_a_question_are_paired_in_order():
     one, other = ([text.encode() for text in texts] for texts in ("abac", "baaad"))
     runs = [scored("one", [1] * 4, questions=one), scored("other", [1] * 5, questions=other)]
-    assert Matching(runs).pairs() == [(0, 1), (1, 0), (2, 2)]
+    assert Matching(runs).pairs() == [(0, 1, 0), (1, 0, 1), (2, 2, 0)]
+
+
+def test_repeats_of_a_question_are_paired_by_id_where_the_ids_agree():
+    runs = [scored(ids, [1] * len(ids), questions=[b"Summarise"] * len(ids), ids=ids) for ids in ("xyz", "zx")]
+    assert [(pair.a, pair.b) for pair in Matching(runs).pairs()] == [(0, 1), (2, 0)]

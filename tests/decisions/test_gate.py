@@ -1,13 +1,17 @@
+from typing import get_args
+
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.gate_simulation import ONE_METRIC, simulate
+from groundscore_core.decisions import wording
 from groundscore_core.decisions.gate import decide
 from groundscore_core.decisions.policies import DEFAULT_POLICY, written_out
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.gates import Condition, Policy, Rule
+from groundscore_schemas.gates import Cause, CauseCode, Condition, GateRuling, Policy, Rule, RuleCode
 from groundscore_schemas.trust import Trust
 from tests.decisions.sides import mixed, scored
 
@@ -167,6 +171,33 @@ def test_an_obstacle_stands_until_it_is_waived(condition):
     assert decide(*runs, DEFAULT, [condition]).decision == "pass"
     with pytest.raises(Invalid, match="does not allow a waiver"):
         decide(*runs, written_out(Policy(waivable=[])), [condition])
+
+
+def test_every_reason_can_be_worded_again_from_the_record():
+    assert (set(wording.CAUSES), set(wording.RULES)) == (set(get_args(CauseCode)), set(get_args(RuleCode)))
+    old, new = (scored(name, good, tags=[{"风险": "高"}] * len(good)) for name, good in (("a", GOOD), ("b", GOOD[3:])))
+    ruling = decide(old, new, written_out(Policy([Rule("faithfulness", floor=0.9, tag="风险", worst=True)])))
+    stored = msgspec.json.decode(msgspec.json.encode(ruling), type=GateRuling)
+    assert [wording.rule_in_words(rule.code, rule) for rule in stored.rules] == [rule.reason for rule in ruling.rules]
+    last = stored.rules[-1]
+    assert (last.code, last.tag, last.tag_value, last.worst) == ("beyond_limit", "风险", "高", True)
+    assert stored.obstacles[0].causes == [Cause("baseline_questions_dropped", {"n": 3})]
+
+
+def test_a_record_without_codes_still_opens():
+    record = msgspec.to_builtins(decide(scored("old", GOOD), scored("new", GOOD[:-1]), DEFAULT))
+    for part in record["rules"] + record["obstacles"]:
+        for name in ("code", "tag", "tag_value", "worst", "causes"):
+            part.pop(name, None)
+    stored = msgspec.convert(record, GateRuling)
+    assert (stored.rules[0].code, stored.obstacles[0].causes) == (None, [])
+
+
+def test_every_difference_in_scoring_is_named_so_that_a_waiver_covers_nothing_unseen():
+    new = spoiled(Condition.DIFFERENT_JUDGES)
+    new.run.marker_scope = "paragraph"
+    (obstacle,) = decide(scored("old", GOOD), new, DEFAULT).obstacles
+    assert [cause.code for cause in obstacle.causes] == ["judge_versions", "marker_scopes"]
 
 
 def test_a_regression_set_narrows_the_gate_to_its_questions_and_needs_them_all():

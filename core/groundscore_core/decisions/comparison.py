@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
+from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.sides import bounded, direction, unlike_scoring
+from groundscore_core.decisions.sides import bounded, direction
 from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.decisions.wording import cause_in_words
 from groundscore_core.stats.intervals import DIGITS, count, pooled_ratio
 from groundscore_core.stats.paired import difference, holm
 from groundscore_schemas.common import Metric
@@ -31,25 +34,28 @@ COMPARED = (
 MAX_SLICES = 500
 _LEVEL = 0.05
 
-_Tested = list[tuple[MetricDifference, float]]
+
+class _Tested(NamedTuple):
+    entry: MetricDifference
+    chance_if_equal: float
 
 
 def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
-    keys = matching.tag_values()
-    if unknown := sorted(set(by or ()) - {tag for tag, _ in keys}):
+    parts = matching.slices()
+    if unknown := sorted(set(by or ()) - {part.tag for part in parts}):
         raise Invalid(f"No run can be sliced by the tag {unknown[0]!r}: none has it, or it has too many values.")
-    keys = [key for key in keys if by is None or key[0] in by]
+    parts = [part for part in parts if by is None or part.tag in by]
     warnings = list(_warnings(matching))
-    if len(keys) > MAX_SLICES:
-        warnings.append(f"Only the first {MAX_SLICES} of {len(keys):,} slices are shown. Name the tags to slice by.")
-    names = [name for name in COMPARED if any(side.counts(name)[1].any() for side in matching.sides)]
-    overall, sliced = (_Family(names, matching) for _ in range(2))
+    if len(parts) > MAX_SLICES:
+        warnings.append(f"Only the first {MAX_SLICES} of {len(parts):,} slices are shown. Name the tags to slice by.")
+    names = [name for name in COMPARED if any(side.has(name) for side in matching.sides)]
+    overall, sliced = _Family(names, matching), _Family(names, matching)
     metrics = overall.compare(matching.whole)
     slices = []
-    for tag, value in keys[:MAX_SLICES]:
-        answers = matching.slice(tag, value)
+    for part in parts[:MAX_SLICES]:
+        answers = matching.slice(part)
         if questions := min(side.size for side in answers):
-            slices.append(SliceComparison(tag, value, questions, sliced.compare(answers)))
+            slices.append(SliceComparison(part.tag, part.value, questions, sliced.compare(answers)))
     overall.settle()
     sliced.settle()
     return SideBySide([side.run for side in matching.sides], matching.describe(), metrics, slices, warnings)
@@ -67,23 +73,22 @@ class _Family:
 
     def __init__(self, names: list[str], matching: Matching) -> None:
         self._matching = matching
-        self._tested: dict[str, _Tested] = {name: [] for name in names}
+        self._tested: dict[str, list[_Tested]] = {name: [] for name in names}
 
     def compare(self, answers: list[Answers]) -> dict[str, MetricComparison]:
         return {name: self._compare(name, answers) for name in self._tested}
 
     def settle(self) -> None:
+        """Give the verdicts, once every comparison is made."""
         for name, tested in self._tested.items():
-            for (entry, _), chance in zip(tested, holm([chance for _, chance in tested]), strict=True):
+            for (entry, _), chance in zip(tested, holm([each.chance_if_equal for each in tested]), strict=True):
                 if chance < _LEVEL:
                     entry.verdict = "better" if entry.difference * direction(name) > 0 else "worse"
 
     def _compare(self, name: str, answers: list[Answers]) -> MetricComparison:
-        readings = list(
-            zip((side.run.id for side in self._matching.sides), self._matching.read(answers, name), strict=True)
-        )
+        run_ids, readings = [each.side.run.id for each in answers], self._matching.read(answers, name)
         entries = []
-        for (against, before), (run, after) in combinations(readings, 2):
+        for (against, before), (run, after) in combinations(zip(run_ids, readings, strict=True), 2):
             if before.ratio is None or after.ratio is None:
                 continue
             change = difference(
@@ -92,15 +97,14 @@ class _Family:
             entry = MetricDifference(run, against, bounded(name, change.value), None, None, "no clear difference")
             if change.questions > 1:
                 entry.low, entry.high = (bounded(name, bound) for bound in change.bounds(1 - _LEVEL / 2))
-                self._tested[name].append((entry, 2 * change.chance_if_equal()))
+                self._tested[name].append(_Tested(entry, 2 * change.chance_if_equal()))
             entries.append(entry)
-        return MetricComparison([measured(name, reading) for _, reading in readings], entries)
+        return MetricComparison([measured(name, reading) for reading in readings], entries)
 
 
 def _warnings(matching: Matching) -> Iterator[str]:
     runs = [side.run for side in matching.sides]
-    if unlike := unlike_scoring(matching.sides):
-        yield unlike
+    yield from map(cause_in_words, unlike_scoring(matching.sides))
     for judge, status in dict.fromkeys((run.judge, run.trust.status) for run in runs):
         if status != "validated":
             yield f"The judge {judge} {'failed its validation' if status == 'failed' else 'is unvalidated'}."

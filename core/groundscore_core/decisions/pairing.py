@@ -1,7 +1,6 @@
 """Matching the answers of several runs by their questions."""
 
 import math
-from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -9,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from groundscore_core.decisions.sides import GIVEN, REFUSALS, Indexes, Side
+from groundscore_core.decisions.sides import GIVEN, REFUSALS, Indexes, Side, Slice
 from groundscore_core.scoring.metrics import Column
 from groundscore_core.scoring.scorecard import WORST_SHARE
 from groundscore_core.stats.paired import Ratio, ratio, tail_ratio
@@ -24,6 +23,14 @@ class Reading(NamedTuple):
     ratio: Ratio | None
 
 
+class RowPair(NamedTuple):
+    """A row of each of two runs, and the number of the question that both answer."""
+
+    a: int
+    b: int
+    question: int
+
+
 @dataclass
 class Answers:
     """Some of a run's rows, each with its question's number (below `size`) and its weight."""
@@ -36,6 +43,10 @@ class Answers:
 
     def by_question(self, values: Column) -> Column:
         return np.bincount(self.numbers, values, self.size).astype(np.float64, copy=False)
+
+    def item_id(self, question: int) -> str:
+        """Of its first answer."""
+        return self.side.tallies.ids[self.rows[np.argmax(self.numbers == question)]]
 
     def having(self, tallies: str) -> NDArray[np.bool_]:
         """For each question, whether it counts anything in these tallies."""
@@ -55,17 +66,21 @@ class Answers:
             return Reading(numerators, denominators, ratio(numerators, denominators))
         ranking = np.searchsorted(self.rows, self.side.worst_first[np.isin(self.side.worst_first, self.rows)])
         tail = tail_ratio(top, bottom, ranking, math.ceil(len(ranking) * WORST_SHARE))
-        return Reading(numerators, denominators, tail and tail._replace(influence=self.by_question(tail.influence)))
+        if tail:
+            tail = tail._replace(influence=self.by_question(tail.influence))
+        return Reading(numerators, denominators, tail)
 
 
 class Matching:
     """Gives each question a number that is the same in every run. An answer without one goes by its id.
 
-    `within` is a run whose questions are the only ones that count.
+    `within` is a run whose questions are the only ones that count. `numbers` holds each run's numbers, row by row,
+    and `whole` each run's scored answers to the shared questions. Unless the runs are `paired`, they share none, and
+    `whole` holds every scored answer. A "mark" is an array with a flag for each question's number.
     """
 
     def __init__(self, sides: Sequence[Side], pair_by: PairBy = "question", within: Side | None = None) -> None:
-        self.sides, self._by_question = sides, pair_by == "question"
+        self.sides, self.within, self._by_question = sides, within, pair_by == "question"
         everyone = [*sides, within] if within else sides
         numbering: dict[Hashable, int] = {}
         self.numbers = [
@@ -74,21 +89,26 @@ class Matching:
         ]
         self._size = len(numbering)
         self._is_question = np.array([isinstance(key, bytes) for key in numbering], dtype=np.bool_)
-        self._wanted = np.ones(self._size, dtype=np.bool_)
+        wanted = np.ones(self._size, dtype=np.bool_)
         if within:
-            self._wanted = self._marked(self.numbers.pop()[[key is not None for key in within.questions]])
-        self._has = [self._marked(numbers) & self._wanted for numbers in self.numbers]
-        self._required = self._wanted if within else self._has[0]
-        self._rows = [side.scored[self._wanted[n[side.scored]]] for side, n in zip(sides, self.numbers, strict=True)]
+            wanted = self._marked(self.numbers.pop()[[key is not None for key in within.questions]])
+        self._has = [self._marked(numbers) & wanted for numbers in self.numbers]
+        self._required = wanted if within else self._has[0]
+        self._scored = [side.scored[wanted[n[side.scored]]] for side, n in zip(sides, self.numbers, strict=True)]
         self.paired = bool(np.all(self._has, axis=0).any())
-        self.whole = self._select(self._rows)
+        self.whole = self._select(self._scored)
 
-    def dropped(self, index: int) -> int:
-        """How many of the first run's questions, or of those `within`, this run lacks."""
+    def dropped(self) -> int:
+        """How many of the first run's questions, or of those `within`, the second lacks."""
         if self.paired or self._is_question[self._required].any():
-            return int((self._required & ~self._has[index]).sum())
+            return int((self._required & ~self._has[1]).sum())
         # With neither questions nor common ids, only a shortfall can be seen.
-        return max(0, int(self._required.sum() - self._has[index].sum()))
+        return max(0, int(self._required.sum() - self._has[1].sum()))
+
+    def thinned(self) -> int:
+        """How many questions the second run answers, but fewer times than the first."""
+        first, second = (np.bincount(numbers, minlength=self._size) for numbers in self.numbers[:2])
+        return int((self._has[1] & (second < first)).sum())
 
     def read(self, chosen: Sequence[Answers], metric: str, *, worst: bool = False) -> list[Reading]:
         """A metric in each run. What comes with the test set counts only where every run has it."""
@@ -109,35 +129,35 @@ class Matching:
             ]
         return [answers.reading(*each, worst=worst) for answers, each in zip(chosen, counts, strict=True)]
 
-    def thinned(self, index: int) -> int:
-        """How many questions this run answers, but fewer times than the first run does."""
-        first, own = (np.bincount(self.numbers[at], minlength=self._size) for at in (0, index))
-        return int((self._has[index] & (own < first)).sum())
-
     def lacks(self, index: int) -> int:
         """How many questions that some run has this one lacks."""
         return int((np.any(self._has, axis=0) & ~self._has[index]).sum()) if self.paired else 0
 
-    def pairs(self) -> list[tuple[int, int]]:
-        """Rows of the first two runs that answer the same question. Repeats are paired in the order posted."""
-        waiting: dict[int, deque[int]] = {}
-        for row, number in enumerate(self.numbers[1].tolist()):
-            waiting.setdefault(number, deque()).append(row)
-        first = enumerate(self.numbers[0].tolist())
-        return [(row, waiting[number].popleft()) for row, number in first if waiting.get(number)]
+    def pairs(self) -> list[RowPair]:
+        """The first two runs' answers to the same question. Repeats go by id if the ids agree, or else in order."""
+        second, pairs = self._rows_by_id(1), []
+        for question, a in self._rows_by_id(0).items():
+            b = second.get(question, {})
+            by_id = [(a[item_id], b[item_id]) for item_id in a.keys() & b.keys()]
+            in_order = list(zip(a.values(), b.values(), strict=False))
+            pairs += [RowPair(*rows, question) for rows in (by_id if len(by_id) == len(in_order) else in_order)]
+        return sorted(pairs)
 
-    def tag_values(self) -> list[tuple[str, str]]:
+    def slices(self) -> list[Slice]:
         """A tag is read from the first run that has it, so that retagging can't move a question out of its slice."""
-        owners: dict[str, Side] = {}
-        return sorted(key for side in self.sides for key in side.slices if owners.setdefault(key[0], side) is side)
+        found: list[Slice] = []
+        for side in self.sides:
+            taken = {part.tag for part in found}
+            found += [part for part in side.slices if part.tag not in taken]
+        return sorted(found)
 
-    def slice(self, tag: str, value: str) -> list[Answers]:
+    def slice(self, part: Slice) -> list[Answers]:
         empty = np.array([], dtype=np.intp)
-        tagged = [side.slices.get((tag, value), empty) for side in self.sides]
+        tagged = [side.slices.get(part, empty) for side in self.sides]
         own = [self._marked(numbers[rows]) for numbers, rows in zip(self.numbers, tagged, strict=True)]
         members = next((marks for marks in own if marks.any()), own[0])
         chosen = []
-        for numbers, scored, rows, marks in zip(self.numbers, self._rows, tagged, own, strict=True):
+        for numbers, scored, rows, marks in zip(self.numbers, self._scored, tagged, own, strict=True):
             # Of several answers to one question, only those with the tag count, if any has it.
             inside = (members & ~marks)[numbers] & self.paired
             inside[rows] = True
@@ -165,6 +185,13 @@ class Matching:
         method: Literal["question", "id", "mixed"] = "id" if matched_by_id == first.size else "mixed"
         return Pairing(method if matched_by_id else "question", first.size, notes)
 
+    def _rows_by_id(self, index: int) -> dict[int, dict[str, int]]:
+        """For each question of one run."""
+        rows: dict[int, dict[str, int]] = {}
+        for row, item_id in enumerate(self.sides[index].tallies.ids):
+            rows.setdefault(int(self.numbers[index][row]), {})[item_id] = row
+        return rows
+
     def _marked(self, numbers: Indexes) -> NDArray[np.bool_]:
         marks = np.zeros(self._size, dtype=np.bool_)
         marks[numbers] = True
@@ -190,6 +217,7 @@ def questions_behind(before: Reading, after: Reading) -> int:
 
 
 def _keys(sides: Sequence[Side], pair_by: PairBy) -> list[Sequence[Hashable]]:
+    """What each row is matched by. One without a question takes the question that its id has in another run."""
     if pair_by == "id":
         return [side.tallies.ids for side in sides]
     labelled = [list(zip(side.tallies.ids, side.questions, strict=True)) for side in sides]

@@ -1,16 +1,17 @@
 """Holding a run to each rule of a policy."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.sides import Indexes, Side, bounded, direction
-from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.sides import Slice, bounded, direction
+from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.decisions.wording import rule_in_words
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_core.stats.paired import Difference, difference, holm
-from groundscore_schemas.gates import Policy, Rule, RuleResult
+from groundscore_schemas.gates import LimitKind, Policy, Rule, RuleCode, RuleOutcome, RuleResult
 
 # Counts are stored in single precision.
 TOLERANCE = 1e-7
@@ -24,36 +25,58 @@ class _Test(NamedTuple):
     margin: float
     none_worse: bool
 
+    @property
+    def moved(self) -> bool:
+        return not self.gain.unmoved and self.gain.questions > 1
+
 
 def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[RuleResult]:
     """`matching` is of the baseline and then the run."""
     results, tests = [], []
     for rule in policy.rules:
-        for name, key in _scopes(rule, matching):
-            answers = matching.slice(*key) if key else matching.whole
+        for part in _slices(rule, matching):
+            answers = matching.slice(part) if part else matching.whole
             if rule.margin is not None:
-                result = RuleResult(name=name, metric=rule.metric, kind="margin", limit=rule.margin)
-                results.append(result)
+                results.append(result := _new_result(rule, part, "margin", rule.margin))
                 if test := _measure(result, rule, matching, answers):
                     tests.append(test)
-            results.extend(_hold_limits(name, rule, answers[1], key))
+            if rule.floor is not None:
+                results.append(_hold_limit(rule, part, "floor", rule.floor, answers[1]))
+            if rule.ceiling is not None:
+                results.append(_hold_limit(rule, part, "ceiling", rule.ceiling, answers[1]))
     # Any one margin may fail the gate, so they share its error rate. A metric that never moved takes no share.
-    moved = [test for test in tests if not test.gain.unmoved and test.gain.questions > 1]
-    chances = holm([test.gain.chance_if_equal() if test.gain.value < 0 else 1.0 for test in moved])
-    fell = {id(test) for test, chance in zip(moved, chances, strict=True) if chance < 1 - policy.confidence}
+    moved = [test for test in tests if test.moved]
+    chances = iter(holm([test.gain.chance_if_equal() if test.gain.value < 0 else 1.0 for test in moved]))
     for test in tests:
-        _decide(test, policy, clearly_fell=id(test) in fell, same_answers=same_answers)
+        clearly_fell = test.moved and next(chances) < 1 - policy.confidence
+        _decide(test, policy, clearly_fell=clearly_fell, same_answers=same_answers)
     return results
 
 
-def _scopes(rule: Rule, matching: Matching) -> Iterator[tuple[str, tuple[str, str] | None]]:
-    name = f"{rule.metric} of the worst 5%" if rule.worst else rule.metric
+def _slices(rule: Rule, matching: Matching) -> list[Slice | None]:
+    """None is the whole run. A tag that no run has gives an empty slice, so that a typo can't turn a rule off."""
     if rule.tag is None:
-        yield name, None
-        return
-    values = [str(rule.value)] if rule.value is not None else [v for t, v in matching.tag_values() if t == rule.tag]
-    for value in values or ["*"]:
-        yield f"{name} where {rule.tag}={value}", (rule.tag, value)
+        return [None]
+    if rule.value is not None:
+        return [Slice(rule.tag, str(rule.value))]
+    return [part for part in matching.slices() if part.tag == rule.tag] or [Slice(rule.tag, "*")]
+
+
+def _new_result(rule: Rule, part: Slice | None, kind: LimitKind, limit: float) -> RuleResult:
+    name = f"{rule.metric} of the worst 5%" if rule.worst else rule.metric
+    return RuleResult(
+        name=f"{name} where {part.tag}={part.value}" if part else name,
+        metric=rule.metric,
+        tag=rule.tag,
+        tag_value=part.value if part else None,
+        worst=rule.worst,
+        kind=kind,
+        limit=limit,
+    )
+
+
+def _settle(result: RuleResult, outcome: RuleOutcome, code: RuleCode) -> None:
+    result.outcome, result.code, result.reason = outcome, code, rule_in_words(code, result)
 
 
 def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[Answers]) -> _Test | None:
@@ -62,13 +85,13 @@ def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[A
     result.baseline, result.value = _figure(rule.metric, before), _figure(rule.metric, after)
     if before.ratio is None or after.ratio is None:
         if not all(side.size for side in answers):
-            result.reason = "there is no scored answer to compare"
+            _settle(result, "inconclusive", "no_answers")
         elif before.ratio:
-            result.reason = "the baseline has this metric, but the run has nothing to measure it on"
-        elif after.ratio and not rule.optional:
-            result.reason = "the run has this metric, but the baseline has nothing to measure it on"
+            _settle(result, "inconclusive", "run_lacks_metric")
+        elif after.ratio:
+            _settle(result, "skipped" if rule.optional else "inconclusive", "baseline_lacks_metric")
         else:
-            result.outcome, result.reason = "skipped", "the baseline lacks it" if after.ratio else "neither run has it"
+            _settle(result, "skipped", "neither_has_metric")
         return None
     sign = direction(rule.metric)
     change = difference(before.ratio, after.ratio, questions_behind(before, after), paired=matching.paired)
@@ -76,38 +99,33 @@ def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[A
     gain = change._replace(value=sign * change.value)
     none_worse = gain.unmoved
     if matching.paired and not rule.worst and gain.value >= 0:
+        # Each question's rate after minus before, cross-multiplied since a denominator may be 0.
         gains = sign * (after.numerators * before.denominators - before.numerators * after.denominators)
         none_worse = bool((gains > -TOLERANCE).all())
-    return _Test(result, gain, result.limit * (before.ratio.value if rule.metric == STATEMENTS else 1), none_worse)
+    margin = result.limit * before.ratio.value if rule.metric == STATEMENTS else result.limit
+    return _Test(result, gain, margin, none_worse)
 
 
 def _decide(test: _Test, policy: Policy, *, clearly_fell: bool, same_answers: bool) -> None:
     result, gain, margin, none_worse = test
-    metric, sign = result.metric, direction(result.metric)
-    unit = "" if metric == STATEMENTS else " points"
-    movement = f"{shown(metric, sign * gain.value, signed=True)}{unit}"
-    allowed = f"the margin of {shown(metric, margin, signed=True)[1:]}{unit}"
-    lowest = -np.inf
+    lowest = -math.inf
     if gain.questions > 1:
         lowest, highest = gain.bounds(policy.confidence)
-        result.low, result.high = sorted(bounded(metric, sign * bound) for bound in (lowest, highest))
-        movement += f" ({shown(metric, result.low, signed=True)} to {shown(metric, result.high, signed=True)})"
-    if policy.method == "point":
-        within = gain.value >= -margin - TOLERANCE
-        result.outcome = "pass" if within else "fail"
-        result.reason = f"{movement}, {'within' if within else 'beyond'} {allowed}"
-    elif lowest > -margin:
-        result.outcome, result.reason = "pass", f"{movement}, within {allowed}"
-    elif none_worse and (same_answers or gain.questions >= policy.min_questions):
-        result.outcome = "pass"
-        result.reason = (
-            "the answers are the same" if same_answers else f"none of {gain.questions:,} questions got worse"
-        )
+        sign = direction(result.metric)
+        result.low, result.high = sorted(bounded(result.metric, sign * bound) for bound in (lowest, highest))
+    if policy.method == "point" and gain.value < -margin - TOLERANCE:
+        _settle(result, "fail", "beyond_margin")
+    elif policy.method == "point" or lowest > -margin:
+        _settle(result, "pass", "within_margin")
+    elif none_worse and same_answers:
+        _settle(result, "pass", "same_answers")
+    elif none_worse and gain.questions >= policy.min_questions:
+        _settle(result, "pass", "none_worse")
     elif clearly_fell:
-        result.outcome, result.reason = "fail", f"{movement}: clearly worse, and not shown to be within {allowed}"
+        _settle(result, "fail", "clearly_worse")
     else:
         result.more_answers = _more_answers(test, policy)
-        result.reason = f"{movement}: too few answers to tell whether it is within {allowed}"
+        _settle(result, "inconclusive", "too_few_answers")
 
 
 def _more_answers(test: _Test, policy: Policy) -> int | None:
@@ -118,34 +136,26 @@ def _more_answers(test: _Test, policy: Policy) -> int | None:
     for gap in (test.margin, max(test.margin + gain.value, -gain.value)):
         if gap > TOLERANCE and (needed := gain.questions_to_resolve(gap, policy.confidence)) > gain.questions:
             return needed - gain.questions
+    # By that formula there are enough already, so it is a near miss. No number of answers proves a margin of 0.
     return None if test.margin == 0 else gain.questions // 2
 
 
-def _hold_limits(name: str, rule: Rule, shared: Answers, key: tuple[str, str] | None) -> Iterator[RuleResult]:
+def _hold_limit(rule: Rule, part: Slice | None, kind: LimitKind, limit: float, shared: Answers) -> RuleResult:
     """Floors and ceilings are on the run's own figure, so they also cover questions that the baseline lacks."""
-    limits: dict[Literal["floor", "ceiling"], float | None] = {"floor": rule.floor, "ceiling": rule.ceiling}
-    for kind, limit in limits.items():
-        if limit is None:
-            continue
-        rows = _own_rows(shared.side, shared.rows, key)
-        own = Answers(shared.side, rows, np.arange(len(rows)), np.ones(len(rows)), len(rows))
-        value = _figure(rule.metric, own.read(rule.metric, worst=rule.worst))
-        result = RuleResult(name=name, metric=rule.metric, kind=kind, limit=limit, value=value, questions=len(rows))
-        if value is None:
-            result.outcome = "skipped" if rule.optional and len(rows) else "inconclusive"
-            result.reason = "the run has nothing to measure it on"
-        else:
-            holds = value >= limit if kind == "floor" else value <= limit
-            result.outcome, verb = ("pass", "keeps") if holds else ("fail", "breaks")
-            result.reason = f"{shown(rule.metric, value)} {verb} the {kind} of {shown(rule.metric, limit)}"
-        yield result
-
-
-def _own_rows(side: Side, shared: Indexes, key: tuple[str, str] | None) -> Indexes:
-    if key is None:
-        return side.scored
-    return np.union1d(shared, np.intersect1d(side.slices.get(key, shared), side.scored))
+    side, rows = shared.side, shared.side.scored
+    if part:
+        rows = np.union1d(shared.rows, np.intersect1d(side.slices.get(part, shared.rows), rows))
+    own = Answers(side, rows, np.arange(len(rows)), np.ones(len(rows)), len(rows))
+    result = _new_result(rule, part, kind, limit)
+    result.value, result.questions = _figure(rule.metric, own.read(rule.metric, worst=rule.worst)), own.size
+    if result.value is None:
+        _settle(result, "skipped" if rule.optional and own.size else "inconclusive", "run_lacks_metric")
+    elif result.value < limit if kind == "floor" else result.value > limit:
+        _settle(result, "fail", "beyond_limit")
+    else:
+        _settle(result, "pass", "within_limit")
+    return result
 
 
 def _figure(metric: str, reading: Reading) -> float | None:
-    return reading.ratio and max(0.0, bounded(metric, reading.ratio.value))
+    return None if reading.ratio is None else max(0.0, bounded(metric, reading.ratio.value))

@@ -1,6 +1,5 @@
 """A run as gates and comparisons see it, and the metrics that they hold."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +18,11 @@ Indexes = NDArray[np.intp]
 REFUSALS = "refusals"
 UNCHECKED_STATEMENTS = "unchecked_statements"
 METRIC_NAMES = (*METRICS, UNCHECKED_STATEMENTS, REFUSALS, STATEMENTS)
+
+
+class Slice(NamedTuple):
+    tag: str
+    value: str
 
 
 class Given(NamedTuple):
@@ -76,8 +80,8 @@ class Side:
         return np.flatnonzero(self.tallies.column("scored") > 0)
 
     @cached_property
-    def slices(self) -> dict[tuple[str, str], Indexes]:
-        return self.tallies.slices()
+    def slices(self) -> dict[Slice, Indexes]:
+        return {Slice(*key): rows for key, rows in self.tallies.slices().items()}
 
     @cached_property
     def worst_first(self) -> Indexes:
@@ -88,16 +92,6 @@ class Side:
             self._counts[metric] = metric_counts(self.tallies, metric)
         return self._counts[metric]
 
-
-def unlike_scoring(sides: Sequence[Side]) -> str | None:
-    """How the runs were scored differently, if they were. A gap between them may then be the scoring's doing."""
-    judges = dict.fromkeys(f"{side.run.judge} ({side.run.judge_version_id})" for side in sides)
-    if len({side.run.judge_version_id for side in sides}) > 1:
-        return f"The runs have different judge versions: {', '.join(judges)}. Judge them again with one."
-    if len({side.run.links_checked for side in sides}) > 1:
-        return "Links were not checked in every run, so dead ones count against only some."
-    if len({side.run.marker_scope for side in sides}) > 1:
-        return "A marker cites its whole paragraph in only some of the runs. Score them with one `scope`."
-    if len({side.run.embedding_model for side in sides if side.counts("answer_relevance")[1].any()}) > 1:
-        return "The runs' relevance comes from different embedding models."
-    return None
+    def has(self, metric: str) -> bool:
+        _, denominators = self.counts(metric)
+        return bool(denominators.any())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
 from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.wording import bounds_in_words
 from groundscore_schemas.gates import GateDecision, RuleResult, WorseItem
 
 WORSE_ITEMS_LISTED = 10
@@ -15,14 +16,13 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uf
 
 
 def rule_cells(rule: RuleResult) -> list[str]:
-    def figure(value: float | None, signed: bool = False) -> str:
+    def figure(value: float | None, *, signed: bool = False) -> str:
         return "" if value is None else shown(rule.metric, value, signed=signed)
 
-    bounds = "" if rule.low is None else f" ({figure(rule.low, True)} to {figure(rule.high, True)})"
     limit = figure(rule.limit)
     if rule.kind == "margin":
         limit = f"{rule.limit * 100:g}" + ("%" if rule.metric == STATEMENTS else " points")
-    change = figure(rule.difference, True) + bounds
+    change = figure(rule.difference, signed=True) + bounds_in_words(rule)
     return [rule.name, rule.outcome, figure(rule.baseline), figure(rule.value), change, f"{rule.kind} {limit}"]
 
 

@@ -32,11 +32,11 @@ def makeup(matching: Matching, hard_tags: Mapping[str, Sequence[str]] | None) ->
     marks = {(tag.casefold(), value.casefold()) for tag, values in (hard_tags or HARD_TAGS).items() for value in values}
     strata: dict[str, dict[str, int]] = {}
     hard: set[int] = set()
-    for tag, value in matching.tag_values():
-        answers = matching.slice(tag, value)[0]
+    for part in matching.slices():
+        answers = matching.slice(part)[0]
         if answers.size:
-            strata.setdefault(tag, {})[value] = answers.size
-        if (tag.casefold(), value.casefold()) in marks:
+            strata.setdefault(part.tag, {})[part.value] = answers.size
+        if (part.tag.casefold(), part.value.casefold()) in marks:
             hard.update(matching.numbers[0][answers.rows].tolist())
     size = matching.whole[0].size
     marked = any(tag.casefold() == mark for tag in strata for mark, _ in marks)

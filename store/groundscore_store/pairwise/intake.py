@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
-from groundscore_core.decisions.pairing import Matching
+from groundscore_core.decisions.pairing import Matching, RowPair
 from groundscore_core.intake import Batch
 from groundscore_core.pairwise.pairs import pair_of
 from groundscore_core.pairwise.posted import admit_pairs
@@ -30,11 +30,9 @@ _COPIED_AT_ONCE = 256
 
 
 class _Shared(NamedTuple):
-    """`pairs` holds a position in each run, and the number of their question."""
-
     run_a: str
     run_b: str
-    pairs: list[tuple[int, int, int]]
+    pairs: list[RowPair]
     warnings: list[str]
 
 
@@ -80,7 +78,7 @@ async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str) ->
     if any(run.open for run in runs):
         raise Conflict("One of the runs is still taking items. Post its last part first.")
     matching = Matching(await load_sides(db, caller.project_id, runs))
-    pairs = [(a, b, int(matching.numbers[0][a])) for a, b in matching.pairs()]
+    pairs = matching.pairs()
     if not pairs:
         raise Invalid("The two runs share no question or item id, so there is nothing to compare.")
     warnings = [

@@ -1,0 +1,68 @@
+"""What keeps a gate from passing, whatever the scores."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from groundscore_core.decisions.pairing import Matching
+from groundscore_core.decisions.sides import GIVEN, Side
+from groundscore_core.decisions.wording import cause_in_words
+from groundscore_schemas.gates import Cause, Condition, Obstacle, Policy
+
+
+def find_obstacles(matching: Matching, policy: Policy, waived: Collection[Condition]) -> list[Obstacle]:
+    """`matching` is of the baseline and then the run."""
+    baseline, run = matching.sides
+    found = {
+        Condition.INCOMPLETE_RUN: list(_incomplete(baseline, run)),
+        Condition.DIFFERENT_JUDGES: list(unlike_scoring(matching.sides)),
+        Condition.DROPPED_QUESTIONS: list(_dropped(matching, policy)),
+        Condition.UNVALIDATED_JUDGE: _doubted(run) or _doubted(baseline),
+    }
+    return [
+        Obstacle(condition, " ".join(map(cause_in_words, causes)), condition in waived, causes=causes)
+        for condition, causes in found.items()
+        if causes
+    ]
+
+
+def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
+    """Each way in which the runs were scored differently. A gap between them may then be the scoring's doing."""
+    runs = [side.run for side in sides]
+    if len({run.judge_version_id for run in runs}) > 1:
+        judges = dict.fromkeys(f"{run.judge} ({run.judge_version_id})" for run in runs)
+        yield Cause("judge_versions", {"judges": ", ".join(judges)})
+    if len({run.links_checked for run in runs}) > 1:
+        yield Cause("link_checks")
+    if len({run.marker_scope for run in runs}) > 1:
+        yield Cause("marker_scopes")
+    if len({side.run.embedding_model for side in sides if side.has("answer_relevance")}) > 1:
+        yield Cause("embedding_models")
+
+
+def _incomplete(baseline: Side, run: Side) -> Iterator[Cause]:
+    if not run.run.complete:
+        yield Cause("run_incomplete", {"scored": len(run.scored), "n": run.run.items})
+    if not baseline.run.complete:
+        yield Cause("baseline_incomplete", {"scored": len(baseline.scored), "n": baseline.run.items})
+
+
+def _dropped(matching: Matching, policy: Policy) -> Iterator[Cause]:
+    """A question that has lost what a rule needs, such as its reference, is dropped from that rule."""
+    if dropped := matching.dropped():
+        yield Cause("set_questions_dropped" if matching.within else "baseline_questions_dropped", {"n": dropped})
+    if thinned := matching.thinned():
+        yield Cause("fewer_answers", {"n": thinned})
+    if not matching.paired:
+        return
+    for given in dict.fromkeys(GIVEN[rule.metric] for rule in policy.rules if rule.metric in GIVEN):
+        before, after = (answers.having(given.tallies) for answers in matching.whole)
+        # Where it is gone from every question, the rule itself says so.
+        if after.any() and (lost := int((before & ~after).sum())):
+            yield Cause("field_dropped", {"field": given.name, "n": lost})
+
+
+def _doubted(side: Side) -> list[Cause]:
+    trust = side.run.trust
+    if trust.status == "validated":
+        return []
+    values: dict[str, str | int] = {"judge": side.run.judge, "trust_code": trust.code, "trust_reason": trust.reason}
+    return [Cause("judge_failed" if trust.status == "failed" else "judge_unvalidated", values)]

@@ -1,0 +1,62 @@
+"""A gate's reasons in English. Each follows from a code and values on the record, so a client can use its own words."""
+
+from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_schemas.gates import Cause, CauseCode, RuleCode, RuleResult
+
+CAUSES: dict[CauseCode, str] = {
+    "run_incomplete": "The run is incomplete: {scored:,} of its {n:,} answers are scored.",
+    "baseline_incomplete": "The baseline is incomplete: {scored:,} of its {n:,} answers are scored.",
+    "judge_versions": "The runs have different judge versions: {judges}. Judge them again with one.",
+    "link_checks": "Links were not checked in every run, so dead ones count against only some.",
+    "marker_scopes": "A marker cites its whole paragraph in only some of the runs. Score them with one `scope`.",
+    "embedding_models": "The runs' relevance comes from different embedding models.",
+    "baseline_questions_dropped": "The run dropped {n:,} of the baseline's questions.",
+    "set_questions_dropped": "The run dropped {n:,} of the regression set's questions.",
+    "fewer_answers": "The run has fewer answers than the baseline to {n:,} of the questions.",
+    "field_dropped": "The run lacks the `{field}` that the baseline has for {n:,} of the questions.",
+    "judge_unvalidated": "The judge {judge} is unvalidated. {trust_reason}",
+    "judge_failed": "The judge {judge} failed its validation. {trust_reason}",
+}
+RULES: dict[RuleCode, str] = {
+    "within_margin": "{change}, within the margin of {margin}",
+    "beyond_margin": "{change}, beyond the margin of {margin}",
+    "clearly_worse": "{change}: clearly worse, and not shown to be within the margin of {margin}",
+    "too_few_answers": "{change}: too few answers to tell whether it is within the margin of {margin}",
+    "same_answers": "the answers are the same",
+    "none_worse": "none of {questions:,} questions got worse",
+    "within_limit": "{value} keeps the {kind} of {limit}",
+    "beyond_limit": "{value} breaks the {kind} of {limit}",
+    "no_answers": "there is no scored answer to compare",
+    "run_lacks_metric": "the run has nothing to measure it on",
+    "baseline_lacks_metric": "the baseline has nothing to measure it on",
+    "neither_has_metric": "neither run has it",
+}
+
+
+def cause_in_words(cause: Cause) -> str:
+    return CAUSES[cause.code].format_map(cause.values)
+
+
+def rule_in_words(code: RuleCode, rule: RuleResult) -> str:
+    def figure(value: float | None, *, signed: bool = False) -> str:
+        return "" if value is None else shown(rule.metric, value, signed=signed)
+
+    if rule.metric == STATEMENTS:
+        change, margin = figure(rule.difference, signed=True), figure(rule.limit * (rule.baseline or 0))
+    else:
+        change, margin = f"{figure(rule.difference, signed=True)} points", f"{rule.limit * 100:.1f} points"
+    return RULES[code].format(
+        change=change + bounds_in_words(rule),
+        margin=margin,
+        value=figure(rule.value),
+        kind=rule.kind,
+        limit=figure(rule.limit),
+        questions=rule.questions,
+    )
+
+
+def bounds_in_words(rule: RuleResult) -> str:
+    """What follows a difference: its bounds in brackets, if it has them."""
+    if rule.low is None or rule.high is None:
+        return ""
+    return f" ({shown(rule.metric, rule.low, signed=True)} to {shown(rule.metric, rule.high, signed=True)})"

@@ -1,0 +1,63 @@
+"""The questions on which a run did worse than its baseline."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from groundscore_core.decisions.pairing import Matching, Reading
+from groundscore_core.decisions.rules import TOLERANCE
+from groundscore_core.decisions.sides import direction
+from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.scoring.metrics import Column
+from groundscore_core.stats.intervals import DIGITS
+from groundscore_schemas.gates import Change, RuleResult, WorseItem
+
+SHOWN = 100
+
+
+class _Movement(NamedTuple):
+    """A metric, question by question. `fall` runs from 0, where it got no worse, to 1."""
+
+    metric: str
+    before: Column
+    after: Column
+    fall: Column
+
+
+def worse_items(matching: Matching, rules: list[RuleResult]) -> tuple[int, list[WorseItem]]:
+    """How many fell, and those that fell furthest: on the metrics that did not pass before any others."""
+    if not matching.paired:
+        return 0, []
+    baseline, run = matching.whole
+    movements = [_movement(matching, metric) for metric in dict.fromkeys(rule.metric for rule in rules)]
+    troubled = {rule.metric for rule in rules if rule.outcome in ("fail", "inconclusive")}
+    loss = sum((each.fall for each in movements), np.zeros(run.size))
+    troubled_loss = sum((each.fall for each in movements if each.metric in troubled), np.zeros(run.size))
+    worse = np.flatnonzero(loss > TOLERANCE)
+    ranked = worse[np.lexsort((-loss[worse], -troubled_loss[worse]))][:SHOWN]
+    return len(worse), [
+        WorseItem(run.item_id(question), baseline.item_id(question), _changes(movements, question))
+        for question in ranked
+    ]
+
+
+def _movement(matching: Matching, metric: str) -> _Movement:
+    before, after = (_rates(metric, reading) for reading in matching.read(matching.whole, metric))
+    # Statements an answer fall as a share of what they were, which puts them on a rate's scale.
+    fall = direction(metric) * (before - after) / np.maximum(before, 1)
+    return _Movement(metric, before, after, np.nan_to_num(fall).clip(0))
+
+
+def _rates(metric: str, reading: Reading) -> Column:
+    """NaN for a question with nothing to measure."""
+    top, bottom, _ = reading
+    rates: Column = np.divide(top, bottom, out=np.full_like(top, np.nan), where=bottom > 0)
+    return rates.clip(0, None if metric == STATEMENTS else 1)
+
+
+def _changes(movements: list[_Movement], question: int) -> list[Change]:
+    return [
+        Change(metric, round(float(before[question]), DIGITS), round(float(after[question]), DIGITS))
+        for metric, before, after, fall in movements
+        if fall[question] > TOLERANCE
+    ]
