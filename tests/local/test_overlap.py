@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from groundscore_core.overlap.index import sentence_spans
 from groundscore_core.overlap.rule import judge_by_overlap
+from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 
@@ -69,6 +69,11 @@ def test_sentences_are_short_in_order_and_lose_nothing(text):
     assert bounds == sorted(bounds)
     assert all(0 < end - start <= 400 for start, end in spans)
     assert "".join("".join(text[start:end] for start, end in spans).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u2009", "\u3000"])
+def test_an_unusual_space_before_a_full_stop_does_not_crash_the_splitter(space):
+    assert verdict("The dam opened in 1961.", f"Ask J. K{space}. The dam opened in 1961.").label == "SUPPORTED"
 
 
 @given(AWKWARD, AWKWARD)

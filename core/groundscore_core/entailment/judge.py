@@ -8,8 +8,9 @@ from groundscore_core.entailment.examine import Examiner
 from groundscore_core.entailment.fitted import LOCAL
 from groundscore_core.entailment.inference import Models, Nli
 from groundscore_core.entailment.pronouns import readings
-from groundscore_core.overlap.index import Index, Query, sentence_spans
+from groundscore_core.overlap.index import Index, Query
 from groundscore_core.overlap.logistic import Fit
+from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.scoring.case import Case, Verdict
 from groundscore_schemas.common import Label
 

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
 from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line
 from groundscore_core.llm.tokens import Prompt, count_tokens
-from groundscore_core.overlap.index import sentence_spans
+from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.scoring.case import Case, Evidence
 from groundscore_schemas.judges import LlmSpec
 

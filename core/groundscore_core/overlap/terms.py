@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import chain
+from itertools import pairwise, starmap
 from operator import add
 
 from groundscore_core.overlap.numbers import (
@@ -35,13 +35,14 @@ _SAME_AS = (
     | {"died": "death", "became": "become", "gave": "give", "given": "give", "paid": "pay", "children": "child"}
 )
 _STEM_LENGTH = 6
+_MOST_CHUNKS = 100_000
+_LONGEST_CHUNK = 40
 _SUFFIX = re.compile(r"(?<=...)(?:i?e[sd]|ings?|i?ly|(?<![su])s|[ey])$")
 _WORD = re.compile(
     rf"({DIGITS})(?:st|nd|rd|th|s\b)?|([a-z]+ty-(?:{'|'.join(list(NUMBER_WORDS)[1:9])}|one)\b|_[0-9]+|[^\W\d_]+|[%$€£])"
 )
-_NUMBERED_NAME = re.compile(
-    r"^(\W*(?!mid|age|top|under|over|pre|post)[a-z]{2,}+)-?([0-9]+)"
-)  # COVID-19 counts nothing.
+# COVID-19 counts nothing.
+_NUMBERED_NAME = re.compile(r"^(\W*(?!mid|age|top|under|over|pre|post)[a-z]{2,}+)-?([0-9]+)")
 _CONTRACTED_NOT = re.compile(r"(?:ca|wo)?n['’]t\b")
 _ACCENT = re.compile(r"[\u0300-\u036f\u00ad\u200b]")
 _HAN_RUN = re.compile(r"([\u3040-\u30ff\u3400-\u9fff]+)")
@@ -51,14 +52,16 @@ _HAN_NOT = re.compile(r"不(?![仅但同断少过错久论管到足超])|没有?
 
 def terms_of(text: str) -> list[str]:
     """The terms in their written order, without function words."""
-    if text.isascii() or not _HAN_RUN.search(text):
+    if text.isascii():
+        return _spaced_terms(text.lower())  # So that "The" and "the" share a place among the chunks.
+    if not _HAN_RUN.search(text):
         return _spaced_terms(text)
     if _WIDE_DIGIT.search(text):
         text = unicodedata.normalize("NFKC", text)
     terms: list[str] = []
     for at, run in enumerate(_HAN_RUN.split(_HAN_NOT.sub(" not ", with_arabic_numerals(text)))):
         if at % 2:
-            terms += map(add, run, run[1:]) if len(run) > 1 else run
+            terms += starmap(add, pairwise(run)) if len(run) > 1 else run
         elif run not in "，。":
             terms += _spaced_terms(run)
     return terms
@@ -69,18 +72,21 @@ def is_han(term: str) -> bool:
 
 
 def _spaced_terms(text: str) -> list[str]:
-    terms = list(chain.from_iterable(map(_CHUNKS.__getitem__, text.split())))
+    terms = " ".join(map(_CHUNKS.__getitem__, text.split())).split()
     return terms if SCALES.keys().isdisjoint(terms) else join_scales(terms)
 
 
-class _Chunks(dict[str, tuple[str, ...]]):
-    """Looking words up is most of the `rule` judge's time, and a dict does it twice as fast as lru_cache."""
+class _Chunks(dict[str, str]):
+    """What stands between two spaces, and its terms joined by spaces.
 
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
+    Looking words up is most of the `rule` judge's time, and a dict does it twice as fast as lru_cache.
+    """
+
+    def __missing__(self, chunk: str) -> str:
         terms = _chunk_terms(chunk)
-        if len(self) > 100_000:
+        if len(self) > _MOST_CHUNKS:
             self.clear()
-        if len(chunk) < 40:
+        if len(chunk) < _LONGEST_CHUNK:
             self[chunk] = terms
         return terms
 
@@ -88,10 +94,12 @@ class _Chunks(dict[str, tuple[str, ...]]):
 _CHUNKS = _Chunks()
 
 
-def _chunk_terms(chunk: str) -> tuple[str, ...]:
+def _chunk_terms(chunk: str) -> str:
+    if chunk.isascii() and (word := chunk.rstrip(".,").lower()).isalpha():
+        return "" if word in _FUNCTION_WORDS else _stem(word)
     plain = _CONTRACTED_NOT.sub(" not", _ACCENT.sub("", unicodedata.normalize("NFKD", chunk)).casefold())
     plain = _NUMBERED_NAME.sub(r"\1 _\2", plain)
-    return tuple(
+    return " ".join(
         from_digits(digits) if digits else _stem(word)
         for digits, word in _WORD.findall(plain)
         if word not in _FUNCTION_WORDS
