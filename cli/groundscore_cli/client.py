@@ -4,7 +4,7 @@ import os
 import time
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -15,7 +15,7 @@ import msgspec
 from groundscore_cli.embedded.attach import attach
 from groundscore_cli.embedded.state import ready_service
 from groundscore_cli.exits import BAD_INPUT, INCOMPLETE, Failure, failure_of
-from groundscore_cli.output import warn
+from groundscore_cli.output import err, warn
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import GroundscoreError, Problem
@@ -40,6 +40,26 @@ class Api:
 
     def post(self, path: str, body: object, shape: type[T], /, **query: Any) -> T:
         return self.send("POST", path, body, shape, **query)
+
+    def submit(self, path: str, body: object, shape: type[T], /) -> T:
+        """POST with an idempotency key, which makes it safe to repeat until the service answers."""
+        return msgspec.json.decode(self.request("POST", path, body, idempotent=True).content, type=shape)
+
+    def cancel(self, *run_ids: str) -> None:
+        """For a command that is giving up. A run that has ended, or a lost service, is no further error."""
+        for run_id in run_ids:
+            with suppress(Failure):
+                self.request("POST", f"/v1/runs/{run_id}/cancel")
+                err.print(f"Cancelled {run_id}.")
+
+    @contextmanager
+    def cancelling_on_interrupt(self, *run_ids: str) -> Iterator[None]:
+        """Otherwise the runs would go on spending."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.cancel(*run_ids)
+            raise
 
     def send(self, method: str, path: str, body: object, shape: type[T], /, **query: Any) -> T:
         """`body` is sent as it is if it is bytes, and otherwise as JSON."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from opentelemetry.trace import SpanKind, StatusCode
 
+from groundscore_store.duties import log_failure
 from groundscore_store.telemetry import meter, span
 
 Message = MutableMapping[str, Any]
@@ -39,7 +40,12 @@ def observed(app: Asgi) -> Asgi:
 
         parent = headers.get(b"traceparent", b"").decode("latin-1")
         with span(scope["method"], SpanKind.SERVER, parent, {"groundscore.request": request_id}) as current:
-            await app(scope, receive, send_with_id)
+            try:
+                await app(scope, receive, send_with_id)
+            except Exception as error:
+                # A download broke off. The server would log the error's message, which can quote users' text.
+                log_failure(f"Request {request_id}", _first_cause(error))
+                current.set_status(StatusCode.ERROR)
             # The route's template, never the path, which may hold users' text.
             facts["http.route"] = scope.get("path_template", "")
             current.update_name(f"{scope['method']} {facts['http.route']}")
@@ -49,3 +55,8 @@ def observed(app: Asgi) -> Asgi:
         _seconds.record(time.perf_counter() - started, facts)
 
     return observe
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    cause = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__
+    return _first_cause(cause) if cause else error

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 
+import httpx
 import pytest
 
 from tests.support.service import eventually
@@ -216,3 +217,14 @@ def test_bad_addresses_get_problems(api, path, status):
         status,
         "mine-1",
     )
+
+
+def test_a_download_that_fails_is_cut_off_and_logged_without_its_message(api, monkeypatch, caplog):
+    def fail(page):
+        raise ValueError(page[0].statements[0].text)
+
+    run = api.score([item("a")])["run"]["id"]
+    monkeypatch.setattr("groundscore_service.routes.items.table_rows", fail)
+    with pytest.raises(httpx.RemoteProtocolError):
+        api.get(f"/v1/runs/{run}/export", params={"format": "csv"})
+    assert "ValueError" in caplog.text and "forty minutes" not in caplog.text

@@ -80,6 +80,10 @@ class Tallies:
                 del self._tagged[tag]
                 self._too_varied.add(tag)
 
+    def replace(self, rows: Sequence[int], counts: Sequence[float]) -> None:
+        """Give each of these rows the same counts."""
+        self._counts[rows] = [*counts, *[0] * (len(_COLUMNS) - len(counts))]
+
     def slices(self) -> dict[tuple[str, str], NDArray[np.intp]]:
         """The rows of each tag and value."""
         return {

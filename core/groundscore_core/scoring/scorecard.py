@@ -1,9 +1,11 @@
 """A run's scores, as a pure function of its tallies."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from groundscore_core.scoring.metrics import ALL, Rows, Tallies
@@ -13,6 +15,7 @@ from groundscore_schemas.scorecards import (
     CitationSupport,
     Counts,
     HallucinationParts,
+    Metrics,
     Scores,
     Slice,
     Worst,
@@ -25,17 +28,20 @@ def score(tallies: Tallies, all_posted: bool = True) -> Scores:
     """`all_posted` is false for a run that still expects more items."""
     scored, english, chinese = (tallies.total(field) for field in ("scored", "english", "chinese"))
     languages = {"en": english, "zh": chinese, "other": scored - english - chinese}
-    worst = worst_rows(tallies)
+    overall, worst = _metrics(tallies, ALL), worst_rows(tallies)
+
+    def metrics_of(rows: NDArray[np.intp]) -> dict[str, Any]:
+        # In a run of one answer, which is the commonest, every slice is the whole run.
+        return asdict(overall if len(rows) == len(tallies) else _metrics(tallies, rows))
+
     return Scores(
-        **_metrics(tallies, ALL),
+        **asdict(overall),
         complete=all_posted and scored == len(tallies),
         diagnoses={diagnosis.value: tallies.total(diagnosis) for diagnosis in Diagnosis},
         languages={language: items for language, items in languages.items() if items},
-        slices=[
-            Slice(**_metrics(tallies, rows), tag=tag, value=value) for (tag, value), rows in tallies.slices().items()
-        ],
+        slices=[Slice(**metrics_of(rows), tag=tag, value=value) for (tag, value), rows in tallies.slices().items()],
         unsliced_tags=sorted(tallies.unsliced_tags),
-        worst=Worst(**_metrics(tallies, worst), item_ids=[tallies.ids[row] for row in worst]),
+        worst=Worst(**metrics_of(worst), item_ids=[tallies.ids[row] for row in worst]),
     )
 
 
@@ -53,25 +59,25 @@ def worst_first(tallies: Tallies) -> NDArray[np.intp]:
     return rows[np.lexsort((-failures, -failures / checked[rows]))]
 
 
-def _metrics(tallies: Tallies, rows: Rows) -> dict[str, Any]:
-    def each(*names: str) -> Any:
-        return (tallies.metric(name, rows) for name in names)
-
-    plain = (
-        "faithfulness",
-        "citation_hallucination",
-        "answer_relevance",
-        "completeness",
-        "factual_correctness",
-        "context_recall",
-        "context_precision",
-    )
-    support = ("citation_precision", "strict_precision", "citation_recall", "citation_coverage", "unchecked_citations")
+def _metrics(tallies: Tallies, rows: Rows) -> Metrics:
+    metric = partial(tallies.metric, rows=rows)
     totals = {field: tallies.total(field, rows) for field in Counts.__struct_fields__ if field != "items"}
-    return {
-        **dict(zip(plain, each(*plain), strict=True)),
-        "citation_support": CitationSupport(*each(*support)),
-        "hallucination_parts": HallucinationParts(*each("unknown_source", "dead_url")),
-        "abstention": Abstention(*each("abstention_correctness", "missed_refusals", "wrong_refusals")),
-        "counts": Counts(items=len(tallies) if isinstance(rows, slice) else len(rows), **totals),
-    }
+    return Metrics(
+        faithfulness=metric("faithfulness"),
+        citation_support=CitationSupport(
+            precision=metric("citation_precision"),
+            strict_precision=metric("strict_precision"),
+            recall=metric("citation_recall"),
+            coverage=metric("citation_coverage"),
+            unchecked=metric("unchecked_citations"),
+        ),
+        citation_hallucination=metric("citation_hallucination"),
+        hallucination_parts=HallucinationParts(metric("unknown_source"), metric("dead_url")),
+        abstention=Abstention(metric("abstention_correctness"), metric("missed_refusals"), metric("wrong_refusals")),
+        answer_relevance=metric("answer_relevance"),
+        completeness=metric("completeness"),
+        factual_correctness=metric("factual_correctness"),
+        context_recall=metric("context_recall"),
+        context_precision=metric("context_precision"),
+        counts=Counts(items=len(tallies) if isinstance(rows, slice) else len(rows), **totals),
+    )
