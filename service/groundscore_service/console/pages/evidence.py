@@ -15,9 +15,9 @@ from groundscore_service.console.routing import page, query_of
 from groundscore_service.console.visitors import say
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
+from groundscore_store.runs.filters import ItemFilter, matching_positions
 from groundscore_store.runs.items import load_items, position_of
 from groundscore_store.runs.records import get_run
-from groundscore_store.runs.results import ItemFilter, matching_positions
 from groundscore_store.runs.scorecards import stored_scorecard
 
 Index: TypeAlias = Annotated[int, QueryParameter(ge=0, lt=2**31)]

@@ -19,12 +19,10 @@ TaskNumber: TypeAlias = Annotated[int, QueryParameter(ge=0)]
 
 @page("/console/samples/{sample_id:str}/label", Permission.LABEL)
 async def console_label_page(request: AnyRequest, db: Db, caller: Who, sample_id: FromPath[str]) -> Html:
-    progress = await labelling.own_progress(db, caller, sample_id)
-    if progress.final:
+    own = await labelling.next_task(db, caller, sample_id)
+    if own.progress.final:
         return go_to(f"/console/samples/{sample_id}")
-    sample = await samples.get_sample(db, caller, sample_id)
-    waiting = await labelling.list_tasks(db, caller, sample_id, 1, unlabelled=True)
-    return render(request, "label.html", sample=sample, progress=progress, task=next(iter(waiting.data), None))
+    return render(request, "label.html", sample=own, progress=own.progress, task=own.task)
 
 
 @action("/console/samples/{sample_id:str}/label", Permission.LABEL)

@@ -8,7 +8,8 @@ from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page
 from groundscore_service.context import After, AnyRequest, Db, Who
 from groundscore_store.access import Permission
-from groundscore_store.gold import disputes, drawing, samples
+from groundscore_store.gold import drawing, samples
+from groundscore_store.gold.from_sample import freeze_sample
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.scorecards import stored_scorecard
 from groundscore_store.sessions import actor_names
@@ -49,6 +50,6 @@ async def console_sample(request: AnyRequest, db: Db, caller: Who, sample_id: Fr
 
 @action("/console/samples/{sample_id:str}/freeze", Permission.SUBMIT)
 async def console_freeze(request: AnyRequest, db: Db, caller: Who, sample_id: FromPath[str]) -> Html:
-    version = await disputes.freeze_sample(db, caller, sample_id, form_of(request).to(FreezeRequest))
+    version = await freeze_sample(db, caller, sample_id, form_of(request).to(FreezeRequest))
     run = await get_run(db, caller.project_id, (await samples.get_sample(db, caller, sample_id)).run_id)
     return go_to(f"/console/gold/{version.id}", judge=run.judge_version_id)
