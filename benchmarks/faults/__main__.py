@@ -194,6 +194,7 @@ def main():
         "faults": Counter(name for name, _ in resumed),
         "slowest_resume_seconds": {name: round(seconds, 1) for name, seconds in sorted(resumed)},
         "runs": sum(len(traffic.accepted) for *_, traffic in outcomes),
+        "seconds_of_runs_with_a_crashing_item": outcomes[0][2].poisoned_seconds,
         "problems": problems,
     }
     print(json.dumps(report, indent=2))

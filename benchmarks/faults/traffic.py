@@ -7,12 +7,13 @@ import random
 import socket
 import threading
 import time
+from datetime import datetime
 from urllib.parse import urlsplit
 
 import httpx
 
 from benchmarks.harness import answers
-from groundscore_schemas.scorecards import Metrics
+from groundscore_schemas.scorecards import Scores
 
 BATCHES = {"rule": list(answers(300, seed=1)), "openai:gpt-6-luna": list(answers(80, seed=2))}
 POISON = {"id": "poison", "answer": "This item crashes the judge [1].", "sources": ["It does."]}
@@ -22,7 +23,7 @@ class Traffic:
     def __init__(self, urls, key):
         self.urls, self.key = urls, key
         self.http = httpx.Client(headers={"Authorization": f"Bearer {key}"}, timeout=60)
-        self.accepted, self.errors = [], []
+        self.accepted, self.errors, self.poisoned_seconds = [], [], []
         self._numbers, self._stop, self._threads = itertools.count(), threading.Event(), []
         self.clean = {judge: self.scorecard(self.finish(self.post(judge))) for judge in BATCHES}
 
@@ -73,6 +74,10 @@ class Traffic:
     def scorecard(self, run_id):
         return self.request("GET", f"/v1/runs/{run_id}/scorecard")
 
+    def stored_runs(self, after=""):
+        page = self.request("GET", f"/v1/runs?limit=1000{after and f'&after={after}'}")
+        return page["data"] + (self.stored_runs(page["data"][-1]["id"]) if page["has_more"] else [])
+
     def stop_and_check(self):
         """Everything that is wrong."""
         self._stop.set()
@@ -82,13 +87,17 @@ class Traffic:
         for run_id, judge, poisoned in self.accepted:
             card, clean = self.scorecard(self.finish(run_id)), self.clean[judge]
             counts = clean["counts"] | {"items": len(BATCHES[judge]) + poisoned, "unjudged": poisoned}
-            differing = [name for name in Metrics.__struct_fields__ if card[name] != (clean | {"counts": counts})[name]]
+            expected = clean | {"counts": counts, "complete": not poisoned}
+            differing = [name for name in Scores.__struct_fields__ if card[name] != expected[name]]
             run = self.request("GET", f"/v1/runs/{run_id}")
             if differing or any(counts[name] != count for name, count in run["counts"].items()):
                 unjudged = self.request("GET", f"/v1/runs/{run_id}/items?finding=unjudged")["data"]
                 problems.append(f"{run_id} differs in {differing}: {run['counts']} {[i['reason'] for i in unjudged]}")
-        stored = self.request("GET", "/v1/runs?limit=1000")["data"]
-        if len(stored) != len(self.accepted):
+            if poisoned:
+                ended, created = (datetime.fromisoformat(run[name]) for name in ("finished_at", "created_at"))
+                self.poisoned_seconds.append(round((ended - created).total_seconds()))
+        stored = self.stored_runs()
+        if sorted(run["id"] for run in stored) != sorted(run_id for run_id, *_ in self.accepted):
             problems.append(f"{len(self.accepted)} runs were accepted and {len(stored)} stored")
         if not (audit := self.request("POST", "/v1/audit/check", json={}))["ok"]:
             problems.append(f"The audit check failed: {audit}")
