@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+PreviewStatus = Literal["ok", "unknown_source", "no_text"]
+
 
 class PreviewCitation(Struct):
     source_id: str
-    status: Literal["ok", "unknown_source", "no_text"]
+    status: PreviewStatus
 
 
 class PreviewStatement(Struct):

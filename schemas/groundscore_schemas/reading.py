@@ -60,3 +60,7 @@ class Reading(Struct):
     statements: list[Statement]
     stray: list[Citation] = []
     refusal: Literal["whole", "partial"] | None = None
+
+    def citations(self) -> list[Citation]:
+        """Those of each statement in turn, and then the stray ones."""
+        return [citation for statement in self.statements for citation in statement.citations] + self.stray

@@ -15,6 +15,7 @@ from groundscore_schemas.preview import (
     PreviewItem,
     PreviewSource,
     PreviewStatement,
+    PreviewStatus,
 )
 from groundscore_schemas.reading import Citation, Reading, ReadingOptions
 from groundscore_schemas.responses import ResponseFormat
@@ -30,13 +31,14 @@ def preview_rows(
 
     def items() -> Iterator[Item]:
         for row in rows:
-            columns.update((name, row.columns[name]) for name in row.columns if name not in columns and _is_read(name))
+            for name, column in row.columns.items():
+                columns.setdefault(name, column)
             if item := intake.admit(row.fields, row.where):
                 yield item
         intake.refuse_if_faulty()
 
     preview = preview_items(items(), options, limit)
-    preview.columns = columns
+    preview.columns = {name: column for name, column in columns.items() if _is_read(name)}
     preview.warnings += unknown_field_warnings(intake.unknown_fields)
     return preview
 
@@ -51,12 +53,12 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
     preview = Preview(counts, {}, [], [])
     for item in items:
         try:
-            shown = _shown(item, read_answer(item, options))
+            reading = read_answer(item, options)
         except TooLarge as error:
             raise invalid(f"item {item.id!r}", error.detail) from error
-        _count(counts, shown)
+        _count(counts, item, reading)
         if limit is None or len(preview.items) < limit:
-            preview.items.append(shown)
+            preview.items.append(_shown(item, reading))
         if len(sample) < _SAMPLE_ITEMS:
             sample.append(item)
     answers = counts.items - counts.refusals - counts.empty_answers
@@ -69,12 +71,15 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
     return preview
 
 
+def _status(item: Item, citation: Citation) -> PreviewStatus:
+    if citation.source is None:
+        return "unknown_source"
+    return "ok" if has_text(item.sources[citation.source].text) else "no_text"
+
+
 def _shown(item: Item, reading: Reading) -> PreviewItem:
     def cited(citation: Citation) -> PreviewCitation:
-        if citation.source is None:
-            return PreviewCitation(citation.source_id, "unknown_source")
-        source = item.sources[citation.source]
-        return PreviewCitation(source.id, "ok" if has_text(source.text) else "no_text")
+        return PreviewCitation(citation.source_id, _status(item, citation))
 
     return PreviewItem(
         id=item.id,
@@ -96,14 +101,14 @@ def _shown(item: Item, reading: Reading) -> PreviewItem:
     )
 
 
-def _count(counts: PreviewCounts, item: PreviewItem) -> None:
-    statuses = [citation.status for statement in item.statements for citation in statement.citations]
+def _count(counts: PreviewCounts, item: Item, reading: Reading) -> None:
+    statuses = [_status(item, citation) for citation in reading.citations()]
     counts.items += 1
-    counts.statements += len(item.statements)
-    counts.cited_statements += sum(bool(statement.citations) for statement in item.statements)
-    counts.citations += len(statuses) + len(item.stray)
-    counts.unknown_citations += statuses.count("unknown_source") + len(item.stray)
+    counts.statements += len(reading.statements)
+    counts.cited_statements += sum(bool(statement.citations) for statement in reading.statements)
+    counts.citations += len(statuses)
+    counts.unknown_citations += statuses.count("unknown_source")
     counts.no_text_citations += statuses.count("no_text")
     counts.sources += len(item.sources)
-    counts.refusals += item.refusal == "whole"
+    counts.refusals += reading.refusal == "whole"
     counts.empty_answers += not item.answer.strip()

@@ -49,7 +49,8 @@ def attach(statements: list[Statement], anchors: Iterable[Anchor], allowance: Al
         if first >= after:
             loose += anchor.citations
             continue
-        allowance.spend((after - first - 1) * len(anchor.citations))
+        if after - first > 1:
+            allowance.spend((after - first - 1) * len(anchor.citations))
         for statement in statements[first:after]:
             statement.citations += anchor.citations
     return loose

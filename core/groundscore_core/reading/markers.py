@@ -32,21 +32,16 @@ def find_markers(view: str, index: SourceIndex, chosen: MarkerStyle) -> tuple[st
         view = _TASK_BOX.sub(_hidden, links.IMAGE.sub(_hidden, view) if "![" in view else view)
         view = _RANGE_OF_MARKERS.sub(r"[\1 \2 \3]", view)
     for style in STYLES:
-        if chosen in ("auto", style.name):
-            view = _take_all(view, style, index, markers)
+        for sign in style.signs:
+            if sign in view and chosen in ("auto", style.name):
+                view = style.pattern.sub(partial(_take, style, index, markers), view)
+                break
     if "](" in view:
         view = links.MARKDOWN_LINK.sub(lambda link: _keep_words(link, HIDDEN), view)
     if markers and any(sign in view for sign in ("<sup>", "\\\x02", "^\x02", "\x02)", "\x02）", ": \x02", "：\x02")):
         view = _AROUND_MARKERS.sub(lambda around: MARKER * len(around[0]), view)
     markers.sort(key=lambda marker: marker.start)
     return view, markers
-
-
-def _take_all(view: str, style: Style, index: SourceIndex, markers: list[Marker]) -> str:
-    for sign in style.signs:
-        if sign in view:
-            return style.pattern.sub(partial(_take, style, index, markers), view)
-    return view
 
 
 def _take(style: Style, index: SourceIndex, markers: list[Marker], match: re.Match[str]) -> str:

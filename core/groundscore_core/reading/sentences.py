@@ -1,6 +1,7 @@
 """Cutting a block into sentences. A marker after the stop stays with the sentence before it."""
 
 import re
+import string
 from bisect import bisect_right
 
 import sentencex
@@ -14,7 +15,7 @@ SAYS = (
     r"|中?(?:指出|提到(?!.{0,8}[，,]))|(?:[显顯]示|表明)[，：]"
 )
 _STOP = re.compile(
-    r"""(?P<stop>(?:[.!?。！？…｡]|．(?!\d))[.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
+    r"""(?P<stop>[.!?。！？…｡．](?<!．(?=\d))[.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
     r"(?P<markers>(?:[\s,，、\x03\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]{0,5}"
     rf"(?!\x02++ ?(?:{SAYS}))\x02[\x02\x03]*+)+[.。]?(?:[”」)）\x03]|\"(?!\w))*)?(?P<space>\s*+)"
 )
@@ -22,7 +23,7 @@ _QUOTED = re.compile(
     r"""“[^“”]{1,400}”|"(?<![\w.]")[^"]{1,400}"|「[^「」]{1,400}」|《[^《》]{1,200}》|\([^()]{1,400}\)|（[^（）]{1,400}）"""
 )
 _QUOTE_SIGNS = ("“", '"', "「", "《", "(", "（")
-_LAST_WORD = re.compile(r"[A-Za-z0-9.]*$")
+_WORD_CHARACTERS = string.ascii_letters + string.digits + "."
 _NEXT_WORD = re.compile(r"""[\x03"“'‘(]*+([A-Za-z0-9]{0,20})""")
 _HAN = re.compile(f"[{HAN}]")
 _SPEECH_TAG = re.compile(rf"[{HAN}]{{1,6}}[说說道问問][。，]|的")
@@ -47,9 +48,10 @@ def split_sentences(view: str, start: int, end: int) -> list[Span]:
     quoted: list[tuple[int, int]] | None = None
     opening = 0
     for stop in _STOP.finditer(text):
-        if stop.end() == len(text) or not _ends_sentence(text, opening, stop):
+        marked = bool(stop["markers"]) or text.endswith(MARKER, 0, stop.start())
+        if stop.end() == len(text) or not _ends_sentence(text, opening, stop, marked):
             continue
-        if not _is_marked(text, stop):
+        if not marked:
             if quoted is None:
                 quoted = _quotation_edges(text)
             if bisect_right(quoted, (stop.end("closers"), 0)) % 2:
@@ -67,35 +69,31 @@ def _quotation_edges(text: str) -> list[tuple[int, int]]:
     return [edge for quotation in _QUOTED.finditer(text) for edge in ((quotation.start(), 1), (quotation.end(), 0))]
 
 
-def _is_marked(text: str, stop: re.Match[str]) -> bool:
-    return bool(stop["markers"]) or text[stop.start() - 1 : stop.start()] == MARKER
-
-
-def _ends_sentence(text: str, opening: int, stop: re.Match[str]) -> bool:
-    at, following = stop.start(), text[stop.end()]
+def _ends_sentence(text: str, opening: int, stop: re.Match[str], marked: bool) -> bool:
+    at, sign, following = stop.start(), stop["stop"], text[stop.end()]
     if following in ",;:，；、":
         return False
     # No judge can check "Yes." alone, so it stays with the sentence that explains it.
     if at - opening < 10 and _BARE_REPLY.fullmatch(text, opening, at):
         return bool(stop["markers"])
-    if stop["stop"].endswith("…"):
-        return _is_marked(text, stop) and not following.islower()
-    if not stop["stop"].isascii():
+    if sign.endswith("…"):
+        return marked and not following.islower()
+    if not sign.isascii():
         return bool(stop["markers"]) or not (stop["closers"].strip(HIDDEN) and _SPEECH_TAG.match(text, stop.end()))
     if not (stop["space"] or stop["markers"]):
         previous = text[at - 1 : at]
         if _HAN.match(following):
-            return stop["stop"] != "." or not (previous.isascii() and previous.isalnum())
+            return sign != "." or not (previous.isascii() and previous.isalnum())
         return (previous == MARKER or bool(_HAN.match(previous))) and following.isupper()
-    if _is_marked(text, stop) and not following.islower():
+    if marked and not following.islower():
         return True
     return _ends_english_sentence(text[max(opening, at - 24) : at], stop, text)
 
 
 def _ends_english_sentence(before: str, stop: re.Match[str], text: str) -> bool:
-    last, following = _LAST_WORD.search(before), _NEXT_WORD.match(text, stop.end())
-    assert last is not None and following is not None
-    word, next_word = last[0], following[1]
+    following = _NEXT_WORD.match(text, stop.end())
+    assert following is not None
+    word, next_word = before[len(before.rstrip(_WORD_CHARACTERS)) :], following[1]
     goes_on = next_word.islower()
     if stop["stop"] != "." or stop["closers"].strip(HIDDEN):
         return not goes_on and not stop["stop"].startswith(".!")

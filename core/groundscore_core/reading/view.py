@@ -1,10 +1,14 @@
 """A view of an answer is a copy of the same length, with all that is not prose overwritten by placeholders.
 
 Each step of reading works on the view, so any offset that it finds is an offset into the answer as posted.
+
+Patterns that run on every answer open with a character or a class of them, and look behind only after it. `re` then
+skips ahead to that character, which is several times faster than trying the pattern at each position.
 """
 
 import html
 import re
+from operator import itemgetter
 
 LITERAL = "\x01"  # Inline code, maths or a URL: part of the claim, but it holds no marker and ends no sentence.
 MARKER = "\x02"
@@ -68,10 +72,10 @@ _NUMBER_WITH_MARKER = re.compile(r"^( *\d{1,2})(\x02+)\.(?= )", re.MULTILINE)
 
 _LITERALS = re.compile("\x01+")
 _ATTRIBUTION = re.compile(r"^(?:According to|As (?:stated|noted) in|Per|根[据據]) ?\x02[\x02 ]*[,，]", re.IGNORECASE)
-_MARKER_RUN = re.compile(r"\x02++(?:[ ,，、;]{1,3}\x02++)*")
+_MARKER_RUN = re.compile(r"\x02\x02*+(?:[ ,，、;]{1,3}\x02++)*")
 _EMPTY_BRACKETS = re.compile(r"[(（\[] ?(?:see |见|見)?\x02 ?[)）\]]")
-_SECOND_STOP = re.compile(r"(?<=[.。!?！？]) ?\x02 ?[.。]")
-_BETWEEN_WORDS = re.compile(r"(?<=[0-9A-Za-z,;.])\x02(?=[0-9A-Za-z])")
+_SECOND_STOP = re.compile(r"([.。!?！？]) ?\x02 ?[.。]")
+_BETWEEN_WORDS = re.compile(r"\x02(?<=[0-9A-Za-z,;.]\x02)(?=[0-9A-Za-z])")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
@@ -144,11 +148,12 @@ def plain_text(answer: str, view: str, start: int, end: int) -> str:
 
 
 def _without_markers(text: str) -> str:
-    text = _MARKER_RUN.sub(MARKER, text)
     before, _, after = text.partition(MARKER)
-    if not after:
+    # Most sentences have their markers at the end, and need no more than this.
+    if after.lstrip(MARKER) in (".", "。") and before.rstrip()[-1:].isalnum():
+        return before.rstrip() + after[-1]
+    text = _MARKER_RUN.sub(MARKER, text)
+    if text.index(MARKER) == len(text) - 1:
         return before
-    if after in (".", "。") and before[-2:].rstrip()[-1:].isalnum():
-        return before.rstrip() + after
-    text = _SECOND_STOP.sub("", _EMPTY_BRACKETS.sub(MARKER, _ATTRIBUTION.sub("", text)))
+    text = _SECOND_STOP.sub(itemgetter(1), _EMPTY_BRACKETS.sub(MARKER, _ATTRIBUTION.sub("", text)))
     return _BETWEEN_WORDS.sub(" ", text).replace(" " + MARKER, "").replace(MARKER, "")

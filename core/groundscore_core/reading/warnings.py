@@ -48,8 +48,7 @@ def _reading(item: Item, options: ReadingOptions) -> Reading:
 
 
 def _citations(item: Item, options: ReadingOptions) -> list[Citation]:
-    reading = _reading(item, options)
-    return [*(citation for statement in reading.statements for citation in statement.citations), *reading.stray]
+    return _reading(item, options).citations()
 
 
 def _why_none(sample: list[Item], options: ReadingOptions) -> str:
