@@ -19,11 +19,14 @@ MarkerStyle = Literal[
     "source",
     "id",
     "link",
+    "author_year",
+    "parenthesis",
 ]
 _MARKERS = (
     "The marker style to read: `auto` (all of them), `none`, `bracket` [1], `footnote` [^1], `superscript` ¹, "
     "`azure` [doc1], `ragflow` [ID:0], `deepseek` [citation:1], `qwen` [ref_1], `assistants` 【4:0†file】, "
-    "`chatgpt` turn0search3, `source` (Source 1), `id` [specs.pdf] or `link` [Title](url)."
+    "`chatgpt` turn0search3, `source` (Source 1), `id` [specs.pdf], `link` [Title](url), "
+    "`author_year` (Lee, 2020) or `parenthesis` (1)."
 )
 _INDEX_BASE = "Read a marker's number as a position in `sources`, counted from here, whatever the sources' ids."
 _SCOPE = "With `paragraph`, a marker also cites the uncited sentences that lead up to it in its paragraph."

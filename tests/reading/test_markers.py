@@ -11,7 +11,7 @@ from tests.reading.helpers import cited, claims, named, read
 PAGES = [
     Source("1", "Text.", "https://example.com/times", "Timetable", numbered=True),
     Source("2", "Text.", "https://example.org/fares_(2024)", "Fares", numbered=True),
-    Source("3", "Text.", "https://example.org/a.pdf", numbered=True),
+    Source("3", "Text.", "https://example.org/a.pdf", "Lee (李明), 2020: Ferries", numbered=True),
 ]
 MARKERS = {
     "bracket": {
@@ -61,6 +61,9 @@ MARKERS = {
         "（来源2）": "2",
         "【資料1】": "1",
         "[cite: 1, 2]": "1 2",
+        "[S2]": "2",
+        "[S1, S3][D2]": "1 3 2",
+        "[S4]": "?4",
     },
     "id": {"[a.pdf]": "3", "[Fares]": "2", "(Source: Timetable)": "1", "[a.pdf, p. 3]": "3", "[b.pdf]": "?b.pdf"},
     "link": {
@@ -75,6 +78,13 @@ MARKERS = {
         "(Source: https://example.com/times)": "1",
         "(https://example.com/times)": "1",
     },
+    "author_year": {
+        "(Lee, 2020)": "3",
+        "[Lee et al. 2020]": "3",
+        "(see Lee & Wu, 2020, p. 4; Ng, 2019)": "3 ?Ng, 2019",
+        "（李明等，2020）": "3",
+    },
+    "parenthesis": {"(2)": "2", "（1，3）": "1 3", "(1)(7)": "1 ?7", "(1-3)": "1 2 3"},
 }
 FORMS = [(style, marker, ids) for style, forms in MARKERS.items() for marker, ids in forms.items()]
 PLACES = {
@@ -90,6 +100,8 @@ PLACES = {
 def test_a_marker_cites_its_own_sentence_and_is_no_part_of_the_claim(style, marker, ids):
     for template, expected in PLACES.items():
         for markers in ("auto", style):
+            if style == "parenthesis" and template.endswith(("{} It runs all year.", "{}全年營運。")):
+                continue  # With nothing else to go by, that is how the part of a list is numbered.
             reading = read(template.format(marker), PAGES, markers=markers)
             assert (cited(reading), claims(reading)) == ([ids, ""], expected), template
 
@@ -116,6 +128,11 @@ def test_a_chosen_style_is_the_only_one_read():
         "Read arr[0] and my_list[2] first",
         "Set total[2] = 5 first",
         "Read names[0] before the rest",
+        "Read cells[0][2] before the rest",
+        "The value of matrix[1][2] is zero",
+        "For example, grid[2][3] and board[i][2] differ",
+        "Then userList[2] is read",
+        "其中matrix[1][2]表示第二行",
         "The sum $x[2] + y[3]$ is small",
         "The sum \\(a[2]\\) and $$b_[3] = 1$$ are small",
         "It lies in [0, 1] at all times",
@@ -153,6 +170,8 @@ def test_lookalikes_are_not_citations(sentence):
         ("It is rated $$ [1]. The other is rated $$ [2].", ["1", "2"]),
         ("It comes in a wide range [1, 2].", ["1 2"]),
         ("It opened in 1990². It is 5 m[1] long.", ["2", "1"]),
+        ("Cells sit in the extracellular matrix[1][2] of a tissue. It feeds the grid[3].", ["1 2", "3"]),
+        ("The iPhone[1] and macOS[2] differ.", ["1 2"]),
         ("A stray ` tick [1]. It floats [2].", ["1", "2"]),
         ("The <think> tag opens a block [1].", ["1"]),
         ("The map is at https://example.com/map[1]. It is free [2].", ["1", "2"]),
@@ -173,6 +192,8 @@ def test_real_markers_survive_beside_lookalikes(answer, expected):
         (("a.pdf", "b.pdf"), "[2] (a.pdf)", "b.pdf a.pdf"),
         (("kb-hours", "kb-fees"), "[kb-fees; kb-hours][kb-pets] [sic]", "kb-fees kb-hours ?kb-pets"),
         (("9f3a1c7e", "04be77d2"), "[<04be77d2>][deadbe01]", "04be77d2 ?deadbe01"),
+        (("S1", "D1", "S2"), "[D1][S1-S2][S4]", "D1 S1 S2 ?S4"),
+        (("lee2020ferries", "Wu_2021.pdf"), "(Wu 2021; Lee, 2020)", "Wu_2021.pdf lee2020ferries"),
         (("1-2", "1-3"), "[1-3]", "1-3"),
         (
             ("turn0search3", "turn0news1"),
@@ -185,6 +206,29 @@ def test_real_markers_survive_beside_lookalikes(answer, expected):
 )
 def test_markers_resolve_to_the_sources_own_ids(ids, markers, expected):
     assert cited(read(f"It floats {markers}.", named(*ids))) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("It floats (1), and has a cafe (2). It is red. (3) It is old (9).", ["1 2", "3", "?9"]),
+        ("Bring (1) a ticket and (2) two (2) photos (3).", ["3"]),
+        ("Bring (1) a ticket, (2) a photo and (3) a pen.", [""]),
+        ("It follows from equation (2). See section 4(1).", ["", ""]),
+        ("(1) Open it.\n(2) Fill it.", ["", ""]),
+        ("She took her son (12).", [""]),
+        ("It has berths (2). It floats [1].", ["", "1"]),
+        ("需要：（1）门票；（2）照片。详见式（3）。", ["", ""]),
+        ("Lee (2020) says so. It opened in Paris (2020). It is red (May, 2020) and old (Tokyo 2020).", ["3", "", ""]),
+        ("It is red (Ng, 2019).", [""]),
+    ],
+)
+def test_parentheses_cite_only_where_one_plainly_does(answer, expected):
+    assert cited(read(answer, PAGES)) == expected
+
+
+def test_a_zero_beside_a_word_cites_where_sources_count_from_zero():
+    assert cited(read("The ferry[0] has a cafe.", named("0", "1"))) == ["0"]
 
 
 def test_index_base_makes_numbers_positions():

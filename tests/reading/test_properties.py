@@ -37,7 +37,7 @@ PIECES = [
         "**",
         "    ",
     ),
-    *("https://example.com/a", "[a](https://example.com/a)", "##0$$", "Dr.", "Yes"),
+    *("https://example.com/a", "[a](https://example.com/a)", "##0$$", "Dr.", "Yes", "(1)", "(Lee, 2020)", "[S1]"),
 ]
 ANSWERS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join)
 SPANS = st.none() | st.lists(st.tuples(st.integers(0, 90), st.integers(0, 90), st.sampled_from("19x")), max_size=3)
@@ -80,7 +80,7 @@ def test_written_sentences_come_back_exactly(parts):
 
 
 @pytest.mark.parametrize(
-    "unit", ["[", "]", "[1]", "[[1", "([a](", "【（", "好。", "`a``", "<think>a", "> - ", "I can't, "]
+    "unit", ["[", "]", "[1]", "[[1", "([a](", "【（", "好。", "`a``", "<think>a", "> - ", "I can't, ", "(1)", "(A 2020"]
 )
 def test_work_grows_linearly(unit):
     def cpu(size):

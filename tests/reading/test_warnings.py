@@ -12,6 +12,8 @@ from tests.reading.helpers import THREE, named
         (Item("a", "It floats [1].", THREE), {"markers": "azure"}, 'Set markers to "auto"'),
         (Item("a", "I don't know.", THREE), {}, "blank or refuse"),
         (Item("a", "It floats [Lee 2020].", THREE), {}, "bracketed text"),
+        (Item("a", "It floats (Lee, 2020).", THREE), {}, "an author and a year"),
+        (Item("a", "The ferry (2) floats.", THREE), {}, "numbers in parentheses"),
         (Item("a", "It floats.", THREE), {}, "beside the text"),
     ],
 )
@@ -37,6 +39,13 @@ def test_mostly_unknown_citations(item, options, cause):
     [warning] = reading_warnings(1, 10, 9, [item], ReadingOptions(**options))
     assert warning.startswith("9 of 10 citations")
     assert cause in warning
+
+
+def test_markers_left_unread_in_part_of_a_run():
+    sample = [Item("a", "It floats (1).", THREE), Item("b", "The ferry (2) floats.", THREE)]
+    [warning] = reading_warnings(2, 1, 0, sample, ReadingOptions())
+    assert warning.startswith("Many answers cite nothing, but hold numbers in parentheses")
+    assert reading_warnings(1, 1, 0, sample[:1], ReadingOptions()) == []
 
 
 def test_a_run_that_reads_well_gets_no_warning():

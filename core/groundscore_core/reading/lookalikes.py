@@ -2,6 +2,8 @@
 
 import re
 
+from groundscore_core.reading.sources import SourceIndex, Target
+
 _CONTEXT = 40
 _SURELY_VALUES = re.compile(
     r"(?:\b(?:(?:the|an|closed|open) interval|(?:in|within|to|over) the range(?: of)?|(?:range|scale|interval) of"
@@ -19,11 +21,21 @@ _PERHAPS_VALUES = re.compile(
 _IS = re.compile(r"\b(?:is|equals|returns|becomes) $")
 _IN_MATRIX = re.compile(r"\[\[[\d, ]+\](?:, ?\[[\d, ]+\])*, ?$")
 _VALUES_AFTER = re.compile(r" ?(?:之[间間]|[区區][间間]|的?[范範][围圍][内內]|(?:range|interval|scale)\b)")
+_NAME_AND_SUBSCRIPTS = re.compile(r"(?<!\w)\w+(?P<subscripts>(?:\[\w+\])*)$", re.ASCII)
+_SUBSCRIPTS = re.compile(r"(?:\[\w+\]){0,4}")
+_LOOP_VARIABLE = re.compile(r"\[[ijkmnxy]\]")
 _VARIABLE = re.compile(
-    r"(?:(?<![0-9A-Za-z])(?:arr|argv|args|nums|lst|vec|buf|obj|xs|my[A-Z][a-z]+|[a-z]+_[a-z_]+)"
-    r"|(?<![\w'’./-])(?<!\d )[abvxy])(?:\[\w+\])*$"
+    r"(?:(?<![0-9A-Za-z])(?:arr|argv|args|nums|lst|vec|buf|obj|xs|dp|my[A-Z][a-z]+"
+    r"|[a-z]{3,}[A-Z][a-z]{2,}|[a-z]+_[a-z_]+)|(?<![\w'’./-])(?<!\d )[abvxy])$"
 )
-_USED_AS_VALUE = re.compile(r"(?:\[\d+\]){0,3} ?[-+*]?=")
+# As words these take an article or an adjective, as in "the extracellular matrix[1][2]".
+_CONTAINERS = ("matrix", "mat", "array", "grid", "tensor")
+_BARE_CONTAINER = re.compile(
+    r"(?:^|[^\w\s'’-] ?|[\n\u3400-\u9fff] ?|\b(?:of|in|at|from|into|then|so|if|that|element|value|entry|cell"
+    rf"|(?:read|access|use|set|get|print|return)(?:s|es|ing)?) )(?:{'|'.join(_CONTAINERS)})$",
+    re.IGNORECASE,
+)
+_ASSIGNED = re.compile(r" ?[-+*]?=")
 _GOES_ON = re.compile(r"(?:\[\d+\]){0,3}(?: [a-z]|\.[a-z])")
 _BASE = re.compile(
     r"(?:(?<![A-Za-z'’])(?:[kcdmnµμ]?m|ft|yd|mi|sec|mc|sin|cos|tan|[a-z]x|[A-Za-zα-ω])|[\d/] ?in|米"
@@ -43,15 +55,23 @@ def is_values(text: str, start: int, end: int, numbers: list[int], all_known: bo
     return not all_known and (from_zero or bool(_PERHAPS_VALUES.search(before)))
 
 
-def is_index(text: str, start: int, end: int, number: int) -> bool:
+def is_index(text: str, start: int, end: int, index: SourceIndex) -> bool:
     """Whether the bracketed number at `text[start:end]` indexes a variable in code that has no backticks."""
-    last = text[start - 1 : start]
-    if not (last.isascii() and (last.isalpha() or last == "]")):
-        return False
     before = text[max(0, start - _CONTEXT) : start]
-    if _USED_AS_VALUE.match(text, end) or _VARIABLE.search(before, max(0, before.rfind(" "))):
+    last = before.rstrip("[]0123456789")[-1:]
+    if not (last.isascii() and last.isalpha()) or before[-1].isdigit():
+        return False
+    name = _NAME_AND_SUBSCRIPTS.search(before, before.rfind(" ") + 1)
+    later = _SUBSCRIPTS.match(text, end)
+    if name is None or later is None:
+        return False
+    # A run of subscripts is judged as one, so that `m[0][1]` does not leave a marker behind.
+    lead, subscripts = before[: name.start("subscripts")], name["subscripts"] + text[start : later.end()]
+    if _VARIABLE.search(lead, name.start()) or _ASSIGNED.match(text, later.end()) or _LOOP_VARIABLE.search(subscripts):
         return True
-    return number == 0 and last != "]" and bool(_GOES_ON.match(text, end))
+    if "[0]" in subscripts and _GOES_ON.match(text, later.end()) and index.find(Target("0", 0)) is None:
+        return True
+    return lead.endswith(_CONTAINERS) and bool(_BARE_CONTAINER.search(lead))
 
 
 def is_exponent(text: str, start: int, end: int, digits: str) -> bool:

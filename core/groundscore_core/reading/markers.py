@@ -34,7 +34,8 @@ def find_markers(view: str, index: SourceIndex, chosen: MarkerStyle) -> tuple[st
     for style in STYLES:
         for sign in style.signs:
             if sign in view and chosen in ("auto", style.name):
-                view = style.pattern.sub(partial(_take, style, index, markers), view)
+                if style.only_if is None or (not markers and style.only_if(view, index)):
+                    view = style.pattern.sub(partial(_take, style, index, markers), view)
                 break
     if "](" in view:
         view = links.MARKDOWN_LINK.sub(lambda link: _keep_words(link, HIDDEN), view)

@@ -16,6 +16,7 @@ _FILE_NAME = re.compile(
     r"[^\n]*\w\.(?:pdf|txt|md|docx?|xlsx?|pptx?|csv|tsv|html?|json|xml|rtf|rst|epub)", re.IGNORECASE
 )
 _ID_FAMILY = re.compile(r"(?P<hex>(?=[a-f-]*\d)[0-9a-f-]{6,}$)|[^\W\d_]+(?:[-_:#/]|(?= ?\d))")
+_WORD_OR_YEAR = re.compile(r"[^\W\d_等]+|\d+")
 _SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?", re.IGNORECASE)
 _TRACKING = ("utm_", "gclid=", "fbclid=")
 
@@ -28,6 +29,8 @@ class Target(Struct, frozen=True):
     first: int = 1
     url: str | None = None
     title: str | None = None
+    author: str | None = None
+    year: str | None = None
 
 
 class SourceIndex:
@@ -75,6 +78,8 @@ class SourceIndex:
         return bool(self._pages)
 
     def _by_name(self, target: Target) -> int | None:
+        if target.author and target.year:
+            return self._by_author(target.author, target.year)
         if target.number is None:
             return self.named(target.name)
         position = target.number - (target.first if self.index_base is None else self.index_base)
@@ -92,6 +97,19 @@ class SourceIndex:
         # Where the ids are numbers themselves, a number that is none of them is not a position.
         counts_positions = target.name.isdecimal() and not self._numbers
         return position if counts_positions or self.sources[position].numbered else None
+
+    def _by_author(self, author: str, year: str) -> int | None:
+        """The first source whose id or title holds the author's name and the year."""
+        words = _WORD_OR_YEAR.findall(f"{author} {year}".casefold())
+        return min(set.intersection(*(self._words.get(word, set()) for word in words)), default=None)
+
+    @cached_property
+    def _words(self) -> dict[str, set[int]]:
+        words: dict[str, set[int]] = {}
+        for at, source in enumerate(self.sources):
+            for word in _WORD_OR_YEAR.findall(f"{source.id} {source.title or ''}".casefold()):
+                words.setdefault(word, set()).add(at)
+        return words
 
     @cached_property
     def _numbers(self) -> dict[int, int]:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from groundscore_core.reading.anchors import Anchor
 from groundscore_core.reading.asides import follows_up_refusal, is_aside, is_courtesy, normalised
 from groundscore_core.reading.blocks import Block, Span
-from groundscore_core.reading.refusals import asserting_parts
+from groundscore_core.reading.refusals.clauses import asserting_parts
 from groundscore_core.reading.sentences import split_sentences
 from groundscore_core.reading.view import HIDDEN, WORD, plain_text
 from groundscore_schemas.reading import Statement

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from groundscore_core.reading import links
+from groundscore_core.reading import links, parentheses
 from groundscore_core.reading.lookalikes import is_exponent, is_index, is_values
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_core.reading.view import URL
@@ -15,12 +15,16 @@ Reader = Callable[[re.Match[str], SourceIndex], list[Target]]
 
 
 class Style(Struct, frozen=True):
-    """`pattern` runs only on answers that hold one of `signs`. `read` gives no targets where a match is no marker."""
+    """`pattern` runs only on answers that hold one of `signs`. `read` gives no targets where a match is no marker.
+
+    A style that prose also uses has `only_if`. It is tried only where that holds, and no earlier style found a marker.
+    """
 
     name: MarkerStyle
     signs: tuple[str, ...]
     pattern: re.Pattern[str]
     read: Reader
+    only_if: Callable[[str, SourceIndex], bool] | None = None
 
 
 _NUMBER_OR_RANGE = re.compile(r"(\d+)(?: ?[-–—~～] ?[^\d\s,，、;；]{0,10} ?(\d+))?")
@@ -76,7 +80,7 @@ def _bare_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
     if ids.isdecimal():
         target = Target(str(number := int(ids)), number)
         is_year = number >= _FIRST_YEAR and index.find(target) is None
-        return [] if is_year or is_index(match.string, *match.span(), number) else [target]
+        return [] if is_year or is_index(match.string, *match.span(), index) else [target]
     if index.named(ids) is not None:
         return [Target(ids)]
     targets = _targets(ids, index)
@@ -84,6 +88,18 @@ def _bare_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
     all_known = all(index.find(target) is not None for target in targets)
     are_years = written[0] >= _FIRST_YEAR and not all_known
     return [] if are_years or is_values(match.string, *match.span(), written, all_known) else targets
+
+
+def _lettered_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    # Ids such as S1 and D1 may stand side by side, so the letter counts where the sources have it.
+    letter, targets = match["letter"], _targets(match["ids"], index)
+    if index.could_be_id(f"{letter}1"):
+        return [Target(letter + target.name) for target in targets]
+    return targets
+
+
+def _numbers_in_parentheses(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    return _targets(match["ids"], index) if parentheses.stands_as_marker(match) else []
 
 
 def _superscript(match: re.Match[str], index: SourceIndex) -> list[Target]:
@@ -131,6 +147,7 @@ _PARENTHESIS = ("(", "（")
 _DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 _SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{_SOURCE_WORD}[.:：]? ?[#_-]?"
 _SOURCE_TITLE = r"(?:[:：] ?[^\d\s()（）\[\]【】][^()（）\[\]【】:：\n\x02]{0,80})?"
+_LETTERED = _bracketed("(?=(?P<letter>.))" + _numbers("(?-i:[SD])"))
 _ATTRIBUTED = re.compile(
     rf"(?:(?<=ccording to )|(?<=根[据據])){_numbers(_SOURCE_LABEL)}(?=[,，]|[.。](?!\d))", re.IGNORECASE
 )
@@ -159,6 +176,7 @@ STYLES = (
     Style("ragflow", ("$$",), re.compile(r"##(?P<ids>\d{1,9})\$\$"), _counted_from(0)),
     Style("deepseek", _OPEN, _bracketed(_numbers("citation[:：] ?")), _counted_from(1)),
     Style("qwen", _OPEN, _bracketed(_numbers("ref_")), _counted_from(1)),
+    Style("source", ("[S", "[D", "【S", "【D"), _LETTERED, _lettered_numbers),
     Style("id", _OPEN, re.compile(r"[\[【［](?P<names>[^\[\]【】［］\n\x01-\x03]{1,600})[\]】］]"), _names),
     Style(
         "source",
@@ -174,4 +192,12 @@ STYLES = (
         re.compile(rf"([⁽\[])?(?P<ids>{_DIGITS}{{1,9}}(?:[,˒⁻–-]{_DIGITS}{{1,9}}){{0,199}})(?(1)[⁾\]])"),
         _superscript,
     ),
+    Style(
+        "author_year",
+        ("(", "（", "["),
+        parentheses.AUTHOR_YEARS,
+        parentheses.read_author_years,
+        parentheses.authors_cite,
+    ),
+    Style("parenthesis", _PARENTHESIS, parentheses.NUMBERS, _numbers_in_parentheses, parentheses.numbers_cite),
 )

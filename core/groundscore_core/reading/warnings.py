@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from groundscore_core.reading import parentheses
 from groundscore_core.reading.answer import read_answer
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
@@ -13,9 +14,19 @@ from groundscore_schemas.reading import Citation, Reading, ReadingOptions
 
 _SAMPLE_CHARACTERS = 100_000
 _BASES: tuple[Literal[0, 1] | None, ...] = (None, 1, 0)
-_BRACKETED = re.compile(
-    r"\[[^\[\]\n]{1,40}\]|【[^【】\n]{1,40}】|\{+\w{0,12}:? ?\d{1,3}\}+|<\w{0,12}\d{1,3}>|[(（]\d{1,2}[)）]"
-)
+_UNREAD = {
+    re.compile(r"[(（\[][^\W\d][^()（）\[\]\n]{0,60}(?:[,，]|et al\.?) ?(?:19|20)\d\d[a-z]?[)）\];；,]"): (
+        "an author and a year that no source has. If they cite, put both in each source's id or title."
+    ),
+    parentheses.NUMBERS: (
+        "numbers in parentheses, which are read as markers only where a source's number closes a sentence. If they "
+        "cite, write them as [1], or post `citations` as spans."
+    ),
+    re.compile(r"[\[【](?![\d, ]+[\]】])[^\[\]【】\n]{1,40}[\]】]|\{+\w{0,12}:? ?\d{1,3}\}+|<\w{0,12}\d{1,3}>"): (
+        "bracketed text that is no known marker and no source's id. If it cites, give each source that text as its "
+        "id, or post `citations` as spans."
+    ),
+}
 
 
 def reading_warnings(
@@ -26,6 +37,8 @@ def reading_warnings(
         return [f"No citation was found in any answer. {_why_none(_affordable(sample), options)}"]
     if unknown * 2 > citations:
         return [f"{unknown} of {citations} citations point at no source. {_why_unknown(_affordable(sample), options)}"]
+    if options.markers == "auto" and (unread := _unread_markers(_affordable(sample), options)):
+        return [f"Many answers cite nothing, but hold {unread}"]
     return []
 
 
@@ -51,16 +64,22 @@ def _citations(item: Item, options: ReadingOptions) -> list[Citation]:
     return _reading(item, options).citations()
 
 
+def _unread_markers(sample: list[Item], options: ReadingOptions) -> str | None:
+    """What might be markers, if over a quarter of the answers hold it and were read as citing nothing."""
+    for pattern, description in _UNREAD.items():
+        holding = [item for item in sample if pattern.search(item.answer)]
+        if len(holding) * 4 > len(sample) and sum(not _citations(item, options) for item in holding) * 4 > len(sample):
+            return description
+    return None
+
+
 def _why_none(sample: list[Item], options: ReadingOptions) -> str:
     if options.markers != "auto" and any(_citations(item, replace(options, markers="auto")) for item in sample):
         return f'The answers have markers, but not in the style "{options.markers}". Set markers to "auto".'
     if sample and not any(_reading(item, options).statements for item in sample):
         return "The answers are blank or refuse, so there was nothing to cite."
-    if sum(bool(_BRACKETED.search(item.answer)) for item in sample) * 2 > len(sample):
-        return (
-            "Most answers hold bracketed text that is no known marker and no source's id. If it cites, give each "
-            "source that text as its id, or post `citations` as spans."
-        )
+    if unread := _unread_markers(sample, options):
+        return f"Many answers hold {unread}"
     return (
         "If the system returns its citations beside the text, post them as `citations` or name the provider's "
         "format. If it cites nothing, only faithfulness is meaningful."
