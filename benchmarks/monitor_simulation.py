@@ -1,6 +1,6 @@
 """False alarms and delays of a monitor's detector on simulated streams.
 
-python -m benchmarks.monitor_simulation [--streams 500] [--history 100000] [--metrics 1]
+python -m benchmarks.monitor_simulation [--streams 500] [--history 100000] [--metrics 1] [--ideal]
 """
 
 import argparse
@@ -76,12 +76,41 @@ def simulate(stream, streams, history, seed=0, rules=1):
     return alarms / streams, {name: float(np.median(values)) for name, values in delays.items()}
 
 
+def ideal_delay(threshold, history, false_alarms=0.05, streams=10_000):
+    """The median delay, on one-statement answers, of a Shiryaev-Roberts detector told that the fall is 10 points."""
+    rng, fallen = np.random.default_rng(0), threshold - 0.1
+
+    def step(evidence, rate):
+        good = rng.random(len(evidence)) < rate
+        return (evidence + 1) * np.where(good, fallen / threshold, (1 - fallen) / (1 - threshold))
+
+    def answers_until(bar, evidence, rate):
+        answers, waiting = np.zeros(streams), np.arange(streams)
+        while len(waiting):
+            answers[waiting] += 1
+            evidence = step(evidence, rate)
+            waiting, evidence = waiting[evidence < bar], evidence[evidence < bar]
+        return answers
+
+    # The wait for a false alarm is exponential, with a mean in proportion to the bar, so a low bar calibrates it.
+    wait_per_bar = answers_until(1_000, np.zeros(streams), threshold).mean() / 1_000
+    bar = history / -np.log(1 - false_alarms) / wait_per_bar
+    settled = np.zeros(streams)
+    for _ in range(3_000):
+        settled = step(settled, threshold)
+    return float(np.median(answers_until(bar, settled, fallen)))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--streams", type=int, default=500)
     parser.add_argument("--history", type=int, default=100_000)
     parser.add_argument("--metrics", type=int, default=1, help="how many metrics share the false-alarm chance")
+    parser.add_argument("--ideal", action="store_true", help="only the delay of a detector that knows the fall")
     options = parser.parse_args()
+    if options.ideal:
+        print(f"Threshold 0.75, one statement an answer: median delay {ideal_delay(0.75, options.history):g}")
+        return
     for seed, stream in enumerate(STREAMS):
         false_alarms, delays = simulate(stream, options.streams, options.history, seed, options.metrics)
         print(f"{stream}: false alarms {false_alarms:.1%}, median delays {delays}", flush=True)

@@ -58,7 +58,8 @@ class MonitorChange(Struct, forbid_unknown_fields=True):
     stale_after_seconds: StaleAfter | UnsetType = UNSET
 
     def __post_init__(self) -> None:
-        check_budget(self.daily_budget_usd or None)
+        if self.daily_budget_usd is not UNSET:
+            check_budget(self.daily_budget_usd)
 
 
 class Monitor(NewMonitor, kw_only=True):

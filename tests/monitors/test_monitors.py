@@ -4,6 +4,13 @@ from decimal import Decimal
 
 import pytest
 
+from groundscore_core.intake import admit
+from groundscore_schemas.monitors import NewMonitor
+from groundscore_store.keys import operator_of
+from groundscore_store.monitors import records
+from groundscore_store.monitors.intake import post_answers
+from groundscore_store.monitors.observing import tend_monitor
+from groundscore_store.runs.lifecycle import finish_run, pause_run
 from tests.support.mock_provider import MockProvider
 from tests.support.service import eventually
 from tests.webhooks.receiver import Receiver
@@ -132,6 +139,27 @@ def test_a_judge_that_starts_to_fail_ends_health_at_once_and_says_why(service, a
     assert (state["status"], state["today"]["unjudged"]) == ("no_data", answers)
     assert fault in state["problem"]
     assert len(service.sql("SELECT FROM events WHERE subject = $1 AND type = 'monitor.went_quiet'", made["id"])) == 1
+
+
+async def test_a_pause_is_still_explained_when_a_good_run_ends_beside_it(backend):
+    db = backend.db
+    caller = await operator_of(db)
+    monitor = await records.create_monitor(
+        db, caller, NewMonitor(name="bot", judge="rule", thresholds={"refusals": 0.5})
+    )
+    batch = admit([json.dumps(GOOD).encode()])
+    good, stopped = [(await post_answers(db, caller, "bot", batch)).run_id for _ in range(2)]
+    await db.execute("UPDATE runs SET status = 'completed', scored = 1, finished_at = now() WHERE id = $1", good)
+    await pause_run(db, caller.project_id, stopped, "The key was refused.")
+    await tend_monitor(db, monitor.id)
+    await finish_run(db, stopped)
+    await tend_monitor(db, monitor.id)
+    assert (await records.monitor_state(db, caller, "bot")).problem == "The key was refused."
+
+
+def test_a_change_to_a_budget_that_creation_refuses_is_refused_too(api):
+    create(api)
+    assert api.patch(PATH, json={"daily_budget_usd": "0E-30"}).status_code == 422
 
 
 def test_a_monitor_that_turns_answers_away_is_not_healthy(api):

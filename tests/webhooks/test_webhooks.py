@@ -1,4 +1,5 @@
 import json
+import logging
 import subprocess
 
 import pytest
@@ -67,6 +68,29 @@ def test_only_admins_see_webhooks_and_the_secret_is_shown_once(project, api):
         register(api, receiver)
     assert "whsec_" not in api.get("/v1/webhooks").text
     assert project.client("submitter").get("/v1/webhooks").status_code == 403
+
+
+def test_secrets_and_a_urls_token_are_in_no_other_table_and_no_log(service, api, caplog, quick_retries):
+    with caplog.at_level(logging.DEBUG), Receiver([500]) as receiver:
+        request = {"url": f"{receiver.url}?token=marmalade"}
+        hook = api.post("/v1/webhooks", json=request, headers={"Idempotency-Key": "create"}).json()
+        rotated = api.post(f"/v1/webhooks/{hook['id']}/rotate", headers={"Idempotency-Key": "rotate"}).json()
+        ping(api, hook)
+        eventually(lambda: log(api, hook, status="delivered"))
+    hidden = ["marmalade", *(each["secret"].removeprefix("whsec_") for each in (hook, rotated))]
+    # A bytea column is written in hexadecimal.
+    patterns = [f"%{form}%" for text in hidden for form in (text, text.encode().hex())]
+
+    def tables_holding_any():
+        tables = service.sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+        query = "SELECT true FROM {} t WHERE t::text LIKE ANY($1) LIMIT 1"
+        return [table for (table,) in tables if service.sql(query.format(table), patterns)]
+
+    assert tables_holding_any() == ["webhooks"]
+    assert caplog.text
+    assert not [text for text in hidden if text in caplog.text]
+    api.delete(f"/v1/webhooks/{hook['id']}").raise_for_status()
+    assert tables_holding_any() == []
 
 
 def test_retries_keep_the_id_then_give_up_and_can_be_sent_again(project, api, quick_retries):

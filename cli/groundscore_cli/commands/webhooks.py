@@ -1,6 +1,7 @@
 """Register endpoints for signed messages, and see what was sent to them."""
 
 import time
+from typing import get_args
 
 import click
 
@@ -9,7 +10,9 @@ from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE, Failure
 from groundscore_cli.output import json_option, print_json, print_table
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
-from groundscore_schemas.webhooks import TOPICS, Delivery, Webhook, WebhookWithSecret
+from groundscore_schemas.webhooks import TOPICS, Delivery, DeliveryStatus, Webhook, WebhookWithSecret
+
+_PATIENCE_SECONDS = 30
 
 
 @click.group(help=__doc__)
@@ -79,7 +82,7 @@ def resend(webhook_id: str, delivery_id: str) -> None:
 
 @webhooks.command()
 @click.argument("webhook_id")
-@click.option("--status", type=click.Choice(["pending", "delivered", "failed"]))
+@click.option("--status", type=click.Choice(get_args(DeliveryStatus)))
 @click.option("--limit", type=click.IntRange(1, limits.PAGE_SIZE), default=20, show_default=True)
 @json_option
 def deliveries(webhook_id: str, status: str | None, limit: int, as_json: bool) -> None:
@@ -104,7 +107,8 @@ def _print_secret(webhook: WebhookWithSecret, as_json: bool) -> None:
 
 
 def _await_attempt(api: Api, path: str, queued: Delivery) -> None:
-    for _ in range(300):
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
         attempts = api.get(f"{path}/deliveries/{queued.id}", Delivery).attempts
         if len(attempts) > len(queued.attempts):
             if error := attempts[-1].error:

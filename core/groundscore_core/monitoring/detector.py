@@ -20,14 +20,20 @@ RECOVERY_BAR = 5_000
 # One bet is tuned to each size of change. Most weight lies on 10 points; the rest catch slow leaks and collapses.
 _CHANGES = np.array([[0.025], [0.05], [0.1], [0.2], [0.4]])
 _WEIGHTS = np.array([0.06, 0.1, 0.68, 0.1, 0.06])
+# One answer takes no more than 95% of the evidence, and no bet is on a fall of more than 90% of the rate.
 _SMALLEST_FACTOR = 0.05
+_LARGEST_FALL = 0.9
 _MEMORY = 1_000
 _BLOCK = 4_096
 _FADING = (1 - 1 / _MEMORY) ** np.arange(1, _BLOCK + 1)
 
 
 class Detector(Struct, frozen=True):
-    """All that is kept of a stream. `moments` and `forgiven` are fading sums over about the last thousand answers."""
+    """All that is kept of a stream. `evidence` and `forgiven` have an entry for each bet.
+
+    `moments` (of 1, good, total, good^2, good * total and total^2) and `forgiven` are fading sums over about the last
+    thousand answers.
+    """
 
     alerting: bool = False
     answers: int = 0
@@ -56,14 +62,16 @@ def advance(
 
 
 def _until_turn(detector: Detector, good: Floats, total: Floats, threshold: float, rules: int) -> Detector:
-    moments = _fading_sums(detector.moments, np.array([total**0, good, total, good**2, good * total, total**2]))
+    moments = _fading_sums(
+        detector.moments, np.array([np.ones_like(total), good, total, good**2, good * total, total**2])
+    )
     bar = rules * HORIZON / FALSE_ALARM_CHANCE
     if detector.alerting:
         # A recovery is a fall in the rate of bad units.
         good, threshold, bar = total - good, 1 - threshold, RECOVERY_BAR
 
     # Stakes rest on earlier answers only. For independent units this one makes the factor a likelihood ratio.
-    stakes = np.minimum(_CHANGES / threshold, 0.9) / (1 - threshold) / _design_effect(moments[:, :-1])
+    stakes = np.minimum(_CHANGES / threshold, _LARGEST_FALL) / (1 - threshold) / _design_effect(moments[:, :-1])
     fair = 1 + stakes * (threshold * total - good)
     # A very long good answer can lose more than all. What it is let off is charged to the answers after it.
     factors = np.maximum(fair, _SMALLEST_FACTOR)

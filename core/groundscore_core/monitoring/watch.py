@@ -21,7 +21,7 @@ RECENT_ANSWERS = 100
 WARM_ANSWERS = 30
 PATIENT_ANSWERS = 300
 
-# A judge is failing once this share of the latest answers went unjudged. Each answer weighs a tenth of the share.
+# A judge is failing once this share of the latest answers went unjudged. The latest answer makes up a tenth of it.
 FAILING_SHARE = 0.5
 _LATEST_WEIGHT = 0.1
 

@@ -55,7 +55,6 @@ async def _give_up_paused(db: Pool, monitor_id: str) -> None:
         monitor_id,
     )
     for run_id, project_id, reason, day in paused:
-        await db.execute("UPDATE monitors SET problem = $2 WHERE id = $1", monitor_id, reason)
         if reason.startswith(_OVER_DAILY_BUDGET):
             await db.execute(
                 """
@@ -72,14 +71,15 @@ async def _give_up_paused(db: Pool, monitor_id: str) -> None:
 
 async def _observe(conn: Connection, monitor_id: str) -> None:
     monitor = await conn.fetchrow("SELECT * FROM monitors WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED", monitor_id)
-    runs = await _take_finished(conn, monitor_id) if monitor else []
-    if not monitor or not runs:
+    if not monitor or not (runs := await _take_finished(conn, monitor_id)):
         return
     settings, tallies = decode_settings(monitor["settings"]), await tallies_of(conn, runs)
-    posted = [run["posted_at"] for run in runs for _ in range(run["answers"])]
+    run_of_row = [run for run in runs for _ in range(run["answers"])]
+    posted = [run["posted_at"] for run in run_of_row]
     watches, turns = observe(decode_watches(monitor["watches"]), settings.thresholds, tallies, posted)
-    for turn in () if monitor["archived_at"] else turns:
-        await _raise_alert(conn, monitor, settings, turn, run_id=tallies.ids[turn.row].partition("/")[0])
+    if not monitor["archived_at"]:
+        for turn in turns:
+            await _raise_alert(conn, monitor, settings, turn, run_of_row[turn.row]["run_id"])
     await conn.execute(
         "UPDATE monitors SET watches = $2, quiet_at = coalesce($3, quiet_at) WHERE id = $1",
         monitor_id,
@@ -87,22 +87,11 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
         next_stale(watches.values(), settings.stale_after_seconds, datetime.now(UTC)),
     )
     await _note_failures(conn, monitor, runs)
-    await conn.execute(
-        """
-        UPDATE monitor_days d SET scored = d.scored + done.scored, unjudged = d.unjudged + done.answers - done.scored
-        FROM (
-            SELECT posted_at::date AS day, sum(answers) AS answers, sum(scored) AS scored
-            FROM monitor_runs JOIN runs ON id = run_id WHERE run_id = ANY($2) GROUP BY 1
-        ) done
-        WHERE monitor_id = $1 AND d.day = done.day
-        """,
-        monitor_id,
-        [run["run_id"] for run in runs],
-    )
+    await _count_by_day(conn, monitor_id, runs)
 
 
 async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.Record]:
-    """A slow run holds up none that were posted after it."""
+    """Marks about `_AT_ONCE` answers as observed. A slow run holds up none that were posted after it."""
     return await conn.fetch(
         """
         WITH finished AS (
@@ -121,22 +110,46 @@ async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.
     )
 
 
+async def _count_by_day(conn: Connection, monitor_id: str, runs: Sequence[asyncpg.Record]) -> None:
+    await conn.execute(
+        """
+        UPDATE monitor_days d SET scored = d.scored + done.scored, unjudged = d.unjudged + done.answers - done.scored
+        FROM (
+            SELECT posted_at::date AS day, sum(answers) AS answers, sum(scored) AS scored
+            FROM monitor_runs JOIN runs ON id = run_id WHERE run_id = ANY($2) GROUP BY 1
+        ) done
+        WHERE monitor_id = $1 AND d.day = done.day
+        """,
+        monitor_id,
+        [run["run_id"] for run in runs],
+    )
+
+
 async def _note_failures(conn: Connection, monitor: asyncpg.Record, runs: Sequence[asyncpg.Record]) -> None:
+    """A problem stands for as long as the judge is failing, or the latest run has an unjudged answer."""
     share, problem = monitor["unjudged_share"], monitor["problem"]
     for run in runs:
         # What pauses one run, such as a bad key, will pause the next.
         share = 1.0 if run["status"] == "cancelled" else unjudged_share(share, run["answers"], run["scored"])
-    failed = [run for run in runs if run["scored"] < run["answers"]]
-    if share < FAILING_SHARE and runs[-1] not in failed[-1:]:
+    failed = [run for run in runs if run["status"] == "cancelled" or run["scored"] < run["answers"]]
+    if share < FAILING_SHARE and runs[-1] not in failed:
         problem = None
-    elif failed and failed[-1]["status"] != "cancelled":
-        query = "SELECT labels FROM results WHERE run_id = $1 AND NOT scored LIMIT 1"
-        labels = await conn.fetchval(query, failed[-1]["run_id"])
-        problem = msgspec.json.decode(labels, type=ItemResult).reason if labels else failed[-1]["status_reason"]
+    elif failed:
+        problem = await _why_unjudged(conn, monitor["project_id"], failed[-1])
     query = "UPDATE monitors SET unjudged_share = $2, problem = $3 WHERE id = $1"
     await conn.execute(query, monitor["id"], share, problem)
     if monitor["unjudged_share"] < FAILING_SHARE <= share and not monitor["archived_at"]:
         await _announce_quiet(conn, monitor, problem)
+
+
+async def _why_unjudged(conn: Connection, project_id: str, run: asyncpg.Record) -> str | None:
+    if run["status"] == "cancelled":
+        # Cancelling clears a run's reason, but the event of its pause keeps it.
+        query = "SELECT body FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.paused' LIMIT 1"
+        paused = await conn.fetchval(query, project_id, run["run_id"])
+        return msgspec.json.decode(paused)["data"]["reason"] if paused else f"The run {run['run_id']} was cancelled."
+    labels = await conn.fetchval("SELECT labels FROM results WHERE run_id = $1 AND NOT scored LIMIT 1", run["run_id"])
+    return msgspec.json.decode(labels, type=ItemResult).reason if labels else run["status_reason"]
 
 
 async def _announce_quiet(conn: Connection, monitor: asyncpg.Record, problem: str | None) -> None:

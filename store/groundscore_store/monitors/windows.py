@@ -1,6 +1,7 @@
 """A monitor's scorecards by hour, day or week, from the stored results of its runs."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 import asyncpg
@@ -14,7 +15,6 @@ from groundscore_store.database import Queryable
 from groundscore_store.monitors.records import get_monitor
 from groundscore_store.runs.items import decode_tags
 from groundscore_store.runs.scorecards import trust_for
-from groundscore_store.threads import off_loop
 
 _LENGTHS: dict[Period, timedelta] = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
 _PAGE_ANSWERS = 50_000
@@ -51,7 +51,7 @@ async def list_windows(
             end,
         )
         tallies = await tallies_of(db, runs)
-        scores = await off_loop(len(tallies) * 200, score, tallies)
+        scores = await asyncio.to_thread(score, tallies)
         trust = await trust_for(db, caller.project_id, monitor.judge_version_id, scores)
         windows.append(Window(start, end, scores, trust))
     return Page(windows, False)
@@ -60,12 +60,7 @@ async def list_windows(
 async def tallies_of(db: Queryable, runs: Sequence[asyncpg.Record]) -> Tallies:
     """The answers of several runs, given in order of `run_id`. Each is named RUN/ITEM, as ids repeat across posts."""
     tallies = Tallies(sum(run["answers"] for run in runs))
-    ids, answers = [], 0
-    for run in runs:
-        ids.append(run["run_id"])
-        answers += run["answers"]
-        if answers < _QUERY_ANSWERS and run is not runs[-1]:
-            continue
+    for run_ids in _in_groups(runs):
         rows = await db.fetch(
             """
             SELECT run_id, item_id, tags, (
@@ -73,9 +68,18 @@ async def tallies_of(db: Queryable, runs: Sequence[asyncpg.Record]) -> Tallies:
                 ORDER BY round DESC LIMIT 1
             ) FROM items WHERE run_id = ANY($1) ORDER BY run_id, position
             """,
-            ids,
+            run_ids,
         )
         for run_id, item_id, tags, tally in rows:
             tallies.add(f"{run_id}/{item_id.decode()}", decode_tags(tags), tally or ())
-        ids, answers = [], 0
     return tallies
+
+
+def _in_groups(runs: Sequence[asyncpg.Record]) -> Iterator[list[str]]:
+    run_ids, answers = [], 0
+    for run in runs:
+        run_ids.append(run["run_id"])
+        answers += run["answers"]
+        if answers >= _QUERY_ANSWERS or run is runs[-1]:
+            yield run_ids
+            run_ids, answers = [], 0
