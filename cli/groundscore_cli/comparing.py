@@ -16,10 +16,18 @@ def _two_or_more(_: click.Context, __: click.Parameter, runs: tuple[str, ...]) -
     return runs
 
 
+pair_by_option = click.option(
+    "--pair-by",
+    type=click.Choice(["question", "id"]),
+    default="question",
+    show_default=True,
+    help="Use id where one question is asked of many documents.",
+)
+
 comparison_options = together(
     click.argument("runs", nargs=-1, metavar="RUN RUN...", callback=_two_or_more),
     click.option("--by", multiple=True, metavar="TAG", help="Slice only by this tag. Repeatable."),
-    click.option("--pair-by", type=click.Choice(["question", "id"]), default="question", show_default=True),
+    pair_by_option,
     json_option,
 )
 

@@ -70,7 +70,6 @@ def _print(decision: GateDecision) -> None:
     out.print(f"Gate: {decision.decision}", style=f"bold {_COLOURS[decision.decision]}")
     for line in summaries.remarks(decision):
         out.print(f"- {printable(line)}", soft_wrap=True)
-    waivable = decision.policy.policy.waivable
     for obstacle in decision.obstacles:
-        if not obstacle.waived and (waivable is None or obstacle.condition in waivable):
+        if not obstacle.waived and decision.policy.policy.may_waive(obstacle.condition):
             out.print(f"To waive on the record: --waive {obstacle.condition}=REASON", style="dim")

@@ -8,7 +8,8 @@ from groundscore_cli.output import interval, out, percent, print_json, print_tab
 from groundscore_schemas.common import Metric
 from groundscore_schemas.pairwise_runs import Contest, JudgedPair, PairwiseResult
 
-_CONTEST = ("A wins", "B wins", "Ties", "A's win rate", "95% interval", "Better", "Position bias")
+_WIN_RATE = ("A's win rate", "95% interval", "Better")
+_CONTEST = ("A wins", "B wins", "Ties", *_WIN_RATE, "Position bias")
 
 
 def finish_pairwise(api: Api, run_id: str, as_json: bool) -> None:
@@ -48,17 +49,20 @@ def _print_report(result: PairwiseResult) -> None:
     if people and people.kappa.value is not None:
         out.print(f"Cohen's kappa with people: {people.kappa.value:.2f}\n")
     slices = (
-        (f"{tag}={value}", *_cells(part.overall)[3:-1], *([percent(part.agreement.value)] if people else []))
+        (f"{tag}={value}", *_win_rate(part.overall), *([percent(part.agreement.value)] if people else []))
         for tag, parts in report.slices.items()
         for value, part in parts.items()
         if len(parts) > 1
     )
-    print_table("Overall, by slice", ("Slice", *_CONTEST[3:-1], *(["Agrees with people"] if people else [])), slices)
+    print_table("Overall, by slice", ("Slice", *_WIN_RATE, *(["Agrees with people"] if people else [])), slices)
 
 
 def _cells(contest: Contest) -> tuple[object, ...]:
-    rate = (percent(contest.win_rate.value), interval(contest.win_rate))
-    return contest.a_wins, contest.b_wins, contest.ties, *rate, contest.better, percent(contest.position_bias.value)
+    return contest.a_wins, contest.b_wins, contest.ties, *_win_rate(contest), percent(contest.position_bias.value)
+
+
+def _win_rate(contest: Contest) -> tuple[str, str, str]:
+    return percent(contest.win_rate.value), interval(contest.win_rate), contest.better
 
 
 def _share(name: str, metric: Metric) -> tuple[object, ...]:

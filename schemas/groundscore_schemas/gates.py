@@ -91,8 +91,11 @@ class Policy(Struct, forbid_unknown_fields=True):
     waivable: list[Condition] | None = None
     pair_by: PairBy = "question"
 
+    def may_waive(self, condition: Condition) -> bool:
+        return self.waivable is None or condition in self.waivable
+
     def check_waivers(self, waived: Iterable[Condition]) -> None:
-        if refused := [each for each in waived if self.waivable is not None and each not in self.waivable]:
+        if refused := [each for each in waived if not self.may_waive(each)]:
             raise Invalid(f"This policy does not allow a waiver of {', '.join(refused)}.")
 
 
@@ -111,6 +114,10 @@ class PolicyVersion(Struct):
     policy: Policy
     created_by: str | None = None
     created_at: datetime | None = None
+
+    @property
+    def reference(self) -> str:
+        return f"{self.name}@{self.version}"
 
 
 class Waiver(Struct, forbid_unknown_fields=True):

@@ -1,6 +1,9 @@
 import json
 from xml.etree import ElementTree
 
+import pytest
+
+from groundscore_cli.policy_file import read_policy
 from tests.decisions.batches import batch, run_of
 
 ALLOW = "--allow-unvalidated-judge"
@@ -61,3 +64,41 @@ def test_runs_are_compared_exported_and_judged_again(project, api):
     assert [json.loads(line)["question"] for line in lines] == [item["question"] for item in batch(30)]
     again = json.loads(project.cli("rejudge", runs[1], "--judge", "rule", "--json").stdout)
     assert (again["run"]["system"], again["scorecard"]["citation_support"]["precision"]["value"]) == ("zenith", 0.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("rules: [{metric: refusals, margin: 0.1, tag: country, value: no}]", "no"),
+        ("rules: [{metric: refusals, margin: 0.1, tag: 型号, value: 007}]", "007"),
+        ("rules: [{metric: refusals, margin: 0.1, tag: hard, value: True}]", True),
+        ('\ufeff{\n\t"rules": [{"metric": "refusals", "margin": 0.1, "tag": "api", "value": 1.10}]\n}', "1.10"),
+    ],
+)
+def test_a_tags_value_in_a_policy_file_is_read_as_typed(tmp_path, text, value):
+    (tmp_path / "policy").write_text(text)
+    with (tmp_path / "policy").open("rb") as file:
+        assert read_policy(file, "release").rules[0].value == value
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"rules: [{metric: refusals, ceiling: 0.1}]\nrules: []", "`rules` is given twice"),
+        ("# 发布策略\nrules: []".encode("gbk"), "UTF-8"),
+        (b"- {metric: refusals, ceiling: 0.1}", "should hold `rules:`"),
+    ],
+)
+def test_a_policy_file_that_would_be_misread_is_refused(project, tmp_path, content, cause):
+    (tmp_path / "policy").write_bytes(content)
+    refused = project.cli("policies", "save", "release", tmp_path / "policy")
+    assert (refused.exit_code, cause in refused.stderr) == (2, True)
+
+
+def test_ci_keeps_to_the_baselines_judge_version_when_its_name_has_moved_on(project, api, provider, tmp_path):
+    judge = {"kind": "llm", "name": "house", "provider": "openai", "model": "mock"}
+    api.post("/v1/judges", json=judge).raise_for_status()
+    baseline = run_of(api, batch(3), judge="house")
+    api.post("/v1/judges", json=judge | {"guidance": "Be strict about numbers."}).raise_for_status()
+    result = project.cli("ci", saved(tmp_path / "new.jsonl", batch(3)), "--baseline", baseline, ALLOW)
+    assert result.exit_code == 0, result.output

@@ -1,3 +1,5 @@
+"""Judging the pairs of a pairwise run."""
+
 import asyncio
 from functools import partial
 

@@ -10,7 +10,7 @@ from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import Failure
 from groundscore_cli.gating import gate_options, show_decision, take_request
 from groundscore_cli.output import err, printable, warn
-from groundscore_cli.scoring import prepare_file, score_file, scoring_options
+from groundscore_cli.scoring import fetch_models, prepare_file, score_file, scoring_options
 from groundscore_schemas.gates import GateDecision, GateRequest, PolicyVersion
 from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, History, NewBaseline, RegressionSet, System
 from groundscore_schemas.runs import Run
@@ -21,7 +21,7 @@ from groundscore_schemas.runs import Run
 @gate_options
 @click.option("--promote", is_flag=True, help="If the run passes, make it the baseline.")
 def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, **choices: Any) -> None:
-    """Score a file and hold it against its baseline, by default with the baseline's judge.
+    """Score a file and hold it against its baseline, by default with the baseline's judge version.
 
     Exits with 0 for pass, 1 for fail and 3 for inconclusive.
     """
@@ -30,7 +30,10 @@ def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, 
         raise Failure("--promote moves a named baseline, so --baseline must be a name.")
     with prepare_file(**choices) as prepared, connect() as api:
         baseline = _checked_baseline(api, request, prepared.options.system)
-        prepared.options.judge = prepared.options.judge or baseline.judge
+        if prepared.options.judge is None:
+            # The very version: its name may by now mean a later one, under which the gate could not decide.
+            fetch_models(api, baseline.judge)
+            prepared.options.judge = baseline.judge_version_id
         run = score_file(api, prepared)
         for warning in filter(None, [*run.warnings, run.status_reason]):
             warn(warning)

@@ -6,7 +6,7 @@ from groundscore_cli.client import connect
 from groundscore_cli.output import json_option, percent, print_json, print_table
 from groundscore_core.decisions.units import shown
 from groundscore_schemas import limits
-from groundscore_schemas.history import History, HistoryEntry, System
+from groundscore_schemas.history import History, HistoryEntry, System, Trend
 
 _COLUMNS = {
     "Faithful": "faithfulness",
@@ -23,31 +23,32 @@ _BARS = "▁▂▃▄▅▆▇█"
 @json_option
 def history(system: str | None, limit: int, as_json: bool) -> None:
     """Show a system's runs, newest first, and each metric's trend. Without SYSTEM, list the systems."""
+    if system is None:
+        _list_systems(as_json)
+        return
     with connect() as api:
-        found = (
-            api.get("/v1/history", History, system=system, limit=limit)
-            if system
-            else list(api.each("/v1/systems", System))
-        )
+        found = api.get("/v1/history", History, system=system, limit=limit)
     if as_json:
-        print_json({"data": found} if isinstance(found, list) else found)
-    elif isinstance(found, list):
-        rows = ((each.id, each.runs, each.last_version, each.last_run_at.date()) for each in found)
-        print_table(None, ("System", "Runs", "Last version", "Last run"), rows)
-    else:
-        print_table(found.system, ("Run", "Version", *_COLUMNS, "Notes"), map(_row, found.data))
-        trends = (
-            (
-                name,
-                shown(name, t.values[0]),
-                _bars(t.values),
-                shown(name, t.values[-1]),
-                shown(name, t.change, signed=True),
-            )
-            for name, t in found.trends.items()
-            if len(t.values) > 1
-        )
-        print_table("Trends under the latest judge", ("Metric", "First", "", "Last", "Change"), trends)
+        print_json(found)
+        return
+    print_table(found.system, ("Run", "Version", *_COLUMNS, "Notes"), map(_row, found.data))
+    trends = (_trend_row(name, trend) for name, trend in found.trends.items() if len(trend.values) > 1)
+    print_table("Trends under the latest judge", ("Metric", "First", "", "Last", "Change"), trends)
+
+
+def _list_systems(as_json: bool) -> None:
+    with connect() as api:
+        found = list(api.each("/v1/systems", System))
+    if as_json:
+        print_json({"data": found})
+        return
+    rows = ((each.id, each.runs, each.last_version, each.last_run_at.date()) for each in found)
+    print_table(None, ("System", "Runs", "Last version", "Last run"), rows)
+
+
+def _trend_row(name: str, trend: Trend) -> list[str]:
+    first, last = shown(name, trend.values[0]), shown(name, trend.values[-1])
+    return [name, first, _bars(trend.values), last, shown(name, trend.change, signed=True)]
 
 
 def _row(entry: HistoryEntry) -> list[str | None]:

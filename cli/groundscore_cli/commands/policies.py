@@ -6,10 +6,9 @@ import click
 import msgspec
 
 from groundscore_cli.client import connect, segment
-from groundscore_cli.exits import Failure
 from groundscore_cli.output import json_option, print_json, print_table
-from groundscore_core.strict_json import convert
-from groundscore_schemas.gates import NewPolicy, PolicyVersion
+from groundscore_cli.policy_file import read_policy
+from groundscore_schemas.gates import PolicyVersion
 
 
 @click.group(help=__doc__)
@@ -23,20 +22,13 @@ def policies() -> None:
 @json_option
 def save(name: str, file: BinaryIO, as_json: bool) -> None:
     """Save a YAML or JSON file as the next version of a policy."""
-    content = file.read()
-    # YAML reads JSON too, unless that is indented with tabs.
-    decode = msgspec.json.decode if content.lstrip().startswith(b"{") and b"\t" in content else msgspec.yaml.decode
-    try:
-        fields = decode(content, type=dict[str, object])
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Failure(f"{file.name} is not a policy: {error}") from None
-    policy = convert(fields | {"name": name}, NewPolicy)
+    policy = read_policy(file, name)
     with connect() as api:
         saved = api.post("/v1/policies", policy, PolicyVersion)
     if as_json:
         print_json(saved)
     else:
-        click.echo(f"The policy is {saved.name}@{saved.version}.")
+        click.echo(f"The policy is {saved.reference}.")
 
 
 @policies.command("list")
@@ -48,7 +40,7 @@ def list_policies(as_json: bool) -> None:
     if as_json:
         print_json({"data": found})
         return
-    rows = ((f"{p.name}@{p.version}", len(p.policy.rules), p.created_by, f"{p.created_at:%Y-%m-%d}") for p in found)
+    rows = ((p.reference, len(p.policy.rules), p.created_by, f"{p.created_at:%Y-%m-%d}") for p in found)
     print_table(None, ("Policy", "Rules", "Saved by", "Date"), rows)
 
 
@@ -62,4 +54,4 @@ def show(name: str, as_json: bool) -> None:
     if as_json:
         print_json(found)
     else:
-        click.echo(f"# {found.name}@{found.version}\n{msgspec.yaml.encode(found.policy).decode()}", nl=False)
+        click.echo(f"# {found.reference}\n{msgspec.yaml.encode(found.policy).decode()}", nl=False)

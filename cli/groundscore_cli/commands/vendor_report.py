@@ -54,9 +54,11 @@ def _gaps(vendor: Vendor) -> list[object]:
 def _print_judge(judge: JudgeEvidence) -> None:
     trust = judge.trust
     out.print(printable(f"Judge {judge.judge}: {trust.status}. {trust.reason}"), soft_wrap=True)
-    measures = (("F1", trust.f1), ("Kappa", trust.kappa))
-    figures = ((name, m.value, m.low, m.high) for name, m in measures if m)
-    rows = ((name, *("-" if x is None else f"{x:.2f}" for x in numbers)) for name, *numbers in figures)
+    rows = (
+        (name, *("-" if figure is None else f"{figure:.2f}" for figure in (metric.value, metric.low, metric.high)))
+        for name, metric in (("F1", trust.f1), ("Kappa", trust.kappa))
+        if metric
+    )
     print_table("Meta-evaluation", ("", "Value", "95% from", "to"), rows)
     if judge.gold_set:
         _print_makeup(f"Gold set {trust.gold_set}@{trust.gold_version}: {judge.gold_set.size:,} pairs", judge.gold_set)

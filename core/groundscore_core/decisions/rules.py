@@ -148,8 +148,10 @@ def _hold_limit(rule: Rule, part: Slice | None, kind: LimitKind, limit: float, s
     own = Answers(side, rows, np.arange(len(rows)), np.ones(len(rows)), len(rows))
     result = _new_result(rule, part, kind, limit)
     result.value, result.questions = _figure(rule.metric, own.read(rule.metric, worst=rule.worst)), own.size
-    if result.value is None:
-        _settle(result, "skipped" if rule.optional and own.size else "inconclusive", "run_lacks_metric")
+    if not own.size:
+        _settle(result, "inconclusive", "no_answers")
+    elif result.value is None:
+        _settle(result, "skipped" if rule.optional else "inconclusive", "run_lacks_metric")
     elif result.value < limit if kind == "floor" else result.value > limit:
         _settle(result, "fail", "beyond_limit")
     else:

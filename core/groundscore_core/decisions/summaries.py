@@ -44,7 +44,7 @@ def remarks(decision: GateDecision) -> list[str]:
 
 
 def subject(decision: GateDecision) -> str:
-    policy = f"{decision.policy.name}@{decision.policy.version}"
+    policy = decision.policy.reference
     return f"{decision.run.name} against {decision.baseline.name}, under the policy {policy} ({decision.id})."
 
 

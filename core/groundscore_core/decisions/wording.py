@@ -26,7 +26,7 @@ RULES: dict[RuleCode, str] = {
     "none_worse": "none of {questions:,} questions got worse",
     "within_limit": "{value} keeps the {kind} of {limit}",
     "beyond_limit": "{value} breaks the {kind} of {limit}",
-    "no_answers": "there is no scored answer to compare",
+    "no_answers": "there is no scored answer {where}",
     "run_lacks_metric": "the run has nothing to measure it on",
     "baseline_lacks_metric": "the baseline has nothing to measure it on",
     "neither_has_metric": "neither run has it",
@@ -50,6 +50,7 @@ def rule_in_words(code: RuleCode, rule: RuleResult) -> str:
         margin=margin,
         value=figure(rule.value),
         kind=rule.kind,
+        where="with that tag" if rule.tag else "to measure it on",
         limit=figure(rule.limit),
         questions=rule.questions,
     )

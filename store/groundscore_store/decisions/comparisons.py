@@ -1,5 +1,6 @@
 """Comparisons and vendor reports, kept as they were made."""
 
+import asyncio
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -27,7 +28,6 @@ from groundscore_store.database import Pool, Queryable, new_id, page_of, transac
 from groundscore_store.decisions.sides import load_sides, scoring_run
 from groundscore_store.events import record_event
 from groundscore_store.gold.sets import find_version
-from groundscore_store.threads import off_loop
 
 Kept = TypeVar("Kept", bound=Comparison)
 _KINDS = {Comparison: "comparison", VendorReport: "vendor_report"}
@@ -49,7 +49,7 @@ async def make_vendor_report(db: Pool, caller: Caller, request: VendorReportRequ
     # Trust depends on a run's languages too, so one judge version may stand differently with two vendors.
     standings = {(run.judge_version_id, run.trust.code): run for run in compared.runs}
     judges = [await _evidence(db, caller, run) for run in standings.values()]
-    test_set = await off_loop(matching.whole[0].size * 200, makeup, matching, request.hard_tags)
+    test_set = await asyncio.to_thread(makeup, matching, request.hard_tags)
     return await _keep(db, caller, VendorReport, compared, vendors=vendors(matching), test_set=test_set, judges=judges)
 
 
@@ -83,9 +83,8 @@ async def _compare(db: Pool, caller: Caller, request: ComparisonRequest) -> tupl
     caller.require(Permission.INSPECT)
     runs = [await scoring_run(db, caller.project_id, run_id) for run_id in request.runs]
     sides = await load_sides(db, caller.project_id, runs)
-    size = sum(run.counts.items for run in runs) * 200
-    matching = await off_loop(size, Matching, sides, request.pair_by)
-    return matching, await off_loop(size, compare, matching, request.by)
+    matching = await asyncio.to_thread(Matching, sides, request.pair_by)
+    return matching, await asyncio.to_thread(compare, matching, request.by)
 
 
 async def _evidence(db: Queryable, caller: Caller, run: ComparedRun) -> JudgeEvidence:

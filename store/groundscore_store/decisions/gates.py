@@ -1,5 +1,6 @@
 """Deciding gates, and keeping each decision on record."""
 
+import asyncio
 import contextlib
 from datetime import UTC, datetime
 from functools import partial
@@ -22,7 +23,6 @@ from groundscore_store.decisions.policies import get_policy
 from groundscore_store.decisions.regression_sets import get_regression_set
 from groundscore_store.decisions.sides import hold_same_items, load_sides, scoring_run
 from groundscore_store.events import record_event
-from groundscore_store.threads import off_loop
 
 
 async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) -> GateDecision:
@@ -103,13 +103,13 @@ async def _rule(db: Pool, caller: Caller, request: GateRequest, policy: Policy, 
         runs[set_run_id] = await scoring_run(db, project_id, set_run_id)
     sides = dict(zip(runs, await load_sides(db, project_id, list(runs.values())), strict=True))
     waived = [waiver.condition for waiver in request.waivers]
-    hold = partial(decide, sides[baseline.id], sides[run.id], policy, waived, within=sides.get(set_run_id or ""))
-    size = run.counts.items * 200
-    ruling = await off_loop(size, hold)
+    within = sides[set_run_id] if set_run_id else None
+    hold = partial(decide, sides[baseline.id], sides[run.id], policy, waived, within=within)
+    ruling = await asyncio.to_thread(hold)
     # Comparing the texts is slow, so it is done only where it could settle something.
     unsettled = any(rule.more_answers for rule in ruling.rules)
     if unsettled and not ruling.worse_count and await hold_same_items(db, run, baseline):
-        return await off_loop(size, hold, same_answers=True)
+        return await asyncio.to_thread(hold, same_answers=True)
     return ruling
 
 
@@ -127,7 +127,7 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         decision.run.id,
         decision.baseline.id,
         decision.run.system,
-        f"{decision.policy.name}@{decision.policy.version}",
+        decision.policy.reference,
         list(waived),
         digests[0] if digests else None,
         msgspec.json.encode(decision),

@@ -53,6 +53,7 @@ async def get_history(db: Queryable, caller: Caller, system: str, limit: int, af
     if not rows and not await db.fetchval(f"SELECT true {of_system} LIMIT 1", caller.project_id, system):
         raise NotFound(f"No run in this project names the system {system!r}.")
     baselines = await current_baselines(db, caller, system)
+    # The very first run is held against itself, so it marks no change of judge.
     earlier = [*rows[1:], *rows[-1:]]
     entries = [_entry(row, before, baselines) for row, before in zip(rows[:limit], earlier, strict=False)]
     return History(system, baselines, trends(entries), entries, len(rows) > limit)

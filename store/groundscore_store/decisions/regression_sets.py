@@ -9,16 +9,14 @@ from groundscore_schemas.history import NewRegressionSet, Question, RegressionSe
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
-from groundscore_store.decisions.sides import scoring_run
+from groundscore_store.decisions.sides import whole_run
 from groundscore_store.events import record_event
 from groundscore_store.runs.items import position_of, question_keys
 
 
 async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> RegressionSet:
     caller.require(Permission.SUBMIT)
-    run = await scoring_run(db, caller.project_id, new.run)
-    if run.open:
-        raise Conflict("The run still takes items. Post its last part first.")
+    run = await whole_run(db, caller.project_id, new.run)
     if not (keys := await question_keys(db, run.id)):
         raise Invalid("No item of the run has a `question`.")
     async with transaction(db) as conn:

@@ -10,7 +10,7 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.database import Pool, new_id, transaction
-from groundscore_store.decisions.sides import scoring_run
+from groundscore_store.decisions.sides import whole_run
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.runs.intake import add_items, open_run
@@ -26,9 +26,7 @@ async def rejudge(
     """A new run with the same items, system, version and options. Erased items are left out, with a warning."""
     caller.require(Permission.SUBMIT)
     project_id, new_run_id = caller.project_id, new_id("run")
-    source = await scoring_run(db, project_id, run_id)
-    if source.open:
-        raise Conflict("The run still takes items. Post its last part first.")
+    source = await whole_run(db, project_id, run_id)
     options = msgspec.structs.replace(source.options, **msgspec.structs.asdict(request))
     async with transaction(db) as conn:
         if earlier := await earlier_subject(conn, project_id, idempotency, new_run_id):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from groundscore_core.decisions.sides import Side
 from groundscore_schemas.comparisons import ComparedRun
-from groundscore_schemas.errors import Invalid
+from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.runs import Run
 from groundscore_store.database import Pool, Queryable
 from groundscore_store.runs.items import question_keys
@@ -17,6 +17,14 @@ async def scoring_run(db: Queryable, project_id: str, run_id: str) -> Run:
     run = await get_run(db, project_id, run_id)
     if run.purpose != "scoring":
         raise Invalid(f"The run {run.id} was made for {run.purpose}. Name a run of posted answers.")
+    return run
+
+
+async def whole_run(db: Queryable, project_id: str, run_id: str) -> Run:
+    """A run of posted answers that takes no more, so that its items can be copied or frozen."""
+    run = await scoring_run(db, project_id, run_id)
+    if run.open:
+        raise Conflict(f"The run {run.id} still takes items. Post its last part first.")
     return run
 
 
