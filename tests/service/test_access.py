@@ -6,7 +6,7 @@ import pytest
 
 from groundscore_schemas.keys import Role
 from groundscore_service.route_table import handlers
-from tests.support.populated import MARKER, address, query_for, with_real_runs
+from tests.support.populated import ITEMS, MARKER, address, query_for, with_real_runs
 
 ROUTES = [
     (method, path, handler.opt)
@@ -39,6 +39,11 @@ def clients(populated):
 
 
 def call(client, method, path, opt, ids, **options):
+    if method == "POST" and path.startswith("/console"):
+        # Well formed, or the form would be refused before anyone asked whose record it names.
+        form = {"task": 1, "label": "SUPPORTED", "name": "x", "run": ids["run_id"], "subject": ids["run_id"]}
+        sheet = {"file": ("labels.csv", b"task,label")} if path.endswith("/sheet") else None
+        return client.post(address(path, ids), data=form, files=sheet, **options)
     query = query_for(path, ids) if method == "GET" else None
     return client.request(method, address(path, ids), params=query, json=with_real_runs(opt["example"], ids), **options)
 
@@ -72,7 +77,26 @@ def test_a_route_keeps_out_whoever_it_should(populated, clients, method, path, o
 
     response = call(clients["stranger"], method, path, opt, ids)
     names_a_record = "{" in path or ids["run_id"] in str(with_real_runs(opt["example"], ids))
-    assert response.status_code in ((404, 415, 422) if names_a_record else range(200, 500)), response.text
+    assert response.status_code in ((404,) if names_a_record else range(200, 500)), response.text
     assert MARKER not in response.text
     if response.is_success and not path.startswith("/console"):
         assert not any(value in response.text for value in ids.values() if "_" in str(value))
+
+
+def test_an_id_of_another_project_is_not_found_in_a_body_or_a_query_either(populated, clients):
+    _, ids = populated
+    stranger, run, gate, gold = clients["stranger"], ids["run_id"], ids["gate_id"], ids["gold"]
+    judge = clients["admin"].get(f"/v1/judges/{ids['judge']}").json()["id"]
+    own = stranger.post("/v1/runs", json={"items": ITEMS, "judge": "rule"}).json()["id"]
+    responses = [
+        stranger.post("/v1/meta-evaluations", json={"gold": gold, "judge": "rule"}),
+        stranger.post("/v1/holds", json={"reason": "x", "run": run}),
+        stranger.post("/v1/erasures", json={"run": run, "item_ids": ["answer-0"]}),
+        *(stranger.post("/v1/signoffs", json={"subject": subject, "name": "x"}) for subject in (run, gate)),
+        stranger.post("/console/audit/signoffs", data={"subject": gate, "name": "x"}),
+        stranger.post("/console/audit/bundles", data={"run": run}),
+        stranger.post("/console/vendors", data={"runs": [run, own]}),
+        stranger.get("/v1/audit/bundle", params={"run": run}),
+    ]
+    assert [(each.url.path, each.text[:200]) for each in responses if each.status_code != 404] == []
+    assert "There is no judge version" in stranger.post("/v1/runs", json={"items": ITEMS, "judge": judge}).text
