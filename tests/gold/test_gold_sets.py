@@ -33,6 +33,18 @@ def test_appending_keeps_the_pairs_and_who_labelled_them(api):
     assert ([pair["id"] for pair in page["data"]], page["has_more"]) == (["p2", "p3"], True)
 
 
+def test_pairs_without_ids_can_be_appended(api):
+    def listed():
+        return [(pair["id"], pair["label"][0]) for pair in ok(api.get("/v1/gold-versions/support/pairs"))["data"]]
+
+    first, second, third, fourth = ({**pair, "id": None} for pair in pairs(4, first=1))
+    import_gold(api, "support", [first, second])
+    more = [third, {**first, "label": "PARTIAL"}, {**fourth, "id": 3}]
+    grown = import_gold(api, "support", more, append=True)
+    assert listed() == [("1", "P"), ("2", "S"), ("4", "S"), ("3", "S")]
+    assert import_gold(api, "support", more, append=True) == grown
+
+
 def test_any_text_comes_back_unchanged(api):
     odd = "a\x00b 🙂 <script>"
     import_gold(api, "odd", [{"id": odd, "claim": odd, "source": odd, "label": "PARTIAL", "tags": {odd: odd}}])

@@ -45,6 +45,7 @@ SAVED = {
     "excel csv": lambda: delimited(NAMES, ROWS, "utf-8-sig", ";"),
     "unicode text": lambda: delimited(NAMES, ROWS, "utf-16", "\t"),
     "chinese": lambda: delimited(["编号", "陈述", "来源", "标签"], relabelled("支持", "部分支持", "不支持"), "gb18030"),
+    "traditional": lambda: delimited(["編號", "陳述", "來源", "標註"], relabelled("支持", "部分支持", "沒有支持")),
     "typed by hand": lambda: delimited(
         ["Our gold set"],
         [
@@ -73,8 +74,17 @@ def test_optional_columns_and_a_column_mapping():
     )
     (pair,) = found.pairs
     assert [source.text for source in pair.text.sources] == ["A", "B"]
-    assert (pair.id, pair.tags, pair.hard, pair.group) == ("1", {"risk": "high", "team": "web"}, True, "q1")
+    assert (pair.id, pair.tags, pair.hard, pair.group) == (None, {"risk": "high", "team": "web"}, True, "q1")
     assert found.warnings == ["Ignored the unknown field 'comment'."]
+
+
+def test_whole_numbers_may_be_written_with_a_point():
+    rows = [["7.0", "a", "b", "1.00", "12.0", "4.0"], ["7.5", "c", "d", "0.0", "12", "4.1"]]
+    found = read(delimited([*NAMES, "group", "model"], rows)).pairs
+    assert [(pair.id, pair.label, pair.group, pair.tags["model"]) for pair in found] == [
+        ("7", Label.SUPPORTED, "12", "4.0"),
+        ("7.5", Label.NOT_SUPPORTED, "12", "4.1"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def read_import(body: bytes) -> Draft:
 def admit_pairs(
     posted: Iterable[Raw | dict[str, Any]], locate: Callable[[int, str], str] = _in_request
 ) -> list[NewPair]:
-    """Validate the pairs whole. One without an id is numbered by its position, from 1."""
+    """Validate the pairs whole. `locate` names a field of the nth."""
     pairs: list[NewPair] = []
     faults: list[Fault] = []
     seen: dict[str, int] = {}
@@ -39,13 +39,13 @@ def admit_pairs(
         if index == GOLD_PAIRS:
             raise Invalid(f"A gold version holds at most {GOLD_PAIRS:,} pairs. Split them into several sets.")
         try:
-            pair = _pair(_decoded(entry), str(index + 1))
+            pair = _pair(_decoded(entry))
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             fault = validation_fault(error)
             message = "This must not be blank" if fault.message.endswith(r"regex '\\S'") else fault.message
             faults.append(Fault(locate(index, fault.location), message))
         else:
-            if (earlier := seen.setdefault(pair.id, index)) != index:
+            if pair.id and (earlier := seen.setdefault(pair.id, index)) != index:
                 faults.append(Fault(locate(index, "id"), f"Duplicate id: {locate(earlier, '')} has it too", pair.id))
             pairs.append(pair)
         if len(faults) == _FAULTS_SHOWN:
@@ -74,12 +74,12 @@ def _refuse_long_list(record: bytes, name: str, limit: int) -> None:
             raise TooLarge(f"`{name}` may hold at most {limit:,} entries.")
 
 
-def _pair(posted: PostedGoldPair, number: str) -> NewPair:
+def _pair(posted: PostedGoldPair) -> NewPair:
     sources = [posted.source] if isinstance(posted.source, str) else posted.source
     passages = tuple(Passage(source) if isinstance(source, str) else source for source in sources)
     tags = posted.tags or {}
     return NewPair(
-        id=number if posted.id is None else str(posted.id),
+        id=None if posted.id is None else str(posted.id),
         text=PairText(posted.claim, passages, posted.question),
         label=posted.label,
         tags={tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in tags.items()},

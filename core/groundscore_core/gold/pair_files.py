@@ -1,5 +1,6 @@
 """Gold pairs from a file, with the same tolerance as a batch."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -18,10 +19,11 @@ from groundscore_core.intake import unknown_field_warnings
 # Columns that are taken as tags without the `tag.` prefix.
 _TAGS = ("stratum", "type", "risk", "model", "model_family")
 _TAG_COLUMN = ITEMS.families["tags"]
+_WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")
 
 PAIRS = Layout(
     aliases={
-        "claim": ("statement", "hypothesis", "陈述", "声明", "论断", "断言", "主张"),
+        "claim": ("statement", "hypothesis", "陈述", "陳述", "声明", "论断", "断言", "主张"),
         "source": ("sources", "source_text", "premise", "来源", "来源文本", "原文", "参考资料"),
         "label": LABEL_NAMES,
         "id": (),
@@ -54,16 +56,18 @@ def read_pairs(
 ) -> PairFile:
     """Raises Invalid, naming each bad row and column."""
     rows: list[Row] = []
-    unknown: set[str] = set()
+    fields: set[str] = set()
 
     def shape(row: Row) -> dict[str, Any]:
         rows.append(row)
         posted = _posted(row)
-        unknown.update(field for field in row.fields.keys() - PAIRS.aliases.keys() if not PAIRS.family_of(field))
+        fields.update(row.fields)
         return posted
 
     posted = convert_each(read_records(stream, name, PAIRS, columns, sheet=sheet), shape)
-    return PairFile(admit_pairs(posted, lambda index, path: rows[index].where(path)), unknown_field_warnings(unknown))
+    pairs = admit_pairs(posted, lambda index, path: rows[index].where(path))
+    unknown = [field for field in fields - PAIRS.aliases.keys() if not PAIRS.family_of(field)]
+    return PairFile(pairs, unknown_field_warnings(unknown))
 
 
 def _posted(row: Row) -> dict[str, Any]:
@@ -71,13 +75,13 @@ def _posted(row: Row) -> dict[str, Any]:
     if label is None:
         raise row.invalid("label", "The label is blank. Label the pair, or delete its row.")
     return {
-        "claim": (row.text("claim") or "").strip(),
+        "claim": _text(row, "claim") or "",
         "source": _source(row),
         "label": label,
         "id": _name(row, "id"),
-        "question": _name(row, "question"),
+        "question": _text(row, "question"),
         "tags": _tags(row),
-        "hard": bool(row.text("hard")) and _read(row, "hard", cells.flag, row.text("hard")),
+        "hard": _read(row, "hard", cells.flag, row.text("hard") or "no"),
         "group": _name(row, "group"),
     }
 
@@ -88,7 +92,7 @@ def _source(row: Row) -> Any:
         raise row.invalid("source", "The source is given both here and in numbered columns. Keep one form.")
     if isinstance(source, list | dict) or (isinstance(source, str) and row.tabular and cells.is_structure(source)):
         return _read(row, "source", sources_in, source)
-    return numbered or (row.text("source") or "").strip()
+    return numbered or _text(row, "source") or ""
 
 
 def _tags(row: Row) -> Any:
@@ -99,16 +103,20 @@ def _tags(row: Row) -> Any:
         tags = dict.fromkeys(map(str, tags), True)
     for field in row.fields:
         prefixed = _TAG_COLUMN.fullmatch(field.replace("：", ":").strip())
-        if isinstance(tags, dict) and (prefixed or field in _TAGS) and (value := _name(row, field)):
+        if isinstance(tags, dict) and (prefixed or field in _TAGS) and (value := _text(row, field)):
             tags[prefixed[1] if prefixed else field] = value
     return tags
 
 
+def _text(row: Row, field: str) -> str | None:
+    text = row.text(field)
+    return text and text.strip()
+
+
 def _name(row: Row, field: str) -> str | None:
-    value = row.fields.get(field)
-    return (
-        str(int(value)) if isinstance(value, float) and value.is_integer() else (row.text(field) or "").strip() or None
-    )
+    """pandas writes 12 as 12.0 in a column that has blanks."""
+    name = _text(row, field)
+    return whole[1] if name and (whole := _WHOLE_NUMBER.fullmatch(name)) else name
 
 
 def _read(row: Row, field: str, read: Callable[[Any], Any], value: Any) -> Any:

@@ -12,18 +12,20 @@ from groundscore_schemas.gold import GoldContents, GoldDiff, GoldPair, GoldVersi
 from groundscore_schemas.samples import Agreement
 from groundscore_schemas.trust import LabelledBy
 
+# The id of the run, or of the gold version, that a text came from, and its position there.
+Origin = tuple[str, int]
 
-@dataclass(frozen=True)
-class NewPair:
-    """A pair on its way into a version. `origin` is the (run id, position) of the item that its text quotes."""
 
-    id: str
+class NewPair(msgspec.Struct, frozen=True):
+    """A pair on its way into a version, which numbers it if it has no `id`. Only a sampled one has an `origin`."""
+
+    id: str | None
     text: PairText
     label: Label
     tags: dict[str, str]
     hard: bool
     group: str | None
-    origin: tuple[str, int] | None = None
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
