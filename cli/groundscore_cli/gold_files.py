@@ -11,8 +11,9 @@ from groundscore_cli.exits import Failure
 from groundscore_cli.options import table_options, together
 from groundscore_cli.output import warn
 from groundscore_core.gold.pair_files import read_pairs
+from groundscore_core.gold.versions import NewPair
 from groundscore_schemas import limits
-from groundscore_schemas.gold import GoldImport, PostedGoldPair
+from groundscore_schemas.gold import GoldImport, PairText, PostedGoldPair, ShownPair
 from groundscore_schemas.trust import LabelledBy
 
 
@@ -46,6 +47,19 @@ import_options = together(
 )
 
 
+def as_posted(pair: NewPair | ShownPair, text: PairText) -> PostedGoldPair:
+    return PostedGoldPair(
+        id=pair.id,
+        claim=text.claim,
+        source=list(text.sources),
+        label=pair.label,
+        question=text.question,
+        tags={**pair.tags},
+        hard=pair.hard,
+        group=pair.group,
+    )
+
+
 def import_body(
     file: BinaryIO,
     name: str | None,
@@ -59,19 +73,7 @@ def import_body(
     found = read_pairs(file, file.name, columns, sheet=sheet)
     for warning in found.warnings:
         warn(warning)
-    pairs = [
-        PostedGoldPair(
-            pair.text.claim,
-            list(pair.text.sources),
-            pair.label,
-            pair.id,
-            pair.text.question,
-            {**pair.tags},
-            pair.hard,
-            pair.group,
-        )
-        for pair in found.pairs
-    ]
+    pairs = [as_posted(pair, pair.text) for pair in found.pairs]
     name = name or re.sub(r"[@\s]+", " ", Path(file.name).stem).strip()[:200]
     body = msgspec.json.encode(GoldImport(name, pairs, guideline, labelled_by, append))
     if len(body) > limits.REQUEST_BYTES:

@@ -12,10 +12,14 @@ from groundscore_schemas.trust import LabelledBy
 
 SAMPLE_ITEMS = 2_000
 SAMPLE_TASKS = 50_000
+DEFAULT_ANNOTATORS = 2
+DEFAULT_WIDTH = 0.1
 
 Guideline = Annotated[str, Meta(max_length=100_000, description="The instructions that annotators follow.")]
 Note = Annotated[str, Meta(max_length=2_000, pattern=r"\S")]
-Width = Annotated[float, Meta(ge=0.001, le=1, description="The wanted width of a 95% interval: 0.1 is 10 points.")]
+Width = Annotated[
+    float, Meta(ge=0.001, le=1, description="The wanted width of a 95% interval: by default 0.1, or 10 points.")
+]
 TaskNumber = Annotated[int, Meta(ge=1, le=SAMPLE_TASKS)]
 OnBehalf = Annotated[Name | None, Meta(description="For an admin who enters someone else's work: that person's name.")]
 HardReason = Literal["by_hand", "disagreement"]
@@ -44,7 +48,7 @@ class SampleRequest(Struct, forbid_unknown_fields=True):
     extends: Annotated[
         Name | None, Meta(description="An earlier sample of this run to add to. Its settings carry over.")
     ] = None
-    width: Width = 0.1
+    width: Width | None = None
 
 
 class SampledItem(Struct):

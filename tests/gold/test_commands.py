@@ -2,7 +2,7 @@ import csv
 import json
 
 from groundscore_core.files.sheets import write_xlsx
-from tests.gold.support import answers, mislabelled, pairs
+from tests.gold.support import answers, import_gold, mislabelled, pairs
 
 COLUMNS = ["id", "claim", "source", "label"]
 
@@ -33,7 +33,8 @@ def test_fifty_labels_in_a_spreadsheet_are_enough_to_begin(project, tmp_path):
     assert output(project, "gold", "bars", "--kappa", "0.7", "--json") == {"pairs": 50, "f1": 0.8, "kappa": 0.7}
 
     output(project, "gold", "export", "labels@1", "-o", tmp_path / "labels.jsonl")
-    assert output(project, "gold", "import", tmp_path / "labels.jsonl", "--json")["number"] == 1
+    again = project.cli("gold", "import", tmp_path / "labels.jsonl", "--json")
+    assert json.loads(again.stdout)["number"] == 1 and "still means 2" in again.stderr
     output(project, "gold", "retire", "labels", "--reason", "A trial.")
     assert "retired" in output(project, "gold", "show", "labels")
 
@@ -43,6 +44,12 @@ def test_a_bad_file_exits_2_and_names_the_cell(project, tmp_path):
     result = project.cli("meta-eval", file, "--judge", "rule", "--json")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "row 4, column 'label'" in result.stderr
+
+
+def test_options_for_a_file_are_not_silently_dropped(project, api):
+    import_gold(api, "support", pairs(3))
+    result = project.cli("meta-eval", "--gold", "support", "--judge", "rule", "--labelled-by", "model")
+    assert result.exit_code == 2 and "--labelled-by" in result.stderr
 
 
 def test_the_loop_through_spreadsheets(project, api, tmp_path):

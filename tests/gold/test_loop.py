@@ -180,6 +180,40 @@ def test_an_extension_adds_to_the_correction_and_a_smaller_sample_does_not_repla
     assert scorecard(api, run_id)["corrected"]["labelled_answers"] == 25
 
 
+def test_an_extension_keeps_the_wanted_width(api):
+    run_id = api.score(answers(12))["run"]["id"]
+    first = draw(api, run_id, size=4, annotators=1, width=0.3)
+    second = draw(api, run_id, size=4, extends=first.rpartition("/")[2])
+    for sample in (first, second):
+        label_all(api, sample)
+    assert ok(api.get(f"{second}/correction"))["width"] == 0.3
+
+
+def test_a_sample_that_corrects_nothing_says_why(api):
+    run_id = api.score(answers(12))["run"]["id"]
+    unlabelled, small, large = (draw(api, run_id, size=size, annotators=1) for size in (2, 3, 6))
+    extension = draw(api, run_id, size=2, extends=unlabelled.rpartition("/")[2])
+    for sample in (large, small, extension):
+        label_all(api, sample)
+    for sample, cause in [
+        (unlabelled, "8 tasks of its random answers lack"),
+        (extension, "which it extends"),
+        (small, "a better sample"),
+        (draw(api, run_id, labelled_by="model"), "A model labelled it"),
+        (draw(api, run_id, size=0, hard_items=["a1"]), "only hard cases"),
+    ]:
+        assert cause in api.get(f"{sample}/correction").json()["detail"]
+
+
+def test_the_same_answers_from_a_second_run_add_no_distinct_pairs(api):
+    for _ in range(2):
+        sample = draw(api, api.score(answers(7))["run"]["id"], annotators=1)
+        label_all(api, sample)
+        version = ok(api.post(f"{sample}/freeze", json={"name": "support", "append": True}))
+    assert version["contents"]["distinct_pairs"] == 28
+    assert measure(api, "support")["trust"]["code"] == "too_few_pairs"
+
+
 def test_people_who_agree_with_the_judge_reproduce_its_scores(api):
     sources = [
         {"text": "The ferry opens at dawn."},

@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from groundscore_cli.client import connect, segment
-from groundscore_cli.gold_files import import_body, import_options
+from groundscore_cli.gold_files import as_posted, import_body, import_options
 from groundscore_cli.gold_view import figure, judge_of, price, print_report, print_version, print_versions
 from groundscore_cli.output import json_option, out, print_json, print_table, printable, warn
 from groundscore_schemas.common import Page
@@ -28,7 +28,11 @@ def import_file(file: BinaryIO, as_json: bool, **importing: Any) -> None:
     """Import a file of claim, source and label as a set's next version."""
     body = import_body(file, **importing)
     with connect() as api:
-        (print_json if as_json else print_version)(api.post("/v1/gold-versions", body, GoldVersion))
+        version = api.post("/v1/gold-versions", body, GoldVersion)
+        latest = api.get(f"/v1/gold-versions/{segment(version.gold_set)}", GoldVersion)
+    (print_json if as_json else print_version)(version)
+    if latest.number != version.number:
+        warn(f"That content is already version {version.number}. The set's name alone still means {latest.number}.")
 
 
 @gold.command("list")
@@ -64,14 +68,7 @@ def export(reference: str, output: BinaryIO) -> None:
         pairs = list(api.each(f"/v1/gold-versions/{version.id}/pairs", ShownPair))
     for pair in pairs:
         if text := pair.text:
-            record: dict[str, object] = {
-                "id": pair.id,
-                "claim": text.claim,
-                "source": text.sources,
-                "label": pair.label,
-            }
-            record |= {"question": text.question, "tags": pair.tags, "hard": pair.hard, "group": pair.group}
-            output.write(msgspec.json.encode(record) + b"\n")
+            output.write(msgspec.json.encode(as_posted(pair, text)) + b"\n")
     if erased := sum(pair.text is None for pair in pairs):
         warn(f"Left out {erased} pairs whose text has been erased.")
 
@@ -147,12 +144,15 @@ def rank(reference: str, as_json: bool) -> None:
         return click.echo("No judge has been measured on it. Use `groundscore meta-eval --gold`.")
     rows = (
         (
-            *(judge_of(judge.evaluation), figure(judge.scores.kappa), figure(judge.behind.get("kappa"))),
-            *(figure(judge.scores.f1), price(judge.evaluation.cost)),
+            judge_of(judge.evaluation),
+            figure(judge.scores.kappa),
+            figure(judge.behind.get("kappa")),
+            figure(judge.scores.f1),
+            price(judge.evaluation.cost),
         )
         for judge in ranking.judges
     )
-    return print_table(None, ("Judge", "Kappa", "Less the first's, paired", "F1", "1,000 pairs"), rows)
+    return print_table(None, ("Judge", "Kappa", "Gap to the first", "F1", "1,000 pairs"), rows)
 
 
 @gold.command()

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import click
 import msgspec
+from click.core import ParameterSource
 
 from groundscore_cli.client import Api, connect
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE, Failure
@@ -44,6 +45,9 @@ def meta_eval(
 ) -> None:
     if (file is None) == (gold is None):
         raise click.UsageError("Give either FILE or --gold.")
+    source_of = click.get_current_context().get_parameter_source
+    if gold is not None and any(source_of(name) == ParameterSource.COMMANDLINE for name in importing):
+        raise click.UsageError("Options that describe a file, such as --labelled-by, cannot change a --gold version.")
     body = file and import_body(file, **importing)
     with connect() as api:
         gold = gold or api.post("/v1/gold-versions", body, GoldVersion).id

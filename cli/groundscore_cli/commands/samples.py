@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
+import msgspec
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
 from groundscore_cli.gold_view import figure, print_version
 from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
-from groundscore_schemas.common import Label, Page
+from groundscore_schemas.common import Label, Metric, Page
 from groundscore_schemas.gold import GoldVersion
 from groundscore_schemas.samples import Corrected, Dispute, Needed, Progress, Sample
 
@@ -32,14 +33,15 @@ def samples() -> None:
 @click.option("--disagreements", default=0, metavar="N", help="Add up to N answers on which judges disagreed.")
 @click.option("--other-run", "other_run_id", metavar="RUN", help="The same items under another judge.")
 @click.option("--extends", metavar="SAMPLE", help="Add to an earlier sample of this run.")
-@click.option("--width", default=0.1, show_default=True, help="The wanted width of a corrected interval.")
+@click.option("--width", type=float, help="The wanted width of a corrected interval: by default 0.1.")
 @guideline_option
 @labelled_by_option
 @json_option
 def draw(as_json: bool, **request: Any) -> None:
     """Draw a stratified random sample of a finished run."""
     with connect() as api:
-        (print_json if as_json else _print_sample)(api.post("/v1/samples", request, Sample))
+        response = api.request("POST", "/v1/samples", request, idempotent=True)
+    (print_json if as_json else _print_sample)(msgspec.json.decode(response.content, type=Sample))
 
 
 @samples.command("list")
@@ -152,7 +154,8 @@ def correction(sample_id: str, width: float | None, as_json: bool) -> None:
         return print_json(corrected)
     metrics = {name: getattr(corrected, name) for name in corrected.needed}
     rows = (
-        (name, percent(each.value), interval(each), _more(corrected.needed[name])) for name, each in metrics.items()
+        (name, percent(each.value), interval(each), _more(each, corrected.needed[name]))
+        for name, each in metrics.items()
     )
     title = f"From people's labels on {corrected.labelled_answers} of {corrected.answers} answers"
     print_table(title, ("Metric", "Corrected", "95% interval", f"For a width of {percent(corrected.width)}"), rows)
@@ -175,7 +178,9 @@ def _path(sample_id: str) -> str:
     return f"/v1/samples/{segment(sample_id)}"
 
 
-def _more(needed: Needed | None) -> str:
+def _more(metric: Metric, needed: Needed | None) -> str:
+    if metric.value is None:
+        return "nothing to measure"
     if needed is None:
         return "the run is too small"
     return f"{needed.answers} more answers, about {needed.labels} labels" if needed.answers else "reached"

@@ -14,6 +14,8 @@ from groundscore_schemas.samples import Agreement, PairAgreement, Task
 
 LEAST_KAPPA = 0.6
 CODES = {Label.SUPPORTED: 0, Label.PARTIAL: 1, Label.NOT_SUPPORTED: 2}
+SUPPORTED = CODES[Label.SUPPORTED]
+NO_LABEL = -1
 
 # By annotator, then by task number. Tasks are numbered from 1.
 Votes = Mapping[str, Mapping[int, Label]]
@@ -53,16 +55,17 @@ def consensus(tasks: Iterable[int], votes: Votes, settled: Mapping[int, Label], 
 
 def agreement_of(tasks: Sequence[Task], votes: Votes) -> Agreement | None:
     """None until some task has two labels."""
-    codes = np.full((len(votes), len(tasks)), -1)
+    codes = np.full((len(votes), len(tasks)), NO_LABEL)
     for row, labels in zip(codes, votes.values(), strict=True):
         row[[task - 1 for task in labels]] = [CODES[label] for label in labels.values()]
     answers = np.array([task.position for task in tasks], dtype=np.intp)
     between = []
     for (first_name, first), (second_name, second) in combinations(zip(votes, codes, strict=True), 2):
-        if (shared := (first >= 0) & (second >= 0)).any():
-            kappas = (cohen_kappa(first[shared], second[shared]), cohen_kappa(first[shared] == 0, second[shared] == 0))
-            metrics = [as_metric(kappa, answers[shared], "annotators") for kappa in kappas]
-            between.append(PairAgreement(first_name, second_name, int(shared.sum()), *metrics))
+        if (shared := (first != NO_LABEL) & (second != NO_LABEL)).any():
+            ours, theirs, clusters = first[shared], second[shared], answers[shared]
+            three_labels = as_metric(cohen_kappa(ours, theirs), clusters, "annotators")
+            binary = as_metric(cohen_kappa(ours == SUPPORTED, theirs == SUPPORTED), clusters, "annotators")
+            between.append(PairAgreement(first_name, second_name, len(ours), three_labels, binary))
     if not between:
         return None
     known = [(pair.kappa.value, pair.tasks) for pair in between if pair.kappa.value is not None]

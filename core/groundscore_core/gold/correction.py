@@ -3,13 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from operator import attrgetter
 
 import numpy as np
 
 from groundscore_core.gold.sampling import StratumKey, stratum_of
 from groundscore_core.gold.tasks import relabel
 from groundscore_core.scoring.tally import Tally, tally
-from groundscore_core.stats.ppi import Stratum, answers_needed, corrected_metric, estimate_ratio
+from groundscore_core.stats.ppi import Floats, Stratum, answers_needed, corrected_metric, estimate_ratio
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.samples import Corrected, CorrectionInputs, Needed
 
@@ -18,7 +20,19 @@ _RATIOS = {
     "precision": ("counting_citations", "precision_checked"),
     "recall": ("recalled", "recall_checked"),
 }
-COUNTED = ("statements", "citations", *(field for fields in _RATIOS.values() for field in fields))
+COUNTED = ("statements", "citations", *(name for names in _RATIOS.values() for name in names))
+
+
+@dataclass
+class _Tallies:
+    """A stratum's labelled answers, by people and by the judge, and its other answers."""
+
+    human: list[Tally] = field(default_factory=list)
+    judged: list[Tally] = field(default_factory=list)
+    others: list[Tally] = field(default_factory=list)
+
+    def stratum(self, metric: str) -> Stratum:
+        return Stratum(_counts(self.human, metric), _counts(self.judged, metric), _counts(self.others, metric))
 
 
 def in_population(counts: Tally) -> bool:
@@ -33,27 +47,21 @@ def correct(
 ) -> Corrected:
     """`run` gives each item's position, tags and tally, in order. `labelled` holds the results of `inputs.answers`."""
     human = {
-        answer.position: _counts(tally(relabel(labelled[answer.position], answer.readable, dict(answer.labels))))
+        answer.position: tally(relabel(labelled[answer.position], answer.readable, dict(answer.labels)))
         for answer in inputs.answers
     }
     excluded = set(inputs.excluded) - human.keys()
-    rows: dict[StratumKey, tuple[list[list[float]], ...]] = defaultdict(lambda: ([], [], []))
+    groups: dict[StratumKey, _Tallies] = defaultdict(_Tallies)
     for position, tags, counts in run:
         if in_population(counts) and position not in excluded:
-            truth, judged, others = rows[stratum_of(tags, inputs.strata)]
+            group = groups[stratum_of(tags, inputs.strata)]
             if position in human:
-                truth.append(human[position])
-            (judged if position in human else others).append(_counts(counts))
-    # Tallies are stored in single precision, and a verifier's fresh ones must give the same figures.
-    strata = [
-        [np.array(part, dtype=np.float32).astype(np.float64).reshape(-1, len(_RATIOS), 2) for part in parts]
-        for parts in rows.values()
-        if parts[0]
-    ]
-    estimates = {
-        name: estimate_ratio([Stratum(*(part[:, at] for part in parts)) for parts in strata])
-        for at, name in enumerate(_RATIOS)
-    }
+                group.human.append(human[position])
+                group.judged.append(counts)
+            else:
+                group.others.append(counts)
+    strata = [group for group in groups.values() if group.human]
+    estimates = {name: estimate_ratio([group.stratum(name) for group in strata]) for name in _RATIOS}
     labels_an_answer = sum(len(answer.labels) for answer in inputs.answers) / len(inputs.answers)
     more = {name: answers_needed(each, inputs.width) if each else None for name, each in estimates.items()}
     return Corrected(
@@ -61,12 +69,13 @@ def correct(
         **{name: corrected_metric(estimate) for name, estimate in estimates.items()},
         sample_ids=inputs.sample_ids,
         labelled_answers=len(human),
-        answers=sum(len(judged) + len(others) for _, judged, others in strata),
+        answers=sum(len(group.judged) + len(group.others) for group in strata),
         flagged=inputs.flagged,
         width=inputs.width,
         needed={name: None if n is None else Needed(n, math.ceil(n * labels_an_answer)) for name, n in more.items()},
     )
 
 
-def _counts(counts: Tally) -> list[float]:
-    return [getattr(counts, field) for fields in _RATIOS.values() for field in fields]
+def _counts(tallies: Iterable[Tally], metric: str) -> Floats:
+    # Tallies are stored in single precision, and a verifier's fresh ones must give the same figures.
+    return np.fromiter(map(attrgetter(*_RATIOS[metric]), tallies), dtype=(np.float32, 2)).astype(np.float64)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from msgspec import structs
 
-from groundscore_core.gold.consensus import CODES
+from groundscore_core.gold.consensus import CODES, NO_LABEL, SUPPORTED
 from groundscore_core.gold.probes import control_probes
 from groundscore_core.gold.self_preference import errors_by_family, self_preference
 from groundscore_core.stats import agreement
@@ -24,12 +24,11 @@ WORST_MISSES = 20
 STRATUM_VALUES = 50
 
 _COMPARED = {"kappa": agreement.cohen_kappa, "f1": agreement.f1, "balanced_accuracy": agreement.balanced_accuracy}
-_UNJUDGED = -1
 
 
 def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings:
     gold, predicted, clusters = _gold(pairs), _codes(predictions.labels), _clusters(pairs)
-    judged = predicted != _UNJUDGED
+    judged = predicted != NO_LABEL
     scores = partial(_scores, gold, predicted, clusters)
 
     def sliced(values: Iterable[str | None]) -> dict[str, JudgeScores]:
@@ -40,8 +39,7 @@ def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings
         return {value: scores(groups[value]) for value in sorted(groups)}
 
     cells = Counter(zip((pair.label for pair in pairs), predictions.labels, strict=True))
-    values = Counter(tag for tag, _ in {entry for pair in pairs for entry in pair.tags.items()})
-    families = errors_by_family(pairs, predictions.labels)
+    value_counts = Counter(tag for tag, _ in {entry for pair in pairs for entry in pair.tags.items()})
     return Findings(
         **structs.asdict(scores(range(len(pairs)))),
         unjudged=int((~judged).sum()),
@@ -49,10 +47,12 @@ def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings
         confusion={label: {guess: cells[label, guess] for guess in Label} for label in Label},
         by_language=sliced(pair.language for pair in pairs),
         by_stratum={
-            tag: sliced(pair.tags.get(tag) for pair in pairs) for tag in sorted(values) if values[tag] <= STRATUM_VALUES
+            tag: sliced(pair.tags.get(tag) for pair in pairs)
+            for tag in sorted(value_counts)
+            if value_counts[tag] <= STRATUM_VALUES
         },
         by_difficulty=sliced("hard" if pair.hard else "ordinary" for pair in pairs),
-        by_model_family=families,
+        by_model_family=errors_by_family(pairs, predictions.labels),
         probes=[*control_probes(pairs, predictions), self_preference(pairs, predictions)],
         worst_positions=_worst(gold, predicted, predictions.probabilities),
     )
@@ -72,8 +72,8 @@ def scores_at(pairs: Sequence[GoldPair], predictions: Predictions, positions: Se
 
 def marks_of(pairs: Sequence[GoldPair], predictions: Predictions, version_id: str) -> dict[str, Marks]:
     """On the whole version and, so that added easy pairs can't dilute a failure, on each earlier version's pairs."""
-    gold, predicted = _gold(pairs) == 0, _codes(predictions.labels)
-    supported = np.where(predicted == _UNJUDGED, ~gold, predicted == 0)
+    gold, predicted = _gold(pairs) == SUPPORTED, _codes(predictions.labels)
+    supported = np.where(predicted == NO_LABEL, ~gold, predicted == SUPPORTED)
     parts = {name: distinct(pairs, at) for name, at in {**predictions.earlier, version_id: range(len(pairs))}.items()}
     return {
         version: Marks(
@@ -89,11 +89,11 @@ def differences(
 ) -> dict[str, Difference]:
     """The first judge's metrics minus the second's, on the pairs that both judged."""
     ours, theirs = _codes(first), _codes(second)
-    both = (ours != _UNJUDGED) & (theirs != _UNJUDGED)
-    gold, clusters = _gold(pairs)[both] == 0, _clusters(pairs)[both]
+    both = (ours != NO_LABEL) & (theirs != NO_LABEL)
+    gold, clusters = _gold(pairs)[both] == SUPPORTED, _clusters(pairs)[both]
     found = {}
     for name, statistic in _COMPARED.items():
-        one, other = statistic(gold, ours[both] == 0), statistic(gold, theirs[both] == 0)
+        one, other = statistic(gold, ours[both] == SUPPORTED), statistic(gold, theirs[both] == SUPPORTED)
         if one and other:
             found[name] = Difference(*agreement.paired_difference(one, other, clusters))
     return found
@@ -101,8 +101,8 @@ def differences(
 
 def _scores(gold: Codes, predicted: Codes, clusters: Codes, positions: Sequence[int]) -> JudgeScores:
     chosen = np.array(positions, dtype=np.intp)
-    chosen = chosen[predicted[chosen] != _UNJUDGED]
-    truth, guess = gold[chosen] == 0, predicted[chosen] == 0
+    chosen = chosen[predicted[chosen] != NO_LABEL]
+    truth, guess = gold[chosen] == SUPPORTED, predicted[chosen] == SUPPORTED
     statistics = {**_COMPARED, "precision": agreement.precision, "recall": agreement.recall}
     metrics = {name: as_metric(each(truth, guess), clusters[chosen], BASIS) for name, each in statistics.items()}
     return JudgeScores(judged=len(chosen), **metrics)
@@ -113,9 +113,13 @@ def _worst(gold: Codes, predicted: Codes, probabilities: Sequence[float | None])
 
     def badness(at: int) -> tuple[int, bool, float]:
         chance = probabilities[at]
-        return abs(int(gold[at] - predicted[at])), bool(gold[at] != 0), 0 if chance is None else abs(chance - 0.5)
+        return (
+            abs(int(gold[at] - predicted[at])),
+            bool(gold[at] != SUPPORTED),
+            0 if chance is None else abs(chance - 0.5),
+        )
 
-    missed = np.flatnonzero((predicted != _UNJUDGED) & ((gold == 0) != (predicted == 0))).tolist()
+    missed = np.flatnonzero((predicted != NO_LABEL) & ((gold == SUPPORTED) != (predicted == SUPPORTED))).tolist()
     return sorted(missed, key=badness, reverse=True)[:WORST_MISSES]
 
 
@@ -124,7 +128,7 @@ def _value(statistic: Statistic | None) -> float:
 
 
 def _codes(labels: Iterable[Label | None]) -> Codes:
-    return np.array([_UNJUDGED if label is None else CODES[label] for label in labels], dtype=np.intp)
+    return np.array([NO_LABEL if label is None else CODES[label] for label in labels], dtype=np.intp)
 
 
 def _gold(pairs: Sequence[GoldPair]) -> Codes:

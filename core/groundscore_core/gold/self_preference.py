@@ -10,7 +10,7 @@ import numpy as np
 
 from groundscore_core.stats.agreement import as_metric, ratio
 from groundscore_core.stats.intervals import DIGITS
-from groundscore_schemas.common import Label, Metric
+from groundscore_schemas.common import Label
 from groundscore_schemas.gold import GoldPair
 from groundscore_schemas.meta import FamilyErrors, Predictions, Probe
 
@@ -73,7 +73,7 @@ def _errors(judged: Sequence[tuple[GoldPair, Label]]) -> FamilyErrors:
     gold = np.array([pair.label == Label.SUPPORTED for pair, _ in judged], dtype=bool)
     accepted = np.array([label == Label.SUPPORTED for _, label in judged], dtype=bool)
     clusters = np.array([pair.cluster for pair, _ in judged], dtype=np.intp)
-    rates: list[Metric] = [
-        as_metric(ratio(side & (accepted != gold), side), clusters, "gold") for side in (~gold, gold)
-    ]
-    return FamilyErrors(*rates)
+    return FamilyErrors(
+        false_support=as_metric(ratio(~gold & accepted, ~gold), clusters, "gold"),
+        false_rejection=as_metric(ratio(gold & ~accepted, gold), clusters, "gold"),
+    )

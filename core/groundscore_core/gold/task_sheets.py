@@ -1,5 +1,6 @@
 """A sample's tasks as a spreadsheet that goes out to an annotator, and the labels that come back in it."""
 
+import math
 from collections.abc import Sequence
 from typing import BinaryIO, Literal
 
@@ -21,7 +22,7 @@ _WIDTHS = {"task": 10, "claim": 45, "label": 18, "source": 100, "question": 30, 
 
 def write_sheet(sample_id: str, tasks: Sequence[ShownTask], guideline: str | None, form: SheetFormat) -> bytes:
     sources = [_source_text(task) for task in tasks]
-    parts = max(1, -(-max(map(len, sources), default=0) // _CELL))
+    parts = max(1, math.ceil(max(map(len, sources), default=0) / _CELL))
     names = ["task", "claim", "label", "source", *(f"source, part {part + 1}" for part in range(1, parts))]
     names += ["question", "answer", "guideline"]
     rows: list[list[Cell]] = [

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from groundscore_schemas.trust import Bars, Marks, Measurement, Trust, TrustCode, TrustStatus
+from groundscore_schemas.trust import Bars, Marks, Measurement, Trust
 
 # A stray pair or two says nothing of how a judge does in a language.
 LANGUAGE_PAIRS = 10
@@ -60,12 +60,8 @@ def decide_trust(
 
 def verdict_of(measured: Measurement, bars: Bars) -> Trust:
     """What one meta-evaluation shows, taken alone."""
-    status, code, reason, next_step = _unfit(measured, bars) or _against_bars(measured, bars)
-    return Trust(
-        status,
-        code,
-        reason,
-        next_step,
+    return replace(
+        _unfit(measured, bars) or _against_bars(measured, bars),
         gold_set=measured.gold_set,
         gold_version=measured.gold_version,
         gold_version_id=measured.gold_version_id,
@@ -93,43 +89,44 @@ def _standing(history: Sequence[Measurement], bars: Bars) -> tuple[list[Measurem
     return list(failures.values()), list(passes.values())
 
 
-_Finding = tuple[TrustStatus, TrustCode, str, str | None]
-
-
-def _unfit(measured: Measurement, bars: Bars) -> _Finding | None:
+def _unfit(measured: Measurement, bars: Bars) -> Trust | None:
     """Why this meta-evaluation can neither pass nor fail a judge."""
     title = _title(measured)
     if measured.labelled_by != "people":
         reason = f"The judge was measured on {title}, which a model labelled."
         step = "Measure it on pairs labelled by people. The same labels stay a model's until an admin retires the set."
-        return "unvalidated", "model_labelled", reason, step
+        return Trust("unvalidated", "model_labelled", reason, step)
     if measured.flagged:
         reason = f"The annotators of {title} agreed too little with each other (kappa under 0.6)."
-        return "unvalidated", "flagged_set", reason, "Improve the guideline, label again, and measure the judge anew."
-    failure_stands = measured.pairs >= _pairs_to_fail(bars) and _against_bars(measured, bars)[0] == "failed"
+        return Trust(
+            "unvalidated", "flagged_set", reason, "Improve the guideline, label again, and measure the judge anew."
+        )
+    failure_stands = measured.pairs >= _pairs_to_fail(bars) and _against_bars(measured, bars).status == "failed"
     if measured.pairs < bars.pairs and not failure_stands:
         reason = f"The judge was measured on {measured.pairs} distinct pairs of {title}; {bars.pairs} are needed."
         step = f"Measure it on at least {bars.pairs - measured.pairs} more labelled pairs."
-        return "unvalidated", "too_few_pairs", reason, step
+        return Trust("unvalidated", "too_few_pairs", reason, step)
     if measured.one_sided:
         reason = (
             f"The pairs of {title} are all SUPPORTED, or none is, so they cannot show that a judge tells them apart."
         )
-        return "unvalidated", "one_sided_set", reason, "Add pairs of the missing kind, and measure the judge again."
+        return Trust(
+            "unvalidated", "one_sided_set", reason, "Add pairs of the missing kind, and measure the judge again."
+        )
     return None
 
 
-def _against_bars(measured: Measurement, bars: Bars) -> _Finding:
+def _against_bars(measured: Measurement, bars: Bars) -> Trust:
     judged = Marks(measured.f1.value or 0, measured.kappa.value or 0)
     figures = f"F1 {judged.f1:.3f} and kappa {judged.kappa:.3f} on {measured.pairs} pairs of {_title(measured)}"
     if _clears(measured.marks[measured.gold_version_id], bars):
-        return "validated", "passed", f"The judge reached {figures}, labelled by people.", None
+        return Trust("validated", "passed", f"The judge reached {figures}, labelled by people.")
     if _clears(judged, bars) or (measured.unjudged and measured.pairs - measured.unjudged < _pairs_to_fail(bars)):
         reason = f"{measured.unjudged} pairs of {_title(measured)} went unjudged, enough to change the outcome."
-        return "unvalidated", "incomplete", reason, "Mend what kept them from being judged, and measure again."
+        return Trust("unvalidated", "incomplete", reason, "Mend what kept them from being judged, and measure again.")
     reason = f"The judge reached {figures}; it needs F1 {bars.f1:g} and kappa {bars.kappa:g}."
     step = "Use a better judge. The failure stands until this one passes on those pairs, or an admin retires the set."
-    return "failed", "below_bars", reason, step
+    return Trust("failed", "below_bars", reason, step)
 
 
 def _pairs_to_fail(bars: Bars) -> int:

@@ -84,7 +84,9 @@ async def diff_gold_versions(
     db: Db,
     caller: Who,
     gold: FromPath[str],
-    against: Annotated[str | None, QueryParameter(description="A version of its set. By default, the last.")] = None,
+    against: Annotated[
+        str | None, QueryParameter(description="A version of its set. By default, the one before.")
+    ] = None,
 ) -> GoldDiff:
     """Show what a version changed, calling out removed hard cases and changed labels."""
     return await sets.diff_versions(db, caller, gold, against)

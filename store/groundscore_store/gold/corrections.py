@@ -1,6 +1,7 @@
 """Correcting a run's scorecard once its random sample is labelled."""
 
 from collections import defaultdict
+from itertools import takewhile
 
 import asyncpg
 import msgspec
@@ -15,7 +16,7 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Queryable, new_id
 from groundscore_store.events import record_event
 from groundscore_store.gold.population import load_population, outgrown, scored_between
-from groundscore_store.gold.samples import SampleState, sample_row, state_of
+from groundscore_store.gold.samples import SampleState, items_of, line_of, sample_row, state_of
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import add_revision, lock_scorecard
 from groundscore_store.threads import off_loop
@@ -49,8 +50,12 @@ async def _publish(conn: Connection, caller: Caller, run_id: str, inputs: Correc
         if worse or replace(shown, id=corrected.id) == corrected:
             return
     await conn.execute(
-        "INSERT INTO corrections VALUES ($1, $2, $3, $4, $5)",
-        *(inputs.id, caller.project_id, run_id, msgspec.json.encode(inputs), msgspec.json.encode(corrected)),
+        "INSERT INTO corrections (id, project_id, run_id, inputs, corrected) VALUES ($1, $2, $3, $4, $5)",
+        inputs.id,
+        caller.project_id,
+        run_id,
+        msgspec.json.encode(inputs),
+        msgspec.json.encode(corrected),
     )
     rows = [await bind_rows(conn, "corrections", id=inputs.id)]
     await record_event(conn, caller, "correction.made", inputs.id, rows=rows, run=run_id, samples=inputs.sample_ids)
@@ -68,10 +73,33 @@ async def get_correction(db: Queryable, caller: Caller, sample_id: str, width: f
                 return corrected
             asked = replace(msgspec.json.decode(inputs, type=CorrectionInputs), width=width)
             return await _corrected(db, sample["run_id"], asked)
-    raise Conflict(
-        "This sample has corrected no scorecard. That needs people's final, settled labels on all its random answers, "
-        "few of them erased, no larger sample of the run, and no retry that has since scored over 5% of the run."
-    )
+    raise Conflict(f"This sample has corrected no scorecard. {await _obstacle(db, sample)}")
+
+
+async def _obstacle(db: Queryable, sample: asyncpg.Record) -> str:
+    if all(item.probability is None for item in items_of(sample)):
+        return "It holds only hard cases, and an estimate needs answers drawn at random."
+    for row in await line_of(db, sample):
+        if row["id"] <= sample["id"] and (reason := _why_unfit(await state_of(db, row))):
+            return reason if row["id"] == sample["id"] else f"It waits for {row['id']}, which it extends. {reason}"
+    return "The run has a better sample, or a retry has scored over 5% of the run since this one was drawn."
+
+
+def _why_unfit(state: SampleState) -> str | None:
+    """Hard cases that were only added are no part of an estimate, so it doesn't wait for them."""
+    if state.row["labelled_by"] != "people":
+        return "A model labelled it, and only people's labels correct a score."
+    drawn = {item.position for item in state.items if item.probability is not None}
+    waiting = [task for task in state.tasks_left(state.consensus.labels) if state.task(task).position in drawn]
+    if waiting:
+        return f"{len(waiting)} tasks of its random answers lack their final labels, or a ruling."
+    if len(drawn & _unfinished(state)) > _MOST_LOST * len(drawn):
+        return "Over a fifth of its answers were erased before they were labelled."
+    return None
+
+
+def _unfinished(state: SampleState) -> set[int]:
+    return {state.task(number).position for number in state.numbers if number not in state.consensus.labels}
 
 
 def _merit(corrected: Corrected) -> tuple[bool, int]:
@@ -80,38 +108,33 @@ def _merit(corrected: Corrected) -> tuple[bool, int]:
 
 async def _inputs(db: Queryable, sample: asyncpg.Record) -> CorrectionInputs | None:
     """From the samples of its line, as far as they are labelled: an extension is a fair sample only with its elders."""
-    inputs = CorrectionInputs(
-        new_id("cor"), [], sample["round"], msgspec.json.decode(sample["strata"]), 0, False, [], []
-    )
-    for row in await db.fetch("SELECT * FROM samples WHERE line = $1 ORDER BY id", sample["line"]):
-        state = await state_of(db, row)
-        if row["labelled_by"] != "people" or (answers := _random_answers(state)) is None:
-            break
-        inputs.sample_ids.append(row["id"])
-        inputs.answers += answers
-        inputs.excluded = sorted({*inputs.excluded, *row["excluded"], *state.erased})
-        inputs.flagged |= bool(state.agreement and state.agreement.flagged)
-        inputs.width = row["width"]
-    return inputs if inputs.answers else None
-
-
-def _random_answers(state: SampleState) -> list[LabelledAnswer] | None:
-    """None while any is unfinished. Hard cases that were only added are no part of an estimate."""
-    labels: dict[int, list[tuple[Task, Label]]] = defaultdict(list)
-    unfinished = set()
-    for number, task in enumerate(state.tasks, 1):
-        if label := state.consensus.labels.get(number):
-            labels[task.position].append((task, label))
-        else:
-            unfinished.add(task.position)
-    drawn = [item for item in state.items if item.probability is not None]
-    lacking = unfinished.intersection(item.position for item in drawn)
-    if not lacking <= state.erased or len(lacking) > _MOST_LOST * len(drawn):
+    line = [await state_of(db, row) for row in await line_of(db, sample)]
+    ready = list(takewhile(lambda state: _why_unfit(state) is None, line))
+    answers = [answer for state in ready for answer in _random_answers(state)]
+    if not answers:
         return None
+    return CorrectionInputs(
+        id=new_id("cor"),
+        sample_ids=[state.row["id"] for state in ready],
+        round=sample["round"],
+        strata=msgspec.json.decode(sample["strata"]),
+        width=ready[-1].row["width"],
+        flagged=any(state.agreement and state.agreement.flagged for state in ready),
+        answers=answers,
+        excluded=sorted({position for state in ready for position in (*state.row["excluded"], *state.erased)}),
+    )
+
+
+def _random_answers(state: SampleState) -> list[LabelledAnswer]:
+    labels: dict[int, list[tuple[Task, Label]]] = defaultdict(list)
+    for number, label in state.consensus.labels.items():
+        task = state.task(number)
+        labels[task.position].append((task, label))
+    unfinished = _unfinished(state)
     return [
         LabelledAnswer(item.position, item.readable, labels[item.position])
-        for item in drawn
-        if item.position not in unfinished
+        for item in state.items
+        if item.probability is not None and item.position not in unfinished
     ]
 
 

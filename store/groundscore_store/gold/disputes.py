@@ -44,13 +44,13 @@ async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleReques
     project_id, batch_id = caller.project_id, new_id("rul")
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
-        state.annotator(caller, request.annotator)
+        settler = state.annotator(caller, request.annotator)
         state.require_open_to(caller)
         tasks = [ruling.task for ruling in request.settlements]
         check_tasks(state, tasks, "settlements")
         if agreed := sorted(set(tasks).difference(state.consensus.disputed)):
             raise Invalid(f"Task {agreed[0]} is not in dispute.")
-        name = await put_words(conn, project_id, request.annotator, batch_id)
+        name = await put_words(conn, project_id, settler.name, batch_id)
         # A note may well quote its item, so it is erased with it.
         run_id = state.row["run_id"]
         notes = [

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import asyncpg
 import msgspec
@@ -11,13 +12,23 @@ from groundscore_core.gold.tasks import GUIDELINE, tasks_of
 from groundscore_core.scoring.plan import has_text
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.runs import Run
-from groundscore_schemas.samples import SAMPLE_TASKS, HardReason, Sample, SampledItem, SampleRequest, Task
+from groundscore_schemas.samples import (
+    DEFAULT_ANNOTATORS,
+    DEFAULT_WIDTH,
+    SAMPLE_TASKS,
+    HardReason,
+    Sample,
+    SampledItem,
+    SampleRequest,
+    Task,
+)
+from groundscore_schemas.trust import LabelledBy
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.population import Answer, erased_among, load_population, outgrown, scored_between
-from groundscore_store.gold.samples import get_sample, items_of, sample_row
+from groundscore_store.gold.samples import get_sample, items_of, line_of, lock_line, sample_row
 from groundscore_store.gold.words import put_words
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.runs.items import load_items
@@ -26,6 +37,17 @@ from groundscore_store.runs.results import load_results
 from groundscore_store.threads import off_loop
 
 _PAGE = 100
+
+
+class _Settings(NamedTuple):
+    """What an extension takes over from the sample that it extends."""
+
+    round: int
+    strata: list[str]
+    labels_per_task: int
+    labelled_by: LabelledBy
+    width: float
+    guideline_digest: bytes | None = None
 
 
 async def draw_sample(
@@ -38,42 +60,77 @@ async def draw_sample(
             return await get_sample(conn, caller, earlier)
         run = await _finished_run(conn, project_id, request.run_id)
         line = await _line_to_extend(conn, project_id, request)
-        parent = line[-1] if line else None
-        round_ = parent["round"] if parent else run.round
-        if outgrown(await scored_between(conn, run.id, round_, run.round), run.counts.scored):
+        settings = _inherited(request, line[-1]) if line else _settings(request, run)
+        if outgrown(await scored_between(conn, run.id, settings.round, run.round), run.counts.scored):
             raise Conflict("A retry has scored over 5% of the run since that sample was drawn. Draw a new one.")
-        strata = msgspec.json.decode(parent["strata"]) if parent else list(dict.fromkeys(request.strata))
         seed = secrets.randbelow(2**32) if request.seed is None else request.seed
 
-        answers = await load_population(conn, run.id, round_)
+        answers = await load_population(conn, run.id, settings.round)
         excluded = await erased_among(conn, run.id, [answer.position for answer in answers])
         answers = [answer for answer in answers if answer.position not in excluded]
-        _check_strata(answers, strata)
-        keys = {answer.position: stratum_of(answer.tags, strata) for answer in answers}
+        _check_strata(answers, settings.strata)
+        keys = {answer.position: stratum_of(answer.tags, settings.strata) for answer in answers}
         taken = {item.position for row in line for item in items_of(row) if item.probability}
         drawn = await off_loop(len(keys) * 100, draw, keys, request.size, seed, taken)
         hard = await _disagreements(conn, project_id, request, answers) | _named(request.hard_items, answers)
         items = [
-            SampledItem(at, item_id, list(keys[at]), drawn.get(at), hard.get(at), [])
+            SampledItem(at, item_id, list(keys[at]), drawn.get(at), hard.get(at), readable=[])
             for at, item_id, _, _ in answers
             if at in drawn or at in hard
         ]
         tasks = await _plan_tasks(conn, run.id, items)
 
-        inherited = parent["guideline_digest"] if parent and not request.guideline else None
         await conn.execute(
-            "INSERT INTO samples VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
-            *(sample_id, project_id, run.id, round_, request.extends, parent["line"] if parent else sample_id),
-            *(sorted(excluded), seed, msgspec.json.encode(strata)),
-            request.annotators or (parent["labels_per_task"] if parent else 2),
-            "model" if parent and parent["labelled_by"] == "model" else request.labelled_by,
-            request.width,
-            inherited or await put_words(conn, project_id, request.guideline or GUIDELINE, sample_id),
-            *(msgspec.json.encode(items), msgspec.json.encode(tasks), caller.actor),
+            """
+            INSERT INTO samples (
+                id, project_id, run_id, round, extends, line, excluded, seed, strata, labels_per_task, labelled_by,
+                width, guideline_digest, items, tasks, created_by
+            ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+            """,
+            sample_id,
+            project_id,
+            run.id,
+            settings.round,
+            request.extends,
+            line[0]["id"] if line else sample_id,
+            sorted(excluded),
+            seed,
+            msgspec.json.encode(settings.strata),
+            settings.labels_per_task,
+            settings.labelled_by,
+            settings.width,
+            settings.guideline_digest or await put_words(conn, project_id, request.guideline or GUIDELINE, sample_id),
+            msgspec.json.encode(items),
+            msgspec.json.encode(tasks),
+            caller.actor,
         )
         rows = [await bind_rows(conn, "samples", id=sample_id)]
         await record_event(conn, caller, "sample.drawn", sample_id, rows=rows, run=run.id, seed=seed, items=len(items))
         return await get_sample(conn, caller, sample_id)
+
+
+def _settings(request: SampleRequest, run: Run) -> _Settings:
+    return _Settings(
+        round=run.round,
+        strata=list(dict.fromkeys(request.strata)),
+        labels_per_task=request.annotators or DEFAULT_ANNOTATORS,
+        labelled_by=request.labelled_by,
+        width=request.width or DEFAULT_WIDTH,
+    )
+
+
+def _inherited(request: SampleRequest, parent: asyncpg.Record) -> _Settings:
+    strata = msgspec.json.decode(parent["strata"])
+    if request.strata and set(request.strata) != set(strata):
+        raise Invalid("An extension keeps the strata of the sample that it extends. Leave `strata` out.")
+    return _Settings(
+        round=parent["round"],
+        strata=strata,
+        labels_per_task=request.annotators or parent["labels_per_task"],
+        labelled_by="model" if parent["labelled_by"] == "model" else request.labelled_by,
+        width=request.width or parent["width"],
+        guideline_digest=None if request.guideline else parent["guideline_digest"],
+    )
 
 
 async def _finished_run(conn: Connection, project_id: str, run_id: str) -> Run:
@@ -91,10 +148,8 @@ async def _line_to_extend(conn: Connection, project_id: str, request: SampleRequ
     parent = await sample_row(conn, project_id, request.extends)
     if parent["run_id"] != request.run_id:
         raise Invalid(f"The sample {request.extends} is of another run.")
-    if request.strata and request.strata != msgspec.json.decode(parent["strata"]):
-        raise Invalid("An extension keeps the strata of the sample that it extends. Leave `strata` out.")
-    await lock(conn, f"samples {parent['line']}")
-    line = await conn.fetch("SELECT * FROM samples WHERE line = $1 ORDER BY id", parent["line"])
+    await lock_line(conn, parent)
+    line = await line_of(conn, parent)
     if line[-1]["id"] != parent["id"]:
         raise Conflict(f"That sample was already extended. Extend the latest, {line[-1]['id']}.")
     return line

@@ -1,7 +1,8 @@
 """Putting a gold version through the ordinary queue, and recording how the judge did."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 import asyncpg
 import msgspec
@@ -15,7 +16,7 @@ from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import GoldPair, PairText
 from groundscore_schemas.items import Item, Source
 from groundscore_schemas.judges import LlmSpec
-from groundscore_schemas.meta import CONTROLS, MetaCost, MetaRequest, Predictions
+from groundscore_schemas.meta import CONTROLS, Control, MetaCost, MetaRequest, Predictions
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -37,8 +38,13 @@ _READY = """
         AND NOT EXISTS (SELECT FROM runs WHERE id IN (run_id, probe_run_id) AND finished_at IS NULL)
 """
 
-# A gold pair's position, the control that was made of it if any, and the text to judge.
-_Question = tuple[int, str, PairText]
+
+class _Question(NamedTuple):
+    """The text to judge for the gold pair at `position`: its own, or that of a control made of it."""
+
+    position: int
+    text: PairText
+    control: Control | None = None
 
 
 class _Verdict(msgspec.Struct):
@@ -75,21 +81,24 @@ async def start_evaluation(
             raise Conflict("The text of every pair of this version has been erased.")
 
         options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd)
-        run_id = await _queue(conn, caller, options, rows, [(at, "", text) for at, text in texts.items()])
-        probed = (
-            shuffled((at for at, text in texts.items() if has_room(text)), 0, PROBED_PAIRS) if request.probes else []
-        )
-        controls: list[_Question] = [
-            (at, name, text)
-            for at in sorted(probed)
-            for name, text in controls_of(texts[at], pairs[at].language).items()
-        ]
+        run_id = await _queue(conn, caller, options, rows, [_Question(at, text) for at, text in texts.items()])
+        controls = _controls(pairs, texts) if request.probes else []
         uncached = msgspec.structs.replace(options, cache=False)
         probe_run_id = await _queue(conn, caller, uncached, rows, controls) if controls else None
 
         await conn.execute(
-            "INSERT INTO meta_evaluations VALUES ($1, $2, $3, $4, $5, $6, $7)",
-            *(evaluation_id, project_id, judge.id, version.id, run_id, probe_run_id, caller.actor),
+            """
+            INSERT INTO meta_evaluations (
+                id, project_id, judge_version_id, gold_version_id, run_id, probe_run_id, created_by
+            ) VALUES ($1, $2, $3, $4, $5, $6, $7)
+            """,
+            evaluation_id,
+            project_id,
+            judge.id,
+            version.id,
+            run_id,
+            probe_run_id,
+            caller.actor,
         )
         about = {"gold_version": version.id, "judge_version": judge.id, "run": run_id, "probe_run": probe_run_id}
         bound = [await bind_rows(conn, "meta_evaluations", id=evaluation_id)]
@@ -107,28 +116,32 @@ async def finish_evaluations(db: Pool, only: str | None = None) -> None:
                 await _finish(conn, row)
 
 
+def _controls(pairs: Sequence[GoldPair], texts: Mapping[int, PairText]) -> list[_Question]:
+    """The seed is fixed, so that every judge is probed on the same pairs."""
+    probed = shuffled((at for at, text in texts.items() if has_room(text)), seed=0, size=PROBED_PAIRS)
+    return [
+        _Question(at, text, control)
+        for at in sorted(probed)
+        for control, text in controls_of(texts[at], pairs[at].language).items()
+    ]
+
+
 async def _queue(
     conn: Connection, caller: Caller, options: RunOptions, rows: Sequence[asyncpg.Record], questions: list[_Question]
 ) -> str:
-    items = [
-        Item(
-            _item_id(at, control),
-            text.claim,
-            [
-                Source(str(n), source.text, title=source.title, numbered=True)
-                for n, source in enumerate(text.sources, 1)
-            ],
-            text.question,
-        )
-        for at, control, text in questions
-    ]
-    run = await create_run(conn, caller, options, items, "meta_eval")
+    run = await create_run(conn, caller, options, [_item(question) for question in questions], "meta_eval")
     origins = ((rows[at]["origin_id"], rows[at]["origin_position"]) for at, _, _ in questions)
     await note_copies(conn, caller.project_id, [Copy(origin, (run.id, at)) for at, origin in enumerate(origins)])
     return run.id
 
 
-def _item_id(position: int, control: str = "") -> str:
+def _item(question: _Question) -> Item:
+    text = question.text
+    sources = [Source(str(n), each.text, title=each.title, numbered=True) for n, each in enumerate(text.sources, 1)]
+    return Item(_item_id(question.position, question.control), text.claim, sources, text.question)
+
+
+def _item_id(position: int, control: Control | None = None) -> str:
     return f"{position}:{control}" if control else str(position)
 
 
@@ -160,7 +173,9 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
     cost = await _cost(conn, row, list(judged.values()))
     await conn.execute(
         "INSERT INTO meta_results VALUES ($1, $2, $3, $4, $5, $6)",
-        *(row["id"], project_id, *map(msgspec.json.encode, (predictions, findings, measurement, cost))),
+        row["id"],
+        project_id,
+        *map(msgspec.json.encode, (predictions, findings, measurement, cost)),
     )
     await record_event(
         conn,

@@ -10,10 +10,10 @@ from groundscore_schemas.errors import Conflict, Fault, Invalid
 from groundscore_schemas.samples import LabelsRequest, Progress, ShownTask
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, Queryable, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import publish_correction
-from groundscore_store.gold.samples import Annotator, SampleState, load_state, sample_row, state_of
+from groundscore_store.gold.samples import Annotator, SampleState, load_state, lock_line, sample_row, state_of
 from groundscore_store.gold.words import put_words
 from groundscore_store.runs.items import load_items
 from groundscore_store.runs.results import load_results
@@ -101,9 +101,8 @@ async def import_sheet(
 
 
 async def locked_state(conn: Connection, caller: Caller, sample_id: str) -> SampleState:
-    """One lock serves a whole line of samples, since they share a correction."""
     row = await sample_row(conn, caller.project_id, sample_id)
-    await lock(conn, f"samples {row['line']}")
+    await lock_line(conn, row)
     return await state_of(conn, row)
 
 

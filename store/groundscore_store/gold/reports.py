@@ -75,7 +75,11 @@ async def list_evaluations(
         f"""{_EVALUATIONS} AND ($2::text IS NULL OR evaluation.id < $2)
             AND ($3::text IS NULL OR evaluation.judge_version_id = $3) AND ($4::text IS NULL OR gold_set.name = $4)
         ORDER BY evaluation.id DESC LIMIT $5""",
-        *(caller.project_id, after, judge_version_id, gold_set, limit + 1),
+        caller.project_id,
+        after,
+        judge_version_id,
+        gold_set,
+        limit + 1,
     )
     bars = await get_bars(db, caller.project_id)
     return page_of(rows, limit, lambda row: _evaluation(row, bars))
@@ -106,16 +110,14 @@ async def rank_judges(db: Queryable, caller: Caller, reference: str) -> Ranking:
     query = f"{_EVALUATIONS} AND version.id = $2 AND measurement IS NOT NULL AND run.scored > 0 ORDER BY evaluation.id"
     latest = {row["judge_version_id"]: row for row in await db.fetch(query, caller.project_id, version.id)}
     rows = sorted(latest.values(), key=lambda row: -_measurement(row).marks[version.id].kappa)
-    results = [await _result(db, row["id"]) for row in rows]
     pairs, bars = await load_pairs(db, version.id), await get_bars(db, caller.project_id)
-    judges = [
-        RankedJudge(
-            _evaluation(row, bars),
-            JudgeScores(**{name: getattr(findings, name) for name in JudgeScores.__struct_fields__}),
-            differences(pairs, predictions.labels, results[0][1].labels) if row is not rows[0] else {},
-        )
-        for row, (findings, predictions) in zip(rows, results, strict=True)
-    ]
+    judges, leader = [], None
+    for row in rows:
+        findings, predictions = await _result(db, row["id"])
+        scores = JudgeScores(**{name: getattr(findings, name) for name in JudgeScores.__struct_fields__})
+        behind = differences(pairs, predictions.labels, leader.labels) if leader else {}
+        judges.append(RankedJudge(_evaluation(row, bars), scores, behind))
+        leader = leader or predictions
     return Ranking(version.gold_set, version.number, version.id, judges)
 
 
@@ -133,7 +135,10 @@ async def _misses(
     results = await load_results(db, run_id, [await position_of(db, run_id, str(at)) for at in worst])
     return [
         Miss(
-            *(pairs[at].id, pairs[at].label, predictions.labels[at], predictions.probabilities[at]),
+            id=pairs[at].id,
+            label=pairs[at].label,
+            predicted=predictions.labels[at],
+            probability=predictions.probabilities[at],
             text=text,
             reason=result.statements[0].reason,
         )

@@ -13,7 +13,7 @@ from groundscore_schemas.common import Label, Page
 from groundscore_schemas.errors import Forbidden, NotFound
 from groundscore_schemas.samples import Agreement, Progress, Sample, SampledItem, Task
 from groundscore_store.access import Caller, Permission
-from groundscore_store.database import Queryable
+from groundscore_store.database import Connection, Queryable, lock
 from groundscore_store.gold.population import erased_among
 from groundscore_store.gold.words import get_words
 
@@ -121,6 +121,16 @@ async def sample_row(db: Queryable, project_id: str, sample_id: str) -> asyncpg.
     return row
 
 
+async def line_of(db: Queryable, sample: asyncpg.Record) -> list[asyncpg.Record]:
+    """The samples that extend one another, this one among them, oldest first."""
+    return await db.fetch("SELECT * FROM samples WHERE line = $1 ORDER BY id", sample["line"])
+
+
+async def lock_line(conn: Connection, sample: asyncpg.Record) -> None:
+    """One lock serves a whole line of samples, since they share a correction."""
+    await lock(conn, f"samples {sample['line']}")
+
+
 async def load_state(db: Queryable, project_id: str, sample_id: str) -> SampleState:
     return await state_of(db, await sample_row(db, project_id, sample_id))
 
@@ -134,10 +144,14 @@ async def state_of(db: Queryable, row: asyncpg.Record) -> SampleState:
         """,
         row["id"],
     )
-    words = await get_words(db, row["project_id"], [row["guideline_digest"], *(batch[2] for batch in batches)])
+    words = await get_words(
+        db, row["project_id"], [row["guideline_digest"], *(each["name_digest"] for each in batches)]
+    )
     annotators: dict[str, Annotator] = {}
-    for annotator_id, actor, name, *batch in batches:
-        annotators.setdefault(annotator_id, Annotator(annotator_id, actor, words.get(name), bool(name))).apply(*batch)
+    for annotator_id, actor, name, tasks, labels, final in batches:
+        if annotator_id not in annotators:
+            annotators[annotator_id] = Annotator(annotator_id, actor, words.get(name), named=name is not None)
+        annotators[annotator_id].apply(tasks, labels, final)
     settlements = await db.fetch("SELECT * FROM settlements WHERE sample_id = $1 ORDER BY sequence", row["id"])
     items = items_of(row)
     return SampleState(
