@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from groundscore_store.backend import open_backend
+from tests.support.mock_provider import MockProvider
 from tests.support.service import Service, running_servers_in, scratch_settings
 
 settings.register_profile(
@@ -40,6 +41,15 @@ def project(service):
 def api(project):
     """An httpx client with an admin key of a new project."""
     return project.client("admin")
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A loopback server as the `openai` and `anthropic` providers."""
+    with MockProvider() as mock:
+        for name, value in mock.environment.items():
+            monkeypatch.setenv(name, value)
+        yield mock
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from groundscore_store.database import transaction
 from groundscore_store.keys import operator_of
 from groundscore_store.runs.filters import findings_mask
 from groundscore_store.runs.intake import create_run
+from groundscore_store.runs.items import load_items
 
 AWKWARD = ['b,","c":"d', "ends in \\", "nul \x00", "高 风险", "", "x" * 512]
 
@@ -49,6 +50,18 @@ def test_each_finding_has_an_index(service, finding):
     assert service.sql(
         "SELECT FROM pg_indexes WHERE indexdef LIKE $1", f"%(findings & {findings_mask([finding])}) <> 0%"
     )
+
+
+async def test_reading_a_few_items_of_a_new_run_does_not_read_the_rest(backend):
+    caller, items = await operator_of(backend.db), [Item(str(n), "", []) for n in range(3_000)]
+    rows_read = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'item_texts'"
+    async with transaction(backend.db) as conn:
+        await create_run(conn, caller, RunOptions(judge="rule"), items)
+        await conn.execute("ANALYZE item_texts")
+        unknown_to_the_planner = await create_run(conn, caller, RunOptions(judge="rule"), items)
+        before = await conn.fetchval(rows_read)
+        assert len(await load_items(conn, unknown_to_the_planner.id, range(100))) == 100
+        assert await conn.fetchval(rows_read) - before == 100
 
 
 async def test_the_migration_indexes_stored_tags_as_intake_does(backend):

@@ -14,10 +14,13 @@ decode_tags = msgspec.json.Decoder(dict[str, str]).decode
 
 async def load_items(db: Queryable, run_id: str, positions: Sequence[int]) -> dict[int, Item]:
     """The items at these positions, in order. One whose text was erased is absent."""
-    if not positions:
-        return {}
+    # One lookup each. Given `= ANY`, the planner reads through a whole run that it has no figures on yet.
     rows = await db.fetch(
-        "SELECT position, body FROM item_texts WHERE run_id = $1 AND position = ANY($2) ORDER BY position",
+        """
+        SELECT position, body FROM unnest($2::int[]) AS wanted (position),
+            LATERAL (SELECT body FROM item_texts WHERE run_id = $1 AND position = wanted.position LIMIT 1) AS text
+        ORDER BY position
+        """,
         run_id,
         list(positions),
     )
