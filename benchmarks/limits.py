@@ -19,6 +19,7 @@ from tests.support.live import live_service
 
 MEMORY_CAP = 2 << 30
 REFUSAL_SECONDS, SCORING_SECONDS = 3, 120
+MOST_MEGABYTES = 500
 MEGABYTE = 1 << 20
 
 PROSE = " ".join(source["text"] for item in answers(300) for source in item["sources"])[:1_000_000]
@@ -75,7 +76,7 @@ AT_THE_LIMIT = {
     "32 tags of 200 values": lambda: batch(
         *({"answer": "It is.", "sources": [], "tags": {f"t{t}": n % 200 for t in range(32)}} for n in range(1_000))
     ),
-    "an unknown field of 20,000,000 lists": lambda: raw_item(b'"x": [' + b"[]," * 20_000_000 + b"[]]"),
+    "an unknown field of 999,000 numbers": lambda: raw_item(b'"x": [' + b"1.5," * 999_000 + b"1]"),
 }
 
 PAST_THE_LIMIT = {
@@ -93,6 +94,10 @@ PAST_THE_LIMIT = {
     "a source of 1,000,001 characters": lambda: item(sources=["x" * 1_000_001]),
     "201 sources": lambda: item(sources=["x"] * 201),
     "20,000,000 sources": lambda: raw_item(b'"sources": [' + b"{}," * 20_000_000 + b"{}]"),
+    "a provider's response of 20,000,000 lists": lambda: {
+        "content": b'{"format": "openai", "items": [{"output": [' + b"[]," * 20_000_000 + b"[]]}]}"
+    },
+    "a JSON file of 12,000,000 strings": lambda: upload("rows.json", b"[" + b'"ab",' * 12_000_000 + b"{}]"),
     "10,001 spans": lambda: item(citations=[{"start": 0, "end": 1, "source_id": 1}] * 10_001),
     "33 tags": lambda: item(tags={str(n): "" for n in range(33)}),
     "5,000,000 tags": lambda: raw_item(b'"tags": {' + many_keys() + b"}"),
@@ -122,15 +127,19 @@ def main(only):
             for process in processes:
                 process.rlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
                 Path(f"/proc/{process.pid}/clear_refs").write_text("5")  # Resets the peak.
+            cpu_before = sum(processes[0].cpu_times()[:2])
             seconds, outcome = timed(lambda request=request: attempt(live, request))
+            cpu = sum(processes[0].cpu_times()[:2]) - cpu_before
             if name in AT_THE_LIMIT:
                 good = outcome == "scored" and seconds < SCORING_SECONDS
             else:
                 good = outcome in (400, 413, 422) and seconds < REFUSAL_SECONDS
-            failures += not good
             peaks = [peak_megabytes(process.pid) if process.is_running() else None for process in processes]
+            good = good and all(peak is not None and peak < MOST_MEGABYTES for peak in peaks)
+            failures += not good
             print(
-                f"{'ok  ' if good else 'FAIL'} {name}: {outcome}, {seconds:.1f} s, API and worker MB {peaks}",
+                f"{'ok  ' if good else 'FAIL'} {name}: {outcome}, {seconds:.1f} s, API CPU {cpu:.1f} s, "
+                f"API and worker MB {peaks}",
                 flush=True,
             )
     return failures

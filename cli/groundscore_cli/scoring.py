@@ -26,6 +26,7 @@ from groundscore_schemas.responses import ResponseFormat
 from groundscore_schemas.runs import MetricChoice, Run, RunOptions
 
 PART_BYTES = 8_000_000
+_ROOM_FOR_OPTIONS = 10_000
 
 batch_options = together(
     click.argument("file", type=click.File("rb")),
@@ -82,8 +83,6 @@ def prepare_file(
         for part in _parts(_checked(read_batch(file, name, columns, format=format, sheet=sheet), format)):
             prepared.part_sizes.append(spool.write(b"[" + b",".join(part) + b"]"))
             prepared.items += len(part)
-        if not prepared.items:
-            raise Failure(f"{name} holds no items.")
         yield prepared
 
 
@@ -92,7 +91,7 @@ def _checked(rows: Iterable[Row], response_format: ResponseFormat | None) -> Ite
     for row in rows:
         if intake.admit(row.fields, row.where):
             raw = encode(row.fields)
-            if len(raw) > limits.REQUEST_BYTES - 10_000:
+            if len(raw) > limits.REQUEST_BYTES - _ROOM_FOR_OPTIONS:
                 raise TooLarge(f"{row.location}: The item is over {limits.REQUEST_BYTES >> 20} MB.")
             yield raw
     intake.refuse_if_faulty()
@@ -117,16 +116,13 @@ def score_file(api: Api, prepared: PreparedFile) -> Run:
     run = None
     try:
         for body in prepared.bodies():
-            response = api.request("POST", f"/v1/runs/{run.id}/items" if run else "/v1/runs", body, idempotent=True)
-            run = msgspec.json.decode(response.content, type=Run)
+            run = api.submit(f"/v1/runs/{run.id}/items" if run else "/v1/runs", body, Run)
         assert run is not None
         return wait_for(api, run)
     except (KeyboardInterrupt, Failure) as error:
         # Otherwise the run would go on spending, or wait for ever for its other parts.
         if run and (run.open or isinstance(error, KeyboardInterrupt)):
-            with contextlib.suppress(Failure):
-                api.post(f"/v1/runs/{run.id}/cancel", None, Run)
-                err.print(f"Cancelled {run.id}.")
+            api.cancel(run.id)
         elif run:
             err.print(f"The run is stored, and goes on with the service: `groundscore runs show {run.id} --wait`.")
         raise

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Raw
 
 from groundscore_core.responses import from_response
-from groundscore_core.strict_json import decode, encode, first_elements, validation_fault
+from groundscore_core.strict_json import check_value_count, decode, encode, validation_fault
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, Malformed
 from groundscore_schemas.items import CitedSpan, Item, PostedItem, PostedSource, Source
@@ -23,11 +23,11 @@ Locate = Callable[[str], str]
 
 _NAMED_FIELDS = 20
 _MOST_FAULTS = 2 * limits.REQUEST_ITEMS
-_LIST_LIMITS = {"sources": limits.ITEM_SOURCES, "citations": limits.ITEM_CITATIONS}
 _FIELDS = {info.name: info for info in msgspec.structs.fields(PostedItem)}
+_SOURCE_FIELDS = frozenset(PostedSource.__struct_fields__)
 _decode_item = msgspec.json.Decoder(PostedItem).decode
 _decode_fields = msgspec.json.Decoder(dict[str, Raw]).decode
-_decode_sources = msgspec.json.Decoder(list[dict[str, Raw] | str]).decode
+_decode_entries = msgspec.json.Decoder(list[Raw]).decode
 
 
 @dataclass
@@ -93,29 +93,27 @@ def question_key(question: str | None) -> bytes | None:
     return hashlib.sha256(folded.encode()).digest()[:16] if folded else None
 
 
+def tags_as_text(tags: Mapping[str, str | int | bool] | None) -> dict[str, str]:
+    return {tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in (tags or {}).items()}
+
+
 def _as_json(entry: Entry, response_format: ResponseFormat | None) -> Raw | bytes:
-    if not isinstance(entry, dict) and len(entry) > 2 * limits.ITEM_STRINGS:
-        # Counted before decoding, since an object of millions of keys would take a gigabyte.
-        text = bytes(entry)
-        if text.count(b'"') - text.count(b'\\"') > 2 * limits.ITEM_STRINGS:
-            raise Invalid(f"An item may hold {limits.ITEM_STRINGS:,} keys and strings")
-    if response_format:
-        entry = from_response(response_format, entry if isinstance(entry, dict) else decode(entry, dict[str, Any]))
-    return encode(entry) if isinstance(entry, dict) else entry
+    raw = encode(entry) if isinstance(entry, dict) else entry
+    check_value_count(raw)
+    return encode(from_response(response_format, decode(raw, dict[str, Any]))) if response_format else raw
 
 
 def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
     fields: dict[str, Raw] | None = None
     try:
         fields = _decode_fields(raw)
-        _refuse_long_lists(fields)
         posted = _decode_item(raw)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Invalid("Bad item", [validation_fault(error)] if fields is None else _field_faults(fields)) from None
     unknown |= fields.keys() - _FIELDS.keys()
-    for source in _decode_sources(fields["sources"]):
-        if isinstance(source, dict):
-            unknown.update(f"sources.{name}" for name in source if name not in PostedSource.__struct_fields__)
+    for source, written in zip(posted.sources, _decode_entries(fields["sources"]), strict=True):
+        if isinstance(source, PostedSource):
+            unknown.update(f"sources.{name}" for name in _decode_fields(written).keys() - _SOURCE_FIELDS)
     item = Item(
         id=default_id if posted.id is None else str(posted.id),
         answer=posted.answer,
@@ -123,24 +121,13 @@ def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
         question=posted.question,
         reference=posted.reference,
         should_abstain=posted.should_abstain,
+        tags=tags_as_text(posted.tags),
     )
     if posted.citations is not None:
         item.citations = [CitedSpan(span.start, span.end, str(span.source_id)) for span in posted.citations]
-    if posted.tags:
-        item.tags = {
-            tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in posted.tags.items()
-        }
     if faults := _inconsistencies(item):
         raise Invalid("Bad item", faults)
     return item
-
-
-def _refuse_long_lists(fields: dict[str, Raw]) -> None:
-    """msgspec checks a list's length only after building it, which for millions of entries takes gigabytes."""
-    for name, limit in _LIST_LIMITS.items():
-        raw = fields.get(name)
-        if raw is not None and len(raw) > 1_000_000 and len(first_elements(raw, limit + 1)) > limit:
-            raise Invalid("Bad item", [Fault(name, f"Expected `array` of length <= {limit}")])
 
 
 def _source(posted: PostedSource | str, number: str) -> Source:

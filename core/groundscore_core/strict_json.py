@@ -8,17 +8,21 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
+from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, Malformed
 
 T = TypeVar("T")
+
+# Each value follows a comma or an opening bracket that stands outside a string.
+_UP_TO_A_VALUE = rb"""(?:[^"\[{,]++|"(?:[^"\\]++|\\.)*+")*+[\[{,]"""
+_TOO_MANY_VALUES = re.compile(rb"(?:%b){%d}+" % (_UP_TO_A_VALUE, limits.ITEM_VALUES + 1))
 
 
 def decode(body: bytes | Raw, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(body.removeprefix(BOM_UTF8) if isinstance(body, bytes) else body, type=shape)
     except msgspec.ValidationError as error:
-        fault = validation_fault(error)
-        raise Invalid(f"{fault.location}: {fault.message}.".removeprefix(": "), [fault]) from None
+        raise invalid_from(error) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         hint = " Was a text cut in the middle of an emoji?" if re.search("surrogate|hex escape", str(error)) else ""
         raise Malformed(f"The body is not valid JSON in UTF-8: {error}.{hint}") from None
@@ -40,9 +44,20 @@ def convert(value: object, shape: type[T]) -> T:
     return decode(encode(value), shape)
 
 
+def invalid_from(error: msgspec.ValidationError) -> Invalid:
+    fault = validation_fault(error)
+    return Invalid(f"{fault.location}: {fault.message}.".removeprefix(": "), [fault])
+
+
 def validation_fault(error: Exception, within: str = "") -> Fault:
     message, _, path = str(error).partition(" - at `$")
     return Fault((within + path.rstrip("`")).lstrip("."), message[:300])
+
+
+def check_value_count(record: bytes | Raw) -> None:
+    """Run before decoding: msgspec builds a whole list before checking its length, and millions take gigabytes."""
+    if len(record) > limits.ITEM_VALUES and _TOO_MANY_VALUES.match(record):
+        raise Invalid(f"An item may hold {limits.ITEM_VALUES:,} JSON values, counting those in unknown fields")
 
 
 def first_elements(array: Raw, count: int) -> list[Raw]:

@@ -12,7 +12,7 @@ from multipart import MultipartError, MultipartParser, parse_options_header  # t
 from groundscore_core.files.batch import Row, read_batch
 from groundscore_core.files.preview import preview_rows
 from groundscore_core.intake import Batch, admit, unknown_field_warnings
-from groundscore_core.strict_json import decode, validation_fault
+from groundscore_core.strict_json import decode, invalid_from
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, Malformed, TooLarge
 from groundscore_schemas.preview import Preview
@@ -43,8 +43,7 @@ class Upload:
         try:
             return msgspec.convert(given, UploadOptions, strict=False)
         except msgspec.ValidationError as error:
-            fault = validation_fault(error)
-            raise Invalid(f"{fault.location}: {fault.message}.".removeprefix(": "), [fault]) from None
+            raise invalid_from(error) from None
 
     def batch(self) -> Batch:
         options = self.options()

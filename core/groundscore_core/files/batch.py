@@ -1,20 +1,20 @@
 """A file of answers, read into the fields of posted items."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from groundscore_core.files import cells
 from groundscore_core.files.layout import Layout, fold
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, as_object, sources_in, take_numbered_columns
+from groundscore_core.files.tags import TAG_COLUMN, take_tags
 from groundscore_schemas.responses import ResponseFormat
 
 __all__ = ["ITEMS", "Row", "read_batch"]
 
-_TAG_COLUMN = re.compile(r"(?:tags?|标签|標籤) ?[.:_ ] ?(\S.*)", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"[0-9]+\.0")
 _NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)\W*$|^(?:注|备注|说明)", re.IGNORECASE)
 _MARKDOWN_TABLE = re.compile(r"\| ?:?---")
@@ -43,7 +43,7 @@ ITEMS = Layout(
         "reference": ("ground_truths",),
     },
     required=("answer", "sources"),
-    families={"sources": SOURCE_COLUMN, "tags": _TAG_COLUMN},
+    families={"sources": SOURCE_COLUMN, "tags": TAG_COLUMN},
 )
 # fmt: on
 
@@ -78,7 +78,7 @@ def _shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
     elif output not in (None, "answer", *mapped) and sources != "sources" and "answer" not in mapped:
         raise row.invalid("answer", "This or 'output' could be the answer. Rename one, or map it with answer=COLUMN.")
     if sources == "retrievalcontext":
-        _convert(row, "sources", _deepeval_passages)
+        row.convert("sources", _deepeval_passages)
     if isinstance(row.fields["answer"], dict):
         raise row.invalid("answer", "Expected text, got an object. For a provider's own response, name its format.")
     _shape(row)
@@ -95,7 +95,7 @@ def _shape_response(row: Row) -> Row:
     if "response" not in row.fields and not row.tabular:
         return Row(row.location, {row.columns[name]: value for name, value in row.fields.items()})
     _shape(row)
-    _convert(row, "response", cells.structure)
+    row.convert("response", cells.structure)
     return row
 
 
@@ -106,7 +106,7 @@ def _adapt_alce(row: Row, output: str, mapped: Mapping[str, str]) -> None:
         row.fields["answer"] = row.fields.pop(output)
         row.fields.setdefault("reference", reference)
         row.columns = {"reference": row.columns["answer"], **row.columns, "answer": row.columns[output]}
-    _convert(row, "sources", sources_in)
+    row.convert("sources", sources_in)
     if isinstance(docs := row.fields["sources"], list):
         row.fields["sources"] = [{key: as_object(doc).get(key) for key in ("title", "text", "url")} for doc in docs]
 
@@ -122,29 +122,17 @@ def _shape(row: Row) -> None:
     if row.tabular:
         for name in [name for name in ITEMS.aliases if name in fields and name not in ITEMS.required]:
             fields[name] = fields[name].strip() or None
-    _convert(row, "tags", cells.tags)
-    _convert(row, "should_abstain", cells.flag)
-    _convert(row, "citations", cells.structure)
-    if isinstance(fields.get("tags"), list):
-        fields["tags"] = {str(tag): True for tag in fields["tags"]}
+    fields["tags"] = take_tags(row) or None
+    row.convert("should_abstain", cells.flag)
+    row.convert("citations", cells.structure)
     if isinstance(fields.get("reference"), list) and all(isinstance(part, str) for part in fields["reference"]):
         fields["reference"] = "\n\n".join(fields["reference"]) or None
     if (row.tabular or isinstance(fields.get("id"), float)) and _WHOLE_NUMBER.fullmatch(str(fields.get("id"))):
         fields["id"] = str(fields["id"]).removesuffix(".0")
-    if "sources" in fields:
-        _convert(row, "sources", sources_in, (str, list, dict))
+    row.convert("sources", sources_in, (str, list, dict))
     if not fields.keys() <= _NATIVE:
         _gather_sources(row)
-        _gather_tags(row)
     row.fields = {name: value for name, value in fields.items() if value is not None or name in ITEMS.required}
-
-
-def _convert(row: Row, name: str, read: Callable[[Any], Any], kinds: tuple[type, ...] = (str,)) -> None:
-    if isinstance(row.fields.get(name), kinds):
-        try:
-            row.fields[name] = read(row.fields[name])
-        except ValueError as error:
-            raise row.invalid(name, str(error)) from error
 
 
 def _gather_sources(row: Row) -> None:
@@ -153,17 +141,8 @@ def _gather_sources(row: Row) -> None:
         if numbered and fields.get("sources"):
             raise row.invalid("sources", "The sources are given both here and in numbered columns. Keep one form.")
         fields["sources"] = fields.get("sources") or numbered
-    _convert(row, "source_ids", cells.structure)
+    row.convert("source_ids", cells.structure)
     if (ids := fields.pop("source_ids", None)) and isinstance(sources := fields.get("sources"), list):
         if not isinstance(ids, list) or len(ids) != len(sources):
             raise row.invalid("source_ids", f"Expected a list of {len(sources)} ids, one for each source.")
         fields["sources"] = [{**as_object(source), "id": id} for source, id in zip(sources, ids, strict=True)]
-
-
-def _gather_tags(row: Row) -> None:
-    for name in list(row.fields):
-        if found := _TAG_COLUMN.fullmatch(name.replace("：", ":").strip()):
-            value, tags = row.text(name), row.fields.get("tags") or {}
-            del row.fields[name]
-            if value and isinstance(tags, dict):
-                row.fields["tags"] = {**tags, found[1]: value.strip()}

@@ -10,7 +10,7 @@ from groundscore_core.files.layout import Matcher, fold
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_schemas.errors import TooLarge
 
-_CONTAINERS = 3_000_000
+_MOST_VALUES = 4_000_000
 _WRAPPERS = frozenset({"items", "data", "testcases", "goldens", "samples", "pairs", "rows", "records", "results"})
 # Comments, and the fence around JSON that was copied from a chat.
 _ASIDES = ("//", "#", "```")
@@ -22,8 +22,10 @@ DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 
 def check_size(content: str) -> None:
     """An empty object takes 3 bytes in a file and 70 in memory."""
-    if len(content) > _CONTAINERS and content.count("{") + content.count("[") > _CONTAINERS:
-        raise TooLarge(f"One JSON value has more than {_CONTAINERS:,} brackets. Save it as JSONL, an item a line.")
+    if len(content) > _MOST_VALUES and sum(map(content.count, "{[,")) > _MOST_VALUES:
+        raise TooLarge(
+            f"One JSON value has more than {_MOST_VALUES:,} brackets and commas. Save it as JSONL, an item a line."
+        )
 
 
 def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:

@@ -33,6 +33,14 @@ class Row(Struct):
     def invalid(self, field: str, message: str) -> Invalid:
         return invalid(self.where(field), message)
 
+    def convert(self, field: str, read: Callable[[Any], Any], kinds: tuple[type, ...] = (str,)) -> None:
+        """Replaces a value of one of these kinds with what `read` makes of it. `read` may raise ValueError."""
+        if isinstance(self.fields.get(field), kinds):
+            try:
+                self.fields[field] = read(self.fields[field])
+            except ValueError as error:
+                raise self.invalid(field, str(error)) from error
+
     def text(self, field: str) -> str | None:
         """The field as text, or None where it is absent or blank."""
         value = self.fields.get(field)

@@ -1,0 +1,23 @@
+"""A row's tags, from one cell or from a column for each."""
+
+import re
+from typing import Any
+
+from groundscore_core.files import cells
+from groundscore_core.files.rows import Row
+
+TAG_COLUMN = re.compile(r"(?:tags?|标签|標籤) ?[.:：_ ] ?(\S.*)", re.IGNORECASE)
+
+
+def take_tags(row: Row) -> Any:
+    """Removes `tags`, `tag.risk` and the like from the row. What is no set of tags is left for validation to name."""
+    row.convert("tags", cells.tags)
+    tags = row.fields.pop("tags", None) or {}
+    if isinstance(tags, list):
+        tags = dict.fromkeys(map(str, tags), True)
+    for name in list(row.fields):
+        if found := TAG_COLUMN.fullmatch(name.strip()):
+            if (value := row.text(name)) and isinstance(tags, dict):
+                tags[found[1]] = value.strip()
+            del row.fields[name]
+    return tags
