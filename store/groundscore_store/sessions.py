@@ -59,12 +59,6 @@ async def end_session(db: Queryable, secret: str) -> None:
     await db.execute("DELETE FROM sessions WHERE secret_hash = $1", _hash(secret))
 
 
-async def actor_names(db: Queryable, project_id: str, actors: set[str]) -> dict[str, str]:
-    """The names of those actors that are keys with a name."""
-    query = "SELECT id, name FROM api_keys WHERE project_id = $1 AND id = ANY($2) AND name IS NOT NULL"
-    return {row["id"]: row["name"] for row in await db.fetch(query, project_id, list(actors))}
-
-
 async def _begin(conn: Connection, caller: Caller, key_id: str | None) -> str:
     secret = secrets.token_urlsafe(32)
     await conn.execute("DELETE FROM sessions WHERE expires_at < now()")

@@ -44,10 +44,11 @@ def test_an_analyst_compares_two_vendors_spreadsheets(visit, project, api, tmp_p
         click(page, "Score the file")
         expect(page.locator("[data-trust=unvalidated]")).to_be_visible()
         click(page, "Compare")
-    for vendor in ("Harbour", "Lighthouse"):
-        page.get_by_label(vendor).check()
+    expect(page.get_by_label("Lighthouse")).to_be_checked()
+    page.get_by_label("Harbour").check()
     click(page, "Compare")
 
+    expect(page.locator("#summary")).to_contain_text("Harbour is clearly better than every other vendor on: Faithful")
     faithfulness = page.locator("[data-metric=faithfulness]")
     expect(faithfulness).to_contain_text("A is better than B")
     report = api.get(f"/v1/vendor-reports/{page.url.rpartition('/')[2]}").json()
@@ -94,7 +95,7 @@ def test_two_reviewers_labels_validate_the_judge_and_correct_the_scores(visit, p
     admin, keys = visit(api.key), []
     click(admin, "Keys")
     for name in ("First reviewer", "Second reviewer"):
-        admin.get_by_label("Whom or what").fill(name)
+        admin.get_by_label("Who or what").fill(name)
         admin.get_by_role("radio", name="Reviewer").check()
         click(admin, "Create the key")
         expect(admin.get_by_text(f"The key for {name}")).to_be_visible()
@@ -140,9 +141,9 @@ def test_an_auditor_downloads_a_bundle_that_verifies(visit, project, api, tmp_pa
 
     page = visit(project.key("auditor"))
     click(page, "Audit trail")
-    page.get_by_label("Type").fill("signoff")
+    page.get_by_label("Event").first.select_option(label="Signed off")
     click(page, "Search")
-    expect(page.locator("tbody tr")).to_have_text([re.compile(run["id"])])
+    expect(page.locator("tbody tr")).to_have_text([re.compile(rf"Signed off.*Harbour.*{run['id']}", re.DOTALL)])
     assert "signoff.recorded" in download(page, "Export CSV", tmp_path / "trail.csv").read_text()
     click(page, "Evidence bundles")
     key = download(page, "Download the public key", tmp_path / "groundscore.key")

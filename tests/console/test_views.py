@@ -9,6 +9,8 @@ from groundscore_service.openapi import document
 from tests.console import ferries
 from tests.support.mock_provider import MockProvider
 
+CHINESE = {"Accept-Language": "zh-CN"}
+
 
 def text_of(response, status=200):
     assert response.status_code == status, response.text
@@ -40,7 +42,7 @@ def test_a_reviewer_sees_no_verdict_on_an_answer(hostile):
 
 def test_a_sign_off_says_when_the_scorecard_has_changed_since(hostile):
     shown = text_of(hostile.admin.get(f"{hostile.pages['scorecard']}/report"))
-    assert "This does not cover revision" in shown
+    assert "does not cover revision" in shown
     assert "Links were not checked." in shown
 
 
@@ -82,6 +84,55 @@ def test_the_filter_leads_to_the_failure(api):
     assert "By source 7 alone No such source" in text_of(api.get(found[0]))
 
 
+def test_a_list_quotes_the_statement_that_was_filtered_for(api):
+    sources = ["The ferry leaves at noon.", {"url": "https://example.org/fares"}]
+    answer = "Champagne is served on deck [1]. The ferry leaves at noon [4]. Dogs travel free [2][5]."
+    path = f"/console/runs/{api.score([{'question': 'When?', 'answer': answer, 'sources': sources}])['run']['id']}"
+    assert "3 of 3 statements at fault" in text_of(api.get(path))
+    hallucinated = text_of(api.get(f"{path}/answers?finding=hallucinated_citation"))
+    assert "No such source The ferry leaves at noon [4]" in hallucinated and "Champagne" not in hallucinated
+    assert "Dogs travel free" in text_of(api.get(f"{path}/answers?finding=unchecked_citation"))
+
+
+def test_a_whole_source_shows_the_evidence_of_every_statement(api):
+    facts = ["The ferry leaves at noon.", "An adult ticket costs nine euros."]
+    source = f"{facts[0]}\n\n{'Gulls follow boats. ' * 200}\n\n{facts[1]}"
+    run = api.score([{"answer": " ".join(f"{fact[:-1]} [1]." for fact in facts), "sources": [source]}])["run"]["id"]
+    (link,) = [link for link in links(api.get(f"/console/runs/{run}/answers/0")) if "/source" in link]
+    assert re.findall("<mark>(.*?)</mark>", api.get(link).text) == facts
+
+
+def test_a_gate_gives_its_reasons_in_chinese(api):
+    baseline, run = (api.score(list(ferries.answers(*shape)))["run"]["id"] for shape in ((40, 0), (38, 0.9)))
+    api.post("/v1/policies", json={"name": "risky", "rules": [{"metric": "faithfulness", "floor": 0.9, "tag": "risk"}]})
+    gate = api.post("/v1/gates", json={"run": run, "baseline": baseline, "policy": "risky"}).json()["id"]
+    shown = text_of(api.get(f"/console/gates/{gate}", headers=CHINESE))
+    for reason in ("本次评测缺少基线中的 2 个问题", "当时尚未验证", "明显变差", "忠实度 · risk: high 超出限值"):
+        assert reason in shown
+    assert not re.search(r"\b(the|is|of)\b", shown, re.IGNORECASE)
+
+
+def test_only_a_vendor_that_beats_all_the_others_leads(api):
+    def report(*faults):
+        runs = [api.score(list(ferries.answers(40, each)), system=f"faults {each}")["run"]["id"] for each in faults]
+        return text_of(api.post("/console/vendors", data={"runs": runs}, follow_redirects=True))
+
+    led = report(0.9, 0, 0.8)
+    assert "B faults 0 is clearly better than every other vendor on: Faithfulness" in led
+    assert re.search(r"B is better than A B − A = \+\d+\.\d \(\+", led)
+    assert "is unvalidated" not in led
+    assert "No vendor is clearly better than all the others on: Faithfulness" in report(0.9, 0, 0.01)
+
+
+def test_the_trail_leads_to_each_record_that_has_a_page(hostile):
+    pages = [hostile.admin.get("/console/audit")]
+    while following := [link for link in links(pages[-1]) if "after=" in link and "/language" not in link]:
+        pages.append(hostile.admin.get(following[0]))
+    records = {link for page in pages for link in links(page) if re.fullmatch(r"/console/\w+/\w+_\w+", link)}
+    assert len({link.split("/")[2] for link in records}) == 7
+    assert [link for link in records if hostile.admin.get(link).status_code != 200] == []
+
+
 def test_erased_text_is_gone_and_said_to_be(api):
     run = api.score(list(ferries.answers(1, 1)))["run"]["id"]
     sample = api.post("/v1/samples", json={"run_id": run, "size": 1}).json()["id"]
@@ -119,6 +170,7 @@ def test_a_paid_judge_is_estimated_paused_resumed_and_billed(api):
     run = path.rpartition("/")[2]
     api.wait(run)
     assert "reached its budget" in text_of(api.get(path))
+    assert "已达到预算（$0.00），已花费或预留 $0.00。请提高预算后继续。" in text_of(api.get(path, headers=CHINESE))
     assert api.get(f"{path}/report").status_code == 409
     api.post(f"{path}/resume", data={"budget_usd": "1"})
     api.wait(run)

@@ -1,8 +1,10 @@
 """How figures, times and links are written: the templates' filters."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import partial
 from urllib.parse import urlencode
 
 import msgspec
@@ -16,6 +18,16 @@ from groundscore_schemas.spend import dollars
 from groundscore_service.console.messages import Language, translate
 
 NOTHING = "–"
+
+_SECTIONS = {
+    "run": "runs",
+    "gate": "gates",
+    "vendor_report": "vendors",
+    "smp": "samples",
+    "gv": "gold",
+    "meta": "evaluations",
+    "mon": "monitors",
+}
 
 
 def figure(value: float | None, metric: str = "rate", signed: bool = False) -> str:
@@ -70,12 +82,21 @@ def money(language: Language, usd: Decimal | None) -> str:
     return translate(language, "spend.unknown") if usd is None else dollars(usd)
 
 
-def guideline(text: str, language: Language) -> str:
+def guideline(language: Language, text: str) -> str:
     """The standard guideline is in English and then in Chinese, and a reader needs only one."""
-    return text.split("\n\n")[language == "zh"].strip() if text == GUIDELINE else text
+    if text != GUIDELINE:
+        return text
+    english, chinese = text.strip().split("\n\n")
+    return chinese if language == "zh" else english
 
 
-FILTERS = {
-    each.__name__: each
-    for each in (figure, score, span, number, moment, clip, run_name, prose, compact, is_web_address, guideline)
-}
+def page_of(record_id: str) -> str | None:
+    """The path of a record's own page, if its kind has one."""
+    section = _SECTIONS.get(record_id.rpartition("_")[0])
+    return section and f"/console/{section}/{record_id}"
+
+
+def filters(language: Language) -> dict[str, Callable[..., object]]:
+    plain = (figure, score, span, number, moment, clip, run_name, prose, compact, page_of)
+    worded = {"money": partial(money, language), "guideline": partial(guideline, language)}
+    return {each.__name__: each for each in plain} | worded

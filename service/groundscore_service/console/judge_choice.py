@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from groundscore_service.console.routing import Form
+from groundscore_service.console.routing import WHOLE_LIST, Form
 from groundscore_store.access import Caller
 from groundscore_store.database import Pool
 from groundscore_store.judges.versions import list_judges, preview_judge
@@ -18,7 +18,7 @@ class JudgeChoice(NamedTuple):
 
 async def judge_choice(db: Pool, caller: Caller) -> JudgeChoice:
     default = await preview_judge(db, caller, None)
-    known = await list_judges(db, caller.project_id, None, 1000, "")
+    known = await list_judges(db, caller.project_id, None, WHOLE_LIST, "")
     names = dict.fromkeys([default.name, "local", "rule", *(judge.name for judge in known.data)])
     return JudgeChoice(list(names), [provider.name for provider in configured_providers()])
 

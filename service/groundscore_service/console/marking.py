@@ -1,4 +1,4 @@
-"""Cutting text at code-point offsets, so that marks are placed on the server and never counted in UTF-16."""
+"""What to mark in an answer and its sources. Marks are placed here, by code point: a browser counts in UTF-16."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
@@ -35,12 +35,9 @@ def pieces(text: str, ranges: Sequence[Range]) -> Iterator[tuple[str, int | None
 
 
 def statement_verdict(statement: StatementResult) -> str:
-    if statement.faithfulness is None:
-        return "unchecked"
-    if statement.faithfulness != Label.SUPPORTED:
-        return statement.faithfulness
-    failing = any(citation_verdict(each) in _FAILED_CITATIONS for each in statement.citations)
-    return "flawed" if statement.diagnosis or failing else Label.SUPPORTED
+    if statement.faithfulness == Label.SUPPORTED and _is_at_fault(statement):
+        return "flawed"
+    return statement.faithfulness or "unchecked"
 
 
 def citation_verdict(citation: CitationResult) -> str:
@@ -48,7 +45,14 @@ def citation_verdict(citation: CitationResult) -> str:
 
 
 def failures(statements: Iterable[StatementResult]) -> list[StatementResult]:
-    return [each for each in statements if statement_verdict(each) not in (Label.SUPPORTED, "unchecked")]
+    return [each for each in statements if _is_at_fault(each)]
+
+
+def examples(statements: list[StatementResult], finding: Finding | None) -> list[StatementResult]:
+    """The statements with what the reader filtered for, or else those that failed."""
+    verdicts = _CITATIONS_WITH.get(finding, ())
+    shown = [each for each in statements if (finding and each.diagnosis == finding.value) or _cites(each, verdicts)]
+    return shown or failures(statements)
 
 
 class Focus(NamedTuple):
@@ -60,15 +64,15 @@ class Focus(NamedTuple):
 
 
 def focus_on(result: ItemResult, statement: int | None, citation: int | None, finding: Finding | None) -> Focus | None:
-    """Until the reader chooses, this is the first statement with what they filtered for, or else that failed."""
+    """Until the reader chooses, this is the first of the `examples`, and its citation that shows why."""
     statements = result.statements
     if not statements:
         return None
     if statement is None or statement >= len(statements):
-        statement = max(range(len(statements)), key=lambda index: _interest(statements[index], finding))
-        verdicts = [citation_verdict(each) for each in statements[statement].citations]
+        first = (examples(statements, finding) or statements)[0]
         wanted = _CITATIONS_WITH.get(finding, _FAILED_CITATIONS)
-        citation = max(range(len(verdicts)), key=lambda index: verdicts[index] in wanted, default=None)
+        statement = statements.index(first)
+        citation = next((at for at, each in enumerate(first.citations) if citation_verdict(each) in wanted), 0)
     chosen, passages = statements[statement], dict[int, list[Range]]()
     if citation is None or citation >= len(chosen.citations):
         citation = None
@@ -79,6 +83,19 @@ def focus_on(result: ItemResult, statement: int | None, citation: int | None, fi
     return Focus(statement, citation, passages)
 
 
-def _interest(statement: StatementResult, finding: Finding | None) -> tuple[bool, bool]:
-    cites_it = any(citation_verdict(each) in _CITATIONS_WITH.get(finding, ()) for each in statement.citations)
-    return cites_it or str(statement.diagnosis) == finding, bool(failures([statement]))
+def evidence_in(result: ItemResult, source: int) -> list[Range]:
+    """What the judge marked in one source, for any statement or citation."""
+    ranges: list[Range] = []
+    for statement in result.statements:
+        ranges += [span for span in statement.evidence if span.source == source]
+        ranges += [span for citation in statement.citations if citation.source == source for span in citation.evidence]
+    return ranges
+
+
+def _is_at_fault(statement: StatementResult) -> bool:
+    is_unsupported = statement.faithfulness in (Label.PARTIAL, Label.NOT_SUPPORTED)
+    return is_unsupported or statement.diagnosis is not None or _cites(statement, _FAILED_CITATIONS)
+
+
+def _cites(statement: StatementResult, verdicts: tuple[str, ...]) -> bool:
+    return any(citation_verdict(each) in verdicts for each in statement.citations)

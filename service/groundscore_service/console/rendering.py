@@ -10,8 +10,9 @@ import jinja2
 from litestar import Response
 from markupsafe import Markup
 
-from groundscore_service.console import charts, formats, marking
-from groundscore_service.console.messages import Language, relay, translate
+from groundscore_service.console import charts, formats, marking, standings
+from groundscore_service.console.messages import Language, translate
+from groundscore_service.console.relaying import relay, relay_reason
 from groundscore_service.console.visitors import form_token, language_of
 from groundscore_service.context import AnyRequest
 from groundscore_store.access import Permission
@@ -46,17 +47,20 @@ def templates(language: Language) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(formats.FILTERS, money=functools.partial(formats.money, language))
+    environment.filters.update(formats.filters(language))
     environment.tests["about_judge"] = lambda warning: warning.startswith("The judge ")
+    environment.tests["web_address"] = formats.is_web_address
     environment.globals.update(
-        {name: _Macros(environment, name) for name in ("ui", "draw", "scores", "compared")},
+        {name: _Macros(environment, name) for name in ("ui", "draw", "scores", "compared", "signing")},
         t=functools.partial(translate, language),
         relay=functools.partial(relay, language),
+        relay_reason=functools.partial(relay_reason, language),
         language=language,
         url=formats.with_query,
         asset=_asset_path,
         charts=charts,
         marking=marking,
+        standings=standings,
     )
     return environment
 
@@ -84,9 +88,10 @@ def render(request: AnyRequest, template: str, /, status: int = 200, **values: A
     return Response(page, status_code=status, media_type="text/html", headers=HEADERS)
 
 
-def render_alone(language: Language, template: str, /, **values: Any) -> str:
-    """A page that holds its own styles, and whose policy lets it load or run nothing."""
+def render_alone(language: Language, template: str, record_id: str, /, **values: Any) -> str:
+    """A page that holds its own styles, and whose policy lets it load or run nothing. Each sheet bears the id."""
     styles = b"".join(assets()[name] for name in ("base.css", "scores.css", "print.css"))
+    styles += b'@page { @bottom-left { content: "%s"; } }' % record_id.encode()
     digest = base64.b64encode(hashlib.sha256(styles).digest()).decode()
     return templates(language).get_template(template).render(values, styles=Markup(styles.decode()), digest=digest)
 

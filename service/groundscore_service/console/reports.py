@@ -5,12 +5,14 @@ from typing import Any
 
 from litestar import Response
 
+from groundscore_schemas.audit import Signoff
 from groundscore_schemas.comparisons import VendorReport
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.console.messages import Language
 from groundscore_service.console.rendering import attachment, render_alone
+from groundscore_service.console.routing import WHOLE_LIST
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.signoffs import list_signoffs
 from groundscore_store.database import Pool, transaction
@@ -32,7 +34,7 @@ async def scorecard_facts(db: Pool, caller: Caller, run: Run) -> dict[str, Any]:
         "run": run,
         "card": card,
         "worst": await item_details(db, run, [await position_of(db, run.id, item_id) for item_id in shown]),
-        "signoffs": (await list_signoffs(db, caller, run.id, 1000)).data,
+        "signoffs": await signoffs_of(db, caller, run.id),
     }
 
 
@@ -41,9 +43,13 @@ async def item_details(db: Pool, run: Run, positions: list[int]) -> list[ItemDet
     return [ItemDetail(items.get(result.position), result) for result in await load_results(db, run.id, positions)]
 
 
+async def signoffs_of(db: Pool, caller: Caller, subject: str) -> list[Signoff]:
+    return (await list_signoffs(db, caller, subject, WHOLE_LIST)).data
+
+
 async def vendor_facts(db: Pool, caller: Caller, report_id: str) -> dict[str, Any]:
     report = await get_kept(db, caller, VendorReport, report_id)
-    signoffs = {run.id: (await list_signoffs(db, caller, run.id, 1000)).data for run in report.runs}
+    signoffs = {run.id: await signoffs_of(db, caller, run.id) for run in report.runs}
     return {"report": report, "signoffs": signoffs}
 
 
@@ -56,14 +62,14 @@ async def run_report(db: Pool, caller: Caller, run_id: str, language: Language) 
 
 async def vendor_report(db: Pool, caller: Caller, report_id: str, language: Language) -> Response[bytes]:
     facts = await vendor_facts(db, caller, report_id)
-    return await _file(db, caller, report_id, language, "reports/vendors.html", facts)
+    return await _file(db, caller, facts["report"].id, language, "reports/vendors.html", facts)
 
 
 async def _file(
     db: Pool, caller: Caller, subject: str, language: Language, template: str, facts: dict[str, Any]
 ) -> Response[bytes]:
     project = await get_project(db, caller.project_id)
-    page = render_alone(language, template, project=project, now=datetime.now(UTC), **facts)
+    page = render_alone(language, template, subject, project=project, now=datetime.now(UTC), **facts)
     async with transaction(db) as conn:
         await record_event(conn, caller, "report.exported", subject, language=language)
     return attachment(page, f"{subject}.html", "text/html")

@@ -18,6 +18,9 @@ from groundscore_service.uploads import Upload, read_upload
 from groundscore_store.access import Permission
 
 PAGE_SIZE = 50
+# For a list that has no next page: the choices of a form, or a record's sign-offs.
+WHOLE_LIST = 1_000
+RUNS_OFFERED = 200
 
 S = TypeVar("S", bound=msgspec.Struct)
 

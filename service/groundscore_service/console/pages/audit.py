@@ -8,16 +8,27 @@ from litestar.response import Stream
 
 from groundscore_schemas.audit import EventFilter, SignoffRequest
 from groundscore_schemas.bundles import BundleRequest
+from groundscore_service.console.messages import read_catalogue
 from groundscore_service.console.rendering import Html, attachment, go_to, render
-from groundscore_service.console.routing import PAGE_SIZE, Form, action, form_of, page, query_of
+from groundscore_service.console.routing import (
+    PAGE_SIZE,
+    RUNS_OFFERED,
+    WHOLE_LIST,
+    Form,
+    action,
+    form_of,
+    page,
+    query_of,
+)
+from groundscore_service.console.visitors import language_of
 from groundscore_service.context import After, AnyRequest, App, Db, Who
 from groundscore_service.routes import audit
 from groundscore_store.access import Permission
 from groundscore_store.audit import log, search, signoffs
 from groundscore_store.audit.signing import keys_to_pin
 from groundscore_store.decisions.history import list_systems
+from groundscore_store.names import names_of
 from groundscore_store.runs.records import list_runs
-from groundscore_store.sessions import actor_names
 
 
 class _Days(msgspec.Struct):
@@ -29,11 +40,13 @@ class _Days(msgspec.Struct):
 async def console_trail(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
     query = query_of(request)
     events = await search.search_events(db, caller, _filter(query), PAGE_SIZE, after, newest_first=True)
+    ids = [each for event in events.data for each in (event.actor, event.subject)]
     return render(
         request,
         "trail.html",
         events=events,
-        names=await actor_names(db, caller.project_id, {event.actor for event in events.data}),
+        names=await names_of(db, caller.project_id, ids),
+        types=read_catalogue(language_of(request))["event"],
         asked={name: query.get(name) for name in ("type", "subject", "actor", *_Days.__struct_fields__)},
         checkpoint=await log.find_checkpoint(db, caller.project_id),
     )
@@ -48,8 +61,8 @@ async def console_trail_export(request: AnyRequest, db: Db, caller: Who) -> Stre
 
 @page("/console/audit/bundles", Permission.AUDIT)
 async def console_bundles(request: AnyRequest, db: Db, caller: Who) -> Html:
-    runs = [run for run in (await list_runs(db, caller.project_id, 4 * PAGE_SIZE)).data if run.finished_at]
-    return render(request, "bundles.html", runs=runs, systems=(await list_systems(db, caller, 1000)).data)
+    runs = [run for run in (await list_runs(db, caller.project_id, RUNS_OFFERED)).data if run.finished_at]
+    return render(request, "bundles.html", runs=runs, systems=(await list_systems(db, caller, WHOLE_LIST)).data)
 
 
 @action("/console/audit/bundles", Permission.AUDIT)
@@ -67,7 +80,9 @@ async def console_public_key(services: App) -> Response[bytes]:
 
 @page("/console/audit/signoffs", Permission.VIEW)
 async def console_signoffs(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    return render(request, "signoffs.html", signoffs=await signoffs.list_signoffs(db, caller, None, PAGE_SIZE, after))
+    found = await signoffs.list_signoffs(db, caller, None, PAGE_SIZE, after)
+    names = await names_of(db, caller.project_id, [each.subject for each in found.data])
+    return render(request, "signoffs.html", signoffs=found, names=names)
 
 
 @action("/console/audit/signoffs", Permission.LABEL)

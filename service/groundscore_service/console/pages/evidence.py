@@ -7,16 +7,19 @@ from litestar.params import FromPath, QueryParameter
 from groundscore_core.strict_json import convert, decode
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.results import Finding
+from groundscore_schemas.runs import Run
+from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.console.formats import compact
-from groundscore_service.console.marking import focus_on
+from groundscore_service.console.marking import evidence_in, focus_on
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.reports import item_details
 from groundscore_service.console.routing import page, query_of
 from groundscore_service.console.visitors import say
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
+from groundscore_store.database import Pool
 from groundscore_store.runs.filters import ItemFilter, matching_positions
-from groundscore_store.runs.items import load_items, position_of
+from groundscore_store.runs.items import position_of
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.scorecards import stored_scorecard
 
@@ -55,9 +58,7 @@ async def console_evidence(
     citation: Choice = None,
 ) -> Html:
     run, only = await get_run(db, caller.project_id, run_id), _filter(request)
-    if not 0 <= position < run.counts.items:
-        raise NotFound(say(request, "problem.no_answer"))
-    (detail,) = await item_details(db, run, [position])
+    detail = await _answer(request, db, run, position)
     return render(
         request,
         "evidence.html",
@@ -75,10 +76,18 @@ async def console_source(
     request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str], position: FromPath[int], index: Index = 0
 ) -> Html:
     run = await get_run(db, caller.project_id, run_id)
-    item = (await load_items(db, run.id, [position])).get(position) if 0 <= position < run.counts.items else None
-    if item is None or index >= len(item.sources):
+    detail = await _answer(request, db, run, position)
+    if detail.item is None or index >= len(detail.item.sources):
         raise NotFound(say(request, "problem.no_source"))
-    return render(request, "source.html", run=run, position=position, source=item.sources[index])
+    source, evidence = detail.item.sources[index], evidence_in(detail.result, index)
+    return render(request, "source.html", run=run, position=position, source=source, evidence=evidence)
+
+
+async def _answer(request: AnyRequest, db: Pool, run: Run, position: int) -> ItemDetail:
+    if not 0 <= position < run.counts.items:
+        raise NotFound(say(request, "problem.no_answer"))
+    (detail,) = await item_details(db, run, [position])
+    return detail
 
 
 def _filter(request: AnyRequest) -> ItemFilter:

@@ -9,10 +9,10 @@ from groundscore_schemas.history import HistoryEntry
 from groundscore_schemas.monitors import Alert, Period, Window
 from groundscore_service.console.charts import Point
 from groundscore_service.console.rendering import Html, render
+from groundscore_service.console.reports import signoffs_of
 from groundscore_service.console.routing import PAGE_SIZE, page
 from groundscore_service.context import After, AnyRequest, Db, Who
 from groundscore_store.access import Permission
-from groundscore_store.audit.signoffs import list_signoffs
 from groundscore_store.decisions import gates, history
 from groundscore_store.monitors import records, windows
 
@@ -44,7 +44,7 @@ async def console_system(
 @page("/console/gates/{gate_id:str}", Permission.INSPECT)
 async def console_gate(request: AnyRequest, db: Db, caller: Who, gate_id: FromPath[str]) -> Html:
     gate = await gates.get_decision(db, caller, gate_id)
-    return render(request, "gate.html", gate=gate, signoffs=(await list_signoffs(db, caller, gate.id, 1000)).data)
+    return render(request, "gate.html", gate=gate, signoffs=await signoffs_of(db, caller, gate.id))
 
 
 @page("/console/monitors/{monitor_id:str}", Permission.VIEW)
@@ -60,8 +60,16 @@ async def console_monitor(
     found = (await windows.list_windows(db, caller, state.id, period, _POINTS)).data[::-1]
     alerts = (await records.list_alerts(db, caller, state.id, PAGE_SIZE, None)).data
     series = {metric: [_window_point(each, metric, period, alerts) for each in found] for metric in state.metrics}
-    shown = {"windows": found, "alerts": alerts, "series": series, "period": period}
-    return render(request, "monitor.html", 200, state=state, judge=monitor.judge, **shown)
+    return render(
+        request,
+        "monitor.html",
+        state=state,
+        judge=monitor.judge,
+        windows=found,
+        alerts=alerts,
+        series=series,
+        period=period,
+    )
 
 
 def _run_point(entry: HistoryEntry, metric: str) -> Point:

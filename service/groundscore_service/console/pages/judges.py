@@ -11,7 +11,7 @@ from groundscore_schemas.gold import GoldImport
 from groundscore_schemas.meta import MetaRequest
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
 from groundscore_service.console.rendering import Html, go_to, render
-from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page, query_of, upload_of
+from groundscore_service.console.routing import PAGE_SIZE, WHOLE_LIST, action, form_of, page, query_of, upload_of
 from groundscore_service.context import After, AnyRequest, App, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.gold import evaluating, reports, sets
@@ -26,7 +26,7 @@ async def console_judges(request: AnyRequest, db: Db, caller: Who, after: After 
         request,
         "judges.html",
         evaluations=await reports.list_evaluations(db, caller, PAGE_SIZE, after),
-        gold_sets=(await sets.list_sets(db, caller, 1000, None)).data,
+        gold_sets=(await sets.list_sets(db, caller, WHOLE_LIST, None)).data,
         bars=await get_bars(db, caller.project_id),
     )
 

@@ -12,7 +12,7 @@ from groundscore_service.console.routing import action, form_of, page, upload_of
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.gold import disputes, labelling, samples
-from groundscore_store.sessions import actor_names
+from groundscore_store.names import names_of
 
 TaskNumber: TypeAlias = Annotated[int, QueryParameter(ge=0)]
 
@@ -57,8 +57,9 @@ async def console_disputes(
     """One dispute: the first from `task` on, or else the first that is open."""
     found = await disputes.list_disputes(db, caller, sample_id, 1, max(0, task - 1), unsettled=not task)
     sample = await samples.get_sample(db, caller, sample_id)
-    actors = {each.actor for each in sample.annotators} | {d.settlement.actor for d in found.data if d.settlement}
-    names = await actor_names(db, caller.project_id, actors)
+    actors = [each.actor for each in sample.annotators]
+    actors += [dispute.settlement.actor for dispute in found.data if dispute.settlement]
+    names = await names_of(db, caller.project_id, actors)
     return render(request, "disputes.html", sample=sample, disputes=found, names=names)
 
 

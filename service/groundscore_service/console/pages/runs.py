@@ -7,7 +7,7 @@ from litestar.response import Stream
 from groundscore_schemas.runs import ResumeRequest
 from groundscore_service.console import reports
 from groundscore_service.console.rendering import Html, go_to, render
-from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page
+from groundscore_service.console.routing import action, form_of, page
 from groundscore_service.console.visitors import language_of
 from groundscore_service.context import After, AnyRequest, App, Db, Who
 from groundscore_service.routes import items
@@ -17,7 +17,7 @@ from groundscore_store.runs import lifecycle
 from groundscore_store.runs.records import get_run, list_runs
 from groundscore_store.runs.scorecards import current_scorecard
 
-_RUNS_SHOWN = PAGE_SIZE // 2
+_RUNS_SHOWN = 25
 
 
 @page("/console/runs", Permission.VIEW)

@@ -10,9 +10,9 @@ from groundscore_service.context import After, AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.gold import drawing, samples
 from groundscore_store.gold.from_sample import freeze_sample
+from groundscore_store.names import names_of
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.scorecards import stored_scorecard
-from groundscore_store.sessions import actor_names
 
 _SAMPLES_SHOWN = 10
 
@@ -44,7 +44,7 @@ async def console_draw(request: AnyRequest, db: Db, caller: Who, run_id: FromPat
 async def console_sample(request: AnyRequest, db: Db, caller: Who, sample_id: FromPath[str]) -> Html:
     sample = await samples.get_sample(db, caller, sample_id)
     run = await get_run(db, caller.project_id, sample.run_id)
-    names = await actor_names(db, caller.project_id, {each.actor for each in sample.annotators})
+    names = await names_of(db, caller.project_id, {each.actor for each in sample.annotators})
     return render(request, "sample.html", sample=sample, run=run, names=names)
 
 

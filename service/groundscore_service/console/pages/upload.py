@@ -4,7 +4,9 @@ import asyncio
 from dataclasses import replace
 from typing import get_args
 
+from groundscore_schemas.preview import Preview
 from groundscore_schemas.responses import ResponseFormat
+from groundscore_schemas.spend import Estimate
 from groundscore_service.console.formats import compact
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
 from groundscore_service.console.rendering import Html, go_to, render
@@ -25,7 +27,7 @@ _OPTIONS = ("system", "version", "budget_usd", "check_urls", "sheet", "format")
 
 @page("/console/upload", Permission.SUBMIT)
 async def console_upload_page(request: AnyRequest, db: Db, caller: Who) -> Html:
-    return await _page(request, db, caller, preview=None)
+    return await _page(request, db, caller, None, None)
 
 
 @action("/console/upload/preview", Permission.SUBMIT)
@@ -34,7 +36,7 @@ async def console_preview(request: AnyRequest, db: Db, caller: Who) -> Html:
     options, preview = upload.options(), await asyncio.to_thread(upload.preview, _ANSWERS_SHOWN)
     judge, batch = await preview_judge(db, caller, options.judge), await asyncio.to_thread(upload.batch)
     estimate = await estimate_run(db, caller.project_id, judge, batch.items, options)
-    return await _page(request, db, caller, preview=preview, estimate=estimate)
+    return await _page(request, db, caller, preview, estimate)
 
 
 @action("/console/upload", Permission.SUBMIT)
@@ -45,9 +47,13 @@ async def console_upload(request: AnyRequest, services: App, caller: Who) -> Htm
     return go_to(f"/console/runs/{run.id}")
 
 
-async def _page(request: AnyRequest, db: Pool, caller: Caller, **found: object) -> Html:
-    choices = {"judges": await judge_choice(db, caller), "formats": get_args(ResponseFormat), "mapped": _MAPPED}
-    return render(request, "upload.html", 200, **choices, **found)
+async def _page(
+    request: AnyRequest, db: Pool, caller: Caller, preview: Preview | None, estimate: Estimate | None
+) -> Html:
+    judges, formats = await judge_choice(db, caller), get_args(ResponseFormat)
+    return render(
+        request, "upload.html", judges=judges, formats=formats, mapped=_MAPPED, preview=preview, estimate=estimate
+    )
 
 
 def _upload(request: AnyRequest) -> Upload:

@@ -7,7 +7,7 @@ from groundscore_schemas.comparisons import MAX_COMPARED_RUNS, VendorReport, Ven
 from groundscore_schemas.errors import Invalid
 from groundscore_service.console import reports
 from groundscore_service.console.rendering import Html, go_to, render
-from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page
+from groundscore_service.console.routing import RUNS_OFFERED, action, form_of, page, query_of
 from groundscore_service.console.visitors import language_of, say
 from groundscore_service.context import After, AnyRequest, Db, Who
 from groundscore_store.access import Permission
@@ -20,11 +20,16 @@ _REPORTS_SHOWN = 20
 @page("/console/vendors", Permission.INSPECT)
 async def console_vendors(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
     kept = await comparisons.list_kept(db, caller, VendorReport, _REPORTS_SHOWN, after)
-    recent = (await list_runs(db, caller.project_id, 4 * PAGE_SIZE)).data
+    recent = (await list_runs(db, caller.project_id, RUNS_OFFERED)).data
     runs = {run.id: run for run in recent}
     for run_id in {run_id for entry in kept.data for run_id in entry.run_ids} - runs.keys():
         runs[run_id] = await get_run(db, caller.project_id, run_id)
-    return render(request, "vendors.html", reports=kept, runs=runs, ended=[run for run in recent if run.finished_at])
+    # A run that the visitor came from is offered however old it is.
+    chosen = query_of(request).get("run")
+    offered = {run.id: run for run in recent if run.finished_at}
+    if chosen:
+        offered = {chosen: await get_run(db, caller.project_id, chosen)} | offered
+    return render(request, "vendors.html", reports=kept, runs=runs, ended=list(offered.values()), chosen=chosen)
 
 
 @action("/console/vendors", Permission.SUBMIT)

@@ -93,7 +93,7 @@ showEvidence();
 while (one("[data-poll]")) {
   await new Promise((resolve) => setTimeout(resolve, 700));
   const { response, page } = await load(location.href).catch(() => ({}));
-  if (!response || response.status >= 500) continue;
+  if (!response || response.status === 429 || response.status >= 500) continue;
   if (!one("[data-poll]", page)) {
     location.reload();
     break;

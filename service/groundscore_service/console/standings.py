@@ -1,0 +1,43 @@
+"""Who is ahead in a comparison of vendors."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from groundscore_schemas.comparisons import MetricComparison
+
+
+class Contest(NamedTuple):
+    """Two runs on one metric, the better first if either is. The figures are the first minus the second."""
+
+    first: str
+    second: str
+    is_clear: bool
+    difference: float
+    low: float | None
+    high: float | None
+
+
+def contests(compared: MetricComparison) -> list[Contest]:
+    found = []
+    for each in compared.differences:
+        if each.verdict == "better":
+            found.append(Contest(each.run, each.against, True, each.difference, each.low, each.high))
+        else:
+            low, high = (None if bound is None else -bound for bound in (each.high, each.low))
+            found.append(Contest(each.against, each.run, each.verdict == "worse", -each.difference, low, high))
+    return found
+
+
+def wins(compared: MetricComparison) -> Counter[str]:
+    """How many of the others each run is clearly better than."""
+    return Counter(each.first for each in contests(compared) if each.is_clear)
+
+
+def leads(metrics: dict[str, MetricComparison], names: list[str]) -> dict[str | None, list[str]]:
+    """Those metrics by the run that is clearly better than all the others, or by None where no run is."""
+    found: dict[str | None, list[str]] = {}
+    for name in names:
+        rivals = len(metrics[name].values) - 1
+        leader = next((run for run, count in wins(metrics[name]).items() if count == rivals), None)
+        found.setdefault(leader, []).append(name)
+    return found

@@ -1,0 +1,116 @@
+"""The catalogues, held to each other and to the source."""
+
+import ast
+import functools
+import itertools
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from groundscore_core.decisions.comparison import COMPARED
+from groundscore_core.decisions.sides import METRIC_NAMES
+from groundscore_core.decisions.wording import CAUSES
+from groundscore_schemas import gates, meta, monitors, results, runs, trust
+from groundscore_schemas.common import Label
+from groundscore_service import console
+from groundscore_service.console.messages import catalogue, read_catalogue
+from groundscore_service.console.relaying import relay, relay_reason
+
+CONSOLE = Path(console.__file__).parent
+ROOT = Path(__file__).parents[2]
+RELAYED = read_catalogue("zh-relayed")
+
+
+def fields(message):
+    return set(re.findall(r"{(\w+)[:}]", str(message)))
+
+
+def test_both_catalogues_have_the_same_messages_and_fields():
+    assert {key: fields(text) for key, text in catalogue("en").items()} == {
+        key: fields(text) for key, text in catalogue("zh").items()
+    }
+
+
+def test_every_message_in_use_is_in_the_catalogue():
+    sections = "|".join({key.partition(".")[0] for key in catalogue("en")})
+    sources = [path.read_text("utf-8") for kind in ("html", "py") for path in CONSOLE.rglob(f"*.{kind}")]
+    used = set(re.findall(rf"""["']#?((?:{sections})\.\w*[^\W_])["']""", "".join(sources)))
+    assert len(used) > 300
+    named = {
+        "metric": METRIC_NAMES,
+        "finding": results.Finding,
+        "diagnosis": results.Diagnosis,
+        "trust": (*get_args(trust.TrustCode), *get_args(trust.TrustStatus)),
+        "probe": get_args(meta.ProbeKind),
+        "meaning": COMPARED,
+        "gate": gates.Condition,
+        "reason": get_args(gates.RuleCode),
+        "cause": get_args(gates.CauseCode),
+        "state": (*Label, *runs.RunStatus, *get_args(gates.Outcome), *get_args(monitors.Status)),
+    }
+    used |= {f"{section}.{name}" for section, names in named.items() for name in names}
+    assert {key for key in used - catalogue("en").keys() if not key.endswith((".html", ".exported"))} == set()
+
+
+def test_a_gates_causes_ask_only_for_values_that_it_records():
+    assert [code for code, text in CAUSES.items() if not fields(catalogue("en")[f"cause.{code}"]) <= fields(text)] == []
+
+
+@functools.cache
+def source_nodes():
+    trees = (ast.parse(path.read_text("utf-8")) for path in ROOT.glob("*/groundscore_*/**/*.py"))
+    return [node for tree in trees for node in ast.walk(tree)]
+
+
+def wordings(node):
+    """Each text that an expression can give, with {} for whatever is not written out in it."""
+    match node:
+        case ast.Constant(str(text)):
+            return [without_names(text)]
+        case ast.JoinedStr(parts):
+            return ["".join(chosen) for chosen in itertools.product(*map(wordings, parts))]
+        case ast.FormattedValue(ast.IfExp(_, first, second)):
+            return ["{}", *wordings(first), *wordings(second)]
+    return ["{}"]
+
+
+def without_names(text):
+    return re.sub(r"{\w+(:,)?}", "{}", text)
+
+
+def test_every_relayed_sentence_is_still_said_by_the_source():
+    """When this fails, a message was reworded: reword its entry in zh-relayed.toml too."""
+    said = "\n".join(text for node in source_nodes() for text in wordings(node) if text != "{}")
+    assert [english for english in RELAYED["sentences"] if without_names(english) not in said] == []
+    assert RELAYED["reasons"].keys() - said.split("\n") == set()
+    assert all(fields(chinese) <= fields(english) for english, chinese in RELAYED["sentences"].items())
+
+
+def test_every_type_of_event_has_a_name():
+    calls = [node for node in source_nodes() if isinstance(node, ast.Call)]
+    recorded = [call.args[2] for call in calls if getattr(call.func, "id", None) == "record_event"]
+    types = {kind.value for kind in recorded if isinstance(kind, ast.Constant)}
+    assert len(types) > 30
+    assert types - read_catalogue("en")["event"].keys() == set()
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese"),
+    [
+        ("3 of 1,200 citations point at no source. New words.", "1,200 处引用中有 3 处指向不存在的来源。New words."),
+        ("There is no run '{0}' in this project.", "本项目中没有评测 '{0}'。"),
+        ("row 12, column 'row 1': This field is required.", "第 12 行，列 'row 1': 此字段必填。"),
+        ("The action needs one of: admin, auditor.", "此操作需要以下角色之一：管理员、审计员。"),
+        ("Sparrow 2, and Front row 12 beta", "Sparrow 2, and Front row 12 beta"),
+    ],
+)
+def test_the_apis_sentences_are_translated_and_users_words_are_not(english, chinese):
+    assert relay("zh", english) == chinese
+    assert relay("en", english) == english
+
+
+def test_only_a_built_in_judges_reason_is_translated():
+    assert relay_reason("zh", "The passage contradicts the statement.") == "该段落与陈述矛盾。"
+    assert relay_reason("zh", "See row 3. The run has not ended.") == "See row 3. The run has not ended."
