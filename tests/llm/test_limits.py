@@ -15,14 +15,15 @@ def gates(backend, name, **settings):
     return Gate(provider, backend.redis), Gate(provider, backend.redis)
 
 
-async def seconds_to_pass(entries, tokens=0):
-    async def one(gate):
-        await gate.enter(tokens, lambda: None)
-        gate.leave("ok", 0)
+async def passed_at(gate, tokens=0):
+    await gate.enter(tokens, lambda: None)
+    gate.leave("ok", 0)
+    return time.monotonic()
 
+
+async def seconds_to_pass(entries, tokens=0):
     started = time.monotonic()
-    await asyncio.gather(*map(one, entries))
-    return time.monotonic() - started
+    return max(await asyncio.gather(*(passed_at(gate, tokens) for gate in entries))) - started
 
 
 async def test_workers_share_request_and_token_rates_and_pauses(backend):
@@ -33,6 +34,21 @@ async def test_workers_share_request_and_token_rates_and_pauses(backend):
     await throttled.pause(0.3)
     await seconds_to_pass([other])
     assert time.monotonic() - started >= 0.29
+
+
+async def test_a_call_leaves_at_its_own_turn_and_not_after_those_booked_behind_it(backend):
+    gate, _ = gates(backend, "even", requests_per_minute=240)
+    _, second, *_, last = sorted(await asyncio.gather(*(passed_at(gate) for _ in range(5))))
+    assert last - second > 0.3
+
+
+async def test_every_call_of_an_idle_worker_sees_another_workers_pause(backend):
+    throttled, other = gates(backend, "idle")
+    await passed_at(other)
+    await asyncio.sleep(0.06)
+    started = time.monotonic()
+    await throttled.pause(0.3)
+    assert min(await asyncio.gather(*(passed_at(other) for _ in range(4)))) - started >= 0.29
 
 
 def test_retry_after_is_honoured(api, mock):

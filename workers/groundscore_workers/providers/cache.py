@@ -14,7 +14,8 @@ class VerdictCache:
     def __init__(self, db: Pool, project_id: str) -> None:
         self._db, self._project_id = db, project_id
         self._replies: dict[bytes, bytes] = {}
-        self._wanted: set[bytes] = set()
+        self._wanted: list[bytes] = []
+        self._next_read: asyncio.Task[None] | None = None
         self._reading = asyncio.Lock()
         self._asking: defaultdict[bytes, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -23,18 +24,17 @@ class VerdictCache:
         """Yield the cached reply, if any. The same question from another lane waits for this one's answer."""
         async with self._asking[key]:
             if key not in self._replies:
-                await self._read(key)
+                self._wanted.append(key)
+                self._next_read = self._next_read or asyncio.create_task(self._read_wanted())
+                await self._next_read
             yield self._replies.get(key)
 
     def remember(self, key: bytes, reply: bytes, ledger: Ledger) -> None:
         self._replies[key] = reply
         ledger.remembered.append(Remembered(ledger.position, key, reply))
 
-    async def _read(self, key: bytes) -> None:
-        """Lanes that ask while a query is under way share the next one."""
-        self._wanted.add(key)
+    async def _read_wanted(self) -> None:
+        """Lanes that ask while a query is under way share the next one, and go on together."""
         async with self._reading:
-            if key in self._wanted:
-                keys = list(self._wanted)
-                self._replies |= await cached_replies(self._db, self._project_id, keys)
-                self._wanted.difference_update(keys)
+            keys, self._wanted, self._next_read = self._wanted, [], None
+            self._replies |= await cached_replies(self._db, self._project_id, keys)

@@ -11,21 +11,19 @@ from redis.asyncio import Redis
 
 from groundscore_store.providers import Provider
 
-# Returns the milliseconds left of a pause, and else books the next free moment and returns how far off that is.
-# KEYS[2] and KEYS[3] hold when the request and token rates are next free; ARGV, how long this call uses each.
+# Books the next free moment, and returns how many milliseconds off that is.
+# KEYS hold when the request and token rates are next free; ARGV, how long this call uses each.
 _BOOK = """
-local paused = redis.call('PTTL', KEYS[1])
-if paused > 0 then return {paused, 0} end
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + clock[2] / 1000
-local start = math.max(now, tonumber(redis.call('GET', KEYS[2]) or 0), tonumber(redis.call('GET', KEYS[3]) or 0))
+local start = math.max(now, tonumber(redis.call('GET', KEYS[1]) or 0), tonumber(redis.call('GET', KEYS[2]) or 0))
 for rate = 1, 2 do
     local free = start + ARGV[rate]
     if free > start then
-        redis.call('SET', KEYS[rate + 1], string.format('%.3f', free), 'PX', math.ceil(free - now))
+        redis.call('SET', KEYS[rate], string.format('%.3f', free), 'PX', math.ceil(free - now))
     end
 end
-return {0, math.floor(start - now)}
+return math.floor(start - now)
 """
 _PAUSE = "if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], 1, 'PX', ARGV[1]) end"
 
@@ -38,26 +36,37 @@ class Gate:
     """Without Redis it still limits and pauses its own worker: the provider's 429s then stand in for the rates."""
 
     def __init__(self, provider: Provider, redis: Redis) -> None:
-        self._provider = provider
-        self._keys = [f"groundscore:provider:{provider.name}:{part}" for part in ("pause", "requests", "tokens")]
+        self._provider, self._redis = provider, redis
+        prefix = f"groundscore:provider:{provider.name}"
+        self._pause_key, self._rate_keys = f"{prefix}:pause", [f"{prefix}:requests", f"{prefix}:tokens"]
+        self._rated = bool(provider.requests_per_minute or provider.tokens_per_minute)
         self._book, self._pause = redis.register_script(_BOOK), redis.register_script(_PAUSE)
         self._slots = asyncio.Semaphore(provider.concurrency)
         self._withheld = self._unbooked_tokens = 0
         self._paused_until = self._next_look = 0.0
         self._first_answer: asyncio.Event | None = None
-        self._turnstiles: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._look: asyncio.Task[None] | None = None
+        self._turnstiles: WeakValueDictionary[tuple[str, int], asyncio.Semaphore] = WeakValueDictionary()
         self.answers = 0
 
-    def turnstile(self, run_id: str) -> asyncio.Lock:
-        """Hold it to enter. Only one of a run's calls then queues here, so runs take turns however large they are."""
-        return self._turnstiles.setdefault(run_id, asyncio.Lock())
+    def turnstile(self, run_id: str, budgeted: bool) -> asyncio.Semaphore:
+        """Hold it to enter. Only a few of a run's calls then queue here, so runs take turns however large they are.
+
+        Calls that set off in groups take a fifth less CPU than in single file. But a queued call has already booked
+        its part of a rate or a budget, so under those only one may queue.
+        """
+        width = 1 if self._rated or budgeted else max(1, self._provider.concurrency // 4)
+        return self._turnstiles.setdefault((run_id, width), asyncio.Semaphore(width))
 
     async def enter(self, tokens: int, check: Callable[[], None]) -> None:
         """Take a slot. `check` raises if the call is no longer wanted after the wait."""
         await self._slots.acquire()
         try:
             await self._let_one_go_first()
-            await self._wait_for_turn(tokens)
+            await self._wait_out_pause()
+            if self._rated and (delay := await self._book_turn(tokens)):
+                await asyncio.sleep(delay)
+                await self._wait_out_pause()
             check()
         except BaseException:
             self._slots.release()
@@ -83,7 +92,7 @@ class Gate:
     async def pause(self, seconds: float) -> None:
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
         with suppress(RedisError):
-            await self._pause(self._keys[:1], [int(seconds * 1000) + 1])
+            await self._pause([self._pause_key], [int(seconds * 1000) + 1])
 
     async def _let_one_go_first(self) -> None:
         """A bad key is refused quickly, so it costs one call and not one for each slot."""
@@ -94,24 +103,28 @@ class Gate:
                 await asyncio.wait_for(answer.wait(), _FIRST_ANSWER_WAIT)
             answer.set()
 
-    async def _wait_for_turn(self, tokens: int) -> None:
-        requests, token_rate = self._provider.requests_per_minute, self._provider.tokens_per_minute
-        tokens, self._unbooked_tokens = tokens + self._unbooked_tokens, 0
-        spans = [60_000 / requests if requests else 0, 60_000 * tokens / token_rate if token_rate else 0]
+    async def _wait_out_pause(self) -> None:
         while True:
-            if (left := self._paused_until - time.monotonic()) > 0:
-                await asyncio.sleep(left)
-                continue
-            if not any(spans) and time.monotonic() < self._next_look:
+            if time.monotonic() >= self._next_look:
+                if self._look is None or self._look.done():
+                    self._look = asyncio.create_task(self._look_for_pause())
+                await asyncio.shield(self._look)
+            if (left := self._paused_until - time.monotonic()) <= 0:
                 return
-            self._next_look = time.monotonic() + _LOOK_EVERY
-            try:
-                paused, delay = await self._book(self._keys, spans)
-            except RedisError:
-                return
-            if paused:
-                self._paused_until = max(self._paused_until, time.monotonic() + paused / 1000)
-                continue
-            spans = [0, 0]
-            if delay:
-                await asyncio.sleep(delay / 1000)
+            await asyncio.sleep(left)
+
+    async def _look_for_pause(self) -> None:
+        with suppress(RedisError):
+            left = await self._redis.pttl(self._pause_key)  # Below 0 if there is none.
+            self._paused_until = max(self._paused_until, time.monotonic() + left / 1000)
+        self._next_look = time.monotonic() + _LOOK_EVERY
+
+    async def _book_turn(self, tokens: int) -> float:
+        """The seconds until the provider's rates have room for this call."""
+        request_rate, token_rate = self._provider.requests_per_minute, self._provider.tokens_per_minute
+        tokens, self._unbooked_tokens = tokens + self._unbooked_tokens, 0
+        spans = [60_000 / request_rate if request_rate else 0, 60_000 * tokens / token_rate if token_rate else 0]
+        try:
+            return float(await self._book(self._rate_keys, spans)) / 1000
+        except RedisError:
+            return 0

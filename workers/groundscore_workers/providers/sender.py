@@ -52,7 +52,7 @@ class Sender:
         self._pricing = link.provider.pricing
         key = link.provider.key or ""
         self._secret = key.encode() if len(key) >= _SHORTEST_SECRET else None
-        self._turnstile = link.gate.turnstile(run_id)
+        self._turnstile = link.gate.turnstile(run_id, budgeted=purse is not None)
         self.standing = link.standing(run_id, model)
         self._unavailable: str | None = None
 
