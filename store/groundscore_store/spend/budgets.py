@@ -9,8 +9,6 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 
-MONITOR_OVER_BUDGET = "The monitor has reached its daily budget"
-
 # One statement, so that a hold and the saved call that replaces it are never both seen, or both missed.
 _USE = """
     SELECT
@@ -31,7 +29,11 @@ class Limits(NamedTuple):
 
 
 class OverBudget(Exception):
-    pass
+    """`shared` says that the budget is the one that a monitor's runs share."""
+
+    def __init__(self, message: str, shared: bool) -> None:
+        super().__init__(message)
+        self.shared = shared
 
 
 def month_of(moment: datetime) -> str:
@@ -85,7 +87,7 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
     budgets = [
         (limits.run_id, limits.run_usd, "The run has reached its budget", "Resume it with a larger `budget_usd`"),
         (month, limits.monthly_usd, "The project has reached its monthly budget", "Raise that, then resume the run"),
-        (limits.shared_scope, limits.shared_usd, MONITOR_OVER_BUDGET, "It renews at 00:00 UTC"),
+        (limits.shared_scope, limits.shared_usd, "The monitor has reached its daily budget", "It renews at 00:00 UTC"),
     ]
     async with transaction(db) as conn:
         await lock(conn, f"budget {limits.project_id}")
@@ -94,7 +96,8 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
                 continue
             ((spent, at_risk),) = await conn.fetch(_USE, limits.project_id, scope)
             if spent + usd > limit:
-                raise OverBudget(f"{cause} of {dollars(limit)}, with {dollars(spent)} spent or reserved. {cure}.")
+                message = f"{cause} of {dollars(limit)}, with {dollars(spent)} spent or reserved. {cure}."
+                raise OverBudget(message, shared=scope == limits.shared_scope)
             if at_risk and spent + at_risk + worst_usd > limit:
                 return None
         hold: int = await conn.fetchval(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from groundscore_store.database import OUTAGES, Pool
+from groundscore_store.monitors.budgets import note_exhausted
 from groundscore_store.spend.budgets import Limits, OverBudget, hold_money, settle_hold
 from groundscore_workers.judges.base import JudgeUnavailable
 
@@ -24,6 +25,8 @@ class Purse:
                 if hold := await hold_money(self.db, self.limits, usd, worst_usd, seconds):
                     return hold
             except OverBudget as error:
+                if error.shared:
+                    await note_exhausted(self.db, self.limits.run_id)
                 raise JudgeUnavailable(str(error)) from None
             await asyncio.sleep(_LOOK_EVERY)
 
