@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta, Raw, Struct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from groundscore_schemas.audit import Note
 from groundscore_schemas.common import Name
@@ -11,6 +11,7 @@ from groundscore_schemas.common import Name
 Position = Annotated[int, Meta(ge=0, lt=2**31)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Hex = Annotated[str, Meta(pattern=r"^(?:[0-9a-f]{2})*\Z")]
+Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
 
 class BundleRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -92,7 +93,7 @@ class RecordLine(Struct, omit_defaults=True):
     event: str
     binding: int
     table: str
-    hash: Hex | None
+    hash: Digest | None
     row: Raw
     texts: dict[str, TextLine] = {}
 
@@ -115,17 +116,20 @@ class ResultLine(Struct, omit_defaults=True):
 
     round: Position
     labels: Raw
-    digest: Hex
-    leaf: Hex
+    digest: Digest
+    leaf: Digest
     text: Sealed | None
     tally: list[float] | None = None
 
 
 class ItemLine(Struct):
+    """`question_key` is the database's own copy of what follows from `text`. Bundles leave it out."""
+
     run: str
     position: Position
     id: str
     tags: Raw
-    digest: Hex
+    digest: Digest
     text: Sealed | None
     results: list[ResultLine]
+    question_key: bytes | UnsetType | None = UNSET

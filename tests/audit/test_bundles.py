@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from groundscore_core.audit.notes import SigningKey
 from groundscore_core.audit.verify.bundle import verify_bundle
+from groundscore_core.audit.verify.pins import parse_keys
 from groundscore_schemas.errors import Invalid, TooLarge
 from tests.audit.trail import export, files_of, items, lines_of, ok, pinned, validate_judge, verify, zipped
 
@@ -68,6 +70,7 @@ def test_an_untouched_bundle_verifies_and_says_what_was_checked(evidence):
         ("records.jsonl", edit(b'"pair_id":"p7"', b'"SUPPORTED"', b'"PARTIAL"'), "pair_id 'p7'"),
         ("records.jsonl", edit(b'"pair_id":"p7"', b"is 50 metres", b"is 60 metres"), "text of the gold_pairs record"),
         ("records.jsonl", drop(b'"pair_id":"p7"'), "sealed 60 gold_pairs records, and there are 59"),
+        ("records.jsonl", drop(b'"pair_id":"p7"'), "the pair at position 7, after the pair 'p6', was removed"),
         ("records.jsonl", edit(b"signoffs", b"Head of", b"Foot of"), "text of the signoffs record"),
         ("events.jsonl", edit(b"signoff.recorded", b'"waived":false', b'"waived":true'), "(signoff.recorded of run_"),
         ("summary.html", edit(b"", b"0.667", b"0.967"), "The file summary.html was changed"),
@@ -176,3 +179,12 @@ def test_only_auditors_and_admins_of_the_project_export(service, project, api):
     assert project.client("submitter").get("/v1/audit/bundle", params={"run": run_id}).status_code == 403
     for scope in ({}, {"run": run_id, "system": "bot"}, {"run": run_id, "since": "2020-01-01T00:00:00"}):
         assert api.get("/v1/audit/bundle", params=scope).status_code == 422
+
+
+def test_a_bundle_that_an_earlier_release_wrote_still_verifies():
+    """It has a correction, a meta-evaluation and an erasure. Never write it again: auditors hold others like it."""
+    stored = Path(__file__).parent / "stored"
+    with (stored / "bundle-1.zip").open("rb") as file:
+        verification = verify_bundle(file, parse_keys((stored / "bundle-1.pub").read_text().split()))
+    assert verification.problems == []
+    assert "Corrected scores recomputed from the sample's labels: 1." in verification.checked

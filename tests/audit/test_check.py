@@ -6,6 +6,8 @@ import re
 import asyncpg
 import pytest
 
+from groundscore_store.audit import evidence
+from groundscore_store.runs.lifecycle import pause_run
 from tests.audit.trail import as_superuser, check, export, items, ok, verify
 
 AT_2 = "WHERE run_id = '{run}' AND position = 2"
@@ -52,6 +54,17 @@ EDITS = {
     ),
     "hidden items": ("UPDATE runs SET item_count = 5 WHERE id = '{run}'", "shows 5 items, and has 6"),
     "system": ("UPDATE runs SET system = 'other' WHERE id = '{run}'", "runs record (id '{run}'"),
+    "options": (
+        f"UPDATE runs SET {replaced('options', 'true', 'false')} WHERE id = '{{run}}'",
+        "The options of run {run} were changed: cache",
+    ),
+    "unreadable options": ("UPDATE runs SET options = '[]' WHERE id = '{run}'", "options of run {run} cannot be read"),
+    "question key": (f"UPDATE item_texts SET question_key = 'x' {AT_2}", "'a2' (position 2) is paired with other"),
+    "no question key": (f"UPDATE item_texts SET question_key = NULL {AT_2}", "'a2' (position 2) is paired with other"),
+    "removed gold pair": (
+        "DELETE FROM gold_pairs WHERE project_id = '{project}' AND position = 7",
+        "the pair at position 7, after the pair 'p6', was removed",
+    ),
     "judge": ("UPDATE judge_versions SET spec = '{{}}' WHERE project_id = '{project}'", "judge_versions record"),
     "gold label": (
         "UPDATE gold_pairs SET label = 'PARTIAL' WHERE project_id = '{project}' AND position = 7",
@@ -115,6 +128,32 @@ def test_an_edit_is_caught_and_named(service, audited, edit):
 
 def test_the_check_passes_once_the_edits_are_undone(audited):
     assert "Meta-evaluations recomputed from the gold labels: 1." in check(audited[1])["checked"]
+
+
+def test_the_rows_of_a_renamed_column_count_as_removed_and_the_check_goes_on(service, audited):
+    service.sql("ALTER TABLE gold_sets RENAME id TO other")
+    try:
+        problems = check(audited[1])["problems"]
+    finally:
+        service.sql("ALTER TABLE gold_sets RENAME other TO id")
+    assert problems[0].startswith("The gold_sets records of event")
+
+
+def test_a_budget_changes_only_by_resuming(service, project, api):
+    run_id = ok(api.post("/v1/runs", json={"items": [], "open": True, "judge": "rule", "budget_usd": "1"}))["id"]
+    for resumption in ({"budget_usd": "2"}, {"budget_usd": "3.50"}, {}):
+        service.run(pause_run(service.backend.db, project.id, run_id, "A pause."))
+        ok(api.post(f"/v1/runs/{run_id}/resume", json=resumption))
+    assert check(api)["problems"] == []
+    service.sql(f"UPDATE runs SET {replaced('options', '3.50', '2')} WHERE id = $1", run_id)
+    assert check(api)["problems"] == [f"The options of run {run_id} were changed: budget_usd."]
+
+
+def test_pages_of_items_may_end_within_a_run_or_span_several(api, monkeypatch):
+    monkeypatch.setattr(evidence, "_RUNS_AT_ONCE", 3)
+    for count in (2, 501, 1, 3):
+        api.score(items(count))
+    assert "Results whose labels are as sealed: 507." in check(api)["checked"]
 
 
 def test_the_database_refuses_changes_to_the_log_and_its_records(service, audited):

@@ -157,7 +157,7 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError) as error:
-        raise Invalid(f"The file is not a sound zip: {error or 'it ends too soon'}.") from None
+        raise Invalid(f"The file is not a sound zip: {str(error) or 'it ends too soon'}.") from None
 
 
 def _blocks(lines: Iterable[msgspec.Struct]) -> Iterator[bytes]:

@@ -13,6 +13,7 @@ from groundscore_core.audit.merkle import root_of
 
 _NAMING = re.compile(r"id|\w+_id|batch|number|position|sequence")
 _ENCODER = msgspec.json.Encoder(order="sorted")
+_decode_columns = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def encode_row(columns: Iterable[tuple[str, Any]]) -> bytes:
@@ -27,12 +28,13 @@ def root_of_rows(hashes: Iterable[bytes]) -> bytes:
 
 def decode_row(line: bytes, *binary: str) -> dict[str, Any]:
     """A row as the database gives it, if `binary` names its bytea columns. Dates stay text."""
-    row = {}
-    for name, raw in msgspec.json.decode(line, type=dict[str, msgspec.Raw]).items():
-        value = bytes(raw) if name in binary and bytes(raw)[:1] in b"{[" else msgspec.json.decode(raw)
-        if isinstance(value, str) and (holds_digest(name) or name in binary):
-            value = bytes.fromhex(value) if holds_digest(name) else value.encode()
-        row[name] = value
+    row = msgspec.json.decode(line, type=dict[str, Any])
+    for name in filter(holds_digest, row):
+        row[name] = row[name] and bytes.fromhex(row[name])
+    as_written = _decode_columns(line) if binary else {}
+    for name in binary:
+        if row[name] is not None:
+            row[name] = row[name].encode() if isinstance(row[name], str) else bytes(as_written[name])
     return row
 
 

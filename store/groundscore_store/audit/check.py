@@ -5,17 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+import msgspec
+
 from groundscore_core.audit.merkle import leaf_hash
 from groundscore_core.audit.notes import PublicKey
 from groundscore_core.audit.rows import describe_row
 from groundscore_core.audit.verify.contents import check_contents
 from groundscore_core.audit.verify.pins import parse_checkpoint, parse_keys
 from groundscore_core.audit.verify.records import bindings_of
-from groundscore_core.audit.verify.report import Report
+from groundscore_core.audit.verify.report import UNREADABLE, Report
 from groundscore_migrations import scripts
 from groundscore_schemas.audit import BoundRows
 from groundscore_schemas.bundles import CheckRequest, Verification
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.evidence import bound_row, item_lines, record_lines, scorecard_lines, sealed_hashes
 from groundscore_store.audit.log_check import LogCheck
@@ -34,6 +37,14 @@ _TABLES = """
 """
 # Every other table that refuses changes holds records, each of which an event binds.
 _UNBOUND = ["events", "log_entries", "log_nodes", "checkpoints", "text_copies"]
+_OPTIONS = """
+    SELECT runs.id, options, created.body, (
+        SELECT body FROM events WHERE project_id = $1 AND subject = runs.id AND type = 'run.resumed'
+        ORDER BY id DESC LIMIT 1
+    )
+    FROM runs JOIN events AS created ON (created.project_id, subject, type) = ($1, runs.id, 'run.created')
+    WHERE runs.project_id = $1
+"""
 _OUTLIVED = """
     SELECT origin, position FROM erased_items JOIN texts USING (origin, position)
     WHERE erased_items.project_id = $1 AND body IS NOT NULL LIMIT 100
@@ -73,10 +84,27 @@ def _check(view: Snapshot, report: Report, pinned: list[PublicKey], request: Che
         log.events(),
         record_lines(view, log.binding_events(), text=True),
         scorecard_lines(view, runs),
-        item_lines(view, runs, text=True, tallies=True),
+        item_lines(view, runs, text=True, derived=True),
     )
     log.check_since(request.checkpoint)
+    _check_options(view, report)
     _check_for_strays(view, report, log)
+
+
+def _check_options(view: Snapshot, report: Report) -> None:
+    """No event can bind them, since resuming a run may change its budget. The log's check vouches for these events."""
+    for run_id, stored, created, resumed in view.stream(_OPTIONS, view.project_id):
+        try:
+            options = msgspec.json.decode(stored, type=RunOptions)
+            on_record = msgspec.json.decode(created)["data"]["options"]
+            if resumed:
+                on_record["budget_usd"] = msgspec.json.decode(resumed)["data"]["budget_usd"]
+            wanted = msgspec.convert(on_record, RunOptions)
+        except (*UNREADABLE, LookupError, TypeError):
+            report.fail(f"the options of run {run_id} cannot be read")
+            continue
+        if changed := [name for name in options.__struct_fields__ if getattr(options, name) != getattr(wanted, name)]:
+            report.fail(f"the options of run {run_id} were changed: {', '.join(changed)}")
 
 
 def _check_for_strays(view: Snapshot, report: Report, log: LogCheck) -> None:

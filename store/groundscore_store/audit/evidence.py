@@ -1,10 +1,11 @@
 """The database's records as the lines of a bundle. Exports write these lines, and the live check verifies them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import asyncpg
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from groundscore_core.audit.merkle import HASH_SIZE, leaf_hash
 from groundscore_core.audit.rows import encode_row, holds_digest
@@ -13,58 +14,84 @@ from groundscore_schemas.audit import BoundRows, Event
 from groundscore_schemas.bundles import ItemLine, RecordLine, ResultLine, ScorecardLine, Sealed, TextLine
 from groundscore_store.audit.rows import select_rows
 from groundscore_store.audit.snapshot import Snapshot
+from groundscore_store.database import Connection
 
 _TEXTS_AT_ONCE = 100
+_RUNS_AT_ONCE = 100
+_SCORECARDS_AT_ONCE = 20
+_BEFORE_ANY_POSITION = -(2**32)
 
-# A page ends at 500 items or once it holds 4 MB. The size of a stored value is known without reading it.
-_ITEMS = """
-    SELECT position, item_id, tags, digest, salt, CASE WHEN $3 THEN body END FROM (
-        SELECT *, sum(octet_length(body)) OVER (ORDER BY position) - octet_length(body) AS before
-        FROM (SELECT * FROM items WHERE run_id = $1 AND position > $2::bigint ORDER BY position LIMIT 500) AS item
-        LEFT JOIN LATERAL (
-            SELECT salt, body FROM item_texts WHERE run_id = $1 AND position = item.position LIMIT 1
+# The items of the runs $1, from after position $2 of the first. A page ends at 500 items or once it holds 4 MB.
+# The size of a stored value is known without reading it.
+_ITEMS = f"""
+    WITH item AS (
+        SELECT number, own.* FROM unnest($1::text[]) WITH ORDINALITY AS run (id, number), LATERAL (
+            SELECT * FROM items
+            WHERE run_id = run.id AND position > CASE number WHEN 1 THEN $2::bigint ELSE {_BEFORE_ANY_POSITION} END
+            ORDER BY position LIMIT 500
+        ) AS own ORDER BY number, position LIMIT 500
+    ), page AS (
+        SELECT *, sum(octet_length(body)) OVER (ORDER BY number, position) - octet_length(body) AS before
+        FROM item LEFT JOIN LATERAL (
+            SELECT salt, body, question_key FROM item_texts
+            WHERE run_id = item.run_id AND position = item.position LIMIT 1
         ) AS text ON true
-    ) AS page WHERE coalesce(before, 0) < 4000000 ORDER BY position
+    )
+    SELECT run_id, position, item_id, tags, digest, salt, CASE WHEN $3 THEN body END, question_key FROM page
+    WHERE coalesce(before, 0) < 4000000 ORDER BY number, position
 """
 _RESULTS = """
-    SELECT position, round, labels, digest, leaf, salt, CASE WHEN $4 THEN body END, CASE WHEN $5 THEN tally END
-    FROM results LEFT JOIN LATERAL (
+    SELECT run_id, position, round, labels, digest, leaf, salt, CASE WHEN $4 THEN body END, CASE WHEN $5 THEN tally END
+    FROM unnest($1::text[], $2::integer[], $3::integer[]) AS span (id, first, last),
+    LATERAL (
+        SELECT * FROM results WHERE run_id = span.id AND position BETWEEN first AND last ORDER BY position, round
+    ) AS result
+    LEFT JOIN LATERAL (
         SELECT salt, body FROM result_texts
-        WHERE run_id = $1 AND position = results.position AND round = results.round LIMIT 1
+        WHERE run_id = result.run_id AND position = result.position AND round = result.round LIMIT 1
     ) AS text ON true
-    WHERE run_id = $1 AND position BETWEEN $2 AND $3 ORDER BY position, round
 """
+_SCORECARDS = "SELECT run_id, revision, round, results_root, body FROM scorecards WHERE run_id = ANY($1) ORDER BY 1, 2"
 
 
-def item_lines(view: Snapshot, runs: Iterable[str], *, text: bool, tallies: bool = False) -> Iterator[ItemLine]:
-    for run_id in runs:
-        last = -(2**32)
-        while items := view.fetch(_ITEMS, run_id, last, text):
-            last, results = items[-1]["position"], defaultdict(list)
-            for row in view.fetch(_RESULTS, run_id, items[0]["position"], last, text, tallies):
-                position, round_, labels, digest, leaf, salt, body, tally = row
-                results[position].append(
-                    ResultLine(round_, Raw(labels), digest.hex(), leaf.hex(), _sealed(salt, body), tally)
-                )
-            for position, item_id, tags, digest, salt, body in items:
-                name = item_id.decode(errors="replace")
-                yield ItemLine(run_id, position, name, Raw(tags), digest.hex(), _sealed(salt, body), results[position])
+class _Page(NamedTuple):
+    items: list[asyncpg.Record]
+    results: list[asyncpg.Record]
 
 
-def scorecard_lines(view: Snapshot, runs: Iterable[str]) -> Iterator[ScorecardLine]:
-    for run_id in runs:
-        query = "SELECT revision, round, results_root, body FROM scorecards WHERE run_id = $1 ORDER BY revision"
-        for revision, round_, root, body in view.fetch(query, run_id):
-            yield ScorecardLine(run_id, revision, round_, root.hex(), Raw(body))
+def item_lines(view: Snapshot, runs: list[str], *, text: bool, derived: bool = False) -> Iterator[ItemLine]:
+    """With `derived`, they also have the tallies and question keys that the database keeps for speed."""
+    for page in view.read_ahead(_pages(view.conn, runs, text, derived)):
+        results = defaultdict(list)
+        for run_id, position, round_, labels, digest, leaf, salt, body, tally in page.results:
+            result = ResultLine(round_, Raw(labels), digest.hex(), leaf.hex(), _sealed(salt, body), tally)
+            results[run_id, position].append(result)
+        for run_id, position, item_id, tags, digest, salt, body, key in page.items:
+            yield ItemLine(
+                run_id,
+                position,
+                item_id.decode(errors="replace"),
+                Raw(tags),
+                digest.hex(),
+                _sealed(salt, body),
+                results[run_id, position],
+                key if derived else UNSET,
+            )
+
+
+def scorecard_lines(view: Snapshot, runs: list[str]) -> Iterator[ScorecardLine]:
+    for run_id, revision, round_, root, body in view.stream(_SCORECARDS, runs, page=_SCORECARDS_AT_ONCE):
+        yield ScorecardLine(run_id, revision, round_, root.hex(), Raw(body))
 
 
 def record_lines(view: Snapshot, events: Iterable[Event], *, text: bool) -> Iterator[RecordLine]:
+    view.fetch("SAVEPOINT records")
     for event in events:
         for number, bound in enumerate(bindings_of(event)):
             if not bound.count:
                 continue
             sealed = sealed_hashes(view, bound)
-            rows = view.wait(_bound_rows(view, bound))
+            rows = view.wait(_bound_rows(view.conn, bound))
             columns = [column for column in bound.columns if holds_digest(column) and text]
             for start in range(0, len(rows), _TEXTS_AT_ONCE):
                 page = rows[start : start + _TEXTS_AT_ONCE]
@@ -90,11 +117,23 @@ def sealed_hashes(view: Snapshot, bound: BoundRows) -> set[bytes]:
     return {hashes[at : at + HASH_SIZE] for (hashes,) in found for at in range(0, len(hashes), HASH_SIZE)}
 
 
-async def _bound_rows(view: Snapshot, bound: BoundRows) -> list[asyncpg.Record]:
+async def _pages(conn: Connection, runs: list[str], text: bool, derived: bool) -> AsyncIterator[_Page]:
+    for start in range(0, len(runs), _RUNS_AT_ONCE):
+        left, after = runs[start : start + _RUNS_AT_ONCE], _BEFORE_ANY_POSITION
+        while items := await conn.fetch(_ITEMS, left, after, text):
+            first = {item["run_id"]: item["position"] for item in reversed(items)}
+            last = {item["run_id"]: item["position"] for item in items}
+            spans = (list(last), [first[run_id] for run_id in last], list(last.values()))
+            yield _Page(items, await conn.fetch(_RESULTS, *spans, text, derived))
+            left, after = left[left.index(items[-1]["run_id"]) :], items[-1]["position"]
+
+
+async def _bound_rows(conn: Connection, bound: BoundRows) -> list[asyncpg.Record]:
+    """Rows whose table or column was dropped count as removed."""
     try:
-        async with view.conn.transaction():
-            return await select_rows(view.conn, bound.table, bound.match)
+        return await select_rows(conn, bound.table, bound.match)
     except (asyncpg.UndefinedTableError, asyncpg.UndefinedColumnError):
+        await conn.execute("ROLLBACK TO SAVEPOINT records")
         return []
 
 

@@ -86,7 +86,8 @@ def _write(
 def _records(view: Snapshot, scope: Scope, text: bool) -> Iterator[RecordLine]:
     """A gap in the text needs its erasure in the bundle, even where that was of an item of another run."""
     gaps: set[str] = set()
-    for line in record_lines(view, (sealed.event for sealed in scope.in_order()), text=text):
+    erasures_first = sorted((sealed.event for sealed in scope.in_order()), key=lambda e: e.type != "text.erased")
+    for line in record_lines(view, erasures_first, text=text):
         gaps.update(origin for kept in line.texts.values() if kept.salt is None for origin, _ in kept.origins)
         yield line
     yield from record_lines(view, scope.add_erasures(gaps), text=False)

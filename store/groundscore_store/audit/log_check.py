@@ -1,5 +1,6 @@
 """Checking the live log: every event against its leaf, and every checkpoint against the tree."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from heapq import merge
@@ -51,7 +52,7 @@ class LogCheck:
         self._tree = RootBuilder()
         self._head = Checkpoint(origin_of(view.project_id), 0, b"")
         self._forked = False
-        self._binding: list[bytes] = []
+        self._binding = deque[bytes]()
 
     def events(self) -> Iterator[Event]:
         """Those that are as sealed, and then those that are waiting to be."""
@@ -76,7 +77,7 @@ class LogCheck:
             report.fail(f"event {event_id} was removed before it was sealed")
 
     def binding_events(self) -> Iterator[Event]:
-        """Those of `events` that bind rows, again."""
+        """Those of `events` that bind rows, again. Erasures come first, as `RecordCheck` prefers."""
         for body in self._binding:
             yield msgspec.json.decode(body, type=Event)
 
@@ -139,7 +140,9 @@ class LogCheck:
         columns = ("id", "project_id", "type", "actor", "subject", "at")
         if tuple(row[column] for column in columns) != msgspec.structs.astuple(event)[: len(columns)]:
             self._report.fail(f"event {event.id} is listed with another project, type, actor, subject or time")
-        if "rows" in event.data:
+        if event.type == "text.erased":
+            self._binding.appendleft(row["body"])
+        elif "rows" in event.data:
             self._binding.append(row["body"])
         yield event
 

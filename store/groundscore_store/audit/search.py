@@ -44,14 +44,16 @@ async def search_events(
 
 async def export_events(db: Pool, caller: Caller, only: EventFilter) -> AsyncIterator[list[TrailEvent]]:
     """Records the export, and gives its pages, oldest first."""
-    caller.require(Permission.AUDIT)
     async with transaction(db) as conn:
         await record_event(conn, caller, "trail.exported", caller.project_id, since=only.since, until=only.until)
-    return _pages(db, caller, only)
+        # Read before the response starts, so that a filter that cannot be used is refused, and no export recorded.
+        first = await search_events(conn, caller, only, _PAGE)
+    return _pages(db, caller, only, first)
 
 
-async def _pages(db: Pool, caller: Caller, only: EventFilter) -> AsyncIterator[list[TrailEvent]]:
-    page = await search_events(db, caller, only, _PAGE)
+async def _pages(
+    db: Pool, caller: Caller, only: EventFilter, page: Page[TrailEvent]
+) -> AsyncIterator[list[TrailEvent]]:
     yield page.data
     while page.has_more:
         page = await search_events(db, caller, only, _PAGE, page.data[-1].id)

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from concurrent.futures import Future
 from contextlib import asynccontextmanager
+from itertools import chain
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -24,10 +26,11 @@ class Snapshot:
         self.conn = conn
         self.project_id = project_id
         self._loop = asyncio.get_running_loop()
+        self._latest: Future[Any] | None = None
         self._abandoned = False
 
     async def work(self, job: Callable[[], T]) -> T:
-        thread = asyncio.ensure_future(asyncio.to_thread(job))
+        thread = asyncio.ensure_future(asyncio.to_thread(self._run, job))
         try:
             return await asyncio.shield(thread)
         except asyncio.CancelledError:
@@ -37,21 +40,48 @@ class Snapshot:
             raise
 
     def wait(self, query: Coroutine[Any, Any, T]) -> T:
-        if self._abandoned:
-            query.close()
-            raise InterruptedError
-        return asyncio.run_coroutine_threadsafe(query, self._loop).result()
+        return self._start(query).result()
 
     def fetch(self, query: str, *arguments: object) -> list[asyncpg.Record]:
         return self.wait(self.conn.fetch(query, *arguments))
 
-    def stream(self, query: str, *arguments: object) -> Iterator[asyncpg.Record]:
-        async def open_cursor() -> Any:
-            return await self.conn.cursor(query, *arguments)
+    def stream(self, query: str, *arguments: object, page: int = 500) -> Iterator[asyncpg.Record]:
+        async def pages() -> AsyncIterator[list[asyncpg.Record]]:
+            cursor = await self.conn.cursor(query, *arguments)
+            while rows := await cursor.fetch(page):
+                yield rows
 
-        cursor = self.wait(open_cursor())
-        while rows := self.wait(cursor.fetch(500)):
-            yield from rows
+        return chain.from_iterable(self.read_ahead(pages()))
+
+    def read_ahead(self, pages: AsyncIterator[T]) -> Iterator[T]:
+        """The database reads the next page while the thread works on this one."""
+
+        async def next_page() -> T | None:
+            return await anext(pages, None)
+
+        coming = self._start(next_page())
+        while (page := coming.result()) is not None:
+            coming = self._start(next_page())
+            yield page
+
+    def _run(self, job: Callable[[], T]) -> T:
+        try:
+            return job()
+        finally:
+            self._wait_until_free()
+
+    def _start(self, query: Coroutine[Any, Any, T]) -> Future[T]:
+        self._wait_until_free()
+        if self._abandoned:
+            query.close()
+            raise InterruptedError
+        self._latest = asyncio.run_coroutine_threadsafe(query, self._loop)
+        return self._latest
+
+    def _wait_until_free(self) -> None:
+        """A connection runs one query at a time."""
+        if self._latest:
+            self._latest.exception()
 
 
 def turn() -> asyncio.Semaphore:
@@ -61,5 +91,6 @@ def turn() -> asyncio.Semaphore:
 @asynccontextmanager
 async def open_snapshot(db: Pool, project_id: str) -> AsyncIterator[Snapshot]:
     async with db.acquire() as conn, conn.transaction(isolation="repeatable_read", readonly=True):
-        await conn.execute("SET LOCAL idle_in_transaction_session_timeout = '10min'")
+        # No row is looked up twice, so memoizing would only copy each text once more.
+        await conn.execute("SET LOCAL idle_in_transaction_session_timeout = '10min'; SET LOCAL enable_memoize = off")
         yield Snapshot(conn, project_id)

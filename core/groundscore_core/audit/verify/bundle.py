@@ -20,7 +20,7 @@ from groundscore_core.audit.notes import BadNote, PublicKey, open_note
 from groundscore_core.audit.proofs import BadProof, verify_inclusion
 from groundscore_core.audit.verify.contents import check_contents
 from groundscore_core.audit.verify.pins import check_extends, parse_checkpoint
-from groundscore_core.audit.verify.report import UNREADABLE, Report
+from groundscore_core.audit.verify.report import UNREADABLE, Report, describe_event
 from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import (
     ConsistencyLine,
@@ -106,7 +106,7 @@ def _proven_events(report: Report, lines: Iterator[EventLine], manifest: Manifes
         except UNREADABLE:
             report.fail(f"the event at index {line.index} cannot be read")
             continue
-        name = f"event {event.id} ({event.type} of {event.subject})"
+        name = describe_event(event)
         if event.id not in unseen:
             report.fail(f"{name} was added or repeated")
             continue

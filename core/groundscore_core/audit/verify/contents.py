@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from groundscore_core.audit.verify.gold import GOLD_TABLES, check_meta_evaluations, correction_inputs
 from groundscore_core.audit.verify.items import SealedRun
 from groundscore_core.audit.verify.records import RecordCheck
-from groundscore_core.audit.verify.report import Report
+from groundscore_core.audit.verify.report import Report, describe_event
 from groundscore_core.audit.verify.runs import RunCheck
 from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import ItemLine, RecordLine, ScorecardLine
@@ -47,7 +47,7 @@ def check_contents(
             try:
                 runs.setdefault(event.subject, SealedRun(event.subject)).learn(event)
             except (ValueError, KeyError, TypeError):
-                report.fail(f"event {event.id} ({event.type} of {event.subject}) is not one that groundscore writes")
+                report.fail(f"{describe_event(event)} is not one that groundscore writes")
     rows.check(records)
     measurements = check_meta_evaluations(report, rows.kept)
     whole = runs.keys() if whole_runs is None else set(whole_runs)

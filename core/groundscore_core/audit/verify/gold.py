@@ -9,6 +9,7 @@ import msgspec
 from groundscore_core.audit.rows import decode_row
 from groundscore_core.audit.verify.report import Report
 from groundscore_core.gold.records import evaluate, pair_of
+from groundscore_schemas.gold import GoldPair
 from groundscore_schemas.meta import Predictions
 from groundscore_schemas.samples import CorrectionInputs
 from groundscore_schemas.trust import Measurement
@@ -22,10 +23,10 @@ def check_meta_evaluations(report: Report, kept: Kept) -> dict[str, Measurement]
     """The measurements that follow from their labels, by the meta-evaluation's id."""
     sets, evaluations = _by_id(kept["gold_sets"]), _by_id(kept["meta_evaluations"])
     versions = _by_id(kept["gold_versions"], "contents")
-    pairs: dict[str, dict[int, bytes]] = defaultdict(dict)
+    pairs: dict[str, dict[int, GoldPair]] = defaultdict(dict)
     for line in kept["gold_pairs"]:
-        row = decode_row(line)
-        pairs[row["version_id"]][row["position"]] = line
+        row = decode_row(line, "pair_id", "tags")
+        pairs[row["version_id"]][row["position"]] = pair_of(row)
     measurements = {}
     for line in kept["meta_results"]:
         result = decode_row(line, "predictions")
@@ -34,7 +35,7 @@ def check_meta_evaluations(report: Report, kept: Kept) -> dict[str, Measurement]
         if version is None or version["gold_set_id"] not in sets or version["id"] not in pairs:
             report.fail(f"meta-evaluation {evaluation_id} cannot be recomputed: its gold version is not intact")
             continue
-        gold = [pair_of(decode_row(pair, "pair_id", "tags")) for _, pair in sorted(pairs[version["id"]].items())]
+        gold = [pair for _, pair in sorted(pairs[version["id"]].items())]
         predictions = msgspec.json.decode(result["predictions"], type=Predictions)
         findings, measurement = evaluate(
             evaluation_id, sets[version["gold_set_id"]]["name"], version, gold, predictions

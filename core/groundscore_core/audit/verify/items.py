@@ -1,20 +1,28 @@
 """Checking a run's items and results against the roots in its events."""
 
 from array import array
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import msgspec
+from msgspec import UNSET
 
 from groundscore_core.audit.merkle import RootBuilder
 from groundscore_core.audit.verify.report import UNREADABLE, Report
+from groundscore_core.audit.verify.rounds import Judged, Rounds
+from groundscore_core.intake import question_key
 from groundscore_core.leaves import item_leaf, result_leaf, text_digest
-from groundscore_core.scoring.metrics import Tallies
 from groundscore_core.scoring.tally import Tally, tally
 from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import ItemLine, ResultLine, Sealed
 from groundscore_schemas.results import ItemResult
 
+
+class _Asked(msgspec.Struct):
+    question: str | None = None
+
+
+_decode_asked = msgspec.json.Decoder(_Asked).decode
 _decode_result = msgspec.json.Decoder(ItemResult).decode
 _decode_tags = msgspec.json.Decoder(dict[str, str]).decode
 
@@ -54,45 +62,11 @@ class SealedRun:
         return sum(part.count for part in self.parts)
 
 
-class Round:
-    """Each item's latest result as of one round. A correction also needs the results at `labelled` positions."""
-
-    def __init__(self, size: int, labelled: Collection[int]) -> None:
-        self.leaves = RootBuilder()
-        self.tallies = Tallies(size)
-        self.labelled: dict[int, ItemResult] = {}
-        self._wanted = labelled
-        self._kinds: dict[tuple[bytes, tuple[float, ...]], tuple[Mapping[str, str], Tally]] = {}
-        self._rows: list[tuple[Mapping[str, str], Tally]] = []
-
-    def add(self, item: ItemLine, tags: Mapping[str, str], judged: "Judged | None") -> None:
-        counts = judged.counts if judged else ()
-        self.tallies.add(item.id, tags, counts)
-        if judged:
-            self.leaves.add(judged.leaf)
-            if item.position in self._wanted:
-                self.labelled[item.position] = judged.result
-        if self._wanted:
-            # Few items differ in both tags and counts, so sharing them keeps a large run small.
-            self._rows.append(self._kinds.setdefault((bytes(item.tags), counts), (tags, Tally(*counts))))
-
-    def rows(self) -> Iterator[tuple[int, Mapping[str, str], Tally]]:
-        return ((position, *row) for position, row in enumerate(self._rows))
-
-
-@dataclass
-class Judged:
-    round: int
-    leaf: bytes
-    result: ItemResult
-    counts: tuple[float, ...]
-
-
 class ItemCheck:
     """Takes a run's items in order, and feeds their results to each round that has a scorecard."""
 
     def __init__(
-        self, report: Report, run: SealedRun, rounds: Mapping[int, Round], erased: Collection[int], with_text: bool
+        self, report: Report, run: SealedRun, rounds: Rounds, erased: Collection[int], with_text: bool
     ) -> None:
         self._report, self._run, self._rounds = report, run, rounds
         self._erased, self._with_text = erased, with_text
@@ -134,38 +108,36 @@ class ItemCheck:
     def _check_contents(self, item: ItemLine) -> None:
         self._report.counts["items"] += 1
         self._report.counts["erased items"] += item.position in self._erased
-        self._check_text(item, "text (question, answer or sources)", item.text, item.digest)
+        intact = self._check_text(item, "text (question, answer or sources)", item.text, item.digest)
+        if intact and item.question_key is not UNSET and item.question_key != _key_of(intact):
+            self._fail(item, "is paired with other answers by a key that does not follow from its question")
         try:
             tags = _decode_tags(item.tags)
             results = [self._judged(item, tags, line) for line in item.results]
         except (*UNREADABLE, ArithmeticError):
             self._fail(item, "has tags or labels that cannot be read")
-            return
-        for number, round_ in self._rounds.items():
-            round_.add(item, tags, next((judged for judged in reversed(results) if judged.round <= number), None))
+        else:
+            self._rounds.add(item.position, item.id, tags, results)
 
     def _judged(self, item: ItemLine, tags: Mapping[str, str], line: ResultLine) -> Judged:
         labels = bytes(line.labels)
-        leaf, result = (
-            result_leaf(item.position, line.round, labels, bytes.fromhex(line.digest)),
-            _decode_result(labels),
-        )
-        counts = msgspec.structs.astuple(tally(result))
+        leaf = result_leaf(item.position, line.round, labels, bytes.fromhex(line.digest))
+        result = _decode_result(labels)
+        counts = tally(result)
         if leaf.hex() != line.leaf:
             self._fail(item, "has labels that were changed")
         elif not 1 <= line.round <= self._run.round:
             self._fail(item, f"has a result from round {line.round}, which never took place")
         elif (result.id, result.tags) != (item.id, tags):
             self._fail(item, f"was moved or changed: it was judged as item {result.id!r}, with the tags {result.tags}")
-        elif line.tally is not None and array("f", line.tally + [0] * (len(counts) - len(line.tally))) != array(
-            "f", counts
-        ):
+        elif line.tally is not None and not _is_stored_form(line.tally, counts):
             self._fail(item, "has stored counts that do not follow from its labels")
-        self._report.counts["results" if line.round in self._rounds else "unsealed results"] += 1
+        self._report.counts["results" if line.round in self._rounds.by_number else "unsealed results"] += 1
         self._check_text(item, "verdicts (labels, statements or reasons)", line.text, line.digest)
         return Judged(line.round, leaf, result, counts)
 
-    def _check_text(self, item: ItemLine, what: str, text: Sealed | None, digest: str) -> None:
+    def _check_text(self, item: ItemLine, what: str, text: Sealed | None, digest: str) -> Sealed | None:
+        """Gives the text if it is there and intact."""
         if text is None:
             if self._with_text and item.position not in self._erased:
                 self._fail(item, f"has lost its {what}, and no erasure accounts for it")
@@ -173,8 +145,20 @@ class ItemCheck:
             self._fail(item, f"was erased, and still has its {what}")
         elif text_digest(bytes.fromhex(text.salt), bytes(text.body)).hex() == digest:
             self._report.counts["texts"] += 1
+            return text
         else:
             self._fail(item, f"has had its {what} changed")
+        return None
 
     def _fail(self, item: ItemLine, problem: str) -> None:
         self._report.fail(f"in run {self._run.id}, item {item.id!r} (position {item.position}) {problem}")
+
+
+def _key_of(text: Sealed) -> bytes | None:
+    return question_key(_decode_asked(text.body).question)
+
+
+def _is_stored_form(stored: list[float], counts: Tally) -> bool:
+    """Tallies are stored in single precision, and an old one lacks the fields that were added since."""
+    exact = list(msgspec.structs.astuple(counts))
+    return stored == exact or array("f", stored + [0] * (len(exact) - len(stored))) == array("f", exact)

@@ -8,7 +8,7 @@ import msgspec
 
 from groundscore_core.audit.merkle import leaf_hash
 from groundscore_core.audit.rows import decode_row, describe_row, holds_digest, origins_mark, root_of_rows
-from groundscore_core.audit.verify.report import UNREADABLE, Report
+from groundscore_core.audit.verify.report import UNREADABLE, Report, describe_event
 from groundscore_core.leaves import text_digest
 from groundscore_schemas.audit import BoundRows, Event
 from groundscore_schemas.bundles import RecordLine, TextLine
@@ -19,7 +19,10 @@ def bindings_of(event: Event) -> list[BoundRows]:
 
 
 class RecordCheck:
-    """Give it the events, then their rows. Afterwards `kept` has the sound rows of the tables named in `keep`."""
+    """Give it the events, then their rows. Afterwards `kept` has the sound rows of the tables named in `keep`.
+
+    A missing text is remembered until its erasure is met, so with erasures first it takes least memory.
+    """
 
     def __init__(self, report: Report, with_text: bool, keep: Iterable[str]) -> None:
         self._report = report
@@ -32,7 +35,7 @@ class RecordCheck:
     def expect(self, event: Event) -> None:
         for number, bound in enumerate(bindings_of(event)):
             if bound.count:
-                self._expected[event.id, number] = (f"event {event.id} ({event.type} of {event.subject})", bound)
+                self._expected[event.id, number] = (describe_event(event), bound)
 
     def check(self, lines: Iterable[RecordLine]) -> None:
         for key, group in groupby(lines, lambda line: (line.event, line.binding)):
@@ -44,9 +47,7 @@ class RecordCheck:
         for event, bound in self._expected.values():
             self._report.fail(f"the {bound.table} records of {event} were removed")
         for record, origins in self._absent:
-            if any(position in self.erased.get(origin, ()) for origin, position in origins):
-                self._report.counts["erased texts"] += 1
-            else:
+            if not self._counted_as_erased(origins):
                 self._report.fail(f"the text of {record} is gone, and no erasure accounts for it")
 
     def _check_binding(self, event: str, bound: BoundRows, lines: Iterable[RecordLine]) -> None:
@@ -66,9 +67,23 @@ class RecordCheck:
             self._report.counts["records"] += len(hashes)
             self._keep(bound.table, rows)
         elif len(hashes) != bound.count:
+            if bound.table == "gold_pairs" and not named:
+                self._name_removed_pairs(bound, rows)
             self._report.fail(f"{event} sealed {bound.count:,} {bound.table} records, and there are {len(hashes):,}")
         elif not named:
             self._report.fail(f"the {bound.table} records of {event} were changed")
+
+    def _name_removed_pairs(self, bound: BoundRows, rows: list[bytes]) -> None:
+        """A removed pair's id went with it, so it is named by its place and by the pair before it."""
+        try:
+            ids = {row["position"]: row["pair_id"] for row in map(decode_row, rows)}
+        except (*UNREADABLE, KeyError, TypeError):
+            return
+        for position in range(bound.count):
+            if position not in ids:
+                after = f", after the pair {ids[position - 1]!r}," if position - 1 in ids else ""
+                version = bound.match["version_id"]
+                self._report.fail(f"in gold version {version}, the pair at position {position}{after} was removed")
 
     def _keep(self, table: str, rows: list[bytes]) -> None:
         if table == "erased_items":
@@ -90,8 +105,14 @@ class RecordCheck:
             mark = origins_mark(text.origins).hex()
             if body is None or text.salt is None:
                 origins = text.origins if str(row[column]).endswith(mark) else []
-                self._absent.append((describe_row(line.table, bytes(line.row)), origins))
+                if not self._counted_as_erased(origins):
+                    self._absent.append((describe_row(line.table, bytes(line.row)), origins))
             elif text_digest(bytes.fromhex(text.salt), body).hex() + mark == row[column]:
                 self._report.counts["texts"] += 1
             else:
                 self._report.fail(f"the text of {describe_row(line.table, bytes(line.row))} was changed")
+
+    def _counted_as_erased(self, origins: list[tuple[str, int]]) -> bool:
+        erased = any(position in self.erased.get(origin, ()) for origin, position in origins)
+        self._report.counts["erased texts"] += erased
+        return erased

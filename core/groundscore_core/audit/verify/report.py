@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from groundscore_core.stats.intervals import DIGITS
+from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import Verification
 
 SHOWN_PROBLEMS = 100
@@ -46,16 +47,22 @@ class Report:
         return Verification(ok, checked, not_checked, self.problems, self.problem_count, self.checkpoint)
 
 
+def describe_event(event: Event) -> str:
+    return f"event {event.id} ({event.type} of {event.subject})"
+
+
 def _difference(path: str, recorded: Any, recomputed: Any) -> str | None:
+    """The first one, in words."""
+    if recorded == recomputed:
+        return None
     if isinstance(recorded, dict) and isinstance(recomputed, dict):
         parts = [(name, recorded.get(name), recomputed.get(name)) for name in recorded | recomputed]
     elif isinstance(recorded, list | tuple) and isinstance(recomputed, list | tuple):
         if len(recorded) != len(recomputed):
             return f"{path[1:]} has {len(recorded)} entries, and they give {len(recomputed)}"
         parts = [(at, *pair) for at, pair in enumerate(zip(recorded, recomputed, strict=True))]
+    elif isinstance(recorded, float) and isinstance(recomputed, float) and abs(recorded - recomputed) < _TOLERANCE:
+        return None
     else:
-        close = (
-            isinstance(recorded, float) and isinstance(recomputed, float) and abs(recorded - recomputed) < _TOLERANCE
-        )
-        return None if close or recorded == recomputed else f"{path[1:]} is {recorded!r}, and they give {recomputed!r}"
+        return f"{path[1:]} is {recorded!r}, and they give {recomputed!r}"
     return next(filter(None, (_difference(f"{path}.{name}", *pair) for name, *pair in parts)), None)

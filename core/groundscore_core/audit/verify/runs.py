@@ -8,9 +8,9 @@ from itertools import chain, groupby
 
 import msgspec
 
-from groundscore_core.audit.verify.items import ItemCheck, Revision, Round, SealedRun
+from groundscore_core.audit.verify.items import ItemCheck, Revision, SealedRun
 from groundscore_core.audit.verify.report import Report
-from groundscore_core.gold.correction import correct
+from groundscore_core.audit.verify.rounds import Round, Rounds
 from groundscore_core.scoring.scorecard import score
 from groundscore_schemas.bundles import ItemLine, ScorecardLine
 from groundscore_schemas.samples import CorrectionInputs
@@ -48,21 +48,24 @@ class RunCheck:
         if run.id not in self.whole:
             self.report.counts["history"] += len(cards)
             return
-        rounds = {revision.round: Round(run.size, self._labelled(cards)) for revision in run.revisions.values()}
+        roots = {revision.round: revision.results_root for revision in run.revisions.values()}
+        cited = {card.corrected.id for card in cards if card.corrected} & self.corrections.keys()
+        rounds = Rounds(run.size, roots.keys(), [self.corrections[name] for name in cited])
         check = ItemCheck(self.report, run, rounds, self.erased.get(run.id, ()), self.with_text)
         for item in items:
             if isinstance(item, ItemLine):
                 check.add(item)
         check.finish()
-        self.report.counts["runs"] += 1
-        for number, root in {revision.round: revision.results_root for revision in run.revisions.values()}.items():
-            if rounds[number].leaves.root().hex() != root:
+        for number, root in roots.items():
+            if rounds.by_number[number].leaves.root().hex() != root:
                 self.report.fail(f"in run {run.id}, the results of round {number} are not those that were sealed")
-        if self.report.problem_count == problems_before:
-            ends = {(card.round, card.cut_short) for card in cards}
-            scores = {(number, cut): score(rounds[number].tallies, all_posted=not cut) for number, cut in ends}
-            for card in cards:
-                self._recompute(card, scores[card.round, card.cut_short], rounds[card.round])
+        if self.report.problem_count > problems_before:
+            return
+        for number, tallies in rounds.last_first():
+            own = [card for card in cards if card.round == number]
+            scores = {cut: score(tallies, all_posted=not cut) for cut in {card.cut_short for card in own}}
+            for card in own:
+                self._recompute(card, scores[card.cut_short], rounds.by_number[number])
 
     def _genuine_scorecards(
         self, run: SealedRun, lines: Iterator[ScorecardLine | ItemLine]
@@ -79,10 +82,6 @@ class RunCheck:
             self.report.fail(f"revision {revision} of the scorecard of run {run.id} was removed")
         return cards, chain([line], lines) if line else ()
 
-    def _labelled(self, cards: list[Scorecard]) -> set[int]:
-        used = (self.corrections.get(card.corrected.id) for card in cards if card.corrected)
-        return {answer.position for inputs in used if inputs for answer in inputs.answers}
-
     def _recompute(self, card: Scorecard, scores: Scores, round_: Round) -> None:
         name = f"revision {card.revision} of the scorecard of run {card.run_id}"
         recomputed = msgspec.structs.asdict(scores)
@@ -96,8 +95,7 @@ class RunCheck:
                 self.report.fail(f"{name} rests on meta-evaluation {evaluation}, which is missing or not intact")
         if card.corrected:
             if inputs := self.corrections.get(card.corrected.id):
-                corrected = correct(inputs, round_.rows(), round_.labelled)
-                self.report.compare(f"the correction in {name}", card.corrected, corrected)
+                self.report.compare(f"the correction in {name}", card.corrected, round_.corrected(inputs))
                 self.report.counts["corrections"] += 1
             else:
                 self.report.fail(f"{name} rests on correction {card.corrected.id}, which is missing or not intact")
