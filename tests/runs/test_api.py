@@ -93,7 +93,7 @@ GZIP = {"Content-Encoding": "gzip"}
         (json.dumps({"items": [item("a", "x" * 100_001)]}).encode(), {}, 422, "100000"),
         (json.dumps({"items": [{"answer": "", "sources": [""] * 400_000}]}).encode(), {}, 422, "length <= 200"),
         (json.dumps({"items": [{}] * 10_001}).encode(), {}, 413, "10,000 items"),
-        (json.dumps({"items": [dict.fromkeys(range(500_001), 0)]}).encode(), {}, 422, "keys and strings"),
+        (json.dumps({"items": [dict.fromkeys(range(1_000_001), 0)]}).encode(), {}, 422, "JSON values"),
         (b" " * (64 * 2**20 + 1), {}, 413, "64 MB"),
         (gzip.compress(b" " * (65 * 2**20), 1), GZIP, 413, "64 MB"),
         (b"plain", GZIP, 400, "not valid gzip"),
