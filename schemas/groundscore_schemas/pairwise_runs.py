@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas import limits
 from groundscore_schemas.common import Metric, Name
-from groundscore_schemas.items import AnswerText, Id, SourceText, TagValue
+from groundscore_schemas.comparisons import PairBy
+from groundscore_schemas.items import AnswerText, Id, Number, SourceText, TagValue
 from groundscore_schemas.pairwise import Criterion, Preference, Side
 from groundscore_schemas.runs import Posted, Run
 from groundscore_schemas.spend import Cost, check_budget
@@ -18,17 +19,17 @@ class PostedPair(Struct, omit_defaults=True):
 
     answer_a: AnswerText
     answer_b: AnswerText
-    id: Id | int | None = None
+    id: Id | Number | None = None
     question: AnswerText | None = None
     reference_answer: AnswerText | None = None
     sources: Annotated[list[SourceText], Meta(max_length=limits.ITEM_SOURCES)] = []
     winner: Side | None = None
     group: Annotated[
-        Id | None, Meta(description="Related pairs count as one in intervals. By default, the question.")
+        Id | Number | None, Meta(description="Related pairs count as one in intervals. By default, the question.")
     ] = None
     stratum: Annotated[TagValue | None, Meta(description="Short for a tag of this name.")] = None
     lang: Annotated[TagValue | None, Meta(description="Short for a tag of this name.")] = None
-    tags: Annotated[dict[Id, TagValue], Meta(max_length=limits.ITEM_TAGS)] = {}
+    tags: Annotated[dict[Id, TagValue | Number | bool], Meta(max_length=limits.ITEM_TAGS)] = {}
 
 
 class NewPairwise(Struct, Generic[Posted], forbid_unknown_fields=True):
@@ -37,13 +38,15 @@ class NewPairwise(Struct, Generic[Posted], forbid_unknown_fields=True):
     judge: Annotated[Name, Meta(description="An LLM judge.", examples=["openai:gpt-6-luna"])]
     run_a: Name | None = None
     run_b: Name | None = None
+    pair_by: PairBy = "question"
     pairs: Annotated[list[Posted] | None, Meta(description=f"From 1 to {limits.REQUEST_ITEMS:,} pairs.")] = None
     cache: bool = True
     budget_usd: Decimal | None = None
 
     def __post_init__(self) -> None:
         check_budget(self.budget_usd)
-        if (self.run_a is None, self.run_b is None) != (self.pairs is not None,) * 2:
+        given = [name for name in ("pairs", "run_a", "run_b") if getattr(self, name) is not None]
+        if given not in (["pairs"], ["run_a", "run_b"]):
             raise ValueError("Give either `pairs`, or both `run_a` and `run_b`")
 
 

@@ -102,3 +102,14 @@ def test_ci_keeps_to_the_baselines_judge_version_when_its_name_has_moved_on(proj
     api.post("/v1/judges", json=judge | {"guidance": "Be strict about numbers."}).raise_for_status()
     result = project.cli("ci", saved(tmp_path / "new.jsonl", batch(3)), "--baseline", baseline, ALLOW)
     assert result.exit_code == 0, result.output
+
+
+def test_interrupting_rejudge_cancels_its_run(project, api, provider, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    run = run_of(api, batch(3))
+    provider.latency = 2
+    monkeypatch.setattr("groundscore_cli.commands.rejudge.wait_for", interrupt)
+    project.cli("rejudge", run, "--judge", "openai:mock")
+    assert api.get("/v1/runs").json()["data"][0]["status"] == "cancelled"

@@ -11,7 +11,6 @@ from groundscore_store.monitors import records
 from groundscore_store.monitors.intake import post_answers
 from groundscore_store.monitors.observing import tend_monitor
 from groundscore_store.runs.lifecycle import finish_run, pause_run
-from tests.support.mock_provider import MockProvider
 from tests.support.service import eventually
 from tests.webhooks.receiver import Receiver
 
@@ -40,14 +39,6 @@ def settled(api):
         return now["today"]["sampled"] == now["today"]["scored"] + now["today"]["unjudged"] and now
 
     return eventually(state)
-
-
-@pytest.fixture
-def mock(monkeypatch):
-    with MockProvider() as provider:
-        for name, value in provider.environment.items():
-            monkeypatch.setenv(name, value)
-        yield provider
 
 
 def test_a_fall_and_a_recovery_each_raise_one_alert_for_each_metric(api):
@@ -113,13 +104,13 @@ def test_concurrent_posts_keep_to_the_daily_answers_and_each_counts_once(api):
     assert state["today"]["over_budget"] == 15
 
 
-def test_the_daily_budget_holds_across_runs_and_can_be_raised(api, mock):
+def test_the_daily_budget_holds_across_runs_and_can_be_raised(api, provider):
     create(api, judge="openai:gpt-6-luna", daily_budget_usd="0.0005")
     distinct = [GOOD | {"question": f"Question {number}?"} for number in range(62)]
     for start in range(0, 60, 10):
         send(api, distinct[start : start + 10])
     state = settled(api)
-    assert 0 < state["today"]["scored"] == mock.calls < 60
+    assert 0 < state["today"]["scored"] == provider.calls < 60
     assert Decimal("0.0003") < Decimal(state["today"]["usd"]) <= Decimal("0.00055")
     assert "daily budget" in state["problem"]
     assert send(api, distinct[60:61])["over_budget"] == 1
@@ -129,11 +120,11 @@ def test_the_daily_budget_holds_across_runs_and_can_be_raised(api, mock):
 
 
 @pytest.mark.parametrize(("fault", "answers"), [("401", 1), ("400", 7)])
-def test_a_judge_that_starts_to_fail_ends_health_at_once_and_says_why(service, api, mock, fault, answers):
+def test_a_judge_that_starts_to_fail_ends_health_at_once_and_says_why(service, api, provider, fault, answers):
     made = create(api, judge="openai:gpt-6-luna").json()
     send(api, [GOOD] * 30)
     assert settled(api)["healthy"]
-    mock.faults = {fault: 1}
+    provider.faults = {fault: 1}
     send(api, [BAD] * answers)
     state = settled(api)
     assert (state["status"], state["today"]["unjudged"]) == ("no_data", answers)
@@ -210,7 +201,7 @@ def test_a_windows_scores_are_those_of_one_run_of_its_answers(service, api):
         ({"judge": "openai:unheard-of", "daily_budget_usd": "1"}, "no known price"),
     ],
 )
-def test_bad_settings_are_refused_with_their_cause(api, mock, settings, cause):
+def test_bad_settings_are_refused_with_their_cause(api, provider, settings, cause):
     response = create(api, **settings)
     assert (response.status_code, cause in response.json()["detail"]) == (422, True)
 

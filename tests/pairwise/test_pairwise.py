@@ -3,7 +3,8 @@ import json
 import pytest
 
 from groundscore_core.pairwise.prompt import CRITERIA
-from tests.support.mock_provider import MockProvider, user_message
+from groundscore_schemas import limits
+from tests.support.mock_provider import user_message
 from tests.support.service import eventually
 
 JUDGE = "openai:gpt-6-luna"
@@ -24,11 +25,9 @@ def reply_with(choose):
 
 
 @pytest.fixture
-def mock(monkeypatch):
-    with MockProvider(reply=reply_with(lambda one, other: "first" if len(one) > len(other) else "second")) as provider:
-        for name, value in provider.environment.items():
-            monkeypatch.setenv(name, value)
-        yield provider
+def mock(provider):
+    provider.reply = reply_with(lambda one, other: "first" if len(one) > len(other) else "second")
+    return provider
 
 
 def result_of(api, run_id):
@@ -138,6 +137,7 @@ def test_a_failed_order_leaves_the_pair_unjudged_until_it_is_retried(api, mock):
         ({"pairs": []}, "empty"),
         ({"pairs": [PAIRS[0], {"answer_a": "Alone."}]}, "pairs[1]"),
         ({"pairs": [PAIRS[0] | {"id": 1}] * 2}, "Duplicate id"),
+        ({"pairs": [PAIRS[0] | {"sources": [""] * limits.ITEM_VALUES}]}, "JSON values"),
     ],
 )
 def test_a_bad_request_is_refused_with_its_cause(api, mock, request_, cause):
@@ -151,6 +151,32 @@ def test_another_projects_runs_are_not_found(service, api, mock):
     with service.new_project() as other:
         assert other.client().post("/v1/pairwise", json={"judge": JUDGE, **runs}).status_code == 404
         assert other.client().get(f"/v1/pairwise/{judge(api, **runs)['id']}").status_code == 404
+
+
+def test_summaries_of_many_documents_are_judged_document_by_document(api, mock):
+    def run(numbers, text):
+        items = [{"id": n, "question": "Summarise.", "answer": f"{text} {n}", "sources": []} for n in numbers]
+        return api.score(items)["run"]["id"]
+
+    runs = {"run_a": run(range(9), "A long summary of"), "run_b": run(range(8, -1, -1), "About")}
+    verdicts = [judge(api, **runs, pair_by=by)["report"]["criteria"]["overall"]["better"] for by in ("question", "id")]
+    assert verdicts == ["no clear difference", "A"]
+    shown = [json.loads(user_message(body)) for body in mock.requests]
+    assert all(each["first_answer"][-1] == each["second_answer"][-1] for each in shown)
+
+
+def test_a_files_tags_and_sources_are_read_and_its_other_columns_are_named(project, mock, tmp_path):
+    path = tmp_path / "pairs.csv"
+    path.write_text("id,answer_a,answer_b,Source 1,tag.领域,human_choice\n1,九点开门。,十点。,九点开门,铁路,A\n")
+    result = project.cli("pairwise", path, "--judge", JUDGE, "--json")
+    assert list(json.loads(result.stdout)["report"]["slices"]["领域"]) == ["铁路"]
+    assert json.loads(user_message(mock.requests[0]))["sources"] == ["九点开门"]
+    assert result.stderr == "Warning: Ignored the unknown field 'human_choice'.\n"
+    path.write_text('{"answer_a": "Yes", "answer_b": "No", "tags": {"turn": 2, "hard": true}}')
+    slices = json.loads(project.cli("pairwise", path, "--judge", JUDGE, "--json").stdout)["report"]["slices"]
+    assert {tag: list(values) for tag, values in slices.items()} == {"hard": ["true"], "turn": ["2"]}
+    path.write_text("id,answer_a,answer_b\n1,Yes,No\n1,No,Yes\n")
+    assert "row 3, column 'id': Duplicate id: row 2" in project.cli("pairwise", path, "--judge", JUDGE).stderr
 
 
 def test_the_command_reads_a_table_as_people_type_it(project, mock, tmp_path):

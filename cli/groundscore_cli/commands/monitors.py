@@ -4,9 +4,8 @@ import time
 from typing import Any, get_args
 
 import click
-import msgspec
 
-from groundscore_cli.client import connect, segment
+from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE
 from groundscore_cli.options import table_options, together
 from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
@@ -100,18 +99,15 @@ def archive(monitor: str) -> None:
 @json_option
 def send(monitor: str, as_json: bool, **file_options: Any) -> None:
     """Send a file of answers to a monitor, and wait until its state reflects them."""
-    from groundscore_cli.scoring import prepare_file
+    from groundscore_cli.scoring import fetch_models, prepare_file
 
-    receipts = []
     with prepare_file(markers="auto", index_base=None, scope="sentence", **file_options) as prepared, connect() as api:
-        for part in prepared.bodies():
-            body = {"items": part["items"], "format": part["format"]}
-            response = api.request("POST", _path(monitor, "/answers"), body, idempotent=True)
-            receipts.append(msgspec.json.decode(response.content, type=Receipt))
-        sent = today = api.get(_path(monitor, "/state"), MonitorState).today
-        while today.day == sent.day and today.scored + today.unjudged < sent.sampled:
-            time.sleep(0.2)
-            today = api.get(_path(monitor, "/state"), MonitorState).today
+        fetch_models(api, api.get(_path(monitor), Monitor).judge)
+        receipts = [
+            api.submit(_path(monitor, "/answers"), {"items": part["items"], "format": part["format"]}, Receipt)
+            for part in prepared.bodies()
+        ]
+        _wait_until_scored(api, monitor)
     for warning in dict.fromkeys(warning for receipt in receipts for warning in receipt.warnings):
         warn(warning)
     totals = {name: sum(getattr(each, name) for each in receipts) for name in ("received", "sampled", "over_budget")}
@@ -176,6 +172,13 @@ def alerts(monitor: str, limit: int, as_json: bool) -> None:
         for each in page.data
     )
     print_table(None, ("At (UTC)", "Metric", "Event", "Threshold", "Recent", "Run"), rows)
+
+
+def _wait_until_scored(api: Api, monitor: str) -> None:
+    sent = today = api.get(_path(monitor, "/state"), MonitorState).today
+    while today.day == sent.day and today.scored + today.unjudged < sent.sampled:
+        time.sleep(0.2)
+        today = api.get(_path(monitor, "/state"), MonitorState).today
 
 
 def _given(settings: dict[str, Any]) -> dict[str, Any]:

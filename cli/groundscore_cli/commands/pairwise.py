@@ -4,19 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 from groundscore_cli.client import connect
+from groundscore_cli.comparing import pair_by_option
 from groundscore_cli.exits import Failure
 from groundscore_cli.options import table_options
-from groundscore_cli.output import err, json_option
+from groundscore_cli.output import json_option, warn
 from groundscore_cli.pairwise_view import finish_pairwise
 from groundscore_cli.scoring import wait_for
-from groundscore_core.files.records import read_records
-from groundscore_core.files.rows import convert_each
-from groundscore_core.pairwise.posted import PAIR_LAYOUT, pair_in
+from groundscore_core.pairwise.pair_files import read_pairs
 from groundscore_schemas.pairwise_runs import Pairwise, PostedPair
-from groundscore_schemas.runs import Run
 
 
 @click.command()
@@ -25,6 +22,7 @@ from groundscore_schemas.runs import Run
 @click.option("--judge", required=True, help="openai:MODEL, anthropic:MODEL or a saved LLM judge.")
 @click.option("--cache/--no-cache", default=True, help="Reuse choices that this judge version made before.")
 @click.option("--budget", "budget_usd", metavar="USD", help="Pause at this spend.")
+@pair_by_option
 @table_options
 @json_option
 def pairwise(
@@ -37,14 +35,9 @@ def pairwise(
     """
     body |= {"run_a": first, "run_b": second} if second else {"pairs": _pairs_in(Path(first), columns, sheet)}
     with connect() as api:
-        response = api.request("POST", "/v1/pairwise", body, idempotent=True)
-        run = msgspec.json.decode(response.content, type=Pairwise).run
-        try:
+        run = api.submit("/v1/pairwise", body, Pairwise).run
+        with api.cancelling_on_interrupt(run.id):
             wait_for(api, run)
-        except KeyboardInterrupt:
-            api.post(f"/v1/runs/{run.id}/cancel", None, Run)
-            err.print(f"Cancelled {run.id}.")
-            raise
         finish_pairwise(api, run.id, as_json)
 
 
@@ -52,4 +45,7 @@ def _pairs_in(path: Path, columns: dict[str, str], sheet: str | None) -> list[Po
     if not path.exists():
         raise Failure(f"There is no file {str(path)!r}. Give a file of pairs, or two runs.")
     with path.open("rb") as file:
-        return list(convert_each(read_records(file, path.name, PAIR_LAYOUT, columns, sheet=sheet), pair_in))
+        pairs, warnings = read_pairs(file, path.name, columns, sheet)
+    for warning in warnings:
+        warn(warning)
+    return pairs

@@ -3,12 +3,11 @@
 from typing import Any
 
 import click
-import msgspec
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.output import json_option
 from groundscore_cli.scorecard_view import finish_with
-from groundscore_cli.scoring import wait_for
+from groundscore_cli.scoring import fetch_models, wait_for
 from groundscore_schemas.runs import Run
 
 
@@ -21,5 +20,8 @@ from groundscore_schemas.runs import Run
 def rejudge(run_id: str, as_json: bool, **request: Any) -> None:
     """Score a stored run's answers with another judge, as a new run of the same system and version."""
     with connect() as api:
-        response = api.request("POST", f"/v1/runs/{segment(run_id)}/rejudge", request, idempotent=True)
-        finish_with(api, wait_for(api, msgspec.json.decode(response.content, type=Run)), as_json)
+        fetch_models(api, request["judge"])
+        run = api.submit(f"/v1/runs/{segment(run_id)}/rejudge", request, Run)
+        with api.cancelling_on_interrupt(run.id):
+            run = wait_for(api, run)
+        finish_with(api, run, as_json)

@@ -1,5 +1,6 @@
 """Starting a pairwise run, from posted pairs or from two runs' answers to the same questions."""
 
+import asyncio
 from typing import NamedTuple
 
 from msgspec import Raw
@@ -7,8 +8,9 @@ from msgspec import Raw
 from groundscore_core.decisions.pairing import Matching, RowPair
 from groundscore_core.intake import Batch
 from groundscore_core.pairwise.pairs import pair_of
-from groundscore_core.pairwise.posted import admit_pairs
+from groundscore_core.pairwise.posted import Admitted, admit_pairs
 from groundscore_core.pairwise.prompt import INSTRUCTIONS
+from groundscore_schemas.comparisons import PairBy
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.judges import LlmSpec
 from groundscore_schemas.pairwise_runs import NewPairwise, Pairwise
@@ -17,7 +19,7 @@ from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.database import Connection, Pool, new_id, transaction
-from groundscore_store.decisions.sides import load_sides, scoring_run
+from groundscore_store.decisions.sides import load_sides, whole_run
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.judges.versions import resolve_judge
@@ -39,14 +41,7 @@ class _Shared(NamedTuple):
 async def start_pairwise(
     db: Pool, caller: Caller, request: NewPairwise[Raw], idempotency: Idempotency | None = None
 ) -> Pairwise:
-    shared = None
-    if request.run_a and request.run_b:
-        shared = await _shared_questions(db, caller, request.run_a, request.run_b)
-    elif not request.pairs:
-        raise Invalid("`pairs` is empty.")
-    else:
-        batch, groups = await off_loop(sum(map(len, request.pairs)), admit_pairs, request.pairs)
-
+    pairs = await _pairs_of(db, caller, request)
     run_id = new_id("run")
     async with transaction(db) as conn:
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
@@ -58,13 +53,19 @@ async def start_pairwise(
             )
         options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd, metrics=[])
         run = await open_run(conn, caller, options, "pairwise", run_id)
-        if shared:
-            groups = await _copy_pairs(conn, caller, run, shared)
+        if isinstance(pairs, _Shared):
+            groups = await _copy_pairs(conn, caller, run, pairs)
         else:
-            await add_items(conn, caller, run, batch)
+            groups = pairs.groups
+            await add_items(conn, caller, run, pairs.batch)
         await conn.execute(
             "INSERT INTO pairwise_runs VALUES ($1, $2, $3, $4, $5, $6)",
-            *(run_id, caller.project_id, request.run_a, request.run_b, INSTRUCTIONS, groups),
+            run_id,
+            caller.project_id,
+            request.run_a,
+            request.run_b,
+            INSTRUCTIONS,
+            groups,
         )
         rows = [await bind_rows(conn, "pairwise_runs", run_id=run_id)]
         await record_event(
@@ -73,12 +74,18 @@ async def start_pairwise(
         return await get_pairwise(conn, caller, run_id)
 
 
-async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str) -> _Shared:
-    runs = [await scoring_run(db, caller.project_id, run_id) for run_id in (run_a, run_b)]
-    if any(run.open for run in runs):
-        raise Conflict("One of the runs is still taking items. Post its last part first.")
-    matching = Matching(await load_sides(db, caller.project_id, runs))
-    pairs = matching.pairs()
+async def _pairs_of(db: Pool, caller: Caller, request: NewPairwise[Raw]) -> Admitted | _Shared:
+    if request.run_a and request.run_b:
+        return await _shared_questions(db, caller, request.run_a, request.run_b, request.pair_by)
+    if not request.pairs:
+        raise Invalid("`pairs` is empty.")
+    return await off_loop(sum(map(len, request.pairs)), admit_pairs, request.pairs)
+
+
+async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str, pair_by: PairBy) -> _Shared:
+    runs = [await whole_run(db, caller.project_id, run_id) for run_id in (run_a, run_b)]
+    sides = await load_sides(db, caller.project_id, runs)
+    pairs = await asyncio.to_thread(lambda: Matching(sides, pair_by).pairs())
     if not pairs:
         raise Invalid("The two runs share no question or item id, so there is nothing to compare.")
     warnings = [
@@ -94,18 +101,18 @@ async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Share
     groups: list[int] = []
     for start in range(0, len(shared.pairs), _COPIED_AT_ONCE):
         part = shared.pairs[start : start + _COPIED_AT_ONCE]
-        items_a = await load_items(conn, shared.run_a, [a for a, _, _ in part])
-        items_b = await load_items(conn, shared.run_b, [b for _, b, _ in part])
-        part = [(a, b, group) for a, b, group in part if a in items_a and b in items_b]
+        items_a = await load_items(conn, shared.run_a, [pair.a for pair in part])
+        items_b = await load_items(conn, shared.run_b, [pair.b for pair in part])
+        part = [pair for pair in part if pair.a in items_a and pair.b in items_b]
         copies = [
             Copy(source, (run.id, position))
-            for position, (a, b, _) in enumerate(part, len(groups))
-            for source in ((shared.run_a, a), (shared.run_b, b))
+            for position, pair in enumerate(part, len(groups))
+            for source in ((shared.run_a, pair.a), (shared.run_b, pair.b))
         ]
         await note_copies(conn, caller.project_id, copies)
-        batch = Batch([pair_of(items_a[a], items_b[b]) for a, b, _ in part])
+        batch = Batch([pair_of(items_a[pair.a], items_b[pair.b]) for pair in part])
         run = await add_items(conn, caller, run, batch, more=True)
-        groups += [group for _, _, group in part]
+        groups += [pair.question for pair in part]
     if not groups:
         raise Conflict("The text of every shared answer has been erased.")
     erased = len(shared.pairs) - len(groups)

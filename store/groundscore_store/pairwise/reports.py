@@ -1,5 +1,7 @@
 """Reading pairwise runs. A report is a pure function of the stored labels, so it outlives erasure."""
 
+import asyncio
+
 import asyncpg
 import msgspec
 
@@ -15,7 +17,6 @@ from groundscore_store.database import Queryable, page_of
 from groundscore_store.runs.records import run_from
 from groundscore_store.runs.results import list_results
 from groundscore_store.spend.calls import run_cost
-from groundscore_store.threads import off_loop
 
 _RUNS = "SELECT runs.*, run_a, run_b FROM pairwise_runs p JOIN runs ON id = run_id WHERE p.project_id = $1"
 _decode = msgspec.json.Decoder(ItemResult).decode
@@ -43,7 +44,7 @@ async def pairwise_result(db: Queryable, caller: Caller, run_id: str) -> Pairwis
         Judged(each.preference, shown_tags(each.tags), groups[each.position]) for each in results if each.preference
     ]
     counts = found.run.counts
-    report = await off_loop(len(judged) * 500, pairwise_report, judged, counts.items, counts.unjudged)
+    report = await asyncio.to_thread(pairwise_report, judged, counts.items, counts.unjudged)
     return PairwiseResult(found.id, found.run, found.run_a, found.run_b, report, await run_cost(db, run_id))
 
 

@@ -1,3 +1,0 @@
-from tests.gold.conftest import provider
-
-__all__ = ["provider"]
