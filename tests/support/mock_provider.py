@@ -44,6 +44,8 @@ def user_message(body):
 
 def verdicts_by_overlap(body):
     """The reply to a support prompt: a check is supported if its texts hold all of the statement's words."""
+    if user_message(body).startswith("{"):
+        return _prefer_longer(body)
     texts, sources, entries = {}, [], []
     for line in user_message(body).split("\n"):
         if line[0].isdigit():
@@ -55,6 +57,15 @@ def verdicts_by_overlap(body):
         elif statement := _STATEMENT.match(line):
             entries.append(_entry(statement, texts, sources))
     return msgspec.json.encode({"statements": entries}).decode()
+
+
+def _prefer_longer(body):
+    """The reply to a pairwise prompt."""
+    shown = msgspec.json.decode(user_message(body))
+    gap = len(shown["first_answer"]) - len(shown["second_answer"])
+    choice = {"reason": "It says more.", "better": "first" if gap > 0 else "second" if gap < 0 else "tie"}
+    criteria = dict.fromkeys(("correctness", "completeness", "concision", "safety", "overall"), choice)
+    return msgspec.json.encode(criteria | {"first_is_safe": True, "second_is_safe": True}).decode()
 
 
 def _entry(statement, texts, sources):
