@@ -16,10 +16,7 @@ GOLD_PAIRS = 50_000
 # Pairs are decoded one by one, so that every bad one can be named.
 Posted = TypeVar("Posted")
 
-SetName = Annotated[
-    str,
-    Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f/@]*$", description="Without `/` or `@`."),
-]
+SetName = Annotated[str, Meta(min_length=1, max_length=200, description="Printable characters, without `/` or `@`.")]
 Claim = Annotated[str, Meta(max_length=limits.ANSWER_CHARACTERS, pattern=r"\S")]
 PassageText = Annotated[str, Meta(max_length=limits.SOURCE_CHARACTERS, pattern=r"\S")]
 Append = Annotated[bool, Meta(description="Keep the pairs of the set's latest version too.")]

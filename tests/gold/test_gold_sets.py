@@ -58,9 +58,17 @@ def test_bad_pairs_are_all_named_and_nothing_is_stored(api):
     response = api.post("/v1/gold-versions", json={"name": "support", "pairs": bad})
     places = [fault["location"] for fault in response.json()["errors"]]
     assert (response.status_code, places) == (422, ["pairs[1].id", "pairs[2].label", "pairs[3].source", "pairs[4]"])
-    for name, gold in [("a/b", [good]), ("..", [good]), ("empty", [])]:
-        assert api.post("/v1/gold-versions", json={"name": name, "pairs": gold}).status_code == 422
+    for name in ("a/b", "a@1", "..", "a\0"):
+        assert "cannot name" in api.post("/v1/gold-versions", json={"name": name, "pairs": [good]}).json()["detail"]
+    assert api.post("/v1/gold-versions", json={"name": "empty", "pairs": []}).status_code == 422
     assert ok(api.get("/v1/gold-sets"))["data"] == []
+
+
+def test_endless_lists_are_refused_before_they_are_built(api):
+    endless = [0] * 1_100_000
+    assert api.post("/v1/gold-versions", json={"name": "wide", "pairs": endless}).status_code == 413
+    wide = {"name": "wide", "pairs": [{**pairs(1)[0], "source": endless}]}
+    assert "JSON values" in api.post("/v1/gold-versions", json=wide).json()["detail"]
 
 
 def test_gold_stays_in_its_project(service, api):

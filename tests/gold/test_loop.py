@@ -254,6 +254,18 @@ def test_erasure_reaches_gold_copies_and_does_not_stall_a_sample(project, api):
     assert ok(api.get(draw(api, run_id)))["random_items"] == 7
 
 
+def test_erasing_the_last_unlabelled_answer_lets_the_correction_be_made(project, api):
+    run_id = api.score(answers(8))["run"]["id"]
+    sample = draw(api, run_id, annotators=1)
+    label_all(api, sample, lambda task: None if "district 3?" in task["question"] else right_label(task))
+    assert api.get(f"{sample}/correction").status_code == 409
+    service = project.service
+    service.run(erase(service.backend.db, project.caller, ErasureRequest(item_ids=["a3"], run=run_id)))
+    assert ok(api.get(f"{sample}/correction"))["labelled_answers"] == 7
+    assert scorecard(api, run_id)["corrected"]["answers"] == 7
+    assert project.cli("audit", "check").exit_code == 0
+
+
 def test_bad_requests_name_their_cause_and_nothing_crosses_projects(service, api):
     run_id = api.score(answers(6))["run"]["id"]
     for request, cause in [
@@ -261,6 +273,7 @@ def test_bad_requests_name_their_cause_and_nothing_crosses_projects(service, api
         ({"strata": ["risk"], "size": 3}, "makes 4"),
         ({"hard_items": ["nope"]}, "'nope'"),
         ({"size": 0}, "nothing to label"),
+        ({"other_run_id": run_id}, "`disagreements`"),
     ]:
         response = api.post("/v1/samples", json={"run_id": run_id, **request})
         assert response.status_code == 422 and cause in response.json()["detail"]

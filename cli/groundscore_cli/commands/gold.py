@@ -113,6 +113,8 @@ def evaluations(gold_set: str | None, as_json: bool) -> None:
         found = list(api.each("/v1/meta-evaluations", MetaEvaluation, gold_set=gold_set))
     if as_json:
         return print_json(Page(found, has_more=False))
+    if not found:
+        return click.echo("No meta-evaluations.")
     rows = (
         (each.id, judge_of(each), f"{each.gold_set}@{each.gold_version}")
         + ((each.verdict.status, figure(each.verdict.kappa)) if each.verdict else (each.status, None))

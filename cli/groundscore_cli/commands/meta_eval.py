@@ -3,12 +3,10 @@
 FILE has the columns claim, source and label, and is imported as a gold set. Exits 3 if pairs went unjudged.
 """
 
-import contextlib
 import sys
 from typing import Any, BinaryIO
 
 import click
-import msgspec
 from click.core import ParameterSource
 
 from groundscore_cli.client import Api, connect
@@ -53,8 +51,7 @@ def meta_eval(
         gold = gold or api.post("/v1/gold-versions", body, GoldVersion).id
         fetch_models(api, judge)
         request = {"gold": gold, "judge": judge, "probes": probes, "cache": cache, "budget_usd": budget}
-        started = api.request("POST", "/v1/meta-evaluations", request, idempotent=True)
-        evaluation = _wait_for(api, msgspec.json.decode(started.content, type=MetaEvaluation))
+        evaluation = _wait_for(api, api.submit("/v1/meta-evaluations", request, MetaEvaluation))
         report = api.get(f"/v1/meta-evaluations/{evaluation.id}/report", MetaReport)
     (print_json if as_json else print_report)(report)
     if check and report.trust.status == "failed":
@@ -65,15 +62,9 @@ def meta_eval(
 
 def _wait_for(api: Api, evaluation: MetaEvaluation) -> MetaEvaluation:
     runs = list(filter(None, (evaluation.run_id, evaluation.probe_run_id)))
-    try:
+    with api.cancelling_on_interrupt(*runs):
         for run_id in runs:
             wait_for(api, api.get(f"/v1/runs/{run_id}", Run))
-    except KeyboardInterrupt:
-        # Otherwise the judge would go on spending.
-        for run_id in runs:
-            with contextlib.suppress(Failure):
-                api.request("POST", f"/v1/runs/{run_id}/cancel")
-        raise
     evaluation = api.get(f"/v1/meta-evaluations/{evaluation.id}", MetaEvaluation)
     if evaluation.verdict is None:
         advice = f"Go on with `groundscore runs resume` for {' and '.join(runs)}, then `gold report {evaluation.id}`."

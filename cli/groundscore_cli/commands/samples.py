@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
-import msgspec
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
@@ -40,8 +39,10 @@ def samples() -> None:
 def draw(as_json: bool, **request: Any) -> None:
     """Draw a stratified random sample of a finished run."""
     with connect() as api:
-        response = api.request("POST", "/v1/samples", request, idempotent=True)
-    (print_json if as_json else _print_sample)(msgspec.json.decode(response.content, type=Sample))
+        sample = api.submit("/v1/samples", request, Sample)
+    (print_json if as_json else _print_sample)(sample)
+    if request["disagreements"] and not sample.hard_items:
+        warn("No disagreement was found. They come from a panel's run, or from two runs with --other-run.")
 
 
 @samples.command("list")
@@ -53,6 +54,8 @@ def list_samples(run_id: str | None, as_json: bool) -> None:
         found = list(api.each("/v1/samples", Sample, run_id=run_id))
     if as_json:
         print_json(Page(found, has_more=False))
+    elif not found:
+        click.echo("No samples yet. Start with `groundscore samples draw RUN`.")
     else:
         rows = ((each.id, each.run_id, each.status, each.random_items, each.tasks) for each in found)
         print_table(None, ("Sample", "Run", "Status", "Random answers", "Tasks"), rows)

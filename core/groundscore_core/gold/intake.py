@@ -7,15 +7,18 @@ import msgspec
 from msgspec import Raw
 
 from groundscore_core.gold.versions import Draft, NewPair
-from groundscore_core.intake import refusal
-from groundscore_core.strict_json import decode, first_elements, validation_fault
+from groundscore_core.intake import refusal, tags_as_text
+from groundscore_core.strict_json import check_value_count, decode, encode, first_elements
 from groundscore_schemas import limits
-from groundscore_schemas.errors import Fault, Invalid, TooLarge
+from groundscore_schemas.errors import Fault, Invalid, Malformed, TooLarge
 from groundscore_schemas.gold import GOLD_PAIRS, GoldImport, PairText, Passage, PostedGoldPair
 
-_decode_pair: Callable[[bytes | Raw], PostedGoldPair] = msgspec.json.Decoder(PostedGoldPair).decode
 _FAULTS_SHOWN = 100
-_HARMLESS_ENTRIES = 500_000
+_TOO_MANY = f"A gold version holds at most {GOLD_PAIRS:,} pairs. Split them into several sets."
+
+
+class _UnreadPairs(msgspec.Struct):
+    pairs: Raw
 
 
 def _in_request(index: int, path: str) -> str:
@@ -23,7 +26,7 @@ def _in_request(index: int, path: str) -> str:
 
 
 def read_import(body: bytes) -> Draft:
-    _refuse_long_list(body, "pairs", GOLD_PAIRS)
+    _refuse_long_list(body)
     request = decode(body, GoldImport[Raw])
     return Draft(request.name, admit_pairs(request.pairs), request.guideline, request.labelled_by, request.append)
 
@@ -37,11 +40,11 @@ def admit_pairs(
     seen: dict[str, int] = {}
     for index, entry in enumerate(posted):
         if index == GOLD_PAIRS:
-            raise Invalid(f"A gold version holds at most {GOLD_PAIRS:,} pairs. Split them into several sets.")
+            raise Invalid(_TOO_MANY)
         try:
             pair = _pair(_decoded(entry))
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            fault = validation_fault(error)
+        except (Invalid, Malformed) as error:
+            fault = error.faults[0] if error.faults else Fault("", error.detail)
             message = "This must not be blank" if fault.message.endswith(r"regex '\\S'") else fault.message
             faults.append(Fault(locate(index, fault.location), message))
         else:
@@ -58,31 +61,28 @@ def admit_pairs(
 
 
 def _decoded(entry: Raw | dict[str, Any]) -> PostedGoldPair:
-    if isinstance(entry, dict):
-        # By way of JSON, so that half a surrogate pair is refused here, where its row can be named.
-        return _decode_pair(msgspec.json.encode(entry))
-    if len(entry) > _HARMLESS_ENTRIES:
-        _refuse_long_list(bytes(entry), "source", limits.ITEM_SOURCES)
-    return _decode_pair(entry)
+    # A row goes by way of JSON, so that half a surrogate pair is refused here, where the row can be named.
+    record = encode(entry) if isinstance(entry, dict) else entry
+    check_value_count(record)
+    return decode(record, PostedGoldPair)
 
 
-def _refuse_long_list(record: bytes, name: str, limit: int) -> None:
+def _refuse_long_list(body: bytes) -> None:
     """msgspec checks a list's length only after building it, which for millions of entries takes gigabytes."""
-    if record.count(b",") > _HARMLESS_ENTRIES:
-        field = decode(record, dict[str, Raw]).get(name, Raw())
-        if bytes(memoryview(field)[:1]) == b"[" and len(first_elements(field, limit + 1)) > limit:
-            raise TooLarge(f"`{name}` may hold at most {limit:,} entries.")
+    if body.count(b",") > limits.ITEM_VALUES:
+        pairs = decode(body, _UnreadPairs).pairs
+        if bytes(memoryview(pairs)[:1]) == b"[" and len(first_elements(pairs, GOLD_PAIRS + 1)) > GOLD_PAIRS:
+            raise TooLarge(_TOO_MANY)
 
 
 def _pair(posted: PostedGoldPair) -> NewPair:
     sources = [posted.source] if isinstance(posted.source, str) else posted.source
     passages = tuple(Passage(source) if isinstance(source, str) else source for source in sources)
-    tags = posted.tags or {}
     return NewPair(
         id=None if posted.id is None else str(posted.id),
         text=PairText(posted.claim, passages, posted.question),
         label=posted.label,
-        tags={tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in tags.items()},
+        tags=tags_as_text(posted.tags),
         hard=posted.hard,
         group=None if posted.group is None else str(posted.group),
     )

@@ -1,16 +1,16 @@
 """Gold pairs from a file, with the same tolerance as a batch."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from groundscore_core.files import cells
-from groundscore_core.files.batch import ITEMS
 from groundscore_core.files.layout import Layout
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
-from groundscore_core.files.sources import sources_in, take_numbered_columns
+from groundscore_core.files.sources import SOURCE_COLUMN, sources_in, take_numbered_columns
+from groundscore_core.files.tags import TAG_COLUMN, take_tags
 from groundscore_core.gold.intake import admit_pairs
 from groundscore_core.gold.labels import LABEL_NAMES, label_in
 from groundscore_core.gold.versions import NewPair
@@ -18,7 +18,6 @@ from groundscore_core.intake import unknown_field_warnings
 
 # Columns that are taken as tags without the `tag.` prefix.
 _TAGS = ("stratum", "type", "risk", "model", "model_family")
-_TAG_COLUMN = ITEMS.families["tags"]
 _WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")
 
 PAIRS = Layout(
@@ -41,7 +40,7 @@ PAIRS = Layout(
         "question": ("query",),
     },
     required=("claim", "source", "label"),
-    families={"source": ITEMS.families["sources"], "tags": _TAG_COLUMN},
+    families={"source": SOURCE_COLUMN, "tags": TAG_COLUMN},
 )
 
 
@@ -81,7 +80,7 @@ def _posted(row: Row) -> dict[str, Any]:
         "id": _name(row, "id"),
         "question": _text(row, "question"),
         "tags": _tags(row),
-        "hard": _read(row, "hard", cells.flag, row.text("hard") or "no"),
+        "hard": _is_hard(row),
         "group": _name(row, "group"),
     }
 
@@ -91,21 +90,22 @@ def _source(row: Row) -> Any:
     if numbered and source:
         raise row.invalid("source", "The source is given both here and in numbered columns. Keep one form.")
     if isinstance(source, list | dict) or (isinstance(source, str) and row.tabular and cells.is_structure(source)):
-        return _read(row, "source", sources_in, source)
+        row.convert("source", sources_in, (str, list, dict))
+        return row.fields["source"]
     return numbered or _text(row, "source") or ""
 
 
 def _tags(row: Row) -> Any:
-    tags = row.fields.get("tags") or {}
-    if isinstance(tags, str):
-        tags = _read(row, "tags", cells.tags, tags)
-    if isinstance(tags, list):
-        tags = dict.fromkeys(map(str, tags), True)
-    for field in row.fields:
-        prefixed = _TAG_COLUMN.fullmatch(field.replace("：", ":").strip())
-        if isinstance(tags, dict) and (prefixed or field in _TAGS) and (value := _text(row, field)):
-            tags[prefixed[1] if prefixed else field] = value
+    tags = take_tags(row)
+    if isinstance(tags, dict):
+        tags |= {field: value for field in _TAGS if field in row.fields and (value := _text(row, field))}
     return tags
+
+
+def _is_hard(row: Row) -> Any:
+    row.fields["hard"] = row.text("hard") or False
+    row.convert("hard", cells.flag)
+    return row.fields["hard"]
 
 
 def _text(row: Row, field: str) -> str | None:
@@ -117,10 +117,3 @@ def _name(row: Row, field: str) -> str | None:
     """pandas writes 12 as 12.0 in a column that has blanks."""
     name = _text(row, field)
     return whole[1] if name and (whole := _WHOLE_NUMBER.fullmatch(name)) else name
-
-
-def _read(row: Row, field: str, read: Callable[[Any], Any], value: Any) -> Any:
-    try:
-        return read(value)
-    except ValueError as error:
-        raise row.invalid(field, str(error)) from error

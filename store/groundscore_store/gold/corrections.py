@@ -13,10 +13,10 @@ from groundscore_schemas.errors import Conflict
 from groundscore_schemas.samples import Corrected, CorrectionInputs, LabelledAnswer, Task
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Queryable, new_id
+from groundscore_store.database import Connection, Pool, Queryable, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.population import load_population, outgrown, scored_between
-from groundscore_store.gold.samples import SampleState, items_of, line_of, sample_row, state_of
+from groundscore_store.gold.samples import SampleState, items_of, line_of, lock_line, sample_row, state_of
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import add_revision, lock_scorecard
 from groundscore_store.threads import off_loop
@@ -62,27 +62,43 @@ async def _publish(conn: Connection, caller: Caller, run_id: str, inputs: Correc
     await add_revision(conn, caller, replace(scorecard, corrected=corrected), "corrected", correction=inputs.id)
 
 
-async def get_correction(db: Queryable, caller: Caller, sample_id: str, width: float | None = None) -> Corrected:
+async def get_correction(db: Pool, caller: Caller, sample_id: str, width: float | None = None) -> Corrected:
     """The latest correction that rests on this sample, with the labels needed for another `width`."""
     sample = await sample_row(db, caller.project_id, sample_id)
-    query = "SELECT inputs, corrected FROM corrections WHERE run_id = $1 ORDER BY id DESC"
-    for inputs, body in await db.fetch(query, sample["run_id"]):
-        corrected = msgspec.json.decode(body, type=Corrected)
-        if sample_id in corrected.sample_ids:
-            if width is None:
-                return corrected
-            asked = replace(msgspec.json.decode(inputs, type=CorrectionInputs), width=width)
-            return await _corrected(db, sample["run_id"], asked)
-    raise Conflict(f"This sample has corrected no scorecard. {await _obstacle(db, sample)}")
+    row = await _latest(db, sample) or await _correct_now(db, sample)
+    if width is None:
+        return msgspec.json.decode(row["corrected"], type=Corrected)
+    inputs = msgspec.json.decode(row["inputs"], type=CorrectionInputs)
+    return await _corrected(db, sample["run_id"], replace(inputs, width=width))
 
 
-async def _obstacle(db: Queryable, sample: asyncpg.Record) -> str:
+async def _latest(db: Queryable, sample: asyncpg.Record) -> asyncpg.Record | None:
+    rows = await db.fetch("SELECT * FROM corrections WHERE run_id = $1 ORDER BY id DESC", sample["run_id"])
+    for row in rows:
+        if sample["id"] in msgspec.json.decode(row["corrected"], type=Corrected).sample_ids:
+            return row
+    return None
+
+
+async def _correct_now(db: Pool, sample: asyncpg.Record) -> asyncpg.Record:
+    """An erasure can finish a sample, by taking away what it still waited for. Otherwise, say what is lacking."""
+    async with transaction(db) as conn:
+        await lock_line(conn, sample)
+        if not (reason := await _obstacle(conn, sample)):
+            await publish_correction(conn, Caller.system(sample["project_id"]), sample)
+            if row := await _latest(conn, sample):
+                return row
+            reason = "The run has a better sample, or a retry has scored over 5% of the run since this one was drawn."
+    raise Conflict(f"This sample has corrected no scorecard. {reason}")
+
+
+async def _obstacle(db: Queryable, sample: asyncpg.Record) -> str | None:
     if all(item.probability is None for item in items_of(sample)):
         return "It holds only hard cases, and an estimate needs answers drawn at random."
     for row in await line_of(db, sample):
         if row["id"] <= sample["id"] and (reason := _why_unfit(await state_of(db, row))):
             return reason if row["id"] == sample["id"] else f"It waits for {row['id']}, which it extends. {reason}"
-    return "The run has a better sample, or a retry has scored over 5% of the run since this one was drawn."
+    return None
 
 
 def _why_unfit(state: SampleState) -> str | None:

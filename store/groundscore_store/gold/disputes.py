@@ -8,7 +8,6 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import publish_correction
-from groundscore_store.gold.from_sample import freeze_sample as freeze_sample
 from groundscore_store.gold.labelling import check_tasks, locked_state, show_tasks
 from groundscore_store.gold.samples import get_sample, load_state
 from groundscore_store.gold.words import get_words, put_words

@@ -176,6 +176,8 @@ async def _disagreements(
 ) -> dict[int, HardReason]:
     """The answers on which the two runs' judges differ most, or else those on which a panel was split."""
     if not request.disagreements:
+        if request.other_run_id:
+            raise Invalid("Another run serves only to find disagreements. Say how many to add, in `disagreements`.")
         return {}
     gaps = {answer.position: answer.counts.disputed for answer in answers}
     if request.other_run_id:

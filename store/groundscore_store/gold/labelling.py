@@ -54,11 +54,6 @@ async def list_tasks(
     return Page(await show_tasks(db, state, numbers[:limit], own), len(numbers) > limit)
 
 
-async def own_progress(db: Queryable, caller: Caller, sample_id: str, annotator: str | None = None) -> Progress:
-    state = await load_state(db, caller.project_id, sample_id)
-    return state.annotator(caller, annotator).progress(len(state.tasks))
-
-
 async def give_labels(db: Pool, caller: Caller, sample_id: str, request: LabelsRequest) -> Progress:
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
