@@ -1,6 +1,6 @@
 """Tries each stated limit, at it and past it, with the API's and the worker's memory capped.
 
-python -m benchmarks.limits
+python -m benchmarks.limits [PART OF A CASE'S NAME ...]
 """
 
 import gzip
@@ -121,7 +121,7 @@ def main(only):
     with live_service() as live:
         live.api.score(list(answers(10)))
         for name, make in (AT_THE_LIMIT | PAST_THE_LIMIT).items():
-            if only not in name:
+            if not any(part in name for part in only):
                 continue
             request, processes = make(), [psutil.Process(live.process.pid), *live.workers()]
             for process in processes:
@@ -146,4 +146,4 @@ def main(only):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1] if sys.argv[1:] else ""))
+    sys.exit(main(sys.argv[1:] or [""]))
