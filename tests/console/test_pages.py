@@ -39,6 +39,19 @@ def test_pages_fit_a_phone_in_chinese_and_in_the_dark(visit, hostile):
     assert too_wide == []
 
 
+def test_on_a_phone_the_next_claim_comes_into_view(visit, api):
+    sources = ["The ferry leaves at noon. " * 80]
+    run = api.score([{"answer": "The ferry leaves at noon [1]. Dogs travel free [1].", "sources": sources}])["run"]
+    sample = api.post("/v1/samples", json={"run_id": run["id"], "size": 1}).json()
+    page = visit(api.key, viewport={"width": 360, "height": 560})
+    page.goto(f"/console/samples/{sample['id']}/label")
+    page.locator(".foot").scroll_into_view_if_needed()
+    expect(page.locator("#claim")).not_to_be_in_viewport()
+    page.keyboard.press("1")
+    page.locator("progress[value='1']").wait_for(state="attached")
+    expect(page.locator("#claim")).to_be_in_viewport()
+
+
 def test_reports_stand_alone(visit, hostile, tmp_path):
     page = visit(hostile.admin.key)
     for name in ("scorecard", "vendor-report"):

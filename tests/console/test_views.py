@@ -1,24 +1,13 @@
 """What pages hold, read without a browser."""
 
-import html
 import re
 
 import pytest
 
 from groundscore_service.openapi import document
 from tests.console import ferries
+from tests.console.reading import CHINESE, links, text_of
 from tests.support.mock_provider import MockProvider
-
-CHINESE = {"Accept-Language": "zh-CN"}
-
-
-def text_of(response, status=200):
-    assert response.status_code == status, response.text
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
-
-
-def links(response):
-    return {html.unescape(path) for path in re.findall(r'<a [^>]*href="(/console/[^"]*)"', response.text)}
 
 
 @pytest.mark.parametrize("role", ["submitter", "reviewer", "auditor"])
@@ -100,28 +89,6 @@ def test_a_whole_source_shows_the_evidence_of_every_statement(api):
     run = api.score([{"answer": " ".join(f"{fact[:-1]} [1]." for fact in facts), "sources": [source]}])["run"]["id"]
     (link,) = [link for link in links(api.get(f"/console/runs/{run}/answers/0")) if "/source" in link]
     assert re.findall("<mark>(.*?)</mark>", api.get(link).text) == facts
-
-
-def test_a_gate_gives_its_reasons_in_chinese(api):
-    baseline, run = (api.score(list(ferries.answers(*shape)))["run"]["id"] for shape in ((40, 0), (38, 0.9)))
-    api.post("/v1/policies", json={"name": "risky", "rules": [{"metric": "faithfulness", "floor": 0.9, "tag": "risk"}]})
-    gate = api.post("/v1/gates", json={"run": run, "baseline": baseline, "policy": "risky"}).json()["id"]
-    shown = text_of(api.get(f"/console/gates/{gate}", headers=CHINESE))
-    for reason in ("本次评测缺少基线中的 2 个问题", "当时尚未验证", "明显变差", "忠实度 · risk: high 超出限值"):
-        assert reason in shown
-    assert not re.search(r"\b(the|is|of)\b", shown, re.IGNORECASE)
-
-
-def test_only_a_vendor_that_beats_all_the_others_leads(api):
-    def report(*faults):
-        runs = [api.score(list(ferries.answers(40, each)), system=f"faults {each}")["run"]["id"] for each in faults]
-        return text_of(api.post("/console/vendors", data={"runs": runs}, follow_redirects=True))
-
-    led = report(0.9, 0, 0.8)
-    assert "B faults 0 is clearly better than every other vendor on: Faithfulness" in led
-    assert re.search(r"B is better than A B − A = \+\d+\.\d \(\+", led)
-    assert "is unvalidated" not in led
-    assert "No vendor is clearly better than all the others on: Faithfulness" in report(0.9, 0, 0.01)
 
 
 def test_the_trail_leads_to_each_record_that_has_a_page(hostile):

@@ -41,3 +41,9 @@ def leads(metrics: dict[str, MetricComparison], names: list[str]) -> dict[str | 
         leader = next((run for run, count in wins(metrics[name]).items() if count == rivals), None)
         found.setdefault(leader, []).append(name)
     return found
+
+
+def losses(metrics: dict[str, MetricComparison], names: list[str], run_id: str) -> list[str]:
+    """Those metrics on which the run is clearly worse than another."""
+    compared = {name: contests(metrics[name]) for name in names if name in metrics}
+    return [name for name, pairs in compared.items() if any(each.is_clear and each.second == run_id for each in pairs)]

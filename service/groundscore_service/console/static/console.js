@@ -14,7 +14,10 @@ function swap(selector, page) {
     if (twin) twin.open = details.open;
   }
   old.replaceChildren(...fresh.childNodes);
-  (one("[data-focus]", old) ?? document.getElementById(focused))?.focus({ preventScroll: true });
+  const next = one("[data-focus]", old);
+  (next ?? document.getElementById(focused))?.focus({ preventScroll: true });
+  // On a phone, the reader has scrolled past the claim to reach the end of its source.
+  next?.scrollIntoView({ block: "nearest" });
   showEvidence();
 }
 
