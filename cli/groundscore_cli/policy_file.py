@@ -1,5 +1,6 @@
 """Reading a gate policy from YAML, of which JSON is a part."""
 
+import re
 from typing import Any, BinaryIO
 
 import yaml
@@ -23,6 +24,10 @@ class _Loader(yaml.CSafeLoader):
             if name in ("tag", "value") and isinstance(value, yaml.ScalarNode) and _is_text(value):
                 value.tag = _TEXT
         return super().construct_mapping(node, deep)
+
+
+# JSON's 1e-05 is no number in the version of YAML that PyYAML reads.
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[0-9.]+[eE][-+]?[0-9]+$"), list("0123456789"))
 
 
 def _is_text(node: yaml.ScalarNode) -> bool:

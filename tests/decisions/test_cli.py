@@ -72,7 +72,7 @@ def test_runs_are_compared_exported_and_judged_again(project, api):
         ("rules: [{metric: refusals, margin: 0.1, tag: country, value: no}]", "no"),
         ("rules: [{metric: refusals, margin: 0.1, tag: 型号, value: 007}]", "007"),
         ("rules: [{metric: refusals, margin: 0.1, tag: hard, value: True}]", True),
-        ('\ufeff{\n\t"rules": [{"metric": "refusals", "margin": 0.1, "tag": "api", "value": 1.10}]\n}', "1.10"),
+        ('\ufeff{\n\t"rules": [{"metric": "refusals", "margin": 1e-05, "tag": "api", "value": 1.10}]\n}', "1.10"),
     ],
 )
 def test_a_tags_value_in_a_policy_file_is_read_as_typed(tmp_path, text, value):

@@ -20,7 +20,6 @@ from groundscore_store.monitors.windows import tallies_of
 from groundscore_store.runs.lifecycle import cancel_run
 
 _AT_ONCE = 5_000
-_OVER_DAILY_BUDGET = "The monitor has reached its daily budget"
 
 
 async def busy_monitors(db: Pool) -> list[str]:
@@ -48,23 +47,12 @@ async def _give_up_paused(db: Pool, monitor_id: str) -> None:
     """Live answers go stale, and nobody would resume a run for every post. The cause is shown in the state."""
     paused = await db.fetch(
         """
-        SELECT run_id, project_id, status_reason, posted_at::date AS day
-        FROM monitor_runs JOIN runs ON id = run_id
+        SELECT run_id, project_id FROM monitor_runs JOIN runs ON id = run_id
         WHERE monitor_id = $1 AND NOT observed AND finished_at IS NULL AND status = 'paused' ORDER BY run_id LIMIT 200
         """,
         monitor_id,
     )
-    for run_id, project_id, reason, day in paused:
-        if reason.startswith(_OVER_DAILY_BUDGET):
-            await db.execute(
-                """
-                UPDATE monitor_days SET exhausted_usd = greatest(exhausted_usd, usd) FROM shared_budgets
-                WHERE monitor_id = $1 AND day = $2 AND run_id = $3
-                """,
-                monitor_id,
-                day,
-                run_id,
-            )
+    for run_id, project_id in paused:
         with suppress(Conflict):
             await cancel_run(db, Caller.system(project_id), run_id)
 
