@@ -51,6 +51,8 @@ def invalid_from(error: msgspec.ValidationError) -> Invalid:
 
 def validation_fault(error: Exception, within: str = "") -> Fault:
     message, _, path = str(error).partition(" - at `$")
+    if message.endswith(r"regex '\\S'"):
+        message = "This must not be blank"
     return Fault((within + path.rstrip("`")).lstrip("."), message[:300])
 
 

@@ -107,6 +107,10 @@ def test_flags_tags_and_ids_in_cells():
     assert item["tags"] == {"type": "multi-hop", "new": True, "Risk": "high"}
 
 
+def test_a_header_in_capitals_names_the_same_tag():
+    assert read("ANSWER,SOURCES,TAG:RISK\nA,S,high")[0]["tags"] == {"risk": "high"}
+
+
 def test_a_mapping_overrules_the_usual_names():
     columns = {"answer": "bot says", "reference": "answer", "source_1": "Evidence", "tags.team": "Team"}
     assert read("answer,Bot Says,Evidence,Team\nR,A,S,red", columns=columns) == [

@@ -267,8 +267,24 @@ def test_a_numbered_link_keeps_its_url_where_the_source_has_none():
         ("According to Source 2, it is free. According to Document 9, it is not. 根据资料1，它很大。", ["2", "", "1"]),
         ("It is free [1]. [3] says that it floats. 公园免费。[2]指出园内有温室。", ["1", "3", "", "2"]),
         ("公園六點開門[1]．門票3．5元[2]．\n\n【參考來源】\n1. 《遊園須知》", ["1", "2"]),
+        ("长城很长①，建于秦代②③。答案是②。包括①门票；②照片。", ["1 2 3", "", ""]),
+        (r"It is tall [1].\n\nIt is red [2]\n- It is in C:\new [3]", ["1", "2", "3"]),
+        ("It cost $3 a yr. earlier [1].", ["1"]),
         ("It is free! 😀[3] It returns the list [1, 2] to you.", ["3", ""]),
     ],
 )
 def test_markers_in_less_usual_places(answer, expected):
     assert cited(read(answer)) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "claim"),
+    [
+        ("However, according to [2], it is free.", "However, it is free."),
+        ("It is old (sources [1] and [2]).", "It is old."),
+        ("It is old [1] .", "It is old."),
+        ("它很美（参考资料[3]）。", "它很美。"),
+    ],
+)
+def test_words_that_only_introduce_a_marker_go_with_it(answer, claim):
+    assert claims(read(answer)) == [claim]

@@ -136,6 +136,18 @@ def test_another_providers_response_is_refused(format):
             read(format, payloads.ALL[other]())
 
 
+def test_a_supplied_source_matches_however_its_url_is_spelled():
+    citation = {"cited_text": "Quote.", "url": "https://www.example.com/a/?gclid=1"}
+    response = {"content": [{"type": "text", "text": "Tall.", "citations": [citation]}]}
+    item = read("anthropic", response, sources=[{"url": "http://example.com/a", "text": "The whole page."}])
+    assert [source.text for source in item.sources] == ["The whole page."]
+
+
+def test_spans_that_cite_nothing_count_towards_the_limit():
+    with pytest.raises(Invalid, match="length <= 10000"):
+        read("cohere", {"text": "Tall.", "citations": [{"text": "Tall"}] * 10_001})
+
+
 def test_a_failed_call_is_no_answer():
     with pytest.raises(Invalid, match="status is 'failed'"):
         read("openai", {"status": "failed", "output": []})

@@ -18,6 +18,11 @@ def take_tags(row: Row) -> Any:
     for name in list(row.fields):
         if found := TAG_COLUMN.fullmatch(name.strip()):
             if (value := row.text(name)) and isinstance(tags, dict):
-                tags[found[1]] = value.strip()
+                tags[_tag_name(found)] = value.strip()
             del row.fields[name]
     return tags
+
+
+def _tag_name(header: re.Match[str]) -> str:
+    # The capitals of `Tag: Risk` are the sheet's style, and those of `tag.Risk` the name's own.
+    return header[1].lower() if header[0][0].isupper() else header[1]

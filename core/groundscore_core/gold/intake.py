@@ -45,8 +45,7 @@ def admit_pairs(
             pair = _pair(_decoded(entry))
         except (Invalid, Malformed) as error:
             fault = error.faults[0] if error.faults else Fault("", error.detail)
-            message = "This must not be blank" if fault.message.endswith(r"regex '\\S'") else fault.message
-            faults.append(Fault(locate(index, fault.location), message))
+            faults.append(Fault(locate(index, fault.location), fault.message))
         else:
             if pair.id and (earlier := seen.setdefault(pair.id, index)) != index:
                 faults.append(Fault(locate(index, "id"), f"Duplicate id: {locate(earlier, '')} has it too", pair.id))

@@ -25,7 +25,7 @@ def read_answer(item: Item, options: ReadingOptions) -> Reading:
         anchors = span_anchors(view, item.citations, index)
     else:
         anchors = [
-            Anchor(marker.start, marker.end, [index.cite(references.complete(target)) for target in marker.targets])
+            Anchor(marker.start, marker.end, list(map(index.cite, references.complete(marker.targets))))
             for marker in markers
         ]
         loose += map(index.cite, references.unlabelled)

@@ -18,7 +18,8 @@ _PREFIX = re.compile(
     r"[\s\x03>]*+(?P<prefix>(?:(?:#{1,6}\s|[-*+–]\s|[•●▪◦‣·]|\d{1,3}[.)](?:\s|(?=[\x03\u3400-\u9fff]))|\d{1,3}[、．）](?!\d)"
     r"|[(（](?:\d{1,2}|[a-z一二三四五六七八九十])[)）]|[a-z][.)]\s(?![a-z])|[一二三四五六七八九十]{1,3}、|[①-⑳])[\s\x03]*+){0,4})"
 )
-_LINE = re.compile(r"[^\n][^\n•]*")
+_LINE = re.compile(r".+")
+_LINE_OR_BULLET = re.compile(r".[^\n•]*")
 # Text copied from a page or a cell can lose the line break after a list, or before the references.
 _LOST_BREAKS = (
     ("•", re.compile(r"\x02(?=(?:It|The|This|These|There|In|If|However|You)\b)")),
@@ -89,10 +90,10 @@ def split_lines(view: str) -> list[Line]:
 
 
 def _stretches(view: str) -> Iterator[re.Match[str]]:
-    start = 0
+    start, line = 0, _LINE_OR_BULLET if "•" in view else _LINE
     lost_breaks = [match.end() for sign, pattern in _LOST_BREAKS if sign in view for match in pattern.finditer(view)]
     for end in [*sorted(lost_breaks), len(view)]:
-        yield from _LINE.finditer(view, start, end)
+        yield from line.finditer(view, start, end)
         start = end
 
 

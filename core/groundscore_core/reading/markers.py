@@ -16,6 +16,7 @@ _RAISED = r"<sup>[\x02, ]++</sup>|\^\x02+\^?"
 _IN_PARENTHESES = rf"[(（](?:{links.SOURCE_LABEL}|see |via )?\x02[\x02,;，、 ]*+[)）]"
 _LABELLED_AFTER_STOP = rf"(?:(?<=[.!?] )|(?<=[。！？])){links.SOURCE_LABEL}\x02+"
 _AROUND_MARKERS = re.compile(rf"{_RAISED}|{_IN_PARENTHESES}|{_LABELLED_AFTER_STOP}|\\\x02+", re.IGNORECASE)
+_AROUND_SIGNS = ("<sup>", "\\\x02", "^\x02", "\x02)", "\x02）", ": \x02", "：\x02")
 _RANGE_OF_MARKERS = re.compile(r"\[(\d{1,3})\]([-–~])\[(\d{1,3})\]")
 
 
@@ -39,7 +40,7 @@ def find_markers(view: str, index: SourceIndex, chosen: MarkerStyle) -> tuple[st
                 break
     if "](" in view:
         view = links.MARKDOWN_LINK.sub(lambda link: _keep_words(link, HIDDEN), view)
-    if markers and any(sign in view for sign in ("<sup>", "\\\x02", "^\x02", "\x02)", "\x02）", ": \x02", "：\x02")):
+    if markers and any(map(view.__contains__, _AROUND_SIGNS)):
         view = _AROUND_MARKERS.sub(lambda around: MARKER * len(around[0]), view)
     markers.sort(key=lambda marker: marker.start)
     return view, markers

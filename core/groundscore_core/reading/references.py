@@ -37,7 +37,11 @@ class References(Struct):
     entries: dict[str, Target] = {}
     unlabelled: list[Target] = []
 
-    def complete(self, target: Target) -> Target:
+    def complete(self, targets: list[Target]) -> list[Target]:
+        """The targets, each with the URL and title that its entry gives."""
+        return list(map(self._completed, targets)) if self.entries else targets
+
+    def _completed(self, target: Target) -> Target:
         entry = self.entries.get(target.name)
         if entry is None or target.url:
             return target

@@ -37,7 +37,10 @@ _TITLES = frozenset(
 _BEFORE_A_NUMBER = frozenset(
     "no nos fig figs eq vol p pp ch sec art ca c est ext tel ver rs para max min al".split()  # noqa: SIM905
 )
-_SHORT_FORMS = frozenset("etc inc ltd co corp dept jr sr oz lb lbs ft in hr hrs min sq tbsp tsp incl esp".split())  # noqa: SIM905
+_SHORT_FORMS = frozenset(
+    "etc inc ltd co corp dept jr sr oz lb lbs ft in sq tbsp tsp incl excl esp avg govt "  # noqa: SIM905
+    "sec min mins hr hrs wk wks mo mos yr yrs".split()
+)
 _LONGEST_STEP = 400
 _AFTER_A_TIME = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|[A-Z]{1,3}T|UTC|Eastern|Pacific|Central")
 

@@ -53,7 +53,7 @@ class SourceIndex:
         named = self._by_name(target)
         if target.url is None:
             return named
-        if same_page := self._pages.get(_page(target.url)):
+        if same_page := self._pages.get(page_key(target.url)):
             # Chunks of one page share its URL, so the number or the fragment chooses among them.
             exact = (at for at in same_page if self.sources[at].url == target.url)
             return named if named in same_page else next(exact, same_page[0])
@@ -134,7 +134,7 @@ class SourceIndex:
         pages: dict[str, list[int]] = {}
         for at, source in enumerate(self.sources):
             if url := source.url or (source.id if "://" in source.id else None):
-                pages.setdefault(_page(url), []).append(at)
+                pages.setdefault(page_key(url), []).append(at)
         return pages
 
 
@@ -143,8 +143,8 @@ def _family(name: str) -> str | None:
     return match and (f"hex {len(name)}" if match["hex"] else match[0])
 
 
-def _page(url: str) -> str:
-    """What two spellings of one address share."""
+def page_key(url: str) -> str:
+    """What two spellings of one address share, whatever tracking parameters a search tool adds."""
     address, _, fragment = _SCHEME.sub("", url.strip()).partition("#")
     address, _, query = address.partition("?")
     host, _, path = address.partition("/")

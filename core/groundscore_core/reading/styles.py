@@ -1,6 +1,7 @@
 """The marker styles. To add one, add an entry to STYLES, and its name to `MarkerStyle` if that is new."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec import Struct
 from groundscore_core.reading import links, parentheses
 from groundscore_core.reading.lookalikes import is_exponent, is_index, is_values
 from groundscore_core.reading.sources import SourceIndex, Target
-from groundscore_core.reading.view import URL
+from groundscore_core.reading.view import HAN, URL
 from groundscore_schemas.reading import MarkerStyle
 
 Reader = Callable[[re.Match[str], SourceIndex], list[Target]]
@@ -108,6 +109,11 @@ def _superscript(match: re.Match[str], index: SourceIndex) -> list[Target]:
     return [] if not bracketed and is_exponent(match.string, *match.span(), digits) else _targets(digits, index)
 
 
+def _circled(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    numbers = [int(unicodedata.numeric(digit)) for digit in match[0]]
+    return [Target(str(number), number) for number in numbers]
+
+
 def _assistants(match: re.Match[str], index: SourceIndex) -> list[Target]:
     if match["result"]:
         return [Target(match["id"], int(match["result"]), first=0, title=match["file"])]
@@ -148,6 +154,8 @@ _DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 _SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{_SOURCE_WORD}[.:：]? ?[#_-]?"
 _SOURCE_TITLE = r"(?:[:：] ?[^\d\s()（）\[\]【】][^()（）\[\]【】:：\n\x02]{0,80})?"
 _LETTERED = _bracketed("(?=(?P<letter>.))" + _numbers("(?-i:[SD])"))
+# Between a clause and its stop, where the number of a list's part never stands.
+_CIRCLED = re.compile(rf"(?<=[{HAN}”》])(?<![见見选選是为為和与與或第骤驟项項])[①-⑳]+(?=[，。；！？])")
 _ATTRIBUTED = re.compile(
     rf"(?:(?<=ccording to )|(?<=根[据據])){_numbers(_SOURCE_LABEL)}(?=[,，]|[.。](?!\d))", re.IGNORECASE
 )
@@ -192,6 +200,7 @@ STYLES = (
         re.compile(rf"([⁽\[])?(?P<ids>{_DIGITS}{{1,9}}(?:[,˒⁻–-]{_DIGITS}{{1,9}}){{0,199}})(?(1)[⁾\]])"),
         _superscript,
     ),
+    Style("superscript", tuple("①②③④⑤"), _CIRCLED, _circled),
     Style(
         "author_year",
         ("(", "（", "["),

@@ -38,6 +38,8 @@ _NOT_PROSE = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
+# A text that was escaped once too often on its way into a file has a backslash and an n for each line break.
+_ESCAPED_BREAKS = re.compile(r"(?<=[.!?:。！？：\]】*])(?:\\n)+(?![a-z])|(?:\\n){2,}|\\n(?=[-*] |\d\. )")
 _INDENTED = re.compile(r"\n\n(?:(?: {4}|\t)[^\n]*(?:\n|\Z))+")
 _CODE_SIGN = re.compile(r"[={}]|\w\(|;$", re.MULTILINE)
 _PROSE_SIGN = re.compile(r"[.。!?](?: ?\[\d+\])*$|[a-z] \[\d+\]$|^[ \t]*(?:[-*+•]|\d+[.)]) ", re.MULTILINE)
@@ -71,9 +73,14 @@ _EMPHASIS = (
 _NUMBER_WITH_MARKER = re.compile(r"^( *\d{1,2})(\x02+)\.(?= )", re.MULTILINE)
 
 _LITERALS = re.compile("\x01+")
-_ATTRIBUTION = re.compile(r"^(?:According to|As (?:stated|noted) in|Per|根[据據]) ?\x02[\x02 ]*[,，]", re.IGNORECASE)
+_ATTRIBUTION = re.compile(
+    r"(?:^|(?<=[,，]) ?)(?:According to|As (?:stated|noted) in|Per|根[据據]) ?\x02[\x02 ]*[,，]", re.IGNORECASE
+)
 _MARKER_RUN = re.compile(r"\x02\x02*+(?:[ ,，、;]{1,3}\x02++)*")
-_EMPTY_BRACKETS = re.compile(r"[(（\[] ?(?:see |见|見)?\x02 ?[)）\]]")
+_EMPTY_BRACKETS = re.compile(
+    r"[(（\[] ?(?:(?i:see|sources?|refs?\.?) |[参參]?[见見]|[来來]源|(?:[参參]考)?(?:[资資]料|文[献獻]))?"
+    r"\x02(?:(?:,? and |和)\x02)? ?[)）\]]"
+)
 _SECOND_STOP = re.compile(r"([.。!?！？]) ?\x02 ?[.。]")
 _BETWEEN_WORDS = re.compile(r"\x02(?<=[0-9A-Za-z,;.]\x02)(?=[0-9A-Za-z])")
 _ENTITY = re.compile(r"&#?\w{2,8};")
@@ -88,6 +95,8 @@ def hide_code(answer: str) -> str:
         # Some chat templates open the reasoning block themselves, so the answer holds only its end.
         reasoning, end, rest = view.rpartition("\x00")
         view = HIDDEN * len(reasoning + end) + rest
+    if "\\n" in view and "\n" not in answer:
+        view = _ESCAPED_BREAKS.sub(lambda breaks: breaks[0].replace("\\n", " \n"), view)
     if "\n    " in view or "\n\t" in view:
         view = _INDENTED.sub(_hide_indented_code, view)
     return view
@@ -150,7 +159,7 @@ def plain_text(answer: str, view: str, start: int, end: int) -> str:
 def _without_markers(text: str) -> str:
     before, _, after = text.partition(MARKER)
     # Most sentences have their markers at the end, and need no more than this.
-    if after.lstrip(MARKER) in (".", "。") and before.rstrip()[-1:].isalnum():
+    if after.lstrip(MARKER + " ") in (".", "。") and before.rstrip()[-1:].isalnum():
         return before.rstrip() + after[-1]
     text = _MARKER_RUN.sub(MARKER, text)
     if text.index(MARKER) == len(text) - 1:

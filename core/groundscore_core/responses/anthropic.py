@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from groundscore_core.responses.draft import Draft, Found, page_key, web_address
+from groundscore_core.reading.sources import page_key
+from groundscore_core.responses.draft import Draft, Found, web_address
 
 
 class _Citation(Struct):

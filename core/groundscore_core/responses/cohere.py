@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from groundscore_core.responses.draft import Draft, Found, locate
+from groundscore_core.responses.draft import Draft, Found, Spans, locate
 
 _GENERATED_ID = re.compile(r"doc[:_]([0-9]{1,4})")
 
@@ -34,13 +34,13 @@ class _Block(Struct):
 
 class _Message(Struct):
     content: list[_Block] = []
-    citations: list[_Citation] = []
+    citations: Spans[_Citation] = []
 
 
 class _Response(Struct):
     message: _Message | None = None
     text: str | None = None
-    citations: list[_Citation] = []
+    citations: Spans[_Citation] = []
     documents: list[dict[str, Any]] = []
 
 

@@ -1,10 +1,15 @@
 """The item that a provider's reader builds up. A reader raises ValueError with the cause."""
 
 from collections.abc import Hashable
+from typing import Annotated, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from groundscore_schemas import limits
+
+T = TypeVar("T")
+# Finding a span costs a pass over the answer, even if it cites nothing.
+Spans = Annotated[list[T], Meta(max_length=limits.ITEM_CITATIONS)]
 
 
 class Found(Struct):
@@ -76,10 +81,3 @@ def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int
 
 def web_address(location: str | None) -> str | None:
     return location if location and location.lower().startswith(("http://", "https://")) else None
-
-
-def page_key(url: str) -> str:
-    """The same for one page with and without the tracking parameters that search tools add."""
-    address, _, query = url.partition("#")[0].partition("?")
-    kept = "&".join(part for part in query.split("&") if not part.startswith("utm_"))
-    return f"{address.rstrip('/')}?{kept}"

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, convert, field
 
-from groundscore_core.responses.draft import Draft, Found, locate, web_address
+from groundscore_core.responses.draft import Draft, Found, Spans, locate, web_address
 
 
 class _Place(Struct):
@@ -33,7 +33,7 @@ class _Support(Struct):
 
 class _Grounding(Struct):
     grounding_chunks: list[_Chunk] = []
-    grounding_supports: list[_Support] = []
+    grounding_supports: Spans[_Support] = []
 
 
 class _Part(Struct):

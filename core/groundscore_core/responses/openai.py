@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from groundscore_core.responses.draft import Draft, Found, locate, page_key
+from groundscore_core.reading.sources import page_key
+from groundscore_core.responses.draft import Draft, Found, locate
 
 
 class _Annotation(Struct):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from groundscore_core.responses.draft import Found, page_key
+from groundscore_core.reading.sources import page_key
+from groundscore_core.responses.draft import Found
 from groundscore_schemas.items import PostedSource
 
 

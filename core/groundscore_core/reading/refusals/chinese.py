@@ -40,7 +40,12 @@ _KNOWING = (
     "|[问問][题題]|解[释釋]|[说說写寫]|相[关關]|[关關]\\W*$|(?<=不)到|[找查看]到|[帮幫]到)"
 )
 
-_NEGATION = re.compile("[不没沒未无無缺难難超]|只能")
+_NEGATION = re.compile("[不没沒未无無缺难難超只]")
+
+
+def _could_refuse(text: str) -> bool:
+    return not text.isascii() and bool(_NEGATION.search(text))
+
 
 _SURE = any_of(
     rf"{_I}(?:{_CANNOT}.{{0,20}}{_TELL}|[没沒]有.{{0,30}}{_INFORMATION}|不太?(?:知道|清楚|[确確]定|了解)"
@@ -78,4 +83,4 @@ _ABOUT_SOURCES = any_of(
 )
 _SILENT_TOO = re.compile(f"{_NOT}(?:{_SAY}|[发發][现現]|{_FIND}到|看到)|.{{0,20}}{_NOT}{_MENTION}\\W*$")
 
-CHINESE = Wording(_NEGATION.search, _SURE, _LIKELY, _CITED_FACT, _ABOUT_SOURCES, _SILENT_TOO)
+CHINESE = Wording(_could_refuse, _SURE, _LIKELY, _CITED_FACT, _ABOUT_SOURCES, _SILENT_TOO)

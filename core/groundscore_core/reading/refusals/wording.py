@@ -13,7 +13,7 @@ class Wording(Struct, frozen=True):
     """Each pattern reads one clause, in lower case and without its markers."""
 
     # A cheap test that every refusal passes, so that most sentences need no closer look.
-    could_refuse: Callable[[str], object]
+    could_refuse: Callable[[str], bool]
     # Refuses even beside a marker, since models cite the sources that they searched in vain.
     sure: re.Pattern[str]
     # Could also be a fact from a source, so it refuses only where nothing is cited. It opens the clause.
