@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
@@ -15,9 +16,10 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 import asyncpg
 
 from groundscore_cli.embedded.programs import postgres_folder
-from groundscore_cli.embedded.state import write_private
+from groundscore_cli.embedded.state import prepare, write_private
 from groundscore_cli.exits import Failure
-from groundscore_store.audit.signing import key_path
+from groundscore_store.audit.signing import CURRENT_KEY, key_path, keys_in
+from groundscore_store.database import OUTAGES
 from groundscore_store.settings import Settings
 
 DUMP, KEY = "database.dump", "signing.key"
@@ -28,51 +30,67 @@ def write_backup(settings: Settings, target: Path) -> int:
 
     Gives the number of runs.
     """
-    key = key_path(settings)
-    if _ask(settings, "SELECT count(*) FROM signing_keys") and not key.exists():
+    if not _ask(settings, "SELECT to_regclass('signing_keys') IS NOT NULL"):
+        raise Failure("The database is empty. Check GROUNDSCORE_DATA_DIR and GROUNDSCORE_DATABASE_URL.")
+    key, current = key_path(settings), _ask(settings, CURRENT_KEY)
+    if current and current not in keys_in(key):
         raise Failure(
-            f"There is no signing key at {key}. Run this beside the API, or set GROUNDSCORE_SIGNING_KEY_FILE."
+            f"The database's signing key is not in {key}. Run this beside the API, or set GROUNDSCORE_SIGNING_KEY_FILE."
         )
-    with tempfile.NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}") as draft:
-        with zipfile.ZipFile(draft, "w") as backup:
-            dump = ("pg_dump", "--format=custom", "--compress=1")
-            with (
-                _program(settings, *dump, stdout=subprocess.PIPE) as pipe,
-                backup.open(DUMP, "w", force_zip64=True) as file,
-            ):
-                shutil.copyfileobj(pipe, file)
-            if key.exists():
-                backup.write(key, KEY)
-        draft.flush()
-        os.fsync(draft.fileno())
-        Path(draft.name).replace(target)
-        Path(draft.name).touch()  # For the temporary file to remove.
-    return _ask(settings, "SELECT count(*) FROM runs")
+    runs = int(_ask(settings, "SELECT count(*) FROM runs"))
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}") as folder:
+        draft = Path(folder, target.name)
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            _write_zip(settings, key, file)
+            file.flush()
+            os.fsync(file.fileno())
+        if _ask(settings, CURRENT_KEY) != current:
+            raise Failure("The signing key changed during the backup, so it would not match. Run this again.")
+        draft.replace(target)
+    return runs
 
 
-def restore_backup(settings: Settings, source: Path) -> None:
+@contextmanager
+def open_backup(source: Path) -> Iterator[zipfile.ZipFile]:
+    """It is read through first, so that a damaged one is refused before anything is made for it."""
+    with ExitStack() as stack:
+        try:
+            backup = stack.enter_context(zipfile.ZipFile(source))
+            damaged = backup.testzip()
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+            raise Failure(f"{source} is not a groundscore backup, or is cut short or damaged.") from None
+        if DUMP not in backup.namelist():
+            raise Failure(f"{source} is not a groundscore backup: it has no {DUMP}.")
+        if damaged:
+            raise Failure(f"{source} is damaged: its {damaged} fails its checksum.")
+        yield backup
+
+
+def restore_backup(settings: Settings, backup: zipfile.ZipFile) -> None:
     """All or nothing, and only into an empty database, so that it can never overwrite records."""
-    try:
-        with zipfile.ZipFile(source) as backup:
-            if DUMP not in backup.namelist() or backup.testzip():
-                raise zipfile.BadZipFile
-            _restore(settings, backup)
-    except zipfile.BadZipFile:
-        raise Failure(f"{source} is not a groundscore backup, or is damaged.") from None
-
-
-def _restore(settings: Settings, backup: zipfile.ZipFile) -> None:
     if _ask(settings, "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()"):
         raise Failure("The database is not empty. Restore into a new data folder, or a new database.")
     if KEY in backup.namelist():
         key = key_path(settings)
         if key.exists() and key.read_bytes() != backup.read(KEY):
             raise Failure(f"Another signing key is at {key}. Move it away first.")
-        key.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_private(key, backup.read(KEY))
+        write_private(prepare(key.parent) / key.name, backup.read(KEY))
     restore = ("pg_restore", "--single-transaction", "--no-owner", "--no-privileges")
     with _program(settings, *restore, stdin=subprocess.PIPE) as pipe, backup.open(DUMP) as file:
         shutil.copyfileobj(file, pipe)
+
+
+def _write_zip(settings: Settings, key: Path, file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file, "w") as backup:
+        dump = ("pg_dump", "--format=custom", "--compress=1")
+        with (
+            _program(settings, *dump, stdout=subprocess.PIPE) as pipe,
+            backup.open(DUMP, "w", force_zip64=True) as into,
+        ):
+            shutil.copyfileobj(pipe, into)
+        if key.exists():
+            backup.write(key, KEY)
 
 
 @contextmanager
@@ -101,15 +119,15 @@ def _program(settings: Settings, name: str, *flags: str, **pipe: Any) -> Iterato
             raise Failure(f"{name} failed: {errors.read(2000)}")
 
 
-def _ask(settings: Settings, query: str) -> int:
-    async def ask() -> int:
+def _ask(settings: Settings, query: str) -> Any:
+    async def ask() -> Any:
         conn = await asyncpg.connect(settings.database_url)
         try:
-            return int(await conn.fetchval(query))
+            return await conn.fetchval(query)
         finally:
             await conn.close()
 
     try:
         return asyncio.run(ask())
-    except asyncpg.PostgresError as error:
+    except (asyncpg.PostgresError, *OUTAGES) as error:
         raise Failure(f"Could not use the database: {error}") from None

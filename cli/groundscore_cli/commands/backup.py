@@ -1,5 +1,6 @@
 """Write every record and the signing key to one file."""
 
+import os
 from pathlib import Path
 
 import click
@@ -13,11 +14,17 @@ from groundscore_store.settings import load_settings
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def backup(file: Path) -> None:
+@click.option("--overwrite", is_flag=True, help="Replace FILE if it exists, once the new backup is whole.")
+def backup(file: Path, overwrite: bool) -> None:
     """Write every record and the signing key to one file. The service may keep running.
 
     Run it on the server. It reads GROUNDSCORE_DATABASE_URL, or else the embedded database.
     """
+    # Typed in place of `restore`, this would otherwise destroy the backup that was to be restored.
+    if file.exists() and not overwrite:
+        raise Failure(f"{file} exists. Choose another name, or give --overwrite.")
+    if not os.access(file.parent, os.W_OK):
+        raise Failure(f"The folder {file.parent} does not exist, or cannot be written to.")
     settings = load_settings()
     # Otherwise a mistyped folder, or the wrong user, would back up a new and empty database without a word.
     if not settings.database_url and not (settings.data_path / "postgres").exists():
@@ -27,4 +34,4 @@ def backup(file: Path) -> None:
     # A stopped folder is read as it is: starting the service on it would migrate it first.
     with database_settings() if is_running(prepare(settings.data_path)) else servers_alone(settings) as settings:
         runs = write_backup(settings, file)
-    click.echo(f"Wrote {file}, with {runs:,} runs. It holds users' text and the signing key: keep it private.")
+    click.echo(f"Wrote {file} (runs: {runs:,}). It holds users' text and the signing key: keep it private.")

@@ -14,6 +14,8 @@ from groundscore_store.database import Connection, Pool, Queryable, lock, transa
 from groundscore_store.events import record_event
 from groundscore_store.settings import Settings
 
+CURRENT_KEY = "SELECT public_key FROM signing_keys ORDER BY number DESC LIMIT 1"
+
 
 class KeyUnavailable(Conflict):
     def __init__(self, current: str) -> None:
@@ -32,7 +34,7 @@ async def signing_key(db: Pool, settings: Settings) -> SigningKey:
     """The current key. Only for a database that never had one does this make one, or take the one in the file."""
     path = key_path(settings)
     current = await _current(db) or await _first_key(db, path)
-    if key := _read(path).get(current):
+    if key := keys_in(path).get(current):
         return key
     raise KeyUnavailable(current)
 
@@ -57,7 +59,7 @@ async def rotate_key(db: Pool, settings: Settings, lost: bool = False) -> Public
         await signing_key(db, settings)
     async with transaction(db) as conn:
         await lock(conn, "signing key")
-        held, current = _read(path), await _current(conn) or ""
+        held, current = keys_in(path), await _current(conn) or ""
         if not lost and current not in held:
             raise KeyUnavailable(current)
         # The file holds both keys until the database has committed, so a crash in between loses neither.
@@ -68,7 +70,7 @@ async def rotate_key(db: Pool, settings: Settings, lost: bool = False) -> Public
             await record_event(conn, operator, "signing_key.rotated", project["id"], key=str(new.public), lost=lost)
     async with transaction(db) as conn:
         await lock(conn, "signing key")
-        _write(path, [key for public, key in _read(path).items() if public != current])
+        _write(path, [key for public, key in keys_in(path).items() if public != current])
         return (await public_keys(conn))[-1]
 
 
@@ -79,15 +81,15 @@ async def _first_key(db: Pool, path: Path) -> str:
             return current
         if await conn.fetchval("SELECT true FROM checkpoints LIMIT 1"):
             raise Conflict("The database has checkpoints but no signing key. Run `groundscore audit check`.")
-        if not _read(path):
+        if not keys_in(path):
             _write(path, [SigningKey(os.urandom(32))])
-        *_, key = _read(path).values()
+        *_, key = keys_in(path).values()
         await _register(conn, key, None)
         return str(key.public)
 
 
 async def _current(db: Queryable) -> str | None:
-    current: str | None = await db.fetchval("SELECT public_key FROM signing_keys ORDER BY number DESC LIMIT 1")
+    current: str | None = await db.fetchval(CURRENT_KEY)
     return current
 
 
@@ -99,7 +101,8 @@ async def _register(conn: Connection, key: SigningKey, handover: str | None) -> 
     )
 
 
-def _read(path: Path) -> dict[str, SigningKey]:
+def keys_in(path: Path) -> dict[str, SigningKey]:
+    """By their public halves."""
     try:
         keys = [SigningKey.parse(line) for line in path.read_text().split()]
     except FileNotFoundError:
