@@ -46,6 +46,7 @@ def without_trail(service):
     stand_ins = {
         events.record_event: nothing,
         rows.bind_rows: nothing,
+        rows.bind_returned: lambda *_, **__: None,
         sealer.seal_pending: nothing,
         texts.seal_text: lambda body: texts.SealedText(b"", body, time.perf_counter_ns().to_bytes(8)),
         leaves.item_leaf: lambda *_: b"",

@@ -1,5 +1,6 @@
 """What `audit verify` and `audit check` share: the files that an auditor keeps, and the verdict."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,10 +42,11 @@ def show_verdict(verification: Verification, as_json: bool) -> None:
         print_json(verification)
     else:
         hidden = verification.problem_count - len(verification.problems)
+        more = [f"And {hidden:,} more."] if hidden else []
         sections = {
             "Verified:": verification.checked,
             "Not checked:": verification.not_checked,
-            "Verification FAILED:": verification.problems + [f"And {hidden:,} more."] * bool(hidden),
+            "Verification FAILED:": verification.problems + more,
         }
         for heading, sentences in sections.items():
             if sentences:
@@ -54,5 +56,7 @@ def show_verdict(verification: Verification, as_json: bool) -> None:
 
 
 def _read(path: Path) -> str:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(_LARGEST).strip()
+    """Windows PowerShell's `>` writes UTF-16."""
+    with path.open("rb") as file:
+        saved = file.read(_LARGEST)
+    return saved.decode(json.detect_encoding(saved), errors="replace").replace("\r\n", "\n").strip()

@@ -33,9 +33,9 @@ class ErasureRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
     dry_run: Annotated[bool, Meta(description="Count, and erase nothing.")] = False
 
     def __post_init__(self) -> None:
-        if [self.item_ids, self.tags, self.record].count(None) != 2:
+        if sum(map(bool, (self.item_ids, self.tags, self.record))) != 1:
             raise ValueError("Give exactly one of `item_ids`, `tags` and `record`")
-        if [self.run, self.record].count(None) + (not self.all_runs) < 2:
+        if sum(map(bool, (self.run, self.all_runs, self.record))) > 1:
             raise ValueError("Give at most one of `run`, `all_runs` and `record`")
         if self.item_ids and not (self.run or self.all_runs):
             raise ValueError("Different runs can use the same item ids, so give `run`, or set `all_runs`")

@@ -199,6 +199,15 @@ def test_retention_erases_only_what_is_old_enough_and_not_held(service, api):
     assert verify(api, export(api, run=free)).problems == []
 
 
+def test_retention_spares_the_copies_of_a_held_run(service, project, api):
+    original, copy = (api.score(items(1))["run"]["id"] for _ in range(2))
+    service.run(note_copies(service.backend.db, project.id, [Copy((original, 0), (copy, 0))]))
+    ok(api.post("/v1/holds", json={"reason": "Dispute", "run": original}))
+    ok(api.put("/v1/retention", json={"days": 30}))
+    service.run(erase_expired(service.backend.db, datetime.now(UTC) + timedelta(31)))
+    assert erased_ids(api, copy) == []
+
+
 def test_erasure_follows_an_item_through_every_feature_and_decisions_stay_provable(service, api, mock):
     def scored(vendor):
         batch = [*items(4), marked(f"marker{vendor}", question="What is it?", tags={"vendor": vendor})]

@@ -9,12 +9,14 @@ from groundscore_cli.main import main
 from groundscore_core.audit.notes import PublicKey
 from groundscore_core.audit.verify.bundle import verify_bundle
 from groundscore_schemas.bundles import CheckRequest
+from groundscore_service.duties import sealer as sealer_duty
 from groundscore_store.audit import sealer
 from groundscore_store.audit.check import check_database
 from groundscore_store.audit.log import DamagedLog, checkpoint_covering
 from groundscore_store.audit.sealer import seal_pending
 from groundscore_store.audit.signing import KeyUnavailable, key_path, public_keys, rotate_key, signing_key
 from groundscore_store.database import transaction
+from groundscore_store.duties import stop_tasks
 from groundscore_store.events import record_event
 from groundscore_store.keys import operator_of
 from tests.audit.sealing import seal_under_fire
@@ -51,6 +53,22 @@ async def test_a_tree_left_unsigned_is_signed_by_the_next_sealer(backend, monkey
     with pytest.raises(DamagedLog):
         await seal_pending(db, settings)
     assert await db.fetchval("SELECT max(size) FROM checkpoints") == 7
+
+
+async def test_a_refusal_is_logged_once_and_delays_no_other_round(backend, monkeypatch, caplog):
+    rounds = asyncio.Queue()
+
+    async def refuse(*_):
+        rounds.put_nowait(None)
+        raise DamagedLog("prj_other", "part of its tree is missing")
+
+    monkeypatch.setattr(sealer_duty, "seal_pending", refuse)
+    monkeypatch.setattr(sealer_duty, "INTERVAL", 0)
+    duty = asyncio.create_task(sealer_duty.run(backend))
+    for _ in range(3):
+        await asyncio.wait_for(rounds.get(), 5)
+    await stop_tasks([duty])
+    assert caplog.text.count("prj_other is damaged") == 1
 
 
 async def test_only_the_holder_of_the_key_seals_until_it_is_declared_lost(backend, tmp_path):

@@ -98,8 +98,9 @@ def sign_off(as_json: bool, **request: Any) -> None:
     if as_json:
         print_json(signoff)
     else:
-        what = f"revision {signoff.revision} of the scorecard of " * bool(signoff.revision) + signoff.subject
-        click.echo(f"Signed off {what}{', with a waiver' * signoff.waived}: {signoff.id}.")
+        revision = f"revision {signoff.revision} of the scorecard of " if signoff.revision else ""
+        waiver = ", with a waiver" if signoff.waived else ""
+        click.echo(f"Signed off {revision}{signoff.subject}{waiver}: {signoff.id}.")
 
 
 @audit.command()

@@ -69,7 +69,8 @@ class Summary:
         run_columns = ("Run", "Created (UTC)", "Revision", "Judge", "Trust", "Items scored", *_SCORES)
         erased = Counter[str]()
         for event in events:
-            erased[event.subject] += event.data["items"] if event.type == "text.erased" else 0
+            if event.type == "text.erased":
+                erased[event.subject] += event.data["items"]
         decisions = [
             (
                 _when(event),
@@ -91,7 +92,7 @@ class Summary:
             _table("Sign-offs", ("Time (UTC)", "Name", "Key", "Of", "Waiver", "Note"), self._signoffs),
             _table("Gate decisions", ("Time (UTC)", "Id", "Run", "Decision", "Waived"), decisions),
             _table("History: other runs", run_columns, [row for run, row in runs.items() if run not in self._runs]),
-            _table("Erased text", ("Run or record", "Items whose text was erased"), (+erased).items()),
+            _table("Erased text", ("Run or record", "Items whose text was erased"), erased.items()),
             _table("Trail, without batches of items, calls and labels", ("Time (UTC)", "Actor", "Type", "Of"), trail),
         ]
         return "\n".join([_HEAD, *sections, f"<h2>Checkpoint</h2><pre>{escape(checkpoint)}</pre></html>\n"])

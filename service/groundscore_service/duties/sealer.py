@@ -3,26 +3,32 @@
 import asyncio
 import contextlib
 import logging
+import math
+import time
 
 from groundscore_schemas.errors import Conflict
 from groundscore_store.audit.sealer import seal_pending
 from groundscore_store.backend import Backend
 
 INTERVAL = 1
-_AFTER_REFUSAL = 10
+_SECONDS_BETWEEN_ERRORS = 10
 _LAST_ROUND_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
 
 async def run(backend: Backend) -> None:
+    logged = -math.inf
     try:
         while True:
-            await seal_pending(backend.db, backend.settings)
+            try:
+                await seal_pending(backend.db, backend.settings)
+            except Conflict as refusal:
+                # Only the message waits: one project's damaged log must not slow the sealing of the others.
+                if time.monotonic() - logged > _SECONDS_BETWEEN_ERRORS:
+                    log.error("Events are not being sealed. %s", refusal.detail)
+                    logged = time.monotonic()
             await asyncio.sleep(INTERVAL)
-    except Conflict as refusal:
-        log.error("Events are not being sealed. %s", refusal.detail)
-        await asyncio.sleep(_AFTER_REFUSAL)
     except asyncio.CancelledError:
         # A service that one command started may not run again for months.
         with contextlib.suppress(Exception):

@@ -20,9 +20,9 @@ from groundscore_schemas.bundles import CheckRequest, Verification
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller, Permission
-from groundscore_store.audit.evidence import bound_row, item_lines, record_lines, scorecard_lines, sealed_hashes
+from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines, sealed_hashes
 from groundscore_store.audit.log_check import LogCheck
-from groundscore_store.audit.rows import quoted
+from groundscore_store.audit.rows import bound_row, quoted
 from groundscore_store.audit.sealer import seal
 from groundscore_store.audit.signing import signing_key
 from groundscore_store.audit.snapshot import Snapshot, open_snapshot, turn

@@ -38,13 +38,16 @@ _NAMED = """
 """
 # In compact JSON a comma and a quote meet only between members, so this finds a whole tag and nothing else.
 _TAGGED = "NOT EXISTS (SELECT FROM unnest($3::bytea[]) tag WHERE position(tag IN overlay(tags PLACING ',' FROM 1)) = 0)"
-_ERASE = """
-    WITH items AS (DELETE FROM item_texts WHERE run_id = $1 AND position = ANY($2)),
-        results AS (DELETE FROM result_texts WHERE run_id = $1 AND position = ANY($2)),
-        cache AS (DELETE FROM verdict_cache WHERE run_id = $1 AND position = ANY($2)),
+# The bounds keep the planner from reading the whole of a run that it has no figures on, once for each batch.
+_IN_BATCH = "{0} = ANY($2::integer[]) AND {0} BETWEEN ($2::integer[])[1] AND ($2::integer[])[cardinality($2)]"
+_AT_POSITIONS = _IN_BATCH.format("position")
+_ERASE = f"""
+    WITH items AS (DELETE FROM item_texts WHERE run_id = $1 AND {_AT_POSITIONS}),
+        results AS (DELETE FROM result_texts WHERE run_id = $1 AND {_AT_POSITIONS}),
+        cache AS (DELETE FROM verdict_cache WHERE run_id = $1 AND {_AT_POSITIONS}),
         links AS (DELETE FROM link_checks WHERE run_id = $1)
     UPDATE texts SET salt = NULL, body = NULL
-    WHERE body IS NOT NULL AND digest = ANY(ARRAY(SELECT digest FROM texts WHERE origin = $1 AND position = ANY($2)))
+    WHERE body IS NOT NULL AND digest = ANY(ARRAY(SELECT digest FROM texts WHERE origin = $1 AND {_AT_POSITIONS}))
 """
 
 # A writer that quotes two runs can take their locks in the other order.
@@ -60,7 +63,7 @@ async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
         matched, unknown = await _matching(conn, caller.project_id, request)
-        places = await with_copies(conn, await _with_originals(conn, matched))
+        places = await with_copies(conn, await with_originals(conn, matched))
         holds, fresh = await active_holds(conn, caller.project_id), await not_yet_erased(conn, places)
         for origin in [*fresh, *(await _named_with(conn, caller.project_id, request.record) if fresh else ())]:
             if hold := holds.get(origin) or holds.get(None):
@@ -95,18 +98,19 @@ async def with_copies(conn: Connection, places: Places) -> Places:
 async def not_yet_erased(conn: Connection, places: Places) -> Places:
     fresh = {origin: set(positions) for origin, positions in places.items()}
     for origin, positions in _batches(places):
-        query = "SELECT position FROM erased_items WHERE origin = $1 AND position = ANY($2)"
+        query = f"SELECT position FROM erased_items WHERE origin = $1 AND {_AT_POSITIONS}"
         fresh[origin].difference_update(row[0] for row in await conn.fetch(query, origin, positions))
     return {origin: positions for origin, positions in fresh.items() if positions}
 
 
-async def _with_originals(conn: Connection, places: Places) -> Places:
+async def with_originals(conn: Connection, places: Places) -> Places:
     return await _reach(conn, places, "target", "source")
 
 
 async def _reach(conn: Connection, places: Places, start: str, end: str) -> Places:
     reached: Places = {}
-    query = f"SELECT {end}, {end}_position FROM text_copies WHERE {start} = $1 AND {start}_position = ANY($2)"
+    in_batch = _IN_BATCH.format(f"{start}_position")
+    query = f"SELECT {end}, {end}_position FROM text_copies WHERE {start} = $1 AND {in_batch}"
     while places:
         found = []
         for origin, positions in _batches(places):

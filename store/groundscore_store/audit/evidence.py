@@ -1,18 +1,18 @@
 """The database's records as the lines of a bundle. Exports write these lines, and the live check verifies them."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import NamedTuple
 
 import asyncpg
 from msgspec import UNSET, Raw
 
 from groundscore_core.audit.merkle import HASH_SIZE, leaf_hash
-from groundscore_core.audit.rows import encode_row, holds_digest
+from groundscore_core.audit.rows import holds_digest
 from groundscore_core.audit.verify.records import bindings_of
 from groundscore_schemas.audit import BoundRows, Event
 from groundscore_schemas.bundles import ItemLine, RecordLine, ResultLine, ScorecardLine, Sealed, TextLine
-from groundscore_store.audit.rows import select_rows
+from groundscore_store.audit.rows import bound_row, select_rows
 from groundscore_store.audit.snapshot import Snapshot
 from groundscore_store.database import Connection
 
@@ -103,10 +103,6 @@ def record_lines(view: Snapshot, events: Iterable[Event], *, text: bool) -> Iter
                     yield RecordLine(
                         event.id, number, bound.table, leaf.hex() if leaf in sealed else None, Raw(line), own
                     )
-
-
-def bound_row(row: asyncpg.Record, columns: Sequence[str]) -> bytes:
-    return encode_row((column, row.get(column)) for column in columns)
 
 
 def sealed_hashes(view: Snapshot, bound: BoundRows) -> set[bytes]:

@@ -60,7 +60,6 @@ class LogCheck:
         checkpoints = view.stream(
             "SELECT size, note FROM checkpoints WHERE project_id = $1 ORDER BY 1", view.project_id
         )
-        # An entry sorts before the checkpoint that is the first to cover it.
         for row in merge(view.stream(_ENTRIES, view.project_id), checkpoints, key=_place):
             if row.get("note") is not None:
                 self._check_checkpoint(row["size"], row["note"])
@@ -151,5 +150,7 @@ class LogCheck:
         self._report.fail(problem)
 
 
-def _place(row: asyncpg.Record) -> float:
-    return float(row[0]) - (0.5 if row.get("note") else 0)
+def _place(row: asyncpg.Record) -> tuple[int, bool]:
+    """A checkpoint of size n comes just before entry n, the first that it does not cover."""
+    is_entry = row.get("note") is None
+    return row["index" if is_entry else "size"], is_entry

@@ -4,7 +4,14 @@ from datetime import datetime, timedelta
 
 from groundscore_schemas.erasure import Retention
 from groundscore_store.access import Caller, Permission
-from groundscore_store.audit.erasure import BATCH, erase_places, not_yet_erased, retrying_deadlocks, with_copies
+from groundscore_store.audit.erasure import (
+    BATCH,
+    erase_places,
+    not_yet_erased,
+    retrying_deadlocks,
+    with_copies,
+    with_originals,
+)
 from groundscore_store.audit.holds import active_holds, lock_holds
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, new_id, transaction
@@ -59,7 +66,8 @@ async def _erase_some(db: Pool, project_id: str, run_id: str, retention: Retenti
             return False
         rows = await conn.fetch("SELECT position FROM item_texts WHERE run_id = $1 ORDER BY 1 LIMIT $2", run_id, BATCH)
         places = await not_yet_erased(conn, await with_copies(conn, {run_id: {row[0] for row in rows}}))
-        if holds.keys() & places.keys():
+        # A hold on a run covers the copies of its items too.
+        if holds and holds.keys() & (await with_originals(conn, places)).keys():
             return False
         await erase_places(conn, Caller.system(project_id), places, "retention")
         return run_id in places

@@ -8,8 +8,11 @@ from groundscore_core.audit.merkle import leaf_hash
 from groundscore_core.audit.rows import encode_row, root_of_rows
 from groundscore_schemas.audit import BoundRows
 from groundscore_store.database import Connection
+from groundscore_store.threads import off_loop
 
 Match = str | int | Sequence[str | int]
+
+_ROW_BYTES = 500
 
 
 async def bind_rows(conn: Connection, table: str, /, *, skip: Collection[str] = (), **match: Match) -> BoundRows:
@@ -19,12 +22,21 @@ async def bind_rows(conn: Connection, table: str, /, *, skip: Collection[str] = 
     """
     plain = {name: value if isinstance(value, str | int) else list(value) for name, value in match.items()}
     rows = await select_rows(conn, table, plain)
-    columns = [name for name in dict(rows[0]) if name not in skip] if rows else []
-    hashes = [leaf_hash(encode_row((name, row[name]) for name in columns)) for row in rows]
-    root = root_of_rows(hashes)
+    columns = _columns(rows[0], skip) if rows else []
+    hashes, root = await off_loop(len(rows) * _ROW_BYTES, _hashes_and_root, rows, columns)
     if len(rows) > 1:  # The root of one row is its hash.
         await conn.execute("INSERT INTO row_hashes VALUES ($1, $2) ON CONFLICT DO NOTHING", root, b"".join(hashes))
     return BoundRows(table, plain, columns, len(rows), root.hex())
+
+
+def bind_returned(table: str, row: asyncpg.Record, *, skip: Collection[str] = ()) -> BoundRows:
+    """The same without a query, for the row that an `INSERT ... RETURNING *` gave. It is matched by its id."""
+    columns = _columns(row, skip)
+    return BoundRows(table, {"id": row["id"]}, columns, 1, leaf_hash(bound_row(row, columns)).hex())
+
+
+def bound_row(row: asyncpg.Record, columns: Sequence[str]) -> bytes:
+    return encode_row((column, row.get(column)) for column in columns)
 
 
 async def select_rows(conn: Connection, table: str, match: Mapping[str, Match]) -> list[asyncpg.Record]:
@@ -37,3 +49,12 @@ async def select_rows(conn: Connection, table: str, match: Mapping[str, Match]) 
 
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def _columns(row: asyncpg.Record, skip: Collection[str]) -> list[str]:
+    return [name for name in dict(row) if name not in skip]
+
+
+def _hashes_and_root(rows: Sequence[asyncpg.Record], columns: Sequence[str]) -> tuple[list[bytes], bytes]:
+    hashes = [leaf_hash(bound_row(row, columns)) for row in rows]
+    return hashes, root_of_rows(hashes)

@@ -12,13 +12,14 @@ from groundscore_core.audit.notes import BadNote, PublicKey, SigningKey
 from groundscore_core.audit.proofs import BadProof, consistency_path, verify_consistency
 from groundscore_store.audit.log import DamagedLog, branch_roots, node_hashes
 from groundscore_store.audit.signing import KeyUnavailable, public_keys, signing_key
-from groundscore_store.database import Connection, Pool, lock, transaction
+from groundscore_store.database import Connection, Pool, insert_rows, lock, transaction
 from groundscore_store.settings import Settings
 
 BATCH = 2_000
 
 
 async def seal_pending(db: Pool, settings: Settings) -> None:
+    """A damaged log is reported only after every other project's events are sealed."""
     projects = await db.fetch("SELECT DISTINCT project_id FROM pending_events")
     if not projects:
         return
@@ -64,8 +65,8 @@ async def _grow_tree(conn: Connection, project_id: str) -> int:
     for index, (event_id, body) in enumerate(events, tree.size):
         entries.append((project_id, index, event_id))
         nodes += [(project_id, level, index >> level, value) for level, value in enumerate(tree.add(leaf_hash(body)))]
-    await conn.executemany("INSERT INTO log_entries (project_id, index, event_id) VALUES ($1, $2, $3)", entries)
-    await conn.executemany("INSERT INTO log_nodes (project_id, level, position, hash) VALUES ($1, $2, $3, $4)", nodes)
+    await insert_rows(conn, "log_entries", entries)
+    await insert_rows(conn, "log_nodes", nodes)
     return len(events)
 
 
