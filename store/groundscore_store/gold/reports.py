@@ -111,7 +111,8 @@ async def rank_judges(db: Queryable, caller: Caller, reference: str) -> Ranking:
     latest = {row["judge_version_id"]: row for row in await db.fetch(query, caller.project_id, version.id)}
     rows = sorted(latest.values(), key=lambda row: -_measurement(row).marks[version.id].kappa)
     pairs, bars = await load_pairs(db, version.id), await get_bars(db, caller.project_id)
-    judges, leader = [], None
+    judges = []
+    leader: Predictions | None = None
     for row in rows:
         findings, predictions = await _result(db, row["id"])
         scores = JudgeScores(**{name: getattr(findings, name) for name in JudgeScores.__struct_fields__})
