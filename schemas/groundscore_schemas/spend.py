@@ -121,4 +121,6 @@ def dollars(usd: Decimal | None) -> str:
     """To the cent, or to the millionth where the amount is under a dollar."""
     if usd is None:
         return "unknown"
-    return f"${usd:,.2f}" if abs(usd) >= 1 else f"${usd:.2f}" if usd == round(usd, 2) else f"${usd:.6f}".rstrip("0")
+    size = abs(usd)
+    in_cents = size >= 1 or round(size, 6) == round(size, 2)
+    return ("-$" if usd < 0 else "$") + (f"{size:,.2f}" if in_cents else f"{size:.6f}".rstrip("0"))

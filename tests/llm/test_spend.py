@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from benchmarks.harness import write_jsonl
+from groundscore_schemas.spend import dollars
 from groundscore_store.database import transaction
 from groundscore_store.spend.budgets import Limits, OverBudget, add_spend, hold_money, settle_hold
 from tests.llm.cases import OPENAI, cost_of, posted, save, start
@@ -41,6 +42,30 @@ def test_an_estimate_calls_nothing_stores_nothing_and_is_near_the_bill(project, 
     later = api.post("/v1/estimates", json={"items": posted(9), "judge": OPENAI}).json()
     assert (later["calls"], later["cache_hits"]) == (1, 8)
     assert api.post("/v1/estimates", json={"items": posted(1), "judge": "openai:house"}).json()["usd"] is None
+
+
+def test_a_large_estimate_is_sampled_unless_the_cache_would_answer_some_of_it(api, mock):
+    def estimate(items, **options):
+        return api.post("/v1/estimates", json={"items": items, "judge": OPENAI, **options}).raise_for_status().json()
+
+    items = posted(1_100)
+    items[7]["sources"][0] += " The river is wide." * 5_000
+    halves, whole = (estimate(items[:550]), estimate(items[550:])), estimate(items)
+    assert ("sample" in whole["notes"][-1], "sample" in str(halves)) == (True, False)
+    assert whole["calls"] == sum(half["calls"] for half in halves)
+    assert float(whole["usd"]) == pytest.approx(sum(float(half["usd"]) for half in halves), rel=0.01)
+    assert whole["notes"][0].endswith("(1 of the items)")
+    assert estimate([*items, items[5] | {"id": "again"}])["cache_hits"] == 1
+    api.score(items[:3], OPENAI)
+    assert estimate(items)["cache_hits"] == 3
+
+
+@pytest.mark.parametrize(
+    ("usd", "shown"),
+    [("0", "$0.00"), ("0.00000004", "$0.00"), ("0.1000001", "$0.10"), ("0.00125", "$0.00125"), ("-0.5", "-$0.50")],
+)
+def test_small_amounts_are_shown_as_amounts(usd, shown):
+    assert dollars(Decimal(usd)) == shown
 
 
 def test_the_report_sums_the_operators_prices_by_run_judge_and_day(service, project, api, mock, configure):

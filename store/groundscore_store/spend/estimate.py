@@ -9,15 +9,18 @@ from typing import NamedTuple
 
 from groundscore_core.llm.layout import TooLong, lay_out
 from groundscore_core.llm.prices import Usage
+from groundscore_core.llm.sampling import Specimen, by_size
 from groundscore_core.scoring.plan import plan_item
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec
-from groundscore_schemas.runs import Purpose, RunOptions
+from groundscore_schemas.runs import RunOptions
 from groundscore_schemas.spend import Estimate
 from groundscore_store.database import Queryable
 from groundscore_store.judges.versions import members_of
 from groundscore_store.providers import Provider, find_provider
 from groundscore_store.spend.records import cached_keys, prompt_key
+
+_MOST_WITHOUT_SAMPLING = 1_000
 
 
 class _Model(NamedTuple):
@@ -30,33 +33,32 @@ class _Model(NamedTuple):
 
 
 class _Foreseen(NamedTuple):
+    """A call, and how many like it the run would make."""
+
     key: bytes
     model: _Model
     usage: Usage
     usd: Decimal | None
+    times: int
+
+
+class _Forecast(NamedTuple):
+    calls: list[_Foreseen]
+    cache_hits: int
+    notes: list[str]
 
 
 async def estimate_run(
-    db: Queryable,
-    project_id: str,
-    judge: JudgeVersion,
-    items: Sequence[Item],
-    options: RunOptions,
-    purpose: Purpose = "scoring",
+    db: Queryable, project_id: str, judge: JudgeVersion, items: Sequence[Item], options: RunOptions
 ) -> Estimate:
     estimate = Estimate(judge.name, len(items))
     models = list(_models(judge, Decimal(1)))
     if not models:
         return estimate
-    calls, notes = await asyncio.to_thread(_foresee, models, items, options, purpose)
-    if options.cache:
-        known = await cached_keys(db, project_id, [call.key for call in calls])
-        fresh = list({call.key: call for call in calls if call.key not in known}.values())
-        estimate.cache_hits, calls = len(calls) - len(fresh), fresh
-    estimate.calls = len(calls)
-    estimate.input_tokens = sum(call.usage.input for call in calls)
-    estimate.output_tokens = sum(call.usage.output for call in calls)
-    estimate.notes = [f"{note} ({count} of the items)" for note, count in notes.items()]
+    calls, estimate.cache_hits, estimate.notes = await _forecast(db, project_id, models, items, options)
+    estimate.calls = sum(call.times for call in calls)
+    estimate.input_tokens = sum(call.times * call.usage.input for call in calls)
+    estimate.output_tokens = sum(call.times * call.usage.output for call in calls)
     if isinstance(judge.spec, CascadeSpec):
         estimate.notes.append("This is the most that the cascade can cost: it assumes that every answer is flagged.")
     if any(call.usd is None for call in calls):
@@ -64,9 +66,10 @@ async def estimate_run(
         estimate.usd = None
         estimate.notes += [f"{name} has no known price. Give it one in GROUNDSCORE_PROVIDERS." for name in unpriced]
         return estimate
-    estimate.usd = sum((call.usd or Decimal(0) for call in calls), Decimal(0))
+    estimate.usd = sum((call.times * call.usd for call in calls if call.usd), Decimal(0))
     if isinstance(judge.spec, CascadeSpec):
-        estimate.least_usd = sum(((call.usd or 0) * call.model.least_share for call in calls), Decimal(0))
+        least = (call.times * call.usd * call.model.least_share for call in calls if call.usd)
+        estimate.least_usd = sum(least, Decimal(0))
     return estimate
 
 
@@ -92,12 +95,32 @@ def _models(judge: JudgeVersion, least_share: Decimal) -> Iterator[_Model]:
                 yield from _models(member, least_share)
 
 
-def _foresee(
-    models: list[_Model], items: Sequence[Item], options: RunOptions, purpose: Purpose
-) -> tuple[list[_Foreseen], Counter[str]]:
+async def _forecast(
+    db: Queryable, project_id: str, models: list[_Model], items: Sequence[Item], options: RunOptions
+) -> _Forecast:
+    """A sample cannot say which items the cache would answer, so it serves only where the cache answers none."""
+
+    async def of(specimens: list[Specimen]) -> _Forecast:
+        calls, notes = await asyncio.to_thread(_foresee, models, specimens, options)
+        if not options.cache:
+            return _Forecast(calls, 0, notes)
+        known = await cached_keys(db, project_id, [call.key for call in calls])
+        fresh = list({call.key: call for call in calls if call.key not in known}.values())
+        return _Forecast(fresh, len(calls) - len(fresh), notes)
+
+    repeats = options.cache and len({(item.question, item.answer) for item in items}) < len(items)
+    if len(items) > _MOST_WITHOUT_SAMPLING and not repeats:
+        sampled = await of(await asyncio.to_thread(by_size, items))
+        if not sampled.cache_hits:
+            sampled.notes.append("The figures are scaled up from a sample of the items of each size.")
+            return sampled
+    return await of([Specimen(item, 1) for item in items])
+
+
+def _foresee(models: list[_Model], specimens: list[Specimen], options: RunOptions) -> tuple[list[_Foreseen], list[str]]:
     calls, notes, now = [], Counter[str](), datetime.now(UTC)
-    for item in items:
-        case, remarks = plan_item(item, options, purpose).case, set()
+    for item, times in specimens:
+        case, remarks = plan_item(item, options).case, set()
         for model in models:
             try:
                 layout = lay_out(case, model.spec)
@@ -108,6 +131,7 @@ def _foresee(
             for part in layout.parts:
                 usage = part.prompt.expected_usage(model.spec.effort)
                 usd = model.provider.pricing.usd(model.spec.model, usage, now)
-                calls.append(_Foreseen(prompt_key(model.version_id, model.provider, part.prompt), model, usage, usd))
-        notes.update(sorted(remarks))
-    return calls, notes
+                key = prompt_key(model.version_id, model.provider, part.prompt)
+                calls.append(_Foreseen(key, model, usage, usd, times))
+        notes.update(dict.fromkeys(sorted(remarks), times))
+    return calls, [f"{note} ({count} of the items)" for note, count in notes.items()]

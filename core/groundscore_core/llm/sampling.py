@@ -1,0 +1,32 @@
+"""A few items that stand for a large batch when its cost is estimated."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import log1p
+from typing import NamedTuple
+
+from groundscore_core.llm.tokens import count_tokens
+from groundscore_schemas.items import Item
+
+_MOST_IN_A_GROUP = 10
+# Each step of size is about a fifth larger than the one before.
+_STEPS_IN_A_FACTOR_OF_E = 5
+
+
+class Specimen(NamedTuple):
+    item: Item
+    stands_for: int
+
+
+def by_size(items: Sequence[Item]) -> list[Specimen]:
+    """One for every ten items of much the same size, so that an unusual item stands for itself alone."""
+    alike: dict[tuple[int, ...], list[Item]] = defaultdict(list)
+    for item in items:
+        sources = sum(count_tokens(source.text or "") for source in item.sources)
+        sizes = count_tokens(item.answer), count_tokens(item.reference or ""), sources
+        alike[tuple(round(_STEPS_IN_A_FACTOR_OF_E * log1p(size)) for size in sizes)].append(item)
+    return [
+        Specimen(group[first], min(_MOST_IN_A_GROUP, len(group) - first))
+        for group in alike.values()
+        for first in range(0, len(group), _MOST_IN_A_GROUP)
+    ]
