@@ -9,8 +9,8 @@ from groundscore_workers.models.case_models import CaseModels
 
 
 class RememberedModels:
-    def __init__(self, path, model=None):
-        self._parameters = local_parameters(model)
+    def __init__(self, path):
+        self._parameters = local_parameters(None)
         self._db = sqlite3.connect(path, isolation_level=None)
         self._db.execute("PRAGMA synchronous = off")
         self._db.execute("CREATE TABLE IF NOT EXISTS outputs (input PRIMARY KEY, output)")

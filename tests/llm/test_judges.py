@@ -33,6 +33,13 @@ def test_a_saved_judge_gains_versions_and_old_ones_stay_usable(project, api, moc
     assert "clinical@2" in project.cli("judges", "list").stdout
 
 
+def test_a_model_can_be_pinned_as_it_is_listed(api, mock):
+    first = api.score(posted(1), OPENAI)["run"]["judge_version_id"]
+    assert api.score(posted(1, first=1), f"{OPENAI}@1")["run"]["judge_version_id"] == first
+    api.score(posted(1), f"{OPENAI}@001")
+    assert [request["model"] for request in mock.requests] == ["gpt-6-luna", "gpt-6-luna", "gpt-6-luna@001"]
+
+
 def test_judges_stay_in_their_project_and_providers_keep_their_secrets(service, project, api, mock):
     version = save(api, "mine", provider="openai", model="m")
     with service.new_project() as other:

@@ -6,8 +6,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from groundscore_core.builtin_judges import ENGLISH_MODEL, local_parameters
+from groundscore_cli.commands.models import ensure_models
+from groundscore_core.builtin_judges import EMBEDDING_MODEL, ENGLISH_MODEL, local_parameters
 from groundscore_schemas.errors import Invalid
+from groundscore_store.judges.local_models import configured_model
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.models.files import FILES
@@ -20,15 +22,27 @@ OWN_MODEL = f"acme/nli@{'a' * 40}"
 @pytest.mark.parametrize("name", ["acme/other", "/etc", "../acme/nli", OWN_MODEL.replace("a" * 40, "b" * 40)])
 def test_a_caller_can_name_only_the_operators_models(monkeypatch, name):
     monkeypatch.setenv("GROUNDSCORE_LOCAL_MODELS", OWN_MODEL)
-    assert local_parameters("acme/nli")["english_model"] == OWN_MODEL
+    assert configured_model("acme/nli") == OWN_MODEL
     with pytest.raises(Invalid, match="GROUNDSCORE_LOCAL_MODELS"):
-        local_parameters(name)
+        configured_model(name)
 
 
 def test_an_operators_model_must_be_pinned(monkeypatch):
     monkeypatch.setenv("GROUNDSCORE_LOCAL_MODELS", "acme/nli@main")
     with pytest.raises(Invalid, match="40 hex digits"):
-        local_parameters("acme/nli")
+        configured_model("acme/nli")
+
+
+@pytest.mark.parametrize("judge", ["local", "local:acme/nli"])
+def test_a_command_downloads_only_the_models_of_its_own_judge(monkeypatch, judge):
+    pulled = []
+    monkeypatch.setenv("GROUNDSCORE_LOCAL_MODELS", OWN_MODEL)
+    monkeypatch.delenv("GROUNDSCORE_MODELS_DIR", raising=False)
+    monkeypatch.setattr("groundscore_workers.models.files.find", lambda _: None)
+    monkeypatch.setattr("groundscore_workers.models.files.pull", pulled.append)
+    ensure_models(judge)
+    assert EMBEDDING_MODEL in pulled
+    assert (ENGLISH_MODEL in pulled, OWN_MODEL in pulled) == (judge == "local", judge != "local")
 
 
 async def test_a_missing_model_says_how_to_get_it(monkeypatch, tmp_path):

@@ -4,7 +4,8 @@ import click
 
 from groundscore_cli.exits import Failure
 from groundscore_cli.output import json_option, print_json, print_table
-from groundscore_core.builtin_judges import operator_models
+from groundscore_core.builtin_judges import local_parameters
+from groundscore_store.judges.local_models import configured_model, operator_models
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models import files
 
@@ -30,21 +31,23 @@ def list_models(as_json: bool) -> None:
 @click.pass_context
 def pull(context: click.Context, as_json: bool) -> None:
     """Download the models ahead of their first use, into GROUNDSCORE_MODELS_DIR if that is set."""
-    _download([model for model in _all_models() if not files.find(model)])
+    _download_missing(_all_models())
     context.invoke(list_models, as_json=as_json)
 
 
-def ensure_models() -> None:
+def ensure_models(judge: str = "local") -> None:
     """Download here, where the user sees the progress, what an embedded worker would download unseen."""
     if not files.operator_root():
-        _download([model for model in _all_models() if not files.find(model)])
+        name = judge.partition(":")[2]
+        _download_missing(files.models_of(local_parameters(configured_model(name) if name else None)))
 
 
 def _all_models() -> list[str]:
-    return list(dict.fromkeys([*files.DEFAULT_MODELS, *operator_models()]))
+    return list(dict.fromkeys([*files.models_of(local_parameters(None)), *operator_models()]))
 
 
-def _download(missing: list[str]) -> None:
+def _download_missing(wanted: list[str]) -> None:
+    missing = [model for model in wanted if not files.find(model)]
     for number, model in enumerate(missing, 1):
         click.echo(f"Downloading model {number} of {len(missing)} for the local judge, once: {model}", err=True)
         try:

@@ -27,10 +27,11 @@ from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, page_of
 from groundscore_store.events import record_event
+from groundscore_store.judges.local_models import configured_model
 from groundscore_store.providers import find_provider
 
 _ID = re.compile(r"jv_[0-9a-f]{23}")
-_PINNED = re.compile(r"(.+)@([0-9]{1,9})")
+_PINNED = re.compile(r"(.+)@([1-9][0-9]{0,8})")
 _NAMES = "Use `rule`, `local`, PROVIDER:MODEL (such as `openai:gpt-6-luna`) or a saved judge's name."
 _SPEC = msgspec.json.Decoder(JudgeSpec)
 
@@ -40,7 +41,9 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
     name = name or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local"
     if not name.isprintable():
         raise Invalid(f"There is no judge {name!r}. {_NAMES}")
-    if spec := _implied_spec(name):
+    # A model's own name may end in @ and digits too, so it is a pin only if that version exists.
+    pinned = (pin := _PINNED.fullmatch(name)) and await _latest(conn, caller.project_id, pin[1], int(pin[2]))
+    if not pinned and (spec := _implied_spec(name)):
         row = await _matching(conn, caller.project_id, name, spec)
         return _version(row) if row else await _add(conn, caller, name, spec)
     try:
@@ -148,7 +151,7 @@ def _implied_spec(name: str) -> JudgeSpec | None:
     if name == "rule":
         return RuleSpec(rule_parameters())
     if kind == "local":
-        return LocalSpec(local_parameters(model or None))
+        return LocalSpec(local_parameters(configured_model(model) if model else None))
     if colon and not model.strip():
         raise Invalid(f"The judge {name!r} names no model. {_NAMES}")
     return _llm_spec(NewLlmJudge(name=name, provider=kind, model=model)) if colon else None

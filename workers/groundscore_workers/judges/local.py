@@ -8,7 +8,7 @@ from groundscore_core.scoring.case import Case, Judgement
 from groundscore_workers.judges.base import Judge, JudgeFailed
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.models.case_models import CaseModels
-from groundscore_workers.models.files import obtain
+from groundscore_workers.models.files import models_of, obtain
 from groundscore_workers.models.runtime import in_lane, lanes
 
 
@@ -31,6 +31,6 @@ class LocalJudge:
 
 async def open_local_judge(parameters: dict[str, str]) -> Judge:
     """Makes sure of the files now, so that a run does not stop halfway for want of one."""
-    for name in ("english_model", "multilingual_model", "embedding_model"):
-        await asyncio.to_thread(obtain, parameters[name])
+    for model in models_of(parameters):
+        await asyncio.to_thread(obtain, model)
     return LocalJudge(parameters)

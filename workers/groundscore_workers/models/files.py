@@ -3,12 +3,15 @@
 import os
 from pathlib import Path
 
-from groundscore_core.builtin_judges import EMBEDDING_MODEL, ENGLISH_MODEL, MULTILINGUAL_MODEL
 from groundscore_workers.judges.base import JudgeUnavailable
 
-DEFAULT_MODELS = (ENGLISH_MODEL, MULTILINGUAL_MODEL, EMBEDDING_MODEL)
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _FOLDER_SETTING = "GROUNDSCORE_MODELS_DIR"
+
+
+def models_of(parameters: dict[str, str]) -> list[str]:
+    """Those that a version of the local judge needs."""
+    return list(dict.fromkeys(parameters[role] for role in ("english_model", "multilingual_model", "embedding_model")))
 
 
 def find(model: str) -> Path | None:
