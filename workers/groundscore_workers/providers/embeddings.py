@@ -27,7 +27,6 @@ class _Embedding(msgspec.Struct):
 class Embedder:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
-        self.concurrency = sender.link.provider.concurrency
 
     async def embed(self, texts: list[str], ledger: Ledger) -> list[list[float]]:
         def parse(content: str) -> list[list[float]]:

@@ -10,7 +10,12 @@ SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": No
 
 
 class LeanClient:
-    """Goes before an SDK's client class. Our calls to a URL differ only in their bodies, so the rest is built once."""
+    """Goes before an SDK's client class. Our calls to a URL differ only in their bodies, so the rest is built once.
+
+    `_build_request` is private, but the SDKs have no public way to send a prepared request, and their public hook,
+    the HTTP client's `build_request`, comes after they have merged the headers and parsed the URL. A test fails if an
+    SDK stops calling it, or would itself have sent anything else.
+    """
 
     @cached_property
     def _built(self) -> dict[str, httpx2.Request]:
