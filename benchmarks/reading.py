@@ -1,7 +1,8 @@
-"""How well and how fast answers are read: python benchmarks/reading.py DATA_FOLDER [--misses] [--repeats N]"""
+"""How well and how fast answers are read: python -m benchmarks.reading DATA_FOLDER [--misses] [--repeats N]"""
 
 import argparse
 import json
+import re
 import statistics
 import time
 from collections import Counter
@@ -16,6 +17,7 @@ from groundscore_schemas.reading import ReadingOptions
 
 OPTIONS = ReadingOptions()
 PLACEHOLDER = [Source("1", "Placeholder text.", numbered=True)]
+CLAIM_SETS = ("wice", "expertqa", "factcheck", "citecheck_zh")
 HOSTILE = ("[", "[1]", "[1-99999]", "[1-20] a. ", "([a](", "好。", "A b. ", "|a|b|\n", "> - ", "`$*_<", "I can't, ")
 
 
@@ -62,6 +64,16 @@ def refusal_rates(path: Path, show_misses: bool) -> None:
         print(f"{path.stem}, {label}: {refused[label]}/{count} read as refusals ({refused[label] / count:.1%})")
 
 
+def false_refusals(folder: Path, show_misses: bool) -> None:
+    """Claims that people checked against sources assert something, so none should read as a refusal."""
+    rows = [row for name in CLAIM_SETS for row in load(folder / f"{name}.jsonl")]
+    claims = sorted({re.sub(r" ?\[\d+\]", "", row["claim"]) for row in rows})
+    refused = [claim for claim in claims if read_answer(Item("a", claim, PLACEHOLDER), OPTIONS).refusal]
+    if show_misses:
+        print(*(f"  {claim!r}\n" for claim in refused), sep="", end="")
+    print(f"{', '.join(CLAIM_SETS)}: {len(refused)}/{len(claims)} claims read as refusals")
+
+
 def cpu_milliseconds(item: Item, repeats: int) -> float:
     started = time.process_time()
     for _ in range(repeats):
@@ -86,7 +98,7 @@ def growth() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds answers/ and abstention/")
+    parser.add_argument("data", type=Path, help="the folder that holds answers/, abstention/ and pairs/")
     parser.add_argument("--misses", action="store_true", help="print each miss")
     parser.add_argument("--repeats", type=int, default=20, help="timed readings of each answer; 0 skips timing")
     arguments = parser.parse_args()
@@ -94,6 +106,7 @@ def main() -> None:
     for path in answers:
         citation_agreement(path, arguments.misses)
     refusal_rates(arguments.data / "abstention" / "mtrag_un.jsonl", arguments.misses)
+    false_refusals(arguments.data / "pairs", arguments.misses)
     if arguments.repeats:
         for path in answers:
             speed(path, arguments.repeats)

@@ -78,7 +78,7 @@ _ADVICE = re.compile(
     r"|(?:talk|speak)(?:ing)? (?:to|with)|get(?:ting)? in touch|upload|giv(?=e me)"
     r"|(?:visit|find)(?=.*(?:site|page|online|search)))(?:e|ing)?\b"
     r"|(?:(?:如|若)[^，]{1,40}，)?我?[您你]?(?:[请請]|麻[烦煩]|建[议議]|可以?)[您你]?(?:直接|[尝嘗][试試])?"
-    r"(?:查[阅閱询詢看]|[咨諮][询詢]|洽|[联聯][系繫絡]|[参參]考|提供|[访訪][问問]|[补補]充|[换換]|前往官|向|通[过過])"
+    r"(?:查[阅閱询詢看]|[咨諮][询詢]|[询詢]?[问問]|洽|[联聯][系繫絡]|[参參]考|提供|[访訪][问問]|[补補]充|[换換]|前往官|向|通[过過])"
     r"|.{0,8}[转轉][接交].{0,2}(?:人工|客服)"
     r"|(?:an?|our|one of our) (?:\w+ )?(?:agent|colleague|representative|team)s? "
     r"(?:will|can|may) |(?:let me|i'll|i will|i can) (?:connect|transfer|put|pass|escalate|forward)\b"
@@ -93,7 +93,7 @@ _ADVICE = re.compile(
     r"(?:discuss|focus|cover)\w* "
     r"|describes? (?!.*\b(?:as|how|that)\b)|(?:is|are) (?:only |all )?about \D|(?:only )?(?:provide|contain)s? "
     r"(?:\w+ )?information)"
-    r"|.{0,6}(?:[资資]料|文[档檔件]|上下文|[内內]容)中?(?:只|[仅僅]|主要)"
+    r"|.{0,6}(?:[资資]料|文[档檔件章]|上下文|[内內]容)中?(?:只|[仅僅]|主要)"
     r"(?:提[到及供]|涉及|介[绍紹]|[讨討][论論]|涵[盖蓋]|包含)"
 )
 _LONGEST_ASIDE = 300

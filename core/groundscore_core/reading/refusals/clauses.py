@@ -30,7 +30,9 @@ _CONCESSION = re.compile(r"(?:while|although|(?:even )?though) ")
 _SEQUEL = re.compile(r"(?:(?:so|and|as(?= none| neither)|sorry|unfortunately|sadly|i'm afraid(?: that)?) )+")
 _NEW_SUBJECT = re.compile(r"(?:and |because |since |as )?(?:the|it|they|there|this|these|i|you|we|he|she)\b")
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|can|will)\b|^(?:and )?(?:it|they|he|she) ")
-_CARRIES_ON = re.compile(r"因[为為此]|所以|也|或|以及|包括|[例比]如|更|[请請]|麻[烦煩]|建[议議]|[欢歡]迎|[无無]法")
+_CARRIES_ON = re.compile(
+    r"因[为為此]|所以|也|或|以及|包括|[例比]如|更|[请請]|麻[烦煩]|建[议議]|[欢歡]迎|[无無]法|.不[出了]"
+)
 _LONGEST_CLAUSE = 500
 
 

@@ -14,7 +14,7 @@ _TEXT_NOUNS = (
 # These are as often the subject of an answer as its sources.
 _OTHER_TEXT_NOUNS = (
     "doc", "file", "filing", "pdf", "report", "transcript", "manual", "handbook", "guide", "note", "page", "paper",
-    "record", "reference", "evidence", "table", "email", "spec", "history",
+    "record", "reference", "evidence", "table", "slide", "faq", "wiki", "dataset", "email", "spec", "history",
 )
 # fmt: on
 _TEXTS = f"(?:{'|'.join(_TEXT_NOUNS)})s?"
@@ -72,7 +72,7 @@ _KNOWING = (
     r"\b(?:mention|say|specif[yi](?!c)|discuss|explain|clarif|tell\b|determin|infer|answer|address(?:e[sd]| th)"
     r"|information (?:about|on|regarding|to|needed)|details? (?:about|on)|indication|insight|reference to|relevant"
     r"|touch(?:es)? on|go(?:es)? into|talks? about|questions?\b|topics?\b"
-    r"|covers?(?: th(?:is|at)\b|\W*$)|(?:figure|number|value|explanation)s? for|refers? to"
+    r"|clear from|covers?(?: th(?:is|at)\b|\W*$)|(?:figure|number|value|explanation)s? for|refers? to"
     r"|(?:indicate|state|record|show|reveal|know)s? (?:who|what|when|where|why|how|whether|which|if)\b)"
 )
 _REPORTS = r"(?:say|state|show|indicate|suggest|note|mention|explain|confirm|report|find|found|warn|specifie|tell)s?"
@@ -131,6 +131,7 @@ _LIKELY = any_of(
     r"(?:(?:were|was) )?(?:found|retrieved|match)|nothing came up",
     rf"(?:the|our|your) (?:search|query) {_FINDS_NOTHING}.{{0,20}}(?:thing|relevant|match|{_TEXTS})",
     rf"(?:neither|no) (?:{_GIVEN} )?(?:source|document|passage|excerpt) {_ADVERBS}{_SAY}(?!.* than )",
+    rf"(?:no {_ANY_TEXTS}|nothing) (?={_AT_HAND})(?:that )?(?:i|you)\b",
     rf"(?:i .{{0,60}} and )?n(?:one|either) of them {_ADVERBS}(?:mention|say|specif|discuss|explain|answer|address)",
     # A text, a negation and a word of knowing, however they are joined, unless it reports or lays down a rule.
     rf"(?=.*{_NEGATIVE})(?=.*{_KNOWING})(?!.*\b(?:must|should|shall|may|{_REPORTS}(?<=s) that)\b)"
@@ -144,7 +145,7 @@ _LIKELY = any_of(
     r"(?:i(?:'\w+)?|my (?:knowledge|training|information)) "
     r"(?!.*\b(?:think|believe|recommend|suggest|advise|enough\W*$))"
     rf"(?:\w+ ){{0,2}}\w*{_NEGATIVE} (?:.{{0,40}}\b(?:find|locat|information|answer|reference|mention|anything"
-    r"|know(?:ing|ledge)?\b)|(?:extend|cover|include)\b)",
+    r"|trained|know(?:ing|ledge)?\b)|(?:extend|cover|include)\b)",
     rf"(?:that|this|it)(?:(?:'s| is) not| isn't) (?:something|information|a (?:topic|question)) "
     rf"(?:that )?(?:i\b|{_SOME_TEXT})",
     r"i(?:(?:'d| would)? need (?:(?:more|additional|further) (?:information|context|details)|.{0,60} to answer)"
