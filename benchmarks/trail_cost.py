@@ -23,7 +23,7 @@ from groundscore_core.audit import merkle
 from groundscore_store import events, texts
 from groundscore_store.audit import rows, sealer
 from tests.support.mock_provider import MockProvider
-from tests.support.service import Service, eventually, running_servers_in, scratch_settings
+from tests.support.service import Service, running_servers_in, scratch_settings
 
 # The judge, the answers in a request, and how many times fewer answers are sent.
 WORKLOADS = {
@@ -81,7 +81,8 @@ def measure(service, api, mock, judge, batches):
             run = api.wait(api.post("/v1/runs", json={"items": batch, "judge": judge, "cache": False}).json()["id"])
         assert run["counts"]["scored"] == len(batch), run
     seconds = time.perf_counter() - started
-    eventually(lambda: not service.sql("SELECT FROM pending_events LIMIT 1"))
+    # Waiting for the sealer's next round would charge the trail with up to a second of everything's idle polling.
+    service.run(sealer.seal_pending(service.backend.db, service.settings))
     return seconds, cpu_seconds(mock) - cpu
 
 
