@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 import msgspec
 from litestar import get, post
 
-from groundscore_core.strict_json import validation_fault
+from groundscore_core.strict_json import invalid_from
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Invalid
 from groundscore_service.auth import needs
@@ -44,8 +44,7 @@ class Form:
         try:
             return msgspec.convert(given | settled, shape, strict=False)
         except msgspec.ValidationError as error:
-            fault = validation_fault(error)
-            raise Invalid(f"{fault.location}: {fault.message}.".removeprefix(": ")) from None
+            raise invalid_from(error) from None
 
 
 def page(path: str, permission: Permission | None) -> get:

@@ -55,7 +55,9 @@ async def console_trail(request: AnyRequest, db: Db, caller: Who, after: After =
 @page("/console/audit/export", Permission.AUDIT)
 async def console_trail_export(request: AnyRequest, db: Db, caller: Who) -> Stream:
     only = _filter(query_of(request))
-    exported: Stream = await audit.export_events.fn(db, caller, "csv", *msgspec.structs.astuple(only))
+    exported: Stream = await audit.export_events.fn(
+        db, caller, "csv", since=only.since, until=only.until, actor=only.actor, kind=only.type, subject=only.subject
+    )
     return exported
 
 
