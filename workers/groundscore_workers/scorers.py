@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from groundscore_core.addresses import parse_networks
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Judgement
 from groundscore_core.scoring.plan import Plan, has_text, plan_item
@@ -14,7 +15,6 @@ from groundscore_workers.judges.base import Judge
 from groundscore_workers.judges.registry import Judges
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.links.checker import LinkChecker
-from groundscore_workers.links.guard import parse_networks
 from groundscore_workers.pairwise import PairScorer
 from groundscore_workers.providers.embeddings import Embedder
 from groundscore_workers.relevance import relevance

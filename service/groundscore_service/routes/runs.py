@@ -55,6 +55,7 @@ async def create_run(
     body = await read_body(request)
     posted, batch = await off_loop(len(body), submission.read_run_request, body)
     idempotency = submission.idempotency_of(request, idempotency_key, body)
+    del body, posted.items[:]  # Up to 64 MB, which would otherwise be held while storing and waiting.
     return await submission.accept(services, caller, posted, batch, idempotency, prefer, more=posted.open)
 
 

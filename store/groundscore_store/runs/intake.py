@@ -17,7 +17,7 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
-from groundscore_store.audit.rows import bind_rows
+from groundscore_store.audit.rows import bind_returned
 from groundscore_store.database import Connection, Pool, insert_rows, lock, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
@@ -119,7 +119,7 @@ async def open_run(
         system=options.system,
         judge_version=judge.id,
         options=options,
-        rows=[await bind_rows(conn, "runs", skip=_CHANGING_COLUMNS, id=row["id"])],
+        rows=[bind_returned("runs", row, skip=_CHANGING_COLUMNS)],
     )
     return run_from(row)
 
