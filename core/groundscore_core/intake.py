@@ -80,7 +80,7 @@ def admit(
 
 def refusal(faults: Sequence[Fault]) -> Invalid:
     more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-    return Invalid(f"The batch was refused. {faults[0].location}: {faults[0].message}{more}.", faults)
+    return Invalid(f"The batch was refused. {faults[0].location}: {faults[0].message.rstrip('.')}{more}.", faults)
 
 
 def unknown_field_warnings(names: Iterable[str]) -> list[str]:

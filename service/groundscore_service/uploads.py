@@ -21,7 +21,7 @@ from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest
 from groundscore_store.threads import off_loop
 
-_JSON_FIELDS = ("reading", "metrics", "columns")
+_JSON_FIELDS = {"reading": '{"scope": "paragraph"}', "metrics": '["completeness"]', "columns": '{"answer": "Reply"}'}
 _FIELD_BYTES = 100_000
 
 
@@ -35,11 +35,12 @@ class Upload:
 
     def options(self) -> UploadOptions:
         given: dict[str, Any] = {name: value for name, value in self.fields.items() if value}
-        for name in given.keys() & _JSON_FIELDS:
+        for name in given.keys() & _JSON_FIELDS.keys():
             try:
                 given[name] = decode(given[name].encode(), object)
             except Malformed:
-                raise Invalid(f"{name}: Expected JSON.", [Fault(name, "Expected JSON")]) from None
+                message = f"Expected JSON, such as {_JSON_FIELDS[name]}"
+                raise Invalid(f"{name}: {message}.", [Fault(name, message)]) from None
         try:
             return msgspec.convert(given, UploadOptions, strict=False)
         except msgspec.ValidationError as error:

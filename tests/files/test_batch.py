@@ -107,6 +107,22 @@ def test_flags_tags_and_ids_in_cells():
     assert item["tags"] == {"type": "multi-hop", "new": True, "Risk": "high"}
 
 
+def test_the_rule_of_a_markdown_table_is_no_item():
+    (item,) = read("| answer | sources |\n|:--|---|\n| A [1]. | S |\n")
+    assert item["sources"] == ["S"]
+
+
+def test_langchains_metadata_names_a_source():
+    documents = [{"page_content": "S", "metadata": {"source": name}} for name in ("a.pdf", "https://a.example")]
+    (item,) = read(json.dumps({"answer": "A [a.pdf].", "source_documents": documents}))
+    assert (item["sources"][0]["title"], item["sources"][1]["url"]) == ("a.pdf", "https://a.example")
+
+
+def test_tags_in_json_may_be_fractions_or_missing():
+    (item,) = read('{"answer": "A", "sources": [], "tags": {"temperature": 0.7, "team": null, "risk": NaN}}')
+    assert item["tags"] == {"temperature": "0.7"}
+
+
 def test_a_header_in_capitals_names_the_same_tag():
     assert read("ANSWER,SOURCES,TAG:RISK\nA,S,high")[0]["tags"] == {"risk": "high"}
 

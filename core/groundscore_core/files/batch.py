@@ -37,7 +37,7 @@ ITEMS = Layout(
     },
     fallbacks={
         "answer": ("output", "answers", "completion"),
-        "sources": ("source", "context", "ctxs", "source_text", "资料"),
+        "sources": ("source", "context", "ctxs", "source_documents", "source_text", "资料"),
         "id": ("item_id", "编号", "序号"),
         "question": ("input", "query", "questions"),
         "reference": ("ground_truths",),

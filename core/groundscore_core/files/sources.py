@@ -71,6 +71,9 @@ def _renamed(source: dict[Any, Any]) -> dict[Any, Any]:
     for part, aliases in _PARTS.items():
         if part not in source and (alias := next((alias for alias in aliases if alias in keys), None)):
             renamed[part] = renamed.pop(keys[alias])
+    # LangChain keeps a passage's address or file name here, and answers cite it by that.
+    if isinstance(metadata := source.get("metadata"), dict) and isinstance(origin := metadata.get("source"), str):
+        renamed.setdefault("url" if _URL.fullmatch(origin) else "title", origin)
     return renamed
 
 

@@ -1,5 +1,6 @@
 """Records from a grid of cells, whether it came from CSV or a workbook."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -12,6 +13,8 @@ NumberedCells = tuple[int, list[str]]
 
 _HEADER_SEARCH = 30
 _MAX_COLUMNS = 2_000
+# The rule under a Markdown table's header, and the fence around a table that was copied from a chat.
+_DECORATION = re.compile(r"\s*(?::?-+:|:-+|-{3,}|```)?\s*")
 _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!"})
 
 
@@ -71,7 +74,7 @@ def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) 
 
     def is_data(number: int, cells: list[str]) -> bool:
         repeats_header = all(at < len(cells) and cells[at].strip() == header.names[at] for at in positions.values())
-        return number > header.row and not repeats_header and cells != ["```"]
+        return number > header.row and not repeats_header and not all(map(_DECORATION.fullmatch, cells))
 
     return convert_each((row for row in _filled(rows) if is_data(*row)), to_row)
 

@@ -15,6 +15,11 @@ def take_tags(row: Row) -> Any:
     tags = row.fields.pop("tags", None) or {}
     if isinstance(tags, list):
         tags = dict.fromkeys(map(str, tags), True)
+    elif isinstance(tags, dict):
+        # As a sheet would give them: a fraction as text, and a missing value not at all.
+        tags = {
+            tag: str(value) if isinstance(value, float) else value for tag, value in tags.items() if value is not None
+        }
     for name in list(row.fields):
         if found := TAG_COLUMN.fullmatch(name.strip()):
             if (value := row.text(name)) and isinstance(tags, dict):
