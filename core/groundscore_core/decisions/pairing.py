@@ -46,7 +46,7 @@ class Answers:
 
     def item_id(self, question: int) -> str:
         """Of its first answer."""
-        return self.side.tallies.ids[self.rows[np.argmax(self.numbers == question)]]
+        return self.side.tallies.ids[int(self.rows[np.argmax(self.numbers == question)])]
 
     def having(self, tallies: str) -> NDArray[np.bool_]:
         """For each question, whether it counts anything in these tallies."""

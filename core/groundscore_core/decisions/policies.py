@@ -35,8 +35,8 @@ def written_out(policy: Policy) -> Policy:
     replaced = {rule.metric for rule in policy.rules if rule.margin is not None and not (rule.tag or rule.worst)}
     kept = [rule for rule in DEFAULT_RULES if policy.default_rules and rule.metric not in replaced]
     # A plain Policy, since a NewPolicy's name is no part of what is compared and stored.
-    settings = {name: getattr(policy, name) for name in Policy.__struct_fields__}
-    return Policy(**settings | {"rules": [*kept, *map(_with_text_value, policy.rules)], "default_rules": False})
+    unnamed = Policy(**{name: getattr(policy, name) for name in Policy.__struct_fields__})
+    return structs.replace(unnamed, rules=[*kept, *map(_with_text_value, policy.rules)], default_rules=False)
 
 
 def _with_text_value(rule: Rule) -> Rule:

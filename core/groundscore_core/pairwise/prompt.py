@@ -10,7 +10,7 @@ from groundscore_core.llm.layout import TooLong
 from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
 from groundscore_core.llm.prompt import record
 from groundscore_core.llm.tokens import Prompt, count_tokens
-from groundscore_core.overlap.index import sentence_spans
+from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_schemas.pairwise import Ballot, Criterion, Side
 
