@@ -97,6 +97,6 @@ def page_of(record_id: str) -> str | None:
 
 
 def filters(language: Language) -> dict[str, Callable[..., object]]:
-    plain = (figure, score, span, number, moment, clip, run_name, prose, compact, page_of)
-    worded = {"money": partial(money, language), "guideline": partial(guideline, language)}
-    return {each.__name__: each for each in plain} | worded
+    plain: list[Callable[..., object]] = [figure, score, span, number, moment, clip, run_name, prose, compact, page_of]
+    named = {each.__name__: each for each in plain}
+    return {**named, "money": partial(money, language), "guideline": partial(guideline, language)}

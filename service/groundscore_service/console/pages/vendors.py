@@ -12,6 +12,7 @@ from groundscore_service.console.visitors import language_of, say
 from groundscore_service.context import After, AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.decisions import comparisons
+from groundscore_store.names import names_of
 from groundscore_store.runs.records import get_run, list_runs
 
 _REPORTS_SHOWN = 20
@@ -20,16 +21,13 @@ _REPORTS_SHOWN = 20
 @page("/console/vendors", Permission.INSPECT)
 async def console_vendors(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
     kept = await comparisons.list_kept(db, caller, VendorReport, _REPORTS_SHOWN, after)
-    recent = (await list_runs(db, caller.project_id, RUNS_OFFERED)).data
-    runs = {run.id: run for run in recent}
-    for run_id in {run_id for entry in kept.data for run_id in entry.run_ids} - runs.keys():
-        runs[run_id] = await get_run(db, caller.project_id, run_id)
-    # A run that the visitor came from is offered however old it is.
+    names = await names_of(db, caller.project_id, [run_id for entry in kept.data for run_id in entry.run_ids])
+    ended = [run for run in (await list_runs(db, caller.project_id, RUNS_OFFERED)).data if run.finished_at]
+    # The run that the visitor came from is offered however old it is.
     chosen = query_of(request).get("run")
-    offered = {run.id: run for run in recent if run.finished_at}
-    if chosen:
-        offered = {chosen: await get_run(db, caller.project_id, chosen)} | offered
-    return render(request, "vendors.html", reports=kept, runs=runs, ended=list(offered.values()), chosen=chosen)
+    if chosen and all(run.id != chosen for run in ended):
+        ended.insert(0, await get_run(db, caller.project_id, chosen))
+    return render(request, "vendors.html", reports=kept, names=names, ended=ended, chosen=chosen)
 
 
 @action("/console/vendors", Permission.SUBMIT)
