@@ -112,8 +112,8 @@ def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
         raise Invalid("Bad item", [validation_fault(error)] if fields is None else _field_faults(fields)) from None
     unknown |= fields.keys() - _FIELDS.keys()
     for source, written in zip(posted.sources, _decode_entries(fields["sources"]), strict=True):
-        if isinstance(source, PostedSource):
-            unknown.update(f"sources.{name}" for name in _decode_fields(written).keys() - _SOURCE_FIELDS)
+        if isinstance(source, PostedSource) and not _SOURCE_FIELDS.issuperset(names := _decode_fields(written)):
+            unknown.update(f"sources.{name}" for name in names.keys() - _SOURCE_FIELDS)
     item = Item(
         id=default_id if posted.id is None else str(posted.id),
         answer=posted.answer,

@@ -161,6 +161,7 @@ def test_responses_are_left_for_their_reader():
         ("answer,sources\n#NAME?,S", "row 2, column 'answer': The cell holds the spreadsheet error #NAME?"),
         ("answer,sources,应拒答\nA,S,maybe", "row 2, column '应拒答': Expected true or false"),
         ("id,answer,sources\n1,A,S\nTotal,,", "row 3, column 'answer': The row has no answer, sources or question"),
+        ("id,answer,sources\n-,,\n1,A,S", "row 2, column 'answer': The row has no answer, sources or question"),
         ('{"answer": "A", "sources": []}\n\n{"answer": ', "line 3: Not valid JSON"),
         ('[{"answer": "A", "sources": []},\n]', "line 2: Not valid JSON: A comma stands before the closing bracket"),
         ('[{"answer": "A", "sources": []}, 7]', "item 2: Expected a JSON object"),

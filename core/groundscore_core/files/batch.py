@@ -16,7 +16,7 @@ from groundscore_schemas.responses import ResponseFormat
 __all__ = ["ITEMS", "Row", "read_batch"]
 
 _WHOLE_NUMBER = re.compile(r"[0-9]+\.0")
-_NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)\W*$|^(?:注|备注|说明)", re.IGNORECASE)
+_NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)?\W*$|^(?:注|备注|说明)", re.IGNORECASE)
 _MARKDOWN_TABLE = re.compile(r"\| ?:?---")
 
 # fmt: off

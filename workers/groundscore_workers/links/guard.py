@@ -5,12 +5,10 @@ import socket
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from groundscore_core.addresses import Network, is_allowed, parse_networks
+from groundscore_core.addresses import Network, is_allowed
 
 if TYPE_CHECKING:
     import aiohttp
-
-__all__ = ["AddressRefused", "guarded_session", "parse_networks"]
 
 
 class AddressRefused(OSError):

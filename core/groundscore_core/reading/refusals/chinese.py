@@ -64,7 +64,8 @@ _LIKELY = any_of(
     rf"{_START}(?:(?:不知道|不太?清楚|.{{0,3}}{_INFORMATION}不[足够夠])\W*$|.{{0,8}}超出了?我(?:的|能))",
     rf"{_START}[这這该該]?[份篇]?(?:文[件本章]?|原文|材料|[报報]告|手[册冊])[中里裡]?{_NOT}{_MENTION}",
     # The sources or the speaker, a negation and a word of knowing, however they are joined, unless it reports.
-    rf"(?!.*(?:[显顯]示|表明|指出|[规規]定[，：]|不[得应應]))(?=.*{_NEGATIVE}.{{0,25}}{_KNOWING}).*(?:{_SOURCES}|{_I}(?![国國们們省市司行校院方军軍]))",
+    rf"(?=.*(?:我|助手|{_TEXTS}))(?!.*(?:[显顯]示|表明|指出|[规規]定[，：]|不[得应應]))"
+    rf"(?=.*{_NEGATIVE}.{{0,25}}{_KNOWING}).*(?:{_SOURCES}|{_I}(?![国國们們省市司行校院方军軍]))",
     rf"{_I}(?:{_CANNOT}|[没沒不]有?[太能]?(?:理解|明白|[听聽看]?懂))",
     rf"[您你](?:上[传傳]|提供|[发發][来來]|[给給]我?)的.{{1,8}}{_NOT}{_MENTION}",
     rf"{_START}(?:[暂暫][无無].{{0,12}}{_INFORMATION}\W*$|[从從就].{{0,8}}(?:文|{_TEXTS})中?[还還]?.{{1,2}}不[出到了])",

@@ -16,8 +16,8 @@ from groundscore_core.reading.view import HIDDEN, MARKER
 _QUOTATION = re.compile(r""""[^"]{1,400}"|“[^“”]{1,400}”|「[^「」]{1,400}」""")
 _REPORTED = re.compile(r"(?:\b(?:said|says|wrote|replied|replies|responds|reads|told \w+)|[说說道称稱示])$")
 _CLAUSE_END = re.compile(
-    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )"
-    r"| (?=and (?:i |do(?:es)?(?: not|n['’]t) (?:mention|say|specify|state)))",
+    r"(?=[ ,;，；—:：])(?:(?:, |[;，；—]| [-–] |: |：)[\s\x02]*| (?=(?:but|however|although|though) )"
+    r"| (?=and (?:i |do(?:es)?(?: not|n['’]t) (?:mention|say|specify|state))))",
     re.IGNORECASE,
 )
 _CONTRAST = re.compile(
@@ -52,17 +52,22 @@ def asserting_parts(view: str, start: int, end: int, is_cited: Callable[[int, in
     if not languages:
         return None
     clauses = _clauses(view, start, end, is_cited)
-    refusing = [any(_refuses(clause, clauses[0], wording) for wording in languages) for clause in clauses]
-    if not any(refusing):
+    refusing = {
+        at
+        for wording in languages
+        for at, clause in enumerate(clauses)
+        if wording.could_refuse(clause.text) and _refuses(clause, clauses[0], wording)
+    }
+    if not refusing:
         return None
-    first = refusing.index(True)
+    first = min(refusing)
     if first and _REPORTED.search(clauses[first - 1].text):
         return None
     parts: list[Span] = []
     asserting = any(map(_asserts, clauses[:first]))
     conceding = bool(_CONCESSION.match(clauses[first].text))
     for at, clause in enumerate(clauses):
-        if refusing[at]:
+        if at in refusing:
             asserting = False
         elif not asserting and at > first:
             asserting = _turns_to_assert(view[clause.start - 2 : clause.start], clause, conceding)
@@ -88,14 +93,12 @@ def _bare(clause: str) -> str:
 
 def _refuses(clause: _Clause, opening: _Clause, wording: Wording) -> bool:
     text = clause.text
-    if not wording.could_refuse(text):
-        return False
     for linking_words in (_CONTRAST, _CONCESSION, _SEQUEL):
         if found := linking_words.match(text):
             text = text[found.end() :]
     if _CONDITION.match(text):
         return False
-    if clause is not opening and wording.silent_too.match(text) and wording.about_sources.match(opening.text):
+    if clause is not opening and wording.about_sources.match(opening.text) and wording.silent_too.match(text):
         return True
     if clause.cited:
         return bool(wording.sure.search(text)) and not wording.cited_fact.match(text)
