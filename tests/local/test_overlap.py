@@ -1,4 +1,5 @@
 import time
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -148,6 +149,17 @@ def test_time_grows_with_the_length_of_a_source_and_no_faster(unit):
         return time.process_time() - start
 
     assert seconds(160_000) < 30 * seconds(16_000) + 0.05
+
+
+def test_a_long_source_takes_a_few_times_its_own_size_and_its_end_is_read_like_its_start():
+    filler = "Rain fell on every wide green field beside those old stone farms during late autumn storms. " * 12_000
+    tracemalloc.start()
+    result = verdict("The hall has 460 seats.", filler + "The hall has 640 seats.")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5 * len(filler)
+    assert (result.label, result.evidence[0].start) == ("NOT_SUPPORTED", len(filler))
+    assert "different number" in result.reason
 
 
 def test_a_clause_that_the_text_lacks_makes_a_statement_partial():

@@ -45,5 +45,4 @@ def premise(index: Index, sentences: Iterable[int]) -> str:
 
 
 def sentence_text(index: Index, at: int) -> str:
-    text, start, end, _ = index.sentences[at]
-    return " ".join(index.texts[text].body[start:end].split())
+    return " ".join(index.written(at).split())

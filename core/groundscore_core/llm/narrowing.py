@@ -49,7 +49,7 @@ class Narrower:
             yield from (text[depth] for text in texts if depth < len(text))
 
     def _tokens(self, at: int, opened: set[int]) -> int:
-        text, start, end, _ = self._index.sentences[at]
+        text = self._index.sentences[at].text
         heading = 0 if text in opened else self._heading_tokens[text]
         # A sentence may bring a line that marks a gap.
-        return count_tokens(self._index.texts[text].body[start:end]) + 2 * LINE_TOKENS + heading
+        return count_tokens(self._index.written(at)) + 2 * LINE_TOKENS + heading

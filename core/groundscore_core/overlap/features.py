@@ -40,23 +40,23 @@ def measure(index: Index, query: Query, hits: dict[int, Hits]) -> Overlap:
     picked = cover(held, query.all, max(4, weight // 16))
     if not picked:
         return Overlap([], Features(missing_terms=log1p(weight)))
-    best = index.sentences[picked[0]]
-    in_best = held[picked[0]] | hits[best.text].title
+    terms = [index.terms(at) for at in picked]
+    in_best = held[picked[0]] | hits[index.sentences[picked[0]].text].title
     in_evidence = in_texts = 0
     pairs: set[tuple[str, str]] = set()
-    for at in picked:
-        text, _, _, terms = index.sentences[at]
-        in_evidence |= held[at] | hits[text].title
-        in_texts |= hits[text].anywhere
+    for at, own_terms in zip(picked, terms, strict=True):
+        own = hits[index.sentences[at].text]
+        in_evidence |= held[at] | own.title
+        in_texts |= own.anywhere
         if held[at].bit_count() > 1:
-            pairs |= query.pairs.intersection(pairwise(terms))
+            pairs |= query.pairs.intersection(pairwise(own_terms))
     conflict = False
     if query.numbers:
         if missing := query.numbers & ~in_evidence:
-            in_evidence |= rounded_numbers(query, missing, [index.sentences[at].terms for at in picked])
+            in_evidence |= rounded_numbers(query, missing, terms)
             in_texts |= in_evidence
         share = _share(in_best, query.all & ~query.numbers)
-        conflict = share >= 0.5 and other_quantity(query, query.numbers & ~in_texts, best.terms, share)
+        conflict = share >= 0.5 and other_quantity(query, query.numbers & ~in_texts, terms[0], share)
     words = query.all & ~query.names & ~query.numbers or query.all
     features = Features(
         in_best.bit_count() / weight,
@@ -67,7 +67,7 @@ def measure(index: Index, query: Query, hits: dict[int, Hits]) -> Overlap:
         bool(query.numbers & ~in_texts),
         bool(query.names & ~in_texts),
     )
-    return Overlap(picked, features, in_texts, conflict, _other_polarity(query, best.terms, in_best, in_evidence))
+    return Overlap(picked, features, in_texts, conflict, _other_polarity(query, terms[0], in_best, in_evidence))
 
 
 def _share(held: int, wanted: int) -> float:

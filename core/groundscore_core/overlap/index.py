@@ -12,14 +12,8 @@ from groundscore_core.overlap.terms import is_han, terms_of
 from groundscore_core.scoring.case import Evidence, Text
 
 _MOST_TERMS = 2000  # A longer claim is sampled, since the bits of n terms take n² of memory.
+_MOST_SENTENCES_KEPT = 2000  # Terms take ten times the memory of their text, or more, so later ones are read again.
 _CAPITALISED = re.compile(r"(?<=[\s(\"“])[A-Z][\w-]+")
-
-
-class Sentence(NamedTuple):
-    text: int
-    start: int
-    end: int
-    terms: list[str]
 
 
 class Query:
@@ -69,7 +63,8 @@ class _ReadText(NamedTuple):
 class Index:
     def __init__(self, texts: list[Text], queries: Iterable[Query]) -> None:
         self.texts = texts
-        self.sentences: list[Sentence] = []
+        self.sentences: list[Evidence] = []
+        self._terms: list[list[str]] = []
         self._wanted = set[str]().union(*(query.bits for query in queries))
         self._read: dict[int, _ReadText] = {}
 
@@ -89,7 +84,14 @@ class Index:
         return Hits(held, in_title, anywhere | in_title)
 
     def evidence(self, sentences: Iterable[int]) -> list[Evidence]:
-        return [Evidence(*self.sentences[at][:3]) for at in sentences]
+        return [self.sentences[at] for at in sentences]
+
+    def written(self, at: int) -> str:
+        sentence = self.sentences[at]
+        return self.texts[sentence.text].body[sentence.start : sentence.end]
+
+    def terms(self, at: int) -> list[str]:
+        return self._terms[at] if at < _MOST_SENTENCES_KEPT else terms_of(self.written(at))
 
     def _read_text(self, text: int) -> _ReadText:
         body, title = self.texts[text].body, self.texts[text].title
@@ -97,7 +99,9 @@ class Index:
         postings: dict[str, list[int]] = defaultdict(list)
         for at, (start, end) in enumerate(sentence_spans(body), first):
             terms = terms_of(body[start:end])
-            self.sentences.append(Sentence(text, start, end, terms))
+            self.sentences.append(Evidence(text, start, end))
+            if at < _MOST_SENTENCES_KEPT:
+                self._terms.append(terms)
             for term in self._wanted.intersection(terms):
                 postings[term].append(at)
         self._read[text] = _ReadText(range(first, len(self.sentences)), postings, set(terms_of(title) if title else ()))
