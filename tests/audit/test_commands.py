@@ -74,5 +74,8 @@ def test_the_commands_for_sign_offs_holds_erasure_and_search(project, api, tmp_p
     assert "30 days" in output("retention", "set", "30")
     assert "for ever" in output("retention", "set", "forever")
     assert "text.erased" in output("audit", "events", "--subject", run_id, "--since", "2020-01-01")
+    assert "No event matches" in output("audit", "events", "--type", "erasure")
+    assert "the newest 2." in output("audit", "events", "--limit", "2")
+    assert "is not like 2027-01-31" in output("audit", "events", "--since", "2027/01/31", code=2)
     output("audit", "events", "--type", "hold", "-o", tmp_path / "trail.csv")
     assert len((tmp_path / "trail.csv").read_text().splitlines()) == 3

@@ -20,7 +20,10 @@ _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _moment(text: str) -> str:
-    moment = datetime.fromisoformat(text)
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not like 2027-01-31 or 2027-01-31T09:00+08:00.") from None
     return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
 
 
@@ -82,6 +85,10 @@ def events(limit: int, output: Path | None, as_json: bool, **only: str | None) -
         return
     rows = ((e.index, f"{e.at:%Y-%m-%d %H:%M:%S}", e.actor, e.type, e.subject) for e in reversed(page.data))
     print_table(None, ("Entry", "Time (UTC)", "Actor", "Type", "Subject"), rows)
+    if not page.data:
+        err.print("No event matches.")
+    elif page.has_more:
+        err.print(f"These are the newest {limit:,}. Raise --limit, or export them all with -o.")
 
 
 @audit.command("sign-off")
