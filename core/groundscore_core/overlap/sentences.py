@@ -35,4 +35,5 @@ def _split(line: str) -> list[str]:
     """The pieces are together as long as the line."""
     if not _INNER_STOP.search(line):
         return [line]
-    return sentencex.segment("en", line if line.isascii() else _WIDE_SPACE_AND_STOP.sub(" .", line))
+    pieces: list[str] = sentencex.segment("en", line if line.isascii() else _WIDE_SPACE_AND_STOP.sub(" .", line))
+    return pieces
