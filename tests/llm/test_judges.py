@@ -54,6 +54,8 @@ def test_judges_stay_in_their_project_and_providers_keep_their_secrets(service, 
     ("request_", "cause"),
     [
         ({"kind": "llm", "provider": "gemini", "model": "m"}, "GEMINI_API_KEY"),
+        ({"kind": "llm", "provider": "openai", "model": " "}, "names no model"),
+        ({"kind": "llm", "provider": "openai", "model": "m", "window": 1000, "guidance": "很长" * 500}, "no room"),
         ({"kind": "llm", "provider": "openai", "model": "m", "base_url": "http://x.example"}, "base_url"),
         ({"kind": "llm", "provider": "anthropic", "model": "m", "effort": "none"}, "lowest `effort`"),
         ({"kind": "llm", "provider": "openai", "model": "m", "name": "rule"}, "reserved"),

@@ -50,11 +50,20 @@ def lay_out(case: Case, spec: LlmSpec) -> Layout:
     return _Writer(case, spec).lay_out()
 
 
+def leaves_room(spec: LlmSpec) -> bool:
+    """Whether the window holds a statement and some of its sources after the system prompt."""
+    return _room_after_prompt(spec) > _LEAST_TOKENS_A_NARROWED_CHECK
+
+
+def _room_after_prompt(spec: LlmSpec) -> int:
+    return spec.window - count_tokens(spec.prompt) - _SCHEMA_AND_FRAME_TOKENS
+
+
 class _Writer:
     def __init__(self, case: Case, spec: LlmSpec) -> None:
         self._case, self._spec = case, spec
         self._notes: dict[str, None] = {}
-        self._room = spec.window - count_tokens(spec.prompt) - _SCHEMA_AND_FRAME_TOKENS
+        self._room = _room_after_prompt(spec)
         self._question = self._start_of(case.question or "", max(self._room, 0) // 5, "the question")
         self._room -= count_tokens(self._question)
         sources = [at for at, text in enumerate(case.texts) if text.kind == "source"]

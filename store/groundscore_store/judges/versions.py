@@ -7,6 +7,7 @@ import asyncpg
 import msgspec
 
 from groundscore_core.builtin_judges import local_parameters, rule_parameters
+from groundscore_core.llm.layout import leaves_room
 from groundscore_core.llm.prompt import system_prompt
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid, NotFound
@@ -152,18 +153,24 @@ def _implied_spec(name: str) -> JudgeSpec | None:
         return RuleSpec(rule_parameters())
     if kind == "local":
         return LocalSpec(local_parameters(configured_model(model) if model else None))
-    if colon and not model.strip():
-        raise Invalid(f"The judge {name!r} names no model. {_NAMES}")
     return _llm_spec(NewLlmJudge(name=name, provider=kind, model=model)) if colon else None
 
 
 def _llm_spec(request: NewLlmJudge) -> LlmSpec:
+    if not (model := request.model.strip()):
+        raise Invalid(f"The judge {request.name!r} names no model. {_NAMES}")
     provider = find_provider(request.provider)
     if provider.api == "anthropic" and request.effort in ("none", "minimal"):
         raise Invalid(f"The lowest `effort` of the provider {provider.name!r} is `low`.")
     guidance = (request.guidance or "").strip() or None
     prompt = system_prompt(guidance, show_example=provider.profile not in ("openai", "azure", "anthropic", "gemini"))
-    return LlmSpec(provider.name, request.model, request.effort, guidance, request.window or provider.window, prompt)
+    spec = LlmSpec(provider.name, model, request.effort, guidance, request.window or provider.window, prompt)
+    if not leaves_room(spec):
+        raise Invalid(
+            f"The guidance leaves no room for answers in a window of {spec.window} tokens. "
+            "Shorten it, or give a larger `window`."
+        )
+    return spec
 
 
 async def _add(conn: Connection, caller: Caller, name: str, spec: JudgeSpec) -> JudgeVersion:
