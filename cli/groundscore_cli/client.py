@@ -87,6 +87,8 @@ class Api:
 
     def download(self, path: str, target: Path, /, **query: Any) -> None:
         """The target appears only once it is whole."""
+        if not target.parent.is_dir():
+            raise Failure(f"There is no folder {target.parent}.")
         partial = target.with_name(f".{target.name}.partial")
         try:
             with self.stream(path, **query) as response, partial.open("wb") as file:

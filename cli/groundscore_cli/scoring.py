@@ -130,10 +130,11 @@ def score_file(api: Api, prepared: PreparedFile) -> Run:
 
 def fetch_models(api: Api, judge: str | None) -> None:
     """The embedded service would download the local judge's models unseen. Here the user sees a progress bar."""
-    if api.embedded and (judge or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local").partition(":")[0] == "local":
+    name = judge or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local"
+    if api.embedded and name.partition(":")[0] == "local":
         from groundscore_cli.commands.models import ensure_models
 
-        ensure_models()
+        ensure_models(name)
 
 
 def wait_for(api: Api, run: Run) -> Run:
