@@ -17,6 +17,7 @@ def judge_by_overlap(case: Case, fits: dict[str, Fit] = RULE) -> list[Verdict]:
     queries = [Query(claim.text) for claim in case.claims]
     index = Index(case.texts, queries)
     supported: list[list[tuple[tuple[int, ...], Verdict]]] = [[] for _ in queries]
+    alone: dict[tuple[int, int], Verdict] = {}
 
     def decide(claim: int, texts: tuple[int, ...]) -> Verdict:
         for some, verdict in supported[claim]:  # What some texts support, more do, on the same evidence.
@@ -25,7 +26,8 @@ def judge_by_overlap(case: Case, fits: dict[str, Fit] = RULE) -> list[Verdict]:
         query = queries[claim]
         hits = {text: index.hits(query, text) for text in texts}
         fullest = max(texts, key=lambda text: hits[text].anywhere.bit_count())
-        verdict = _verdict(index, query, {fullest: hits[fullest]}, fits)
+        verdict = alone.get((claim, fullest)) or _verdict(index, query, {fullest: hits[fullest]}, fits)
+        alone[claim, fullest] = verdict
         if len(texts) > 1 and verdict.label is not Label.SUPPORTED:
             verdict = _verdict(index, query, hits, fits)
         if verdict.label is Label.SUPPORTED:

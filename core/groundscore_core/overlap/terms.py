@@ -34,6 +34,7 @@ _SAME_AS = (
     | {"wrote": "write", "written": "write", "sold": "sell", "bought": "buy", "took": "take", "held": "hold"}
     | {"died": "death", "became": "become", "gave": "give", "given": "give", "paid": "pay", "children": "child"}
 )
+_SCALE_WORDS = frozenset(SCALES)
 _STEM_LENGTH = 6
 _MOST_CHUNKS = 100_000
 _LONGEST_CHUNK = 40
@@ -73,7 +74,7 @@ def is_han(term: str) -> bool:
 
 def _spaced_terms(text: str) -> list[str]:
     terms = " ".join(map(_CHUNKS.__getitem__, text.split())).split()
-    return terms if SCALES.keys().isdisjoint(terms) else join_scales(terms)
+    return terms if _SCALE_WORDS.isdisjoint(terms) else join_scales(terms)
 
 
 class _Chunks(dict[str, str]):
