@@ -16,7 +16,7 @@ from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Judgement, Verdict
 from groundscore_core.scoring.plan import plan_item
 from groundscore_core.scoring.tally import tally
-from groundscore_core.stats.intervals import pooled_ratio
+from groundscore_core.stats.intervals import pooled_ratio, unseen_variance
 from groundscore_schemas.common import Label
 from groundscore_schemas.items import Item, Source
 from groundscore_schemas.runs import RunOptions
@@ -33,6 +33,8 @@ SCENARIOS = [
     (2000, 0.2, 0.95, 0.4),
     (200, 0.2, 0.95, 0.4),
     (50, 0.1, 0.95, 0.4),
+    (200, 0.02, 0.95, 0.4),
+    (50, 0.1, 0.97, 0.95),
 ]
 
 
@@ -60,7 +62,9 @@ def simulate(answers, share, sensitivity, specificity, repetitions, seed=0):
         g = random.binomial(STATEMENTS, random.beta(RATE * size, (1 - RATE) * size, answers))
         f = random.binomial(g, sensitivity) + random.binomial(STATEMENTS - g, 1 - specificity)
         escalated = random.random(answers) < chances[f]
-        metric = pooled_ratio(numerators[f, g, escalated.astype(int)], np.full(answers, STATEMENTS))
+        unseen = unseen_variance((1 / chances[f] - 1).sum(), escalated[chances[f] < 1].sum())
+        counts = numerators[f, g, escalated.astype(int)]
+        metric = pooled_ratio(counts, np.full(answers, STATEMENTS), added_variance=unseen)
         unweighted = np.where(escalated, g, f).mean() / STATEMENTS
         rows.append((metric.low <= RATE <= metric.high, metric.value, unweighted, escalated.mean()))
     return dict(zip(("coverage", "estimate", "unweighted", "escalated"), np.mean(rows, axis=0), strict=True))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from groundscore_core.scoring.plan import REFERENCE_METRICS
 from groundscore_core.scoring.tally import Tally
-from groundscore_core.stats.intervals import DIGITS, pooled_ratio
+from groundscore_core.stats.intervals import DIGITS, pooled_ratio, unseen_variance
 from groundscore_schemas.common import Metric
 
 MAX_TAG_VALUES = 200
@@ -50,6 +51,8 @@ METRICS = {
     "context_recall": Ratio("retrieved", "retrieval_checked", whole="reference_statements"),
     "context_precision": Ratio("useful_sources", "sources_checked", whole="reference_sources"),
 }
+# Those that rest on a judge's labels.
+_JUDGED = {"faithfulness", "citation_precision", "strict_precision", "citation_recall", *REFERENCE_METRICS}
 
 _COLUMNS = {name: index for index, name in enumerate(Tally.__struct_fields__)}
 
@@ -116,7 +119,12 @@ class Tallies:
 
     def metric(self, name: str, rows: Rows = ALL) -> Metric:
         ratio = METRICS[name]
-        metric = pooled_ratio(self.column(ratio.numerator, rows), self.column(ratio.denominator, rows))
+        top, bottom = self.column(ratio.numerator, rows), self.column(ratio.denominator, rows)
+        unseen = 0.0
+        if name in _JUDGED and self.column("odds_against_draw", rows).any():
+            odds, drawn = (self.column(field, rows)[bottom != 0].sum() for field in ("odds_against_draw", "drawn"))
+            unseen = unseen_variance(float(odds), float(drawn))
+        metric = pooled_ratio(top, bottom, added_variance=unseen)
         if ratio.whole and (whole := self.total(ratio.whole, rows)):
             metric.left_out = round(max(0, 1 - metric.denominator / whole), DIGITS)
         return metric

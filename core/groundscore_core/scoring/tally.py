@@ -52,6 +52,8 @@ class Tally(Struct, gc=False):
     disputed: float = 0
     reference_statements: float = 0
     reference_sources: float = 0
+    odds_against_draw: float = 0
+    drawn: float = 0
 
 
 def tally(result: ItemResult) -> Tally:
@@ -92,6 +94,8 @@ def plain_tally(result: ItemResult) -> Tally:
     for statement in result.statements:
         _add_statement(counts, statement)
     _add_citations(counts, result.stray_citations, together=None)
+    if result.escalation and result.escalation.chance < 1:
+        counts.odds_against_draw, counts.drawn = 1 / result.escalation.chance - 1, counts.escalated
     if result.reference:
         _add_reference(counts, result.reference)
     return counts

@@ -31,8 +31,19 @@ def rate_interval(rate: float, variance: float, clusters: int) -> tuple[float, f
     return round(low, DIGITS), round(high, DIGITS)
 
 
-def pooled_ratio(numerators: ArrayLike, denominators: ArrayLike, basis: str = "judge_only") -> Metric:
-    """The sum of numerators over the sum of denominators, one of each an item."""
+def unseen_variance(odds: float, drawn: float) -> float:
+    """What a cascade's count gains in variance from half a draw more, in which its judges differ by one.
+
+    A handful of draws often shows no difference at all, and so no variance. The half is Jeffreys' prior.
+    `odds` sums 1 / chance - 1 over the items that were left to the draw, of which `drawn` were drawn.
+    """
+    return odds * 0.5 / (drawn + 1)
+
+
+def pooled_ratio(
+    numerators: ArrayLike, denominators: ArrayLike, basis: str = "judge_only", added_variance: float = 0
+) -> Metric:
+    """The sum of numerators over the sum of denominators, one of each an item. `added_variance` is the first sum's."""
     top, bottom = np.asarray(numerators, dtype=np.float64), np.asarray(denominators, dtype=np.float64)
     counted = (bottom != 0) | (top != 0)
     top, bottom = top[counted], bottom[counted]
@@ -45,7 +56,8 @@ def pooled_ratio(numerators: ArrayLike, denominators: ArrayLike, basis: str = "j
     low = high = None
     if clusters > 1:
         residuals = (top - ratio * bottom) / bottom.mean()
-        low, high = rate_interval(rate, float(residuals.var(ddof=1)) / clusters, clusters)
+        variance = float(residuals.var(ddof=1)) / clusters + added_variance / denominator**2
+        low, high = rate_interval(rate, variance, clusters)
     return Metric(round(rate, DIGITS), low, high, count(numerator), count(denominator), basis)
 
 
