@@ -1231,7 +1231,7 @@ paths:
       - name: against
         in: query
         required: false
-        description: A version of its set. By default, the last.
+        description: A version of its set. By default, the one before.
         schema:
           type: string
       responses:
@@ -4495,6 +4495,33 @@ components:
       - screen
       - expert
       - share
+    Cause:
+      title: Cause
+      description: One sentence of an obstacle's `detail`, as a code and the values in it.
+      type: object
+      properties:
+        code:
+          enum:
+          - baseline_incomplete
+          - baseline_questions_dropped
+          - embedding_models
+          - fewer_answers
+          - field_dropped
+          - judge_failed
+          - judge_unvalidated
+          - judge_versions
+          - link_checks
+          - marker_scopes
+          - run_incomplete
+          - set_questions_dropped
+        values:
+          type: object
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: integer
+      required:
+      - code
     Change:
       title: Change
       type: object
@@ -4856,7 +4883,7 @@ components:
           description: The annotators' kappa was under 0.6.
           type: boolean
         width:
-          description: 'The wanted width of a 95% interval: 0.1 is 10 points.'
+          description: 'The wanted width of a 95% interval: by default 0.1, or 10 points.'
           type: number
           minimum: 0.001
           maximum: 1
@@ -5340,11 +5367,10 @@ components:
       type: object
       properties:
         name:
-          description: Without `/` or `@`.
+          description: Printable characters, without `/` or `@`.
           type: string
           maxLength: 200
           minLength: 1
-          pattern: ^[^\x00-\x1f/@]*$
         append:
           description: 'Keep the pairs of the set''s latest version too. Default: `false`.'
           type: boolean
@@ -5615,11 +5641,10 @@ components:
       type: object
       properties:
         name:
-          description: Without `/` or `@`.
+          description: Printable characters, without `/` or `@`.
           type: string
           maxLength: 200
           minLength: 1
-          pattern: ^[^\x00-\x1f/@]*$
         pairs:
           description: From 1 to 50,000 pairs.
           type: array
@@ -7189,6 +7214,11 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
+        pair_by:
+          description: 'Use `id` where one question is asked of many different documents. Default: `"question"`.'
+          enum:
+          - id
+          - question
         pairs:
           description: From 1 to 10,000 pairs.
           anyOf:
@@ -7359,6 +7389,10 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        causes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Cause'
       required:
       - condition
       - detail
@@ -7901,6 +7935,8 @@ components:
             maxLength: 512
             minLength: 1
           - type: integer
+            minimum: -9223372036854775808
+            maximum: 9223372036854775807
           - type: 'null'
         question:
           anyOf:
@@ -7931,6 +7967,9 @@ components:
           - type: string
             maxLength: 512
             minLength: 1
+          - type: integer
+            minimum: -9223372036854775808
+            maximum: 9223372036854775807
           - type: 'null'
         stratum:
           description: Short for a tag of this name.
@@ -7950,8 +7989,13 @@ components:
             maxLength: 512
             minLength: 1
           additionalProperties:
-            type: string
-            maxLength: 512
+            anyOf:
+            - type: string
+              maxLength: 512
+            - type: integer
+              minimum: -9223372036854775808
+              maximum: 9223372036854775807
+            - type: boolean
           maxProperties: 32
       required:
       - answer_a
@@ -8500,9 +8544,11 @@ components:
         markers:
           description: 'The marker style to read: `auto` (all of them), `none`, `bracket` [1], `footnote` [^1], `superscript`
             ¹, `azure` [doc1], `ragflow` [ID:0], `deepseek` [citation:1], `qwen` [ref_1], `assistants` 【4:0†file】, `chatgpt`
-            turn0search3, `source` (Source 1), `id` [specs.pdf] or `link` [Title](url). Default: `"auto"`.'
+            turn0search3, `source` (Source 1), `id` [specs.pdf], `link` [Title](url), `author_year` (Lee, 2020) or `parenthesis`
+            (1). Default: `"auto"`.'
           enum:
           - assistants
+          - author_year
           - auto
           - azure
           - bracket
@@ -8512,6 +8558,7 @@ components:
           - id
           - link
           - none
+          - parenthesis
           - qwen
           - ragflow
           - source
@@ -8791,6 +8838,17 @@ components:
           type: string
         metric:
           type: string
+        tag:
+          anyOf:
+          - type: string
+          - type: 'null'
+        tag_value:
+          anyOf:
+          - type: string
+          - type: 'null'
+        worst:
+          type: boolean
+          description: 'Default: `false`.'
         kind:
           enum:
           - ceiling
@@ -8805,6 +8863,23 @@ components:
           - pass
           - skipped
           description: 'Default: `"inconclusive"`.'
+        code:
+          description: Names the `reason` for programs.
+          anyOf:
+          - enum:
+            - baseline_lacks_metric
+            - beyond_limit
+            - beyond_margin
+            - clearly_worse
+            - neither_has_metric
+            - no_answers
+            - none_worse
+            - run_lacks_metric
+            - same_answers
+            - too_few_answers
+            - within_limit
+            - within_margin
+          - type: 'null'
         reason:
           type: string
           description: 'Default: `""`.'
@@ -9328,10 +9403,12 @@ components:
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
         width:
-          description: 'The wanted width of a 95% interval: 0.1 is 10 points. Default: `0.1`.'
-          type: number
-          minimum: 0.001
-          maximum: 1
+          anyOf:
+          - description: 'The wanted width of a 95% interval: by default 0.1, or 10 points.'
+            type: number
+            minimum: 0.001
+            maximum: 1
+          - type: 'null'
       required:
       - run_id
       additionalProperties: false
