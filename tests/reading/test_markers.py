@@ -99,9 +99,7 @@ PLACES = {
 @pytest.mark.parametrize(("style", "marker", "ids"), FORMS)
 def test_a_marker_cites_its_own_sentence_and_is_no_part_of_the_claim(style, marker, ids):
     for template, expected in PLACES.items():
-        for markers in ("auto", style):
-            if style == "parenthesis" and template.endswith(("{} It runs all year.", "{}全年營運。")):
-                continue  # With nothing else to go by, that is how the part of a list is numbered.
+        for markers in {style} if style == "parenthesis" else {"auto", style}:
             reading = read(template.format(marker), PAGES, markers=markers)
             assert (cited(reading), claims(reading)) == ([ids, ""], expected), template
 
@@ -192,7 +190,9 @@ def test_real_markers_survive_beside_lookalikes(answer, expected):
         (("a.pdf", "b.pdf"), "[2] (a.pdf)", "b.pdf a.pdf"),
         (("kb-hours", "kb-fees"), "[kb-fees; kb-hours][kb-pets] [sic]", "kb-fees kb-hours ?kb-pets"),
         (("9f3a1c7e", "04be77d2"), "[<04be77d2>][deadbe01]", "04be77d2 ?deadbe01"),
-        (("S1", "D1", "S2"), "[D1][S1-S2][S4]", "D1 S1 S2 ?S4"),
+        (("S1", "D1", "S2"), "[S1, D1][S2][S4]", "S1 D1 S2 ?S4"),
+        (("S01", "D001", "S1-2"), "[S01][D001][S1-2]", "S01 D001 S1-2"),
+        (("Lee 2020", "Lee and Kim 2020"), "(Lee & Kim, 2020)", "Lee and Kim 2020"),
         (("lee2020ferries", "Wu_2021.pdf"), "(Wu 2021; Lee, 2020)", "Wu_2021.pdf lee2020ferries"),
         (("1-2", "1-3"), "[1-3]", "1-3"),
         (
@@ -213,17 +213,28 @@ def test_markers_resolve_to_the_sources_own_ids(ids, markers, expected):
     [
         ("It floats (1), and has a cafe (2). It is red. (3) It is old (9).", ["1 2", "3", "?9"]),
         ("Bring (1) a ticket and (2) two (2) photos (3).", ["3"]),
+        ("It opened in 2020 (1). 它采用订阅模式（2）。", ["1", "2"]),
         ("Bring (1) a ticket, (2) a photo and (3) a pen.", [""]),
         ("It follows from equation (2). See section 4(1).", ["", ""]),
         ("(1) Open it.\n(2) Fill it.", ["", ""]),
-        ("She took her son (12).", [""]),
-        ("It has berths (2). It floats [1].", ["", "1"]),
         ("需要：（1）门票；（2）照片。详见式（3）。", ["", ""]),
-        ("Lee (2020) says so. It opened in Paris (2020). It is red (May, 2020) and old (Tokyo 2020).", ["3", "", ""]),
+    ],
+)
+def test_numbers_in_parentheses_cite_only_on_request(answer, expected):
+    assert cited(read(answer, PAGES, markers="parenthesis")) == expected
+    assert not any(cited(read(answer, PAGES)))
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("It floats (Lee, 2020). Lee (2020) says so. It opened in Paris (2020).", ["3", "3", ""]),
+        ("It floats (Lee, 2020). It is red (May, 2020) and old (Tokyo 2020).", ["3", ""]),
+        ("It is in Ferries (2020).", [""]),
         ("It is red (Ng, 2019).", [""]),
     ],
 )
-def test_parentheses_cite_only_where_one_plainly_does(answer, expected):
+def test_authors_and_years_cite_only_where_one_plainly_does(answer, expected):
     assert cited(read(answer, PAGES)) == expected
 
 
@@ -267,7 +278,9 @@ def test_a_numbered_link_keeps_its_url_where_the_source_has_none():
         ("According to Source 2, it is free. According to Document 9, it is not. 根据资料1，它很大。", ["2", "", "1"]),
         ("It is free [1]. [3] says that it floats. 公园免费。[2]指出园内有温室。", ["1", "3", "", "2"]),
         ("公園六點開門[1]．門票3．5元[2]．\n\n【參考來源】\n1. 《遊園須知》", ["1", "2"]),
-        ("长城很长①，建于秦代②③。答案是②。包括①门票；②照片。", ["1 2 3", "", ""]),
+        ("按下按钮⑤，即可开机[2]。推荐使用easyExcel[1]。", ["2", "1"]),
+        ("It is on bioRxiv[1]. Cells are embedded in matrix[1][2]. Connect pin [D7] to it [3].", ["1", "1 2", "3"]),
+        (r"Install to C:\n8n\data [1]. Chunks are split on \n\n by default [2].", ["1", "2"]),
         (r"It is tall [1].\n\nIt is red [2]\n- It is in C:\new [3]", ["1", "2", "3"]),
         ("It cost $3 a yr. earlier [1].", ["1"]),
         ("It is free! 😀[3] It returns the list [1, 2] to you.", ["3", ""]),

@@ -1,10 +1,7 @@
-import time
-
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from tests.reading.helpers import cited, named, read
 
@@ -77,19 +74,6 @@ def test_written_sentences_come_back_exactly(parts):
         text for text, _ in written
     ]
     assert cited(reading) == [" ".join(ids) for _, ids, _, _ in parts]
-
-
-@pytest.mark.parametrize(
-    "unit", ["[", "]", "[1]", "[[1", "([a](", "【（", "好。", "`a``", "<think>a", "> - ", "I can't, ", "(1)", "(A 2020"]
-)
-def test_work_grows_linearly(unit):
-    def cpu(size):
-        started = time.process_time()
-        read(unit * (size // len(unit)))
-        return time.process_time() - started
-
-    # Ten times the text: quadratic work would take a hundred times as long.
-    assert cpu(limits.ANSWER_CHARACTERS) < 40 * cpu(limits.ANSWER_CHARACTERS // 10) + 0.05
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_mostly_unknown_citations(item, options, cause):
 
 
 def test_markers_left_unread_in_part_of_a_run():
-    sample = [Item("a", "It floats (1).", THREE), Item("b", "The ferry (2) floats.", THREE)]
+    sample = [Item("a", "It floats [1].", THREE), Item("b", "The ferry floats (2).", THREE)]
     [warning] = reading_warnings(2, 1, 0, sample, ReadingOptions())
     assert warning.startswith("Many answers cite nothing, but hold numbers in parentheses")
     assert reading_warnings(1, 1, 0, sample[:1], ReadingOptions()) == []

@@ -1,5 +1,6 @@
 """A few items that stand for a large batch when its cost is estimated."""
 
+import random
 from collections import defaultdict
 from collections.abc import Sequence
 from math import log1p
@@ -25,6 +26,9 @@ def by_size(items: Sequence[Item]) -> list[Specimen]:
         sources = sum(count_tokens(source.text or "") for source in item.sources)
         sizes = count_tokens(item.answer), count_tokens(item.reference or ""), sources
         alike[tuple(round(_STEPS_IN_A_FACTOR_OF_E * log1p(size)) for size in sizes)].append(item)
+    for group in alike.values():
+        # Otherwise a batch that repeats a pattern, such as answer, refusal, answer, would show only one kind.
+        random.Random(0).shuffle(group)
     return [
         Specimen(group[first], min(_MOST_IN_A_GROUP, len(group) - first))
         for group in alike.values()

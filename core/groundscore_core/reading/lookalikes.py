@@ -25,8 +25,8 @@ _NAME_AND_SUBSCRIPTS = re.compile(r"(?<!\w)\w+(?P<subscripts>(?:\[\w+\])*)$", re
 _SUBSCRIPTS = re.compile(r"(?:\[\w+\]){0,4}")
 _LOOP_VARIABLE = re.compile(r"\[[ijkmnxy]\]")
 _VARIABLE = re.compile(
-    r"(?:(?<![0-9A-Za-z])(?:arr|argv|args|nums|lst|vec|buf|obj|xs|dp|my[A-Z][a-z]+"
-    r"|[a-z]{3,}[A-Z][a-z]{2,}|[a-z]+_[a-z_]+)|(?<![\w'’./-])(?<!\d )[abvxy])$"
+    r"(?:(?<![0-9A-Za-z])(?:arr|argv|args|nums|lst|vec|buf|obj|xs|my[A-Z][a-z]+"
+    r"|[a-z]{3,}(?:List|Array)|[a-z]+_[a-z_]+)|(?<![\w'’./-])(?<!\d )[abvxy])$"
 )
 # As words these take an article or an adjective, as in "the extracellular matrix[1][2]".
 _CONTAINERS = ("matrix", "mat", "array", "grid", "tensor")
@@ -35,6 +35,7 @@ _BARE_CONTAINER = re.compile(
     rf"|(?:read|access|use|set|get|print|return)(?:s|es|ing)?) )(?:{'|'.join(_CONTAINERS)})$",
     re.IGNORECASE,
 )
+_CLAUSE_ENDS = re.compile(r"$|[.,;:!?。，；：！？\n]")
 _ASSIGNED = re.compile(r" ?[-+*]?=")
 _GOES_ON = re.compile(r"(?:\[\d+\]){0,3}(?: [a-z]|\.[a-z])")
 _BASE = re.compile(
@@ -71,7 +72,8 @@ def is_index(text: str, start: int, end: int, index: SourceIndex) -> bool:
         return True
     if "[0]" in subscripts and _GOES_ON.match(text, later.end()) and index.find(Target("0", 0)) is None:
         return True
-    return lead.endswith(_CONTAINERS) and bool(_BARE_CONTAINER.search(lead))
+    is_cell = subscripts.count("[") > 1 and not _CLAUSE_ENDS.match(text, later.end())
+    return is_cell and lead.endswith(_CONTAINERS) and bool(_BARE_CONTAINER.search(lead))
 
 
 def is_exponent(text: str, start: int, end: int, digits: str) -> bool:

@@ -35,7 +35,7 @@ def find_markers(view: str, index: SourceIndex, chosen: MarkerStyle) -> tuple[st
     for style in STYLES:
         for sign in style.signs:
             if sign in view and chosen in ("auto", style.name):
-                if style.only_if is None or (not markers and style.only_if(view, index)):
+                if chosen != "auto" or style.only_if is None or (not markers and style.only_if(view, index)):
                     view = style.pattern.sub(partial(_take, style, index, markers), view)
                 break
     if "](" in view:

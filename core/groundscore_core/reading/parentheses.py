@@ -1,7 +1,4 @@
-"""Citations in plain parentheses: `(2)` and `(Lee, 2020)`.
-
-Prose uses the same forms, so they are read only in an answer where one of them plainly cites a source of the item.
-"""
+"""Citations in plain parentheses, `(2)` and `(Lee, 2020)`, whose forms prose uses too."""
 
 import re
 
@@ -12,15 +9,13 @@ _CONTEXT = 60
 
 NUMBERS = re.compile(r"[(（](?P<ids>\d{1,2}(?: ?[,，、–-] ?\d{1,2}){0,19})[)）]")
 _MORE_NUMBERS = r"(?:[ ,]{0,2}[(（][\d,， ]{1,20}[)）]){0,20}"
-_BEFORE_A_STOP = re.compile(rf"{_MORE_NUMBERS}(?:[.!?](?!\w)|[。！？])")
 _BEFORE_A_PAUSE = re.compile(rf"{_MORE_NUMBERS}(?:[.,;:!?](?!\w)|[。，；！？]| *(?:\n|\Z| ?\|))")
-_AT_LINE_END = re.compile(rf"{_MORE_NUMBERS} *(?:\n|\Z)")
 _AFTER_A_STOP = re.compile(r"[.!?。！？](?: ?[(（][\d,， ]+[)）])* ?$")
-# "Equation (2)", "three (3)" and "f(2)" are numbers of something else, and "(2)" at the start of a line is a bullet.
+# "Equation (2)" and "f(2)" are numbers of something else, and "(2)" at the start of a line is a bullet.
 _NUMBERS_SOMETHING = re.compile(
     r"(?:\b(?:(?:equation|eq\.|formula|(?:sub)?(?:clause|section|paragraph)|item|step|point|option|case|condition|rule"
-    r"|figure|table|example)s?|see|in|of|by|to|from|and|or|is|one|two|three|four|five|six|seven|eight|nine|ten) "
-    r"|[0-9A-Za-z]|\d |[式条條款项項图圖表见見第骤驟和与與或]|(?:^|\n)[-*> ]*)(?:[(（]\w{1,2}[)）],? ?)*$",
+    r"|figure|table|example)s?|see|and|or) "
+    r"|[0-9A-Za-z]|公式|[见見]式|方程|[第图圖和与與或]|步[骤驟]|(?:^|\n)[-*> ]*)(?:[(（]\w{1,2}[)）],? ?)*$",
     re.IGNORECASE,
 )
 
@@ -40,19 +35,6 @@ _DATE_WORDS = re.compile(
 )
 
 
-def numbers_cite(view: str, index: SourceIndex) -> bool:
-    """Whether a source's number closes a sentence, where the number of a list's part never stands."""
-    for match in NUMBERS.finditer(view):
-        ids, end = match["ids"], match.end()
-        first = int(ids[:2] if ids[:2].isdecimal() else ids[0])
-        closes = _BEFORE_A_STOP.match(view, end) or (
-            _AFTER_A_STOP.search(_before(match)) and _AT_LINE_END.match(view, end)
-        )
-        if closes and stands_as_marker(match) and index.find(Target(str(first), first)) is not None:
-            return True
-    return False
-
-
 def stands_as_marker(numbers: re.Match[str]) -> bool:
     before = _before(numbers)
     set_apart = _BEFORE_A_PAUSE.match(numbers.string, numbers.end()) or _AFTER_A_STOP.search(before)
@@ -60,7 +42,9 @@ def stands_as_marker(numbers: re.Match[str]) -> bool:
 
 
 def authors_cite(view: str, index: SourceIndex) -> bool:
-    targets = (target for match in AUTHOR_YEARS.finditer(view) for target in read_author_years(match, index))
+    # A year alone proves nothing: "Inception (2010)" may be a source's title.
+    works = (match for match in AUTHOR_YEARS.finditer(view) if not _YEAR_ALONE.fullmatch(match["works"]))
+    targets = (target for match in works for target in read_author_years(match, index))
     return any(index.find(target) is not None for target in targets)
 
 
@@ -75,7 +59,7 @@ def read_author_years(match: re.Match[str], index: SourceIndex) -> list[Target]:
         work = _WORK.fullmatch(part)
         if not work or _DATE_WORDS.fullmatch(work["author"]):
             return []
-        target = Target(part.strip(), author=work["author"], year=work["year"])
+        target = Target(part.strip(), author=work["author"], coauthors=work["others"] or "", year=work["year"])
         # With neither a comma nor co-authors, "(Tokyo 2020)" may as well name an event.
         if not (work["comma"] or work["others"] or index.find(target) is not None):
             return []

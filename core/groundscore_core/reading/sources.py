@@ -30,6 +30,7 @@ class Target(Struct, frozen=True):
     url: str | None = None
     title: str | None = None
     author: str | None = None
+    coauthors: str = ""
     year: str | None = None
 
 
@@ -79,7 +80,7 @@ class SourceIndex:
 
     def _by_name(self, target: Target) -> int | None:
         if target.author and target.year:
-            return self._by_author(target.author, target.year)
+            return self._by_author(target)
         if target.number is None:
             return self.named(target.name)
         position = target.number - (target.first if self.index_base is None else self.index_base)
@@ -98,10 +99,13 @@ class SourceIndex:
         counts_positions = target.name.isdecimal() and not self._numbers
         return position if counts_positions or self.sources[position].numbered else None
 
-    def _by_author(self, author: str, year: str) -> int | None:
-        """The first source whose id or title holds the author's name and the year."""
-        words = _WORD_OR_YEAR.findall(f"{author} {year}".casefold())
-        return min(set.intersection(*(self._words.get(word, set()) for word in words)), default=None)
+    def _by_author(self, target: Target) -> int | None:
+        """Of the sources whose id or title holds the author's name and the year, the first with most co-authors."""
+        needed, wanted = self._holding(f"{target.author} {target.year}"), self._holding(target.coauthors)
+        return min(set.intersection(*needed), key=lambda at: (-sum(at in each for each in wanted), at), default=None)
+
+    def _holding(self, text: str) -> list[set[int]]:
+        return [self._words.get(word, set()) for word in _WORD_OR_YEAR.findall(text.casefold())]
 
     @cached_property
     def _words(self) -> dict[str, set[int]]:

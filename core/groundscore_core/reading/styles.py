@@ -1,7 +1,6 @@
 """The marker styles. To add one, add an entry to STYLES, and its name to `MarkerStyle` if that is new."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from msgspec import Struct
 from groundscore_core.reading import links, parentheses
 from groundscore_core.reading.lookalikes import is_exponent, is_index, is_values
 from groundscore_core.reading.sources import SourceIndex, Target
-from groundscore_core.reading.view import HAN, URL
+from groundscore_core.reading.view import URL
 from groundscore_schemas.reading import MarkerStyle
 
 Reader = Callable[[re.Match[str], SourceIndex], list[Target]]
@@ -18,7 +17,8 @@ Reader = Callable[[re.Match[str], SourceIndex], list[Target]]
 class Style(Struct, frozen=True):
     """`pattern` runs only on answers that hold one of `signs`. `read` gives no targets where a match is no marker.
 
-    A style that prose also uses has `only_if`. It is tried only where that holds, and no earlier style found a marker.
+    A style that prose also uses has `only_if`. Unless it is asked for by name, it is tried only where that holds and
+    no earlier style found a marker.
     """
 
     name: MarkerStyle
@@ -91,14 +91,6 @@ def _bare_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
     return [] if are_years or is_values(match.string, *match.span(), written, all_known) else targets
 
 
-def _lettered_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
-    # Ids such as S1 and D1 may stand side by side, so the letter counts where the sources have it.
-    letter, targets = match["letter"], _targets(match["ids"], index)
-    if index.could_be_id(f"{letter}1"):
-        return [Target(letter + target.name) for target in targets]
-    return targets
-
-
 def _numbers_in_parentheses(match: re.Match[str], index: SourceIndex) -> list[Target]:
     return _targets(match["ids"], index) if parentheses.stands_as_marker(match) else []
 
@@ -107,11 +99,6 @@ def _superscript(match: re.Match[str], index: SourceIndex) -> list[Target]:
     digits = match["ids"].translate(_RAISED)
     bracketed = match[0][0] in "⁽["
     return [] if not bracketed and is_exponent(match.string, *match.span(), digits) else _targets(digits, index)
-
-
-def _circled(match: re.Match[str], index: SourceIndex) -> list[Target]:
-    numbers = [int(unicodedata.numeric(digit)) for digit in match[0]]
-    return [Target(str(number), number) for number in numbers]
 
 
 def _assistants(match: re.Match[str], index: SourceIndex) -> list[Target]:
@@ -153,9 +140,6 @@ _PARENTHESIS = ("(", "（")
 _DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 _SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{_SOURCE_WORD}[.:：]? ?[#_-]?"
 _SOURCE_TITLE = r"(?:[:：] ?[^\d\s()（）\[\]【】][^()（）\[\]【】:：\n\x02]{0,80})?"
-_LETTERED = _bracketed("(?=(?P<letter>.))" + _numbers("(?-i:[SD])"))
-# Between a clause and its stop, where the number of a list's part never stands.
-_CIRCLED = re.compile(rf"(?<=[{HAN}”》])(?<![见見选選是为為和与與或第骤驟项項])[①-⑳]+(?=[，。；！？])")
 _ATTRIBUTED = re.compile(
     rf"(?:(?<=ccording to )|(?<=根[据據])){_numbers(_SOURCE_LABEL)}(?=[,，]|[.。](?!\d))", re.IGNORECASE
 )
@@ -184,7 +168,6 @@ STYLES = (
     Style("ragflow", ("$$",), re.compile(r"##(?P<ids>\d{1,9})\$\$"), _counted_from(0)),
     Style("deepseek", _OPEN, _bracketed(_numbers("citation[:：] ?")), _counted_from(1)),
     Style("qwen", _OPEN, _bracketed(_numbers("ref_")), _counted_from(1)),
-    Style("source", ("[S", "[D", "【S", "【D"), _LETTERED, _lettered_numbers),
     Style("id", _OPEN, re.compile(r"[\[【［](?P<names>[^\[\]【】［］\n\x01-\x03]{1,600})[\]】］]"), _names),
     Style(
         "source",
@@ -200,7 +183,7 @@ STYLES = (
         re.compile(rf"([⁽\[])?(?P<ids>{_DIGITS}{{1,9}}(?:[,˒⁻–-]{_DIGITS}{{1,9}}){{0,199}})(?(1)[⁾\]])"),
         _superscript,
     ),
-    Style("superscript", tuple("①②③④⑤"), _CIRCLED, _circled),
+    Style("source", ("[S", "[D", "【S", "【D"), _bracketed(_numbers("(?-i:[SD])")), _counted_from(1), lambda *_: True),
     Style(
         "author_year",
         ("(", "（", "["),
@@ -208,5 +191,6 @@ STYLES = (
         parentheses.read_author_years,
         parentheses.authors_cite,
     ),
-    Style("parenthesis", _PARENTHESIS, parentheses.NUMBERS, _numbers_in_parentheses, parentheses.numbers_cite),
+    # Nothing in an answer tells these from quantities, as in "screws (8) and hinges (2)."
+    Style("parenthesis", _PARENTHESIS, parentheses.NUMBERS, _numbers_in_parentheses, lambda *_: False),
 )

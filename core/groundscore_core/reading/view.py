@@ -39,7 +39,10 @@ _NOT_PROSE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # A text that was escaped once too often on its way into a file has a backslash and an n for each line break.
-_ESCAPED_BREAKS = re.compile(r"(?<=[.!?:。！？：\]】*])(?:\\n)+(?![a-z])|(?:\\n){2,}|\\n(?=[-*] |\d\. )")
+# Paths and talk of separators have them too, so one must follow a sentence or open a list's item or a heading.
+_ESCAPED_BREAKS = re.compile(
+    rf"(?<=[.!?。！？\]】*])(?:\\n)++(?=[A-Z0-9{HAN}*]|$)|(?<!\\n)(?:\\n)++(?=[-*] |\d\. |#{{1,6}} )"
+)
 _INDENTED = re.compile(r"\n\n(?:(?: {4}|\t)[^\n]*(?:\n|\Z))+")
 _CODE_SIGN = re.compile(r"[={}]|\w\(|;$", re.MULTILINE)
 _PROSE_SIGN = re.compile(r"[.。!?](?: ?\[\d+\])*$|[a-z] \[\d+\]$|^[ \t]*(?:[-*+•]|\d+[.)]) ", re.MULTILINE)

@@ -21,10 +21,7 @@ _UNREAD = {
     re.compile(r"[(（\[][^\W\d][^()（）\[\]\n]{0,60}(?:[,，]|et al\.?) ?(?:19|20)\d\d[a-z]?[)）\];；,]"): (
         "an author and a year that no source has. If they cite, put both in each source's id or title."
     ),
-    parentheses.NUMBERS: (
-        "numbers in parentheses, which are read as markers only where a source's number closes a sentence. If they "
-        "cite, write them as [1], or post `citations` as spans."
-    ),
+    parentheses.NUMBERS: 'numbers in parentheses. If they cite, set markers to "parenthesis".',
     re.compile(r"[\[【](?![\d, ]+[\]】])[^\[\]【】\n]{1,40}[\]】]|\{+\w{0,12}:? ?\d{1,3}\}+|<\w{0,12}\d{1,3}>"): (
         "bracketed text that is no known marker and no source's id. If it cites, give each source that text as its "
         "id, or post `citations` as spans."

@@ -31,6 +31,11 @@ _SOME_TEXT = (
     rf"(?:{_SOURCES}|(?:the|this|that|these|those|our) (?:\w+ ){{0,2}}{_ANY_TEXTS}(?: {_AT_HAND})?"
     rf"|what (?:you(?:'ve| have)?|was) {_GIVEN})\b"
 )
+_PLAINLY_SOURCES = (
+    rf"(?:(?:the|these|those) {_GIVEN} (?:\w+ )?{_ANY_TEXTS}"
+    rf"|{_ANY_TEXTS} (?={_AT_HAND})(?:that )?(?:i|you|at|\w+ to me)"
+    rf"|(?:the|these|those) (?:sources|passages|excerpts|snippets)|these documents|what you(?:'ve| have)? {_GIVEN})\b"
+)
 _INFORMATION = r"(?:\w+ ){0,2}(?:information|info|details?|data|answers?|mention|context|knowledge)"
 _TELL = (
     "(?:answer|find|locate|provide|give|offer|say|tell|confirm|verify|determine|help|assist|advise|access|comment"
@@ -128,19 +133,18 @@ _LIKELY = any_of(
     r"(?:\W*$| (?:about|on|regarding|for|of|to answer|as to|explaining|indicating"
     r"|(?:(?:is|was|are|were) )?(?:available|provided|found))\b)",
     r"(?:no (?:\w+ )?(?:results|documents?|sources?|passages?|content)|nothing relevant) "
-    r"(?:(?:were|was) )?(?:found|retrieved|match)|nothing came up",
-    rf"(?:the|our|your) (?:search|query) {_FINDS_NOTHING}.{{0,20}}(?:thing|relevant|match|{_TEXTS})",
+    r"(?:(?:were|was) )?(?:found|retrieved|match)|nothing came up(?: for|\W*$)",
+    rf"(?:the|our|your) (?:search|query) {_FINDS_NOTHING}.{{0,20}}(?:thing|relevant|(?:matches|{_TEXTS})\W*$)",
     rf"(?:neither|no) (?:{_GIVEN} )?(?:source|document|passage|excerpt) {_ADVERBS}{_SAY}(?!.* than )",
     rf"(?:no {_ANY_TEXTS}|nothing) (?={_AT_HAND})(?:that )?(?:i|you)\b",
     rf"(?:i .{{0,60}} and )?n(?:one|either) of them {_ADVERBS}(?:mention|say|specif|discuss|explain|answer|address)",
-    # A text, a negation and a word of knowing, however they are joined, unless it reports or lays down a rule.
+    # Texts that are plainly the sources, a negation and a word of knowing, unless it reports or lays down a rule.
     rf"(?=.*{_NEGATIVE})(?=.*{_KNOWING})(?!.*\b(?:must|should|shall|may|{_REPORTS}(?<=s) that)\b)"
-    rf"(?!.*\b{_ANY_TEXTS} (?:\w+ly |also )?{_REPORTS} (?!no\b|nothing)).*?\b{_SOME_TEXT}",
-    rf"(?=.*{_NEGATIVE}).*\b(?:(?:answer|match|relevant to) (?:your|this|that|the) (?:question|query)"
+    rf"(?!.*\b{_ANY_TEXTS} (?:\w+ly |also )?{_REPORTS} (?!no\b|nothing)).*?\b{_PLAINLY_SOURCES}",
+    rf"(?=.*{_NEGATIVE}).*\b(?:(?:answer|match|relevant to) (?:your|this) (?:question|query)"
     rf"|(?:th(?:e|at|is) answer|th(?:at|is) (?:information|detail))\b.* in (?:any of )?{_SOME_TEXT})",
-    # Whatever the speaker cannot do, apart from figures of speech.
-    rf"i(?! did)(?: \w+ly)?{_CANNOT} (?!.*\benough\W*$|(?:\w+ )?"
-    r"(?:stress|emphasi[sz]e|overstate|wait|believe|agree|blame|help but|think|imagine)\b)",
+    r"your (?:query|question) did(?: not|n't) match",
+    rf"(?:it is |it's )?(?:impossible to tell|not clear) from {_SOME_TEXT}",
     # The speaker, a negation and a word of knowing.
     r"(?:i(?:'\w+)?|my (?:knowledge|training|information)) "
     r"(?!.*\b(?:think|believe|recommend|suggest|advise|enough\W*$))"
@@ -153,11 +157,11 @@ _LIKELY = any_of(
     r"(?:(?:the [\w' ]{1,50}|it|this|that) (?:is|are|was)(?: not|n't)|not) (?:mentioned|specified|stated)"
     r"(?:\W*$| (?:who|what|when|where|why|how|whether|if|here|anywhere)\b)",
     rf"(?:the|this|that) (?:source|document|documentation|text|passage|article|excerpt) {_SILENT}",
-    rf"we(?:{_CANNOT} (?:find|answer|determine|locate|understand)| (?:do(?: not|n't) have|have no) {_INFORMATION})",
+    rf"we(?:{_CANNOT} (?:find|answer|determine|understand)| (?:do(?: not|n't) have|have no) {_INFORMATION})",
     r"(?:unable to|can ?not|can't|could(?: not|n't)) "
     r"(?:answer|find|determine|locate|retrieve|say|tell|help with|be (?:determined|answered))",
     r"(?:found|see) (?:nothing|no (?:mention|information)) (?:about|on|of|relevant)",
-    r"(?:unknown|unanswerable|not sure|no idea|not found|(?:\w+ )?not available|n/a)\W*$",
+    r"(?:unknown|unanswerable|not sure|no idea|not found|(?:data |information )?not available|n/a)\W*$",
     r"(?:this|that|the|your) (?:requested )?(?:question|answer|request|topic|information)(?: you \w+(?: for)?)? "
     r"(?:can ?not|can't|could(?: not|n't)) be (?:answered|determined|found|located)",
     r"(?:this|that|the(?: requested)?) information is(?:(?: not|n't) (?:available|provided)| unavailable)",
