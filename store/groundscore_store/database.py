@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 import asyncpg
 
 from groundscore_schemas.common import Page
+from groundscore_store.watchdog import Watchdog, Watched
 
 if TYPE_CHECKING:
     Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
@@ -36,6 +38,8 @@ _WORTH_A_COPY = 20
 T = TypeVar("T")
 Row = TypeVar("Row")
 
+_watching: set[asyncio.Task[None]] = set()
+
 
 async def open_pool(url: str, size: int = 10) -> Pool:
     settings = {
@@ -47,11 +51,22 @@ async def open_pool(url: str, size: int = 10) -> Pool:
         # A frozen process must not hold its locks for ever.
         "idle_in_transaction_session_timeout": "20s",
     }
-    return await asyncpg.create_pool(url, min_size=0, max_size=size, server_settings=settings, reset=_keep, timeout=10)
-
-
-async def _keep(_: object) -> None:
-    """Skip the reset query on release: no session state is used, only transactions and their locks."""
+    watchdog = Watchdog(url)
+    pool: Pool = await asyncpg.create_pool(
+        url,
+        min_size=0,
+        max_size=size,
+        timeout=10,
+        server_settings=settings,
+        connection_class=Watched,
+        init=watchdog.opened,
+        setup=watchdog.taken,
+        # This also skips the query that resets a session: only transactions and their locks are used.
+        reset=watchdog.returned,
+    )
+    _watching.add(task := asyncio.create_task(watchdog.watch(pool)))
+    task.add_done_callback(_watching.discard)
+    return pool
 
 
 @asynccontextmanager

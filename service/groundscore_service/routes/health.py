@@ -25,8 +25,7 @@ async def check_readiness(services: App) -> Response[Readiness]:
 
 
 async def _answers(probe: Awaitable[object]) -> bool:
-    try:
-        await asyncio.wait_for(probe, 2)
-    except Exception:
-        return False
-    return True
+    # Not `wait_for`, which would go on to wait for a silent server to confirm the cancellation.
+    task = asyncio.ensure_future(probe)
+    await asyncio.wait([task], timeout=2)
+    return not task.cancel() and task.exception() is None

@@ -33,7 +33,7 @@ class Watcher:
                     await conn.add_listener(_CHANNEL, lambda _conn, _pid, _channel, run_id: self._wake(str(run_id)))
                     while True:
                         await asyncio.sleep(2)
-                        await conn.execute("SELECT")
+                        await conn.execute("SELECT", timeout=5)
                 finally:
                     conn.terminate()
             await asyncio.sleep(1)
