@@ -17,6 +17,12 @@ from groundscore_schemas.scorecards import Scores
 
 BATCHES = {"rule": list(answers(300, seed=1)), "openai:gpt-6-luna": list(answers(80, seed=2))}
 POISON = {"id": "poison", "answer": "This item crashes the judge [1].", "sources": ["It does."]}
+FIRST_PART = 40
+
+
+def first_part(judge, extra=()):
+    items = [*BATCHES[judge][:FIRST_PART], *extra]
+    return json.dumps({"judge": judge, "cache": False, "open": True, "items": items}).encode()
 
 
 class Traffic:
@@ -33,8 +39,11 @@ class Traffic:
             self._threads[-1].start()
 
     def _keep_posting(self, judge):
-        while not self._stop.wait(1 if judge == "rule" else 0):
-            self.finish(self.post(judge))
+        try:
+            while not self._stop.wait(1 if judge == "rule" else 0):
+                self.finish(self.post(judge))
+        except Exception as error:
+            self.errors.append(f"A client of {judge} stopped: {error!r}")
 
     def request(self, method, path, headers=None, **options):
         """As a careful client would: the same request again, on any API process, until one answers."""
@@ -48,21 +57,27 @@ class Traffic:
             time.sleep(0.2)
         raise TimeoutError(f"{method} {path} got no answer")
 
-    def post(self, judge, extra=(), hang_up=False):
-        key, items = f"run-{next(self._numbers)}", BATCHES[judge]
-        body = json.dumps({"judge": judge, "cache": False, "open": True, "items": [*items[:40], *extra]}).encode()
-        if hang_up:
-            self._send_and_hang_up(key, body[: random.choice([len(body) // 2, len(body)])], len(body))
-        run_id = self.request("POST", "/v1/runs", {"Idempotency-Key": key}, content=body)["id"]
-        self.request("POST", f"/v1/runs/{run_id}/items", {"Idempotency-Key": f"{key}-rest"}, json={"items": items[40:]})
+    def post(self, judge, extra=(), key=None):
+        key = key or f"run-{next(self._numbers)}"
+        run_id = self.request("POST", "/v1/runs", {"Idempotency-Key": key}, content=first_part(judge, extra))["id"]
+        rest = {"items": BATCHES[judge][FIRST_PART:]}
+        self.request("POST", f"/v1/runs/{run_id}/items", {"Idempotency-Key": f"{key}-rest"}, json=rest)
         self.accepted.append((run_id, judge, len(extra)))
         return run_id
 
-    def _send_and_hang_up(self, key, sent, length):
+    def hang_up_and_retry(self):
+        """Sends half of a request or all of it, and reads no reply. Says whether an API process was there for it."""
+        key, body = f"run-{next(self._numbers)}", first_part("rule")
         head = f"POST /v1/runs HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {self.key}\r\n"
-        head += f"Idempotency-Key: {key}\r\nContent-Length: {length}\r\n\r\n"
-        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", urlsplit(self.urls[0]).port)) as conn:
-            conn.sendall(head.encode() + sent)
+        head += f"Idempotency-Key: {key}\r\nContent-Length: {len(body)}\r\n\r\n"
+        try:
+            with socket.create_connection(("127.0.0.1", urlsplit(random.choice(self.urls)).port)) as conn:
+                conn.sendall(head.encode() + body[: random.choice([len(body) // 2, len(body)])])
+        except OSError:
+            return False
+        finally:
+            self.post("rule", key=key)
+        return True
 
     def finish(self, run_id):
         for _ in range(60):
