@@ -4,11 +4,11 @@ python -m benchmarks.large_run [--answers 1000000] [--whole]
 """
 
 import argparse
-import json
 import threading
 import time
 
 from benchmarks.harness import answers, peak_megabytes, percentile, timed
+from benchmarks.targets import report
 from tests.support.live import live_service
 
 PART, SMALL = 2_000, 10_000
@@ -73,9 +73,19 @@ def main(count, whole):
         }
 
 
+def targets(figures):
+    return {
+        "at least 80% of a small run's rate": figures["share_of_small_rate"] >= 0.8,
+        "one answer meanwhile under 500 ms at p95": figures["one_answer_meanwhile_p95_ms"] < 500,
+        "the worker under 500 MB": figures["worker_peak_mb"] < 500,
+        "the API under 500 MB": figures["api_peak_mb"] < 500,
+    } | {f"{name} under 200 ms": milliseconds < 200 for name, milliseconds in figures["read_ms"].items()}
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--answers", type=int, default=1_000_000)
     parser.add_argument("--whole", action="store_true", help="Answers of 4 KB, in place of 1 KB.")
     arguments = parser.parse_args()
-    print(json.dumps(main(arguments.answers, arguments.whole)))
+    figures = main(arguments.answers, arguments.whole)
+    report(figures, targets(figures))

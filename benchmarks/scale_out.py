@@ -4,11 +4,11 @@ python -m benchmarks.scale_out
 """
 
 import bisect
-import json
 import tempfile
 from pathlib import Path
 
 from benchmarks.harness import answers, timed
+from benchmarks.targets import report
 from tests.support.mock_provider import MockProvider
 from tests.support.team import Team
 
@@ -41,4 +41,10 @@ def measure(workers, count, requests_per_minute):
 if __name__ == "__main__":
     one, four, held = measure(1, 512, 6_000), measure(4, 3_072, 6_000), measure(4, 2_048, 1_800)
     ratio = round(four["per_second"] / one["per_second"], 2)
-    print(json.dumps({"one_worker": one, "four_workers": four, "ratio": ratio, "four_under_a_low_limit": held}))
+    report(
+        {"one_worker": one, "four_workers": four, "ratio": ratio, "four_under_a_low_limit": held},
+        {
+            "four workers at least 3.6 times as fast as one": ratio >= 3.6,
+            "inside the provider's limit": all(each["busiest_minute"] <= each["limit"] for each in (one, four, held)),
+        },
+    )

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.harness import answers, peak_megabytes, percentile, timed, write_jsonl
+from benchmarks.targets import report
 from tests.support.live import live_service
 from tests.support.service import GROUNDSCORE
 
@@ -56,5 +57,18 @@ def from_a_stopped_service():
         }
 
 
+def targets(figures):
+    return {
+        "at least 5,000 answers accepted a second": figures["accepted_per_second"] >= 5_000,
+        "at least 500 answers scored a second": figures["scored_per_second"] >= 500,
+        "one answer under 50 ms at p95": figures["one_answer_ms"]["p95"] < 50,
+        "the worker under 300 MB": figures["worker_peak_mb"] < 300,
+        "--help under 0.3 s": figures["help_seconds"] < 0.3,
+        "10 answers from a stopped service under 4 s": figures["score_seconds"] < 4,
+        "10 answers from a new data folder under 4 s": figures["first_score_seconds"] < 4,
+    }
+
+
 if __name__ == "__main__":
-    print(json.dumps(over_http() | from_a_stopped_service()))
+    figures = over_http() | from_a_stopped_service()
+    report(figures, targets(figures))
