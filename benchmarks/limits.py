@@ -62,7 +62,10 @@ AT_THE_LIMIT = {
     "10,000 items": lambda: batch(*answers(10_000)),
     "64 MB of sources in one item": lambda: item(f"{PROSE[:200]} [1].", [PROSE] * 66),
     "a Chinese source of 1,000,000 characters": lambda: item(f"{CHINESE[:40]}[1]", [CHINESE]),
-    "a source with no spaces or stops": lambda: item(sources=["x" * 1_000_000]),
+    **{
+        f"the longest source, all {unit!r}": lambda unit=unit: item(sources=["x" + unit * (999_999 // len(unit))])
+        for unit in ("x", "大坝高九十米，", "a. ", "1", "1,", "十", " ", "\na")
+    },
     "the longest answer against 200 sources": lambda: item(
         PROSE[:90_000].replace(".", " [1-3]."),
         [PROSE[n * 5000 : (n + 1) * 5000] for n in range(200)],

@@ -1,4 +1,3 @@
-import time
 import tracemalloc
 
 import pytest
@@ -139,16 +138,6 @@ def test_a_title_counts_as_context():
 @pytest.mark.parametrize("source", ["Bees make honey from nectar.", "The dam is old.", " ", "。"])
 def test_an_unrelated_or_blank_text_supports_nothing(source):
     assert verdict("The Avel dam generates power for the valley.", source).label == "NOT_SUPPORTED"
-
-
-@pytest.mark.parametrize("unit", ["The dam is 90 m high. ", "大坝高九十米，", "a. ", "1", "1,", "十", " ", "\na"])
-def test_time_grows_with_the_length_of_a_source_and_no_faster(unit):
-    def seconds(characters):
-        start = time.process_time()
-        verdict("The dam is 80 m high, 大坝高八十米。", "x" + unit * (characters // len(unit)) + "x")
-        return time.process_time() - start
-
-    assert seconds(160_000) < 30 * seconds(16_000) + 0.05
 
 
 def test_a_long_source_takes_a_few_times_its_own_size_and_its_end_is_read_like_its_start():
