@@ -15,11 +15,11 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 import asyncpg
 
+from groundscore_cli.database_errors import explaining_failures
 from groundscore_cli.embedded.programs import postgres_folder
 from groundscore_cli.embedded.state import prepare, write_private
 from groundscore_cli.exits import Failure
 from groundscore_store.audit.signing import CURRENT_KEY, key_path, keys_in
-from groundscore_store.database import OUTAGES
 from groundscore_store.settings import Settings
 
 DUMP, KEY = "database.dump", "signing.key"
@@ -71,14 +71,18 @@ def restore_backup(settings: Settings, backup: zipfile.ZipFile) -> None:
     """All or nothing, and only into an empty database, so that it can never overwrite records."""
     if _ask(settings, "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()"):
         raise Failure("The database is not empty. Restore into a new data folder, or a new database.")
-    if KEY in backup.namelist():
-        key = key_path(settings)
-        if key.exists() and key.read_bytes() != backup.read(KEY):
-            raise Failure(f"Another signing key is at {key}. Move it away first.")
-        write_private(prepare(key.parent) / key.name, backup.read(KEY))
-    restore = ("pg_restore", "--single-transaction", "--no-owner", "--no-privileges")
-    with _program(settings, *restore, stdin=subprocess.PIPE) as pipe, backup.open(DUMP) as file:
-        shutil.copyfileobj(file, pipe)
+    key = key_path(settings)
+    with ExitStack() as undo:
+        if KEY in backup.namelist():
+            if not key.exists():
+                write_private(prepare(key.parent) / key.name, backup.read(KEY))
+                undo.callback(key.unlink)
+            elif key.read_bytes() != backup.read(KEY):
+                raise Failure(f"Another signing key is at {key}. Move it away first.")
+        restore = ("pg_restore", "--single-transaction", "--no-owner", "--no-privileges")
+        with _program(settings, *restore, stdin=subprocess.PIPE) as pipe, backup.open(DUMP) as file:
+            shutil.copyfileobj(file, pipe)
+        undo.pop_all()
 
 
 def _write_zip(settings: Settings, key: Path, file: IO[bytes]) -> None:
@@ -127,7 +131,5 @@ def _ask(settings: Settings, query: str) -> Any:
         finally:
             await conn.close()
 
-    try:
+    with explaining_failures(settings.database_url):
         return asyncio.run(ask())
-    except (asyncpg.PostgresError, *OUTAGES) as error:
-        raise Failure(f"Could not use the database: {error}") from None

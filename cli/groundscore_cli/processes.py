@@ -10,9 +10,9 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, TypeVar
 
-import asyncpg
 import uvloop
 
+from groundscore_cli.database_errors import explaining_failures
 from groundscore_cli.exits import Failure
 from groundscore_store.backend import Backend, open_backend
 from groundscore_store.settings import Settings
@@ -43,13 +43,8 @@ def require_servers(settings: Settings) -> Settings:
 @asynccontextmanager
 async def connected(settings: Settings) -> AsyncIterator[Backend]:
     async with AsyncExitStack() as stack:
-        try:
+        with explaining_failures(settings.database_url):
             backend = await stack.enter_async_context(open_backend(settings))
-        except (OSError, asyncpg.PostgresError) as error:
-            raise Failure(f"Could not use the database: {error}") from None
-        except (ValueError, asyncpg.InterfaceError):
-            # These messages can quote the URL, password and all.
-            raise Failure("GROUNDSCORE_DATABASE_URL or GROUNDSCORE_REDIS_URL is not a usable URL.") from None
         yield backend
 
 

@@ -22,7 +22,8 @@ class Backend:
 @asynccontextmanager
 async def open_backend(settings: Settings) -> AsyncIterator[Backend]:
     """Connect, and bring the database's schema up to date."""
-    db, redis = await open_pool(settings.database_url), open_redis(settings.redis_url)
+    redis = open_redis(settings.redis_url)
+    db = await open_pool(settings.database_url)
     try:
         await migrate(db)
         yield Backend(settings, db, redis)

@@ -10,6 +10,9 @@ from arq import ArqRedis, Worker, func
 from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
+from groundscore_schemas.errors import Invalid
+from groundscore_store.settings import URL_ADVICE, check_password_is_encoded
+
 QUEUE = "groundscore:wake"
 OUTAGES = (RedisError, OSError)
 
@@ -19,7 +22,15 @@ log = logging.getLogger(__name__)
 def open_redis(url: str) -> ArqRedis:
     # arq's own URL parser neither decodes passwords nor checks a TLS server's name.
     tls = {"ssl_check_hostname": True} if url.startswith("rediss:") else {}
-    pool = ConnectionPool.from_url(url, socket_connect_timeout=2, socket_timeout=2, **tls)
+    try:
+        check_password_is_encoded(url)
+        pool = ConnectionPool.from_url(url, socket_connect_timeout=2, socket_timeout=2, **tls)
+        pool.make_connection()  # This tries the URL's options, without connecting.
+    except (TypeError, RedisError) as error:
+        raise Invalid(f"GROUNDSCORE_REDIS_URL has an option that cannot be used: {error}") from None
+    except ValueError:
+        # Its message can quote the password.
+        raise Invalid(f"GROUNDSCORE_REDIS_URL is not a usable URL. {URL_ADVICE}") from None
     return ArqRedis(
         pool, job_serializer=msgspec.msgpack.encode, job_deserializer=msgspec.msgpack.decode, default_queue_name=QUEUE
     )

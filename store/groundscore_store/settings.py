@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import msgspec
 import platformdirs
@@ -10,6 +11,7 @@ import platformdirs
 from groundscore_schemas.errors import Invalid
 
 PREFIX = "GROUNDSCORE_"
+URL_ADVICE = "Check its scheme, port and options, and percent-encode its password."
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -42,6 +44,14 @@ def load_settings() -> Settings:
     except msgspec.ValidationError as error:
         cause, _, field = str(error).partition(" - at `$.")
         raise Invalid(f"{PREFIX}{field.rstrip('`').upper()}: {cause}") from None
+
+
+def check_password_is_encoded(url: str) -> None:
+    """A bare /, ? or # ends the host early. Parts of the password then pass for other fields, which errors quote."""
+    parts = urlsplit(url)
+    has_host = parts.netloc and not parts.netloc.endswith("@")
+    if has_host and "@" in (parts.path or parts.query) + parts.fragment:
+        raise ValueError("The URL has an @ after its host.")
 
 
 def _folder(chosen: str, for_root: str, for_users: str) -> Path:

@@ -51,3 +51,15 @@ def test_a_backup_is_never_written_with_another_key_than_its_database_has(servic
     with pytest.raises(Failure, match="signing key is not in"):
         backups.write_backup(replace(service.settings, signing_key_file=str(other)), tmp_path / "backup.zip")
     assert list(tmp_path.iterdir()) == [other]
+
+
+def test_a_failed_restore_leaves_no_key_of_its_own_and_keeps_one_that_was_there(tmp_path):
+    data, file = tmp_path / "data", tmp_path / "backup.zip"
+    file.write_bytes(zipped({backups.DUMP: b"no dump", backups.KEY: b"secret"}))
+    env = {"GROUNDSCORE_DATA_DIR": str(data), "GROUNDSCORE_DATABASE_URL": None, "GROUNDSCORE_URL": None}
+    key = data / backups.KEY
+    for was_there in (False, True):
+        if was_there:
+            key.write_bytes(b"secret")
+        assert "pg_restore failed" in CliRunner(env=env).invoke(main, ["restore", str(file)]).stderr
+        assert key.exists() == was_there
