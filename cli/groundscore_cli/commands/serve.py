@@ -9,6 +9,7 @@ from groundscore_store.backend import Backend
 from groundscore_store.keys import create_key, list_keys, operator_of
 from groundscore_store.sessions import sign_in_path
 from groundscore_store.settings import load_settings
+from groundscore_store.startup import check_configuration
 
 
 @click.command()
@@ -20,7 +21,9 @@ def serve(bind_to: str, port: int, workers: int, on_demand: bool) -> None:
 
     PostgreSQL and Valkey are started too, unless GROUNDSCORE_DATABASE_URL and GROUNDSCORE_REDIS_URL name your own.
     """
-    host(load_settings(), (bind_to, port), workers, None if on_demand else _greeting)
+    settings = load_settings()
+    check_configuration(settings)
+    host(settings, (bind_to, port), workers, None if on_demand else _greeting)
 
 
 async def _greeting(backend: Backend, url: str) -> str:

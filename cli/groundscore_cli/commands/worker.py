@@ -4,12 +4,14 @@ import click
 
 from groundscore_cli.processes import connected, on_stop_signal, require_servers, run_process
 from groundscore_store.settings import load_settings
+from groundscore_store.startup import check_configuration
 from groundscore_workers.worker import Worker
 
 
 @click.command(help=__doc__)
 def worker() -> None:
     settings = require_servers(load_settings())
+    check_configuration(settings)
 
     async def work() -> None:
         async with connected(settings) as backend:

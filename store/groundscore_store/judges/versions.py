@@ -23,6 +23,7 @@ from groundscore_schemas.judges import (
     NewPanel,
     PanelSpec,
     RuleSpec,
+    SavedName,
 )
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
@@ -53,6 +54,19 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
         raise Invalid(f"{error.detail} {_NAMES}") from None
     check_runnable(version)
     return version
+
+
+def check_default_judge() -> None:
+    """As far as can be told without a project: any well-formed name may be a judge that one of them saves."""
+    if not (name := os.environ.get("GROUNDSCORE_DEFAULT_JUDGE")):
+        return
+    try:
+        if not _implied_spec(name):
+            msgspec.convert(pin[1] if (pin := _PINNED.fullmatch(name)) else name, SavedName)
+    except Invalid as error:
+        raise Invalid(f"GROUNDSCORE_DEFAULT_JUDGE: {error.detail}") from None
+    except msgspec.ValidationError:
+        raise Invalid(f"GROUNDSCORE_DEFAULT_JUDGE: no judge can be named {name!r}. {_NAMES}") from None
 
 
 async def preview_judge(db: Pool, caller: Caller, name: str | None) -> JudgeVersion:

@@ -1,0 +1,18 @@
+"""The operator's mistakes that would otherwise show only later, as callers' errors."""
+
+import os
+
+from groundscore_core.addresses import parse_networks
+from groundscore_store.judges.local_models import operator_models
+from groundscore_store.judges.versions import check_default_judge
+from groundscore_store.providers import configured_providers
+from groundscore_store.settings import Settings
+
+
+def check_configuration(settings: Settings) -> None:
+    parse_networks(settings.allowed_networks)
+    operator_models()
+    # Without the file, a variable such as OPENAI_BASE_URL may be meant for another program.
+    if os.environ.get("GROUNDSCORE_PROVIDERS"):
+        configured_providers()
+    check_default_judge()
