@@ -4512,6 +4512,7 @@ components:
           - judge_versions
           - link_checks
           - marker_scopes
+          - reader_versions
           - run_incomplete
           - set_questions_dropped
         values:
@@ -4685,6 +4686,9 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        reader_version:
+          description: 'Of the code that found its statements and markers. Default: `1`.'
+          type: integer
       required:
       - id
       - name

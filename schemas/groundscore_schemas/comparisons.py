@@ -39,6 +39,7 @@ class ComparedRun(Struct):
     links_checked: bool = False
     marker_scope: str = "sentence"
     embedding_model: str | None = None
+    reader_version: Annotated[int, Meta(description="Of the code that found its statements and markers.")] = 1
 
 
 class MetricDifference(Struct):

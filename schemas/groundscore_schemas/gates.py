@@ -34,6 +34,7 @@ CauseCode = Literal[
     "run_incomplete",
     "baseline_incomplete",
     "judge_versions",
+    "reader_versions",
     "link_checks",
     "marker_scopes",
     "embedding_models",

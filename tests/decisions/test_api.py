@@ -4,6 +4,8 @@ import asyncpg
 import pytest
 from markdown_it import MarkdownIt
 
+from groundscore_store.events import record_event
+from groundscore_store.runs import intake
 from tests.audit.trail import export, files_of, verify
 from tests.decisions.batches import batch, run_of
 from tests.gold.support import import_gold, measure, pairs
@@ -191,3 +193,22 @@ def test_runs_with_nothing_to_score_get_an_answer_and_no_error(api):
     assert {api.post("/v1/vendor-reports", json={"runs": runs}).status_code for runs in pairs_of_runs} == {201}
     paths = ("policies/%00", "policies/a@99999999999", "history?system=%00", "gates?after=%00", "regression-sets/%00")
     assert all(api.get(f"/v1/{path}").is_client_error for path in paths)
+
+
+def test_a_gate_names_a_change_of_reader_until_the_baseline_is_judged_again(api, monkeypatch):
+    def record_without_version(*arguments, reader_version=None, **data):
+        return record_event(*arguments, **data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(intake, "record_event", record_without_version)
+        old = run_of(api, batch(40))
+    monkeypatch.setattr(intake, "READER_VERSION", 2)
+    new = run_of(api, batch(40, miscited=40))
+    decision = gate(api, new, baseline=old)
+    assert decision["decision"] == "inconclusive"
+    assert decision["obstacles"][0]["causes"] == [{"code": "reader_versions", "values": {"versions": "1, 2"}}]
+
+    again = api.post(f"/v1/runs/{old}/rejudge", json={"judge": "rule"}).json()["id"]
+    api.wait(again)
+    assert gate(api, new, baseline=again)["decision"] == "fail"
+    assert api.post("/v1/audit/check", json={}).json()["ok"]

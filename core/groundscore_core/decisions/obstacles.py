@@ -30,6 +30,8 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
     if len({run.judge_version_id for run in runs}) > 1:
         judges = dict.fromkeys(f"{run.judge} ({run.judge_version_id})" for run in runs)
         yield Cause("judge_versions", {"judges": ", ".join(judges)})
+    if len(readers := sorted({run.reader_version for run in runs})) > 1:
+        yield Cause("reader_versions", {"versions": ", ".join(map(str, readers))})
     if len({run.links_checked for run in runs}) > 1:
         yield Cause("link_checks")
     if len({run.marker_scope for run in runs}) > 1:

@@ -7,6 +7,7 @@ CAUSES: dict[CauseCode, str] = {
     "run_incomplete": "The run is incomplete: {scored:,} of its {n:,} answers are scored.",
     "baseline_incomplete": "The baseline is incomplete: {scored:,} of its {n:,} answers are scored.",
     "judge_versions": "The runs have different judge versions: {judges}. Judge them again with one.",
+    "reader_versions": "The runs have different versions of the answer reader: {versions}. Judge the older again.",
     "link_checks": "Links were not checked in every run, so dead ones count against only some.",
     "marker_scopes": "A marker cites its whole paragraph in only some of the runs. Score them with one `scope`.",
     "embedding_models": "The runs' relevance comes from different embedding models.",

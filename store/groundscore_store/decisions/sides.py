@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
+import msgspec
+
 from groundscore_core.decisions.sides import Side
 from groundscore_schemas.comparisons import ComparedRun
 from groundscore_schemas.errors import Conflict, Invalid
@@ -56,8 +58,17 @@ async def _side(db: Pool, project_id: str, run: Run, name: str) -> Side:
         links_checked=run.options.check_urls,
         marker_scope=run.options.reading.scope,
         embedding_model=run.options.embedding_model,
+        reader_version=await _reader_version(db, project_id, run),
     )
     return Side(compared, tallies, [keys.get(position) for position in range(len(tallies))])
+
+
+async def _reader_version(db: Pool, project_id: str, run: Run) -> int:
+    """An event that names none was written under the first."""
+    created = await db.fetchval(
+        "SELECT body FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.created'", project_id, run.id
+    )
+    return int(msgspec.json.decode(created)["data"].get("reader_version", 1))
 
 
 async def hold_same_items(db: Queryable, one: Run, other: Run) -> bool:

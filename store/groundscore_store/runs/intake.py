@@ -11,6 +11,7 @@ from opentelemetry import propagate
 from groundscore_core.audit.merkle import root_of
 from groundscore_core.intake import Batch, admit, question_key, refusal
 from groundscore_core.leaves import item_leaf
+from groundscore_core.reader_version import READER_VERSION
 from groundscore_core.scoring.plan import REFERENCE_METRICS
 from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
@@ -118,6 +119,7 @@ async def open_run(
         purpose=purpose,
         system=options.system,
         judge_version=judge.id,
+        reader_version=READER_VERSION,
         options=options,
         rows=[bind_returned("runs", row, skip=_CHANGING_COLUMNS)],
     )
