@@ -25,7 +25,8 @@ def open_redis(url: str) -> ArqRedis:
     try:
         check_password_is_encoded(url)
         pool = ConnectionPool.from_url(url, socket_connect_timeout=2, socket_timeout=2, **tls)
-        pool.make_connection()  # This tries the URL's options, without connecting.
+        # This tries the URL's options, without connecting.
+        pool.make_connection()  # type: ignore[no-untyped-call]
     except (TypeError, RedisError) as error:
         raise Invalid(f"GROUNDSCORE_REDIS_URL has an option that cannot be used: {error}") from None
     except ValueError:
