@@ -34,3 +34,11 @@ table_options = together(
     ),
     click.option("--sheet", help="The sheet of a workbook to read."),
 )
+
+reading_options = together(
+    click.option("--markers", default="auto", metavar="STYLE", help="Read only this style of citation marker."),
+    click.option("--index-base", type=click.IntRange(0, 1), help="Whether markers count sources from 0 or 1."),
+    click.option(
+        "--scope", type=click.Choice(["sentence", "paragraph"]), default="sentence", help="What a marker cites."
+    ),
+)

@@ -15,7 +15,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from groundscore_cli.client import Api
 from groundscore_cli.exits import Failure
-from groundscore_cli.options import table_options, together
+from groundscore_cli.options import reading_options, table_options, together
 from groundscore_cli.output import err
 from groundscore_core.files.batch import Row, read_batch
 from groundscore_core.intake import Intake
@@ -32,11 +32,7 @@ batch_options = together(
     click.argument("file", type=click.File("rb")),
     table_options,
     click.option("--format", type=click.Choice(get_args(ResponseFormat)), help="Items hold this vendor's responses."),
-    click.option("--markers", default="auto", metavar="STYLE", help="Read only this style of citation marker."),
-    click.option("--index-base", type=click.IntRange(0, 1), help="Whether markers count sources from 0 or 1."),
-    click.option(
-        "--scope", type=click.Choice(["sentence", "paragraph"]), default="sentence", help="What a marker cites."
-    ),
+    reading_options,
 )
 
 scoring_options = together(

@@ -233,3 +233,11 @@ def test_the_state_command_exits_as_a_pipeline_needs(project, tmp_path):
     assert "alerted" in project.cli("monitors", "alerts", "客服").stdout
     assert "80 of 80" in project.cli("monitors", "windows", "客服", "--period", "week").stdout
     assert "0.25" in project.cli("monitors", "change", "客服", "--sample-rate", 0.25, "--daily-budget", "none").stdout
+
+
+def test_the_create_command_sets_how_answers_are_read(project):
+    reading = ("--markers", "bracket", "--index-base", 0, "--scope", "paragraph")
+    made = project.cli(
+        "monitors", "create", "m", "--judge", "rule", "--threshold", "faithfulness=0.8", *reading, "--json"
+    )
+    assert json.loads(made.stdout)["reading"] == {"markers": "bracket", "index_base": 0, "scope": "paragraph"}

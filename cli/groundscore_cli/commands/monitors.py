@@ -7,7 +7,7 @@ import click
 
 from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE
-from groundscore_cli.options import table_options, together
+from groundscore_cli.options import reading_options, table_options, together
 from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
@@ -54,10 +54,12 @@ def monitors() -> None:
 )
 @click.option("--judge", help="local (the default), rule, openai:MODEL, anthropic:MODEL or a saved judge.")
 @click.option("--check-urls", is_flag=True, help="Request each cited URL, to find dead links.")
+@reading_options
 @_changeable_options
 @json_option
-def create(as_json: bool, **settings: Any) -> None:
+def create(markers: str, index_base: int | None, scope: str, as_json: bool, **settings: Any) -> None:
     """Create a monitor."""
+    settings["reading"] = {"markers": markers, "index_base": index_base, "scope": scope}
     with connect() as api:
         made = api.post("/v1/monitors", _given(settings), Monitor)
     _print_monitors(made, [made], as_json)
