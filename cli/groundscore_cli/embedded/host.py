@@ -6,6 +6,7 @@ import logging
 import os
 import socket
 import sys
+import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -58,6 +59,8 @@ def host(settings: Settings, address: tuple[str, int], workers: int, greeting: G
         clients = stack.enter_context(lock_file(prepare(data) / CLIENTS_LOCK))
         stack.enter_context(exclusive_use(data))
         listener, url = bind(*address)
+        # The API takes a second to load, and so does making a new database.
+        (loading := threading.Thread(target=_load_api, daemon=True)).start()
         servers = stack.enter_context(running_servers(settings))
         urls = {
             "GROUNDSCORE_DATABASE_URL": servers.settings.database_url,
@@ -69,7 +72,14 @@ def host(settings: Settings, address: tuple[str, int], workers: int, greeting: G
             children.append(Child("A worker", command, env=os.environ | urls))
             stack.callback(children[-1].stop)
         stack.callback((data / STATE).unlink, missing_ok=True)
+        loading.join()
         run_process("api", _serve(servers.settings, listener, url, children, clients, greeting))
+
+
+def _load_api() -> None:
+    from groundscore_service.route_table import handlers
+
+    list(handlers())
 
 
 async def _serve(
