@@ -56,6 +56,7 @@ def main(count, whole):
             "absent_tag": "items?tag=risk=none",
             "common_tags_never_together": "items?tag=risk=high&tag=safe=True",
             "common_finding_absent_tag": "items?finding=failed&tag=risk=none",
+            "common_finding_tags_never_together": "items?finding=failed&tag=risk=high&tag=safe=True",
             "absent_finding_common_tag": "items?finding=unjudged&tag=risk=high",
         }
         path = f"/v1/runs/{run_id}"

@@ -10,17 +10,17 @@ BEGIN
 END $$;
 
 -- The items that have a tag, which follows from `items.tags`. `tag` is the SHA-256 of "name":"value" as it stands there.
--- A row's positions start at `first`, and lie in one block of 1,024.
+-- `members` has a bit for each position of the block that `first` lies in. A block has a row for each part posted to it.
 CREATE TABLE tagged_items (
     run_id text COLLATE "C" NOT NULL,
     tag bytea NOT NULL,
     first integer NOT NULL,
-    positions integer[] NOT NULL,
+    members bit(1024) NOT NULL,
     PRIMARY KEY (run_id, tag, first)
-) WITH (toast_tuple_target = 8160);
+);
 
 INSERT INTO tagged_items
-SELECT run_id, sha256(convert_to(member[1], 'UTF8')), min(position), array_agg(position ORDER BY position)
+SELECT run_id, sha256(convert_to(member[1], 'UTF8')), min(position), bit_or(B'1'::bit(1024) >> position % 1024)
 FROM items, regexp_matches(convert_from(tags, 'UTF8'), '"(?:[^"\\]|\\.)*":"(?:[^"\\]|\\.)*"', 'g') AS member
 GROUP BY 1, 2, position / 1024;
 

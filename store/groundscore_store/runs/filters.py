@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
+import numpy as np
+from asyncpg import BitString
+from numpy.typing import NDArray
 
 from groundscore_schemas.items import Item
 from groundscore_schemas.results import Finding
@@ -36,7 +39,7 @@ async def index_tags(conn: Connection, run_id: str, first: int, items: Sequence[
     for position, item in enumerate(items, first):
         for name, value in item.tags.items():
             blocks[name, value, position // _BLOCK].append(position)
-    rows = [(run_id, _tag_key(name, value), found[0], found) for (name, value, _), found in blocks.items()]
+    rows = [(run_id, _tag_key(name, value), found[0], _bits(found)) for (name, value, _), found in blocks.items()]
     await insert_rows(conn, "tagged_items", rows)
 
 
@@ -45,37 +48,41 @@ async def matching_positions(db: Queryable, run: Run, start: int, limit: int, on
     if only == EVERY_ITEM:
         return range(start, min(start + limit, run.counts.items))
     found: list[int] = []
-    width = _BLOCK
-    while len(found) < limit and start < run.counts.items:
-        stretch = range(start, min(start + width, run.counts.items))
-        found += sorted(position for position in await _matches(db, run.id, stretch, only) if position in stretch)
-        start, width = stretch.stop, min(4 * width, _WIDEST_SEARCH)
-    return found[:limit]
+    stretch = range(first := start - start % _BLOCK, first + _BLOCK)
+    while len(found) < limit and stretch.start < run.counts.items:
+        matches = await _tagged(db, run.id, stretch, only.tags) if only.tags else np.ones(len(stretch), np.bool_)
+        if only.finding and matches.any():
+            matches &= await _with_finding(db, run.id, stretch, only.finding)
+        positions = stretch.start + np.flatnonzero(matches)
+        found += positions[positions >= start][: limit - len(found)].tolist()
+        stretch = range(stretch.stop, stretch.stop + min(4 * len(stretch), _WIDEST_SEARCH))
+    return found
 
 
-async def _matches(db: Queryable, run_id: str, stretch: range, only: ItemFilter) -> set[int]:
-    conditions = [await _tagged(db, run_id, stretch, _tag_key(name, value)) for name, value in only.tags.items()]
-    if only.finding and all(conditions):
-        conditions.append(await _with_finding(db, run_id, stretch, only.finding))
-    return set.intersection(*conditions)
-
-
-async def _tagged(db: Queryable, run_id: str, stretch: range, tag: bytes) -> set[int]:
-    """Whole blocks, so some positions may lie just outside the stretch."""
+async def _tagged(db: Queryable, run_id: str, stretch: range, tags: dict[str, str]) -> NDArray[np.bool_]:
     rows = await db.fetch(
-        "SELECT positions FROM tagged_items WHERE run_id = $1 AND tag = $2 AND first >= $3 AND first < $4",
+        f"""
+        SELECT block, bit_and(members) FROM unnest($2::bytea[]) AS wanted (tag), LATERAL (
+            SELECT (first - $3) / {_BLOCK} AS block, bit_or(members) AS members FROM tagged_items
+            WHERE run_id = $1 AND tag = wanted.tag AND first >= $3 AND first < $4 GROUP BY 1
+        ) AS blocks
+        GROUP BY block HAVING count(*) = cardinality($2)
+        """,
         run_id,
-        tag,
-        stretch.start - stretch.start % _BLOCK,
+        [_tag_key(name, value) for name, value in tags.items()],
+        stretch.start,
         stretch.stop,
     )
-    return set[int]().union(*(row["positions"] for row in rows))
+    matches = np.zeros((len(stretch) // _BLOCK, _BLOCK), np.bool_)
+    for block, members in rows:
+        matches[block] = np.unpackbits(np.frombuffer(members.bytes, np.uint8))
+    return matches.ravel()
 
 
-async def _with_finding(db: Queryable, run_id: str, stretch: range, finding: Finding) -> set[int]:
-    positions = await db.fetchval(
+async def _with_finding(db: Queryable, run_id: str, stretch: range, finding: Finding) -> NDArray[np.bool_]:
+    offsets = await db.fetchval(
         f"""
-        SELECT array_agg(position) FROM results
+        SELECT array_agg(position - $2) FROM results
         WHERE run_id = $1 AND position >= $2 AND position < $3 AND findings & {_BITS[finding]} <> 0
             -- Only an unjudged item can have a later result.
             AND (scored OR round = (
@@ -86,7 +93,13 @@ async def _with_finding(db: Queryable, run_id: str, stretch: range, finding: Fin
         stretch.start,
         stretch.stop,
     )
-    return set(positions or ())
+    matches = np.zeros(len(stretch), np.bool_)
+    matches[offsets or []] = True
+    return matches
+
+
+def _bits(positions: list[int]) -> BitString:
+    return BitString.from_int(sum(1 << (_BLOCK - 1 - position % _BLOCK) for position in positions), _BLOCK)
 
 
 def _tag_key(name: str, value: str) -> bytes:
