@@ -180,3 +180,11 @@ def test_the_reference_is_public_and_whole(client):
     anchors = set(re.findall(r' id="([^"]+)"', page))
     assert {each["operationId"] for path in document()["paths"].values() for each in path.values()} <= anchors
     assert set(re.findall(r'href="#([^"]+)"', page)) <= anchors
+
+
+def test_an_upload_can_ask_for_numbers_in_parentheses(api):
+    file = {"file": ("answers.csv", b"answer,source_1\nThe ferry floats (1).,The ferry floats.\n")}
+    for markers, citations in (("auto", 0), ("parenthesis", 1)):
+        page = api.post("/console/upload", files=file, data={"judge": "rule", "markers": markers})
+        run = api.wait(page.headers["location"].rpartition("/")[2])["id"]
+        assert api.get(f"/v1/runs/{run}/scorecard").json()["counts"]["citations"] == citations

@@ -1,6 +1,7 @@
 """When a call may go to a provider: this worker's slots, and the rates and pauses that all workers share."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,6 +30,7 @@ _PAUSE = "if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SE
 
 _LOOK_EVERY = 0.05
 _FIRST_ANSWER_WAIT = 0.25
+_QUICK_SECONDS = 0.25
 _ANSWERS_TO_REGAIN_A_SLOT = 4
 
 
@@ -48,14 +50,17 @@ class Gate:
         self._look: asyncio.Task[None] | None = None
         self._turnstiles: WeakValueDictionary[tuple[str, int], asyncio.Semaphore] = WeakValueDictionary()
         self.answers = 0
+        self.last_call_seconds = math.inf
 
     def turnstile(self, run_id: str, budgeted: bool) -> asyncio.Semaphore:
         """Hold it to enter. Only a few of a run's calls then queue here, so runs take turns however large they are.
 
-        Calls that set off in groups take a fifth less CPU than in single file. But a queued call has already booked
-        its part of a rate or a budget, so under those only one may queue.
+        Calls that set off in groups take a fifth less CPU than in single file, but leave slots empty while a group's
+        replies are read, so they pay only with a quick provider. A queued call has already booked its part of a rate
+        or a budget, so under those only one may queue.
         """
-        width = 1 if self._rated or budgeted else max(1, self._provider.concurrency // 4)
+        in_groups = self.last_call_seconds < _QUICK_SECONDS and not (self._rated or budgeted)
+        width = max(1, self._provider.concurrency // 4) if in_groups else 1
         return self._turnstiles.setdefault((run_id, width), asyncio.Semaphore(width))
 
     async def enter(self, tokens: int, check: Callable[[], None]) -> None:

@@ -128,7 +128,8 @@ class Sender:
                 call.outcome = failure.outcome
                 raise
             finally:
-                call.milliseconds = int((time.monotonic() - started) * 1000)
+                self.link.gate.last_call_seconds = seconds = time.monotonic() - started
+                call.milliseconds = int(seconds * 1000)
                 self._price(call, request.expected)
                 observe(span, request.operation, call)
 

@@ -61,6 +61,6 @@ def _upload(request: AnyRequest) -> Upload:
     settled = {
         "judge": chosen_judge(form) or "",
         "columns": compact({name: header for name in _MAPPED if (header := form.get(f"{name}_column"))}),
-        "reading": compact({"scope": form.get("scope") or "sentence"}),
+        "reading": compact({name: value for name in ("markers", "scope") if (value := form.get(name))}),
     }
     return replace(upload_of(request), fields={name: form.get(name) for name in _OPTIONS} | settled)
