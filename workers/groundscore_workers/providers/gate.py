@@ -28,6 +28,8 @@ return math.floor(start - now)
 """
 _PAUSE = "if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], 1, 'PX', ARGV[1]) end"
 
+# 1% long. Calls spaced at exactly the limit pass it whenever one is delayed on its way.
+_MINUTE_MS = 60_600
 _LOOK_EVERY = 0.05
 _FIRST_ANSWER_WAIT = 0.25
 _QUICK_SECONDS = 0.25
@@ -128,7 +130,10 @@ class Gate:
         """The seconds until the provider's rates have room for this call."""
         request_rate, token_rate = self._provider.requests_per_minute, self._provider.tokens_per_minute
         tokens, self._unbooked_tokens = tokens + self._unbooked_tokens, 0
-        spans = [60_000 / request_rate if request_rate else 0, 60_000 * tokens / token_rate if token_rate else 0]
+        spans = [
+            _MINUTE_MS / request_rate if request_rate else 0,
+            _MINUTE_MS * tokens / token_rate if token_rate else 0,
+        ]
         try:
             return float(await self._book(self._rate_keys, spans)) / 1000
         except RedisError:
