@@ -15,6 +15,7 @@ from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.monitors.budgets import budget_scope, room_left
 from groundscore_store.monitors.records import get_monitor, refuse_if_archived
 from groundscore_store.runs.intake import add_items, open_run
+from groundscore_store.runs.numbering import reading_for
 from groundscore_store.spend.budgets import used
 
 
@@ -25,6 +26,8 @@ async def post_answers(
     async with transaction(db) as conn:
         monitor = await get_monitor(conn, caller, reference)
         refuse_if_archived(monitor)
+        reading, warnings = await reading_for(batch.items, monitor.reading)
+        monitor = msgspec.structs.replace(monitor, reading=reading)
         drawn = [at for at in range(len(batch.items)) if random.random() < monitor.sample_rate]
         room = await _room(conn, caller, monitor, now.date()) if drawn else 0
         kept = sorted(random.sample(drawn, min(room, len(drawn))))
@@ -35,8 +38,8 @@ async def post_answers(
         ):
             receipt = msgspec.json.decode(earlier, type=Receipt)
         else:
-            await _store(conn, caller, monitor, Batch([batch.items[at] for at in kept]), receipt, now)
-    return msgspec.structs.replace(receipt, warnings=batch.warnings)
+            await _store(conn, caller, monitor, Batch([batch.items[at] for at in kept], warnings), receipt, now)
+    return msgspec.structs.replace(receipt, warnings=warnings + batch.warnings)
 
 
 async def _room(conn: Connection, caller: Caller, monitor: Monitor, day: date) -> int:

@@ -26,6 +26,7 @@ from groundscore_store.judges.versions import resolve_judge
 from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
+from groundscore_store.runs.numbering import reading_for
 from groundscore_store.runs.records import get_run, run_from
 from groundscore_store.settings import load_settings
 from groundscore_store.texts import seal_text
@@ -56,6 +57,8 @@ async def submit_run(
     more: bool = False,
 ) -> Run:
     run_id = new_id("run")
+    reading, warnings = await reading_for(batch.items, options.reading)
+    options, batch = msgspec.structs.replace(options, reading=reading), Batch(batch.items, warnings + batch.warnings)
     async with transaction(db) as conn:
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
             return await get_run(conn, caller.project_id, earlier)

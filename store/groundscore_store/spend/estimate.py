@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from groundscore_core.llm.layout import TooLong, lay_out
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.sampling import Specimen, by_size
@@ -18,6 +20,7 @@ from groundscore_schemas.spend import Estimate
 from groundscore_store.database import Queryable
 from groundscore_store.judges.versions import members_of
 from groundscore_store.providers import Provider, find_provider
+from groundscore_store.runs.numbering import reading_for
 from groundscore_store.spend.records import cached_keys, prompt_key
 
 _MOST_WITHOUT_SAMPLING = 1_000
@@ -51,11 +54,14 @@ class _Forecast(NamedTuple):
 async def estimate_run(
     db: Queryable, project_id: str, judge: JudgeVersion, items: Sequence[Item], options: RunOptions
 ) -> Estimate:
-    estimate = Estimate(judge.name, len(items))
+    reading, warnings = await reading_for(items, options.reading)
+    estimate = Estimate(judge.name, len(items), notes=warnings)
     models = list(_models(judge, Decimal(1)))
     if not models:
         return estimate
-    calls, estimate.cache_hits, estimate.notes = await _forecast(db, project_id, models, items, options)
+    options = replace(options, reading=reading)
+    calls, estimate.cache_hits, notes = await _forecast(db, project_id, models, items, options)
+    estimate.notes += notes
     estimate.calls = sum(call.times for call in calls)
     estimate.input_tokens = sum(call.times * call.usage.input for call in calls)
     estimate.output_tokens = sum(call.times * call.usage.output for call in calls)
