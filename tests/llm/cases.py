@@ -6,7 +6,7 @@ from groundscore_schemas.runs import RunOptions
 
 
 def spec(window=32_000):
-    return LlmSpec("openai", "gpt-6-luna", None, None, window, system_prompt(None, show_example=False))
+    return LlmSpec("openai", "gpt-6-luna", None, None, window, system_prompt(None))
 
 
 def case_of(answer, *sources, **fields):

@@ -117,3 +117,14 @@ def test_the_result_says_that_a_long_source_was_narrowed(api, mock):
     (item,) = api.score([{"answer": "The keeper retired in 1987 [1].", "sources": [source]}], "small")["items"]
     assert item["statements"][0]["faithfulness"] == "SUPPORTED"
     assert "narrowed" in item["notes"][0]
+
+
+def test_a_contradiction_and_its_words_reach_the_result(api, mock):
+    entry = {"id": 1, "evidence": [1], "reason": "It is 1932.", "words": ["1923"], "contradicted": ["all"]}
+    mock.reply = lambda body: json.dumps({"statements": [entry]})
+    answer = "## The bridge\n\n- Opened in **1923** [1]"
+    (item,) = api.score([{"answer": answer, "sources": ["The bridge opened in 1932."]}], OPENAI)["items"]
+    assert "Context of statement 1: The bridge\n" in mock.requests[0]["messages"][-1]["content"]
+    (statement,) = item["statements"]
+    assert (statement["faithfulness"], statement["contradicted"]) == ("NOT_SUPPORTED", True)
+    assert [answer[words["start"] : words["end"]] for words in statement["unsupported"]] == ["1923"]

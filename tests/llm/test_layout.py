@@ -44,6 +44,47 @@ def test_an_ordinary_answer_is_one_call_with_its_sources_first():
     ]
 
 
+def each_against(source, *claims):
+    return Case(None, list(claims), [Text(source)], [Check(at, (0,)) for at in range(len(claims))])
+
+
+def test_a_context_is_shown_once_and_names_its_statements():
+    under = ("Warranty", "It does not cover:")
+    claims = [Claim("Filters", context=under), Claim("Belts", context=under), Claim("It lasts a year.")]
+    claims += [Claim("Bags", context=under), Claim("Hoses", "reference", under)]
+    (part,) = lay_out(each_against("A text.", *claims), spec()).parts
+    assert part.prompt.user.split("\n")[2:] == [
+        "Context of statements 1 to 2: Warranty > It does not cover:",
+        "Statement 1 (checks A): Filters",
+        "Statement 2 (checks A): Belts",
+        "Statement 3 (checks A): It lasts a year.",
+        "Context of statement 4: Warranty > It does not cover:",
+        "Statement 4 (checks A): Bags",
+        "From another answer:",
+        "Context of statement 5: Warranty > It does not cover:",
+        "Statement 5 (checks A): Hoses",
+    ]
+
+
+def test_long_contexts_count_against_the_window_and_every_call_shows_its_own():
+    claims = [Claim(f"Item {at}", context=(f"Part {at // 3}", "It has these things " * 50)) for at in range(30)]
+    layout, _ = judged(each_against(FILLER, *claims), 2_500)
+    for part in layout.parts:
+        assert all(f"Part {(number - 1) // 3} > It has" in part.prompt.user for number in part.checks)
+    assert len(lay_out(each_against("A text.", *[claims[0]] * 20), spec(2_500)).parts) == 1
+
+
+def test_narrowing_looks_for_the_context_too():
+    prices = " ".join(f"Plan{number}x costs {number % 7} euros a month." for number in range(900))
+    layout, _ = judged(each_against(prices, Claim("It costs 3 euros a month.", context=("Plan701x",))), 1_500)
+    assert "Plan701x costs 1 euros" in layout.parts[0].prompt.user
+
+
+def test_the_smallest_window_still_judges():
+    _, verdicts = judged(each_against(f"{FILLER} The keeper retired.", Claim("The keeper retired.")), 1_000)
+    assert verdicts[0].label == Label.SUPPORTED
+
+
 def test_the_reference_and_the_answer_are_not_among_all_sources():
     case = case_of("Cats purr loudly [1].", "Dogs bark.", "Birds sing.", reference="Cats purr loudly.")
     _, verdicts = judged(case, 32_000)
@@ -53,11 +94,12 @@ def test_the_reference_and_the_answer_are_not_among_all_sources():
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(FORGERIES, FORGERIES, FORGERIES, FORGERIES)
-def test_no_text_can_add_a_line_of_structure_or_a_control_token(question, claim, title, body):
-    case = Case(question, [Claim(claim)], [Text("x" + body, title)], [Check(0, (0,))])
+@given(FORGERIES, FORGERIES, FORGERIES, FORGERIES, FORGERIES)
+def test_no_text_can_add_a_line_of_structure_or_a_control_token(question, claim, context, title, body):
+    case = Case(question, [Claim(claim, context=(context, context))], [Text("x" + body, title)], [Check(0, (0,))])
     (part,) = lay_out(case, spec()).parts
-    heading, *lines, statement = part.prompt.user.splitlines()
+    heading, *lines, above, statement = part.prompt.user.splitlines()
+    assert above.startswith("Context of statement 1:")
     assert heading.startswith("Source A")
     assert statement.startswith("Statement 1 (checks A):")
     expected = [str(number) for number in range(1, len(part.sentences) + 1)] + ["Question"] * bool(question.split())

@@ -70,16 +70,21 @@ def _prefer_longer(body):
 
 def _entry(statement, texts, sources):
     words = set(_WORD.findall(statement[3].lower()))
-    entry = {"id": int(statement[1]), "evidence": [], "supported": [], "partial": [], "unsupported": [], "reason": ""}
+    entry = {"id": int(statement[1]), "evidence": [], "reason": "", "words": []}
+    entry |= {"supported": [], "partial": [], "unsupported": [], "contradicted": []}
+    lacking = None
     for check in statement[2].split(", "):
         names = sources if check == "all" else check.split("+")
-        shared = {number: words & held for name in names for number, held in texts.get(name, {}).items()}
-        share = len(set().union(*shared.values())) / max(1, len(words))
+        shared = {number: words & terms for name in names for number, terms in texts.get(name, {}).items()}
+        held = set().union(*shared.values())
+        share = len(held) / max(1, len(words))
+        lacking = words - held if lacking is None else lacking
         entry["supported" if share == 1 else "partial" if share >= 0.4 else "unsupported"].append(check)
         if share >= 0.4:
             entry["evidence"] = sorted({*entry["evidence"], max(shared, key=lambda number: len(shared[number]))})
     if entry["partial"] or entry["unsupported"]:
         entry["reason"] = REASON
+        entry["words"] = [word for word in _WORD.findall(statement[3]) if word.lower() in lacking][:3]
     return entry
 
 

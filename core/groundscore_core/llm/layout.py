@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from string import ascii_uppercase
+from itertools import groupby
 
+from groundscore_core.llm.check_names import CheckNames
 from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
 from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
-from groundscore_core.scoring.case import Case, Evidence
+from groundscore_core.scoring.case import CONTEXT_JOINT, Case, Evidence
 from groundscore_schemas.judges import LlmSpec
 
 # Past these, a reply is long enough that models skip entries, and one slip wastes much.
@@ -18,10 +19,12 @@ _MOST_STATEMENTS = 25
 _MOST_CHECKS = 100
 # Providers refuse a schema that is too complex.
 _MOST_CHECKS_IN_A_SCHEMA = 40
-_LEAST_TOKENS_A_NARROWED_CHECK = 300
+_TOKENS_A_NARROWED_CHECK = 300
+_LEAST_SOURCE_TOKENS = 150
+_SHORT_STATEMENT_TOKENS = 50
 _SCHEMA_AND_FRAME_TOKENS = 200
 _TITLE_CHARACTERS = 200
-_CONTEXT_CHARACTERS = 300
+_EARLIER_CHARACTERS = 300
 
 # For each claim in a call, the positions of its checks in the case.
 Group = dict[int, list[int]]
@@ -38,6 +41,7 @@ class Part:
     prompt: Prompt
     checks: dict[int, dict[str, int]]
     sentences: list[Evidence]
+    names: CheckNames
 
 
 @dataclass
@@ -50,30 +54,20 @@ def lay_out(case: Case, spec: LlmSpec) -> Layout:
     return _Writer(case, spec).lay_out()
 
 
-def leaves_room(spec: LlmSpec) -> bool:
-    """Whether the window holds a statement and some of its sources after the system prompt."""
-    return _room_after_prompt(spec) > _LEAST_TOKENS_A_NARROWED_CHECK
-
-
-def _room_after_prompt(spec: LlmSpec) -> int:
-    return spec.window - count_tokens(spec.prompt) - _SCHEMA_AND_FRAME_TOKENS
+def least_window(prompt: str) -> int:
+    """The smallest window that holds a short statement and some of its sources after the system prompt."""
+    return count_tokens(prompt) + _SCHEMA_AND_FRAME_TOKENS + _SHORT_STATEMENT_TOKENS + _LEAST_SOURCE_TOKENS
 
 
 class _Writer:
     def __init__(self, case: Case, spec: LlmSpec) -> None:
         self._case, self._spec = case, spec
         self._notes: dict[str, None] = {}
-        self._room = _room_after_prompt(spec)
+        self._room = spec.window - count_tokens(spec.prompt) - _SCHEMA_AND_FRAME_TOKENS
         self._question = self._start_of(case.question or "", max(self._room, 0) // 5, "the question")
         self._room -= count_tokens(self._question)
-        sources = [at for at, text in enumerate(case.texts) if text.kind == "source"]
-        every = set(sources) if len(sources) > 1 else None
-        letters = {at: _letters(number) for number, at in enumerate(sources)}
-        self._names = [letters.get(at, text.kind) for at, text in enumerate(case.texts)]
-        self._check_names = [
-            "all" if set(check.texts) == every else "+".join([self._names[text] for text in check.texts])
-            for check in case.checks
-        ]
+        self._names = CheckNames(case.texts)
+        self._check_names = [self._names.of_check(check.texts) for check in case.checks]
         self._headings = [self._heading(at) for at in range(len(case.texts))]
         self._heading_tokens = [count_tokens(heading) + LINE_TOKENS for heading in self._headings]
         self._sentences: dict[int, list[Evidence]] = {}
@@ -85,7 +79,7 @@ class _Writer:
             if part := self._whole(group):
                 parts.append(part)
                 continue
-            most = max(1, self._room // 2 // _LEAST_TOKENS_A_NARROWED_CHECK)
+            most = max(1, self._room // 2 // _TOKENS_A_NARROWED_CHECK)
             for smaller in self._groups([at for checks in group.values() for at in checks], most):
                 parts.append(self._whole(smaller) or self._narrowed(smaller))
         if len(parts) > 1:
@@ -102,11 +96,12 @@ class _Writer:
         for claim, all_checks in sorted(by_claim.items()):
             for first in range(0, len(all_checks), most):
                 some = all_checks[first : first + most]
-                size = count_tokens(self._case.claims[claim].text) + 4 * len(some) + 8
+                size = self._statement_tokens(claim, group) + 4 * len(some)
                 full = checks + len(some) > most or len(group) == _MOST_STATEMENTS or tokens + size > self._room // 2
                 if group and full:
                     yield group
                     group, checks, tokens = {}, 0, 0
+                    size = self._statement_tokens(claim, group) + 4 * len(some)
                 group[claim] = some
                 checks, tokens = checks + len(some), tokens + size
         if group:
@@ -126,7 +121,7 @@ class _Writer:
         checks = [self._case.checks[at] for positions in group.values() for at in positions]
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
-        if room < _LEAST_TOKENS_A_NARROWED_CHECK:
+        if room < _LEAST_SOURCE_TOKENS:
             raise TooLong(
                 f"A statement leaves no room for its sources in the judge's window of {self._spec.window} tokens. "
                 "Save the judge with a larger `window`."
@@ -153,28 +148,42 @@ class _Writer:
             lines.append(f"Question: {self._question}")
         lines.append(statements)
         named = {claim + 1: {self._check_names[at]: at for at in checks} for claim, checks in group.items()}
-        reply_tokens = 6 + sum(32 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
+        reply_tokens = 6 + sum(40 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
         small = sum(map(len, named.values())) <= _MOST_CHECKS_IN_A_SCHEMA
         exact = partial(exact_schema, named, len(sentences)) if small else None
-        return Part(Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens, exact), named, sentences)
+        prompt = Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens, exact)
+        return Part(prompt, named, sentences, self._names)
 
     def _statements(self, group: Group) -> str:
         claims = self._case.claims
         lines: list[str] = []
-        for claim, checks in group.items():
-            follows = claim > 0 and claims[claim - 1].origin == claims[claim].origin
-            if follows and claim - 1 not in group:
-                earlier = self._start_of(claims[claim - 1].text, _CONTEXT_CHARACTERS, "a statement shown as context")
-                lines.append(f"Earlier statement: {earlier}")
-            elif lines and not follows:
+        last_origin = claims[next(iter(group))].origin
+        for (origin, context), sharing in groupby(group, lambda claim: (claims[claim].origin, claims[claim].context)):
+            numbers = list(sharing)
+            if origin != last_origin:
                 lines.append("From another answer:")
-            names = ", ".join([self._check_names[at] for at in checks])
-            lines.append(f"Statement {claim + 1} (checks {names}): {one_line(claims[claim].text)}")
+            last_origin = origin
+            for claim in numbers:
+                if claim > 0 and claim - 1 not in group and claims[claim - 1].origin == origin:
+                    earlier = self._start_of(claims[claim - 1].text, _EARLIER_CHARACTERS, "an earlier statement")
+                    lines.append(f"Earlier statement: {earlier}")
+                if context and claim == numbers[0]:
+                    lines.append(_context_line(context, claim + 1, numbers[-1] + 1))
+                names = ", ".join([self._check_names[at] for at in group[claim]])
+                lines.append(f"Statement {claim + 1} (checks {names}): {one_line(claims[claim].text)}")
         return "\n".join(lines)
+
+    def _statement_tokens(self, claim: int, group: Group) -> int:
+        """What the claim adds to a group. A context that it shares with the group's last claim is there already."""
+        claims = self._case.claims
+        context, last = claims[claim].context, next(reversed(group), None)
+        shared = last is not None and (claims[last].origin, claims[last].context) == (claims[claim].origin, context)
+        above = count_tokens(_context_line(context, claim, claim + 1)) if context and not shared else 0
+        return above + count_tokens(claims[claim].text) + 8
 
     def _heading(self, at: int) -> str:
         text = self._case.texts[at]
-        heading = f"{'Source' if text.kind == 'source' else 'Text'} {self._names[at]}"
+        heading = f"{'Source' if text.kind == 'source' else 'Text'} {self._names.of_text[at]}"
         return f"{heading}: {self._start_of(text.title, _TITLE_CHARACTERS, 'a title')}" if text.title else heading
 
     def _start_of(self, text: str, characters: int, what: str) -> str:
@@ -188,7 +197,7 @@ class _Writer:
         return self._sentences[text]
 
 
-def _letters(number: int) -> str:
-    """A to Z, then AA: sources get letters so that they cannot be mistaken for sentences or statements."""
-    rest, last = divmod(number, len(ascii_uppercase))
-    return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]
+def _context_line(context: tuple[str, ...], first: int, last: int) -> str:
+    """It names its statements, so that one that follows them is not read under it too."""
+    numbers = f"statement {first}" if first == last else f"statements {first} to {last}"
+    return f"Context of {numbers}: {one_line(CONTEXT_JOINT.join(context))}"

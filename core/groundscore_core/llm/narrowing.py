@@ -13,7 +13,7 @@ LINE_TOKENS = 3
 class Narrower:
     def __init__(self, case: Case, heading_tokens: Sequence[int]) -> None:
         self._heading_tokens = heading_tokens
-        self._queries = [Query(claim.text) for claim in case.claims]
+        self._queries = [Query(claim.in_context) for claim in case.claims]
         self._index = Index(case.texts, self._queries)
 
     def narrow(self, checks: Sequence[Check], room: int) -> list[Evidence]:

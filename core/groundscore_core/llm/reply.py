@@ -1,28 +1,34 @@
 """Reading a judge's reply. One that does not answer exactly what was asked is refused whole."""
 
 import re
-from functools import lru_cache
-from typing import Literal
 
 import msgspec
 
 from groundscore_core.llm.layout import Part
-from groundscore_core.llm.prompt import LABELS
+from groundscore_core.llm.prompt import LABELS, ReplyLabel
+from groundscore_core.llm.quoted_words import find_words
 from groundscore_core.scoring.case import Case, Verdict
 from groundscore_schemas.common import Label
 
 _REASON_CHARACTERS = 500
-_LABELS = tuple(Label)
+_MEANINGS: dict[ReplyLabel, Label] = {
+    "supported": Label.SUPPORTED,
+    "partial": Label.PARTIAL,
+    "unsupported": Label.NOT_SUPPORTED,
+    "contradicted": Label.NOT_SUPPORTED,
+}
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
 class _Entry(msgspec.Struct):
     id: int
     evidence: list[int] = []
+    reason: str | None = None
+    words: list[str] | str | None = None
     supported: list[str] = []
     partial: list[str] = []
     unsupported: list[str] = []
-    reason: str | None = None
+    contradicted: list[str] = []
 
 
 class _Reply(msgspec.Struct):
@@ -31,14 +37,13 @@ class _Reply(msgspec.Struct):
 
 class _ExactEntry(msgspec.Struct):
     evidence: list[int]
-    checks: dict[str, Literal["supported", "partial", "unsupported"]]
+    checks: dict[str, ReplyLabel]
     reason: str | None = None
+    words: list[str] | str | None = None
 
     def as_entry(self, key: str) -> _Entry:
-        supported, partial, unsupported = (
-            [name for name, given in self.checks.items() if given == label] for label in LABELS
-        )
-        return _Entry(int(key.removeprefix("statement_")), self.evidence, supported, partial, unsupported, self.reason)
+        named = ([name for name, given in self.checks.items() if given == label] for label in LABELS)
+        return _Entry(int(key.removeprefix("statement_")), self.evidence, self.reason, self.words, *named)
 
 
 _DECODER = msgspec.json.Decoder(_Reply)
@@ -69,20 +74,31 @@ def read_verdicts(case: Case, part: Part, content: str) -> dict[int, Verdict]:
             raise ValueError("The reply's evidence names a sentence that was not shown")
         evidence = [part.sentences[number - 1] for number in sorted(set(entry.evidence))]
         reason = (entry.reason or "").strip()[:_REASON_CHARACTERS] or None
-        unanswered = {_plain(name): at for name, at in part.checks[entry.id].items()}
-        for label, names in zip(_LABELS, (entry.supported, entry.partial, entry.unsupported), strict=True):
-            for name in names:
-                at = unanswered.pop(_plain(name), None)
-                if at is None:
-                    raise ValueError("The reply has a verdict that was not asked for, or two for one check")
-                texts = case.checks[at].texts
-                inside = [sentence for sentence in evidence if sentence.text in texts]
-                verdicts[at] = Verdict(label, inside, reason=None if label is Label.SUPPORTED else reason)
-        if unanswered:
-            raise ValueError("The reply lacks a verdict")
+        labels = _labels(case, part, entry)
+        for at, label in labels.items():
+            inside = [sentence for sentence in evidence if sentence.text in case.checks[at].texts]
+            why = None if label == "supported" else reason
+            verdicts[at] = Verdict(_MEANINGS[label], inside, reason=why, contradicted=label == "contradicted")
+        first = next(iter(part.checks[entry.id].values()))
+        if entry.words and labels[first] != "supported":
+            quoted = [entry.words] if isinstance(entry.words, str) else entry.words
+            verdicts[first].unsupported = find_words(case.claims[entry.id - 1], quoted)
     return verdicts
 
 
-@lru_cache(maxsize=256)
-def _plain(name: str) -> frozenset[str]:
-    return frozenset(name.lower().replace(" ", "").split("+"))
+def _labels(case: Case, part: Part, entry: _Entry) -> dict[int, ReplyLabel]:
+    """By the position of their check. One that is both `unsupported` and `contradicted` is the latter."""
+    by_name = part.checks[entry.id]
+    by_texts = {frozenset(case.checks[at].texts): at for at in by_name.values()}
+    labels: dict[int, ReplyLabel] = {}
+    for label in LABELS:
+        for name in getattr(entry, label):
+            at = by_name[name] if name in by_name else by_texts.get(part.names.texts_named(name))
+            if at is None:
+                raise ValueError("The reply has a verdict that was not asked for")
+            if _MEANINGS[labels.get(at, label)] is not _MEANINGS[label]:
+                raise ValueError("The reply has two labels for one check")
+            labels[at] = label
+    if len(labels) < len(by_name):
+        raise ValueError("The reply lacks a verdict")
+    return labels

@@ -19,7 +19,9 @@ def vote(verdicts: Sequence[Verdict]) -> Verdict:
     winners = [verdict for verdict in verdicts if verdict.label is label]
     evidence = next((winner.evidence for winner in winners if winner.evidence), [])
     reason = next((winner.reason for winner in winners if winner.reason), None)
-    return Verdict(label, evidence, reason=reason, votes=votes)
+    unsupported = next((winner.unsupported for winner in winners if winner.unsupported), [])
+    contradicted = 2 * sum(winner.contradicted for winner in winners) > len(winners)
+    return Verdict(label, evidence, reason=reason, votes=votes, contradicted=contradicted, unsupported=unsupported)
 
 
 def escalation_chance(screened: Sequence[Verdict], share: float) -> float:

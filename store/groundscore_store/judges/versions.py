@@ -7,7 +7,7 @@ import asyncpg
 import msgspec
 
 from groundscore_core.builtin_judges import local_parameters, rule_parameters
-from groundscore_core.llm.layout import leaves_room
+from groundscore_core.llm.layout import least_window
 from groundscore_core.llm.prompt import system_prompt
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid, NotFound
@@ -177,12 +177,12 @@ def _llm_spec(request: NewLlmJudge) -> LlmSpec:
     if provider.api == "anthropic" and request.effort in ("none", "minimal"):
         raise Invalid(f"The lowest `effort` of the provider {provider.name!r} is `low`.")
     guidance = (request.guidance or "").strip() or None
-    prompt = system_prompt(guidance, show_example=provider.profile not in ("openai", "azure", "anthropic", "gemini"))
+    prompt = system_prompt(guidance)
     spec = LlmSpec(provider.name, model, request.effort, guidance, request.window or provider.window, prompt)
-    if not leaves_room(spec):
+    if spec.window < (least := least_window(prompt)):
         raise Invalid(
-            f"The guidance leaves no room for answers in a window of {spec.window} tokens. "
-            "Shorten it, or give a larger `window`."
+            f"The prompt leaves no room for answers in a window of {spec.window} tokens. "
+            f"Give a `window` of at least {least}{', or shorten the guidance' if guidance else ''}."
         )
     return spec
 
