@@ -57,6 +57,7 @@ def as_posted(pair: NewPair | ShownPair, text: PairText) -> PostedGoldPair:
         tags={**pair.tags},
         hard=pair.hard,
         group=pair.group,
+        context=list(text.context) or None,
     )
 
 

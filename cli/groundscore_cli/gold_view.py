@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from textwrap import shorten
 
 from groundscore_cli.output import out, percent, print_table, printable, warn
+from groundscore_core.display import in_context
 from groundscore_schemas.common import Label, Metric
 from groundscore_schemas.gold import GoldVersion
 from groundscore_schemas.meta import Difference, JudgeScores, MetaCost, MetaEvaluation, MetaReport
@@ -80,7 +81,12 @@ def print_report(report: MetaReport) -> None:
     tested = [probe for probe in report.probes if evaluation.probe_run_id or probe.outcome != "not_tested"]
     print_table(None, ("Bias probe", "Outcome", ""), ((probe.kind, probe.outcome, probe.detail) for probe in tested))
     misses = (
-        (miss.id, miss.label, miss.predicted, miss.text.claim[:200] if miss.text else "(erased)")
+        (
+            miss.id,
+            miss.label,
+            miss.predicted,
+            in_context(miss.text.context, miss.text.claim[:200]) if miss.text else "(erased)",
+        )
         for miss in report.worst_misses[:_MISSES_SHOWN]
     )
     print_table("Worst misses", ("Pair", "Gold", "Judge", "Claim"), misses)

@@ -8,10 +8,12 @@ from msgspec import Meta, Struct
 from groundscore_schemas import limits
 from groundscore_schemas.common import Label
 from groundscore_schemas.items import Id, Language, Line, TagValue
+from groundscore_schemas.reading import Context
 from groundscore_schemas.samples import Agreement, Guideline, Note
 from groundscore_schemas.trust import LabelledBy
 
 GOLD_PAIRS = 50_000
+CONTEXT_LINES = 32
 
 # Pairs are decoded one by one, so that every bad one can be named.
 Posted = TypeVar("Posted")
@@ -19,6 +21,10 @@ Posted = TypeVar("Posted")
 SetName = Annotated[str, Meta(min_length=1, max_length=200, description="Printable characters, without `/` or `@`.")]
 Claim = Annotated[str, Meta(max_length=limits.ANSWER_CHARACTERS, pattern=r"\S")]
 PassageText = Annotated[str, Meta(max_length=limits.SOURCE_CHARACTERS, pattern=r"\S")]
+PostedContext = Annotated[
+    Line | Annotated[list[Line], Meta(max_length=CONTEXT_LINES)] | None,
+    Meta(description="The headings, lead-in and parent items above the claim, outermost first."),
+]
 Append = Annotated[bool, Meta(description="Keep the pairs of the set's latest version too.")]
 
 
@@ -40,6 +46,7 @@ class PostedGoldPair(Struct, omit_defaults=True):
     group: Annotated[Id | int | None, Meta(description="Pairs of one group, such as one answer, are one cluster.")] = (
         None
     )
+    context: PostedContext = None
 
 
 class GoldImport(Struct, Generic[Posted], forbid_unknown_fields=True):
@@ -62,11 +69,12 @@ class RetireRequest(Struct, forbid_unknown_fields=True):
 
 
 class PairText(Struct, frozen=True, omit_defaults=True):
-    """The erasable part of a pair."""
+    """The erasable part of a pair. Its JSON is hashed, so a field that is not given is left out."""
 
     claim: str
     sources: tuple[Passage, ...]
     question: str | None = None
+    context: Context = ()
 
 
 class GoldPair(Struct):

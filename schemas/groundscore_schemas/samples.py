@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from groundscore_schemas import limits
 from groundscore_schemas.common import Label, Metric, Name
 from groundscore_schemas.items import Id, Source
+from groundscore_schemas.reading import Context
 from groundscore_schemas.trust import LabelledBy
 
 SAMPLE_ITEMS = 2_000
@@ -81,6 +82,7 @@ class ShownTask(Struct):
     start: int
     end: int
     label: Label | None
+    context: Context = ()
 
 
 class GivenLabel(Struct, forbid_unknown_fields=True):

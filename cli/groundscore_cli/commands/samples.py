@@ -9,6 +9,7 @@ from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
 from groundscore_cli.gold_view import figure, print_version
 from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
+from groundscore_core.display import in_context
 from groundscore_schemas.common import Label, Metric, Page
 from groundscore_schemas.gold import GoldVersion
 from groundscore_schemas.samples import Corrected, Dispute, Needed, Progress, Sample
@@ -117,7 +118,7 @@ def disputes(sample_id: str, unsettled: bool, as_json: bool) -> None:
     rows = (
         (
             each.id,
-            each.task.claim,
+            each.task.claim and in_context(each.task.context, each.task.claim),
             " | ".join(source.text or "" for source in each.task.sources)[:600],
             ", ".join(f"{vote.name or vote.actor}: {vote.label}" for vote in each.votes),
             each.settlement and f"{each.settlement.label} by {each.settlement.name or each.settlement.actor}",

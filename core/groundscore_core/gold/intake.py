@@ -77,9 +77,10 @@ def _refuse_long_list(body: bytes) -> None:
 def _pair(posted: PostedGoldPair) -> NewPair:
     sources = [posted.source] if isinstance(posted.source, str) else posted.source
     passages = tuple(Passage(source) if isinstance(source, str) else source for source in sources)
+    context = [posted.context] if isinstance(posted.context, str) else posted.context or []
     return NewPair(
         id=None if posted.id is None else str(posted.id),
-        text=PairText(posted.claim, passages, posted.question),
+        text=PairText(posted.claim, passages, posted.question, tuple(filter(str.strip, context))),
         label=posted.label,
         tags=tags_as_text(posted.tags),
         hard=posted.hard,

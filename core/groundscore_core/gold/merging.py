@@ -58,7 +58,8 @@ def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText
         # A sampled item is always its copy's origin, so that erasing the item reaches the copy.
         origin = each.origin or origins.setdefault(body, (version_id, len(entries)))
         cluster = clusters.setdefault(each.group or each.text.claim, first_cluster + len(clusters))
-        language, digest = language_of(each.text.claim), digests.get((body, origin), b"")
+        language = language_of(" ".join((*each.text.context, each.text.claim)))
+        digest = digests.get((body, origin), b"")
         pair = GoldPair(pair_id, each.label, each.hard, language, each.tags, cluster, digest)
         entries[pair_id] = Entry(pair, body, origin)
     if not 0 < len(entries) <= GOLD_PAIRS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from groundscore_core.files import cells
-from groundscore_core.files.layout import Layout
+from groundscore_core.files.layout import Layout, fold
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, sources_in, take_numbered_columns
@@ -27,6 +27,7 @@ PAIRS = Layout(
         "label": LABEL_NAMES,
         "id": (),
         "question": ("问题",),
+        "claim_context": ("statement_context", "语境"),
         "tags": (),
         "hard": ("hard_case", "难例"),
         "group": ("answer_id", "分组"),
@@ -73,16 +74,39 @@ def _posted(row: Row) -> dict[str, Any]:
     label = label_in(row)
     if label is None:
         raise row.invalid("label", "The label is blank. Label the pair, or delete its row.")
+    context = _context(row)
     return {
         "claim": _text(row, "claim") or "",
         "source": _source(row),
         "label": label,
         "id": _name(row, "id"),
         "question": _text(row, "question"),
+        "context": context,
         "tags": _tags(row),
         "hard": _is_hard(row),
         "group": _name(row, "group"),
     }
+
+
+def _context(row: Row) -> Any:
+    """A list, or a text with an entry on each line."""
+    field = _context_field(row)
+    if isinstance(text := row.fields.get(field), str):
+        row.convert(field, cells.structure if row.tabular and cells.is_structure(text) else _lines)
+    return row.fields.pop(field, None)
+
+
+def _context_field(row: Row) -> str:
+    """Other tools call the source `context`, so that name means the claim's context only beside another source."""
+    if "claim_context" in row.fields:
+        return "claim_context"
+    is_numbered = any(PAIRS.family_of(field) == "source" for field in row.fields)
+    spare = (field for field in row.fields if field not in PAIRS.aliases or (field == "source" and is_numbered))
+    return next((field for field in spare if fold(row.columns.get(field, field)) == "context"), "claim_context")
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines()]
 
 
 def _source(row: Row) -> Any:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import BinaryIO, Literal
 
+from groundscore_core.display import context_line
 from groundscore_core.files.layout import Layout
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
@@ -17,21 +18,31 @@ SheetFormat = Literal["xlsx", "csv"]
 _LAYOUT = Layout(aliases={"task": ("任务",), "label": LABEL_NAMES}, required=("task", "label"))
 # Excel holds 32,767 UTF-16 units in a cell. A longer source runs on in further columns, so none of it is hidden.
 _CELL = 16_000
-_WIDTHS = {"task": 10, "claim": 45, "label": 18, "source": 100, "question": 30, "answer": 60, "guideline": 80}
+_WIDTHS = {
+    "task": 10,
+    "question": 30,
+    "context": 30,
+    "claim": 45,
+    "label": 18,
+    "source": 100,
+    "answer": 60,
+    "guideline": 80,
+}
 
 
 def write_sheet(sample_id: str, tasks: Sequence[ShownTask], guideline: str | None, form: SheetFormat) -> bytes:
     sources = [_source_text(task) for task in tasks]
     parts = max(1, math.ceil(max(map(len, sources), default=0) / _CELL))
-    names = ["task", "claim", "label", "source", *(f"source, part {part + 1}" for part in range(1, parts))]
-    names += ["question", "answer", "guideline"]
+    names = ["task", "question", "context", "claim", "label", "source"]
+    names += [*(f"source, part {part + 1}" for part in range(1, parts)), "answer", "guideline"]
     rows: list[list[Cell]] = [
         [
             f"{task.id}@{sample_id}",
+            task.question,
+            context_line(task.context),
             task.claim or "(erased)",
             task.label,
             *(source[part * _CELL : (part + 1) * _CELL] for part in range(parts)),
-            task.question,
             task.answer,
             guideline if task is tasks[0] else None,
         ]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import asyncpg
 import msgspec
 
+from groundscore_core.gold.guideline import GUIDELINE
 from groundscore_core.gold.sampling import draw, stratum_of
-from groundscore_core.gold.tasks import GUIDELINE, tasks_of
+from groundscore_core.gold.tasks import tasks_of
 from groundscore_core.scoring.plan import has_text
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.runs import Run

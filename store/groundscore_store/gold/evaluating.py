@@ -138,7 +138,7 @@ async def _queue(
 def _item(question: _Question) -> Item:
     text = question.text
     sources = [Source(str(n), each.text, title=each.title, numbered=True) for n, each in enumerate(text.sources, 1)]
-    return Item(_item_id(question.position, question.control), text.claim, sources, text.question)
+    return Item(_item_id(question.position, question.control), text.claim, sources, text.question, context=text.context)
 
 
 def _item_id(position: int, control: Control | None = None) -> str:

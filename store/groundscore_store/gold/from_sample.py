@@ -28,7 +28,7 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
             passages = tuple(Passage(source.text or "", source.title) for source in shown.sources)
             pair = NewPair(
                 id=f"{run_id}:{task.position}:{task.statement}:{'+'.join(map(str, task.sources))}",
-                text=PairText(shown.claim, passages, shown.question),
+                text=PairText(shown.claim, passages, shown.question, shown.context),
                 label=found.labels[shown.id],
                 tags=tags[task.position],
                 hard=items[task.position].hard is not None,

@@ -128,6 +128,7 @@ async def show_tasks(
                 start=statement.start,
                 end=statement.end,
                 label=own.get(number),
+                context=statement.context if item else (),
             )
         )
     return shown
