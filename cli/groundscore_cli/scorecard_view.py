@@ -7,15 +7,14 @@ import msgspec
 
 from groundscore_cli.client import Api
 from groundscore_cli.exits import INCOMPLETE, Failure
+from groundscore_cli.failures_view import print_failures
 from groundscore_cli.output import interval, out, percent, print_table, printable, warn, why_incomplete
 from groundscore_cli.pairwise_view import finish_pairwise
-from groundscore_schemas.common import Label, Metric, Page
-from groundscore_schemas.results import CitationResult, ItemResult, StatementResult
+from groundscore_schemas.common import Metric
 from groundscore_schemas.runs import Run
-from groundscore_schemas.scorecards import ItemDetail, Scorecard
+from groundscore_schemas.scorecards import Scorecard
 from groundscore_schemas.spend import dollars
 
-_WORST_SHOWN = 8
 _SLICES_SHOWN = 20
 
 
@@ -29,7 +28,7 @@ def finish_with(api: Api, run: Run, as_json: bool) -> None:
         _print_scored_run(api, run, scorecard)
     else:
         print_scorecard(run, scorecard)
-        print_table("Worst citations", ("Item", "Source", "Verdict", "Statement"), _worst_citations(api, scorecard))
+        print_failures(api, scorecard)
     for warning in run.warnings:
         warn(warning)
     if not scorecard.complete:
@@ -93,32 +92,6 @@ def _metrics(card: Scorecard) -> Iterator[tuple[str, Metric]]:
         "Context precision": card.context_precision,
     }
     yield from ((name, metric) for name, metric in where_measured.items() if metric.value is not None)
-
-
-def _worst_citations(api: Api, card: Scorecard) -> list[tuple[str, str | None, str, str]]:
-    """The failed citations of the worst items, and then of other items while there is room."""
-    path = f"/v1/runs/{card.run_id}"
-    results = [api.get(f"{path}/item", ItemDetail, id=each).result for each in card.worst.item_ids[:_WORST_SHOWN]]
-    for finding in ("hallucinated_citation", "unsupported_citation"):
-        results += api.get(f"{path}/items", Page[ItemResult], finding=finding, limit=_WORST_SHOWN).data
-    rows = [
-        (result.id, citation.source_id, verdict, (statement.text or "")[:300])
-        for result in {result.id: result for result in results}.values()
-        for statement in result.statements
-        for citation in statement.citations
-        if (verdict := _failure(statement, citation))
-    ]
-    return rows[:_WORST_SHOWN]
-
-
-def _failure(statement: StatementResult, citation: CitationResult) -> str | None:
-    if citation.label == Label.NOT_SUPPORTED:
-        verdict = "not supported"
-    elif citation.label == Label.PARTIAL and statement.citation_support != Label.SUPPORTED:
-        verdict = "partly supported"
-    elif not (verdict := {"unknown_source": "no such source", "dead_url": "dead link"}.get(citation.status, "")):
-        return None
-    return f"{verdict} (it is in {', '.join(statement.supported_by)})" if statement.supported_by else verdict
 
 
 def _print_scored_run(api: Api, run: Run, scorecard: Scorecard) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from groundscore_core.scoring.case import Verdict
+from groundscore_schemas.common import Label
 from groundscore_schemas.erasure import ErasureRequest
 from groundscore_schemas.errors import Conflict
 from groundscore_store.audit.erasure import erase
@@ -14,6 +16,7 @@ from groundscore_store.audit.texts import Copy, Text, get_texts, note_copies, pu
 from groundscore_store.database import transaction
 from tests.audit.trail import check, export, files_of, items, lines_of, ok, verify
 from tests.gold.support import answers, draw, import_gold, label_all, measure, pairs
+from tests.support.judging import judging_as
 from tests.support.mock_provider import MockProvider, user_message, verdicts_by_overlap
 from tests.support.service import eventually
 
@@ -99,6 +102,28 @@ def test_erased_text_is_nowhere_and_everything_still_verifies(service, project, 
     assert verify(api, export(api, run=later_id)).problems == []
     assert check(api)["problems"] == []
     assert ok(api.post("/v1/erasures", json=request))["erased"] == {}
+
+
+def test_erasure_takes_contexts_set_aside_parts_and_unsupported_words(service, project, api):
+    marker = "markerabove"
+    with judging_as(Verdict(Label.PARTIAL, unsupported=[(0, len(marker))])):
+        scored = api.score([{"id": "secret", "answer": f"## {marker}\n- It is red [1].", "sources": ["It is red."]}])
+        run_id, (result,) = scored["run"]["id"], scored["items"]
+        sample = draw(api, run_id, size=1, annotators=1)
+        label_all(project.client("reviewer"), sample)
+        ok(api.post(f"{sample}/freeze", json={"name": "support"}))
+        measure(api, "support")
+    (statement,) = result["statements"]
+    assert (statement["context"], statement["unsupported"][0]["text"]) == ([marker], marker)
+    assert marker in result["set_aside"][0]["text"]
+
+    ok(api.post("/v1/erasures", json={"item_ids": ["secret"], "run": run_id}))
+    assert places_holding(service, marker) == set()
+    assert ok(api.get(f"{sample}/tasks"))["data"][0]["context"] == []
+    assert "Set aside: heading" in api.get(f"/console/runs/{run_id}/answers/0").text
+    assert "(erased)" in project.cli("runs", "item", run_id, "secret").stdout
+    assert "heading [" in api.get(f"/v1/runs/{run_id}/export?format=csv").text
+    assert verify(api, export(api, run=run_id)).problems == []
 
 
 def test_erasing_an_item_while_it_is_judged_leaves_nothing(service, api, mock):

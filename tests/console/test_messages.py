@@ -12,7 +12,7 @@ import pytest
 from groundscore_core.decisions.comparison import COMPARED
 from groundscore_core.decisions.sides import METRIC_NAMES
 from groundscore_core.decisions.wording import CAUSES
-from groundscore_schemas import gates, meta, monitors, results, runs, trust
+from groundscore_schemas import gates, meta, monitors, reading, results, runs, trust
 from groundscore_schemas.common import Label
 from groundscore_service import console
 from groundscore_service.console.messages import catalogue, read_catalogue
@@ -42,6 +42,7 @@ def test_every_message_in_use_is_in_the_catalogue():
         "metric": METRIC_NAMES,
         "finding": results.Finding,
         "diagnosis": results.Diagnosis,
+        "set_aside": set(get_args(reading.SetAsideReason)) - {"markup"},
         "trust": (*get_args(trust.TrustCode), *get_args(trust.TrustStatus)),
         "probe": get_args(meta.ProbeKind),
         "meaning": COMPARED,

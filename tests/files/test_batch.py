@@ -107,6 +107,12 @@ def test_flags_tags_and_ids_in_cells():
     assert item["tags"] == {"type": "multi-hop", "new": True, "Risk": "high"}
 
 
+@pytest.mark.parametrize("header", ["Abstained", "已拒答", "實際拒答"])
+def test_abstained_is_a_flag_that_may_be_blank(header):
+    items = read(f"answer,sources,应拒答,{header}\nA,S,否,是\nA,S,是,no\nA,S,是,")
+    assert [item.get("abstained") for item in items] == [True, False, None]
+
+
 def test_the_rule_of_a_markdown_table_is_no_item():
     (item,) = read("| answer | sources |\n|:--|---|\n| A [1]. | S |\n")
     assert item["sources"] == ["S"]

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 
@@ -115,3 +116,13 @@ def test_exported_csv_keeps_chinese_and_runs_no_formula(api):
     assert "'=1+1" in cells
     assert any("长城全长两万多公里" in cell for cell in cells)
     assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_a_marker_cites_all_the_chunks_of_its_file_page_or_url(api):
+    content = Path(__file__).with_name("chunks.jsonl").read_bytes()
+    scored = api.post("/v1/runs/upload?judge=rule", content=content, headers={"Prefer": "wait=100"}).json()
+    citations = [
+        each for item in scored["items"] for statement in item["statements"] for each in statement["citations"]
+    ]
+    assert [len(citation["chunks"]) for citation in citations] == [2, 2, 2, 3, 2, 2]
+    assert {citation["label"] for citation in citations} == {"SUPPORTED"}

@@ -34,6 +34,12 @@ def cited_texts(item):
     return [(span, source.text) for span, source in cited(item)]
 
 
+def test_a_response_cites_all_the_supplied_chunks_of_the_id_that_it_names():
+    chunks = [{"id": "doc_1", "text": "A"}, {"id": "faq", "text": "B"}, {"id": "doc_1", "text": "C"}]
+    item = read("cohere", payloads.cohere_v1() | {"documents": []}, sources=chunks)
+    assert {source.text for source in item.sources if source.id == item.citations[0].source_id} == {"A", "C"}
+
+
 def test_every_format_has_a_reader_and_a_payload():
     assert set(READERS) == set(get_args(ResponseFormat)) == set(payloads.ALL)
 
@@ -184,5 +190,5 @@ def test_each_response_reads_as_the_same_two_cited_statements(format):
     first, second = read_answer(item, ReadingOptions()).statements
     assert (first.claim.removeprefix("据资料，"), second.claim) == (FIRST, SECOND)
     assert len(second.citations) == 1
-    assert None not in {citation.source for citation in first.citations + second.citations}
+    assert all(citation.sources for citation in first.citations + second.citations)
     assert first.citations[0] != second.citations[0]

@@ -4,8 +4,10 @@ from typing import Any, BinaryIO
 
 import click
 
+from groundscore_cli.item_view import print_set_aside
 from groundscore_cli.output import json_option, out, print_json, print_table, printable, warn
 from groundscore_cli.scoring import batch_options
+from groundscore_core.display import in_context
 from groundscore_core.files.batch import read_batch
 from groundscore_core.files.preview import preview_rows
 from groundscore_core.strict_json import convert
@@ -29,7 +31,7 @@ def parse(
     as_json: bool,
     **reading: Any,
 ) -> None:
-    """Show the statements and citations that a file of answers is read into.
+    """Show the statements and citations that a file of answers is read into, and what is set aside.
 
     The whole file is checked and counted. No service is started, and nothing is stored or spent.
     """
@@ -69,11 +71,15 @@ def _show_item(item: PreviewItem) -> None:
     out.print(printable(f"Sources: {', '.join(source.id for source in item.sources) or 'none'}"))
     if item.refusal:
         out.print(f"A {item.refusal} refusal.")
-    rows = [(statement.claim, ", ".join(map(_cited, statement.citations)) or "-") for statement in item.statements]
+    rows = [
+        (in_context(statement.context, statement.claim), ", ".join(map(_cited, statement.citations)) or "-")
+        for statement in item.statements
+    ]
     rows += [("(outside every statement)", name + _REMARKS["unknown_source"]) for name in item.stray]
     print_table(None, ["Statement", "Cites"], rows)
     if not rows:
         out.print("No statements.\n")
+    print_set_aside(item.set_aside)
 
 
 def _cited(citation: PreviewCitation) -> str:

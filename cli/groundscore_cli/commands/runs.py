@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from groundscore_cli.client import connect, segment
+from groundscore_cli.item_view import print_item
 from groundscore_cli.output import json_option, print_json, print_table
 from groundscore_cli.scorecard_view import finish_with
 from groundscore_cli.scoring import wait_for
@@ -12,6 +13,7 @@ from groundscore_schemas import limits
 from groundscore_schemas.common import Page
 from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import Run
+from groundscore_schemas.scorecards import ItemDetail
 
 
 @click.group(help=__doc__)
@@ -56,6 +58,20 @@ def show(run_id: str, wait: bool, as_json: bool) -> None:
     with connect() as api:
         run = api.get(f"/v1/runs/{segment(run_id)}", Run)
         finish_with(api, wait_for(api, run) if wait else run, as_json)
+
+
+@runs.command()
+@click.argument("run_id")
+@click.argument("item_id")
+@json_option
+def item(run_id: str, item_id: str, as_json: bool) -> None:
+    """Show one answer's statements with their verdicts, and what was set aside."""
+    with connect() as api:
+        detail = api.get(f"/v1/runs/{segment(run_id)}/item", ItemDetail, id=item_id)
+    if as_json:
+        print_json(detail)
+    else:
+        print_item(detail)
 
 
 @runs.command()

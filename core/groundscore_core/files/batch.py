@@ -33,6 +33,7 @@ ITEMS = Layout(
         "source_ids": ("retrieved_context_ids", "context_ids"),
         "citations": (),
         "should_abstain": ("应拒答", "是否应拒答", "应该拒答"),
+        "abstained": ("已拒答", "是否已拒答", "实际拒答"),
         "tags": ("标签",),
     },
     fallbacks={
@@ -124,6 +125,7 @@ def _shape(row: Row) -> None:
             fields[name] = fields[name].strip() or None
     fields["tags"] = take_tags(row) or None
     row.convert("should_abstain", cells.flag)
+    row.convert("abstained", cells.flag)
     row.convert("citations", cells.structure)
     if isinstance(fields.get("reference"), list) and all(isinstance(part, str) for part in fields["reference"]):
         fields["reference"] = "\n\n".join(fields["reference"]) or None

@@ -15,7 +15,8 @@ _REMARK = re.compile(r"\([^()]*\)\W*$")
 _NAMES_SHOWN = 12
 # The Traditional characters that the known names are written with.
 _SIMPLIFIED = str.maketrans(
-    "問題來參資檔編號標籤準復覆統檢結內戶應該鏈連網響輸", "问题来参资档编号标签准复复统检结内户应该链链网响输"
+    "實際語問題來參資檔編號標籤準復覆統檢結內戶應該鏈連網響輸",
+    "实际语问题来参资档编号标签准复复统检结内户应该链链网响输",
 )
 
 

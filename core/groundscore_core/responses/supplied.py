@@ -23,6 +23,13 @@ def with_supplied(
     pairs = [(source, supplied[matches[at]] if at in matches else PostedSource()) for at, source in enumerate(found)]
     pairs += [(Found(position=at), supplied[at]) for at in extras]
     ids = _ids(pairs)
+    # Where the response names an id that several supplied chunks share, it cites them all.
+    named = {
+        str(own.id): id
+        for id, (source, own) in zip(ids, pairs, strict=True)
+        if own.id is not None and str(own.id) in (source.id, source.title)
+    }
+    ids[len(found) :] = [named.get(str(supplied[at].id), id) for at, id in zip(extras, ids[len(found) :], strict=True)]
     sources = []
     for id, (source, own) in zip(ids, pairs, strict=True):
         passages = "\n\n".join(source.passages)

@@ -11,7 +11,8 @@ import msgspec
 from markupsafe import Markup, escape
 
 from groundscore_core.decisions.units import shown
-from groundscore_core.gold.tasks import GUIDELINE
+from groundscore_core.display import clip, context_line, worth_showing
+from groundscore_core.gold.guideline import is_standard
 from groundscore_schemas.common import Metric
 from groundscore_schemas.runs import Run
 from groundscore_schemas.spend import dollars
@@ -51,10 +52,6 @@ def moment(at: datetime) -> str:
     return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
-def clip(text: str | None, most: int = 160) -> str:
-    return f"{text[:most].rstrip()}…" if text and len(text) > most else text or ""
-
-
 def run_name(run: Run) -> str:
     return " ".join(filter(None, (run.system, run.version))) or run.id
 
@@ -84,7 +81,7 @@ def money(language: Language, usd: Decimal | None) -> str:
 
 def guideline(language: Language, text: str) -> str:
     """The standard guideline is in English and then in Chinese, and a reader needs only one."""
-    if text != GUIDELINE:
+    if not is_standard(text):
         return text
     english, chinese = text.strip().split("\n\n")
     return chinese if language == "zh" else english
@@ -98,5 +95,6 @@ def page_of(record_id: str) -> str | None:
 
 def filters(language: Language) -> dict[str, Callable[..., object]]:
     plain: list[Callable[..., object]] = [figure, score, span, number, moment, clip, run_name, prose, compact, page_of]
+    plain += [context_line, worth_showing]
     named = {each.__name__: each for each in plain}
     return {**named, "money": partial(money, language), "guideline": partial(guideline, language)}

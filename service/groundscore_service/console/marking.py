@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from groundscore_schemas.common import Label
+from groundscore_core.display import worth_showing
+from groundscore_schemas.common import Label, Span
+from groundscore_schemas.reading import SetAsideReason
 from groundscore_schemas.results import CitationResult, Finding, ItemResult, StatementResult
 
 _FAILED_CITATIONS = (Label.NOT_SUPPORTED, "unknown_source", "dead_url")
@@ -32,6 +34,33 @@ def pieces(text: str, ranges: Sequence[Range]) -> Iterator[tuple[str, int | None
         yield text[start:done], index
     if done < len(text):
         yield text[done:], None
+
+
+class Part(NamedTuple):
+    """A stretch of an answer: a statement, by index, or a part that was set aside, or what lies between them.
+
+    `unsupported` are ranges of `text`.
+    """
+
+    text: str
+    statement: int | None
+    set_aside: SetAsideReason | None
+    unsupported: list[Span]
+
+
+def answer_parts(answer: str, result: ItemResult) -> Iterator[Part]:
+    """The whole answer in order. A statement's unsupported words may lie in another part, such as its heading."""
+    statements, asides = result.statements, worth_showing(result.set_aside)
+    words = sorted({(each.start, each.end) for statement in statements for each in statement.unsupported})
+    start = 0
+    for text, index in pieces(answer, [*statements, *asides]):
+        end = start + len(text)
+        inside = [Span(max(first - start, 0), last - start) for first, last in words if first < end and last > start]
+        if index is None or index < len(statements):
+            yield Part(text, index, None, inside)
+        else:
+            yield Part(text, None, asides[index - len(statements)].reason, inside)
+        start = end
 
 
 def statement_verdict(statement: StatementResult) -> str:
@@ -76,8 +105,10 @@ def focus_on(result: ItemResult, statement: int | None, citation: int | None, fi
     chosen, passages = statements[statement], dict[int, list[Range]]()
     if citation is None or citation >= len(chosen.citations):
         citation = None
-    elif (source := chosen.citations[citation].source) is not None:
-        return Focus(statement, citation, {source: list(chosen.citations[citation].evidence)})
+    elif (cited := chosen.citations[citation]).source is not None:
+        # The chunk that holds the evidence comes first.
+        passages[cited.source] = list(cited.evidence)
+        return Focus(statement, citation, passages | {at: [] for at in cited.chunks if at != cited.source})
     for span in chosen.evidence:
         passages.setdefault(span.source, []).append(span)
     return Focus(statement, citation, passages)

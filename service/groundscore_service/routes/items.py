@@ -8,8 +8,8 @@ from litestar import get
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_core.files.result_table import COLUMNS, table_rows
 from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, csv_rows
-from groundscore_core.scoring.table import COLUMNS, table_rows
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.results import Finding, ItemResult
