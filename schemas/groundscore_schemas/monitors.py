@@ -33,7 +33,7 @@ Thresholds = Annotated[
 
 
 class NewMonitor(Struct, forbid_unknown_fields=True, kw_only=True):
-    """The thresholds, the judge's version and the way of scoring are fixed for the monitor's life."""
+    """The thresholds and the way of scoring are fixed for the monitor's life. Only an upgrade changes its judge."""
 
     name: Annotated[SavedName, Meta(examples=["support-bot"])]
     thresholds: Thresholds
@@ -115,7 +115,9 @@ class MonitorState(Struct):
     healthy: bool
     metrics: dict[str, MetricState]
     today: Day
-    problem: Annotated[str | None, Meta(description="Why the latest answers could not be judged.")]
+    problem: Annotated[
+        str | None, Meta(description="Why the latest answers could not be judged, or cannot be held to a threshold.")
+    ]
 
 
 class Alert(Struct):

@@ -20,6 +20,8 @@ from groundscore_store.duties import log_failure
 from groundscore_store.runs.chunks import SUSPECT_LOSSES, Job, add_strike, save_progress
 from groundscore_store.runs.items import identify, load_items
 from groundscore_store.runs.lifecycle import finish_run, pause_run
+from groundscore_store.runs.outdated import what_changed
+from groundscore_store.runs.upgrading import replace_or_pause
 from groundscore_store.telemetry import meter, span
 from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
 from groundscore_workers.ledger import Ledger, save_ledgers
@@ -77,6 +79,9 @@ class ChunkWork:
 
     async def _score_chunk(self, on_open: Callable[[], None]) -> None:
         try:
+            if changed := what_changed(self.job.purpose, self.job.judge, self.job.reader_version):
+                await replace_or_pause(self._db, self.job, changed)
+                return
             self._items = await load_items(self._db, self.job.run_id, self.job.positions)
             if self.job.strikes >= STRIKES and self._waiting:
                 await self._give_up(self._waiting.popleft(), "The worker crashed on this item each time it was tried.")

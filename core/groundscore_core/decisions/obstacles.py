@@ -17,8 +17,14 @@ def find_obstacles(matching: Matching, policy: Policy, waived: Collection[Condit
         Condition.DROPPED_QUESTIONS: list(_dropped(matching, policy)),
         Condition.UNVALIDATED_JUDGE: _doubted(run) or _doubted(baseline),
     }
+    remedies = {Condition.DIFFERENT_JUDGES: _commands_to_align(baseline, run)}
     return [
-        Obstacle(condition, " ".join(map(cause_in_words, causes)), condition in waived, causes=causes)
+        Obstacle(
+            condition,
+            " ".join([*map(cause_in_words, causes), *remedies.get(condition, ())]),
+            condition in waived,
+            causes=causes,
+        )
         for condition, causes in found.items()
         if causes
     ]
@@ -38,6 +44,17 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
         yield Cause("marker_scopes")
     if len({side.run.embedding_model for side in sides if side.has("answer_relevance")}) > 1:
         yield Cause("embedding_models")
+
+
+def _commands_to_align(baseline: Side, run: Side) -> list[str]:
+    """Ids sort by age. It is the older run that is judged again, since an upgrade may have replaced its judge."""
+    older, newer = sorted((baseline.run, run.run), key=lambda each: each.id)
+    if (older.judge_version_id, older.reader_version) == (newer.judge_version_id, newer.reader_version):
+        return []
+    rejudge = f"Run `groundscore rejudge {older.id} --judge {newer.judge_version_id}`"
+    if older is run.run:
+        return [f"{rejudge}, and gate the new run."]
+    return [f"{rejudge}, and give the new run to `groundscore baselines set` or to `--baseline`."]
 
 
 def _incomplete(baseline: Side, run: Side) -> Iterator[Cause]:

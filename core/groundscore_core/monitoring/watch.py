@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Struct
@@ -29,7 +29,11 @@ WATCHABLE = [name for name in (*METRICS, REFUSALS) if name != "citation_coverage
 
 
 class Watch(Struct):
-    """`numerators` and `denominators` are those of the latest answers that counted."""
+    """`numerators` and `denominators` are those of the latest answers that counted.
+
+    It is `unconfirmed` from a change of judge or reader until the new scores have held the threshold, which was set
+    for the old ones. A fall in that time may be the change's doing, so it is no alert.
+    """
 
     detector: Detector = Detector()
     numerators: list[float] = []
@@ -37,11 +41,16 @@ class Watch(Struct):
     warm: bool = False
     last_answer_at: datetime | None = None
     alerting_since: datetime | None = None
+    unconfirmed: bool = False
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.unconfirmed and self.detector.alerting
 
 
 class Turn(NamedTuple):
     row: int
-    kind: AlertKind
+    kind: AlertKind | Literal["doubted"]
     metric: str
     recent: Metric
 
@@ -68,6 +77,24 @@ def observe(
     return after, sorted(turns, key=lambda turn: turn.row)
 
 
+def start_afresh(watch: Watch) -> Watch:
+    """Forget the scores of an earlier judge or reader. An alert stands, since only answers can end it."""
+    alerting = watch.alerting_since is not None
+    return Watch(
+        Detector(alerting),
+        last_answer_at=watch.last_answer_at,
+        alerting_since=watch.alerting_since,
+        unconfirmed=not alerting and (watch.warm or watch.unconfirmed),
+    )
+
+
+def doubt_in_words(metrics: Iterable[str]) -> str:
+    return (
+        f"Since an upgrade changed the judge or the answer reader, the threshold of {', '.join(metrics)} has not held. "
+        "Read the latest answers. If they are as good as before, archive the monitor and create it with a new one."
+    )
+
+
 def unjudged_share(share: float, answers: int, scored: int) -> float:
     """The fading share of answers that the judge failed on, after one more post."""
     kept = (1 - _LATEST_WEIGHT) ** answers
@@ -77,9 +104,9 @@ def unjudged_share(share: float, answers: int, scored: int) -> float:
 def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetime, blind: bool) -> MetricState:
     """An alert outlasts silence: only answers can end it. A `blind` monitor is sent answers that it can't score."""
     status: Status = "ok" if watch.warm else "warming_up"
-    if watch.detector.alerting:
+    if watch.alerting_since:
         status = "alerting"
-    elif blind or watch.last_answer_at is None or watch.last_answer_at < fresh_after:
+    elif blind or watch.in_doubt or watch.last_answer_at is None or watch.last_answer_at < fresh_after:
         status = "no_data"
     return MetricState(
         status=status,
@@ -115,17 +142,25 @@ def _observe(
     detector, positions = advance(watch.detector, good, total, floor, rules)
 
     numerators, denominators = watch.numerators + top.tolist(), watch.denominators + total.tolist()
-    turns, since = [], watch.alerting_since
+    turns, since, unconfirmed, in_doubt = [], watch.alerting_since, watch.unconfirmed, watch.in_doubt
     for position in positions:
         end = len(watch.numerators) + position + 1
         recent = slice(max(0, end - RECENT_ANSWERS), end)
         row = int(rows[position])
-        since = None if since else posted[row]
         metric = pooled_ratio(numerators[recent], denominators[recent])
-        turns.append(Turn(row, "alerted" if since else "recovered", name, metric))
+        if in_doubt:
+            unconfirmed = in_doubt = False
+        elif unconfirmed:
+            in_doubt = True
+            turns.append(Turn(row, "doubted", name, metric))
+        else:
+            since = None if since else posted[row]
+            turns.append(Turn(row, "alerted" if since else "recovered", name, metric))
 
     numerators, denominators = numerators[-RECENT_ANSWERS:], denominators[-RECENT_ANSWERS:]
     holds = direction(name) * (sum(numerators) - threshold * sum(denominators)) >= 0
     warm = watch.warm or detector.answers >= (WARM_ANSWERS if holds else PATIENT_ANSWERS)
+    if warm and holds and not in_doubt:
+        unconfirmed = False
     latest = max(posted[rows[-1]], watch.last_answer_at or posted[0])
-    return Watch(detector, numerators, denominators, warm, latest, since), turns
+    return Watch(detector, numerators, denominators, warm, latest, since, unconfirmed), turns

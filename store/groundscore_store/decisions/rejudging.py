@@ -5,11 +5,11 @@ import msgspec
 from groundscore_core.intake import Batch
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.history import RejudgeRequest
-from groundscore_schemas.runs import Run
+from groundscore_schemas.runs import Run, RunOptions
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
-from groundscore_store.database import Pool, new_id, transaction
+from groundscore_store.database import Connection, Pool, new_id, transaction
 from groundscore_store.decisions.sides import whole_run
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
@@ -31,26 +31,31 @@ async def rejudge(
     async with transaction(db) as conn:
         if earlier := await earlier_subject(conn, project_id, idempotency, new_run_id):
             return await get_run(conn, project_id, earlier)
-        run = await open_run(conn, caller, options, run_id=new_run_id)
-        for start in range(0, source.counts.items, _PAGE):
-            if items := await load_items(conn, source.id, range(start, start + _PAGE)):
-                copies = [Copy((source.id, old), (run.id, new)) for new, old in enumerate(items, run.counts.items)]
-                await note_copies(conn, project_id, copies)
-                run = await add_items(conn, caller, run, Batch(list(items.values())), more=True)
-        if not run.counts.items:
-            raise Conflict("The run's text was erased, so it can't be judged again.")
-        erased = source.counts.items - run.counts.items
-        warnings = [f"Items of {source.id} left out because their text was erased: {erased:,}."] if erased else []
-        run = await add_items(conn, caller, run, Batch([], warnings))
-        await conn.execute(
-            """
-            INSERT INTO rejudged_runs
-            VALUES ($1, $2, coalesce((SELECT source_id FROM rejudged_runs WHERE run_id = $3), $3))
-            """,
-            run.id,
-            project_id,
-            source.id,
-        )
-        rows = [await bind_rows(conn, "rejudged_runs", run_id=run.id)]
-        await record_event(conn, caller, "run.judged_again", run.id, rows=rows, source=source.id, system=run.system)
+        return await copy_run(conn, caller, source, options, new_run_id)
+
+
+async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOptions, run_id: str) -> Run:
+    project_id = caller.project_id
+    run = await open_run(conn, caller, options, run_id=run_id)
+    for start in range(0, source.counts.items, _PAGE):
+        if items := await load_items(conn, source.id, range(start, start + _PAGE)):
+            copies = [Copy((source.id, old), (run.id, new)) for new, old in enumerate(items, run.counts.items)]
+            await note_copies(conn, project_id, copies)
+            run = await add_items(conn, caller, run, Batch(list(items.values())), more=True)
+    if not run.counts.items:
+        raise Conflict("The run's text was erased, so it can't be judged again.")
+    erased = source.counts.items - run.counts.items
+    warnings = [f"Items of {source.id} left out because their text was erased: {erased:,}."] if erased else []
+    run = await add_items(conn, caller, run, Batch([], warnings))
+    await conn.execute(
+        """
+        INSERT INTO rejudged_runs
+        VALUES ($1, $2, coalesce((SELECT source_id FROM rejudged_runs WHERE run_id = $3), $3))
+        """,
+        run.id,
+        project_id,
+        source.id,
+    )
+    rows = [await bind_rows(conn, "rejudged_runs", run_id=run.id)]
+    await record_event(conn, caller, "run.judged_again", run.id, rows=rows, source=source.id, system=run.system)
     return run

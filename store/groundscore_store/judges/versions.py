@@ -3,12 +3,8 @@
 import os
 import re
 
-import asyncpg
 import msgspec
 
-from groundscore_core.builtin_judges import local_parameters, rule_parameters
-from groundscore_core.llm.layout import least_window
-from groundscore_core.llm.prompt import system_prompt
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid, NotFound
 from groundscore_schemas.judges import (
@@ -16,42 +12,50 @@ from groundscore_schemas.judges import (
     JudgeSpec,
     JudgeVersion,
     LlmSpec,
-    LocalSpec,
     NewCascade,
     NewJudge,
     NewLlmJudge,
     NewPanel,
     PanelSpec,
-    RuleSpec,
     SavedName,
 )
 from groundscore_store.access import Caller
-from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, page_of
-from groundscore_store.events import record_event
-from groundscore_store.judges.local_models import configured_model
+from groundscore_store.database import Connection, Pool, Queryable, page_of
+from groundscore_store.judges.records import add_version, latest_version, matching_version, version_from
+from groundscore_store.judges.specs import (
+    JUDGE_NAMES,
+    implied_spec,
+    is_implied,
+    llm_spec,
+    members_of,
+    pinned_name,
+    present_spec,
+)
+from groundscore_store.judges.successors import successor_of
 from groundscore_store.providers import find_provider
 
 _ID = re.compile(r"jv_[0-9a-f]{23}")
 _PINNED = re.compile(r"(.+)@([1-9][0-9]{0,8})")
-_NAMES = "Use `rule`, `local`, PROVIDER:MODEL (such as `openai:gpt-6-luna`) or a saved judge's name."
-_SPEC = msgspec.json.Decoder(JudgeSpec)
 
 
 async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> JudgeVersion:
-    """The version that a run naming this judge would use. One that is not saved by name is made on first use."""
+    """The version that a run naming this judge would use: the successor, if an upgrade has outdated the one named.
+
+    One that is not saved by name is made on first use.
+    """
     name = name or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local"
     if not name.isprintable():
-        raise Invalid(f"There is no judge {name!r}. {_NAMES}")
+        raise Invalid(f"There is no judge {name!r}. {JUDGE_NAMES}")
     # A model's own name may end in @ and digits too, so it is a pin only if that version exists.
-    pinned = (pin := _PINNED.fullmatch(name)) and await _latest(conn, caller.project_id, pin[1], int(pin[2]))
-    if not pinned and (spec := _implied_spec(name)):
-        row = await _matching(conn, caller.project_id, name, spec)
-        return _version(row) if row else await _add(conn, caller, name, spec)
+    pinned = (pin := _PINNED.fullmatch(name)) and await latest_version(conn, caller.project_id, pin[1], int(pin[2]))
+    if not pinned and (spec := implied_spec(name)):
+        row = await matching_version(conn, caller.project_id, name, spec)
+        return version_from(row) if row else await add_version(conn, caller, name, spec)
     try:
         version = await find_judge(conn, caller.project_id, name)
     except NotFound as error:
-        raise Invalid(f"{error.detail} {_NAMES}") from None
+        raise Invalid(f"{error.detail} {JUDGE_NAMES}") from None
+    version = await successor_of(conn, caller.project_id, version)
     check_runnable(version)
     return version
 
@@ -61,12 +65,12 @@ def check_default_judge() -> None:
     if not (name := os.environ.get("GROUNDSCORE_DEFAULT_JUDGE")):
         return
     try:
-        if not _implied_spec(name):
+        if not implied_spec(name):
             msgspec.convert(pin[1] if (pin := _PINNED.fullmatch(name)) else name, SavedName)
     except Invalid as error:
         raise Invalid(f"GROUNDSCORE_DEFAULT_JUDGE: {error.detail}") from None
     except msgspec.ValidationError:
-        raise Invalid(f"GROUNDSCORE_DEFAULT_JUDGE: no judge can be named {name!r}. {_NAMES}") from None
+        raise Invalid(f"GROUNDSCORE_DEFAULT_JUDGE: no judge can be named {name!r}. {JUDGE_NAMES}") from None
 
 
 async def preview_judge(db: Pool, caller: Caller, name: str | None) -> JudgeVersion:
@@ -84,7 +88,7 @@ async def get_judge_version(conn: Queryable, project_id: str, version_id: str) -
     row = await conn.fetchrow("SELECT * FROM judge_versions WHERE project_id = $1 AND id = $2", project_id, version_id)
     if row is None:
         raise NotFound(f"There is no judge version {version_id!r} in this project.")
-    return _version(row)
+    return version_from(row)
 
 
 async def find_judge(conn: Queryable, project_id: str, reference: str) -> JudgeVersion:
@@ -92,10 +96,10 @@ async def find_judge(conn: Queryable, project_id: str, reference: str) -> JudgeV
     if _ID.fullmatch(reference):
         return await get_judge_version(conn, project_id, reference)
     name, number = (pin[1], int(pin[2])) if (pin := _PINNED.fullmatch(reference)) else (reference, None)
-    row = await _latest(conn, project_id, name, number) if name.isprintable() else None
+    row = await latest_version(conn, project_id, name, number) if name.isprintable() else None
     if row is None:
         raise NotFound(f"There is no judge {reference!r} in this project.")
-    return _version(row)
+    return version_from(row)
 
 
 async def list_judges(conn: Queryable, project_id: str, name: str | None, limit: int, after: str) -> Page[JudgeVersion]:
@@ -109,17 +113,17 @@ async def list_judges(conn: Queryable, project_id: str, name: str | None, limit:
         after,
         limit + 1,
     )
-    return page_of(rows, limit, _version)
+    return page_of(rows, limit, version_from)
 
 
 async def save_judge(conn: Connection, caller: Caller, request: NewJudge) -> JudgeVersion:
     """Add the name's next version, unless its latest is already the same."""
-    if request.name in ("rule", "local") or _ID.fullmatch(request.name):
+    if is_implied(request.name) or _ID.fullmatch(request.name):
         raise Invalid(f"The name {request.name!r} is reserved. Choose another.")
     spec: JudgeSpec
     match request:
         case NewLlmJudge():
-            spec = _llm_spec(request)
+            spec = llm_spec(request)
         case NewPanel():
             spec = PanelSpec([await _member(conn, caller, name) for name in request.members])
             if len({member.id for member in spec.members}) < len(spec.members):
@@ -131,27 +135,28 @@ async def save_judge(conn: Connection, caller: Caller, request: NewJudge) -> Jud
             if screen.id == expert.id:
                 raise Invalid("A cascade's `screen` and `expert` must be different judges.")
             spec = CascadeSpec(screen, expert, request.share)
-    return await _add(conn, caller, request.name, spec)
+    return await add_version(conn, caller, request.name, spec)
 
 
 def check_runnable(version: JudgeVersion) -> None:
     """Refuse a version that this service would not judge with exactly as it is recorded."""
-    match version.spec:
-        case LlmSpec(provider=provider):
-            find_provider(provider)
-        case RuleSpec() | LocalSpec() if version.spec != _implied_spec(version.name):
-            raise Invalid(
-                f"The judge {version.name!r} has changed since its version {version.version}. "
-                "Start a new run with it, and save again any panel or cascade that holds it."
-            )
+    if isinstance(version.spec, LlmSpec):
+        find_provider(version.spec.provider)
+    if version.spec != present_spec(version):
+        raise Invalid(f"This release cannot run the judge {pinned_name(version)!r} as it is recorded.")
     for member in members_of(version.spec):
         check_runnable(member)
 
 
-def members_of(spec: JudgeSpec) -> list[JudgeVersion]:
-    if isinstance(spec, CascadeSpec):
-        return [spec.screen, spec.expert]
-    return spec.members if isinstance(spec, PanelSpec) else []
+def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[str]:
+    """For a caller who asked for one exact version, and got `judge` from `resolve_judge`."""
+    if not reference or reference in (judge.id, pinned_name(judge)):
+        return []
+    pin = _PINNED.fullmatch(reference)
+    # A name of the form NAME@VERSION is a successor's, or a model's own.
+    if _ID.fullmatch(reference) or (pin and (reference != judge.name or not is_implied(reference))):
+        return [f"An upgrade replaced the judge version {reference}, so this run has its successor, {judge.id}."]
+    return []
 
 
 async def _member(conn: Connection, caller: Caller, name: str) -> JudgeVersion:
@@ -159,78 +164,3 @@ async def _member(conn: Connection, caller: Caller, name: str) -> JudgeVersion:
     if isinstance(member.spec, CascadeSpec):
         raise Invalid(f"The cascade {name!r} cannot be part of another judge: its weighting would be lost.")
     return member
-
-
-def _implied_spec(name: str) -> JudgeSpec | None:
-    kind, colon, model = name.partition(":")
-    if name == "rule":
-        return RuleSpec(rule_parameters())
-    if kind == "local":
-        return LocalSpec(local_parameters(configured_model(model) if model else None))
-    return _llm_spec(NewLlmJudge(name=name, provider=kind, model=model)) if colon else None
-
-
-def _llm_spec(request: NewLlmJudge) -> LlmSpec:
-    if not (model := request.model.strip()):
-        raise Invalid(f"The judge {request.name!r} names no model. {_NAMES}")
-    provider = find_provider(request.provider)
-    if provider.api == "anthropic" and request.effort in ("none", "minimal"):
-        raise Invalid(f"The lowest `effort` of the provider {provider.name!r} is `low`.")
-    guidance = (request.guidance or "").strip() or None
-    prompt = system_prompt(guidance)
-    spec = LlmSpec(provider.name, model, request.effort, guidance, request.window or provider.window, prompt)
-    if spec.window < (least := least_window(prompt)):
-        raise Invalid(
-            f"The prompt leaves no room for answers in a window of {spec.window} tokens. "
-            f"Give a `window` of at least {least}{', or shorten the guidance' if guidance else ''}."
-        )
-    return spec
-
-
-async def _add(conn: Connection, caller: Caller, name: str, spec: JudgeSpec) -> JudgeVersion:
-    async with conn.transaction():
-        await lock(conn, f"judge {caller.project_id} {name}")
-        latest, body = await _latest(conn, caller.project_id, name), msgspec.json.encode(spec)
-        if latest and latest["spec"] == body:
-            return _version(latest)
-        (row,) = await conn.fetch(
-            """
-            INSERT INTO judge_versions (id, project_id, name, version, spec, created_by)
-            VALUES ($1, $2, $3, $4, $5, $6) RETURNING *
-            """,
-            new_id("jv"),
-            caller.project_id,
-            name,
-            latest["version"] + 1 if latest else 1,
-            body,
-            caller.actor,
-        )
-        members = [member.id for member in members_of(spec)]
-        bound = await bind_rows(conn, "judge_versions", id=row["id"])
-        await record_event(conn, caller, "judge.created", row["id"], members=members, rows=[bound])
-        return _version(row)
-
-
-async def _latest(conn: Queryable, project_id: str, name: str, number: int | None = None) -> asyncpg.Record | None:
-    return await conn.fetchrow(
-        """
-        SELECT * FROM judge_versions WHERE project_id = $1 AND name = $2 AND ($3::integer IS NULL OR version = $3)
-        ORDER BY version DESC LIMIT 1
-        """,
-        project_id,
-        name,
-        number,
-    )
-
-
-async def _matching(conn: Queryable, project_id: str, name: str, spec: JudgeSpec) -> asyncpg.Record | None:
-    return await conn.fetchrow(
-        "SELECT * FROM judge_versions WHERE project_id = $1 AND name = $2 AND spec = $3 ORDER BY version LIMIT 1",
-        project_id,
-        name,
-        msgspec.json.encode(spec),
-    )
-
-
-def _version(row: asyncpg.Record) -> JudgeVersion:
-    return JudgeVersion(row["id"], row["name"], row["version"], _SPEC.decode(row["spec"]), row["created_at"])

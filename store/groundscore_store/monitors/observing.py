@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import asyncpg
 import msgspec
 
-from groundscore_core.monitoring.watch import FAILING_SHARE, Turn, next_stale, observe, unjudged_share
+from groundscore_core.monitoring.watch import FAILING_SHARE, Turn, doubt_in_words, next_stale, observe, unjudged_share
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.monitors import Alert, NewMonitor
 from groundscore_schemas.results import ItemResult
@@ -16,6 +16,7 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.monitors.records import decode_settings, decode_watches
+from groundscore_store.monitors.upgrading import follow_run, present_runs
 from groundscore_store.monitors.windows import tallies_of
 from groundscore_store.runs.lifecycle import cancel_run
 
@@ -59,8 +60,12 @@ async def _give_up_paused(db: Pool, monitor_id: str) -> None:
 
 async def _observe(conn: Connection, monitor_id: str) -> None:
     monitor = await conn.fetchrow("SELECT * FROM monitors WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED", monitor_id)
-    if not monitor or not (runs := await _take_finished(conn, monitor_id)):
+    if not monitor or not (finished := await _take_finished(conn, monitor_id)):
         return
+    await _count_by_day(conn, monitor_id, finished)
+    if not (runs := await present_runs(conn, monitor["project_id"], finished)):
+        return
+    monitor = await follow_run(conn, monitor, runs[-1])
     settings, tallies = decode_settings(monitor["settings"]), await tallies_of(conn, runs)
     run_of_row = [run for run in runs for _ in range(run["answers"])]
     posted = [run["posted_at"] for run in run_of_row]
@@ -75,7 +80,6 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
         next_stale(watches.values(), settings.stale_after_seconds, datetime.now(UTC)),
     )
     await _note_failures(conn, monitor, runs)
-    await _count_by_day(conn, monitor_id, runs)
 
 
 async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.Record]:
@@ -83,13 +87,14 @@ async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.
     return await conn.fetch(
         """
         WITH finished AS (
-            SELECT run_id, status, status_reason, scored, sum(answers) OVER (ORDER BY run_id) - answers AS earlier
+            SELECT run_id, status, status_reason, scored, judge_version_id, reader_version,
+                sum(answers) OVER (ORDER BY run_id) - answers AS earlier
             FROM monitor_runs JOIN runs ON id = run_id
             WHERE monitor_id = $1 AND NOT observed AND finished_at IS NOT NULL ORDER BY run_id LIMIT $2::int
         ), taken AS (
             UPDATE monitor_runs SET observed = true FROM finished
             WHERE monitor_runs.run_id = finished.run_id AND earlier < $2::int
-            RETURNING finished.run_id, status, status_reason, scored, answers, posted_at
+            RETURNING finished.*, answers, posted_at
         )
         SELECT * FROM taken ORDER BY run_id
         """,
@@ -148,6 +153,9 @@ async def _announce_quiet(conn: Connection, monitor: asyncpg.Record, problem: st
 async def _raise_alert(
     conn: Connection, monitor: asyncpg.Record, settings: NewMonitor, turn: Turn, run_id: str
 ) -> None:
+    if turn.kind == "doubted":
+        await _announce_quiet(conn, monitor, doubt_in_words([turn.metric]))
+        return
     caller, threshold = Caller.system(monitor["project_id"]), settings.thresholds[turn.metric]
     alert = Alert(
         new_id("alr"), monitor["id"], turn.kind, turn.metric, threshold, turn.recent, run_id, datetime.now(UTC)

@@ -6,7 +6,15 @@ import asyncpg
 import msgspec
 from msgspec import structs
 
-from groundscore_core.monitoring.watch import FAILING_SHARE, Watch, check_thresholds, metric_state, worst
+from groundscore_core.monitoring.watch import (
+    FAILING_SHARE,
+    Watch,
+    check_thresholds,
+    doubt_in_words,
+    metric_state,
+    worst,
+)
+from groundscore_core.reader_version import READER_VERSION
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.judges import JudgeVersion
@@ -37,14 +45,15 @@ async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Moni
         _check_priced(settings, judge)
         row = await conn.fetchrow(
             """
-            INSERT INTO monitors (id, project_id, name, judge_version_id, settings) VALUES ($1, $2, $3, $4, $5)
-            ON CONFLICT DO NOTHING RETURNING *
+            INSERT INTO monitors (id, project_id, name, judge_version_id, settings, reader_version)
+            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *
             """,
             new_id("mon"),
             caller.project_id,
             settings.name,
             judge.id,
             msgspec.json.encode(settings),
+            READER_VERSION,
         )
         if row is None:
             raise Conflict(f"A monitor named {settings.name!r} already exists. Archive it, or choose another name.")
@@ -117,7 +126,8 @@ async def monitor_state(db: Queryable, caller: Caller, reference: str) -> Monito
         for name, threshold in settings.thresholds.items()
     }
     status = "no_data" if row["archived_at"] else worst(metric.status for metric in metrics.values())
-    problem = _SPENT if spent else row["problem"]
+    doubted = [name for name, watch in watches.items() if watch.in_doubt]
+    problem = _SPENT if spent else row["problem"] or (doubt_in_words(doubted) if doubted else None)
     return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, problem)
 
 

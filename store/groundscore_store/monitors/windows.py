@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import groupby
 
 import asyncpg
 
@@ -13,6 +14,7 @@ from groundscore_schemas.monitors import Period, Window
 from groundscore_store.access import Caller
 from groundscore_store.database import Queryable
 from groundscore_store.monitors.records import get_monitor
+from groundscore_store.monitors.upgrading import scored_by
 from groundscore_store.runs.items import decode_tags
 from groundscore_store.runs.scorecards import trust_for
 
@@ -40,21 +42,37 @@ async def list_windows(
     ):
         if len(windows) == limit or sum(window.scores.counts.items for window in windows) >= _PAGE_ANSWERS:
             return Page(windows, True)
-        before, end = start, start + _LENGTHS[period]
         runs = await db.fetch(
             """
-            SELECT run_id, answers FROM monitor_runs WHERE monitor_id = $1 AND posted_at >= $2 AND posted_at < $3
-            ORDER BY run_id
+            SELECT run_id, answers, posted_at, judge_version_id, reader_version
+            FROM monitor_runs JOIN runs ON id = run_id
+            WHERE monitor_id = $1 AND posted_at >= $2 AND posted_at < $3 ORDER BY run_id
             """,
             monitor.id,
             start,
-            end,
+            start + _LENGTHS[period],
         )
+        start, end, runs = _last_part(runs, start, start + _LENGTHS[period], before)
+        before = start
         tallies = await tallies_of(db, runs)
         scores = await asyncio.to_thread(score, tallies)
-        trust = await trust_for(db, caller.project_id, monitor.judge_version_id, scores)
+        trust = await trust_for(db, caller.project_id, runs[0]["judge_version_id"], scores)
         windows.append(Window(start, end, scores, trust))
     return Page(windows, False)
+
+
+def _last_part(
+    runs: list[asyncpg.Record], start: datetime, end: datetime, before: datetime | None
+) -> tuple[datetime, datetime, list[asyncpg.Record]]:
+    """A period is cut where an upgrade changed the judge or the reader. This is its last part to start `before`."""
+    parts = [list(part) for _, part in groupby(runs, scored_by)]
+    while len(parts) > 1:
+        last = parts.pop()
+        cut = last[0]["posted_at"]
+        if before is None or cut < before:
+            return cut, end, last
+        end = cut
+    return start, end, parts[0]
 
 
 async def tallies_of(db: Queryable, runs: Sequence[asyncpg.Record]) -> Tallies:

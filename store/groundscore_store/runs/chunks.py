@@ -31,6 +31,7 @@ class Job:
     project_id: str
     purpose: Purpose
     judge: JudgeVersion
+    reader_version: int
     options: RunOptions
     round: int
     trace_parent: str | None
@@ -112,6 +113,7 @@ async def lease(db: Queryable, run_id: str, duration: timedelta, held: Sequence[
         project_id=row["project_id"],
         purpose=run.purpose,
         judge=await get_judge_version(db, row["project_id"], run.judge_version_id),
+        reader_version=row["reader_version"],
         options=run.options,
         round=run.round,
         trace_parent=row["trace_parent"],

@@ -22,7 +22,7 @@ from groundscore_store.audit.rows import bind_returned
 from groundscore_store.database import Connection, Pool, insert_rows, lock, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
-from groundscore_store.judges.versions import resolve_judge
+from groundscore_store.judges.versions import resolve_judge, successor_warnings
 from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
@@ -94,14 +94,16 @@ async def open_run(
     judge = await resolve_judge(conn, caller, options.judge)
     if options.embedding_model:
         _check_embedding_model(options.embedding_model)
+    warnings = successor_warnings(options.judge, judge)
     options = _settled(options, judge, purpose)
     trace: dict[str, str] = {}
     propagate.inject(trace)
     (row,) = await conn.fetch(
         """
         INSERT INTO runs (
-            id, project_id, purpose, system, version, judge, judge_version_id, options, trace_parent, created_by
-        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING *
+            id, project_id, purpose, system, version, judge, judge_version_id, options, trace_parent, created_by,
+            reader_version, warnings
+        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING *
         """,
         run_id or new_id("run"),
         caller.project_id,
@@ -113,6 +115,8 @@ async def open_run(
         _encode(options),
         trace.get("traceparent"),
         caller.actor,
+        READER_VERSION,
+        warnings,
     )
     await record_event(
         conn,

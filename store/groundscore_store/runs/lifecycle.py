@@ -14,9 +14,11 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, transaction, try_lock
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import carry_correction
+from groundscore_store.judges.versions import get_judge_version
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import ItemFilter, matching_positions
 from groundscore_store.runs.items import load_items
+from groundscore_store.runs.outdated import what_changed, what_to_run
 from groundscore_store.runs.records import get_run, run_from
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import add_revision, build_scorecard
@@ -43,8 +45,13 @@ async def cancel_run(db: Pool, caller: Caller, run_id: str) -> Run:
             return run
         if run.finished_at:
             raise Conflict(f"The run has already {run.status}.")
-        await record_event(conn, caller, "run.cancelled", run_id)
-        return await _update(conn, run_id, "status = 'cancelled', status_reason = NULL, open = false")
+        return await mark_cancelled(conn, caller, run_id)
+
+
+async def mark_cancelled(conn: Connection, caller: Caller, run_id: str) -> Run:
+    """For a run that has not ended, and whose row the transaction has locked."""
+    await record_event(conn, caller, "run.cancelled", run_id)
+    return await _update(conn, run_id, "status = 'cancelled', status_reason = NULL, open = false")
 
 
 async def pause_run(db: Pool, project_id: str, run_id: str, reason: str) -> None:
@@ -74,6 +81,10 @@ async def retry_unjudged(db: Pool, caller: Caller, run_id: str) -> Run:
             raise Conflict(f"Only a run that has tried every item can be retried. This one is {run.status}.")
         if not run.counts.unjudged:
             raise Conflict("The run has no unjudged items.")
+        judge = await get_judge_version(conn, caller.project_id, run.judge_version_id)
+        reader_version = await conn.fetchval("SELECT reader_version FROM runs WHERE id = $1", run_id)
+        if changed := what_changed(run.purpose, judge, reader_version):
+            raise Conflict(what_to_run(run_id, run.purpose, judge, changed, ended=True))
         positions = await matching_positions(conn, run, 0, run.counts.unjudged, ItemFilter(Finding.UNJUDGED))
         sizes = await conn.fetch(
             "SELECT position, octet_length(body) FROM item_texts WHERE run_id = $1 AND position = ANY($2) ORDER BY 1",

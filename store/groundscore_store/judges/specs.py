@@ -1,0 +1,87 @@
+"""What this release records of a judge, and whether it still judges as an earlier record says."""
+
+from contextlib import suppress
+
+from msgspec import structs
+
+from groundscore_core.builtin_judges import local_parameters, rule_parameters
+from groundscore_core.llm.layout import least_window
+from groundscore_core.llm.prompt import system_prompt
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.judges import (
+    CascadeSpec,
+    JudgeSpec,
+    JudgeVersion,
+    LlmSpec,
+    LocalSpec,
+    NewLlmJudge,
+    PanelSpec,
+    RuleSpec,
+)
+from groundscore_store.judges.local_models import configured_model
+from groundscore_store.providers import find_provider
+
+JUDGE_NAMES = "Use `rule`, `local`, PROVIDER:MODEL (such as `openai:gpt-6-luna`) or a saved judge's name."
+
+
+def pinned_name(version: JudgeVersion) -> str:
+    return f"{version.name}@{version.version}"
+
+
+def is_implied(name: str) -> bool:
+    """Whether the name alone says what the judge is. Nobody can save a judge under such a name."""
+    return name in ("rule", "local") or ":" in name
+
+
+def implied_spec(name: str) -> JudgeSpec | None:
+    kind, colon, model = name.partition(":")
+    if name == "rule":
+        return RuleSpec(rule_parameters())
+    if kind == "local":
+        return LocalSpec(local_parameters(configured_model(model) if model else None))
+    return llm_spec(NewLlmJudge(name=name, provider=kind, model=model)) if colon else None
+
+
+def llm_spec(request: NewLlmJudge) -> LlmSpec:
+    if not (model := request.model.strip()):
+        raise Invalid(f"The judge {request.name!r} names no model. {JUDGE_NAMES}")
+    provider = find_provider(request.provider)
+    if provider.api == "anthropic" and request.effort in ("none", "minimal"):
+        raise Invalid(f"The lowest `effort` of the provider {provider.name!r} is `low`.")
+    guidance = (request.guidance or "").strip() or None
+    prompt = system_prompt(guidance)
+    spec = LlmSpec(provider.name, model, request.effort, guidance, request.window or provider.window, prompt)
+    if spec.window < (least := least_window(prompt)):
+        raise Invalid(
+            f"The prompt leaves no room for answers in a window of {spec.window} tokens. "
+            f"Give a `window` of at least {least}{', or shorten the guidance' if guidance else ''}."
+        )
+    return spec
+
+
+def members_of(spec: JudgeSpec) -> list[JudgeVersion]:
+    if isinstance(spec, CascadeSpec):
+        return [spec.screen, spec.expert]
+    return spec.members if isinstance(spec, PanelSpec) else []
+
+
+def present_spec(version: JudgeVersion) -> JudgeSpec:
+    """The same settings as this release would record them, for a judge that has no members.
+
+    Raises Invalid for a local model that the operator no longer allows.
+    """
+    match spec := version.spec:
+        case LlmSpec() if spec.prompt != (prompt := system_prompt(spec.guidance)):
+            return structs.replace(spec, prompt=prompt, window=max(spec.window, least_window(prompt)))
+        case RuleSpec() | LocalSpec():
+            return implied_spec(version.name) or spec
+    return spec
+
+
+def is_outdated(version: JudgeVersion) -> bool:
+    """Whether this release would judge otherwise than the version records. A missing model is another matter."""
+    if members := members_of(version.spec):
+        return any(map(is_outdated, members))
+    with suppress(Invalid):
+        return version.spec != present_spec(version)
+    return False

@@ -1,0 +1,37 @@
+"""What becomes of an unfinished run once an upgrade has changed its judge or the answer reader."""
+
+from contextlib import suppress
+
+from msgspec import structs
+
+from groundscore_schemas.errors import GroundscoreError
+from groundscore_schemas.runs import RunStatus
+from groundscore_store.access import Caller
+from groundscore_store.database import Pool, new_id, transaction
+from groundscore_store.decisions.rejudging import copy_run
+from groundscore_store.runs.chunks import Job
+from groundscore_store.runs.lifecycle import mark_cancelled, pause_run
+from groundscore_store.runs.outdated import what_to_run
+from groundscore_store.runs.records import get_run
+
+
+async def replace_or_pause(db: Pool, job: Job, changed: str) -> None:
+    """A run's judge is sealed in the audit log, so it cannot be swapped: the work moves to a new run."""
+    with suppress(GroundscoreError):  # The command in the pause's reason will meet the same refusal, and show it.
+        await _replace_if_unscored(db, job, changed)
+    await pause_run(db, job.project_id, job.run_id, what_to_run(job.run_id, job.purpose, job.judge, changed))
+
+
+async def _replace_if_unscored(db: Pool, job: Job, changed: str) -> None:
+    """Paying again for what is already scored is left to the run's owner."""
+    caller = Caller.system(job.project_id)
+    async with transaction(db) as conn:
+        run = await get_run(conn, job.project_id, job.run_id, for_update=True)
+        if run.purpose != "scoring" or run.status != RunStatus.RUNNING or run.open or run.counts.scored:
+            return
+        if run.created_by == caller.actor:
+            return  # It is a replacement itself. Workers of two releases would otherwise replace it for ever.
+        await mark_cancelled(conn, caller, run.id)
+        new = await copy_run(conn, caller, run, structs.replace(run.options, judge=job.judge.id), new_id("run"))
+        note = f"An upgrade changed {changed} before any item was scored, so this run was replaced by {new.id}."
+        await conn.execute("UPDATE runs SET warnings = warnings || $2::text WHERE id = $1", run.id, note)
