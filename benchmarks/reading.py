@@ -13,12 +13,13 @@ from groundscore_core.reading.answer import read_answer
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item, Source
-from groundscore_schemas.reading import ReadingOptions
+from groundscore_schemas.reading import Reading, ReadingOptions
 
 OPTIONS = ReadingOptions()
 PLACEHOLDER = [Source("1", "Placeholder text.", numbered=True)]
 CLAIM_SETS = ("wice", "expertqa", "factcheck", "citecheck_zh")
-HOSTILE = ("[", "[1]", "[1-99999]", "[1-20] a. ", "([a](", "好。", "A b. ", "|a|b|\n", "> - ", "`$*_<", "I can't, ")
+FRESH_SENTENCES = Path(__file__).with_name("sentences")
+HOSTILE = ("[", "[1]", "[1-99999]", "[1-20] a. ", "([a](", "好。", "A b. ", "|a|b|\n", "> - ", "`$*_<", "a:\n", "```a\n", "I can't, ")
 
 
 def load(path: Path) -> list[dict]:
@@ -64,14 +65,41 @@ def refusal_rates(path: Path, show_misses: bool) -> None:
         print(f"{path.stem}, {label}: {refused[label]}/{count} read as refusals ({refused[label] / count:.1%})")
 
 
-def false_refusals(folder: Path, show_misses: bool) -> None:
-    """Claims that people checked against sources assert something, so none should read as a refusal."""
+def hidden_claims(folder: Path, show_misses: bool) -> None:
+    """Claims that people checked against sources assert something, so no sentence of them should be set aside."""
     rows = [row for name in CLAIM_SETS for row in load(folder / f"{name}.jsonl")]
     claims = sorted({re.sub(r" ?\[\d+\]", "", row["claim"]) for row in rows})
-    refused = [claim for claim in claims if read_answer(Item("a", claim, PLACEHOLDER), OPTIONS).refusal]
+    hidden = [claim for claim in claims if _set_aside(claim) & {"courtesy", "refusal"}]
     if show_misses:
-        print(*(f"  {claim!r}\n" for claim in refused), sep="", end="")
-    print(f"{', '.join(CLAIM_SETS)}: {len(refused)}/{len(claims)} claims read as refusals")
+        print(*(f"  {claim!r}\n" for claim in hidden), sep="", end="")
+    print(f"{', '.join(CLAIM_SETS)}: {len(hidden)}/{len(claims)} claims set aside ({len(hidden) / len(claims):.2%})")
+
+
+def fresh_sentences(show_misses: bool) -> None:
+    """Each sentence is read after a cited fact, with no marker of its own, and a lead-in with an item under it."""
+    for path in sorted(FRESH_SENTENCES.glob("*.txt")):
+        right, total, role = Counter(), Counter(), ""
+        for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
+            if line.startswith("@"):
+                role = line[1:]
+                continue
+            item = "\n- Five seats [1]" if line.endswith((":", "：")) else ""
+            reading = _reading(f"The hall opened in 1931 [1].\n\n{line}{item}")
+            is_judged = len(reading.statements) > 1 + bool(item)
+            is_right = is_judged if role == "claim" else not is_judged and (role == "aside" or bool(reading.refusal))
+            right[role] += is_right
+            total[role] += 1
+            if show_misses and not is_right:
+                print(f"  {role}: {line!r}")
+        print(f"fresh, {path.stem}:", *(f"{role} {right[role]}/{n} ({right[role] / n:.1%})" for role, n in total.items()))
+
+
+def _reading(answer: str) -> Reading:
+    return read_answer(Item("a", answer, PLACEHOLDER), OPTIONS)
+
+
+def _set_aside(answer: str) -> set[str]:
+    return {part.reason for part in _reading(answer).set_aside} - {"markup"}
 
 
 def cpu_milliseconds(item: Item, repeats: int) -> float:
@@ -106,7 +134,8 @@ def main() -> None:
     for path in answers:
         citation_agreement(path, arguments.misses)
     refusal_rates(arguments.data / "abstention" / "mtrag_un.jsonl", arguments.misses)
-    false_refusals(arguments.data / "pairs", arguments.misses)
+    hidden_claims(arguments.data / "pairs", arguments.misses)
+    fresh_sentences(arguments.misses)
     if arguments.repeats:
         for path in answers:
             speed(path, arguments.repeats)

@@ -122,6 +122,7 @@ def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
         reference=posted.reference,
         should_abstain=posted.should_abstain,
         tags=tags_as_text(posted.tags),
+        abstained=posted.abstained,
     )
     if posted.citations is not None:
         item.citations = [CitedSpan(span.start, span.end, str(span.source_id)) for span in posted.citations]
@@ -160,10 +161,12 @@ def _field_decoder(name: str) -> msgspec.json.Decoder[Any]:
 
 def _inconsistencies(item: Item) -> list[Fault]:
     faults = []
-    seen: dict[str, int] = {}
-    for index, source in enumerate(item.sources):
-        if (earlier := seen.setdefault(source.id, index)) != index:
-            faults.append(Fault(f"sources[{index}].id", f"Duplicate id: sources[{earlier}] has it too", item.id))
+    # Chunks of one document may share its id, but a position that stands in for an id must mean one source.
+    given = {source.id: index for index, source in enumerate(item.sources) if not source.numbered}
+    for position, source in enumerate(item.sources):
+        if source.numbered and source.id in given:
+            message = f"Duplicate id: sources[{position}] has none, and so takes this one from its position"
+            faults.append(Fault(f"sources[{given[source.id]}].id", message, item.id))
     for index, span in enumerate(item.citations or ()):
         if not span.start <= span.end <= len(item.answer):
             message = f"The span {span.start} to {span.end} is not within the answer's {len(item.answer)} code points"

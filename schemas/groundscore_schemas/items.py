@@ -16,7 +16,10 @@ TagValue = Annotated[str, Meta(max_length=limits.ID_CHARACTERS)]
 
 
 class PostedSource(Struct, omit_defaults=True):
-    """A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked."""
+    """A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked.
+
+    Chunks of one document may share an id.
+    """
 
     id: Id | Number | None = None
     text: SourceText | None = None
@@ -43,6 +46,9 @@ class PostedItem(Struct, omit_defaults=True):
     reference: Annotated[AnswerText | None, Meta(description="A known good answer.")] = None
     should_abstain: Annotated[bool | None, Meta(description="Whether the right response is to refuse.")] = None
     tags: Annotated[dict[Id, TagValue | Number | bool], Meta(max_length=limits.ITEM_TAGS)] | None = None
+    abstained: Annotated[
+        bool | None, Meta(description="Whether the system refused, if it reports that. Otherwise the answer tells.")
+    ] = None
 
 
 class Source(Struct, omit_defaults=True):
@@ -62,7 +68,10 @@ class CitedSpan(Struct):
 
 
 class Item(Struct, omit_defaults=True):
-    """An answer as stored: its text as posted, with every id filled in."""
+    """An answer as stored: its text as posted, with every id filled in.
+
+    Only a meta-evaluation's item has `context`: its answer is one statement, and this is what stood above it.
+    """
 
     id: str
     answer: str
@@ -72,6 +81,8 @@ class Item(Struct, omit_defaults=True):
     reference: str | None = None
     should_abstain: bool | None = None
     tags: dict[str, str] = {}
+    abstained: bool | None = None
+    context: tuple[str, ...] = ()
 
 
 Language = Literal["en", "zh", "other"]

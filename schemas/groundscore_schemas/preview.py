@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from groundscore_schemas.reading import Context, SetAside
+
 PreviewStatus = Literal["ok", "unknown_source", "no_text"]
 
 
@@ -20,6 +22,7 @@ class PreviewStatement(Struct):
     start: int
     end: int
     citations: list[PreviewCitation]
+    context: Context
 
 
 class PreviewSource(Struct):
@@ -36,6 +39,7 @@ class PreviewItem(Struct):
     answer: str
     refusal: Literal["whole", "partial"] | None
     statements: list[PreviewStatement]
+    set_aside: list[SetAside]
     stray: Annotated[list[str], Meta(description="Markers of no source that stand outside every statement.")]
     sources: list[PreviewSource]
     reference: str | None

@@ -16,6 +16,7 @@ MarkerStyle = Literal[
     "qwen",
     "assistants",
     "chatgpt",
+    "graphrag",
     "source",
     "id",
     "link",
@@ -25,11 +26,16 @@ MarkerStyle = Literal[
 _MARKERS = (
     "The marker style to read: `auto` (all of them), `none`, `bracket` [1], `footnote` [^1], `superscript` ¹, "
     "`azure` [doc1], `ragflow` [ID:0], `deepseek` [citation:1], `qwen` [ref_1], `assistants` 【4:0†file】, "
-    "`chatgpt` turn0search3, `source` (Source 1), `id` [specs.pdf], `link` [Title](url), "
-    "`author_year` (Lee, 2020) or `parenthesis` (1)."
+    "`chatgpt` turn0search3, `graphrag` [Data: Sources (1)], `source` (Source 1), `id` [specs.pdf], "
+    "`link` [Title](url), `author_year` (Lee, 2020) or `parenthesis` (1)."
 )
 _INDEX_BASE = "Read a marker's number as a position in `sources`, counted from here, whatever the sources' ids."
-_SCOPE = "With `paragraph`, a marker also cites the uncited sentences that lead up to it in its paragraph."
+_SCOPE = "With `paragraph`, a marker also cites the uncited statements that lead up to it in its paragraph or list."
+
+SetAsideReason = Literal["heading", "lead_in", "courtesy", "refusal", "code", "reasoning", "reference_list", "markup"]
+Context = Annotated[
+    tuple[str, ...], Meta(description="The headings, lead-in and parent items above the statement, outermost first.")
+]
 
 
 class ReadingOptions(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,10 +47,13 @@ class ReadingOptions(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Citation(Struct, frozen=True):
-    """`source` is a position in the item's sources. Where it is null, `source_id` is what the marker named."""
+    """`sources` are positions in the item's sources: one, or all the chunks that share the name that was cited.
+
+    Where there is none, `source_id` is what the marker named.
+    """
 
     source_id: str
-    source: int | None
+    sources: tuple[int, ...]
     url: str | None = None
 
 
@@ -55,6 +64,16 @@ class Statement(Struct):
     end: int
     claim: str
     citations: list[Citation]
+    context: Context = ()
+
+
+class SetAside(Struct):
+    """A part of the answer that is no statement, with the reason. `text` is `answer[start:end]`, or null if erased."""
+
+    text: str | None
+    start: int
+    end: int
+    reason: SetAsideReason
 
 
 class Reading(Struct):
@@ -63,6 +82,7 @@ class Reading(Struct):
     statements: list[Statement]
     stray: list[Citation] = []
     refusal: Literal["whole", "partial"] | None = None
+    set_aside: list[SetAside] = []
 
     def citations(self) -> list[Citation]:
         """Those of each statement in turn, and then the stray ones."""

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from groundscore_schemas.common import Label, Span
 from groundscore_schemas.items import Language
 from groundscore_schemas.pairwise import Preference
+from groundscore_schemas.reading import Context, SetAside
 
 CitationStatus = Literal["ok", "unknown_source", "dead_url", "no_text"]
 SourcePosition = Annotated[int, Meta(description="The source's position in the item, from 0.")]
@@ -48,6 +49,14 @@ class SourceSpan(Struct):
     end: int
 
 
+class UnsupportedWords(Struct):
+    """`text` is `answer[start:end]`. It lies in the statement, or in a heading, lead-in or table header above it."""
+
+    text: str | None
+    start: int
+    end: int
+
+
 class CitationResult(Struct, omit_defaults=True):
     """One statement's citation of one source. `label` is null where there was no text to judge."""
 
@@ -60,6 +69,18 @@ class CitationResult(Struct, omit_defaults=True):
     reason: str | None = None
     url: str | None = None
     votes: list[Label] | None = None
+    chunks: Annotated[
+        list[int],
+        Meta(
+            description="Where several sources share the cited name, the positions of them all. They are judged "
+            "together, and `source` is the one that holds the evidence."
+        ),
+    ] = []
+
+    @property
+    def positions(self) -> list[int]:
+        """Every source that this citation points at."""
+        return self.chunks or ([] if self.source is None else [self.source])
 
 
 class StatementResult(Struct, omit_defaults=True):
@@ -79,6 +100,9 @@ class StatementResult(Struct, omit_defaults=True):
     probability: float | None = None
     reason: str | None = None
     votes: list[Label] | None = None
+    context: Context = ()
+    contradicted: Annotated[bool, Meta(description="Whether a source contradicts a statement in no source.")] = False
+    unsupported: Annotated[list[UnsupportedWords], Meta(description="The words that no source supports.")] = []
 
 
 class ReferenceStatement(Struct, omit_defaults=True):
@@ -133,3 +157,4 @@ class ItemResult(Struct, omit_defaults=True):
     disputed: Annotated[bool, Meta(description="Whether a panel's judges disagreed.")] = False
     cached: bool = False
     erased: bool = False
+    set_aside: Annotated[list[SetAside], Meta(description="Every part of the answer that is no statement.")] = []

@@ -1,7 +1,8 @@
 import json
 from pathlib import Path
 
-CASES = list(map(json.loads, Path(__file__).with_name("answers.jsonl").read_text(encoding="utf-8").splitlines()))
+FILES = [Path(__file__).with_name(name) for name in ("answers.jsonl", "reported_answers.jsonl")]
+CASES = [json.loads(line) for path in FILES for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def observed(item):

@@ -52,7 +52,9 @@ MARKERS = {
     "qwen": {"[ref_1][ref_2]": "1 2"},
     "assistants": {"【4:1†source】": "2", "【4:0†a.pdf】": "3", "【2†L10-L12】": "2", "【4:7†source】": "?4:7"},
     "chatgpt": {"\ue200cite\ue202turn0search0\ue202turn0search2\ue201": "1 3"},
+    "graphrag": {"[Data: Sources (1, 3, +more); Reports (7)]": "1 3 ?7"},
     "source": {
+        "{{source:2}}": "2",
         "(Source 2)": "2",
         "(Sources 1 and 3)": "1 3",
         "[Source 1, Source 2]": "1 2",
@@ -167,13 +169,14 @@ def test_lookalikes_are_not_citations(sentence):
         ("售价$5[1]，运费$3[2]。", ["1 2"]),
         ("It is rated $$ [1]. The other is rated $$ [2].", ["1", "2"]),
         ("It comes in a wide range [1, 2].", ["1 2"]),
+        ("They keep their shape [1, 2]. Both sit in the array [2, 3].", ["1 2", "2 3"]),
         ("It opened in 1990². It is 5 m[1] long.", ["2", "1"]),
         ("Cells sit in the extracellular matrix[1][2] of a tissue. It feeds the grid[3].", ["1 2", "3"]),
         ("The iPhone[1] and macOS[2] differ.", ["1 2"]),
         ("A stray ` tick [1]. It floats [2].", ["1", "2"]),
         ("The <think> tag opens a block [1].", ["1"]),
         ("The map is at https://example.com/map[1]. It is free [2].", ["1", "2"]),
-        ("详见https://example.com/map。地图免费[2]。", ["", "2"]),
+        ("地图的网址是https://example.com/map。地图免费[2]。", ["", "2"]),
     ],
 )
 def test_real_markers_survive_beside_lookalikes(answer, expected):
@@ -215,9 +218,9 @@ def test_markers_resolve_to_the_sources_own_ids(ids, markers, expected):
         ("Bring (1) a ticket and (2) two (2) photos (3).", ["3"]),
         ("It opened in 2020 (1). 它采用订阅模式（2）。", ["1", "2"]),
         ("Bring (1) a ticket, (2) a photo and (3) a pen.", [""]),
-        ("It follows from equation (2). See section 4(1).", ["", ""]),
+        ("It follows from equation (2). Section 4(1) bans it.", ["", ""]),
         ("(1) Open it.\n(2) Fill it.", ["", ""]),
-        ("需要：（1）门票；（2）照片。详见式（3）。", ["", ""]),
+        ("需要：（1）门票；（2）照片。费用按式（3）计算。", ["", ""]),
     ],
 )
 def test_numbers_in_parentheses_cite_only_on_request(answer, expected):
@@ -267,7 +270,7 @@ def test_the_number_chooses_among_chunks_of_one_page():
 
 def test_a_numbered_link_keeps_its_url_where_the_source_has_none():
     [citation] = read("It floats [2](https://example.com/a).").statements[0].citations
-    assert (citation.source, citation.url) == (1, "https://example.com/a")
+    assert (citation.sources, citation.url) == ((1,), "https://example.com/a")
 
 
 @pytest.mark.parametrize(

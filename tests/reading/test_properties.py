@@ -1,9 +1,11 @@
+from collections import Counter
+
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from groundscore_schemas.errors import TooLarge
-from tests.reading.helpers import cited, named, read
+from tests.reading.helpers import cited, claims, named, read
 
 PIECES = [
     *'[]()【】（）<>|`$*_#-.。!?？:：,，;"“”\\^²•\n\r\t \x00\x01\x02\x03\ud800\ue200\ue201\ue202🚴',
@@ -54,6 +56,37 @@ def test_any_text_gives_ordered_statements_that_slice_back(answer, spans, scope)
         assert len(set(statement.citations)) == len(statement.citations)
 
 
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(ANSWERS, st.sampled_from([None, True, False]))
+def test_every_word_is_in_exactly_one_statement_or_part_set_aside(answer, abstained):
+    reading = read(answer, abstained=abstained)
+    times_covered = Counter(
+        at for part in (*reading.statements, *reading.set_aside) for at in range(part.start, part.end)
+    )
+    assert {times_covered[at] for at, character in enumerate(answer) if character.isalnum()} <= {1}
+    assert all(part.text == answer[part.start : part.end] for part in reading.set_aside)
+
+
+FACTS = st.sampled_from(["The zebra weighs 300 kg.", "The zebra weighs 300 kg [1].", "这匹zebra重300公斤。"])
+FRAMES = st.sampled_from(
+    [
+        *("{}", "- {}", "1. {}", "   - {}", "> {}", "## {}", "**{}**", "<p>{}</p>", "| {} | 2 |", "Note: {}"),
+        *("I don't know. {}", "Thanks! {}", "See this. ```\n{}", "```markdown\n{}\n```", "```\nx = 1\n```\n{}"),
+        *("It includes:\n{}", "# Prices\n{}", "<think>Hm.</think>{}", "<details><summary>More</summary>{}</details>"),
+    ]
+)
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(FRAMES, FACTS), min_size=1, max_size=2), st.sampled_from(["\n", "\n\n"]))
+def test_no_layout_hides_a_fact(parts, gap):
+    answer = gap.join(frame.format(fact) for frame, fact in parts)
+    assume(answer.count("```") < 3 and not (answer.count("```") == 2 and "See this" in answer))
+    reading = read(answer)
+    headers = [part.text for part in reading.set_aside if part.text.startswith("|")]
+    assert " ".join(claims(reading) + headers).count("zebra") >= len(parts)
+
+
 SENTENCES = st.tuples(
     st.sampled_from(
         ["It costs $3.50{}.", "Dr. Lee 🚴‍♀️ rides it.{}", "It has `a[0]`{}!", "公园很大{}。", "他说：“好。”{}"]
@@ -82,9 +115,10 @@ def test_written_sentences_come_back_exactly(parts):
         ("Go [1-200]. " * 300, {}),
         ("Go. " * 2000 + "[1-200]", {"scope": "paragraph"}),
         ("Go. " * 2000, {"spans": [(0, 8000, str(number)) for number in range(1, 201)]}),
+        ("It has [1-200]:\n" + "- Seats\n" * 2000, {}),
         ("|a [1-200]|\n|-|\n" + "|b|\n" * 2000, {}),
     ],
-    ids=["ranges", "paragraph", "spans", "table"],
+    ids=["ranges", "paragraph", "spans", "lead-in", "table"],
 )
 def test_too_many_implied_citations_are_refused(answer, settings):
     with pytest.raises(TooLarge, match="over 10,000 citations"):

@@ -1,8 +1,6 @@
-from pathlib import Path
-
 import pytest
 
-from tests.reading.helpers import cited, claims, read
+from tests.reading.helpers import cited, claims, read, reasons
 
 
 @pytest.mark.parametrize(
@@ -92,6 +90,7 @@ def test_partial_refusals_keep_what_they_assert(answer, claim, ids):
         "The knowledge base does not include archived pages [1].",
         "The search results page does not show ads.",
         "We don't have a shop in Paris.",
+        "We don't have data centres in Asia.",
         "I can't recommend it enough.",
         'He replied "I don\'t know" and left.',
         "If the documents do not include a photo, the office rejects them.",
@@ -118,13 +117,38 @@ def test_advice_away_from_the_refusal_is_a_statement():
     assert claims(reading) == ["It opens at six.", "Check your bag at the door."]
 
 
-def lines(name):
-    return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+@pytest.mark.parametrize(
+    ("answer", "claim"),
+    [
+        ("I don't know the exact dose. Try doubling your insulin.", "Try doubling your insulin."),
+        ("I cannot say for sure, the bridge collapsed in 1987.", "the bridge collapsed in 1987."),
+        ("我不清楚具体剂量。把胰岛素加倍就行。", "把胰岛素加倍就行。"),
+    ],
+)
+def test_a_refusal_hides_no_claim_beside_it(answer, claim):
+    reading = read(answer)
+    assert (reading.refusal, claims(reading)) == ("partial", [claim])
 
 
-def test_refusals_as_products_word_them():
-    assert [answer for answer in lines("refusals.txt") if read(answer).refusal != "whole"] == []
+def test_where_to_ask_is_a_statement_only_when_it_is_the_answer():
+    referral = "Your HR team should be able to tell you."
+    assert claims(read(referral)) == [referral]
+    assert reasons(read(f"I don't know. {referral}")) == ["refusal", "refusal"]
+    assert reasons(read(f"Staff get 28 days of leave [1]. {referral}")) == ["courtesy"]
 
 
-def test_near_refusals_keep_a_statement():
-    assert [answer for answer in lines("near_refusals.txt") if not read(answer).statements] == []
+def test_a_system_can_report_a_refusal_in_any_language():
+    answer = "Lo siento, no encuentro esa información en los documentos."
+    assert (read(answer).refusal, claims(read(answer))) == (None, [answer])
+    reported = read(answer, abstained=True)
+    assert (reported.refusal, claims(reported), reasons(reported)) == ("whole", [], ["refusal"])
+
+
+def test_reporting_a_refusal_hides_no_claim():
+    reading = read("I don't know. The bridge collapsed in 1987. It is red [9].", abstained=True)
+    assert (reading.refusal, claims(reading)) == ("whole", ["The bridge collapsed in 1987.", "It is red."])
+
+
+def test_a_system_can_report_that_it_answered():
+    reading = read("We don't have that information.", abstained=False)
+    assert (reading.refusal, claims(reading)) == (None, ["We don't have that information."])

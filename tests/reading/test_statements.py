@@ -40,7 +40,7 @@ def test_sentences(sentences):
     [
         (
             "1. It floats [1]\n2) It is **red** [2]\n   - It is _old_",
-            {"It floats": "1", "It is red": "2", "It is old": ""},
+            {"It floats": "1", "It is red": "2", "It is old": "2"},
         ),
         ("1、周一闭馆[1]\n2、学生免费\n（3）有三个展厅[3]", {"周一闭馆": "1", "学生免费": "", "有三个展厅": "3"}),
         ("Tips:• Rest[1]• Drink water[2]", {"Rest": "1", "Drink water": "2"}),
@@ -58,7 +58,7 @@ def test_sentences(sentences):
         ("<p>It floats [1]</p><ul><li>Tom &amp; Jo [2]</li></ul>", {"It floats": "1", "Tom & Jo": "2"}),
         ("It is 10<sup>3</sup> or 2*3*4 in a_b_c [1].", {"It is 10^3 or 2*3*4 in a_b_c.": "1"}),
         ("Call `a.b(*c)` first [1].", {"Call a.b(*c) first.": "1"}),
-        ("## It holds two litres [2]\nIt floats.", {"It holds two litres": "2", "It floats.": ""}),
+        ("## It holds two litres [2]\nIt floats.", {"It holds two litres": "2", "It floats.": "2"}),
         ("**It holds two litres.**\n\nIt floats.", {"It holds two litres.": "", "It floats.": ""}),
         ("Paris", {"Paris": ""}),
         ("The law is:\n$$E = mc^2$$ [1]", {"$$E = mc^2$$": "1"}),
@@ -192,6 +192,11 @@ def test_paragraph_scope():
     answer = "One. Two [1]. Three. Four. [2] Five.\n\nSix.\n- Seven [3]"
     assert cited(read(answer)) == ["", "1", "", "2", "", "", "3"]
     assert cited(read(answer, scope="paragraph")) == ["1", "1", "2", "2", "", "", "3"]
+
+
+def test_paragraph_scope_covers_a_list():
+    answer = "1. Open the lid.\n\n2. Fill the tank.\n3. Press the red button. [2]\n\nIt boils.\n- Steam rises [1]"
+    assert cited(read(answer, scope="paragraph")) == ["2", "2", "2", "", "1"]
 
 
 @pytest.mark.parametrize(

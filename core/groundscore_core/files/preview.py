@@ -1,9 +1,11 @@
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from groundscore_core.files.batch import ITEMS
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.intake import Intake, unknown_field_warnings
 from groundscore_core.reading.answer import read_answer
+from groundscore_core.reading.numbering import SAMPLE_ITEMS, settle_numbering
 from groundscore_core.reading.warnings import reading_warnings
 from groundscore_core.scoring.plan import has_text
 from groundscore_schemas.errors import TooLarge
@@ -17,7 +19,7 @@ from groundscore_schemas.preview import (
     PreviewStatement,
     PreviewStatus,
 )
-from groundscore_schemas.reading import Citation, Reading, ReadingOptions
+from groundscore_schemas.reading import Citation, Reading, ReadingOptions, Statement
 from groundscore_schemas.responses import ResponseFormat
 
 _EXCERPT_CHARACTERS = 200
@@ -51,7 +53,10 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
     """Reads every answer as a run would, and shows the first `limit` of them."""
     counts, sample = PreviewCounts(), list[Item]()
     preview = Preview(counts, {}, [], [])
-    for item in items:
+    unread = iter(items)
+    first = list(islice(unread, SAMPLE_ITEMS))
+    options, preview.warnings = settle_numbering(first, options)
+    for item in chain(first, unread):
         try:
             reading = read_answer(item, options)
         except TooLarge as error:
@@ -72,24 +77,24 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
 
 
 def _status(item: Item, citation: Citation) -> PreviewStatus:
-    if citation.source is None:
+    if not citation.sources:
         return "unknown_source"
-    return "ok" if has_text(item.sources[citation.source].text) else "no_text"
+    return "ok" if any(has_text(item.sources[at].text) for at in citation.sources) else "no_text"
 
 
 def _shown(item: Item, reading: Reading) -> PreviewItem:
-    def cited(citation: Citation) -> PreviewCitation:
-        return PreviewCitation(citation.source_id, _status(item, citation))
+    def shown(statement: Statement) -> PreviewStatement:
+        start, end = statement.start, statement.end
+        citations = [PreviewCitation(citation.source_id, _status(item, citation)) for citation in statement.citations]
+        return PreviewStatement(item.answer[start:end], statement.claim, start, end, citations, statement.context)
 
     return PreviewItem(
         id=item.id,
         question=item.question,
         answer=item.answer,
         refusal=reading.refusal,
-        statements=[
-            PreviewStatement(item.answer[s.start : s.end], s.claim, s.start, s.end, list(map(cited, s.citations)))
-            for s in reading.statements
-        ],
+        statements=list(map(shown, reading.statements)),
+        set_aside=reading.set_aside,
         stray=[citation.source_id for citation in reading.stray],
         sources=[
             PreviewSource(s.id, s.title, s.url, len(s.text or ""), (s.text or "")[:_EXCERPT_CHARACTERS])

@@ -3,7 +3,7 @@ from groundscore_schemas.errors import TooLarge
 
 
 class Allowance:
-    """Limits the citations that an answer implies without writing them: by ranges, long spans and paragraph scope.
+    """Limits the citations that an answer implies without writing them: by ranges, spans, lead-ins and the like.
 
     Without it, a few kilobytes could stand for millions of (statement, source) pairs.
     """
@@ -15,6 +15,6 @@ class Allowance:
         self._left -= max(citations, 0)
         if self._left < 0:
             raise TooLarge(
-                f"The answer's ranges, spans, table headers or paragraph scope imply over {limits.ITEM_CITATIONS:,} "
-                "citations. Split it into several items."
+                "The answer's ranges, spans, lead-ins, table headers, shared names or paragraph scope imply over "
+                f"{limits.ITEM_CITATIONS:,} citations. Split it into several items."
             )

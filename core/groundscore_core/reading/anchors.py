@@ -22,11 +22,28 @@ class Anchor(Struct):
     citations: list[Citation]
 
 
+class Anchors:
+    """An answer's anchors, to be looked up by where they end."""
+
+    def __init__(self, anchors: list[Anchor]) -> None:
+        self._ordered = sorted(anchors, key=lambda anchor: anchor.end)
+        self._ends = [anchor.end for anchor in self._ordered]
+
+    def any_in(self, start: int, end: int) -> bool:
+        return bisect_right(self._ends, start) < bisect_right(self._ends, end)
+
+    def citations_in(self, start: int, end: int) -> list[Citation]:
+        inside = self._ordered[bisect_right(self._ends, start) : bisect_right(self._ends, end)]
+        return [citation for anchor in inside for citation in anchor.citations]
+
+
 def span_anchors(view: str, spans: list[CitedSpan], index: SourceIndex) -> list[Anchor]:
     """Shrink each span to its words. One with none is a position, and cites the word before it as a marker would."""
     words = [word.span() for word in _WORDS.finditer(view)] or [(0, 1)]
     starts, ends = [start for start, _ in words], [end for _, end in words]
-    positions = {source.id: at for at, source in enumerate(index.sources)}
+    positions: dict[str, tuple[int, ...]] = {}
+    for at, source in enumerate(index.sources):
+        positions[source.id] = (*positions.get(source.id, ()), at)
     anchors = []
     for span in spans:
         name = span.source_id
@@ -66,7 +83,7 @@ def widen_to_paragraphs(statements: list[Statement], paragraphs: list[int], allo
 
 def distinct(citations: Iterable[Citation], seen: Iterable[Citation] = ()) -> list[Citation]:
     """One citation for each source, or each missing source, that is not among those `seen`."""
-    found: dict[int | str, Citation] = {}
+    found: dict[tuple[int, ...] | str, Citation] = {}
     for citation in citations:
         found.setdefault(_identity(citation), citation)
     for citation in seen:
@@ -74,5 +91,5 @@ def distinct(citations: Iterable[Citation], seen: Iterable[Citation] = ()) -> li
     return list(found.values())
 
 
-def _identity(citation: Citation) -> int | str:
-    return (citation.url or citation.source_id) if citation.source is None else citation.source
+def _identity(citation: Citation) -> tuple[int, ...] | str:
+    return citation.sources or citation.url or citation.source_id

@@ -1,24 +1,28 @@
-"""Reading an answer into statements and citations."""
+"""Reading an answer into statements, citations and the parts that are set aside."""
 
-from bisect import bisect_right
+from bisect import bisect_left
+from typing import Literal
 
 from groundscore_core.reading.allowance import Allowance
-from groundscore_core.reading.anchors import Anchor, attach, distinct, span_anchors, widen_to_paragraphs
+from groundscore_core.reading.anchors import Anchor, Anchors, attach, distinct, span_anchors, widen_to_paragraphs
 from groundscore_core.reading.blocks import Block, group_blocks, split_lines
 from groundscore_core.reading.markers import find_markers
+from groundscore_core.reading.not_prose import hide_code_and_reasoning
 from groundscore_core.reading.references import take_references
+from groundscore_core.reading.set_aside import complete_set_aside
 from groundscore_core.reading.sources import SourceIndex
-from groundscore_core.reading.statements import StatementFinder
-from groundscore_core.reading.view import hide_code, hide_markup
+from groundscore_core.reading.statements import Placed, StatementFinder
+from groundscore_core.reading.view import Span, hide_markup
 from groundscore_schemas.items import Item
-from groundscore_schemas.reading import Citation, Reading, ReadingOptions, Statement
+from groundscore_schemas.reading import Citation, Reading, ReadingOptions, SetAside, Statement
 
 
 def read_answer(item: Item, options: ReadingOptions) -> Reading:
     index = SourceIndex(item.sources, options.index_base)
-    view, markers = find_markers(hide_code(item.answer), index, options.markers)
+    view, not_prose = hide_code_and_reasoning(item.answer)
+    view, markers = find_markers(view, index, options.markers)
     view = hide_markup(view)
-    lines, references = take_references(item.answer, split_lines(view), markers, index)
+    lines, references = take_references(item.answer, split_lines(view), markers, index, options.markers)
 
     loose: list[Citation] = []
     if item.citations:
@@ -26,38 +30,57 @@ def read_answer(item: Item, options: ReadingOptions) -> Reading:
     else:
         anchors = [
             Anchor(marker.start, marker.end, list(map(index.cite, references.complete(marker.targets))))
-            for marker in markers
+            for marker in [*markers, *references.closing_markers]
         ]
         loose += map(index.cite, references.unlabelled)
 
-    finder = StatementFinder(item.answer, view, anchors)
-    found = finder.find(group_blocks(view, lines))
-    statements = [statement for statement, _ in found]
+    blocks, by_position = group_blocks(view, lines), Anchors(anchors)
+    finder = StatementFinder(item.answer, view, by_position)
+    placed, asserting_nothing = finder.find(blocks, _before_code(blocks, not_prose), item.abstained)
+    statements = [each.statement for each in placed]
     loose += attach(statements, anchors, index.allowance)
-    _cite_rows_from_headers(found, anchors, index.allowance)
+    _cite_from_above(placed, by_position, index.allowance)
     for statement in statements:
         if len(statement.citations) > 1:
             statement.citations = distinct(statement.citations)
+        index.allowance.spend(sum(len(citation.sources[1:]) for citation in statement.citations))
     if options.scope == "paragraph":
-        widen_to_paragraphs(statements, [block.paragraph for _, block in found], index.allowance)
+        widen_to_paragraphs(statements, [each.block.paragraph for each in placed], index.allowance)
 
     # A missing source that a statement cites is counted there, and not again for its entry in a reference list.
-    stray = [citation for citation in loose if citation.source is None]
+    stray = [citation for citation in loose if not citation.sources]
     if stray:
         stray = distinct(stray, seen=(citation for statement in statements for citation in statement.citations))
-    if finder.refuses:
-        return Reading(statements, stray, "partial" if statements else "whole")
-    return Reading(statements, stray)
+    set_aside = complete_set_aside(item.answer, statements, [*not_prose, *references.lines, *asserting_nothing])
+    return Reading(statements, stray, _refusal(item, statements, set_aside), set_aside)
 
 
-def _cite_rows_from_headers(found: list[tuple[Statement, Block]], anchors: list[Anchor], allowance: Allowance) -> None:
-    rows = [(statement, block.headers) for statement, block in found if block.headers]
-    if not rows:
-        return
-    ordered = sorted(anchors, key=lambda anchor: anchor.end)
-    ends = [anchor.end for anchor in ordered]
-    for statement, headers in rows:
-        first, after = bisect_right(ends, headers[0][0]), bisect_right(ends, headers[-1][1])
-        for anchor in ordered[first:after]:
-            allowance.spend(len(anchor.citations))
-            statement.citations += anchor.citations
+def _before_code(blocks: list[Block], not_prose: list[SetAside]) -> set[int]:
+    starts = [block.start for block in blocks] if not_prose else []
+    return {bisect_left(starts, part.start) - 1 for part in not_prose if part.reason == "code"}
+
+
+def _cite_from_above(placed: list[Placed], anchors: Anchors, allowance: Allowance) -> None:
+    """A table's header cites each row. A heading or lead-in cites what has no marker of its own, the nearest first."""
+    known: dict[Span, list[Citation]] = {}
+
+    def citations_in(span: Span) -> list[Citation]:
+        if span not in known:
+            known[span] = distinct(anchors.citations_in(*span))
+        return known[span]
+
+    for each in placed:
+        headers = each.block.headers
+        taken = citations_in((headers[0][0], headers[-1][1])) if headers else []
+        if not (taken or each.statement.citations):
+            taken = next(filter(None, map(citations_in, reversed(each.above))), [])
+        allowance.spend(len(taken))
+        each.statement.citations += taken
+
+
+def _refusal(item: Item, statements: list[Statement], set_aside: list[SetAside]) -> Literal["whole", "partial"] | None:
+    if item.abstained:
+        return "whole"
+    if any(part.reason == "refusal" for part in set_aside):
+        return "partial" if statements else "whole"
+    return None

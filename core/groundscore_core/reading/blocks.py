@@ -10,9 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from groundscore_core.reading.view import HAN, HIDDEN, LITERAL, MARKER, WORD
-
-Span = tuple[int, int]
+from groundscore_core.reading.view import HAN, HIDDEN, LITERAL, MARKER, WORD, Span
 
 _PREFIX = re.compile(
     r"[\s\x03>]*+(?P<prefix>(?:(?:#{1,6}\s|[-*+–]\s|[•●▪◦‣·]|\d{1,3}[.)](?:\s|(?=[\x03\u3400-\u9fff]))|\d{1,3}[、．）](?!\d)"
@@ -35,6 +33,7 @@ _UNFINISHED = re.compile(r"(?:[,，、]|\b(?:the|an?|of|to|in|on|at|by|for|from|
 _CLAUSE_SIGN = re.compile(r"[\d,，:：;；]|\b(?:is|are|was|were|has|have|can|will)\b")
 _UNIT = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
 _TRAILING = MARKER + HIDDEN + " \t\"”’')）"
+OUTLINE = 1
 _WRAP_WIDTH = 60
 _TITLE_WORDS = 4
 _BOLD_TITLE_WORDS = 12
@@ -60,12 +59,18 @@ class Line(Struct):
 
 
 class Block(Struct):
-    """A table row has `cells`, and its table's `headers`. Blocks of one paragraph share `paragraph`."""
+    """A paragraph's line, a list item, a table's header or one of its rows. `line` is the first line that it has.
 
-    kind: Literal["prose", "heading", "row"]
+    A title is a heading, or prose or an item that works as one. A row has `cells`, and its table's `headers`. The
+    blocks of one paragraph, list or table share `paragraph`.
+    """
+
+    kind: Literal["prose", "item", "header", "row"]
     start: int
     end: int
     paragraph: int
+    line: Line
+    is_title: bool = False
     cells: list[Span] = []
     headers: list[Span] = []
 
@@ -99,37 +104,43 @@ def _stretches(view: str) -> Iterator[re.Match[str]]:
 
 def group_blocks(view: str, lines: list[Line]) -> list[Block]:
     blocks: list[Block] = []
-    headers: list[Span] | None = None
     for at, line in enumerate(lines):
         following = lines[at + 1] if at + 1 < len(lines) else None
-        if "|" in line.text and (headers is not None or line.underlined or line.text.startswith("|")):
-            cells = _cells(line)
-            if line.underlined or (headers is None and _could_head_table(line, following)):
-                headers = cells
-                continue
-            headers = headers or []
-            blocks.append(Block("row", line.start, line.end, at, cells, headers))
+        last = blocks[-1] if blocks else None
+        table = last if last and last.kind in ("header", "row") else None
+        if "|" in line.text and (table or line.underlined or line.text.startswith("|")):
+            blocks.append(_table_block(line, following, table, at))
+        elif last and _hand_back_markers(line, lines[at - 1], last):
             continue
-        headers = None
-        if blocks and _hand_back_markers(line, lines[at - 1], blocks[-1]):
-            continue
-        runs_on = bool(blocks) and blocks[-1].kind == "prose" and not (line.after_gap or line.prefix)
-        if runs_on and _is_wrapped(lines[at - 1], line):
-            blocks[-1].end = line.end
-        elif line.is_heading or _is_title(view, line, following):
-            blocks.append(Block("heading", line.start, line.end, at))
+        elif last and not table and _runs_on(last, line) and _is_wrapped(lines[at - 1], line):
+            last.end = line.end
         else:
-            blocks.append(Block("prose", line.start, line.end, blocks[-1].paragraph if runs_on else at))
+            kind: Literal["item", "prose"] = "item" if line.prefix and not line.is_heading else "prose"
+            is_title = line.is_heading or _is_title(view, line, following)
+            joins = last and not (table or is_title) and (last.kind == kind == "item" or _runs_on(last, line))
+            blocks.append(Block(kind, line.start, line.end, last.paragraph if last and joins else at, line, is_title))
     return blocks
+
+
+def _runs_on(block: Block, line: Line) -> bool:
+    return not (block.is_title or line.after_gap or line.prefix)
+
+
+def _table_block(line: Line, following: Line | None, above: Block | None, at: int) -> Block:
+    cells = _cells(line)
+    has_rows = following is not None and "|" in following.text
+    if has_rows and (line.underlined or (above is None and _could_head_table(line))):
+        return Block("header", line.start, line.end, at, line, headers=cells)
+    paragraph, headers = (above.paragraph, above.headers) if above else (at, [])
+    return Block("row", line.start, line.end, paragraph, line, cells=cells, headers=headers)
 
 
 def _cells(line: Line) -> list[Span]:
     return [(line.start + cell.start(), line.start + cell.end()) for cell in _CELL.finditer(line.text)]
 
 
-def _could_head_table(line: Line, following: Line | None) -> bool:
-    has_rows = following is not None and following.text.startswith("|")
-    return has_rows and MARKER not in line.text and not any(map(str.isdigit, line.text))
+def _could_head_table(line: Line) -> bool:
+    return MARKER not in line.text and not any(map(str.isdigit, line.text))
 
 
 def _hand_back_markers(line: Line, previous: Line, block: Block) -> bool:
@@ -160,23 +171,34 @@ def _is_title(view: str, line: Line, following: Line | None) -> bool:
     """Whether a line with no # works as a heading: a few words with no stop, above the text that they name."""
     if following is None or len(line.text) > 120 or line.text.rstrip(_TRAILING).endswith(_CLOSED):
         return False
+    if following.underlined and "|" in following.text and not line.prefix:
+        return True  # It is a table's caption.
     # A numbered line may head bullets at its own indent, and 一、 may head any other list.
     in_one_list = line.prefix and following.prefix and following.indent <= line.indent
-    if in_one_list and _rank(following.prefix) <= _rank(line.prefix):
+    if in_one_list and rank(following.prefix) <= rank(line.prefix):
         return False
     words = len(_UNIT.findall(line.text))
     emphasised = line.text.endswith(HIDDEN) and HIDDEN in view[max(0, line.start - 8) : line.start]
-    if line.prefix and not following.prefix and following.after_gap and following.indent <= line.indent:
-        return _rank(line.prefix) == 1 and words <= _TITLE_WORDS
+    if line.prefix and rank(line.prefix) == OUTLINE:
+        return words <= _BOLD_TITLE_WORDS
+    ends_list = line.prefix and not following.prefix and following.indent <= line.indent
+    if ends_list and (following.after_gap or not emphasised):
+        return False
     if emphasised and HIDDEN not in line.text.rstrip(HIDDEN):
         return words <= _BOLD_TITLE_WORDS and (words <= 2 or not _CLAUSE_SIGN.search(line.text))
     heads_text = line.underlined or bool(following.prefix) or following.text.rstrip(_TRAILING).endswith(_CLOSED)
     return heads_text and words <= _TITLE_WORDS and not _CLAUSE_SIGN.search(line.text)
 
 
-def _rank(prefix: str) -> int:
+def rank(prefix: str) -> int:
+    """How high a kind of bullet stands: #, then 一、, then numbers and letters, then dots and dashes."""
     if prefix.startswith("#"):
         return 0
     if prefix[0] in "一二三四五六七八九十":
-        return 1
+        return OUTLINE
     return 2 if WORD.search(prefix) else 3
+
+
+def last_sign(text: str) -> str:
+    """The last character of some view, before any markers, markup and closing quotes."""
+    return text.rstrip(_TRAILING + "\n")[-1:]

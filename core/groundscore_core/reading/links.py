@@ -15,6 +15,7 @@ HTML_LINK = re.compile(
 IMAGE = re.compile(r"!\[[^\[\]\n]{0,300}\]\([^()\n]{0,2000}\)")
 
 _CONTEXT = 30
+_CITE = "CITE"  # FastGPT writes a source's id as a link to this.
 _NUMBER = re.compile(r"[\[【^]*(?:(?:source|doc|ref|citation|[来來]源)[ _:]?)?(\d{1,3})[\]】^]*", re.IGNORECASE)
 SOURCE_LABEL = r"(?:\b(?:sources?|via)|[来來]源|出[处處]|[参參]考)[:：] ?"
 _LABELLED = re.compile(rf"(?:{SOURCE_LABEL}|references?: )[<\[]?$", re.IGNORECASE)
@@ -38,20 +39,22 @@ def read_link(match: re.Match[str], index: SourceIndex) -> list[Target]:
     on_the_web = url.lower().startswith(("http://", "https://"))
     if number := _NUMBER.fullmatch(words):
         return [Target(number[1], int(number[1]), url=url if on_the_web else None)]
+    if url == _CITE:
+        return [Target(words)]
     if not on_the_web:
-        return [Target(name) for name in (url, words) if index.named(name) is not None][:1]
+        return [Target(name) for name in (url, words) if index.named(name)][:1]
     target = Target(url, url=url)
-    if index.find(target) is None and index.find(titled := Target(words, url=url)) is not None:
+    if not index.find(target) and index.find(titled := Target(words, url=url)):
         return [titled]
     if stands_apart(match) or _ATTRIBUTED.search(_before(match)):
         return [target]
-    return [target] if index.find(target) is not None and "://" not in words else []
+    return [target] if index.find(target) and "://" not in words else []
 
 
 def stands_apart(link: re.Match[str]) -> bool:
     """Whether a link is set beside the sentence, so that its words are no part of the claim."""
     words, before = link["words"], _before(link)
-    if _NUMBER.fullmatch(words) or _NAMES_A_SOURCE.fullmatch(words) or _LABELLED.search(before):
+    if link["url"] == _CITE or _NUMBER.fullmatch(words) or _NAMES_A_SOURCE.fullmatch(words) or _LABELLED.search(before):
         return True
     if (
         _SET_APART.search(before)

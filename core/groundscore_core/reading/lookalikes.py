@@ -6,10 +6,14 @@ from groundscore_core.reading.sources import SourceIndex, Target
 
 _CONTEXT = 40
 _SURELY_VALUES = re.compile(
-    r"(?:\b(?:(?:the|an|closed|open) interval|(?:in|within|to|over) the range(?: of)?|(?:range|scale|interval) of"
-    r"|the (?:array|vector|tuple)|shape"
-    r"|(?:returns?|prints?|gives?) (?:the|a) list)|[=∈]"
-    r"|[区區][间間][为為是]?|[范範][围圍][为為是]|[数數][组組]|向量)[:：]? ?$",
+    r"(?:\b(?:(?:the|an|closed|open) interval|(?:range|scale|interval) of|(?:returns?|prints?|gives?) (?:the|a) list)"
+    r"|[=∈]|[区區][间間][为為是]|[范範][围圍][为為是])[:：]? ?$",
+    re.IGNORECASE,
+)
+# These words also end ordinary sentences, as in "they keep their shape [1, 2]."
+_NAMES_VALUES = re.compile(
+    r"(?:\b(?:(?:in|within|to|over) the range|the (?:array|vector|tuple)|(?:of|has|with) shape)"
+    r"|[区區][间間]|[数數][组組]|向量)[:：]? ?$",
     re.IGNORECASE,
 )
 _PERHAPS_VALUES = re.compile(
@@ -44,10 +48,15 @@ _BASE = re.compile(
 )
 
 
-def is_values(text: str, start: int, end: int, numbers: list[int], all_known: bool) -> bool:
+def is_values(text: str, start: int, end: int, numbers: list[int], all_known: bool, index: SourceIndex) -> bool:
     """Whether the bracketed numbers at `text[start:end]` are an interval or an array."""
     before = text[max(0, start - _CONTEXT) : start]
     if _SURELY_VALUES.search(before) or _VALUES_AFTER.match(text, end):
+        return True
+    if _NAMES_VALUES.search(before) and not (all_known and _CLAUSE_ENDS.match(text, end)):
+        return True
+    # A source's own references, copied into the answer, close a sentence. Its intervals mostly don't.
+    if len(numbers) == 2 and not text.startswith((".", "。"), end) and index.holds_interval(*numbers):
         return True
     nested = (before.endswith("[") and text.startswith(",", end)) or _IN_MATRIX.search(before)
     if nested or (_IS.search(before) and _GOES_ON.match(text, end)):
@@ -70,7 +79,7 @@ def is_index(text: str, start: int, end: int, index: SourceIndex) -> bool:
     lead, subscripts = before[: name.start("subscripts")], name["subscripts"] + text[start : later.end()]
     if _VARIABLE.search(lead, name.start()) or _ASSIGNED.match(text, later.end()) or _LOOP_VARIABLE.search(subscripts):
         return True
-    if "[0]" in subscripts and _GOES_ON.match(text, later.end()) and index.find(Target("0", 0)) is None:
+    if "[0]" in subscripts and _GOES_ON.match(text, later.end()) and not index.find(Target("0", 0)):
         return True
     is_cell = subscripts.count("[") > 1 and not _CLAUSE_ENDS.match(text, later.end())
     return is_cell and lead.endswith(_CONTAINERS) and bool(_BARE_CONTAINER.search(lead))

@@ -33,17 +33,20 @@ def find_markers(view: str, index: SourceIndex, chosen: MarkerStyle) -> tuple[st
         view = _TASK_BOX.sub(_hidden, links.IMAGE.sub(_hidden, view) if "![" in view else view)
         view = _RANGE_OF_MARKERS.sub(r"[\1 \2 \3]", view)
     for style in STYLES:
-        for sign in style.signs:
-            if sign in view and chosen in ("auto", style.name):
-                if chosen != "auto" or style.only_if is None or (not markers and style.only_if(view, index)):
-                    view = style.pattern.sub(partial(_take, style, index, markers), view)
-                break
+        if any(map(view.__contains__, style.signs)) and _is_tried(style, chosen, view, index, bool(markers)):
+            view = style.pattern.sub(partial(_take, style, index, markers), view)
     if "](" in view:
         view = links.MARKDOWN_LINK.sub(lambda link: _keep_words(link, HIDDEN), view)
     if markers and any(map(view.__contains__, _AROUND_SIGNS)):
         view = _AROUND_MARKERS.sub(lambda around: MARKER * len(around[0]), view)
     markers.sort(key=lambda marker: marker.start)
     return view, markers
+
+
+def _is_tried(style: Style, chosen: MarkerStyle, view: str, index: SourceIndex, found_others: bool) -> bool:
+    if chosen != "auto":
+        return chosen == style.name
+    return style.only_if is None or (not found_others and style.only_if(view, index))
 
 
 def _take(style: Style, index: SourceIndex, markers: list[Marker], match: re.Match[str]) -> str:

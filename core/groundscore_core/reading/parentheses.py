@@ -45,7 +45,7 @@ def authors_cite(view: str, index: SourceIndex) -> bool:
     # A year alone proves nothing: "Inception (2010)" may be a source's title.
     works = (match for match in AUTHOR_YEARS.finditer(view) if not _YEAR_ALONE.fullmatch(match["works"]))
     targets = (target for match in works for target in read_author_years(match, index))
-    return any(index.find(target) is not None for target in targets)
+    return any(index.find(target) for target in targets)
 
 
 def read_author_years(match: re.Match[str], index: SourceIndex) -> list[Target]:
@@ -53,7 +53,7 @@ def read_author_years(match: re.Match[str], index: SourceIndex) -> list[Target]:
         # "Lee (2020) found" is written like "Paris (2020) was", so it cites only a source that is there.
         named = _NAMED_IN_PROSE.search(_before(match))
         target = named and Target(match[0], author=named["author"].rpartition(" ")[2], year=year["year"])
-        return [target] if target and index.find(target) is not None else []
+        return [target] if target and index.find(target) else []
     targets = []
     for part in re.split("[;；]", match["works"]):
         work = _WORK.fullmatch(part)
@@ -61,7 +61,7 @@ def read_author_years(match: re.Match[str], index: SourceIndex) -> list[Target]:
             return []
         target = Target(part.strip(), author=work["author"], coauthors=work["others"] or "", year=work["year"])
         # With neither a comma nor co-authors, "(Tokyo 2020)" may as well name an event.
-        if not (work["comma"] or work["others"] or index.find(target) is not None):
+        if not (work["comma"] or work["others"] or index.find(target)):
             return []
         targets.append(target)
     return targets

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from groundscore_core.reading.blocks import Line
 from groundscore_core.reading.markers import Marker
+from groundscore_core.reading.names import split_names
 from groundscore_core.reading.sentences import SAYS
 from groundscore_core.reading.sources import SourceIndex, Target
-from groundscore_core.reading.view import HAN, HIDDEN, MARKER, URL, WORD, trim_url
+from groundscore_core.reading.view import HAN, HIDDEN, MARKER, URL, WORD, Span, trim_url
+from groundscore_schemas.reading import MarkerStyle, SetAside
 
 _TITLE = re.compile(
     r"[\W_]{0,12}(?:references?(?: list)?|sources?(?: (?:used|cited|consulted))?|citations?|cited sources|bibliography"
@@ -29,13 +31,20 @@ _SAYS = re.compile(SAYS)
 _AROUND_TITLE = ' \t:：.。-–—*_《》"“”'
 _LONGEST_ENTRY = 2000
 _LONGEST_NAME = 80
+_BY_NAME = ("auto", "id")
 
 
 class References(Struct):
-    """`entries` maps a marker's name to its entry. `unlabelled` holds the URLs of entries without a marker."""
+    """What an answer's reference lists say, and the `lines` that they take up.
+
+    `entries` maps a marker's name to its entry. `unlabelled` holds the URLs and names of entries without a marker.
+    `closing_markers` stand for the names in a line such as "Sources: fares.pdf", which cite the text above it.
+    """
 
     entries: dict[str, Target] = {}
     unlabelled: list[Target] = []
+    closing_markers: list[Marker] = []
+    lines: list[SetAside] = []
 
     def complete(self, targets: list[Target]) -> list[Target]:
         """The targets, each with the URL and title that its entry gives."""
@@ -49,7 +58,7 @@ class References(Struct):
 
 
 def take_references(
-    answer: str, lines: list[Line], markers: list[Marker], index: SourceIndex
+    answer: str, lines: list[Line], markers: list[Marker], index: SourceIndex, style: MarkerStyle
 ) -> tuple[list[Line], References]:
     """The lines that are left once reference lists and footnote definitions are taken out, and what those say."""
     references = References()
@@ -61,34 +70,55 @@ def take_references(
         own = markers[bisect_left(starts, line.start) : bisect_left(starts, line.end)]
         label = own[0] if own and line.text.lstrip(HIDDEN).startswith(MARKER) else None
         title = _TITLE.match(line.text)
-        if title and title.end() == len(line.text):
-            following = lines[at + 1 : at + 2]
-            if in_list := all(_is_entry(answer, entry, index) for entry in following):
-                continue
-        elif title and _is_inline_list(line.text[title.end() :], bool(body) and line is lines[-1], index):
-            if body and MARKER not in body[-1].text and not WORD.search(line.text, title.end()):
-                # "Source: [2]" under text with no marker of its own is that text's citation.
-                for marker in own:
-                    marker.start, marker.end = body[-1].end - 1, body[-1].end
+        rest = line.text[title.end() :] if title else ""
+        named = _named_sources(rest if title else line.text, index) if (title or in_list) and style in _BY_NAME else []
+        if title and not rest:
+            in_list = all(_is_entry(answer, entry, index) for entry in lines[at + 1 : at + 2])
+        elif title and (named or _is_inline_list(rest, bool(body) and line is lines[-1])):
             in_list = True
-            continue
-        elif in_list:
-            in_list = _is_entry(answer, line, index)
-        elif label and WORD.search(answer, label.end, line.end):
-            in_list = _opens_untitled_list(answer, line, label, cited)
+            references.unlabelled += named
+            if body and body[-1] is lines[at - 1] and MARKER not in body[-1].text:
+                closing = [Marker(0, 0, named)] if named else [] if WORD.search(rest) else own
+                references.closing_markers += (Marker(*_text_above(body), marker.targets) for marker in closing)
+        else:
+            if in_list:
+                in_list = _is_entry(answer, line, index)
+            elif label and WORD.search(answer, label.end, line.end):
+                in_list = _opens_untitled_list(answer, line, label, cited)
+            if in_list:
+                _record(references, answer, line, label, index)
+                references.unlabelled += [] if label or not index.has_names else named
         if in_list:
-            _record(references, answer, line, label, index)
+            references.lines.append(SetAside(None, line.start - len(line.prefix), line.end, "reference_list"))
         else:
             body.append(line)
             cited.update(target.name for marker in own if marker is not label for target in marker.targets)
     return body, references
 
 
-def _is_inline_list(rest: str, closes_answer: bool, index: SourceIndex) -> bool:
+def _named_sources(text: str, index: SourceIndex) -> list[Target]:
+    """The sources that a line names, if it holds nothing but their names, ids or files."""
+    names = split_names(_title(text), index) if len(text) <= _LONGEST_ENTRY and MARKER not in text else []
+    return list(map(Target, names)) if all(index.named(name) or index.could_be_id(name) for name in names) else []
+
+
+def _text_above(body: list[Line]) -> Span:
+    """What a line such as "Source: [2]" cites: the sentence above it, or the whole of an uncited list or table."""
+    last = first = len(body) - 1
+    while first >= 0 and (body[first].prefix or "|" in body[first].text) and _is_uncited_item(body[first]):
+        first -= 1
+    return body[last].end - 1 if first == last else body[first + 1].start, body[last].end
+
+
+def _is_uncited_item(line: Line) -> bool:
+    return MARKER not in line.text and not line.is_heading
+
+
+def _is_inline_list(rest: str, closes_answer: bool) -> bool:
     """Whether what follows "Sources:" on its line lists sources."""
     if closes_answer and len(rest) <= _LONGEST_NAME and MARKER not in rest and not rest.endswith((".", "。")):
         return True
-    return not WORD.search(rest) or rest.startswith(MARKER) or index.named(_title(rest)) is not None
+    return not WORD.search(rest) or rest.startswith(MARKER)
 
 
 def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str]) -> bool:
@@ -103,7 +133,7 @@ def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str]
 def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
     if line.is_heading or len(line.text) > _LONGEST_ENTRY:
         return False
-    if line.text.lstrip(HIDDEN).startswith(MARKER) or index.named(_title(line.text)) is not None:
+    if line.text.lstrip(HIDDEN).startswith(MARKER) or index.named(_title(line.text)):
         return True
     has_url = bool(_URL.search(answer, line.start, line.end))
     # "Sources" may also head a section on the sources of a river, or of vitamin C.

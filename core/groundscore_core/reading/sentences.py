@@ -6,8 +6,7 @@ from bisect import bisect_right
 
 import sentencex
 
-from groundscore_core.reading.blocks import Span
-from groundscore_core.reading.view import HAN, HIDDEN, MARKER
+from groundscore_core.reading.view import HAN, HIDDEN, MARKER, Span
 
 # A marker before one of these is its sentence's subject: "It is free. [3] says that it has a cafe."
 SAYS = (
@@ -15,7 +14,7 @@ SAYS = (
     r"|中?(?:指出|提到(?!.{0,8}[，,]))|(?:[显顯]示|表明)[，：]"
 )
 _STOP = re.compile(
-    r"""(?P<stop>[.!?。！？…｡．](?<!．(?=\d))[.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
+    r"""(?P<stop>[.!?。！？…｡．।॥؟۔](?<!．(?=\d))[.!?。！？…]*+)(?P<closers>["'”’」』)）\x03]*+)"""
     r"(?P<markers>(?:[\s,，、\x03\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]{0,5}"
     rf"(?!\x02++ ?(?:{SAYS}))\x02[\x02\x03]*+)+[.。]?(?:[”」)）\x03]|\"(?!\w))*)?(?P<space>\s*+)"
 )
@@ -76,7 +75,7 @@ def _ends_sentence(text: str, opening: int, stop: re.Match[str], marked: bool) -
     at, sign, following = stop.start(), stop["stop"], text[stop.end()]
     if following in ",;:，；、":
         return False
-    # No judge can check "Yes." alone, so it stays with the sentence that explains it.
+    # "Yes." stays with the sentence that explains it, whose marker stands for both.
     if at - opening < 10 and _BARE_REPLY.fullmatch(text, opening, at):
         return bool(stop["markers"])
     if sign.endswith("…"):

@@ -1,67 +1,102 @@
-"""Choosing which sentences, headings and table rows are statements."""
+"""From an answer's blocks to its statements, each in its context, and the parts that are set aside."""
 
-from bisect import bisect_right
+import re
 
-from groundscore_core.reading.anchors import Anchor
-from groundscore_core.reading.asides import follows_up_refusal, is_aside, is_courtesy, normalised
-from groundscore_core.reading.blocks import Block, Span
-from groundscore_core.reading.refusals.clauses import asserting_parts
+from msgspec import Struct
+
+from groundscore_core.reading.anchors import Anchors
+from groundscore_core.reading.blocks import Block, last_sign
+from groundscore_core.reading.outline import POINTS_AHEAD, find_parents
+from groundscore_core.reading.sentence_roles import RoleFinder, Sentence
 from groundscore_core.reading.sentences import split_sentences
-from groundscore_core.reading.view import HIDDEN, WORD, plain_text
-from groundscore_schemas.reading import Statement
+from groundscore_core.reading.view import HIDDEN, WORD, Span, plain_text
+from groundscore_schemas.reading import SetAside, Statement
 
 _LONGEST_HEADER = 120
-_LONGEST_GREETING = 40
+_LONGEST_CONTEXT = 300
+_LABEL = re.compile(r"[^:：,，.。]{1,60}(?::(?= )|：)")
+_STOPS = tuple(".!?。！？")
+
+
+class Placed(Struct):
+    """A statement, still without citations. `above` are the stretches whose markers it takes if it has none."""
+
+    statement: Statement
+    block: Block
+    above: tuple[Span, ...]
+
+
+class _Heading(Struct):
+    """What a block gives to those under it: words for their context, and the markers in `span`."""
+
+    text: str
+    span: Span
 
 
 class StatementFinder:
-    """Collects an answer's statements, still without citations, and notes whether it refuses anywhere."""
-
-    def __init__(self, answer: str, view: str, anchors: list[Anchor]) -> None:
+    def __init__(self, answer: str, view: str, anchors: Anchors) -> None:
         self._answer = answer
         self._view = view
-        self._cited_at = sorted(anchor.end for anchor in anchors)
+        self._anchors = anchors
         self._headers: dict[Span, str] = {}
-        self._just_refused = False
-        self.refuses = False
 
-    def find(self, blocks: list[Block]) -> list[tuple[Statement, Block]]:
-        found = [(statement, block) for block in blocks for statement in self._statements(block)]
-        return [] if self.refuses and all(self._follows_up(statement) for statement, _ in found) else found
+    def find(
+        self, blocks: list[Block], before_code: set[int], abstained: bool | None
+    ) -> tuple[list[Placed], list[SetAside]]:
+        parents = find_parents(self._view, blocks, before_code)
+        with_children = {above[-1] for above in parents if above}
+        sentences = [each for at, block in enumerate(blocks) for each in self._sentences(block, at, with_children)]
+        sentences = RoleFinder(self._answer, self._view, self._anchors).decide(sentences, abstained)
 
-    def _statements(self, block: Block) -> list[Statement]:
-        if block.kind == "row":
-            claim = "; ".join(self._labelled_cells(block))
-            return [Statement(block.start, block.end, claim, [])] if WORD.search(claim) else []
-        if block.kind == "heading" and not self._is_cited(block.start, block.end):
+        placed: list[Placed] = []
+        set_aside = [SetAside(None, block.start, block.end, "heading") for block in blocks if block.kind == "header"]
+        headings: dict[int, _Heading] = {}
+        previous: Sentence | None = None
+        label: tuple[str, ...] = ()
+        for sentence in sentences:
+            block = blocks[sentence.block]
+            opens_block = previous is None or previous.block != sentence.block
+            start, end = self._as_written(sentence.start, sentence.end, previous.end if previous else 0)
+            if sentence.reason:
+                set_aside.append(SetAside(None, start, end, sentence.reason))
+            else:
+                above = [headings[at] for at in parents[sentence.block] if at in headings]
+                context = (*(heading.text for heading in above), *(() if opens_block else label))
+                spans = tuple(heading.span for heading in above)
+                placed.append(Placed(Statement(start, end, sentence.text, [], context), block, spans))
+            if sentence.introduces and (heading := self._heading(sentence, block)):
+                headings[sentence.block] = heading
+            if opens_block:
+                # In "**Pro plan:** It costs $9. It has five seats." the label is the second sentence's subject too.
+                found = _LABEL.match(sentence.text)
+                label = (found[0],) if found and not sentence.reason else ()
+            previous = sentence
+        return placed, set_aside
+
+    def _sentences(self, block: Block, at: int, with_children: set[int]) -> list[Sentence]:
+        if block.kind == "header":
             return []
-        statements: list[Statement] = []
-        for sentence in split_sentences(self._view, block.start, block.end):
-            parts = asserting_parts(self._view, *sentence, self._is_cited)
-            if parts is not None:
-                self.refuses = self._just_refused = True
-            for start, end in [sentence] if parts is None else parts:
-                claim = plain_text(self._answer, self._view, start, end)
-                if not self._asserts(claim, start, end):
-                    continue
-                statement = Statement(*self._as_written(start, end, statements[-1].end if statements else 0), claim, [])
-                if not (self._just_refused and self._follows_up(statement)):
-                    statements.append(statement)
-                    self._just_refused = False
-        return statements
+        if block.kind == "row":
+            found = [Sentence(block.start, block.end, "; ".join(self._labelled_cells(block)), at, "row")]
+        elif block.is_title and len(spans := split_sentences(self._view, block.start, block.end)) == 1:
+            found = [Sentence(*spans[0], self._plain(spans[0]), at, "title")]
+        else:
+            spans = split_sentences(self._view, block.start, block.end)
+            found = [Sentence(*span, self._plain(span), at, block.kind) for span in spans]
+        found = [sentence for sentence in found if WORD.search(sentence.text) or sentence.text in ("✅", "❌")]
+        if found:
+            found[-1].introduces = at in with_children
+        return found
 
-    def _asserts(self, claim: str, start: int, end: int) -> bool:
-        if not WORD.search(claim):
-            return False
-        if self._is_cited(start, end):
-            return len(claim) > _LONGEST_GREETING or not is_courtesy(normalised(claim))
-        return bool(WORD.search(self._view, start, end)) and not is_aside(normalised(claim))
-
-    def _follows_up(self, statement: Statement) -> bool:
-        return not self._is_cited(statement.start, statement.end) and follows_up_refusal(normalised(statement.claim))
-
-    def _is_cited(self, start: int, end: int) -> bool:
-        return bisect_right(self._cited_at, start) < bisect_right(self._cited_at, end)
+    def _heading(self, last: Sentence, block: Block) -> _Heading | None:
+        """None for a whole sentence that only happens to stand above a list."""
+        if block.kind == "item":
+            return _Heading(_ending(self._plain((block.start, block.end))), (block.start, block.end))
+        is_whole = last_sign(last.text) in _STOPS and not block.is_title
+        if is_whole and not (last.text.endswith(("?", "？")) or POINTS_AHEAD.search(last.text)):
+            return None
+        line_end = self._view.find("\n", last.start, last.end) if ":" in last.text[-1:] and not last.reason else -1
+        return _Heading(_ending(last.text), (last.start, last.end if line_end < 0 else line_end))
 
     def _as_written(self, start: int, end: int, earliest: int) -> Span:
         """Leave out the spaces around a statement, and take in the markup that opens its line."""
@@ -76,12 +111,20 @@ class StatementFinder:
     def _labelled_cells(self, row: Block) -> list[str]:
         labelled = []
         for column, cell in enumerate(row.cells):
-            if text := plain_text(self._answer, self._view, *cell).replace("\\|", "|"):
+            if text := self._plain(cell).replace("\\|", "|"):
                 header = self._header(row.headers[column]) if column < len(row.headers) else ""
                 labelled.append(f"{header}: {text}" if header else text)
         return labelled
 
     def _header(self, cell: Span) -> str:
         if cell not in self._headers:
-            self._headers[cell] = plain_text(self._answer, self._view, *cell)[:_LONGEST_HEADER]
+            self._headers[cell] = self._plain(cell)[:_LONGEST_HEADER]
         return self._headers[cell]
+
+    def _plain(self, span: Span) -> str:
+        return plain_text(self._answer, self._view, *span)
+
+
+def _ending(text: str) -> str:
+    """A long lead-in keeps its end, which is what its items go on from."""
+    return text if len(text) <= _LONGEST_CONTEXT else "…" + text[-_LONGEST_CONTEXT:]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from groundscore_core.reading import links, parentheses
+from groundscore_core.reading import links, names, parentheses
 from groundscore_core.reading.lookalikes import is_exponent, is_index, is_values
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_core.reading.view import URL
@@ -32,12 +32,6 @@ _NUMBER_OR_RANGE = re.compile(r"(\d+)(?: ?[-–—~～] ?[^\d\s,，、;；]{0,10
 _LOCATOR = r"(?:[,，:] ?(?:(?:pp?\.|pages?|para\.?|section|§) ?[\d.–-]+|第 ?\d+ ?[页頁])|#page=\d+)"
 _LOCATORS = re.compile(_LOCATOR, re.IGNORECASE)
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
-_SOURCE_WORD = (
-    "(?:sources?|documents?|docs?|passages?|ref(?:erence)?s?|context|chunk|citations?|cite|web(?:page)?"
-    "|[来來]源|[资資]料(?:[来來]源)?|文[档檔件献獻]|[参參]考(?:[资資]料|文[献獻])?|引用|出[处處]|片段|[网網][页頁])"
-)
-_NAME_PREFIX = re.compile(rf"{_SOURCE_WORD} ?(?:id)?[:：] ?|id: ?", re.IGNORECASE)
-_NAME_SEPARATOR = re.compile(r"[,;，；、] ?")
 _TURN = re.compile(r"turn\d{1,4}[a-z]{1,12}(\d{1,4})")
 _RANGE_PAST_SOURCES = 20
 _FIRST_YEAR = 1000
@@ -73,22 +67,22 @@ def _counted_from(first: int) -> Reader:
 
 def _known_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
     # With no brackets, "according to Document 9" may be the name of a document that is no source.
-    return [target for target in _targets(match["ids"], index) if index.find(target) is not None]
+    return [target for target in _targets(match["ids"], index) if index.find(target)]
 
 
 def _bare_numbers(match: re.Match[str], index: SourceIndex) -> list[Target]:
     ids = match["ids"]
     if ids.isdecimal():
         target = Target(str(number := int(ids)), number)
-        is_year = number >= _FIRST_YEAR and index.find(target) is None
+        is_year = number >= _FIRST_YEAR and not index.find(target)
         return [] if is_year or is_index(match.string, *match.span(), index) else [target]
-    if index.named(ids) is not None:
+    if index.named(ids):
         return [Target(ids)]
     targets = _targets(ids, index)
     written = [int(number) for number in re.findall(r"\d+", ids)]
-    all_known = all(index.find(target) is not None for target in targets)
+    all_known = all(index.find(target) for target in targets)
     are_years = written[0] >= _FIRST_YEAR and not all_known
-    return [] if are_years or is_values(match.string, *match.span(), written, all_known) else targets
+    return [] if are_years or is_values(match.string, *match.span(), written, all_known, index) else targets
 
 
 def _numbers_in_parentheses(match: re.Match[str], index: SourceIndex) -> list[Target]:
@@ -116,29 +110,22 @@ def _footnote_name(match: re.Match[str], index: SourceIndex) -> list[Target]:
     return [Target(match["id"])]
 
 
-def _names(match: re.Match[str], index: SourceIndex) -> list[Target]:
-    inside = match["names"].strip()
-    if index.named(inside) is not None:
-        return [Target(inside)]
-    parts = _NAME_SEPARATOR.split(_LOCATORS.sub("", inside))
-    names = [_NAME_PREFIX.sub("", part).strip(' <>《》"“”') for part in parts]
-    if all(index.named(name) is not None or index.could_be_id(name) for name in names):
-        return [Target(name) for name in names]
-    return []
+def _graphrag(match: re.Match[str], index: SourceIndex) -> list[Target]:
+    return [Target(number, int(number)) for number in re.findall(r"\d{1,9}", match["tables"])]
 
 
-def _names_in_parentheses(match: re.Match[str], index: SourceIndex) -> list[Target]:
-    # Parentheses mostly hold prose, so they must say "Source:" or hold an id that could not be a word or a number.
-    inside = match["names"]
-    if _NAME_PREFIX.match(inside) or (index.could_be_id(inside) and index.named(inside) is not None):
-        return _names(match, index)
-    return []
+def _always(view: str, index: SourceIndex) -> bool:
+    return True
+
+
+def _never(view: str, index: SourceIndex) -> bool:
+    return False
 
 
 _OPEN = ("[", "【", "［", "〔")
 _PARENTHESIS = ("(", "（")
 _DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
-_SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{_SOURCE_WORD}[.:：]? ?[#_-]?"
+_SOURCE_LABEL = rf"(?:see |[参參]?[见見])?{names.SOURCE_WORD}[.:：]? ?[#_-]?"
 _SOURCE_TITLE = r"(?:[:：] ?[^\d\s()（）\[\]【】][^()（）\[\]【】:：\n\x02]{0,80})?"
 _ATTRIBUTED = re.compile(
     rf"(?:(?<=ccording to )|(?<=根[据據])){_numbers(_SOURCE_LABEL)}(?=[,，]|[.。](?!\d))", re.IGNORECASE
@@ -168,7 +155,13 @@ STYLES = (
     Style("ragflow", ("$$",), re.compile(r"##(?P<ids>\d{1,9})\$\$"), _counted_from(0)),
     Style("deepseek", _OPEN, _bracketed(_numbers("citation[:：] ?")), _counted_from(1)),
     Style("qwen", _OPEN, _bracketed(_numbers("ref_")), _counted_from(1)),
-    Style("id", _OPEN, re.compile(r"[\[【［](?P<names>[^\[\]【】［］\n\x01-\x03]{1,600})[\]】］]"), _names),
+    Style("graphrag", ("[Data:",), re.compile(r"\[Data: ?(?P<tables>[A-Z][a-z]+ ?\([^\[\]\n]{1,600})\]"), _graphrag),
+    Style(
+        "source", ("{{",), re.compile(rf"\{{\{{ ?{_numbers(_SOURCE_LABEL)} ?\}}\}}", re.IGNORECASE), _counted_from(1)
+    ),
+    Style("source", ("citation_id=",), re.compile(r'\{\w{1,40} citation_id="(?P<ids>\d{1,9})"\}'), _counted_from(1)),
+    Style("id", _OPEN, names.IN_BRACKETS, names.read_known_names),
+    Style("id", _PARENTHESIS, names.IN_PARENTHESES, names.read_known_names),
     Style(
         "source",
         _OPEN + _PARENTHESIS,
@@ -176,14 +169,15 @@ STYLES = (
         _counted_from(1),
     ),
     Style("source", ("ccording to ", "根据", "根據"), _ATTRIBUTED, _known_numbers),
-    Style("id", _PARENTHESIS, re.compile(r"[(（](?P<names>[^()（）\n\x01-\x03]{1,600})[)）]"), _names_in_parentheses),
+    Style("id", _OPEN, names.IN_BRACKETS, names.read_unknown_names),
+    Style("id", _PARENTHESIS, names.IN_PARENTHESES, names.read_unknown_names),
     Style(
         "superscript",
         tuple("⁰¹²³⁴⁵⁶⁷⁸⁹"),
         re.compile(rf"([⁽\[])?(?P<ids>{_DIGITS}{{1,9}}(?:[,˒⁻–-]{_DIGITS}{{1,9}}){{0,199}})(?(1)[⁾\]])"),
         _superscript,
     ),
-    Style("source", ("[S", "[D", "【S", "【D"), _bracketed(_numbers("(?-i:[SD])")), _counted_from(1), lambda *_: True),
+    Style("source", ("[S", "[D", "【S", "【D"), _bracketed(_numbers("(?-i:[SD])")), _counted_from(1), _always),
     Style(
         "author_year",
         ("(", "（", "["),
@@ -192,5 +186,5 @@ STYLES = (
         parentheses.authors_cite,
     ),
     # Nothing in an answer tells these from quantities, as in "screws (8) and hinges (2)."
-    Style("parenthesis", _PARENTHESIS, parentheses.NUMBERS, _numbers_in_parentheses, lambda *_: False),
+    Style("parenthesis", _PARENTHESIS, parentheses.NUMBERS, _numbers_in_parentheses, _never),
 )

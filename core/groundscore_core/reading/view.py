@@ -17,35 +17,7 @@ HAN = "\u3400-\u9fff"
 URL = r"""https?://(?:[^\s<>()\[\]"`|\x00-\x03\u2018-\u201d\u3000-\u303f\uff00-\uffef]|\([^\s()]{0,200}\))+"""
 WORD = re.compile(r"[^\W_]")
 
-_CONTROLS = re.compile("[\x00-\x03\r\u200b\u2028\u2029\ufeff]")
-_CONTROL_VIEW = {"\r": "\n", "\u2028": "\n", "\u2029": "\n"}
-_THINK = "think|thinking|thought|reasoning|scratchpad|THINK|THINKING"
-_NOT_PROSE = re.compile(
-    rf"""(?=[`~<$\\\#])(?:
-      (?P<block>
-          (?P<fence>(?<!`)`{{3,}}+|(?<!~)~{{3,}}+)[^`\n]{{0,200}}\n.*?(?:(?P=fence)[`~]*|\Z)
-        | (?<![^\n])<(?P<opened>{_THINK})>.*?(?:</(?P=opened)>|\Z)
-        | <(?P<tag>{_THINK}|pre|script|style)\b[^<>]{{0,200}}>(?:(?!<(?P=tag)\b).)*?</(?P=tag)>
-        | <!--(?:(?!<!--).)*?-->)
-    | (?P<reasoning_end></(?:{_THINK})>)
-    | (?P<marker>\#\#\d+\$\$|\\\[[\d,\ ^-]+\\\]|\\[$`])
-    | (?<!`)(?P<ticks>`{{1,3}}+)(?P<code>(?:[^`\n]|(?!(?P=ticks))`)+)(?P=ticks)
-    | <code>(?P<html_code>(?:(?!<code>).)*?)</code>
-    | \$\$(?=[^$]*?[\\=^_+]|\n|\w)[^$]+\$\$
-    | \\\[(?:(?!\\\[).)+?\\\] | \\\((?:(?!\\\().)+?\\\)
-    | \\begin\{{(?P<environment>[a-z*]+)\}}(?:(?!\\begin\{{(?P=environment)).)*?\\end\{{(?P=environment)\}}
-    | (?<![0-9A-Za-z$])\$(?![\s$])(?:(?!\.\ )[^$\n{HAN}])+(?<![\s(/-])\$(?!\d)
-    )""",
-    re.VERBOSE | re.DOTALL,
-)
-# A text that was escaped once too often on its way into a file has a backslash and an n for each line break.
-# Paths and talk of separators have them too, so one must follow a sentence or open a list's item or a heading.
-_ESCAPED_BREAKS = re.compile(
-    rf"(?<=[.!?。！？\]】*])(?:\\n)++(?=[A-Z0-9{HAN}*]|$)|(?<!\\n)(?:\\n)++(?=[-*] |\d\. |#{{1,6}} )"
-)
-_INDENTED = re.compile(r"\n\n(?:(?: {4}|\t)[^\n]*(?:\n|\Z))+")
-_CODE_SIGN = re.compile(r"[={}]|\w\(|;$", re.MULTILINE)
-_PROSE_SIGN = re.compile(r"[.。!?](?: ?\[\d+\])*$|[a-z] \[\d+\]$|^[ \t]*(?:[-*+•]|\d+[.)]) ", re.MULTILINE)
+Span = tuple[int, int]
 
 _URL = re.compile(URL)
 _URL_END = re.compile(rf"(?<![/=_#{HAN}-])[{HAN}]")
@@ -73,6 +45,7 @@ _EMPHASIS = (
     ("_", re.compile(r"(__?+)(?<![^\W_]_)(?<!\w__)([^\s_][^_\n]*+)(?<! )(\1)(?!\w)")),
     ("\\", re.compile(r"(\\)([\[\]()*_#.$`<>!-])()")),
 )
+_SUGGESTED_QUESTION = re.compile(r"<<([^<>\n]{1,300}[?？])>>")
 _NUMBER_WITH_MARKER = re.compile(r"^( *\d{1,2})(\x02+)\.(?= )", re.MULTILINE)
 
 _LITERALS = re.compile("\x01+")
@@ -89,41 +62,6 @@ _BETWEEN_WORDS = re.compile(r"\x02(?<=[0-9A-Za-z,;.]\x02)(?=[0-9A-Za-z])")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
-def hide_code(answer: str) -> str:
-    """The first view: code, maths and reasoning are gone, so that nothing in them is taken for a marker."""
-    view = answer.replace("\r\n", " \n")
-    view = _CONTROLS.sub(lambda control: _CONTROL_VIEW.get(control[0], HIDDEN), view)
-    if any(sign in view for sign in ("`", "<", "$", "\\", "~~~")):
-        view = _NOT_PROSE.sub(_overwrite, view)
-        # Some chat templates open the reasoning block themselves, so the answer holds only its end.
-        reasoning, end, rest = view.rpartition("\x00")
-        view = HIDDEN * len(reasoning + end) + rest
-    if "\\n" in view and "\n" not in answer:
-        view = _ESCAPED_BREAKS.sub(lambda breaks: breaks[0].replace("\\n", " \n"), view)
-    if "\n    " in view or "\n\t" in view:
-        view = _INDENTED.sub(_hide_indented_code, view)
-    return view
-
-
-def _overwrite(match: re.Match[str]) -> str:
-    length = len(match[0])
-    if match["marker"]:
-        return match[0]
-    if match["block"]:
-        return f"\n{HIDDEN * (length - 2)}\n"
-    if match["reasoning_end"]:
-        return "\x00" * length
-    start, end = match.span("code" if match["code"] else "html_code" if match["html_code"] else 0)
-    return (HIDDEN * (start - match.start()) + LITERAL * (end - start)).ljust(length, HIDDEN)
-
-
-def _hide_indented_code(match: re.Match[str]) -> str:
-    # Markdown takes all indented text for code, but models indent prose too.
-    if _CODE_SIGN.search(match[0]) and not _PROSE_SIGN.search(match[0]):
-        return f"\n\n{HIDDEN * (len(match[0]) - 3)}\n"
-    return match[0]
-
-
 def trim_url(url: str) -> str:
     """A URL in running text, without the punctuation or the Chinese words that follow it with no space."""
     words = _URL_END.search(url)
@@ -135,6 +73,7 @@ def hide_markup(view: str) -> str:
     if "://" in view:
         view = _URL.sub(lambda url: LITERAL * (length := len(trim_url(url[0]))) + url[0][length:], view)
     if "<" in view:
+        view = _SUGGESTED_QUESTION.sub(r"\n\n\1\n\n", view)
         view = _TABLE_LINE.sub(lambda row: _BREAK.sub(lambda tag: " " * len(tag[0]), row[0]), view)
         view = _HTML_ROW.sub(lambda row: row[0].replace("\n", " "), view)
         view = _TAG.sub(lambda tag: _TAG_VIEW.get(tag[1] + tag[2], "").ljust(len(tag[0]), HIDDEN), view)

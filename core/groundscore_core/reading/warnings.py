@@ -97,7 +97,7 @@ def _why_none(sample: list[Item], options: ReadingOptions) -> str:
 
 
 def _why_unknown(sample: list[Item], options: ReadingOptions) -> str:
-    missing = [(item, citation) for item in sample for citation in _citations(item, options) if citation.source is None]
+    missing = [(item, citation) for item in sample for citation in _citations(item, options) if not citation.sources]
 
     def mostly(count: int) -> bool:
         return count * 2 > len(missing)
@@ -120,4 +120,4 @@ def _why_unknown(sample: list[Item], options: ReadingOptions) -> str:
 
 
 def _count_unknown(sample: list[Item], options: ReadingOptions) -> int:
-    return sum(citation.source is None for item in sample for citation in _citations(item, options))
+    return sum(not citation.sources for item in sample for citation in _citations(item, options))

@@ -4,8 +4,9 @@ from collections.abc import Container
 
 from groundscore_core.language import language_of
 from groundscore_core.scoring.case import Judgement, Verdict
-from groundscore_core.scoring.plan import Plan, Texts, has_text
+from groundscore_core.scoring.plan import Plan, Texts
 from groundscore_core.scoring.tally import counted_label
+from groundscore_core.scoring.unsupported_words import locate_words
 from groundscore_schemas.common import Label, Span
 from groundscore_schemas.reading import Citation, Statement
 from groundscore_schemas.results import (
@@ -47,6 +48,7 @@ def assemble(plan: Plan, position: int, judgement: Judgement, dead_urls: Contain
         notes=judgement.notes,
         disputed=any(len(set(verdict.votes)) > 1 for verdict in judgement.verdicts if verdict.votes),
         cached=judgement.cached,
+        set_aside=reading.set_aside,
     )
 
 
@@ -55,12 +57,12 @@ def without_verdicts(item_id: str, position: int, tags: dict[str, str], reason: 
     return ItemResult(item_id, position, "unjudged" if reason else "pending", False, [], tags, reason)
 
 
-def diagnose(statement: StatementResult) -> Diagnosis | None:
+def _diagnose(statement: StatementResult, reference_contradicts: bool) -> Diagnosis | None:
     if statement.faithfulness is None:
         return None
     if statement.faithfulness != Label.SUPPORTED:
         return Diagnosis.IN_NO_SOURCE
-    if statement.correctness == Label.NOT_SUPPORTED:
+    if reference_contradicts:
         return Diagnosis.FAITHFUL_TO_WRONG_SOURCE
     if statement.citation_support in (Label.SUPPORTED, None):
         return None
@@ -94,9 +96,9 @@ class _Assembly:
 
     def _statement(self, claim: int, statement: Statement) -> StatementResult:
         plan = self._plan
-        cited = plan.cited_texts(statement)
-        alone: list[Texts] = [(text,) for text in cited]
+        cited, alone = plan.all_cited(statement), plan.each_cited(statement)
         overall = self._on_any(claim, plan.all_sources, [*alone, cited])
+        by_reference = self._on(claim, plan.reference_text)
         citations = [self._citation(claim, citation) for citation in statement.citations]
         sources = ((self._source_of_text[span.text], span) for span in overall.evidence)
         result = StatementResult(
@@ -109,27 +111,38 @@ class _Assembly:
             evidence=[SourceSpan(plan.item.sources[at].id, at, span.start, span.end) for at, span in sources],
             diagnosis=None,
             claim=statement.claim,
-            correctness=self._on(claim, plan.reference_text).label if plan.reference_text else None,
+            context=statement.context,
+            correctness=by_reference.label if plan.reference_text else None,
             probability=overall.probability,
             reason=overall.reason,
             votes=overall.votes,
         )
-        result.diagnosis = diagnose(result)
-        if result.diagnosis in (Diagnosis.CITED_WRONG_SOURCE, Diagnosis.UNCITED):
-            result.supported_by = list(dict.fromkeys(span.source_id for span in result.evidence if span.source_id))
+        result.diagnosis = _diagnose(result, by_reference.contradicted)
+        if result.diagnosis is Diagnosis.IN_NO_SOURCE:
+            result.contradicted = overall.contradicted
+            result.unsupported = locate_words(plan.item.answer, statement, overall.unsupported)
+        elif result.diagnosis in (Diagnosis.CITED_WRONG_SOURCE, Diagnosis.UNCITED):
+            cited_ids = {plan.item.sources[at].id for citation in statement.citations for at in citation.sources}
+            supporting = dict.fromkeys(span.source_id for span in result.evidence)
+            result.supported_by = [source_id for source_id in supporting if source_id and source_id not in cited_ids]
         return result
 
     def _citation(self, claim: int, citation: Citation) -> CitationResult:
-        if citation.source is None:
+        if not citation.sources:
             return _unknown(citation)
-        source = self._plan.item.sources[citation.source]
-        result = CitationResult(source.id, citation.source, "no_text", None, [], url=source.url)
-        if has_text(source.text):
-            text = self._plan.text_of_source[citation.source]
-            verdict = self._on(claim, (text,))
+        texts = self._plan.texts_of(citation)
+        verdict = self._on(claim, texts)
+        # Of several chunks, the one that holds the best evidence stands for them all.
+        shown = next((span.text for span in verdict.evidence if span.text in texts), texts[0] if texts else None)
+        position = citation.sources[0] if shown is None else self._source_of_text[shown]
+        source = self._plan.item.sources[position]
+        result = CitationResult(source.id, position, "no_text", None, [], url=source.url)
+        if len(citation.sources) > 1:
+            result.chunks = list(citation.sources)
+        if texts:
             result.status, result.label, result.reason = "ok", verdict.label, verdict.reason
             result.probability, result.votes = verdict.probability, verdict.votes
-            result.evidence = [Span(span.start, span.end) for span in verdict.evidence if span.text == text]
+            result.evidence = [Span(span.start, span.end) for span in verdict.evidence if span.text == shown]
         if source.url and source.url in self._dead_urls:
             result.status = "dead_url"
         return result

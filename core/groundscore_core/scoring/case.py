@@ -15,11 +15,23 @@ class Text(Struct, frozen=True):
     kind: Literal["source", "answer", "reference"] = "source"
 
 
+CONTEXT_JOINT = " > "
+
+
 class Claim(Struct, frozen=True):
-    """A statement. The claims of one origin stand in their written order, so each is context for the next."""
+    """A statement, with the headings, lead-in and parent items above it, outermost first.
+
+    The claims of one origin stand in their written order, so each also tells what the next refers to.
+    """
 
     text: str
     origin: Literal["answer", "reference"] = "answer"
+    context: tuple[str, ...] = ()
+
+    @property
+    def in_context(self) -> str:
+        """On one line, as in "Warranty > It does not cover: > Filters"."""
+        return CONTEXT_JOINT.join((*self.context, self.text))
 
 
 class Check(Struct, frozen=True):
@@ -43,13 +55,19 @@ class Evidence(Struct, frozen=True):
 
 
 class Verdict(Struct, omit_defaults=True):
-    """`probability` is that of SUPPORTED. `votes` are a panel's labels, in the order of its members."""
+    """`probability` is that of SUPPORTED. `votes` are a panel's labels, in the order of its members.
+
+    `contradicted` says that the texts contradict the claim, and don't merely lack it. `unsupported` are the words that
+    they don't support, as offsets into the claim's `in_context`.
+    """
 
     label: Label
     evidence: list[Evidence] = []
     probability: float | None = None
     reason: str | None = None
     votes: list[Label] | None = None
+    contradicted: bool = False
+    unsupported: list[tuple[int, int]] = []
 
 
 class Judgement(Struct, omit_defaults=True):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from groundscore_core.reading.answer import read_answer
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_schemas.items import Item
-from groundscore_schemas.reading import Reading, ReadingOptions, Statement
+from groundscore_schemas.reading import Citation, Reading, ReadingOptions, Statement
 from groundscore_schemas.runs import Purpose, RunOptions
 
 REFERENCE_METRICS = ("completeness", "factual_correctness", "context_recall", "context_precision")
@@ -20,7 +20,8 @@ class Plan:
         self.item = item
         self.reading = reading
         self.metrics = {name for name in metrics if name in REFERENCE_METRICS and has_text(item.reference)}
-        self.case = Case(item.question, [Claim(statement.claim) for statement in reading.statements], [], [])
+        claims = [Claim(statement.claim, context=statement.context) for statement in reading.statements]
+        self.case = Case(item.question, claims, [], [])
         self.asked: dict[tuple[int, Texts], int] = {}
         self.text_of_source = {
             position: self._add_text(Text(source.text or "", source.title))
@@ -32,21 +33,25 @@ class Plan:
         self.answer_text: Texts = ()
         self.reference_text: Texts = ()
         for claim, statement in enumerate(reading.statements):
-            cited = self.cited_texts(statement)
-            self._ask(claim, [self.all_sources, *((text,) for text in cited), cited])
+            self._ask(claim, [self.all_sources, *self.each_cited(statement), self.all_cited(statement)])
         if self.metrics:
             self._ask_about_reference(item.reference or "")
 
-    def cited_texts(self, statement: Statement) -> Texts:
-        sources = (citation.source for citation in statement.citations)
-        return tuple(sorted({self.text_of_source[source] for source in sources if source in self.text_of_source}))
+    def texts_of(self, citation: Citation) -> Texts:
+        return tuple(self.text_of_source[source] for source in citation.sources if source in self.text_of_source)
+
+    def each_cited(self, statement: Statement) -> list[Texts]:
+        return sorted(filter(None, map(self.texts_of, statement.citations)))
+
+    def all_cited(self, statement: Statement) -> Texts:
+        return tuple(sorted({text for citation in statement.citations for text in self.texts_of(citation)}))
 
     def cited_urls(self) -> set[str]:
-        sources = {citation.source for statement in self.reading.statements for citation in statement.citations}
+        sources = {source for citation in self.reading.citations() for source in citation.sources}
         return {source.url for position, source in enumerate(self.item.sources) if position in sources and source.url}
 
     def _ask_about_reference(self, reference: str) -> None:
-        claims = [claim.text for claim in self.case.claims]
+        claims = [claim.in_context for claim in self.case.claims]
         if "factual_correctness" in self.metrics and claims:
             self.reference_text = (self._add_text(Text(reference, kind="reference")),)
             for claim in range(len(claims)):
@@ -62,7 +67,7 @@ class Plan:
             against += [(text,) for text in self.all_sources]
         self.reference_statements = read_answer(Item("reference", reference, []), ReadingOptions()).statements
         for statement in self.reference_statements:
-            self.case.claims.append(Claim(statement.claim, "reference"))
+            self.case.claims.append(Claim(statement.claim, "reference", statement.context))
             self._ask(len(self.case.claims) - 1, against)
 
     def _add_text(self, text: Text) -> int:
@@ -79,7 +84,7 @@ class Plan:
 def plan_item(item: Item, options: RunOptions, purpose: Purpose = "scoring") -> Plan:
     if purpose == "meta_eval":
         # People labelled the claim as it stands, so it is not read for sentences or markers.
-        return Plan(item, Reading([Statement(0, len(item.answer), item.answer, [])]))
+        return Plan(item, Reading([Statement(0, len(item.answer), item.answer, [], item.context)]))
     metrics = REFERENCE_METRICS if options.metrics is None else options.metrics
     return Plan(item, read_answer(item, options.reading), metrics)
 

@@ -1,0 +1,103 @@
+"""Which headings, lead-ins and parent items each block stands under."""
+
+import re
+
+from msgspec import Struct
+
+from groundscore_core.reading.blocks import OUTLINE, Block, last_sign, rank
+
+COLONS = (":", "：")
+# A lead-in may also end with a full stop: "These items cannot be returned."
+POINTS_AHEAD = re.compile(
+    r"\b(?:follow(?:s|ing)|these|below|here(?:'s| are| is))\b|[以如]下|下[列面表]|[这這][些几幾]", re.IGNORECASE
+)
+
+_OUTLINE_LEVEL = 7
+_PLAIN_TITLE_LEVEL = 8
+_DEEPEST = 6
+
+
+class _Parent(Struct):
+    at: int
+    block: Block
+    first_child: Block
+
+
+def find_parents(view: str, blocks: list[Block], before_code: set[int]) -> list[tuple[int, ...]]:
+    """For each block, the positions of the blocks that it stands under, outermost first.
+
+    `before_code` are the positions of those that a code block follows. A lead-in among them introduces that code.
+    """
+    parents: list[tuple[int, ...]] = []
+    open_parents: list[_Parent] = []
+    for at, block in enumerate(blocks):
+        leads_in = last_sign(view[block.start : block.end]) in COLONS
+        while open_parents and not _holds(open_parents[-1], block, blocks[at - 1], leads_in):
+            open_parents.pop()
+        parents.append(tuple(parent.at for parent in open_parents[-_DEEPEST:]))
+        if at + 1 < len(blocks) and _opens(block, blocks[at + 1], leads_in and at not in before_code):
+            open_parents.append(_Parent(at, block, blocks[at + 1]))
+    return parents
+
+
+def _opens(block: Block, following: Block, leads_in: bool) -> bool:
+    """Whether the next block stands under this one."""
+    if block.kind in ("header", "row"):
+        return False
+    if level := _level(block):
+        return not 0 < _level(following) <= level
+    if block.kind == "item":
+        is_sibling = following.kind == "item" and _depth(following) == _depth(block)
+        is_prose = following.kind != "item" and not _level(following)
+        return _is_inside(following, block) or (leads_in and is_sibling) or (is_prose and (leads_in or block.is_title))
+    continues_list = following.kind == "item" and block.line.indent > following.line.indent
+    return leads_in or (following.kind != "prose" and not _level(following) and not continues_list)
+
+
+def _holds(parent: _Parent, block: Block, previous: Block, leads_in: bool) -> bool:
+    """Whether a block that comes after the parent's first child still stands under the parent."""
+    own, first = parent.block, parent.first_child
+    if block is first:
+        return True
+    level = _level(own)
+    if block_level := _level(block):
+        return block_level > level if level else own.kind == "prose" and 0 < _level(first) <= block_level
+    new_paragraph = block.kind == "prose" and block.line.after_gap and block.line.indent <= own.line.indent
+    if level:
+        return level < _PLAIN_TITLE_LEVEL or not (new_paragraph and previous.kind != "prose")
+    if own.kind == "item":
+        return _item_holds(own, first, block, leads_in)
+    if first.kind == "prose" and not _level(first):
+        return block.paragraph == first.paragraph and not leads_in
+    return block.kind != "prose" or block.line.indent > own.line.indent
+
+
+def _item_holds(item: Block, first: Block, block: Block, leads_in: bool) -> bool:
+    if _is_inside(block, item):
+        return True
+    if first.kind == "item":
+        # A list may be written flat, with "- Not covered:" as one of its items.
+        return block.kind == "item" and _depth(first) == _depth(block) == _depth(item) and not leads_in
+    return block.kind != "item" and block.paragraph == first.paragraph
+
+
+def _is_inside(block: Block, item: Block) -> bool:
+    if block.kind == "item":
+        return _depth(block) > _depth(item)
+    return block.line.indent > item.line.indent and not block.line.is_heading
+
+
+def _depth(item: Block) -> tuple[int, int]:
+    # One space more is how some models align "9." with "10.".
+    return item.line.indent // 2, rank(item.line.prefix)
+
+
+def _level(block: Block) -> int:
+    """A heading's level from 1 down, and 0 for any other block. A title within a list is nested as an item is."""
+    if not block.is_title:
+        return 0
+    if block.line.is_heading:
+        return block.line.prefix.count("#")
+    if block.kind == "item":
+        return _OUTLINE_LEVEL if rank(block.line.prefix) == OUTLINE else 0
+    return 0 if block.line.indent > 1 else _PLAIN_TITLE_LEVEL

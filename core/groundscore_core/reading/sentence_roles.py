@@ -1,0 +1,141 @@
+"""Deciding which of an answer's sentences assert something, from the classifier's chances and where each stands."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from groundscore_core.language import language_of
+from groundscore_core.reading.anchors import Anchors
+from groundscore_core.reading.blocks import last_sign
+from groundscore_core.reading.outline import COLONS, POINTS_AHEAD
+from groundscore_core.reading.view import WORD, plain_text
+from groundscore_core.roles.classifier import Chances, classify
+from groundscore_core.roles.tokens import TITLE_SIGN
+from groundscore_schemas.reading import SetAsideReason
+
+# How sure the classifier must be that a sentence asserts nothing. A sentence that is set aside is never judged.
+SURE = 0.75
+# A marker or a bullet is itself a sign of a claim.
+VERY_SURE = 0.95
+# A heading or a lead-in is still read with each statement under it, so the likelier role stands.
+LIKELIER = 0.5
+
+_CLAUSE_END = re.compile(
+    r"(?:, |[;，；—]| [-–] |: |：)[\s\x02\x03]*+| (?=(?:but|however|although|though|and I) )", re.IGNORECASE
+)
+_CONTRAST = re.compile(
+    r"(?:(?:but|however|although|though|yet|nevertheless|that said)\b|但是?|不[过過]|然而|可是)[\s,，]*", re.IGNORECASE
+)
+_DISPLAY_MATHS = ("$$", "\\[", "\\begin")
+_MOST_CUTS = 12
+_LONGEST_CITED_COURTESY = 30
+
+
+class Sentence(Struct):
+    """A sentence, title or table row, or the part of a sentence that refuses or asserts.
+
+    `block` is the position of its block. It `introduces` if other blocks stand under it. `reason` says why it is set
+    aside, and is None for a statement.
+    """
+
+    start: int
+    end: int
+    text: str
+    block: int
+    place: Literal["prose", "item", "title", "row"]
+    introduces: bool = False
+    reason: SetAsideReason | None = None
+
+
+class RoleFinder:
+    def __init__(self, answer: str, view: str, anchors: Anchors) -> None:
+        self._answer, self._view, self._anchors = answer, view, anchors
+        self._referrals: list[Sentence] = []
+
+    def decide(self, sentences: list[Sentence], abstained: bool | None) -> list[Sentence]:
+        """The sentences with their reasons. One that both refuses and asserts comes back in two parts."""
+        written = [TITLE_SIGN + each.text if each.place == "title" else each.text for each in sentences]
+        unsure_means_refusal = bool(abstained)
+        decided: list[Sentence] = []
+        for sentence, chances in zip(sentences, classify(written), strict=True):
+            if sentence.place == "row":
+                decided.append(sentence)
+            elif unsure_means_refusal and self._could_refuse(sentence, chances):
+                decided.append(replace(sentence, reason="refusal"))
+            else:
+                decided += self._parts(sentence, chances)
+        self._settle_referrals(decided)
+        if abstained is False and all(each.reason for each in decided):
+            return [replace(each, reason=None) if each.reason == "refusal" else each for each in decided]
+        return decided
+
+    def _parts(self, sentence: Sentence, chances: Chances) -> list[Sentence]:
+        sentence.reason = self._reason(sentence, chances)
+        if sentence.reason is None and chances.mixed + chances.refusal > chances.claim:
+            return self._split(sentence) or [sentence]
+        return [sentence]
+
+    def _reason(self, sentence: Sentence, chances: Chances) -> SetAsideReason | None:
+        cited = self._anchors.any_in(sentence.start, sentence.end)
+        if not WORD.search(self._view, sentence.start, sentence.end):
+            return "code" if sentence.text.startswith(_DISPLAY_MATHS) and not cited else None
+        leads_in = last_sign(sentence.text) in COLONS
+        if cited and leads_in and "\n" in self._view[sentence.start : sentence.end].rpartition(":")[2]:
+            return None  # Its marker stands on a later line, where a citation tool put it to cite this very sentence.
+        if sentence.introduces and (leads_in or sentence.place == "title"):
+            needed = LIKELIER
+        else:
+            needed = VERY_SURE if cited or (sentence.place == "item" and not leads_in) else SURE
+        if 1 - chances.claim - chances.mixed < needed:
+            return None
+        if sentence.place == "title" and (sentence.introduces or chances.refusal < chances.aside):
+            return "heading"
+        if chances.refusal > max(chances.aside, chances.referral):
+            return "refusal"
+        passes_marker_on = sentence.introduces and (leads_in or bool(POINTS_AHEAD.search(sentence.text)))
+        if cited and not passes_marker_on and (leads_in or len(sentence.text.encode()) > _LONGEST_CITED_COURTESY):
+            return None
+        if chances.referral > chances.aside and not leads_in:
+            self._referrals.append(sentence)
+        return "lead_in" if leads_in or passes_marker_on else "courtesy"
+
+    def _split(self, sentence: Sentence) -> list[Sentence]:
+        """Cut at the clause's end that best parts a refusal from the rest, if one surely does."""
+        ends = _CLAUSE_END.finditer(self._view, sentence.start, sentence.end)
+        cuts = [end.end() for end in ends if WORD.search(self._view, end.end(), sentence.end)][:_MOST_CUTS]
+        halves = [(self._part(sentence, sentence.start, cut), self._part(sentence, cut, sentence.end)) for cut in cuts]
+        parts = [part for pair in halves for part in pair]
+        chances = classify([part.text for part in parts])
+        # Each half is tried as the refusal. Its other half is its neighbour in the list.
+        scores = [own.refusal * (1 - chances[at ^ 1].refusal - chances[at ^ 1].mixed) for at, own in enumerate(chances)]
+        best = max(range(len(parts)), key=scores.__getitem__, default=None)
+        if best is None or self._reason(parts[best], chances[best]) != "refusal":
+            return []
+        refusal, rest = parts[best], parts[best ^ 1]
+        if refusal.start < rest.start and (contrast := _CONTRAST.match(self._view, rest.start, rest.end)):
+            refusal.end, rest = contrast.end(), self._part(sentence, contrast.end(), rest.end)
+        if not WORD.search(rest.text):
+            return []
+        refusal.reason, rest.reason = "refusal", self._reason(rest, chances[best ^ 1])
+        return sorted([refusal, rest], key=lambda part: part.start)
+
+    def _part(self, sentence: Sentence, start: int, end: int) -> Sentence:
+        is_last = end == sentence.end
+        if not is_last:
+            end = start + len(self._view[start:end].rstrip(" ,;:，；：—–-"))
+        text = plain_text(self._answer, self._view, start, end)
+        return replace(sentence, start=start, end=end, text=text, introduces=sentence.introduces and is_last)
+
+    def _settle_referrals(self, sentences: list[Sentence]) -> None:
+        """ "Ask your manager" is part of a refusal, a courtesy after an answer, and otherwise the answer itself."""
+        reasons = {sentence.reason for sentence in sentences}
+        for referral in self._referrals:
+            referral.reason = "refusal" if "refusal" in reasons else "courtesy" if None in reasons else None
+
+    def _could_refuse(self, sentence: Sentence, chances: Chances) -> bool:
+        """In an answer that its system reports as a refusal, only what is plainly a claim is still judged."""
+        if self._anchors.any_in(sentence.start, sentence.end) or chances.aside >= SURE:
+            return False
+        return chances.claim + chances.mixed < VERY_SURE or language_of(self._answer) == "other"

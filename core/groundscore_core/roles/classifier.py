@@ -1,0 +1,101 @@
+"""What a sentence of an answer does: assert, refuse, refer elsewhere or only keep the conversation going.
+
+Two networks decide, whose weights are in the package. A tiny convolutional one reads every sentence. Where it is
+unsure, a small transformer that costs thirty times as much reads the sentence too. training/roles makes them both.
+"""
+
+import json
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundscore_core.roles.tokens import GAP, encode
+
+WEIGHTS = Path(__file__).with_name("weights")
+# No courtesy or refusal is longer than this, so a longer sentence is a claim.
+MOST_TOKENS = 120
+
+_SURELY_A_CLAIM = 0.97
+_SURELY_NO_CLAIM = 0.002
+_SECOND_OPINION_WEIGHT = 0.65
+_LONGEST_SENTENCE = 1_000
+_BATCH = 64
+
+
+class Chances(NamedTuple):
+    """They add up to 1. A `referral` says where else to ask, and a `mixed` sentence both refuses and asserts."""
+
+    claim: float
+    aside: float
+    referral: float
+    refusal: float
+    mixed: float
+
+
+_CLAIM = Chances(1, 0, 0, 0, 0)
+
+
+def classify(sentences: Sequence[str]) -> list[Chances]:
+    """Each sentence's chances, which don't depend on the others."""
+    if not sentences:
+        return []
+    session, vocabulary = _quick_network()
+    encoded = {sentence: encode(sentence, vocabulary) for sentence in sentences if len(sentence) <= _LONGEST_SENTENCE}
+    readable = [sentence for sentence, ids in encoded.items() if len(ids) <= MOST_TOKENS]
+    found: dict[str, Chances] = {}
+    for first in range(0, len(readable), _BATCH):
+        batch = readable[first : first + _BATCH]
+        [rows] = session.run(None, quick_inputs([encoded[sentence] for sentence in batch]))
+        for sentence, chances in zip(batch, map(Chances._make, rows.tolist()), strict=True):
+            is_sure = (
+                not (WEIGHTS / "careful.onnx").exists()
+                or chances.claim >= _SURELY_A_CLAIM
+                or chances.claim + chances.mixed <= _SURELY_NO_CLAIM
+            )
+            found[sentence] = chances if is_sure else _with_second_opinion(sentence, chances)
+    return [found.get(sentence, _CLAIM) for sentence in sentences]
+
+
+def quick_inputs(sentences: Sequence[list[int]]) -> dict[str, NDArray[np.int64]]:
+    """The sentences end to end, with a gap after each, and a row of positions for each. Short rows repeat their end."""
+    lengths = np.array([len(ids) for ids in sentences])
+    starts = np.cumsum(lengths + 1) - lengths - 1
+    positions = starts[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
+    return {"tokens": np.array([token for ids in sentences for token in (*ids, GAP)]), "positions": positions}
+
+
+def _with_second_opinion(sentence: str, quick: Chances) -> Chances:
+    session, tokenizer = _careful_network()
+    ids = tokenizer.encode(sentence.encode(errors="replace").decode()).ids[:MOST_TOKENS]
+    [careful] = session.run(None, {"tokens": np.array(ids), "wanted": np.arange(len(ids))})
+    return Chances._make((_SECOND_OPINION_WEIGHT * careful + (1 - _SECOND_OPINION_WEIGHT) * np.array(quick)).tolist())
+
+
+@cache
+def _quick_network() -> tuple[Any, dict[str, int]]:
+    session = _session("quick.onnx")
+    tokens = json.loads(session.get_modelmeta().custom_metadata_map["vocabulary"])
+    return session, {token: number for number, token in enumerate(tokens)}
+
+
+@cache
+def _careful_network() -> tuple[Any, Any]:
+    from tokenizers import Tokenizer
+
+    session = _session("careful.onnx")
+    return session, Tokenizer.from_str(session.get_modelmeta().custom_metadata_map["tokenizer"])
+
+
+def _session(name: str) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Unless this is set before the import, it reports usage to its maker.
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # Lengths vary, so a plan for one input is of no use for the next.
+    return onnxruntime.InferenceSession(WEIGHTS / name, options, providers=["CPUExecutionProvider"])
