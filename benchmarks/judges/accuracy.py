@@ -1,10 +1,10 @@
-"""Measure a built-in judge on groups that it was not fitted on, and with --write fit the numbers that it ships with.
+"""Measure a built-in judge on pairs that it was not fitted on, and with --write refit the numbers of `rule`.
 
     python -m benchmarks.judges.accuracy DATA rule
-    python -m benchmarks.judges.accuracy DATA local --cache /tmp/model-outputs.db
+    python -m benchmarks.judges.accuracy DATA local
 
-The pairs fall into ten folds by `group`. Each fold is judged, by the product's own code, with numbers fitted on the
-other nine.
+For `rule` the pairs fall into ten folds by `group`, and each is judged with numbers fitted on the other nine. `local`
+is measured on the groups that its training left out.
 """
 
 import argparse
@@ -15,53 +15,35 @@ import numpy as np
 
 from benchmarks.judges import pairs as data
 from benchmarks.judges.fitting import fit_languages, write_module
-from benchmarks.judges.remembered import RememberedModels
-from groundscore_core.entailment import fitted as local_numbers
-from groundscore_core.entailment.decide import features_of
-from groundscore_core.entailment.examine import Examiner
-from groundscore_core.entailment.judge import judge_by_entailment
+from benchmarks.judges.running import judge_cases
 from groundscore_core.overlap import fitted as rule_numbers
 from groundscore_core.overlap.features import measure
 from groundscore_core.overlap.index import Index, Query
 from groundscore_core.overlap.rule import judge_by_overlap
 from groundscore_core.stats.agreement import as_metric, balanced_accuracy, cohen_kappa
 from groundscore_schemas.common import Label
+from training.judge.from_public import split_of
 
 
-class Rule:
-    module, name = rule_numbers, "RULE"
-
-    def features(self, query, index):
-        return measure(index, query, {0: index.hits(query, 0)}).features
-
-    def judge(self, pair, fits):
-        return judge_by_overlap(data.case_of(pair), fits)[0]
-
-
-class Local:
-    module, name = local_numbers, "LOCAL"
-
-    def __init__(self, models):
-        self.models = models
-
-    def features(self, query, index):
-        return features_of(Examiner(index, self.models).examine(query, (0,)))
-
-    def judge(self, pair, fits):
-        return judge_by_entailment(data.case_of(pair), self.models, fits)[0]
-
-
-def cross_validate(judge, sets):
+def cross_validate_rule(sets):
     """Each set's verdicts out of fold, and the fit on everything."""
     rows = []
     for name, pairs in sets.items():
         for pair in pairs:
             query = Query(pair["claim"].strip())
-            features = judge.features(query, Index(data.case_of(pair).texts, [query]))
+            index = Index(data.case_of(pair).texts, [query])
+            features = measure(index, query, {0: index.hits(query, 0)}).features
             rows.append((data.fold_of(pair), (pair["lang"], name, pair["label"], features)))
     fits = [fit_languages([row for own, row in rows if own != fold]) for fold in range(data.FOLDS)]
-    verdicts = {name: [judge.judge(pair, fits[data.fold_of(pair)]) for pair in pairs] for name, pairs in sets.items()}
+    verdicts = {
+        name: [judge_by_overlap(data.case_of(pair), fits[data.fold_of(pair)])[0] for pair in pairs]
+        for name, pairs in sets.items()
+    }
     return verdicts, fit_languages([row for _, row in rows])
+
+
+def judge_pairs(judge, pairs):
+    return [verdicts[0] for verdicts in judge_cases(judge, map(data.case_of, pairs))]
 
 
 def report_set(name, pairs, verdicts):
@@ -109,9 +91,10 @@ def _same(line, text):
     return short in long and len(short) >= min(20, len(long))
 
 
-def report_traps(judge, fits):
+def report_traps(judge):
     for path in sorted(data.TRAPS.glob("traps*.jsonl")):
-        said = [(trap, judge.judge(trap, fits).label) for trap in data.read(path)]
+        traps = data.read(path)
+        said = [(trap, verdict.label) for trap, verdict in zip(traps, judge_pairs(judge, traps), strict=True)]
         wrong = [trap["id"] for trap, label in said if (label == "SUPPORTED") != data.is_supported(trap)]
         exact = sum(label == trap["label"] for trap, label in said)
         print(f"{path.name} ({len(said)}): {len(said) - len(wrong)} right, {exact} on all three labels; wrong: {wrong}")
@@ -121,22 +104,23 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("judge", choices=("rule", "local"))
-    parser.add_argument("--cache", default=":memory:", help="a file that keeps the models' outputs")
-    parser.add_argument("--per-class", type=int, help="sample this many pairs of each class from each English set")
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
-    judge = Rule() if arguments.judge == "rule" else Local(RememberedModels(arguments.cache))
-    sets = data.read_sets(arguments.data, arguments.per_class)
-    verdicts, fits = cross_validate(judge, sets)
+    sets = data.read_sets(arguments.data)
+    if arguments.judge == "rule":
+        verdicts, fits = cross_validate_rule(sets)
+        if arguments.write:
+            write_module(rule_numbers, "RULE", fits)
+    else:
+        sets = {name: [pair for pair in pairs if split_of(pair["group"]) == "test"] for name, pairs in sets.items()}
+        verdicts = {name: judge_pairs("local", pairs) for name, pairs in sets.items()}
     results = {name: report_set(name, pairs, verdicts[name]) for name, pairs in sets.items()}
     english = [results[name] for name in data.ENGLISH_SETS]
     mean = 100 * np.mean([each.value for each in english])
     half = 100 * np.linalg.norm([(each.high - each.low) / 2 for each in english]) / len(english)
     print(f"English mean: {mean:.1f} ({mean - half:.1f} to {mean + half:.1f})")
     report_evidence(sets["wice"], verdicts["wice"])
-    report_traps(judge, fits)
-    if arguments.write:
-        write_module(judge.module, judge.name, fits)
+    report_traps(arguments.judge)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Logistic regressions for the built-in judges. In each, every set and both of its classes weigh the same."""
+"""Logistic regressions for the `rule` judge. In each, every set and both of its classes weigh the same."""
 
 from collections import Counter
 from pathlib import Path

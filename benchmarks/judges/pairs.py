@@ -1,9 +1,7 @@
 """The labelled pairs that the built-in judges are fitted and measured on."""
 
 import json
-import random
 import zlib
-from itertools import filterfalse
 from pathlib import Path
 
 from groundscore_core.scoring.case import Case, Check, Claim, Text
@@ -17,15 +15,8 @@ def read(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
-def read_sets(data, per_class=None):
-    """With `per_class`, a seeded sample of each English set: at most that many supported pairs, and as many others."""
-    sets = {}
-    for name in (*ENGLISH_SETS, "citecheck_zh"):
-        pairs = read(data / "pairs" / f"{name}.jsonl")
-        random.Random(0).shuffle(pairs)
-        classes = list(filter(is_supported, pairs)), list(filterfalse(is_supported, pairs))
-        sets[name] = [pair for each in classes for pair in each[: per_class if name in ENGLISH_SETS else None]]
-    return sets
+def read_sets(data):
+    return {name: read(data / "pairs" / f"{name}.jsonl") for name in (*ENGLISH_SETS, "citecheck_zh")}
 
 
 def case_of(pair):

@@ -30,7 +30,7 @@ MODELS = {"en": PARAMETERS["english_model"], "zh": PARAMETERS["multilingual_mode
 def local_judge(threads):
     os.environ["GROUNDSCORE_LOCAL_THREADS"] = str(threads)
     for model in MODELS.values():
-        runtime.nli_model(model)
+        runtime.judging_model(model)
     runtime.embedding_model(PARAMETERS["embedding_model"])
 
     def judge(pair):

@@ -1,9 +1,12 @@
-"""How the local judge uses a model, with a stand-in that entails a hypothesis if the premise has all its terms."""
+"""How the local judge uses a model, with a stand-in that supports a word if the passage has it."""
 
 import re
 
-from groundscore_core.entailment.inference import Inference
+import pytest
+
+from groundscore_core.entailment.inference import Inference, Token
 from groundscore_core.entailment.judge import judge_by_entailment
+from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 
@@ -11,12 +14,10 @@ FILLER = "Members may write to the office with questions about these notes. "
 
 
 class Literal:
-    window = 508
-
     def __init__(self):
         self.asked = []
 
-    def nli(self, *, english):
+    def model(self, *, english):
         return self
 
     def similarities(self, claim, sentences):
@@ -25,18 +26,22 @@ class Literal:
     def count_tokens(self, text):
         return len(text.split())
 
-    def infer(self, premise, hypothesis):
-        self.asked.append((premise, hypothesis))
-        known = set(terms_of(premise))
-        odds = [
-            (word.start(), 4 if known >= set(terms_of(word[0])) else -8) for word in re.finditer(r"\S+", hypothesis)
-        ]
-        return Inference(0.99 if all(value > 0 for _, value in odds) else 0.001, 0.0, odds)
+    def infer(self, prompt):
+        self.asked.append(prompt)
+        return [self._inference(set(terms_of(prompt.passage)), statement) for statement in prompt.statements]
+
+    def _inference(self, known, statement):
+        words = [word for word in re.finditer(r"\S+", statement) if terms_of(word[0])]
+        tokens = [Token(*word.span(), -5 if known >= set(terms_of(word[0])) else 5) for word in words]
+        missing = [word[0] for word, token in zip(words, tokens, strict=True) if token.unsupported > 0]
+        contradicted = missing == ["60"]
+        return Inference(-5 if missing else 5, len(missing) < len(words) and not contradicted, contradicted, tokens)
 
 
-def judge(claims, sources, checks):
+def judge(claims, sources, checks, question=None):
     model = Literal()
-    case = Case(None, list(map(Claim, claims)), list(map(Text, sources)), [Check(*check) for check in checks])
+    claims = [Claim(claim) if isinstance(claim, str) else claim for claim in claims]
+    case = Case(question, claims, list(map(Text, sources)), [Check(*check) for check in checks])
     return judge_by_entailment(case, model), model.asked
 
 
@@ -49,10 +54,9 @@ def test_one_reading_settles_every_check_that_includes_the_supporting_text():
 
 def test_the_evidence_names_the_source_that_should_have_been_cited():
     sources = ["The Avel dam is old.", "Anglers come here. The Avel dam powers the whole valley."]
-    (cited, everything), asked = judge(["The Avel dam powers the whole valley."], sources, [(0, (0,)), (0, (0, 1))])
+    (cited, everything), _ = judge(["The Avel dam powers the whole valley."], sources, [(0, (0,)), (0, (0, 1))])
     assert cited.label != "SUPPORTED"
     assert (everything.label, {each.text for each in everything.evidence}) == ("SUPPORTED", {1})
-    assert len(asked) == len(set(asked))
 
 
 def test_texts_can_support_together_what_none_does_alone():
@@ -66,9 +70,9 @@ def test_texts_can_support_together_what_none_does_alone():
 def test_evidence_is_found_deep_in_a_long_source_and_the_model_reads_little():
     fact = "The Avel dam is 90 metres high."
     source = FILLER * 3000 + fact + " " + FILLER * 100
-    [verdict], [(premise, _)] = judge([fact], [source], [(0, (0,))])
+    [verdict], [prompt] = judge([fact], [source], [(0, (0,))])
     assert source[verdict.evidence[0].start : verdict.evidence[0].end] == fact
-    assert len(premise) < 1500
+    assert len(prompt.passage) < 1500
 
 
 def test_every_word_of_a_very_long_statement_is_judged():
@@ -76,17 +80,61 @@ def test_every_word_of_a_very_long_statement_is_judged():
     claim = source + ", and the roof is covered with solar panels from Norway"
     [verdict], asked = judge([claim], [source], [(0, (0,))])
     assert verdict.label == "PARTIAL"
-    assert "".join(dict.fromkeys(hypothesis for _, hypothesis in asked)).replace(" ", "") == claim.replace(" ", "")
+    assert "".join(part for prompt in asked for part in prompt.statements).replace(" ", "") == claim.replace(" ", "")
+    assert claim[slice(*verdict.unsupported[-1])] == "Norway"
 
 
-def test_a_pronoun_is_checked_as_the_thing_it_stands_for():
-    claims = ["The Kestrel is a van.", "It costs 9,000 euros."]
-    wrong, right = "The Osprey costs 9,000 euros.", "The Kestrel costs 9,000 euros."
-    verdicts, _ = judge(claims, [wrong, right], [(1, (0,)), (1, (1,))])
-    assert [each.label == "SUPPORTED" for each in verdicts] == [False, True]
+def test_statements_that_cite_one_source_share_a_pass_with_the_question_and_what_they_refer_to():
+    claims = ["The Kestrel is a van.", "It costs 9,000 euros.", "It seats five."]
+    sources = ["The Kestrel is a van.", "The Kestrel costs 9,000 euros and seats five."]
+    _, [prompt] = judge(claims, sources, [(1, (1,)), (2, (1,))], "What is the Kestrel?")
+    assert prompt == (sources[1], "What is the Kestrel?", tuple(claims))
 
 
-def test_a_pronoun_does_not_turn_into_whichever_name_fits():
-    claims = ["The Louvre is larger than the Orsay.", "It opened in 1986."]
-    _, asked = judge(claims, ["The Louvre opened in 1793. The Orsay opened in 1986."], [(1, (0,))])
-    assert {hypothesis for _, hypothesis in asked} == {"The Louvre opened in 1986."}
+def test_a_failure_has_its_reason_and_its_words_even_in_a_heading():
+    claims = [Claim("Returns take 60 days."), Claim("Returns take 30 days.", context=("Sofas",)), Claim("Bees sting.")]
+    verdicts, _ = judge(claims, ["Returns take 30 days."], [(0, (0,)), (1, (0,)), (2, (0,))])
+    words = [
+        [claim.in_context[slice(*span)] for span in each.unsupported]
+        for claim, each in zip(claims, verdicts, strict=True)
+    ]
+    assert words == [["60"], ["Sofas"], ["Bees sting"]]
+    assert [(each.label, each.contradicted) for each in verdicts] == [
+        ("NOT_SUPPORTED", True),
+        ("PARTIAL", False),
+        ("NOT_SUPPORTED", False),
+    ]
+    assert len({each.reason for each in verdicts} - {None}) == 3
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "evidence", "question", "step"),
+    [
+        (
+            "Meals: 3 × $75 = $225",
+            "Meals: 3 × $75 = $235",
+            "Meals cost $75 a day.",
+            "I'm away 3 days.",
+            "$75 × 3 days = $225",
+        ),
+        (
+            "Tokens last one hour.",
+            "Tokens last two hours.",
+            "Tokens expire after 3,600 seconds.",
+            "",
+            "3,600 seconds = one hour",
+        ),
+        (
+            "That is 18 days a year.",
+            "That is 20 days a year.",
+            "Staff accrue 1.5 days per month.",
+            "",
+            "1.5 days × 12 months = 18 days",
+        ),
+        ("It weighs about 10 lb.", "It weighs about 12 lb.", "It weighs 4.5 kg.", "", "4.5 kg = 10 lb"),
+        ("You would pay $68.", "You would pay $65.", "It costs $80, with 15% off.", "", "$80 - 15% = $68"),
+        ("两晚共1000元。", "两晚共1200元。", "住宿每晚500元。", "我住两天。", "500元 × 2天 = 1000元"),
+    ],
+)
+def test_a_right_sum_is_worked_out_for_the_model_and_a_wrong_one_is_not(right, wrong, evidence, question, step):
+    assert (worked_steps(right, evidence, question), worked_steps(wrong, evidence, question)) == ([step], [])

@@ -13,7 +13,7 @@ from groundscore_store.judges.local_models import configured_model
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.models.files import FILES
-from groundscore_workers.models.runtime import nli_model
+from groundscore_workers.models.runtime import judging_model
 from tests.support.service import GROUNDSCORE
 
 OWN_MODEL = f"acme/nli@{'a' * 40}"
@@ -60,7 +60,7 @@ def test_a_model_that_cannot_be_run_says_why(monkeypatch, tmp_path, config, caus
     for file in FILES:
         (folder / file).write_text(config)
     with pytest.raises(JudgeUnavailable, match=cause):
-        nli_model(OWN_MODEL)
+        judging_model(OWN_MODEL)
 
 
 def test_pull_names_the_fix_when_the_hub_lacks_a_model(tmp_path):

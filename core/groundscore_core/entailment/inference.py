@@ -4,30 +4,44 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 
-class Inference(NamedTuple):
-    """The model's chances for the whole hypothesis, and its log-odds of entailment at each of its tokens.
+class Prompt(NamedTuple):
+    """One pass of a model: some statements, in their written order, to be read against one passage."""
 
-    The model was trained to classify its first token only. The same classifier, read at the hypothesis's own tokens,
-    is graded where that one is all or nothing, and shows which words lack support. Tokens are placed by an offset.
+    passage: str
+    question: str
+    statements: tuple[str, ...]
+
+
+class Token(NamedTuple):
+    """A token of a statement, by its offsets, and the log-odds that the passage does not support it."""
+
+    start: int
+    end: int
+    unsupported: float
+
+
+class Inference(NamedTuple):
+    """What a model found of one statement. `supported` is log-odds.
+
+    `partial` and `contradicted` are chances, given that it is not supported. The rest is the chance that the passage
+    says nothing of it.
     """
 
-    entailment: float
-    contradiction: float
-    by_token: list[tuple[int, float]]
+    supported: float
+    partial: float
+    contradicted: float
+    tokens: list[Token]
 
 
-class Nli(Protocol):
-    @property
-    def window(self) -> int:
-        """How many tokens a premise and a hypothesis may have together."""
-
+class Model(Protocol):
     def count_tokens(self, text: str) -> int: ...
 
-    def infer(self, premise: str, hypothesis: str) -> Inference: ...
+    def infer(self, prompt: Prompt) -> list[Inference]:
+        """One inference for each statement."""
 
 
 class Models(Protocol):
-    def nli(self, *, english: bool) -> Nli: ...
+    def model(self, *, english: bool) -> Model: ...
 
     def similarities(self, claim: str, sentences: Sequence[str]) -> list[float]:
         """How near each sentence is in meaning, in any language, up to 1."""

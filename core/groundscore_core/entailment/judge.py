@@ -1,92 +1,89 @@
-"""The `local` judge: an NLI model reads the evidence that overlap or meaning points to."""
+"""The `local` judge: a trained model reads each statement, in its context, against the passages that bear on it."""
 
-from functools import cache
+from collections import defaultdict
 from itertools import chain
+from math import tanh
 
-from groundscore_core.entailment.decide import decide
-from groundscore_core.entailment.examine import Examiner
-from groundscore_core.entailment.fitted import LOCAL
-from groundscore_core.entailment.inference import Models, Nli
-from groundscore_core.entailment.pronouns import readings
-from groundscore_core.overlap.index import Index, Query
-from groundscore_core.overlap.logistic import Fit
-from groundscore_core.overlap.sentences import sentence_spans
-from groundscore_core.scoring.case import Case, Verdict
+from msgspec.structs import replace
+
+from groundscore_core.entailment.inference import Inference, Models
+from groundscore_core.entailment.prompts import Part, PromptWriter, Texts
+from groundscore_core.entailment.words import unsupported_words
+from groundscore_core.scoring.case import Case, Evidence, Verdict
 from groundscore_schemas.common import Label
 
-_SURELY_FITS_BYTES = 300
+CONTRADICTED = "The text contradicts the statement."
+PARTLY_STATED = "The text states only part of the statement."
+NOT_STATED = "The text does not state this."
+
 _RANK = {Label.NOT_SUPPORTED: 0, Label.PARTIAL: 1, Label.SUPPORTED: 2}
 
-Reading = list[Query]
-Texts = tuple[int, ...]
 
-
-def judge_by_entailment(case: Case, models: Models, fits: dict[str, Fit] = LOCAL) -> list[Verdict]:
-    claims = [[_parts(text, models) for text in texts] for texts in readings(case)]
-    examiner = Examiner(Index(case.texts, (part for claim in claims for parts in claim for part in parts)), models)
-
-    @cache
-    def read(query: Query, texts: Texts) -> Verdict:
-        findings = examiner.examine(query, texts)
-        if findings is None:
-            return Verdict(Label.NOT_SUPPORTED, probability=0.0)
-        label, probability, reason = decide(findings, fits)
-        shown = findings.evidence if label is not Label.NOT_SUPPORTED else findings.evidence[: bool(reason)]
-        return Verdict(label, examiner.index.evidence(shown), round(probability, 4), reason)
-
-    def search(query: Query, texts: Texts) -> Verdict:
-        tried = []
-        for candidate in examiner.candidates(query, texts):
-            tried.append(read(query, candidate))
-            if tried[-1].label is Label.SUPPORTED:
-                break
-        return max(tried, key=_strength)
-
-    # Fewer texts first: what some of them support, all of them do, and the model need not be asked again.
-    settled: list[dict[Texts, Verdict]] = [{} for _ in claims]
-    for check in sorted(case.checks, key=lambda check: (check.claim, len(check.texts))):
-        known, given = settled[check.claim], set(check.texts)
-        if not known:
-            examiner.hits.cache_clear()  # Or memory would grow with claims times sentences.
-        tried = [verdict for texts, verdict in known.items() if given.issuperset(texts)]
-        if all(verdict.label is not Label.SUPPORTED for verdict in tried):
-            reading = _likeliest(examiner, claims[check.claim], check.texts)
-            tried.append(_join([search(part, check.texts) for part in reading]))
-        known[check.texts] = max(tried, key=_strength)
+def judge_by_entailment(case: Case, models: Models) -> list[Verdict]:
+    """Fewer texts are read first: what some of them support, all of them do, and the model need not be asked again."""
+    writer = PromptWriter(case, models)
+    asked: dict[Texts, list[int]] = defaultdict(list)
+    for check in sorted(case.checks, key=lambda check: (len(check.texts), check.claim)):
+        asked[check.texts].append(check.claim)
+    settled: list[dict[Texts, Verdict]] = [{} for _ in case.claims]
+    for texts, claims in asked.items():
+        for claim in claims:
+            if known := _already_known(writer, claim, texts, settled[claim]):
+                settled[claim][texts] = known
+        unread = [claim for claim in dict.fromkeys(claims) if texts not in settled[claim]]
+        for claim, verdict in _read(writer, models, unread, texts).items():
+            settled[claim][texts] = verdict
     return [settled[check.claim][check.texts] for check in case.checks]
 
 
-def _likeliest(examiner: Examiner, options: list[Reading], texts: Texts) -> Reading:
-    """If the texts speak of the earlier subject, a pronoun never turns into another name just to fit them."""
-    subject, *others = options
-    if not others:
-        return subject
-    query = subject[0]
-    topic = sum(bits for term, bits in query.bits.items() if term not in others[0][0].bits)
-    if any(examiner.hits(query, text).anywhere & topic for text in texts):
-        others = [other for other in others if other[0].text.startswith("the ")]  # "the new phone" is no name.
-    return max([subject, *others], key=lambda reading: sum(examiner.overlap(reading[0], texts).features[:2]))
+def _already_known(writer: PromptWriter, claim: int, texts: Texts, settled: dict[Texts, Verdict]) -> Verdict | None:
+    """The verdict on some of these texts, if they support the claim or the others have nothing to add to them."""
+    fewer = {some: verdict for some, verdict in settled.items() if set(some).issubset(texts)}
+    if supported := [verdict for verdict in fewer.values() if verdict.label is Label.SUPPORTED]:
+        return supported[0]
+    if not fewer:
+        return None
+    found = [writer.found(part, texts) for part in writer.parts[claim]]
+    needed = {writer.index.sentences[at].text for each in found for at in each.evidence}
+    return next((verdict for some, verdict in reversed(fewer.items()) if needed.issubset(some)), None)
 
 
-def _parts(claim: str, models: Models) -> Reading:
-    """A statement too long for the model is never cut short: every part of it is judged."""
-    if len(claim.encode()) <= _SURELY_FITS_BYTES or _fits(claim, models.nli(english=claim.isascii())):
-        return [Query(claim)]
-    return [Query(claim[start:end]) for start, end in sentence_spans(claim)]
+def _read(writer: PromptWriter, models: Models, claims: list[int], texts: Texts) -> dict[int, Verdict]:
+    parts: dict[int, list[Verdict]] = defaultdict(list)
+    for english, prompt, placed in writer.passes(claims, texts) if claims else ():
+        inferences = models.model(english=english).infer(prompt)
+        for position, part in placed:
+            evidence = writer.index.evidence(writer.found(part, texts).evidence)
+            parts[part.claim].append(_verdict(part, inferences[position], evidence))
+    return {claim: _join(verdicts) for claim, verdicts in parts.items()}
 
 
-def _fits(claim: str, nli: Nli) -> bool:
-    return nli.count_tokens(claim) <= 0.6 * nli.window
+def _verdict(part: Part, inference: Inference, evidence: list[Evidence]) -> Verdict:
+    if not evidence:
+        return Verdict(Label.NOT_SUPPORTED, probability=0.0, reason=NOT_STATED)
+    probability = round((1 + tanh(inference.supported / 2)) / 2, 4)
+    if inference.supported >= 0:
+        return Verdict(Label.SUPPORTED, evidence, probability)
+    words = [(part.place(start), part.place(end - 1) + 1) for start, end in unsupported_words(part, inference.tokens)]
+    failed = Verdict(Label.NOT_SUPPORTED, evidence, probability, unsupported=words)
+    absent = 1 - inference.partial - inference.contradicted
+    if inference.contradicted > max(inference.partial, absent):
+        return replace(failed, reason=CONTRADICTED, contradicted=True)
+    if inference.partial > absent:
+        return replace(failed, label=Label.PARTIAL, reason=PARTLY_STATED)
+    return replace(failed, evidence=[], reason=NOT_STATED)
 
 
 def _join(parts: list[Verdict]) -> Verdict:
+    """One verdict on a statement that was read in parts. A contradiction outweighs the parts that are supported."""
     if len(parts) == 1:
         return parts[0]
-    labels = {part.label for part in parts}
-    weakest = min(parts, key=_strength)
-    evidence = list(dict.fromkeys(chain.from_iterable(part.evidence for part in parts)))
-    return Verdict(labels.pop() if len(labels) == 1 else Label.PARTIAL, evidence, weakest.probability, weakest.reason)
-
-
-def _strength(verdict: Verdict) -> tuple[int, float]:
-    return _RANK[verdict.label], verdict.probability or 0.0
+    weakest = min(parts, key=lambda part: (not part.contradicted, _RANK[part.label], part.probability or 0))
+    joined = replace(
+        weakest,
+        evidence=list(dict.fromkeys(chain.from_iterable(part.evidence for part in parts))),
+        unsupported=sorted({words for part in parts for words in part.unsupported}),
+    )
+    if weakest.contradicted or all(part.label is weakest.label for part in parts):
+        return joined
+    return replace(joined, label=Label.PARTIAL, reason=PARTLY_STATED)

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from groundscore_core.overlap.numbers import is_number
-from groundscore_core.overlap.sentences import sentence_spans
+from groundscore_core.overlap.records import passages_of
 from groundscore_core.overlap.terms import is_han, terms_of
 from groundscore_core.scoring.case import Evidence, Text
 
@@ -17,11 +17,14 @@ _CAPITALISED = re.compile(r"(?<=[\s(\"“])[A-Z][\w-]+")
 
 
 class Query:
-    """A claim's terms. Each has bits of its own, more if it says more, so the weight of a set is a bit count."""
+    """A claim's terms. Each has bits of its own, more if it says more, so the weight of a set is a bit count.
 
-    def __init__(self, claim: str) -> None:
+    `lead` are terms of its context or its question, to be read before its own.
+    """
+
+    def __init__(self, claim: str, lead: Sequence[str] = ()) -> None:
         self.text = claim
-        self.terms = terms = terms_of(claim)
+        self.terms = terms = [*lead, *terms_of(claim)] if lead else terms_of(claim)
         self.pairs = set(pairwise(terms))
         self.chinese = not claim.isascii() and 2 * sum(map(is_han, terms)) >= len(terms)
         capitalised = _CAPITALISED.findall(claim)
@@ -42,6 +45,8 @@ class Query:
             self.bits[term] = bits
             free += bits
         self.all = free - 1
+        # What the claim gives as the answer: its numbers, or all its own words if it is a bare reply.
+        self.values = self.numbers
 
 
 class Hits(NamedTuple):
@@ -65,6 +70,7 @@ class Index:
         self.texts = texts
         self.sentences: list[Evidence] = []
         self._terms: list[list[str]] = []
+        self._records: dict[int, str] = {}
         self._wanted = set[str]().union(*(query.bits for query in queries))
         self._read: dict[int, _ReadText] = {}
 
@@ -90,15 +96,21 @@ class Index:
         sentence = self.sentences[at]
         return self.texts[sentence.text].body[sentence.start : sentence.end]
 
+    def read(self, at: int) -> str:
+        """A sentence as it was written, or a record with each value beside its name."""
+        return self._records.get(at) or self.written(at)
+
     def terms(self, at: int) -> list[str]:
-        return self._terms[at] if at < _MOST_SENTENCES_KEPT else terms_of(self.written(at))
+        return self._terms[at] if at < _MOST_SENTENCES_KEPT else terms_of(self.read(at))
 
     def _read_text(self, text: int) -> _ReadText:
         body, title = self.texts[text].body, self.texts[text].title
         first = len(self.sentences)
         postings: dict[str, list[int]] = defaultdict(list)
-        for at, (start, end) in enumerate(sentence_spans(body), first):
-            terms = terms_of(body[start:end])
+        for at, (start, end, record) in enumerate(passages_of(body), first):
+            terms = terms_of(record or body[start:end])
+            if record:
+                self._records[at] = record
             self.sentences.append(Evidence(text, start, end))
             if at < _MOST_SENTENCES_KEPT:
                 self._terms.append(terms)

@@ -1,6 +1,7 @@
 """The `rule` judge: overlap, with checks of numbers and negation."""
 
 from groundscore_core.overlap.clauses import has_unfound_clause
+from groundscore_core.overlap.context import queries_in_context, value_of_something_else
 from groundscore_core.overlap.features import Overlap, measure
 from groundscore_core.overlap.fitted import RULE
 from groundscore_core.overlap.index import Hits, Index, Query
@@ -11,11 +12,12 @@ from groundscore_schemas.common import Label
 OVERRULED = 0.1
 DOUBTED = 0.45
 OTHER_QUANTITY = "The closest passage gives a different number or unit."
+OTHER_POLARITY = "Only one of the statement and the passage is negated."
+OTHER_SUBJECT = "The text gives this value for something else."
 
 
 def judge_by_overlap(case: Case, fits: dict[str, Fit] = RULE) -> list[Verdict]:
-    queries = [Query(claim.text) for claim in case.claims]
-    index = Index(case.texts, queries)
+    queries, index = queries_in_context(case)
     supported: list[list[tuple[tuple[int, ...], Verdict]]] = [[] for _ in queries]
     alone: dict[tuple[int, int], Verdict] = {}
 
@@ -43,7 +45,10 @@ def _verdict(index: Index, query: Query, hits: dict[int, Hits], fits: dict[str, 
     overlap = measure(index, query, hits)
     label, probability, reason = _label(query, overlap, fits["zh" if query.chinese else "en"])
     shown = overlap.sentences if label is not Label.NOT_SUPPORTED else overlap.sentences[: bool(reason)]
-    return Verdict(label, index.evidence(shown), round(probability, 4), reason)
+    if label is Label.SUPPORTED and (rival := value_of_something_else(index, query, hits)) is not None:
+        label, probability, reason, shown = Label.NOT_SUPPORTED, OVERRULED, OTHER_SUBJECT, [rival]
+    contradicted = reason in (OTHER_QUANTITY, OTHER_POLARITY, OTHER_SUBJECT)
+    return Verdict(label, index.evidence(shown), round(probability, 4), reason, contradicted=contradicted)
 
 
 def _label(query: Query, overlap: Overlap, fit: Fit) -> tuple[Label, float, str | None]:
@@ -53,7 +58,7 @@ def _label(query: Query, overlap: Overlap, fit: Fit) -> tuple[Label, float, str 
     if overlap.other_quantity:
         return Label.NOT_SUPPORTED, min(probability, OVERRULED), OTHER_QUANTITY
     if overlap.other_polarity:
-        return Label.NOT_SUPPORTED, min(probability, OVERRULED), "Only one of the statement and the passage is negated."
+        return Label.NOT_SUPPORTED, min(probability, OVERRULED), OTHER_POLARITY
     if overlap.features.in_evidence < 0.5:  # The fit would pass a very short claim on a word or two.
         probability = min(probability, DOUBTED)
     if probability >= 0.5 and has_unfound_clause(query, overlap.found):

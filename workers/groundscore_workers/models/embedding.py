@@ -18,7 +18,7 @@ class EmbeddingModel:
         tokens = tokenizer.encode(text, add_special_tokens=False)
         tokens.truncate(_WINDOW)
         first = tokenizer.post_process(tokens)
-        states = [self._encoder(window, range(len(window))) for window in (first, *first.overflowing)]
+        states = [self._encoder(window.ids, range(len(window))) for window in (first, *first.overflowing)]
         total: Floats = np.concatenate(states).sum(0)
         return total / np.linalg.norm(total)
 

@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from safetensors import safe_open
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 
 from groundscore_workers.models.graph import Floats, encoder_graph
 from groundscore_workers.models.runtime import turn
@@ -19,7 +19,12 @@ _DEBERTA_V3 = {"share_att_key": True, "position_biased_input": False, "norm_rel_
 
 
 class Encoder:
-    def __init__(self, folder: Path, threads: int) -> None:
+    """An `adapter` has weights of its own, and for some of the folder's a low-rank change, `NAME.up @ NAME.down`."""
+
+    def __init__(
+        self, folder: Path, threads: int, adapter: dict[str, Floats] | None = None, head: tuple[str, str] | None = None
+    ) -> None:
+        self._adapter = adapter or {}
         self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
         _check_architecture(self.config)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -37,24 +42,30 @@ class Encoder:
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # Lengths vary, so a plan for one input is of no use for the next.
-        graph = encoder_graph(self.config, self.weights)
+        graph = encoder_graph(self.config, self.weights, head)
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     def weights(self, name: str) -> Floats:
-        return np.asarray(self._file.get_tensor(self._name(name)), np.float32)
+        if name in self._adapter:
+            return self._adapter[name]
+        stored = np.asarray(self._file.get_tensor(self._name(name)), np.float32)
+        if f"{name}.up" in self._adapter:
+            return stored + self._adapter[f"{name}.up"] @ self._adapter[f"{name}.down"]
+        return stored
 
     def rows(self, tokens: list[int]) -> Floats:
         return np.concatenate([self._vocabulary[token : token + 1] for token in tokens], dtype=np.float32)
 
-    def __call__(self, tokens: Encoding, wanted: Iterable[int]) -> Floats:
-        """The last layer's state at each wanted position."""
-        embedded = self.rows(tokens.ids)
+    def __call__(self, ids: list[int], wanted: Iterable[int], type_ids: list[int] | None = None) -> Floats:
+        """The last layer's state, or the head's logits, at each wanted position."""
+        embedded = self.rows(ids)
         inputs: dict[str, NDArray[Any]] = {"embedded": embedded, "wanted": np.fromiter(wanted, np.int64)}
         if self.config["model_type"] == "deberta-v2":
-            inputs["buckets"], inputs["distances"] = self._relative_positions(len(embedded))
+            buckets, reach = self.config["position_buckets"], self.config["max_position_embeddings"]
+            inputs["buckets"], inputs["distances"] = relative_positions(len(embedded), buckets, reach)
         else:
             kinds = self.weights("embeddings.token_type_embeddings.weight")
-            embedded += kinds[np.minimum(tokens.type_ids, len(kinds) - 1)]
+            embedded += kinds[np.minimum(type_ids or 0, len(kinds) - 1)]
             embedded += self.weights("embeddings.position_embeddings.weight")[self._first_position :][: len(embedded)]
         with turn():
             hidden: Floats = self._session.run(None, inputs)[0]
@@ -63,16 +74,16 @@ class Encoder:
     def _name(self, name: str) -> str:
         return name if name in self._names else _PREFIXES[self.config["model_type"]] + name
 
-    def _relative_positions(self, length: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The position buckets in use, and which of them each pair of tokens falls in. Far ones share a bucket."""
-        count, reach = self.config["position_buckets"], self.config["max_position_embeddings"]
-        near = count // 2
-        distance = np.arange(1 - length, length)
-        far = np.ceil(np.log(np.maximum(abs(distance), near) / near) / np.log((reach - 1) / near) * (near - 1)) + near
-        bucket = np.where(abs(distance) <= near, distance, np.sign(distance) * far).astype(np.int64)
-        bucket = np.clip(bucket + count, 0, 2 * count - 1)
-        at = np.arange(length)
-        return np.arange(bucket[0], bucket[-1] + 1), (bucket - bucket[0])[None, at[:, None] - at + length - 1]
+
+def relative_positions(length: int, count: int, reach: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """DeBERTa's position buckets in use, and which of them each pair of tokens falls in. Far ones share a bucket."""
+    near = count // 2
+    distance = np.arange(1 - length, length)
+    far = np.ceil(np.log(np.maximum(abs(distance), near) / near) / np.log((reach - 1) / near) * (near - 1)) + near
+    bucket = np.where(abs(distance) <= near, distance, np.sign(distance) * far).astype(np.int64)
+    bucket = np.clip(bucket + count, 0, 2 * count - 1)
+    at = np.arange(length)
+    return np.arange(bucket[0], bucket[-1] + 1), (bucket - bucket[0])[None, at[:, None] - at + length - 1]
 
 
 def _check_architecture(config: dict[str, Any]) -> None:

@@ -17,8 +17,11 @@ Weights = Callable[[str], Floats]
 _ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8
 
 
-def encoder_graph(config: dict[str, Any], weights: Weights) -> bytes:
-    """From `embedded` tokens (and DeBERTa's `buckets` and `distances`) to the last states of the `wanted` ones."""
+def encoder_graph(config: dict[str, Any], weights: Weights, head: tuple[str, str] | None = None) -> bytes:
+    """From `embedded` tokens (and DeBERTa's `buckets` and `distances`) to the last states of the `wanted` ones.
+
+    `head` names two more dense layers, with GELU between them, that turn those states into logits.
+    """
     graph = _Graph(config, weights)
     hidden = graph.normalise("embedded", "embeddings.LayerNorm")
     layers = config["num_hidden_layers"]
@@ -30,6 +33,9 @@ def encoder_graph(config: dict[str, Any], weights: Weights) -> bytes:
         hidden = graph.add_and_normalise(context, hidden, f"{prefix}.attention.output")
         wide = graph.op("Gelu", graph.dense(hidden, f"{prefix}.intermediate.dense"))
         hidden = graph.add_and_normalise(wide, hidden, f"{prefix}.output")
+    if head:
+        pooled = graph.op("Gelu", graph.dense(hidden, head[0]))
+        hidden = graph.op("Gemm", pooled, weights(f"{head[1]}.weight"), weights(f"{head[1]}.bias"), transB=1)
     return graph.serialise(hidden)
 
 

@@ -1,16 +1,19 @@
-"""A natural language inference model: does a premise entail a hypothesis, contradict it, or neither?"""
+"""An operator's own NLI model, as it was published. It reads one statement a pass, and marks no words."""
 
 from pathlib import Path
 
 import numpy as np
 
-from groundscore_core.entailment.inference import Inference
+from groundscore_core.entailment.inference import Inference, Prompt
+from groundscore_core.entailment.prompts import StatementTooDense
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.models.encoder import Encoder
 from groundscore_workers.models.graph import Floats
 
 _HEADS = {"deberta-v2": ("pooler.dense", "classifier"), "bert": ("pooler.dense", "classifier")}
 _ROBERTA_HEAD = ("classifier.dense", "classifier.out_proj")
+_SEPARATORS = 4
+_SHORT_REPLY = 24
 
 
 class NliModel:
@@ -26,29 +29,30 @@ class NliModel:
         self._entailment = labels["entailment"]
         self._contradiction = labels.get("contradiction")
 
-    @property
-    def window(self) -> int:
-        return self._encoder.window - 4  # Separators take the rest.
-
     def count_tokens(self, text: str) -> int:
         return len(self._encoder.tokenizer.encode(text, add_special_tokens=False))
 
-    def infer(self, premise: str, hypothesis: str) -> Inference:
-        """The hypothesis must leave room in the window. The premise is cut to fit."""
+    def infer(self, prompt: Prompt) -> list[Inference]:
+        # Such a model knows nothing of questions, and needs one only for a reply as short as "Yes."
+        asked = [
+            f"{prompt.question} {text}" if len(text.encode()) < _SHORT_REPLY else text for text in prompt.statements
+        ]
+        return [self._infer(prompt.passage, hypothesis) for hypothesis in asked]
+
+    def _infer(self, premise: str, hypothesis: str) -> Inference:
         tokenizer = self._encoder.tokenizer
         first, second = (tokenizer.encode(text, add_special_tokens=False) for text in (premise, hypothesis))
-        first.truncate(self.window - len(second))
+        room = self._encoder.window - _SEPARATORS - len(second)
+        if room <= 0:
+            raise StatementTooDense
+        first.truncate(room)
         tokens = tokenizer.post_process(first, second)
-        end = len(tokens) - 1
-        logits = self._classify(self._encoder(tokens, [0, *range(end - len(second), end)]))
+        [logits] = self._classify(self._encoder(tokens.ids, [0], tokens.type_ids))
         if not np.isfinite(logits).all():
             raise JudgeFailed("The local model gave no finite result. Its weights may be damaged.")
-        whole = np.exp(logits[0] - np.logaddexp.reduce(logits[0]))
-        contradiction = 0.0 if self._contradiction is None else float(whole[self._contradiction])
-        others = np.logaddexp.reduce(np.delete(logits[1:], self._entailment, axis=1), axis=1)
-        odds = (logits[1:, self._entailment] - others).tolist()
-        by_token = [(stop - 1, value) for (_, stop), value in zip(second.offsets, odds, strict=True)]
-        return Inference(float(whole[self._entailment]), contradiction, by_token)
+        others = np.logaddexp.reduce(np.delete(logits, self._entailment))
+        contradicted = 0.0 if self._contradiction is None else float(np.exp(logits[self._contradiction] - others))
+        return Inference(float(logits[self._entailment] - others), 0.0, contradicted, [])
 
     def _classify(self, states: Floats) -> Floats:
         pooled = np.einsum("tw,pw->tp", states, self._pooler[0]) + self._pooler[1]  # `@` would wake BLAS's threads.

@@ -5,16 +5,17 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from groundscore_core.builtin_judges import adapter_path, is_trained
+from groundscore_core.entailment.inference import Model
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models.files import obtain
 
 if TYPE_CHECKING:
     from groundscore_workers.models.embedding import EmbeddingModel
-    from groundscore_workers.models.nli import NliModel
 
 T = TypeVar("T")
 
@@ -37,26 +38,34 @@ async def in_lane(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_pool(), work)
 
 
-def nli_model(model: str) -> "NliModel":
-    from groundscore_workers.models.nli import NliModel
-
+def judging_model(model: str) -> Model:
     with _loading:
-        loaded = _load(NliModel, model)
-    assert isinstance(loaded, NliModel)
-    return loaded
-
-
-def embedding_model(model: str) -> "EmbeddingModel":
-    from groundscore_workers.models.embedding import EmbeddingModel
-
-    with _loading:
-        loaded = _load(EmbeddingModel, model)
-    assert isinstance(loaded, EmbeddingModel)
-    return loaded
+        return _judging_model(model)
 
 
 @cache
-def _load(kind: Callable[[Path, int], object], model: str) -> object:
+def _judging_model(model: str) -> Model:
+    from groundscore_workers.models.nli import NliModel
+    from groundscore_workers.models.trained import TrainedModel
+
+    if is_trained(model):
+        return _load(partial(TrainedModel, adapter=adapter_path(model)), model)
+    return _load(NliModel, model)
+
+
+def embedding_model(model: str) -> "EmbeddingModel":
+    with _loading:
+        return _embedding_model(model)
+
+
+@cache
+def _embedding_model(model: str) -> "EmbeddingModel":
+    from groundscore_workers.models.embedding import EmbeddingModel
+
+    return _load(EmbeddingModel, model)
+
+
+def _load(kind: Callable[[Path, int], T], model: str) -> T:
     folder = obtain(model)
     try:
         return kind(folder, _threads() - lanes() + 1)

@@ -1,0 +1,164 @@
+"""Laying a case's statements out as passes of the model. Training lays its examples out the same way."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+from groundscore_core.entailment.inference import Model, Models, Prompt
+from groundscore_core.entailment.passages import Found, Search, find_evidence, passage_of, sentence_text
+from groundscore_core.entailment.sums import worked_steps
+from groundscore_core.language import language_of
+from groundscore_core.overlap.index import Index, Query
+from groundscore_core.overlap.sentences import sentence_spans
+from groundscore_core.scoring.case import Case, Claim
+
+Texts = tuple[int, ...]
+
+# In tokens. Texts that are short enough are read whole. Of longer ones, each statement gets its best sentences.
+_WHOLE_TEXTS = 230
+_EVIDENCE_OF_A_STATEMENT = 130
+_LEAST_PASSAGE = 200
+_MOST_PASSAGE = 320
+_STATEMENTS_OF_A_PASS = 190
+_MOST_STATEMENTS = 7
+_DENSEST_STATEMENT = 400
+# In bytes, which makes English and Chinese about alike.
+_LONGEST_STATEMENT = 700
+_LONGEST_CONTEXT = 180
+_LONGEST_QUESTION = 260
+_LONGEST_EARLIER = 130
+_MOST_STEPS = 4
+_STOPS = (".", "!", "?", "。", "！", "？")
+
+
+class StatementTooDense(Exception):
+    """Even in parts, a statement takes more tokens than leave room for evidence. Prose never does."""
+
+
+class Part(NamedTuple):
+    """A claim as the model reads it, or one part of a very long claim.
+
+    `text` is some of its context and then its own words, which begin at `own_start`. An offset into either of these,
+    plus `context_shift` or `own_shift`, is an offset into the claim's `in_context`.
+    """
+
+    claim: int
+    text: str
+    own_start: int
+    context_shift: int
+    own_shift: int
+    search: Search
+
+    def place(self, offset: int) -> int:
+        return offset + (self.context_shift if offset < self.own_start else self.own_shift)
+
+
+class Pass(NamedTuple):
+    """`parts` gives the position of each among the prompt's statements. The others are there to be referred to."""
+
+    english: bool
+    prompt: Prompt
+    parts: list[tuple[int, Part]]
+
+
+class PromptWriter:
+    def __init__(self, case: Case, models: Models) -> None:
+        self._case, self._models = case, models
+        self._question = _end_of(" ".join((case.question or "").split()), _LONGEST_QUESTION)
+        self.parts = [self._parts(at, claim) for at, claim in enumerate(case.claims)]
+        self.index = Index(case.texts, (query for parts in self.parts for part in parts for query in part.search))
+        self._claims_in_english = language_of(" ".join(claim.text[:100] for claim in case.claims[:8])) == "en"
+        self._text_in_english = cache(lambda text: language_of(case.texts[text].body) == "en")
+        self.found: Callable[[Part, Texts], Found] = cache(self._find)
+        self._tokens = cache(self._count)
+
+    def passes(self, claims: Iterable[int], texts: Texts) -> Iterator[Pass]:
+        """The passes that read these claims, which are in order, against these texts."""
+        english = self._claims_in_english and all(map(self._text_in_english, texts))
+        model = self._models.model(english=english)
+        whole = self._whole(model, texts)
+        group: list[Part] = []
+        chosen: set[int] = set()
+        size = 0
+        for part in (part for claim in claims for part in self.parts[claim]):
+            if (tokens := model.count_tokens(part.text)) > _DENSEST_STATEMENT:
+                raise StatementTooDense
+            own = whole or self._fill(model, set(), self.found(part, texts).ranked, _EVIDENCE_OF_A_STATEMENT)
+            too_long = sum(self._tokens(model, at) for at in chosen | own) > _MOST_PASSAGE
+            if group and (too_long or size + tokens > _STATEMENTS_OF_A_PASS or len(group) == _MOST_STATEMENTS):
+                yield self._pass(english, group, whole or self._topped_up(model, group, texts, chosen))
+                group, chosen, size = [], set(), 0
+            group.append(part)
+            chosen, size = chosen | own, size + tokens
+        if group:
+            yield self._pass(english, group, whole or self._topped_up(model, group, texts, chosen))
+
+    def _pass(self, english: bool, group: list[Part], sentences: set[int]) -> Pass:
+        passage = passage_of(self.index, sentences)
+        statements: list[str] = []
+        placed, steps = [], []
+        for at, part in enumerate(group):
+            earlier = self._earlier(part.claim)
+            if earlier and not (at and group[at - 1].claim >= part.claim - 1):
+                statements.append(_start_of(earlier, _LONGEST_EARLIER))
+            placed.append((len(statements), part))
+            statements.append(part.text)
+            steps += worked_steps(part.text[part.own_start :], passage, f"{self._question} {earlier}")
+        if steps:
+            passage += f" (Arithmetic: {'; '.join(list(dict.fromkeys(steps))[:_MOST_STEPS])})"
+        return Pass(english, Prompt(passage, self._question, tuple(statements)), placed)
+
+    def _earlier(self, claim: int) -> str:
+        """The sentence before a claim, which its pronouns may refer to. A list's items don't refer to each other."""
+        own, before = self._case.claims[claim], self._case.claims[claim - 1]
+        leans = claim > 0 and before.origin == own.origin and before.text.endswith(_STOPS)
+        return before.text[:_LONGEST_STATEMENT] if leans and own.context == before.context else ""
+
+    def _parts(self, at: int, claim: Claim) -> list[Part]:
+        """A statement too long for the model is never cut short: every part of it is judged."""
+        context = claim.in_context[: len(claim.in_context) - len(claim.text)]
+        shown = _end_of(context, _LONGEST_CONTEXT)
+        is_long = len(claim.text.encode()) > _LONGEST_STATEMENT
+        spans = (list(sentence_spans(claim.text)) if is_long else []) or [(0, len(claim.text))]
+        topic = Query(f"{self._question} {self._earlier(at)}")
+        cut = len(context) - len(shown)
+        texts = [(shown + claim.text[start:end], start) for start, end in spans]
+        return [Part(at, text, len(shown), cut, cut + start, Search(Query(text), topic)) for text, start in texts]
+
+    def _find(self, part: Part, texts: Texts) -> Found:
+        return find_evidence(self.index, self._models, part.search, texts)
+
+    def _count(self, model: Model, sentence: int) -> int:
+        return model.count_tokens(sentence_text(self.index, sentence))
+
+    def _whole(self, model: Model, texts: Texts) -> set[int]:
+        """Every sentence of the texts, or none if they are too long."""
+        sentences, tokens = set(), 0
+        for at in chain.from_iterable(map(self.index.sentences_of, texts)):
+            sentences.add(at)
+            tokens += self._tokens(model, at)
+            if tokens > _WHOLE_TEXTS:
+                return set()
+        return sentences
+
+    def _topped_up(self, model: Model, group: list[Part], texts: Texts, chosen: set[int]) -> set[int]:
+        by_rank = sorted((rank, at) for part in group for rank, at in enumerate(self.found(part, texts).ranked))
+        return self._fill(model, chosen, [at for _, at in by_rank], _LEAST_PASSAGE)
+
+    def _fill(self, model: Model, chosen: set[int], ranked: list[int], most: int) -> set[int]:
+        """With as many more of the ranked sentences as fit, and at least one."""
+        filled, tokens = set(chosen), sum(self._tokens(model, at) for at in chosen)
+        for at in ranked:
+            if at not in filled and (not filled or tokens + self._tokens(model, at) <= most):
+                filled.add(at)
+                tokens += self._tokens(model, at)
+        return filled
+
+
+def _start_of(text: str, most_bytes: int) -> str:
+    return text.encode()[:most_bytes].decode(errors="ignore")
+
+
+def _end_of(text: str, most_bytes: int) -> str:
+    return text.encode()[-most_bytes:].decode(errors="ignore")

@@ -1,0 +1,62 @@
+"""How the `rule` judge reads a claim with its headings, lead-in and question."""
+
+from itertools import pairwise
+
+from groundscore_core.overlap.index import Hits, Index, Query
+from groundscore_core.overlap.numbers import is_number
+from groundscore_core.overlap.terms import NOT
+from groundscore_core.scoring.case import Case, Claim
+
+_FRAGMENT_TERMS = 4
+_LONGEST_QUESTION = 300
+_MOST_OF_THE_SUBJECT = 0.6
+
+
+def queries_in_context(case: Case) -> tuple[list[Query], Index]:
+    """Each claim with those terms of its context that the texts have, since "Here is an overview" is in no source."""
+    queries = [Query(claim.text) for claim in case.claims]
+    leads = [_lead(case, claim, query) for claim, query in zip(case.claims, queries, strict=True)]
+    lookups = {lead: Query(lead) for lead in leads if lead}
+    index = Index(case.texts, [*queries, *lookups.values()])
+    known = {lead: _terms_found(index, lookup) for lead, lookup in lookups.items()}
+    for at, (claim, lead) in enumerate(zip(case.claims, leads, strict=True)):
+        if lead:
+            own = queries[at].terms
+            # The "not" of "Not covered:" denies the fragments under it, but not whole sentences.
+            denies = len(own) <= _FRAGMENT_TERMS and NOT not in own
+            queries[at] = query = Query(claim.text, [term for term in known[lead] if denies or term != NOT])
+            if not claim.context:
+                query.values |= sum(query.bits[term] for term in set(own) - {NOT} - set(known[lead]))
+    return queries, index
+
+
+def value_of_something_else(index: Index, query: Query, hits: dict[int, Hits]) -> int | None:
+    """The sentence about the claim's subject, if it lacks the claim's values and those are said of something else."""
+    subject = query.all & ~query.values
+    if not (query.values and subject):
+        return None
+    held = {at: bits | found.title for found in hits.values() for at, bits in found.sentences.items()}
+    about = max(held, key=lambda at: ((held[at] & subject).bit_count(), bool(held[at] & query.values)))
+    weight = (held[about] & subject).bit_count()
+    if held[about] & query.values or weight < _MOST_OF_THE_SUBJECT * subject.bit_count():
+        return None
+    if query.values == query.numbers and not any(map(is_number, index.terms(about))):
+        return None
+    # The sentence with the value may go on about the same subject, and then it says something that the other doesn't.
+    units = {query.bits.get(after, 0) for term, after in pairwise(query.terms) if is_number(term)}
+    with_values = [bits & subject & ~sum(units) for bits in held.values() if bits & query.values]
+    return about if with_values and not any(bits & ~held[about] for bits in with_values) else None
+
+
+def _lead(case: Case, claim: Claim, query: Query) -> str:
+    if claim.context:
+        return " ".join(claim.context[-2:])
+    is_reply = claim is case.claims[0] and len(query.terms) < _FRAGMENT_TERMS and len(claim.text.split()) <= 3
+    return (case.question or "")[-_LONGEST_QUESTION:] if is_reply else ""
+
+
+def _terms_found(index: Index, lookup: Query) -> list[str]:
+    found = 0
+    for text in range(len(index.texts)):
+        found |= index.hits(lookup, text).anywhere
+    return [term for term in lookup.terms if term == NOT or (lookup.bits.get(term, 0) & found and not is_number(term))]

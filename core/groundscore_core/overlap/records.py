@@ -1,0 +1,165 @@
+"""A source's passages: its sentences, or its records with each value beside its name.
+
+A judge that reads "| Team | $49 | 15 |" alone cannot tell which figure is the price, so it is given
+"Plan: Team; Price: $49; Seats: 15". Evidence still points at the row as it was written.
+"""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from groundscore_core.overlap.sentences import sentence_spans
+
+_LINE = re.compile(r".+")
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_LONGEST_ROW = 600
+_LONGEST_VALUE = 120
+_LONGEST_NAME = 60
+_FIELDS_A_PASSAGE = 8
+_DEEPEST_NAMES = 3
+_LITERALS = {"true": "yes", "false": "no", "null": "unknown"}
+
+
+class Passage(NamedTuple):
+    """`body[start:end]` as it is to be read. `text` is None where that is as it was written."""
+
+    start: int
+    end: int
+    text: str | None = None
+
+
+def passages_of(body: str) -> Iterator[Passage]:
+    if body.lstrip()[:1] in ("{", "[") and _is_json(body):
+        return _JsonReader(body).passages()
+    if "|" in body and "-" in body:
+        return _with_tables(body)
+    return _delimited(body) if "\n" in body else _sentences(body, 0, len(body))
+
+
+def _sentences(body: str, start: int, end: int) -> Iterator[Passage]:
+    return (Passage(start + first, start + last) for first, last in sentence_spans(body[start:end]))
+
+
+def _row(body: str, line: re.Match[str], names: list[str], values: list[str]) -> Iterator[Passage]:
+    if len(line[0]) > _LONGEST_ROW:
+        return _sentences(body, *line.span())
+    names = [name.strip()[:_LONGEST_NAME] for name in names] + [""] * len(values)
+    cells = ((name, value.strip()) for name, value in zip(names, values, strict=False))
+    text = "; ".join(f"{name}: {value}" if name else value for name, value in cells if value)
+    return iter([Passage(line.start(), line.start() + len(line[0].rstrip()), text + ".")] if text else [])
+
+
+def _with_tables(body: str) -> Iterator[Passage]:
+    lines, done, at = list(_LINE.finditer(body)), 0, 0
+    while at + 2 < len(lines):
+        header, rule = lines[at], lines[at + 1][0]
+        at += 1
+        if "|" in header[0] and "-" in rule and not rule.strip("-|: \r"):
+            yield from _sentences(body, done, header.start())
+            names, done, at = _cells(header[0]), header.start(), at + 1
+            while at < len(lines) and "|" in lines[at][0] and lines[at].start() == lines[at - 1].end() + 1:
+                yield from _row(body, lines[at], names, _cells(lines[at][0]))
+                done, at = lines[at].end(), at + 1
+    yield from _sentences(body, done, len(body))
+
+
+def _cells(line: str) -> list[str]:
+    return line.strip().removeprefix("|").removesuffix("|").split("|")
+
+
+def _delimited(body: str) -> Iterator[Passage]:
+    """CSV or tab-separated rows, which may have a title above them and notes below."""
+    lines = list(_LINE.finditer(body))
+    for at, header in enumerate(lines[: min(3, len(lines) - 1)]):
+        separator = "\t" if "\t" in header[0] else ","
+        names = _fields(header[0], separator)
+        is_header = len(names) > 1 and all(len(name) <= _LONGEST_NAME and name[:1] != " " for name in names)
+        if is_header and not any(name[:1].isdigit() for name in names[:1]):
+            rows = ((line, _fields(line[0], separator)) for line in lines[at + 1 :])
+            if len(_fields(lines[at + 1][0], separator)) == len(names):
+                yield from _sentences(body, 0, header.start())
+                for line, values in rows:
+                    fits = len(values) == len(names)
+                    yield from _row(body, line, names, values) if fits else _sentences(body, *line.span())
+                return
+    yield from _sentences(body, 0, len(body))
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line.replace("\r", "")], delimiter=separator), []) if len(line) <= _LONGEST_ROW else []
+
+
+def _is_json(body: str) -> bool:
+    try:
+        json.loads(body, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+class _Container:
+    """An object or array that is being read. `subject` is an object's first field, which usually says what it is."""
+
+    def __init__(self, name: str, is_object: bool) -> None:
+        self.name, self.is_object = name, is_object
+        self.key: str | None = None
+        self.subject = ""
+
+
+class _JsonReader:
+    """An object's short fields go together, under the names above it. A long text is cut into its sentences."""
+
+    def __init__(self, body: str) -> None:
+        self._body = body
+        self._open: list[_Container] = []
+        self._fields: list[Passage] = []
+        self._key_start = 0
+
+    def passages(self) -> Iterator[Passage]:
+        for token in _JSON_TOKEN.finditer(self._body):
+            inner = self._open[-1] if self._open else None
+            if token[0] in ("{", "["):
+                yield from self._flush()
+                self._open.append(_Container(inner.key or "" if inner else "", token[0] == "{"))
+                if inner:
+                    inner.key = None
+            elif token[0] in ("}", "]"):
+                yield from self._flush()
+                self._open.pop()
+            elif inner and inner.is_object and inner.key is None:
+                inner.key, self._key_start = _decoded(token[0]).replace("_", " ")[:_LONGEST_NAME], token.start()
+            elif inner:
+                yield from self._value(inner, token)
+
+    def _value(self, inner: _Container, token: re.Match[str]) -> Iterator[Passage]:
+        name, inner.key = f"{inner.key}: " if inner.key else "", None
+        if len(token[0]) > _LONGEST_VALUE and token[0].startswith('"'):
+            yield from self._flush()
+            for start, end, _ in _sentences(self._body, token.start() + 1, token.end() - 1):
+                yield Passage(start, end, name + self._body[start:end].replace("\\n", " ").replace('\\"', '"'))
+                name = ""
+            return
+        self._fields.append(Passage(self._key_start if name else token.start(), token.end(), name + _decoded(token[0])))
+        if len(self._fields) == _FIELDS_A_PASSAGE:
+            yield from self._flush()
+
+    def _flush(self) -> Iterator[Passage]:
+        if not self._fields:
+            return
+        fields, self._fields, inner = self._fields, [], self._open[-1]
+        near = self._open[-_DEEPEST_NAMES:]
+        # The outermost object is what the whole source is about, and needs no repeating.
+        above = [part for each in near for part in (each.name, "" if each is self._open[0] else each.subject) if part]
+        text = "; ".join(field.text or "" for field in fields)
+        yield Passage(fields[0].start, fields[-1].end, f"{', '.join(above)} - {text}." if above else f"{text}.")
+        if inner.is_object and not inner.subject:
+            inner.subject = (fields[0].text or "")[:_LONGEST_NAME]
+
+
+def _decoded(token: str) -> str:
+    if not token.startswith('"'):
+        return _LITERALS.get(token, token)
+    text: str = json.loads(token, strict=False)
+    return text.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair.
