@@ -29,6 +29,8 @@ tags:
   description: A system's runs over time, its baselines, and frozen sets of questions.
 - name: items
   description: The verdict and the evidence for each statement and citation of a run.
+- name: judge fits
+  description: Fit the local judge to a gold set.
 - name: judges
   description: Saved judges, their versions, and the providers that they can use.
 - name: keys
@@ -1749,6 +1751,78 @@ paths:
               schema:
                 type: string
                 format: binary
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/judge-fits:
+    post:
+      operationId: startJudgeFit
+      tags:
+      - judge fits
+      summary: Calibrate `local` on half of a gold version, save it under a name, and measure it on the other half
+      description: 'Both measurements go through the ordinary queue. A name that exists gets its next version.
+
+
+        Roles: admin.'
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: Repeating a request with the same key does nothing twice.
+        schema:
+          type: string
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FitRequest'
+            example:
+              name: ours
+              gold: support
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JudgeFit'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/judge-fits/{fit_id}:
+    get:
+      operationId: getJudgeFit
+      tags:
+      - judge fits
+      summary: Get a fit's progress, its judge, and whether fitting helped
+      description: 'With `Prefer: wait=N`, waits for it to end or pause.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        description: The fit id.
+        schema:
+          type: string
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` waits up to N seconds (at most 300).'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JudgeFit'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -4513,6 +4587,8 @@ components:
           - link_checks
           - marker_scopes
           - reader_versions
+          - rejudge_baseline
+          - rejudge_run
           - run_incomplete
           - set_questions_dropped
         values:
@@ -4605,6 +4681,12 @@ components:
             items:
               $ref: '#/components/schemas/Label'
           - type: 'null'
+        chunks:
+          description: Where several sources share the cited name, the positions of them all. They are judged together, and
+            `source` is the one that holds the evidence.
+          type: array
+          items:
+            type: integer
       required:
       - source_id
       - source
@@ -5366,6 +5448,49 @@ components:
       - unjudged
       - unsupported_citation
       - wrong_abstention
+    FitComparison:
+      title: FitComparison
+      description: '`local` and the fitted judge, on the distinct held-out pairs that both judged. `gain` is in kappa.'
+      type: object
+      properties:
+        outcome:
+          enum:
+          - did_not_help
+          - helped
+          - unclear
+        summary:
+          type: string
+        before:
+          $ref: '#/components/schemas/JudgeScores'
+        after:
+          $ref: '#/components/schemas/JudgeScores'
+        gain:
+          $ref: '#/components/schemas/Difference'
+      required:
+      - outcome
+      - summary
+      - before
+      - after
+      - gain
+    FitRequest:
+      title: FitRequest
+      type: object
+      properties:
+        name:
+          description: Letters, digits, `_`, `.` and `-`.
+          type: string
+          maxLength: 100
+          pattern: ^\w[\w.-]*$(?!\n)
+        gold:
+          description: A version's id, `NAME@NUMBER`, or a set's name.
+          examples:
+          - support@2
+          type: string
+          maxLength: 220
+      required:
+      - name
+      - gold
+      additionalProperties: false
     FreezeRequest:
       title: FreezeRequest
       type: object
@@ -5968,7 +6093,10 @@ components:
       - checkpoint
     Item:
       title: Item
-      description: 'An answer as stored: its text as posted, with every id filled in.'
+      description: 'An answer as stored: its text as posted, with every id filled in.
+
+
+        Only a meta-evaluation''s item has `context`: its answer is one statement, and this is what stood above it.'
       type: object
       properties:
         id:
@@ -6001,6 +6129,15 @@ components:
           type: object
           additionalProperties:
             type: string
+        abstained:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        context:
+          type: array
+          items:
+            type: string
+          description: 'Default: `[]`.'
       required:
       - id
       - answer
@@ -6099,6 +6236,11 @@ components:
         erased:
           type: boolean
           description: 'Default: `false`.'
+        set_aside:
+          description: Every part of the answer that is no statement.
+          type: array
+          items:
+            $ref: '#/components/schemas/SetAside'
       required:
       - id
       - position
@@ -6140,6 +6282,68 @@ components:
       - judge_version_id
       - trust
       - gold_set
+    JudgeFit:
+      title: JudgeFit
+      description: '`local` is measured on the whole gold version. Then `judge` is saved, and measured on the held-out pairs.'
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        status:
+          enum:
+          - completed
+          - failed
+          - paused
+          - running
+        status_reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+        fitted_pairs:
+          type: integer
+        held_out_pairs:
+          type: integer
+        local_evaluation:
+          $ref: '#/components/schemas/MetaEvaluation'
+        judge:
+          anyOf:
+          - $ref: '#/components/schemas/JudgeVersion'
+          - type: 'null'
+        evaluation:
+          description: Of `judge`, on the held-out pairs.
+          anyOf:
+          - $ref: '#/components/schemas/MetaEvaluation'
+          - type: 'null'
+        comparison:
+          description: Given once the fit is completed.
+          anyOf:
+          - $ref: '#/components/schemas/FitComparison'
+          - type: 'null'
+        trust:
+          description: Of `judge`, after all its meta-evaluations.
+          anyOf:
+          - $ref: '#/components/schemas/Trust'
+          - type: 'null'
+        created_by:
+          type: string
+        created_at:
+          type: string
+      required:
+      - id
+      - name
+      - status
+      - status_reason
+      - fitted_pairs
+      - held_out_pairs
+      - local_evaluation
+      - judge
+      - evaluation
+      - comparison
+      - trust
+      - created_by
+      - created_at
     JudgeScores:
       title: JudgeScores
       description: Metrics of SUPPORTED against the rest, on the judged pairs.
@@ -6504,6 +6708,9 @@ components:
           type: string
         created_at:
           type: string
+        left_out:
+          description: 'Pairs that don''t count, since the judge was fitted on them. Default: `0`.'
+          type: integer
       required:
       - id
       - status
@@ -6954,7 +7161,7 @@ components:
         today:
           $ref: '#/components/schemas/Day'
         problem:
-          description: Why the latest answers could not be judged.
+          description: Why the latest answers could not be judged, or cannot be held to a threshold.
           anyOf:
           - type: string
           - type: 'null'
@@ -7132,7 +7339,7 @@ components:
       additionalProperties: false
     NewMonitor:
       title: NewMonitor
-      description: The thresholds, the judge's version and the way of scoring are fixed for the monitor's life.
+      description: The thresholds and the way of scoring are fixed for the monitor's life. Only an upgrade changes its judge.
       type: object
       properties:
         name:
@@ -7424,7 +7631,7 @@ components:
       - binary_kappa
     PairText:
       title: PairText
-      description: The erasable part of a pair.
+      description: The erasable part of a pair. Its JSON is hashed, so a field that is not given is left out.
       type: object
       properties:
         claim:
@@ -7437,6 +7644,11 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        context:
+          description: 'The headings, lead-in and parent items above the statement, outermost first. Default: `[]`.'
+          type: array
+          items:
+            type: string
       required:
       - claim
       - sources
@@ -7851,6 +8063,17 @@ components:
             minLength: 1
           - type: integer
           - type: 'null'
+        context:
+          description: The headings, lead-in and parent items above the claim, outermost first.
+          anyOf:
+          - type: string
+            maxLength: 8192
+          - type: array
+            items:
+              type: string
+              maxLength: 8192
+            maxItems: 32
+          - type: 'null'
       required:
       - claim
       - source
@@ -7918,6 +8141,11 @@ components:
                 maximum: 9223372036854775807
               - type: boolean
             maxProperties: 32
+          - type: 'null'
+        abstained:
+          description: Whether the system refused, if it reports that. Otherwise the answer tells.
+          anyOf:
+          - type: boolean
           - type: 'null'
       required:
       - answer
@@ -8006,7 +8234,10 @@ components:
       - answer_b
     PostedSource:
       title: PostedSource
-      description: A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked.
+      description: 'A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked.
+
+
+        Chunks of one document may share an id.'
       type: object
       properties:
         id:
@@ -8168,6 +8399,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/PreviewStatement'
+        set_aside:
+          type: array
+          items:
+            $ref: '#/components/schemas/SetAside'
         stray:
           description: Markers of no source that stand outside every statement.
           type: array
@@ -8195,6 +8430,7 @@ components:
       - answer
       - refusal
       - statements
+      - set_aside
       - stray
       - sources
       - reference
@@ -8241,12 +8477,18 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/PreviewCitation'
+        context:
+          description: The headings, lead-in and parent items above the statement, outermost first.
+          type: array
+          items:
+            type: string
       required:
       - text
       - claim
       - start
       - end
       - citations
+      - context
     Probe:
       title: Probe
       description: '`shift` is the change in the share called SUPPORTED, and `changed` the share of pairs that changed sides.'
@@ -8548,8 +8790,8 @@ components:
         markers:
           description: 'The marker style to read: `auto` (all of them), `none`, `bracket` [1], `footnote` [^1], `superscript`
             ¹, `azure` [doc1], `ragflow` [ID:0], `deepseek` [citation:1], `qwen` [ref_1], `assistants` 【4:0†file】, `chatgpt`
-            turn0search3, `source` (Source 1), `id` [specs.pdf], `link` [Title](url), `author_year` (Lee, 2020) or `parenthesis`
-            (1). Default: `"auto"`.'
+            turn0search3, `graphrag` [Data: Sources (1)], `source` (Source 1), `id` [specs.pdf], `link` [Title](url), `author_year`
+            (Lee, 2020) or `parenthesis` (1). Default: `"auto"`.'
           enum:
           - assistants
           - author_year
@@ -8559,6 +8801,7 @@ components:
           - chatgpt
           - deepseek
           - footnote
+          - graphrag
           - id
           - link
           - none
@@ -8575,8 +8818,8 @@ components:
             - 1
           - type: 'null'
         scope:
-          description: 'With `paragraph`, a marker also cites the uncited sentences that lead up to it in its paragraph. Default:
-            `"sentence"`.'
+          description: 'With `paragraph`, a marker also cites the uncited statements that lead up to it in its paragraph or
+            list. Default: `"sentence"`.'
           enum:
           - paragraph
           - sentence
@@ -9662,6 +9905,34 @@ components:
       - slices
       - unsliced_tags
       - worst
+    SetAside:
+      title: SetAside
+      description: A part of the answer that is no statement, with the reason. `text` is `answer[start:end]`, or null if erased.
+      type: object
+      properties:
+        text:
+          anyOf:
+          - type: string
+          - type: 'null'
+        start:
+          type: integer
+        end:
+          type: integer
+        reason:
+          enum:
+          - code
+          - courtesy
+          - heading
+          - lead_in
+          - markup
+          - reasoning
+          - reference_list
+          - refusal
+      required:
+      - text
+      - start
+      - end
+      - reason
     SettleRequest:
       title: SettleRequest
       type: object
@@ -9786,6 +10057,11 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Label'
           - type: 'null'
+        context:
+          description: 'The headings, lead-in and parent items above the statement, outermost first. Default: `[]`.'
+          type: array
+          items:
+            type: string
       required:
       - id
       - claim
@@ -10138,6 +10414,19 @@ components:
             items:
               $ref: '#/components/schemas/Label'
           - type: 'null'
+        context:
+          description: 'The headings, lead-in and parent items above the statement, outermost first. Default: `[]`.'
+          type: array
+          items:
+            type: string
+        contradicted:
+          description: 'Whether a source contradicts a statement in no source. Default: `false`.'
+          type: boolean
+        unsupported:
+          description: The words that no source supports.
+          type: array
+          items:
+            $ref: '#/components/schemas/UnsupportedWords'
       required:
       - text
       - start
@@ -10347,6 +10636,24 @@ components:
       - statements
       - answers
       - missing_questions
+    UnsupportedWords:
+      title: UnsupportedWords
+      description: '`text` is `answer[start:end]`. It lies in the statement, or in a heading, lead-in or table header above
+        it.'
+      type: object
+      properties:
+        text:
+          anyOf:
+          - type: string
+          - type: 'null'
+        start:
+          type: integer
+        end:
+          type: integer
+      required:
+      - text
+      - start
+      - end
     UploadForm:
       title: UploadForm
       description: A file of answers, with the run's options. Write a list or an object as JSON.

@@ -85,7 +85,8 @@ def label_samples(api, ids):
 
 def read_everything(api, ids):
     for path in (route.removeprefix("GET ") for route in ROUTES if route.startswith("GET ")):
-        api.get(address(path, ids), params=query_for(path, ids))
+        if "{fit_id}" not in path:  # A fit needs the local judge's models.
+            api.get(address(path, ids), params=query_for(path, ids))
 
 
 def audit_and_erase(api, ids):

@@ -6,6 +6,7 @@ from textwrap import shorten
 from groundscore_cli.output import out, percent, print_table, printable, warn
 from groundscore_core.display import in_context
 from groundscore_schemas.common import Label, Metric
+from groundscore_schemas.fits import JudgeFit
 from groundscore_schemas.gold import GoldVersion
 from groundscore_schemas.meta import Difference, JudgeScores, MetaCost, MetaEvaluation, MetaReport
 from groundscore_schemas.trust import Trust
@@ -90,11 +91,28 @@ def print_report(report: MetaReport) -> None:
         for miss in report.worst_misses[:_MISSES_SHOWN]
     )
     print_table("Worst misses", ("Pair", "Gold", "Judge", "Claim"), misses)
+    if evaluation.left_out:
+        out.print(f"{evaluation.left_out} pairs were left out: the judge was fitted on them, or on their groups.")
     if report.unjudged:
         warn(f"{report.unjudged} pairs went unjudged. {evaluation.status_reason or ''}")
     if evaluation.verdict and evaluation.verdict.status != report.trust.status:
         _print_trust("This measurement alone", evaluation.verdict)
     _print_trust("The judge", report.trust)
+
+
+def print_fit(fit: JudgeFit) -> None:
+    if not (fit.comparison and fit.evaluation and fit.trust):
+        return
+    found = fit.comparison
+    rows = (
+        (judge_of(evaluation), figure(scores.kappa), figure(scores.f1), figure(scores.balanced_accuracy))
+        for evaluation, scores in ((fit.local_evaluation, found.before), (fit.evaluation, found.after))
+    )
+    title = f"Fitted on {fit.fitted_pairs} pairs, and measured on the other {fit.held_out_pairs}"
+    print_table(title, ("Judge", "Kappa", "F1", "Balanced accuracy"), rows)
+    out.print(f"Gain in kappa: {figure(found.gain)}")
+    out.print(found.summary, style="bold green" if found.outcome == "helped" else "bold yellow")
+    _print_trust("The judge", fit.trust)
 
 
 def _print_trust(subject: str, trust: Trust) -> None:

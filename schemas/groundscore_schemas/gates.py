@@ -38,6 +38,8 @@ CauseCode = Literal[
     "link_checks",
     "marker_scopes",
     "embedding_models",
+    "rejudge_baseline",
+    "rejudge_run",
     "baseline_questions_dropped",
     "set_questions_dropped",
     "fewer_answers",

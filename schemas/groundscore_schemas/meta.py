@@ -15,13 +15,13 @@ from groundscore_schemas.trust import Trust
 Control = Literal["repeat", "evidence_first", "evidence_last", "sources_first", "sources_last"]
 CONTROLS: tuple[Control, ...] = get_args(Control)
 ProbeKind = Literal["evidence_position", "source_order", "length", "stability", "self_preference"]
+GoldReference = Annotated[
+    str, Meta(max_length=220, description="A version's id, `NAME@NUMBER`, or a set's name.", examples=["support@2"])
+]
 
 
 class MetaRequest(Struct, forbid_unknown_fields=True):
-    gold: Annotated[
-        str,
-        Meta(max_length=220, description="A version's id, `NAME@NUMBER`, or a set's name.", examples=["support@2"]),
-    ]
+    gold: GoldReference
     judge: Name | None = None
     probes: Annotated[bool, Meta(description="Also judge five controls each for up to 200 pairs, uncached.")] = False
     cache: bool = True
@@ -75,8 +75,11 @@ class Findings(JudgeScores, kw_only=True):
     worst_positions: list[int]
 
 
-class Predictions(Struct):
-    """A judge's answers, by the pair's position. `earlier` locates the pairs of earlier versions among these."""
+class Predictions(Struct, omit_defaults=True):
+    """A judge's answers, by the pair's position. `earlier` locates the pairs of earlier versions among these.
+
+    The pairs in `left_out` count for nothing, since the judge was fitted on them.
+    """
 
     labels: list[Label | None]
     probabilities: list[float | None]
@@ -84,6 +87,7 @@ class Predictions(Struct):
     controls: dict[Control, list[Label | None]]
     judge_family: str | None
     earlier: dict[str, list[int]]
+    left_out: list[int] = []
 
 
 class PredictedPair(Struct):
@@ -125,6 +129,7 @@ class MetaEvaluation(Struct):
     cost: MetaCost | None
     created_by: str
     created_at: datetime
+    left_out: Annotated[int, Meta(description="Pairs that don't count, since the judge was fitted on them.")] = 0
 
     @property
     def at_rest(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from groundscore_core import builtin_judges
 from tests.console import ferries
 from tests.console.reading import CHINESE, text_of
 
@@ -14,6 +15,18 @@ def test_a_gate_gives_its_reasons_in_chinese(api):
     for reason in ("本次评测缺少基线中的 2 个问题", "当时尚未验证", "明显变差", "忠实度 · risk: high 超出限值"):
         assert reason in shown
     assert not re.search(r"\b(the|is|of)\b", shown, re.IGNORECASE)
+
+
+def test_a_gate_says_how_to_renew_a_baseline_that_has_an_older_judge(api, monkeypatch):
+    baseline = api.score(list(ferries.answers(4, 0)))["run"]
+    monkeypatch.setattr(builtin_judges, "_RULE_METHOD", "next")
+    run = api.score(list(ferries.answers(4, 0)))["run"]
+    gate = api.post("/v1/gates", json={"run": run["id"], "baseline": baseline["id"]}).json()
+    command = f"groundscore rejudge {baseline['id']} --judge {run['judge_version_id']}"
+    assert f"`{command}`" in gate["obstacles"][0]["detail"]
+    for headers in ({}, CHINESE):
+        page = api.get(f"/console/gates/{gate['id']}", headers=headers).text
+        assert f"<code>{command}</code>" in page and "<code>groundscore baselines set</code>" in page
 
 
 def test_only_a_vendor_that_beats_all_the_others_leads(api):

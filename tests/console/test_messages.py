@@ -12,7 +12,7 @@ import pytest
 from groundscore_core.decisions.comparison import COMPARED
 from groundscore_core.decisions.sides import METRIC_NAMES
 from groundscore_core.decisions.wording import CAUSES
-from groundscore_schemas import gates, meta, monitors, reading, results, runs, trust
+from groundscore_schemas import fits, gates, meta, monitors, reading, results, runs, trust
 from groundscore_schemas.common import Label
 from groundscore_service import console
 from groundscore_service.console.messages import catalogue, read_catalogue
@@ -45,11 +45,18 @@ def test_every_message_in_use_is_in_the_catalogue():
         "set_aside": set(get_args(reading.SetAsideReason)) - {"markup"},
         "trust": (*get_args(trust.TrustCode), *get_args(trust.TrustStatus)),
         "probe": get_args(meta.ProbeKind),
+        "fit": [name + part for name in get_args(fits.FitOutcome) for part in ("", "_advice")],
         "meaning": COMPARED,
         "gate": gates.Condition,
         "reason": get_args(gates.RuleCode),
         "cause": get_args(gates.CauseCode),
-        "state": (*Label, *runs.RunStatus, *get_args(gates.Outcome), *get_args(monitors.Status)),
+        "state": (
+            *Label,
+            *runs.RunStatus,
+            *get_args(fits.FitStatus),
+            *get_args(gates.Outcome),
+            *get_args(monitors.Status),
+        ),
     }
     used |= {f"{section}.{name}" for section, names in named.items() for name in names}
     assert {key for key in used - catalogue("en").keys() if not key.endswith((".html", ".exported"))} == set()
@@ -82,7 +89,10 @@ def without_names(text):
 
 
 def test_every_relayed_sentence_is_still_said_by_the_source():
-    """When this fails, a message was reworded: reword its entry in zh-relayed.toml too."""
+    """When this fails, a message was reworded: reword its entry in zh-relayed.toml too.
+
+    Stored results keep a judge's reasons, so move the entry of a reason that was released to `earlier_reasons`.
+    """
     said = "\n".join(text for node in source_nodes() for text in wordings(node) if text != "{}")
     assert [english for english in RELAYED["sentences"] if without_names(english) not in said] == []
     assert RELAYED["reasons"].keys() - said.split("\n") == set()
@@ -113,5 +123,16 @@ def test_the_apis_sentences_are_translated_and_users_words_are_not(english, chin
 
 
 def test_only_a_built_in_judges_reason_is_translated():
-    assert relay_reason("zh", "The passage contradicts the statement.") == "该段落与陈述矛盾。"
+    assert relay_reason("zh", "The text contradicts the statement.") == "来源与陈述矛盾。"
     assert relay_reason("zh", "See row 3. The run has not ended.") == "See row 3. The run has not ended."
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "The passage contradicts the statement.",
+        "The closest sentence has most of the statement's words, but does not state it.",
+    ],
+)
+def test_a_reason_that_an_earlier_release_stored_is_still_translated(stored):
+    assert not re.search("[a-z]", relay_reason("zh", stored))

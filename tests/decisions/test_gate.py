@@ -197,7 +197,7 @@ def test_every_difference_in_scoring_is_named_so_that_a_waiver_covers_nothing_un
     new = spoiled(Condition.DIFFERENT_JUDGES)
     new.run.marker_scope = "paragraph"
     (obstacle,) = decide(scored("old", GOOD), new, DEFAULT).obstacles
-    assert [cause.code for cause in obstacle.causes] == ["judge_versions", "marker_scopes"]
+    assert [cause.code for cause in obstacle.causes] == ["judge_versions", "marker_scopes", "rejudge_run"]
 
 
 def test_a_regression_set_narrows_the_gate_to_its_questions_and_needs_them_all():

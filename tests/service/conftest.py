@@ -1,5 +1,6 @@
 import pytest
 
+from tests.gold.support import import_gold, ok, pairs
 from tests.support.mock_provider import MockProvider
 from tests.support.populated import populate
 from tests.support.service import Service, scratch_settings
@@ -15,4 +16,7 @@ def populated(servers, tmp_path_factory):
         with Service(settings) as service, service.new_project("owner") as project:
             ids = populate(project.client())
         with Service(settings, workers=0) as service, service.new_project("owner") as project:
-            yield project, ids
+            # Started here, since a worker would need the local judge's models.
+            gold = import_gold(project.client(), "to fit", pairs(30))["id"]
+            fit = ok(project.client().post("/v1/judge-fits", json={"name": "fitted", "gold": gold}))
+            yield project, ids | {"fit_id": fit["id"]}

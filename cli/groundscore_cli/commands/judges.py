@@ -1,13 +1,19 @@
-"""Save and list judges: LLMs, panels and cascades."""
+"""Save and list judges: LLMs, panels, cascades, and `local` fitted to your labels."""
 
 from typing import Any, TextIO, get_args
 
 import click
 
 from groundscore_cli.client import connect, segment
+from groundscore_cli.exits import INCOMPLETE, Failure
+from groundscore_cli.gold_view import print_fit
 from groundscore_cli.output import json_option, out, print_json, print_table, printable
+from groundscore_cli.scoring import fetch_models, wait_for
+from groundscore_core.fitting.parameters import FITTED_ON, REFIT_ON, calibrations_in
 from groundscore_schemas.common import Page
-from groundscore_schemas.judges import CascadeSpec, Effort, JudgeVersion, LlmSpec, PanelSpec, ProviderSummary
+from groundscore_schemas.fits import JudgeFit
+from groundscore_schemas.judges import CascadeSpec, Effort, JudgeVersion, LlmSpec, LocalSpec, PanelSpec, ProviderSummary
+from groundscore_schemas.runs import Run
 
 
 @click.group(help=__doc__)
@@ -55,6 +61,35 @@ def panel(**fields: Any) -> None:
 def cascade(**fields: Any) -> None:
     """Save a cheap judge in front of an expensive one."""
     _save(kind="cascade", **fields)
+
+
+@judges.command()
+@click.argument("name")
+@click.option("--gold", required=True, help="A gold set, or NAME@NUMBER.")
+@json_option
+def fit(name: str, gold: str, as_json: bool) -> None:
+    """Fit `local` to a gold set's labels, and save it as NAME.
+
+    Half the pairs are held out, to measure it and to tell whether fitting helped. Exits 3 if that could not be told.
+    """
+    with connect() as api:
+        fetch_models(api, "local")
+        found = api.submit("/v1/judge-fits", {"name": name, "gold": gold}, JudgeFit)
+        while found.status == "running":
+            run_id = found.latest_evaluation.run_id
+            with api.cancelling_on_interrupt(run_id):
+                wait_for(api, api.get(f"/v1/runs/{run_id}", Run))
+            found = api.get(f"/v1/judge-fits/{found.id}", JudgeFit)
+    if as_json:
+        print_json(found)
+    elif found.judge:
+        out.print(printable(f"Saved {_pinned(found.judge)}: {_described(found.judge)}."))
+        print_fit(found)
+    if found.status == "paused":
+        advice = f"Go on with `groundscore runs resume {found.latest_evaluation.run_id}`."
+        raise Failure(printable(f"The fit {found.id} is paused. {found.status_reason} {advice}"), INCOMPLETE)
+    if found.status == "failed":
+        raise Failure(printable(found.status_reason or ""), INCOMPLETE)
 
 
 @judges.command("list")
@@ -119,6 +154,14 @@ def _described(version: JudgeVersion) -> str:
         case LlmSpec():
             traits = [f"{spec.provider}:{spec.model}", spec.effort and f"effort {spec.effort}"]
             return ", ".join(filter(None, [*traits, spec.guidance and "with guidance"]))
+        case LocalSpec() if gold := spec.parameters.get(FITTED_ON):
+            numbers = (
+                f"{language and f'{language}: '}scale {scale:g}, shift {shift:+g}"
+                for language, (scale, shift) in calibrations_in(spec.parameters).items()
+            )
+            return f"local, fitted on {gold} ({'; '.join(numbers)})"
+        case LocalSpec() if gold := spec.parameters.get(REFIT_ON):
+            return f"local, unfitted since an upgrade: fit it again on {gold}"
         case PanelSpec():
             return "panel of " + ", ".join(map(_pinned, spec.members))
         case CascadeSpec():

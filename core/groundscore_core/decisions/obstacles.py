@@ -13,18 +13,12 @@ def find_obstacles(matching: Matching, policy: Policy, waived: Collection[Condit
     baseline, run = matching.sides
     found = {
         Condition.INCOMPLETE_RUN: list(_incomplete(baseline, run)),
-        Condition.DIFFERENT_JUDGES: list(unlike_scoring(matching.sides)),
+        Condition.DIFFERENT_JUDGES: [*unlike_scoring(matching.sides), *_command_to_align(baseline, run)],
         Condition.DROPPED_QUESTIONS: list(_dropped(matching, policy)),
         Condition.UNVALIDATED_JUDGE: _doubted(run) or _doubted(baseline),
     }
-    remedies = {Condition.DIFFERENT_JUDGES: _commands_to_align(baseline, run)}
     return [
-        Obstacle(
-            condition,
-            " ".join([*map(cause_in_words, causes), *remedies.get(condition, ())]),
-            condition in waived,
-            causes=causes,
-        )
+        Obstacle(condition, " ".join(map(cause_in_words, causes)), condition in waived, causes=causes)
         for condition, causes in found.items()
         if causes
     ]
@@ -46,15 +40,12 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
         yield Cause("embedding_models")
 
 
-def _commands_to_align(baseline: Side, run: Side) -> list[str]:
+def _command_to_align(baseline: Side, run: Side) -> Iterator[Cause]:
     """Ids sort by age. It is the older run that is judged again, since an upgrade may have replaced its judge."""
     older, newer = sorted((baseline.run, run.run), key=lambda each: each.id)
-    if (older.judge_version_id, older.reader_version) == (newer.judge_version_id, newer.reader_version):
-        return []
-    rejudge = f"Run `groundscore rejudge {older.id} --judge {newer.judge_version_id}`"
-    if older is run.run:
-        return [f"{rejudge}, and gate the new run."]
-    return [f"{rejudge}, and give the new run to `groundscore baselines set` or to `--baseline`."]
+    if (older.judge_version_id, older.reader_version) != (newer.judge_version_id, newer.reader_version):
+        values: dict[str, str | int] = {"run": older.id, "judge": newer.judge_version_id}
+        yield Cause("rejudge_run" if older is run.run else "rejudge_baseline", values)
 
 
 def _incomplete(baseline: Side, run: Side) -> Iterator[Cause]:

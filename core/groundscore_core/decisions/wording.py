@@ -11,6 +11,9 @@ CAUSES: dict[CauseCode, str] = {
     "link_checks": "Links were not checked in every run, so dead ones count against only some.",
     "marker_scopes": "A marker cites its whole paragraph in only some of the runs. Score them with one `scope`.",
     "embedding_models": "The runs' relevance comes from different embedding models.",
+    "rejudge_baseline": "Run `groundscore rejudge {run} --judge {judge}`, "
+    "and give the new run to `groundscore baselines set` or to `--baseline`.",
+    "rejudge_run": "Run `groundscore rejudge {run} --judge {judge}`, and gate the new run.",
     "baseline_questions_dropped": "The run dropped {n:,} of the baseline's questions.",
     "set_questions_dropped": "The run dropped {n:,} of the regression set's questions.",
     "fewer_answers": "The run has fewer answers than the baseline to {n:,} of the questions.",

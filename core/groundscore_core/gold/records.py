@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 import msgspec
+from msgspec.structs import replace
 
 from groundscore_core.gold.measure import distinct, findings_of, marks_of, scores_at
+from groundscore_core.gold.versions import contents_of
 from groundscore_schemas.common import Label
 from groundscore_schemas.gold import GoldContents, GoldPair
 from groundscore_schemas.meta import Findings, JudgeScores, Predictions
@@ -34,14 +36,20 @@ def evaluate(
     evaluation_id: str, gold_set: str, version: StoredRow, pairs: Sequence[GoldPair], predictions: Predictions
 ) -> tuple[Findings, Measurement]:
     """A meta-evaluation's stored result. `version` is the row of `gold_versions`."""
-    contents = msgspec.json.decode(version["contents"], type=GoldContents)
+    counted = sorted(set(range(len(pairs))).difference(predictions.left_out))
+    if predictions.left_out:
+        pairs, predictions = [pairs[at] for at in counted], _narrowed(predictions, counted)
+        contents = contents_of(pairs)
+    else:
+        contents = msgspec.json.decode(version["contents"], type=GoldContents)
+    findings = findings_of(pairs, predictions)
     once = distinct(pairs, range(len(pairs)))
     overall = scores_at(pairs, predictions, once)
     by_language = {
         language: scores_at(pairs, predictions, [at for at in once if pairs[at].language == language])
         for language in contents.languages
     }
-    return findings_of(pairs, predictions), Measurement(
+    return replace(findings, worst_positions=[counted[at] for at in findings.worst_positions]), Measurement(
         meta_evaluation_id=evaluation_id,
         gold_set=gold_set,
         gold_version=version["number"],
@@ -57,6 +65,19 @@ def evaluate(
         languages={language: scores.judged for language, scores in by_language.items()},
         ceilings={language: _ceiling(scores) for language, scores in by_language.items()},
         strata={tag: list(values) for tag, values in contents.strata.items()},
+    )
+
+
+def _narrowed(predictions: Predictions, counted: Sequence[int]) -> Predictions:
+    """As if the version held only the pairs at these positions."""
+    place = {at: new for new, at in enumerate(counted)}
+    return replace(
+        predictions,
+        labels=[predictions.labels[at] for at in counted],
+        probabilities=[predictions.probabilities[at] for at in counted],
+        probed=[place[at] for at in predictions.probed],
+        earlier={version: [place[at] for at in held] for version, held in predictions.earlier.items()},
+        left_out=[],
     )
 
 

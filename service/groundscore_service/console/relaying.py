@@ -23,7 +23,8 @@ def relay(language: Language, message: str) -> str:
 
 def relay_reason(language: Language, reason: str) -> str:
     """A built-in judge's reason is translated whole. An LLM's is evidence, and stays as it was written."""
-    reasons: dict[str, str] = read_catalogue("zh-relayed")["reasons"]
+    relayed = read_catalogue("zh-relayed")
+    reasons: dict[str, str] = relayed["reasons"] | relayed["earlier_reasons"]
     return reasons.get(reason, reason) if language == "zh" else reason
 
 

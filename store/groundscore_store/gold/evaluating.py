@@ -15,7 +15,7 @@ from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import GoldPair, PairText
 from groundscore_schemas.items import Item, Source
-from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.judges import JudgeVersion, LlmSpec
 from groundscore_schemas.meta import CONTROLS, Control, MetaCost, MetaRequest, Predictions
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller, Permission
@@ -24,6 +24,7 @@ from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.backend import Backend
 from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, transaction
 from groundscore_store.events import record_event
+from groundscore_store.gold.left_out import left_out_for
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts, pair_rows
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
@@ -66,45 +67,57 @@ async def start_evaluation(
     backend: Backend, caller: Caller, request: MetaRequest, idempotency: Idempotency | None = None
 ) -> str:
     caller.require(Permission.SUBMIT)
-    project_id, evaluation_id = caller.project_id, new_id("meta")
+    evaluation_id = new_id("meta")
     async with transaction(backend.db) as conn:
-        if earlier := await earlier_subject(conn, project_id, idempotency, evaluation_id):
+        if earlier := await earlier_subject(conn, caller.project_id, idempotency, evaluation_id):
             return earlier
-        version = await find_version(conn, project_id, request.gold)
-        if version.retired:
-            raise Conflict(f"The gold set {version.gold_set!r} is retired.")
-        judge = await resolve_judge(conn, caller, request.judge)
-        rows = await pair_rows(conn, version.id)
-        pairs = [pair_of(row) for row in rows]
-        texts = {at: text for at, text in enumerate(await load_texts(conn, project_id, pairs)) if text}
-        if not texts:
-            raise Conflict("The text of every pair of this version has been erased.")
-
-        options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd)
-        run_id = await _queue(conn, caller, options, rows, [_Question(at, text) for at, text in texts.items()])
-        controls = _controls(pairs, texts) if request.probes else []
-        uncached = msgspec.structs.replace(options, cache=False)
-        probe_run_id = await _queue(conn, caller, uncached, rows, controls) if controls else None
-
-        await conn.execute(
-            """
-            INSERT INTO meta_evaluations (
-                id, project_id, judge_version_id, gold_version_id, run_id, probe_run_id, created_by
-            ) VALUES ($1, $2, $3, $4, $5, $6, $7)
-            """,
-            evaluation_id,
-            project_id,
-            judge.id,
-            version.id,
-            run_id,
-            probe_run_id,
-            caller.actor,
-        )
-        about = {"gold_version": version.id, "judge_version": judge.id, "run": run_id, "probe_run": probe_run_id}
-        bound = [await bind_rows(conn, "meta_evaluations", id=evaluation_id)]
-        await record_event(conn, caller, "meta_evaluation.started", evaluation_id, rows=bound, **about)
+        await queue_evaluation(conn, caller, request, evaluation_id)
     await wake_workers(backend.redis)
     return evaluation_id
+
+
+async def queue_evaluation(conn: Connection, caller: Caller, request: MetaRequest, evaluation_id: str) -> None:
+    """In the caller's transaction."""
+    project_id = caller.project_id
+    version = await find_version(conn, project_id, request.gold)
+    if version.retired:
+        raise Conflict(f"The gold set {version.gold_set!r} is retired.")
+    judge = await resolve_judge(conn, caller, request.judge)
+    rows = await pair_rows(conn, version.id)
+    pairs = [pair_of(row) for row in rows]
+    texts = {at: text for at, text in enumerate(await load_texts(conn, project_id, pairs)) if text}
+    if not texts:
+        raise Conflict("The text of every pair of this version has been erased.")
+    left_out = await left_out_for(conn, project_id, judge, version.id)
+    for at in left_out:
+        texts.pop(at, None)
+    if not texts:
+        raise Conflict("The judge was fitted on these pairs, or on others of their groups. Measure it on new ones.")
+
+    options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd)
+    run_id = await _queue(conn, caller, options, rows, [_Question(at, text) for at, text in texts.items()])
+    controls = _controls(pairs, texts) if request.probes else []
+    uncached = msgspec.structs.replace(options, cache=False)
+    probe_run_id = await _queue(conn, caller, uncached, rows, controls) if controls else None
+
+    await conn.execute(
+        """
+        INSERT INTO meta_evaluations (
+            id, project_id, judge_version_id, gold_version_id, run_id, probe_run_id, created_by, left_out
+        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        """,
+        evaluation_id,
+        project_id,
+        judge.id,
+        version.id,
+        run_id,
+        probe_run_id,
+        caller.actor,
+        left_out,
+    )
+    about = {"gold_version": version.id, "judge_version": judge.id, "run": run_id, "probe_run": probe_run_id}
+    bound = [await bind_rows(conn, "meta_evaluations", id=evaluation_id)]
+    await record_event(conn, caller, "meta_evaluation.started", evaluation_id, rows=bound, **about)
 
 
 async def finish_evaluations(db: Pool, only: str | None = None) -> None:
@@ -156,7 +169,7 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
     judged, controls = await _results(conn, row["run_id"]), await _results(conn, row["probe_run_id"])
     probed = sorted({int(item_id.partition(":")[0]) for item_id in controls})
     verdicts = [_verdict(judged, _item_id(at)) for at in range(len(pairs))]
-    spec = (await get_judge_version(conn, project_id, row["judge_version_id"])).spec
+    judge = await get_judge_version(conn, project_id, row["judge_version_id"])
     predictions = Predictions(
         labels=[verdict.faithfulness for verdict in verdicts],
         probabilities=[verdict.probability for verdict in verdicts],
@@ -165,8 +178,9 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
             name: [_verdict(controls, _item_id(at, name)).faithfulness for at in probed]
             for name in (CONTROLS if row["probe_run_id"] else ())
         },
-        judge_family=family_of(spec.model) if isinstance(spec, LlmSpec) else None,
-        earlier=await _earlier_versions(conn, version, pairs),
+        judge_family=family_of(judge.spec.model) if isinstance(judge.spec, LlmSpec) else None,
+        earlier=await _earlier_versions(conn, judge, version, _counted(pairs, row["left_out"])),
+        left_out=row["left_out"],
     )
     arguments = (row["id"], version["name"], version, pairs, predictions)
     findings, measurement = await off_loop(len(pairs) * 100, evaluate, *arguments)
@@ -199,8 +213,15 @@ def _verdict(results: dict[str, _Judged], item_id: str) -> _Verdict:
     return results[item_id].statements[0] if item_id in results else _UNJUDGED
 
 
-async def _earlier_versions(db: Queryable, version: asyncpg.Record, pairs: Sequence[GoldPair]) -> dict[str, list[int]]:
-    """The set's earlier versions that have been used, and whose pairs this one holds in full."""
+def _counted(pairs: Sequence[GoldPair], left_out: Sequence[int]) -> dict[int, bytes]:
+    """The digests of the pairs that count, by position."""
+    return {at: pairs[at].digest for at in sorted(set(range(len(pairs))).difference(left_out))}
+
+
+async def _earlier_versions(
+    db: Queryable, judge: JudgeVersion, version: asyncpg.Record, counted: Mapping[int, bytes]
+) -> dict[str, list[int]]:
+    """The set's earlier versions that have been used, and whose pairs that count for this judge all count here too."""
     used = await db.fetch(
         """
         SELECT id FROM gold_versions version WHERE gold_set_id = $1 AND number < $2
@@ -209,10 +230,12 @@ async def _earlier_versions(db: Queryable, version: asyncpg.Record, pairs: Seque
         version["gold_set_id"],
         version["number"],
     )
-    held, places = {pair.digest for pair in pairs}, {}
+    held, places = set(counted.values()), {}
     for (version_id,) in used:
-        if (digests := {pair.digest for pair in await load_pairs(db, version_id)}) <= held:
-            places[version_id] = [at for at, pair in enumerate(pairs) if pair.digest in digests]
+        left_out = await left_out_for(db, version["project_id"], judge, version_id)
+        digests = set(_counted(await load_pairs(db, version_id), left_out).values())
+        if digests and digests <= held:
+            places[version_id] = [at for at, digest in counted.items() if digest in digests]
     return places
 
 

@@ -90,8 +90,8 @@ async def get_report(db: Pool, caller: Caller, evaluation_id: str) -> MetaReport
     evaluation = await get_evaluation(db, caller, evaluation_id)
     if evaluation.cost is None:
         raise Conflict(f"The meta-evaluation is still {evaluation.status}. Its report comes when it ends.")
-    findings, predictions = await _result(db, evaluation_id)
-    pairs = await load_pairs(db, evaluation.gold_version_id)
+    findings, predictions = await load_result(db, evaluation_id)
+    pairs, left_out = await load_pairs(db, evaluation.gold_version_id), set(predictions.left_out)
     return MetaReport(
         **structs.asdict(findings),
         id=evaluation.id,
@@ -100,7 +100,9 @@ async def get_report(db: Pool, caller: Caller, evaluation_id: str) -> MetaReport
         cost=evaluation.cost,
         worst_misses=await _misses(db, caller, evaluation.run_id, pairs, predictions, findings.worst_positions),
         pairs=[
-            PredictedPair(pair.id, pair.label, label) for pair, label in zip(pairs, predictions.labels, strict=True)
+            PredictedPair(pair.id, pair.label, predictions.labels[at])
+            for at, pair in enumerate(pairs)
+            if at not in left_out
         ],
     )
 
@@ -114,7 +116,7 @@ async def rank_judges(db: Queryable, caller: Caller, reference: str) -> Ranking:
     judges = []
     leader: Predictions | None = None
     for row in rows:
-        findings, predictions = await _result(db, row["id"])
+        findings, predictions = await load_result(db, row["id"])
         scores = JudgeScores(**{name: getattr(findings, name) for name in JudgeScores.__struct_fields__})
         behind = differences(pairs, predictions.labels, leader.labels) if leader else {}
         judges.append(RankedJudge(_evaluation(row, bars), scores, behind))
@@ -122,7 +124,7 @@ async def rank_judges(db: Queryable, caller: Caller, reference: str) -> Ranking:
     return Ranking(version.gold_set, version.number, version.id, judges)
 
 
-async def _result(db: Queryable, evaluation_id: str) -> tuple[Findings, Predictions]:
+async def load_result(db: Queryable, evaluation_id: str) -> tuple[Findings, Predictions]:
     (row,) = await db.fetch(
         "SELECT findings, predictions FROM meta_results WHERE meta_evaluation_id = $1", evaluation_id
     )
@@ -158,6 +160,7 @@ def _evaluation(row: asyncpg.Record, bars: Bars) -> MetaEvaluation:
     derived = {
         "status": status,
         "counts": RunCounts(row["items"], row["scored"], row["unjudged"]),
+        "left_out": len(row["left_out"]),
         "verdict": verdict_of(_measurement(row), bars) if ended else None,
         "cost": msgspec.json.decode(row["cost"], type=MetaCost) if ended else None,
     }

@@ -5,6 +5,7 @@ from contextlib import suppress
 from msgspec import structs
 
 from groundscore_core.builtin_judges import local_parameters, rule_parameters
+from groundscore_core.fitting.parameters import carried_over
 from groundscore_core.llm.layout import least_window
 from groundscore_core.llm.prompt import system_prompt
 from groundscore_schemas.errors import Invalid
@@ -65,6 +66,11 @@ def members_of(spec: JudgeSpec) -> list[JudgeVersion]:
     return spec.members if isinstance(spec, PanelSpec) else []
 
 
+def with_members(version: JudgeVersion) -> list[JudgeVersion]:
+    """The judge, and all that it is made of."""
+    return [version, *(each for member in members_of(version.spec) for each in with_members(member))]
+
+
 def present_spec(version: JudgeVersion) -> JudgeSpec:
     """The same settings as this release would record them, for a judge that has no members.
 
@@ -73,6 +79,8 @@ def present_spec(version: JudgeVersion) -> JudgeSpec:
     match spec := version.spec:
         case LlmSpec() if spec.prompt != (prompt := system_prompt(spec.guidance)):
             return structs.replace(spec, prompt=prompt, window=max(spec.window, least_window(prompt)))
+        case LocalSpec() if not is_implied(version.name):
+            return LocalSpec(carried_over(spec.parameters, local_parameters(None)))
         case RuleSpec() | LocalSpec():
             return implied_spec(version.name) or spec
     return spec

@@ -5,6 +5,7 @@ import re
 
 import msgspec
 
+from groundscore_core.fitting.parameters import REFIT_ON
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid, NotFound
 from groundscore_schemas.judges import (
@@ -12,6 +13,7 @@ from groundscore_schemas.judges import (
     JudgeSpec,
     JudgeVersion,
     LlmSpec,
+    LocalSpec,
     NewCascade,
     NewJudge,
     NewLlmJudge,
@@ -30,6 +32,7 @@ from groundscore_store.judges.specs import (
     members_of,
     pinned_name,
     present_spec,
+    with_members,
 )
 from groundscore_store.judges.successors import successor_of
 from groundscore_store.providers import find_provider
@@ -118,8 +121,7 @@ async def list_judges(conn: Queryable, project_id: str, name: str | None, limit:
 
 async def save_judge(conn: Connection, caller: Caller, request: NewJudge) -> JudgeVersion:
     """Add the name's next version, unless its latest is already the same."""
-    if is_implied(request.name) or _ID.fullmatch(request.name):
-        raise Invalid(f"The name {request.name!r} is reserved. Choose another.")
+    check_name(request.name)
     spec: JudgeSpec
     match request:
         case NewLlmJudge():
@@ -136,6 +138,11 @@ async def save_judge(conn: Connection, caller: Caller, request: NewJudge) -> Jud
                 raise Invalid("A cascade's `screen` and `expert` must be different judges.")
             spec = CascadeSpec(screen, expert, request.share)
     return await add_version(conn, caller, request.name, spec)
+
+
+def check_name(name: str) -> None:
+    if is_implied(name) or _ID.fullmatch(name):
+        raise Invalid(f"The name {name!r} is reserved. Choose another.")
 
 
 def check_runnable(version: JudgeVersion) -> None:
@@ -157,6 +164,20 @@ def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[str]:
     if _ID.fullmatch(reference) or (pin and (reference != judge.name or not is_implied(reference))):
         return [f"An upgrade replaced the judge version {reference}, so this run has its successor, {judge.id}."]
     return []
+
+
+def refit_warnings(judge: JudgeVersion) -> list[str]:
+    """For each judge in this one that an upgrade has left unfitted."""
+    unfitted = (
+        (each.name.partition("@")[0], gold)
+        for each in with_members(judge)
+        if isinstance(each.spec, LocalSpec) and (gold := each.spec.parameters.get(REFIT_ON))
+    )
+    return [
+        f"The judge {name!r} was fitted to an earlier `local`, so it now judges as plain `local` does. "
+        f"Run `groundscore judges fit {name} --gold {gold}`, and use the version that it saves."
+        for name, gold in dict.fromkeys(unfitted)
+    ]
 
 
 async def _member(conn: Connection, caller: Caller, name: str) -> JudgeVersion:

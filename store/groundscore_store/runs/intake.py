@@ -22,7 +22,7 @@ from groundscore_store.audit.rows import bind_returned
 from groundscore_store.database import Connection, Pool, insert_rows, lock, new_id, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
-from groundscore_store.judges.versions import resolve_judge, successor_warnings
+from groundscore_store.judges.versions import refit_warnings, resolve_judge, successor_warnings
 from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
@@ -94,7 +94,7 @@ async def open_run(
     judge = await resolve_judge(conn, caller, options.judge)
     if options.embedding_model:
         _check_embedding_model(options.embedding_model)
-    warnings = successor_warnings(options.judge, judge)
+    warnings = successor_warnings(options.judge, judge) + refit_warnings(judge)
     options = _settled(options, judge, purpose)
     trace: dict[str, str] = {}
     propagate.inject(trace)

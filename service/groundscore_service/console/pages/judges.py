@@ -7,6 +7,7 @@ from litestar.params import FromPath
 
 from groundscore_core.gold.pair_files import read_pairs
 from groundscore_core.gold.versions import Draft
+from groundscore_schemas.fits import FitRequest
 from groundscore_schemas.gold import GoldImport
 from groundscore_schemas.meta import MetaRequest
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
@@ -16,6 +17,8 @@ from groundscore_service.context import After, AnyRequest, App, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.gold import evaluating, reports, sets
 from groundscore_store.gold.freezing import freeze
+from groundscore_store.judges.fit_reports import fits_on, get_fit
+from groundscore_store.judges.fitting import start_fit
 from groundscore_store.judges.versions import get_judge_version
 from groundscore_store.trust import get_bars
 
@@ -47,6 +50,7 @@ async def console_gold(request: AnyRequest, db: Db, caller: Who, version_id: Fro
         "gold.html",
         version=version,
         ranking=(await reports.rank_judges(db, caller, version.id)).judges,
+        fits=await fits_on(db, caller, version.id, PAGE_SIZE),
         judges=await judge_choice(db, caller) if caller.may(Permission.SUBMIT) else None,
         suggested=await get_judge_version(db, caller.project_id, judge) if judge else None,
     )
@@ -57,6 +61,17 @@ async def console_measure(request: AnyRequest, services: App, caller: Who, versi
     form = form_of(request)
     wanted = form.to(MetaRequest, gold=version_id, judge=chosen_judge(form))
     return go_to(f"/console/evaluations/{await evaluating.start_evaluation(services, caller, wanted)}")
+
+
+@action("/console/gold/{version_id:str}/fit", Permission.ADMINISTER)
+async def console_start_fit(request: AnyRequest, services: App, caller: Who, version_id: FromPath[str]) -> Html:
+    wanted = form_of(request).to(FitRequest, gold=version_id)
+    return go_to(f"/console/fits/{await start_fit(services, caller, wanted)}")
+
+
+@page("/console/fits/{fit_id:str}", Permission.VIEW)
+async def console_fit(request: AnyRequest, db: Db, caller: Who, fit_id: FromPath[str]) -> Html:
+    return render(request, "fit.html", fit=await get_fit(db, caller, fit_id))
 
 
 @page("/console/evaluations/{evaluation_id:str}", Permission.VIEW)

@@ -1,0 +1,37 @@
+"""The local judge's models, with a fitted judge's scale and shift applied to what they find."""
+
+from collections.abc import Mapping, Sequence
+
+from groundscore_core.entailment.inference import Inference, Model, Models, Prompt
+from groundscore_core.fitting.parameters import ANY_LANGUAGE, Calibration
+from groundscore_core.language import language_of
+
+
+class FittedModels:
+    def __init__(self, models: Models, calibrations: Mapping[str, Calibration]) -> None:
+        self._models, self._calibrations = models, calibrations
+        self._fitted: dict[Model, Model] = {}
+
+    def model(self, *, english: bool) -> Model:
+        """One wrapper for each model, since token counts are remembered by model."""
+        model = self._models.model(english=english)
+        return self._fitted.setdefault(model, _FittedModel(model, self._calibrations))
+
+    def similarities(self, claim: str, sentences: Sequence[str]) -> list[float]:
+        return self._models.similarities(claim, sentences)
+
+
+class _FittedModel:
+    def __init__(self, model: Model, calibrations: Mapping[str, Calibration]) -> None:
+        self._model, self._calibrations = model, calibrations
+
+    def count_tokens(self, text: str) -> int:
+        return self._model.count_tokens(text)
+
+    def infer(self, prompt: Prompt) -> list[Inference]:
+        return list(map(self._calibrated, prompt.statements, self._model.infer(prompt)))
+
+    def _calibrated(self, statement: str, inference: Inference) -> Inference:
+        """The language is the statement's, as a gold pair's is."""
+        scale, shift = self._calibrations.get(language_of(statement), self._calibrations[ANY_LANGUAGE])
+        return inference._replace(supported=scale * inference.supported + shift)

@@ -1,0 +1,99 @@
+"""Which gold pairs a judge is fitted on, and finding them again so that no meta-evaluation of it counts them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
+
+from groundscore_core.gold.measure import distinct
+from groundscore_core.gold.sampling import shuffled
+from groundscore_schemas.common import Label
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.gold import GoldPair, PairText
+
+LEAST_PAIRS = 30
+LEAST_OF_A_KIND = 5
+LEAST_IN_A_HALF = 10
+
+Texts = Sequence[PairText | None]
+
+
+def pairs_to_fit(pairs: Sequence[GoldPair], texts: Texts) -> list[int]:
+    """The positions of about half the pairs, in whole groups, with about half of each kind in each language.
+
+    The seed is fixed, so that fitting again cannot find a luckier split.
+    """
+    usable = set(distinct(pairs, (at for at, text in enumerate(texts) if text)))
+    _check_enough([pairs[at] for at in usable])
+    groups = _groups(pairs, texts)
+    strata = [
+        sorted((pairs[at].language, _is_supported(pairs[at])) for at in group if at in usable) for group in groups
+    ]
+    fitted: list[int] = []
+    lead = Counter[tuple[str, bool]]()  # How many more of each stratum are held out than fitted.
+    for at in sorted(shuffled(range(len(groups)), 0, len(groups)), key=lambda at: (-len(strata[at]), strata[at])):
+        if strata[at] and (sum(lead[stratum] for stratum in strata[at]), lead.total()) > (0, 0):
+            fitted += groups[at]
+            lead.subtract(strata[at])
+        else:
+            lead.update(strata[at])
+    for half in (usable.intersection(fitted), usable.difference(fitted)):
+        if not is_enough_for_a_half([pairs[at] for at in half]):
+            raise Invalid(
+                f"The pairs' groups cannot be split into two halves that each have {LEAST_IN_A_HALF} pairs, with both "
+                "kinds among them. Label pairs of more groups."
+            )
+    return sorted(fitted)
+
+
+def is_enough_for_a_half(pairs: Sequence[GoldPair]) -> bool:
+    return len(pairs) >= LEAST_IN_A_HALF and len(set(map(_is_supported, pairs))) == 2
+
+
+def traces_of(pair: GoldPair, text: PairText | None) -> list[Hashable]:
+    """What a pair is known by in any version of any set. A new label, title or question does not disguise it."""
+    return [pair.digest, *([(text.claim, frozenset(source.text for source in text.sources))] if text else [])]
+
+
+def pairs_to_leave_out(
+    pairs: Sequence[GoldPair], texts: Texts, traces: Collection[Hashable], ids: Collection[str]
+) -> list[int]:
+    """The positions of the pairs that have one of these traces or ids, and of the others in their groups."""
+
+    def is_fitted(at: int) -> bool:
+        return pairs[at].id in ids or any(trace in traces for trace in traces_of(pairs[at], texts[at]))
+
+    return sorted(at for group in _groups(pairs, texts) if any(map(is_fitted, group)) for at in group)
+
+
+def _groups(pairs: Sequence[GoldPair], texts: Texts) -> list[list[int]]:
+    """The pairs' own groups, joined wherever two hold copies of one pair."""
+    joined = {pair.cluster: pair.cluster for pair in pairs}
+
+    def root(cluster: int) -> int:
+        while joined[cluster] != cluster:
+            joined[cluster] = joined[joined[cluster]]
+            cluster = joined[cluster]
+        return cluster
+
+    first_seen: dict[Hashable, int] = {}
+    for pair, text in zip(pairs, texts, strict=True):
+        for trace in traces_of(pair, text):
+            joined[root(pair.cluster)] = root(first_seen.setdefault(trace, pair.cluster))
+    groups = defaultdict(list)
+    for at, pair in enumerate(pairs):
+        groups[root(pair.cluster)].append(at)
+    return list(groups.values())
+
+
+def _check_enough(pairs: Iterable[GoldPair]) -> None:
+    kinds = Counter(map(_is_supported, pairs))
+    if kinds.total() < LEAST_PAIRS:
+        raise Invalid(f"Fitting needs {LEAST_PAIRS} distinct pairs, and this gold version has {kinds.total()}.")
+    if min(kinds[True], kinds[False]) < LEAST_OF_A_KIND:
+        raise Invalid(
+            f"Fitting needs {LEAST_OF_A_KIND} SUPPORTED pairs and as many that are not. "
+            f"This gold version has {kinds[True]:,} and {kinds[False]:,}."
+        )
+
+
+def _is_supported(pair: GoldPair) -> bool:
+    return pair.label is Label.SUPPORTED

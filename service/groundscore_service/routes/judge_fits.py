@@ -1,0 +1,49 @@
+"""Fit the local judge to a gold set."""
+
+import time
+
+import msgspec
+from litestar import get, post
+from litestar.params import FromPath
+
+from groundscore_schemas.fits import FitRequest, JudgeFit
+from groundscore_service.auth import needs
+from groundscore_service.context import AnyRequest, App, IdempotencyKey, Payload, Prefer, Who
+from groundscore_service.submission import idempotency_of, wait_seconds
+from groundscore_store.access import Permission
+from groundscore_store.judges.fit_reports import get_fit
+from groundscore_store.judges.fitting import start_fit
+from groundscore_store.runs.records import get_run
+
+
+@post("/v1/judge-fits", status_code=202, opt=needs(Permission.ADMINISTER, example={"name": "ours", "gold": "support"}))
+async def start_judge_fit(
+    request: AnyRequest,
+    services: App,
+    caller: Who,
+    payload: Payload[FitRequest],
+    idempotency_key: IdempotencyKey = None,
+) -> JudgeFit:
+    """Calibrate `local` on half of a gold version, save it under a name, and measure it on the other half.
+
+    Both measurements go through the ordinary queue. A name that exists gets its next version.
+    """
+    idempotency = idempotency_of(request, idempotency_key, msgspec.json.encode(payload))
+    return await get_fit(services.db, caller, await start_fit(services, caller, payload, idempotency))
+
+
+@get("/v1/judge-fits/{fit_id:str}", opt=needs(Permission.VIEW))
+async def get_judge_fit(services: App, caller: Who, fit_id: FromPath[str], prefer: Prefer = None) -> JudgeFit:
+    """Get a fit's progress, its judge, and whether fitting helped.
+
+    With `Prefer: wait=N`, waits for it to end or pause.
+    """
+    deadline = time.monotonic() + (wait_seconds(prefer) or 0)
+    fit = await get_fit(services.db, caller, fit_id)
+    while fit.status == "running" and (seconds := deadline - time.monotonic()) > 0:
+        run = await get_run(services.db, caller.project_id, fit.latest_evaluation.run_id)
+        await services.watcher.wait(caller.project_id, run, seconds)
+        earlier, fit = fit, await get_fit(services.db, caller, fit_id)
+        if fit.latest_evaluation.id == earlier.latest_evaluation.id:
+            break
+    return fit
