@@ -5,13 +5,15 @@ import json
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from groundscore_core.builtin_judges import ENGLISH_MODEL, local_parameters
+from groundscore_core.builtin_judges import ENGLISH_MODEL, MULTILINGUAL_MODEL, local_parameters
+from groundscore_core.entailment.inference import Prompt
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.ledger import Ledger
-from groundscore_workers.models.runtime import nli_model
+from groundscore_workers.models.runtime import judging_model
 from groundscore_workers.relevance import relevance
 
 pytestmark = pytest.mark.xdist_group("models")
@@ -53,7 +55,7 @@ async def test_the_event_loop_goes_on_during_inference():
 
 
 def test_a_separator_in_a_source_stays_text():
-    assert nli_model(ENGLISH_MODEL).count_tokens("[SEP]") > 1
+    assert judging_model(ENGLISH_MODEL).count_tokens("[SEP]") > 1
 
 
 async def test_relevance_works_across_languages():
@@ -84,3 +86,54 @@ def test_the_metrics_tell_a_wrong_source_from_an_evasive_answer(api):
     assert (misled["faithfulness"], misled["factual_correctness"], misled["context_recall"]) == (1, 0, 0)
     assert (evasive["faithfulness"], evasive["completeness"], evasive["context_recall"]) == (1, 0, 1)
     assert evasive["answer_relevance"] < 0.3
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_graph_with_its_adapter_gives_what_transformers_gives(language):
+    """training/judge/reference.py made the expected values, in float32. The graph rounds to 8 bits."""
+    reference = json.loads(Path(__file__).with_name("reference_outputs.json").read_text(encoding="utf-8"))[language]
+    prompt = Prompt(reference["passage"], reference["question"], tuple(reference["statements"]))
+    inferences = judging_model(ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL).infer(prompt)
+    found = np.array([token.unsupported for inference in inferences for token in inference.tokens])
+    assert np.ptp(reference["unsupported"]) > 5
+    assert np.abs(found - reference["unsupported"]).mean() < 0.35
+
+
+@pytest.mark.parametrize(
+    ("source", "question", "faithful", "mistaken", "words"),
+    [
+        (
+            "| Plan | Price | Seats |\n|---|---|---|\n| Starter | $12 | 3 |\n| Team | $49 | 15 |",
+            None,
+            "The Team plan has 15 seats [1].",
+            "The Team plan has **3** seats [1].",
+            "3",
+        ),
+        (
+            "Meals are reimbursed up to $75 per day.",
+            "I'm away for 3 days. What can I claim for meals?",
+            "You can claim 3 × $75 = $225 [1].",
+            "You can claim 3 × $75 = $235 [1].",
+            "$235",
+        ),
+        (
+            "Tokens expire after 3,600 seconds.",
+            None,
+            "Tokens expire after one hour [1].",
+            "Tokens expire after two hours [1].",
+            "two",
+        ),
+        (
+            "成人票每张80元，儿童票每张40元。园内禁止携带宠物。",
+            None,
+            "小孩买票要花40元[1]。",
+            "小孩买票要花40元，还送一份午餐[1]。",
+            "午餐",
+        ),
+    ],
+)
+def test_a_faithful_answer_passes_and_its_twin_fails_at_the_changed_words(api, source, question, faithful, mistaken, words):
+    items = [{"question": question, "answer": answer, "sources": [source]} for answer in (faithful, mistaken)]
+    [good], [bad] = (item["statements"] for item in api.score(items, judge="local")["items"])
+    assert (good["faithfulness"], bad["diagnosis"]) == ("SUPPORTED", "in_no_source")
+    assert any(words in marked["text"] for marked in bad["unsupported"])

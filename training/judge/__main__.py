@@ -15,6 +15,7 @@ from training.judge.calibration import fit_calibration, report, score_samples
 from training.judge.fit import fit
 from training.judge.mix import SHARES, load_samples, round_of
 from training.judge.network import JudgeNetwork
+from training.judge.reference import write_reference
 from training.judge.samples import tokenizer_of
 
 BASES = {"english": ENGLISH_MODEL, "multilingual": MULTILINGUAL_MODEL}
@@ -43,6 +44,8 @@ def main() -> None:
     scale, shift = fit_calibration(scored, SUPPORTED_SHARE)
     report(scored, scale, shift)
     save_file(network.adapter() | {"calibration": torch.tensor([scale, shift])}, adapter_path(BASES[name]))
+    adapter_path(BASES[name]).chmod(0o644)  # safetensors leaves it readable by its owner alone.
+    write_reference(BASES[name])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What the `local` judge needs of its models."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -33,7 +33,7 @@ class Inference(NamedTuple):
     tokens: list[Token]
 
 
-class Model(Protocol):
+class Model(Hashable, Protocol):
     def count_tokens(self, text: str) -> int: ...
 
     def infer(self, prompt: Prompt) -> list[Inference]:

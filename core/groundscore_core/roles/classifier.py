@@ -52,11 +52,7 @@ def classify(sentences: Sequence[str]) -> list[Chances]:
         batch = readable[first : first + _BATCH]
         [rows] = session.run(None, quick_inputs([encoded[sentence] for sentence in batch]))
         for sentence, chances in zip(batch, map(Chances._make, rows.tolist()), strict=True):
-            is_sure = (
-                not (WEIGHTS / "careful.onnx").exists()
-                or chances.claim >= _SURELY_A_CLAIM
-                or chances.claim + chances.mixed <= _SURELY_NO_CLAIM
-            )
+            is_sure = chances.claim >= _SURELY_A_CLAIM or chances.claim + chances.mixed <= _SURELY_NO_CLAIM
             found[sentence] = chances if is_sure else _with_second_opinion(sentence, chances)
     return [found.get(sentence, _CLAIM) for sentence in sentences]
 

@@ -1,9 +1,9 @@
 import asyncio
 
-from groundscore_core.builtin_judges import ENGLISH_MODEL
-from groundscore_core.entailment.examine import StatementTooDense
-from groundscore_core.entailment.fitted import LOCAL
 from groundscore_core.entailment.judge import judge_by_entailment
+from groundscore_core.entailment.prompts import StatementTooDense
+from groundscore_core.fitting.models import FittedModels
+from groundscore_core.fitting.parameters import calibrations_in
 from groundscore_core.scoring.case import Case, Judgement
 from groundscore_workers.judges.base import Judge, JudgeFailed
 from groundscore_workers.ledger import Ledger
@@ -16,13 +16,13 @@ class LocalJudge:
     def __init__(self, parameters: dict[str, str]) -> None:
         self.concurrency = lanes()
         self._parameters = parameters
-        # The fitted numbers mean nothing for another model, so that one's own probability stands alone.
-        self._fits = LOCAL if parameters["english_model"] == ENGLISH_MODEL else {}
+        self._calibrations = calibrations_in(parameters)
 
     async def judge(self, case: Case, ledger: Ledger) -> Judgement:
         models = CaseModels(self._parameters)
+        fitted = FittedModels(models, self._calibrations) if self._calibrations else models
         try:
-            return Judgement(await in_lane(lambda: judge_by_entailment(case, models, self._fits)))
+            return Judgement(await in_lane(lambda: judge_by_entailment(case, fitted)))
         except StatementTooDense:
             raise JudgeFailed("A statement has so many rare symbols that it does not fit the local model.") from None
         finally:

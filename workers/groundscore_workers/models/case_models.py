@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from groundscore_core.entailment.inference import Nli
-from groundscore_workers.models.runtime import embedding_model, nli_model
+from groundscore_core.entailment.inference import Model
+from groundscore_workers.models.runtime import embedding_model, judging_model
 
 if TYPE_CHECKING:
     from groundscore_workers.models.graph import Floats
@@ -23,10 +23,10 @@ class CaseModels:
         self._embed = cache(lambda text: embedding_model(parameters["embedding_model"]).embed(text))
         self._sketch = lru_cache(20_000)(lambda text: embedding_model(parameters["embedding_model"]).sketch(text))
 
-    def nli(self, *, english: bool) -> Nli:
+    def model(self, *, english: bool) -> Model:
         if self.abandoned.is_set():
             raise CancelledError
-        return nli_model(self._parameters["english_model" if english else "multilingual_model"])
+        return judging_model(self._parameters["english_model" if english else "multilingual_model"])
 
     def similarities(self, claim: str, sentences: Sequence[str]) -> list[float]:
         shortlist = set(sentences)
