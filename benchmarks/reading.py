@@ -19,7 +19,21 @@ OPTIONS = ReadingOptions()
 PLACEHOLDER = [Source("1", "Placeholder text.", numbered=True)]
 CLAIM_SETS = ("wice", "expertqa", "factcheck", "citecheck_zh")
 FRESH_SENTENCES = Path(__file__).with_name("sentences")
-HOSTILE = ("[", "[1]", "[1-99999]", "[1-20] a. ", "([a](", "好。", "A b. ", "|a|b|\n", "> - ", "`$*_<", "a:\n", "```a\n", "I can't, ")
+HOSTILE = (
+    "[",
+    "[1]",
+    "[1-99999]",
+    "[1-20] a. ",
+    "([a](",
+    "好。",
+    "A b. ",
+    "|a|b|\n",
+    "> - ",
+    "`$*_<",
+    "a:\n",
+    "```a\n",
+    "I can't, ",
+)
 
 
 def load(path: Path) -> list[dict]:
@@ -91,7 +105,9 @@ def fresh_sentences(show_misses: bool) -> None:
             total[role] += 1
             if show_misses and not is_right:
                 print(f"  {role}: {line!r}")
-        print(f"fresh, {path.stem}:", *(f"{role} {right[role]}/{n} ({right[role] / n:.1%})" for role, n in total.items()))
+        print(
+            f"fresh, {path.stem}:", *(f"{role} {right[role]}/{n} ({right[role] / n:.1%})" for role, n in total.items())
+        )
 
 
 def _reading(answer: str) -> Reading:

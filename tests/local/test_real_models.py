@@ -132,7 +132,9 @@ def test_the_graph_with_its_adapter_gives_what_transformers_gives(language):
         ),
     ],
 )
-def test_a_faithful_answer_passes_and_its_twin_fails_at_the_changed_words(api, source, question, faithful, mistaken, words):
+def test_a_faithful_answer_passes_and_its_twin_fails_at_the_changed_words(
+    api, source, question, faithful, mistaken, words
+):
     items = [{"question": question, "answer": answer, "sources": [source]} for answer in (faithful, mistaken)]
     [good], [bad] = (item["statements"] for item in api.score(items, judge="local")["items"])
     assert (good["faithfulness"], bad["diagnosis"]) == ("SUPPORTED", "in_no_source")

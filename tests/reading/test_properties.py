@@ -113,8 +113,8 @@ def test_written_sentences_come_back_exactly(parts):
     ("answer", "settings"),
     [
         ("Go [1-200]. " * 300, {}),
-        ("Go. " * 2000 + "[1-200]", {"scope": "paragraph"}),
-        ("Go. " * 2000, {"spans": [(0, 8000, str(number)) for number in range(1, 201)]}),
+        ("It is red. " * 2000 + "[1-200]", {"scope": "paragraph"}),
+        ("It is red. " * 2000, {"spans": [(0, 8000, str(number)) for number in range(1, 201)]}),
         ("It has [1-200]:\n" + "- Seats\n" * 2000, {}),
         ("|a [1-200]|\n|-|\n" + "|b|\n" * 2000, {}),
     ],

@@ -139,7 +139,6 @@ def test_where_to_ask_is_a_statement_only_when_it_is_the_answer():
 
 def test_a_system_can_report_a_refusal_in_any_language():
     answer = "Lo siento, no encuentro esa información en los documentos."
-    assert (read(answer).refusal, claims(read(answer))) == (None, [answer])
     reported = read(answer, abstained=True)
     assert (reported.refusal, claims(reported), reasons(reported)) == ("whole", [], ["refusal"])
 

@@ -42,7 +42,11 @@ def write_reference(model: str) -> None:
     ids, statements = encode_prompt(tokenizer_of(model), _PROMPTS[language])
     states = network.deberta(torch.tensor([ids])).last_hidden_state[0]
     wanted = states[[at for statement in statements for at in statement.positions]]
-    logits = functional.linear(functional.gelu(network.pooler.dense(wanted)), adapter["head.weight"], adapter["head.bias"])
+    logits = functional.linear(
+        functional.gelu(network.pooler.dense(wanted)), adapter["head.weight"], adapter["head.bias"]
+    )
     outputs = json.loads(OUTPUTS.read_text(encoding="utf-8")) if OUTPUTS.exists() else {}
-    outputs[language] = _PROMPTS[language]._asdict() | {"unsupported": [round(each, 2) for each in logits[:, 0].tolist()]}
+    outputs[language] = _PROMPTS[language]._asdict() | {
+        "unsupported": [round(each, 2) for each in logits[:, 0].tolist()]
+    }
     OUTPUTS.write_text(json.dumps(outputs, ensure_ascii=False) + "\n", encoding="utf-8")

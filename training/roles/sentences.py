@@ -8,6 +8,7 @@ from pathlib import Path
 
 from groundscore_core.overlap.sentences import sentence_spans
 from training.judge.contrast import read_examples
+from training.judge.from_public import RAGTRUTH, split_of
 
 EXAMPLES = Path(__file__).with_name("examples")
 
@@ -15,6 +16,7 @@ EXAMPLES = Path(__file__).with_name("examples")
 Labelled = tuple[str, str]
 
 _MARKUP = re.compile(r" ?\[\d+\]|\*\*|`|^\s*(?:[-*]|\d+\.) ")
+_ABOUT_THE_ANSWER = re.compile(r"\b(?:I|me|passages?|context|question|answer|provided|given|hope)\b|\?", re.IGNORECASE)
 _REFUSING_PART = re.compile(r"\{([^{}]*)\}")
 _JOINTS = {"en": (", but ", "; ", ", though ", ", ", ", however, "), "zh": ("，但", "，不过", "，", "；", "，但是")}
 _STOPS = " .!?。！？~～,，;；"
@@ -48,9 +50,21 @@ def plain_claims(data: Path, generator: random.Random) -> list[Labelled]:
         source for example in read_examples() for source in example.sources if "\n" not in source and "{" not in source
     )
     texts += generator.sample(distinct, min(len(distinct), 5_000))
+    texts += _middles_of_answers(data)
     sentences = {text[start:end] for text in texts for start, end in sentence_spans(text)}
     claims = [each for each in sorted(sentences) if not each.endswith((":", "：")) and len(each.encode()) > 20]
     return [(each, "claim") for each in claims]
+
+
+def _middles_of_answers(data: Path) -> Iterator[str]:
+    """Sentences of real assistants' answers, from where they seldom put a courtesy or speak of their sources."""
+    rows = (row for name in RAGTRUTH for row in _rows(data / "answers" / f"{name}.jsonl"))
+    answers = [row["answer"] for row in rows if split_of(row["group"]) == "training"]
+    answers += (row[side] for row in _rows(data / "pairwise" / "ragchecker.jsonl") for side in ("answer_a", "answer_b"))
+    for answer in answers:
+        for start, end in list(sentence_spans(answer))[1:-2]:
+            if not _ABOUT_THE_ANSWER.search(sentence := _MARKUP.sub("", answer[start:end])):
+                yield sentence
 
 
 def joined_sentences(sentences: list[Labelled], count: int, generator: random.Random) -> Iterator[Labelled]:

@@ -42,7 +42,7 @@ _INDENTED = re.compile(r"\n\n(?:(?: {4}|\t)[^\n]*(?:\n|\Z))+")
 _CODE_SIGN = re.compile(r"[={}]|\w\(|;$", re.MULTILINE)
 _PROSE_SIGN = re.compile(r"[.。!?](?: ?\[\d+\])*$|[a-z] \[\d+\]$|^[ \t]*(?:[-*+•]|\d+[.)]) ", re.MULTILINE)
 _LINE = re.compile(r".+")
-_SENTENCE_END = re.compile(rf"(?:[^\W\d] \S+|[{HAN}]\S*?)(?:[.。！](?: ?\[\d+\])*|(?<![:=,]) ?\[\d+\])$")
+_SENTENCE_END = re.compile(rf"(?:[^\W\d] \S.*?|[{HAN}]\S*?)(?:[.。！](?: ?\[\d+\])*|(?<![:=,]) ?\[\d+\])$")
 _COMMENT = re.compile(r"\s*(?:#|//|--|/\*|[\"'])")
 _PROSE_LANGUAGES = ("", "markdown", "md", "text", "txt", "plain", "plaintext")
 

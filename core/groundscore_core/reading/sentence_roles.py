@@ -11,7 +11,7 @@ from groundscore_core.reading.anchors import Anchors
 from groundscore_core.reading.blocks import last_sign
 from groundscore_core.reading.outline import COLONS, POINTS_AHEAD
 from groundscore_core.reading.view import WORD, plain_text
-from groundscore_core.roles.classifier import Chances, classify
+from groundscore_core.roles.classifier import Chances, classify, with_second_opinion
 from groundscore_core.roles.tokens import TITLE_SIGN
 from groundscore_schemas.reading import SetAsideReason
 
@@ -48,6 +48,14 @@ class Sentence(Struct):
     introduces: bool = False
     reason: SetAsideReason | None = None
 
+    @property
+    def as_classified(self) -> str:
+        return TITLE_SIGN + self.text if self.place == "title" else self.text
+
+    @property
+    def leads_in(self) -> bool:
+        return last_sign(self.text) in COLONS
+
 
 class RoleFinder:
     def __init__(self, answer: str, view: str, anchors: Anchors) -> None:
@@ -56,13 +64,13 @@ class RoleFinder:
 
     def decide(self, sentences: list[Sentence], abstained: bool | None) -> list[Sentence]:
         """The sentences with their reasons. One that both refuses and asserts comes back in two parts."""
-        written = [TITLE_SIGN + each.text if each.place == "title" else each.text for each in sentences]
-        unsure_means_refusal = bool(abstained)
         decided: list[Sentence] = []
-        for sentence, chances in zip(sentences, classify(written), strict=True):
+        for sentence, quick in zip(sentences, classify([each.as_classified for each in sentences]), strict=True):
             if sentence.place == "row":
                 decided.append(sentence)
-            elif unsure_means_refusal and self._could_refuse(sentence, chances):
+                continue
+            chances = self._reconsidered(sentence, quick)
+            if abstained and self._could_refuse(sentence, chances):
                 decided.append(replace(sentence, reason="refusal"))
             else:
                 decided += self._parts(sentence, chances)
@@ -77,25 +85,33 @@ class RoleFinder:
             return self._split(sentence) or [sentence]
         return [sentence]
 
+    def _is_cited(self, sentence: Sentence) -> bool:
+        return self._anchors.any_in(sentence.start, sentence.end)
+
+    def _needed(self, sentence: Sentence) -> float:
+        """How sure the classifier must be to set this sentence aside."""
+        if sentence.introduces and (sentence.leads_in or sentence.place == "title"):
+            return LIKELIER
+        return VERY_SURE if self._is_cited(sentence) or (sentence.place == "item" and not sentence.leads_in) else SURE
+
+    def _reconsidered(self, sentence: Sentence, quick: Chances) -> Chances:
+        return with_second_opinion(sentence.as_classified, quick, self._needed(sentence))
+
     def _reason(self, sentence: Sentence, chances: Chances) -> SetAsideReason | None:
-        cited = self._anchors.any_in(sentence.start, sentence.end)
         if not WORD.search(self._view, sentence.start, sentence.end):
-            return "code" if sentence.text.startswith(_DISPLAY_MATHS) and not cited else None
-        leads_in = last_sign(sentence.text) in COLONS
+            return "code" if sentence.text.startswith(_DISPLAY_MATHS) and not self._is_cited(sentence) else None
+        if 1 - chances.claim - chances.mixed < self._needed(sentence):
+            return None
+        cited, leads_in = self._is_cited(sentence), sentence.leads_in
         if cited and leads_in and "\n" in self._view[sentence.start : sentence.end].rpartition(":")[2]:
             return None  # Its marker stands on a later line, where a citation tool put it to cite this very sentence.
-        if sentence.introduces and (leads_in or sentence.place == "title"):
-            needed = LIKELIER
-        else:
-            needed = VERY_SURE if cited or (sentence.place == "item" and not leads_in) else SURE
-        if 1 - chances.claim - chances.mixed < needed:
-            return None
         if sentence.place == "title" and (sentence.introduces or chances.refusal < chances.aside):
             return "heading"
         if chances.refusal > max(chances.aside, chances.referral):
             return "refusal"
         passes_marker_on = sentence.introduces and (leads_in or bool(POINTS_AHEAD.search(sentence.text)))
-        if cited and not passes_marker_on and (leads_in or len(sentence.text.encode()) > _LONGEST_CITED_COURTESY):
+        is_long = len(sentence.text.encode(errors="replace")) > _LONGEST_CITED_COURTESY
+        if cited and not passes_marker_on and (leads_in or is_long):
             return None
         if chances.referral > chances.aside and not leads_in:
             self._referrals.append(sentence)
@@ -111,14 +127,15 @@ class RoleFinder:
         # Each half is tried as the refusal. Its other half is its neighbour in the list.
         scores = [own.refusal * (1 - chances[at ^ 1].refusal - chances[at ^ 1].mixed) for at, own in enumerate(chances)]
         best = max(range(len(parts)), key=scores.__getitem__, default=None)
-        if best is None or self._reason(parts[best], chances[best]) != "refusal":
+        if best is None or self._reason(parts[best], self._reconsidered(parts[best], chances[best])) != "refusal":
             return []
         refusal, rest = parts[best], parts[best ^ 1]
+        chances_of_rest = self._reconsidered(rest, chances[best ^ 1])
         if refusal.start < rest.start and (contrast := _CONTRAST.match(self._view, rest.start, rest.end)):
             refusal.end, rest = contrast.end(), self._part(sentence, contrast.end(), rest.end)
         if not WORD.search(rest.text):
             return []
-        refusal.reason, rest.reason = "refusal", self._reason(rest, chances[best ^ 1])
+        refusal.reason, rest.reason = "refusal", self._reason(rest, chances_of_rest)
         return sorted([refusal, rest], key=lambda part: part.start)
 
     def _part(self, sentence: Sentence, start: int, end: int) -> Sentence:
@@ -136,6 +153,6 @@ class RoleFinder:
 
     def _could_refuse(self, sentence: Sentence, chances: Chances) -> bool:
         """In an answer that its system reports as a refusal, only what is plainly a claim is still judged."""
-        if self._anchors.any_in(sentence.start, sentence.end) or chances.aside >= SURE:
+        if self._is_cited(sentence) or chances.aside >= SURE:
             return False
         return chances.claim + chances.mixed < VERY_SURE or language_of(self._answer) == "other"

@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).with_name("weights")
 # No courtesy or refusal is longer than this, so a longer sentence is a claim.
 MOST_TOKENS = 120
 
-_SURELY_A_CLAIM = 0.97
+_LEAST_DOUBT = 0.05
 _SURELY_NO_CLAIM = 0.002
 _SECOND_OPINION_WEIGHT = 0.65
 _LONGEST_SENTENCE = 1_000
@@ -41,7 +41,7 @@ _CLAIM = Chances(1, 0, 0, 0, 0)
 
 
 def classify(sentences: Sequence[str]) -> list[Chances]:
-    """Each sentence's chances, which don't depend on the others."""
+    """Each sentence's chances by the quick network. They don't depend on the other sentences."""
     if not sentences:
         return []
     session, vocabulary = _quick_network()
@@ -51,10 +51,24 @@ def classify(sentences: Sequence[str]) -> list[Chances]:
     for first in range(0, len(readable), _BATCH):
         batch = readable[first : first + _BATCH]
         [rows] = session.run(None, quick_inputs([encoded[sentence] for sentence in batch]))
-        for sentence, chances in zip(batch, map(Chances._make, rows.tolist()), strict=True):
-            is_sure = chances.claim >= _SURELY_A_CLAIM or chances.claim + chances.mixed <= _SURELY_NO_CLAIM
-            found[sentence] = chances if is_sure else _with_second_opinion(sentence, chances)
+        found.update(zip(batch, map(Chances._make, rows.tolist()), strict=True))
     return [found.get(sentence, _CLAIM) for sentence in sentences]
+
+
+def with_second_opinion(sentence: str, quick: Chances, needed: float) -> Chances:
+    """The chances by both networks, where the careful one could change what becomes of the sentence.
+
+    `needed` is the chance of asserting nothing at which the sentence would be set aside.
+    """
+    asserts = quick.claim + quick.mixed
+    could_be_set_aside = 1 - asserts >= _LEAST_DOUBT and 1 - (1 - _SECOND_OPINION_WEIGHT) * asserts >= needed
+    could_be_split = quick.refusal + quick.mixed >= _LEAST_DOUBT
+    if asserts <= _SURELY_NO_CLAIM or not (could_be_set_aside or could_be_split):
+        return quick
+    session, tokenizer = _careful_network()
+    ids = tokenizer.encode(sentence.encode(errors="replace").decode()).ids[:MOST_TOKENS]
+    [careful] = session.run(None, {"tokens": np.array(ids), "wanted": np.arange(len(ids))})
+    return Chances._make((_SECOND_OPINION_WEIGHT * careful + (1 - _SECOND_OPINION_WEIGHT) * np.array(quick)).tolist())
 
 
 def quick_inputs(sentences: Sequence[list[int]]) -> dict[str, NDArray[np.int64]]:
@@ -63,13 +77,6 @@ def quick_inputs(sentences: Sequence[list[int]]) -> dict[str, NDArray[np.int64]]
     starts = np.cumsum(lengths + 1) - lengths - 1
     positions = starts[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
     return {"tokens": np.array([token for ids in sentences for token in (*ids, GAP)]), "positions": positions}
-
-
-def _with_second_opinion(sentence: str, quick: Chances) -> Chances:
-    session, tokenizer = _careful_network()
-    ids = tokenizer.encode(sentence.encode(errors="replace").decode()).ids[:MOST_TOKENS]
-    [careful] = session.run(None, {"tokens": np.array(ids), "wanted": np.arange(len(ids))})
-    return Chances._make((_SECOND_OPINION_WEIGHT * careful + (1 - _SECOND_OPINION_WEIGHT) * np.array(quick)).tolist())
 
 
 @cache
