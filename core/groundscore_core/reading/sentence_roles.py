@@ -16,7 +16,7 @@ from groundscore_core.roles.tokens import TITLE_SIGN
 from groundscore_schemas.reading import SetAsideReason
 
 # How sure the classifier must be that a sentence asserts nothing. A sentence that is set aside is never judged.
-SURE = 0.75
+SURE = 0.6
 # A marker or a bullet is itself a sign of a claim.
 VERY_SURE = 0.95
 # A heading or a lead-in is still read with each statement under it, so the likelier role stands.
