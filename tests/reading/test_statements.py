@@ -139,7 +139,7 @@ def test_text_that_asserts_nothing(text):
         "Feel free to bring a dog.",
         "博物馆每周一闭馆，其他须知如下：",
         "当然，门票是免费的。",
-        "下面是一个地下车库。",
+        "大楼下面是一个地下车库。",
         "如果下雨，公园会关闭。",
     ],
 )
