@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).with_name("weights")
 # No courtesy or refusal is longer than this, so a longer sentence is a claim.
 MOST_TOKENS = 120
 
-_LEAST_DOUBT = 0.05
+_LEAST_DOUBT = 0.15
 _SURELY_NO_CLAIM = 0.002
 _SECOND_OPINION_WEIGHT = 0.65
 _LONGEST_SENTENCE = 1_000
