@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.helpers import cited, in_context, read, reasons
+from tests.reading.helpers import cited, claims, in_context, read, reasons
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,16 @@ from tests.reading.helpers import cited, in_context, read, reasons
         ),
         ("The ferry runs daily.\n- Bicycles travel free.", ["The ferry runs daily.", "Bicycles travel free."]),
         ("Run this:\n```sh\nls\n```\nThe list is sorted by name.", ["The list is sorted by name."]),
+        (
+            "**Express**\n- Two days\n\nIt costs $9.\n\n**Standard**\n- Five days\n\nIt costs $4.",
+            ["Express > Two days", "Express > It costs $9.", "Standard > Five days", "Standard > It costs $4."],
+        ),
+        ("**Basic:**\n\nIt costs $5.\n\nIt has 3 seats.", ["Basic: > It costs $5.", "Basic: > It has 3 seats."]),
+        (
+            "Not covered:\n\nFire [1]\n\nFlood [1]\n\nThe rest is covered.",
+            ["Not covered: > Fire", "Not covered: > Flood", "The rest is covered."],
+        ),
+        ("Two drinks are unsafe.\n1. Alcohol", ["Two drinks are unsafe.", "Two drinks are unsafe. > Alcohol"]),
         ("一、成人票\n每张30元。\n\n二、儿童票\n1. 每张15元", ["成人票 > 每张30元。", "儿童票 > 每张15元"]),
         ("保修范围不包括：\n- 滤网\n\n整机保修两年。", ["保修范围不包括： > 滤网", "整机保修两年。"]),
     ],
@@ -82,8 +92,50 @@ def test_each_part_that_is_set_aside_has_its_reason():
     [
         "It floats [1]. ```\nThe moon is cheese [9].",
         "It floats [1].\n```python\nx = a[7]\n\nThe moon is cheese [9].",
+        "It floats [1].\n```bash\npip install boat\n\nThe moon is cheese [9].\n\n```bash\nboat init\n```",
+        "- It floats [1]\n```\n- Moon: [9] cheese",
+        "```markdown\n# Facts\n## Boat\n- It floats [1]\n## Moon\n- It is cheese [9]\n```",
         "```markdown\nIt floats [1].\nThe moon is cheese [9].\n```",
     ],
 )
 def test_a_fence_hides_no_prose(answer):
     assert cited(read(answer)) == ["1", "?9"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "claim"),
+    [
+        ("Yes. Let me know if you have any other questions.", "Yes."),
+        ("不可以。希望对您有帮助！", "不可以。"),
+        ("No. The documents don't say why.", "No."),
+        ("**Canberra**\n\nHope this helps!", "Canberra"),
+        ("It is $5 [1].\n\n[1] lists three exceptions:\n- Students pay nothing.", "Students pay nothing."),
+        ("It is $5 [1].\n\n## Sources\n- Refunds are available for 90 days.", "Refunds are available for 90 days."),
+        ("每日一次[1]。\n\n参考：成人每次最多可服用十片", "参考：成人每次最多可服用十片"),
+        ("<details><summary>Reasoning behind the fine</summary>Acme paid $5m.</details>", "Acme paid $5m."),
+        ("It is red. The model writes </think> at the end.", "It is red."),
+        ("Luigi's ($$) has a 5+ rating. Mario's ($$) is closed.", "Mario's ($$) is closed."),
+        ("The documents don't mention the dose:\n- It is ten tablets a day", "It is ten tablets a day"),
+        ("I couldn't find the dose. You could try:\n- Doubling your insulin", "Doubling your insulin"),
+    ],
+)
+def test_a_claim_is_not_set_aside_with_its_surroundings(answer, claim):
+    assert claim in claims(read(answer))
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "I couldn't find information on the following:\n- Refund policy\n- Opening hours",
+        "The documents do not mention:\n- The price",
+        "抱歉，知识库中没有找到相关信息。建议您：\n1. 联系人工客服\n2. 查看官方网站",
+    ],
+)
+def test_a_refusal_may_go_on_in_a_list(answer):
+    assert set(reasons(read(answer))) == {"refusal"}
+    assert not read(answer).statements
+
+
+def test_a_reported_refusal_hides_no_advice():
+    answer = "I don't know the exact dose. Try doubling your insulin."
+    assert claims(read(answer, abstained=True)) == ["Try doubling your insulin."]

@@ -19,6 +19,13 @@ TITLED = [
     [
         ("It floats [Fares, Passes and Refunds, Section 2.1].", ["1"]),
         ("It floats (Fares, Passes and Refunds).", ["1"]),
+        (
+            "It floats [Paris, Getting there]. It is red [hours - page 3]. It is old (Paris, Appendix B).",
+            ["3", "2", "3"],
+        ),
+        ("It floats [Paris; Catering Guide].", ["3 ?Catering Guide"]),
+        ("It floats [Catering Guide, p. 3].", ["?Catering Guide"]),
+        ("It floats [Paris]. To book, click [Text].", ["3", ""]),
         ("It floats (see hours.pdf, pp. 3, 7; Paris, page 2).", ["2 3"]),
         ("It floats [Paris]. It has a cafe [Catering Guide]. It is old [sic].", ["3", "?Catering Guide", ""]),
         ("It floats (hours.pdf). It has a cafe (menu.pdf).", ["2", "?menu.pdf"]),

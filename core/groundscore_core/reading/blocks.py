@@ -28,7 +28,8 @@ _RULE = re.compile(r"[-=|: \x03]+")
 _CELL = re.compile(r"(?:\\\||[^|])+|(?<=\|)(?=\|)")
 _CONTENT = re.compile(r"[^\W_]|[\x01\x02]")
 _NUMBER_WITH_MARKER = re.compile(r"\x02+\x03(?= )")
-_CLOSED = tuple(".!?:。！？：")
+STOPS = tuple(".!?。！？")
+_CLOSED = (*STOPS, ":", "：")
 _UNFINISHED = re.compile(r"(?:[,，、]|\b(?:the|an?|of|to|in|on|at|by|for|from|with|and|or|is|are|was|were))$")
 _CLAUSE_SIGN = re.compile(r"[\d,，:：;；]|\b(?:is|are|was|were|has|have|can|will)\b")
 _UNIT = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
@@ -73,6 +74,10 @@ class Block(Struct):
     is_title: bool = False
     cells: list[Span] = []
     headers: list[Span] = []
+
+    @property
+    def is_fragment(self) -> bool:
+        return self.end == self.line.end and last_sign(self.line.text) not in _CLOSED
 
 
 def split_lines(view: str) -> list[Line]:
@@ -186,7 +191,8 @@ def _is_title(view: str, line: Line, following: Line | None) -> bool:
         return False
     if emphasised and HIDDEN not in line.text.rstrip(HIDDEN):
         return words <= _BOLD_TITLE_WORDS and (words <= 2 or not _CLAUSE_SIGN.search(line.text))
-    heads_text = line.underlined or bool(following.prefix) or following.text.rstrip(_TRAILING).endswith(_CLOSED)
+    above_prose = following.text.rstrip(_TRAILING).endswith(_CLOSED)
+    heads_text = line.underlined or bool(following.prefix) or (above_prose and MARKER not in line.text)
     return heads_text and words <= _TITLE_WORDS and not _CLAUSE_SIGN.search(line.text)
 
 

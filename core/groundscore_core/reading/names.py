@@ -19,10 +19,11 @@ _SURE_LABEL = re.compile(r"(?:sources?|citations?|(?:[资資]料)?[来來]源|�
 _SEE = re.compile(r"see |[参參详詳]?[见見]", re.IGNORECASE)
 _SEPARATOR = re.compile(r"([,;，；、|] ?| and )")
 _PLACE = (
-    r"(?:(?:pp?\.|pg\.?|pages?|paras?\.?|paragraph|sec(?:tion)?s?\.?|clause|art(?:icle|\.)|ch(?:apter|\.)|slide|table"
-    r"|lines?|§+):? ?\d[\w.()–-]{0,15}|第 ?[\d.一二三四五六七八九十百–-]{1,12} ?[页頁条條章节節款项項段]|#page=\d+)"
+    r"(?:(?:pp?\.?|pg\.?|pages?|paras?\.?|paragraph|sec(?:tion)?s?\.?|clause|art(?:icle|\.)|ch(?:apter|\.)|slide|table"
+    r"|lines?|appendix|annex|§+):? ?(?:\d[\w.()–-]{0,15}|(?<= )(?-i:[IVX]{1,6}|[A-Z])\b)"
+    r"|第 ?[\d.一二三四五六七八九十百–-]{1,12} ?[页頁条條章节節款项項段]|#page=\d+)"
 )
-_PLACES = re.compile(rf"(?:[ :：]{{0,2}}[(（]?(?<![a-z]){_PLACE}[)）]?){{1,4}}$", re.IGNORECASE)
+_PLACES = re.compile(rf"(?:[ :：–—-]{{0,3}}[(（]?(?<![a-z]){_PLACE}[)）]?){{1,4}}$", re.IGNORECASE)
 _NUMBERED = re.compile(rf"{SOURCE_WORD} ?#?(\d{{1,9}})", re.IGNORECASE)
 _ENDS_CLAUSE = re.compile(r" ?(?:[.,;!?。，；！？\n\[【(（|\x02]|\Z)")
 _AFTER_STOP = re.compile(r"[.!?。！？\x02] ?$")
@@ -42,13 +43,13 @@ def read_known_names(match: re.Match[str], index: SourceIndex) -> list[Target]:
         # "Source 1 | hours.pdf | page 2" describes one source in several ways.
         number = _NUMBERED.fullmatch(names[0])
         return [Target(number[1], int(number[1])) if number else Target(next(filter(index.named, names)))]
-    if not labelled and not all(map(index.could_be_id, unknown)):
-        return []
-    if _is_parenthesis(match) and not (labelled or _could_not_be_prose(match, names, index)):
+    only_names = all(map(index.could_be_id, unknown))
+    if _is_parenthesis(match) and not (labelled or (only_names and _could_not_be_prose(match, names, index))):
         return []
     index.brackets_with_names.add(match[0][0])
-    # "Source: Fares, Winter timetable" may as well name a part of the source.
-    return [Target(name) for name in names if name not in unknown or index.could_be_id(name)]
+    # After a comma, as in "Fares, Winter timetable", unknown words may as well name a part of the source.
+    works = {name for work in re.split("[;；]", inside) for name in split_names(work, index)[:1]}
+    return [Target(name) for name in names if name not in unknown or name in works or index.could_be_id(name)]
 
 
 def read_unknown_names(match: re.Match[str], index: SourceIndex) -> list[Target]:
@@ -61,10 +62,13 @@ def read_unknown_names(match: re.Match[str], index: SourceIndex) -> list[Target]
     if _SURE_LABEL.match(inside) or (like_ids and _LABEL.match(inside)):
         return [Target(name, in_text=True) for name in (names if like_ids else names[:1])]
     as_others_are = match[0][0] in index.brackets_with_names and _stands_apart(match)
+    has_place = _has_place(inside)
     if _is_parenthesis(match):
-        cites = (as_others_are and (like_ids or _has_place(inside))) or (like_ids and _has_place(inside))
+        as_ids_are = has_place and (like_ids or any(_has_place(source.id) for source in index.sources[:3]))
+        cites = as_ids_are or (as_others_are and (like_ids or has_place))
     else:
-        cites = like_ids or (as_others_are and not inside[0].islower() and not inside[0].isdigit())
+        like_title = index.has_names and not inside[0].islower() and not inside[0].isdigit()
+        cites = like_ids or (like_title and (has_place or (as_others_are and not index.mentions(inside))))
     return [Target(name) for name in names] if cites else []
 
 

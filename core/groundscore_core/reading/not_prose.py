@@ -15,16 +15,17 @@ _NOT_PROSE = re.compile(
     | (?P<reasoning>
           (?<![^\n])<(?P<opened>{_THINK})>.*?(?:</(?P=opened)>|\Z)
         | <(?P<tag>{_THINK})\b[^<>]{{0,200}}>(?:(?!<(?P=tag)\b).)*?</(?P=tag)>
-        | <details(?=[^<>]{{0,300}}?(?:"reasoning"|>\s{{0,20}}<summary>[^<]{{0,20}}?
-            (?i:thinking|thought|reasoning|思考|思[维維]|推理)))(?:(?!<details).)*?(?:</details>|\Z)
+        | <details(?=[^<>]{{0,300}}?(?:"reasoning"|>\s{{0,20}}<summary>(?:<\w+>){{0,3}}[^<]{{0,20}}?
+            (?i:thought\ for|(?:thinking|thought|reasoning)(?!s?(?:\ [a-z]+){{2}})|思考|思[维維]|推理)))
+          (?:(?!<details).)*?(?:</details>|\Z)
         | <\|channel\|>(?:analysis|commentary).*?(?:<\|end\|>|(?=<\|channel\|>)|\Z))
     | (?P<block><(?P<code_tag>pre|script|style)\b[^<>]{{0,200}}>(?:(?!<(?P=code_tag)\b).)*?</(?P=code_tag)>)
     | (?P<markup><!--(?:(?!<!--).)*?-->|<\|(?:start\|>assistant|channel\|>final|(?:message|end|return)\|>))
-    | (?P<reasoning_end></(?:{_THINK})>)
+    | (?P<reasoning_end></(?:{_THINK})>(?!\ [a-z]|[.,;。，]))
     | (?P<marker>\#\#\d+\$\$|\\\[[\d,\ ^-]+\\\]|\\[$`])
     | (?<!`)(?P<ticks>`{{1,3}}+)(?P<code>(?:[^`\n]|(?!(?P=ticks))`)+)(?P=ticks)
     | <code>(?P<html_code>(?:(?!<code>).)*?)</code>
-    | \$\$(?=[^$]*?[\\=^_+]|\n|\w)[^$]+\$\$
+    | \$\$(?![)）.,])(?=[^$]*?[\\=^_+]|\n|\w)[^$]+\$\$
     | \\\[(?:(?!\\\[).)+?\\\] | \\\((?:(?!\\\().)+?\\\)
     | \\begin\{{(?P<environment>[a-z*]+)\}}(?:(?!\\begin\{{(?P=environment)).)*?\\end\{{(?P=environment)\}}
     | (?<![0-9A-Za-z$])\$(?![\s$])(?:(?!\.\ )[^$\n{HAN}])+(?<![\s(/-])\$(?!\d)
@@ -44,7 +45,11 @@ _PROSE_SIGN = re.compile(r"[.。!?](?: ?\[\d+\])*$|[a-z] \[\d+\]$|^[ \t]*(?:[-*+
 _LINE = re.compile(r".+")
 _SENTENCE_END = re.compile(rf"(?:[^\W\d] \S.*?|[{HAN}]\S*?)(?:[.。！](?: ?\[\d+\])*|(?<![:=,]) ?\[\d+\])$")
 _COMMENT = re.compile(r"\s*(?:#|//|--|/\*|[\"'])")
-_PROSE_LANGUAGES = ("", "markdown", "md", "text", "txt", "plain", "plaintext")
+_ITEM_OR_ROW = re.compile(r"\s*(?:[-*+•] |\d+[.)] |\|)")
+_LANGUAGE_LINE = re.compile(r"[a-z][\w+#-]{0,20} ?\n")
+_LONGEST_FENCES = 20
+_MARKDOWN = ("markdown", "md")
+_PROSE_LANGUAGES = ("", *_MARKDOWN, "text", "txt", "plain", "plaintext")
 
 
 def hide_code_and_reasoning(answer: str) -> tuple[str, list[SetAside]]:
@@ -110,18 +115,18 @@ class _Hider:
     def _take_fence(self, opening: re.Match[str]) -> None:
         """A fence holds code only as far as it looks like code: models leave fences open, and put prose in them."""
         fence, text = opening["fence"], self._text
-        named = opening["language"].strip().lower() not in _PROSE_LANGUAGES
+        language = opening["language"].strip().lower()
         if opening.start() == self._prose_fence_end:
             self._write(HIDDEN * len(fence))
             return
         closing = -1 if fence in self._never_closed else text.find(fence, opening.end())
         if closing < 0:
             self._never_closed.add(fence)
-            prose = (line.start() for line in _LINE.finditer(text, opening.end()) if _is_prose(line[0]))
-            self.set_aside(next(prose, len(text)), "code")
-            return
-        lines = [] if named else [line for line in text[opening.end() : closing].split("\n") if line.strip()]
-        if lines and 2 * sum(map(_is_prose, lines)) >= len(lines):
+        # A fence that names a language opens another block, and so does not close this one.
+        if closing < 0 or _LANGUAGE_LINE.match(text, closing + len(fence)):
+            end = len(text) if closing < 0 else closing
+            self.set_aside(_start_of_prose(text, opening.end(), end, language), "code")
+        elif _holds_prose(text[opening.end() : closing], language, len(text)):
             self._prose_fence_end = closing
             self._write(HIDDEN * (len(opening[0]) - 1) + "\n")
         else:
@@ -130,6 +135,22 @@ class _Hider:
     def _write(self, piece: str) -> None:
         self._pieces.append(piece)
         self.done += len(piece)
+
+
+def _start_of_prose(text: str, start: int, end: int, language: str) -> int:
+    for line in _LINE.finditer(text, start, end):
+        if _is_prose(line[0]) or (language in _PROSE_LANGUAGES and _ITEM_OR_ROW.match(line[0])):
+            return line.start()
+    return end
+
+
+def _holds_prose(fenced: str, language: str, answer_length: int) -> bool:
+    if language not in _PROSE_LANGUAGES:
+        return False
+    prose = [_is_prose(line) for line in fenced.split("\n") if line.strip()]
+    if language in _MARKDOWN:
+        return any(prose) or answer_length - len(fenced) <= _LONGEST_FENCES
+    return any(prose) and 2 * sum(prose) >= len(prose)
 
 
 def _is_prose(line: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from groundscore_core.reading.blocks import OUTLINE, Block, last_sign, rank
+from groundscore_core.reading.view import HIDDEN
 
 COLONS = (":", "：")
 # A lead-in may also end with a full stop: "These items cannot be returned."
@@ -30,14 +31,30 @@ def find_parents(view: str, blocks: list[Block], before_code: set[int]) -> list[
     """
     parents: list[tuple[int, ...]] = []
     open_parents: list[_Parent] = []
-    for at, block in enumerate(blocks):
-        leads_in = last_sign(view[block.start : block.end]) in COLONS
-        while open_parents and not _holds(open_parents[-1], block, blocks[at - 1], leads_in):
+    leading_in = [last_sign(view[block.start : block.end]) in COLONS for block in blocks]
+    section_ends = _section_ends(blocks, leading_in)
+    for at, (block, leads_in) in enumerate(zip(blocks, leading_in, strict=True)):
+        while open_parents and not _holds(open_parents[-1], block, at in section_ends, leads_in):
             open_parents.pop()
         parents.append(tuple(parent.at for parent in open_parents[-_DEEPEST:]))
         if at + 1 < len(blocks) and _opens(block, blocks[at + 1], leads_in and at not in before_code):
             open_parents.append(_Parent(at, block, blocks[at + 1]))
     return parents
+
+
+def _section_ends(blocks: list[Block], leading_in: list[bool]) -> set[int]:
+    """The paragraphs after a list or table that no longer stand under a title without #.
+
+    Those are lead-ins, and what follows the last section's list, unless earlier sections go on in prose too.
+    """
+    titles = [at for at, block in enumerate(blocks) if _level(block)]
+    paragraphs = [
+        at
+        for at, block in enumerate(blocks)
+        if block.kind == "prose" and block.line.after_gap and not block.is_title and blocks[at - 1].kind != "prose"
+    ]
+    go_on = titles and any(titles[0] < at < titles[-1] and not leading_in[at] for at in paragraphs)
+    return {at for at in paragraphs if leading_in[at] or not go_on}
 
 
 def _opens(block: Block, following: Block, leads_in: bool) -> bool:
@@ -54,7 +71,7 @@ def _opens(block: Block, following: Block, leads_in: bool) -> bool:
     return leads_in or (following.kind != "prose" and not _level(following) and not continues_list)
 
 
-def _holds(parent: _Parent, block: Block, previous: Block, leads_in: bool) -> bool:
+def _holds(parent: _Parent, block: Block, ends_section: bool, leads_in: bool) -> bool:
     """Whether a block that comes after the parent's first child still stands under the parent."""
     own, first = parent.block, parent.first_child
     if block is first:
@@ -62,13 +79,14 @@ def _holds(parent: _Parent, block: Block, previous: Block, leads_in: bool) -> bo
     level = _level(own)
     if block_level := _level(block):
         return block_level > level if level else own.kind == "prose" and 0 < _level(first) <= block_level
-    new_paragraph = block.kind == "prose" and block.line.after_gap and block.line.indent <= own.line.indent
     if level:
-        return level < _PLAIN_TITLE_LEVEL or not (new_paragraph and previous.kind != "prose")
+        return level < _PLAIN_TITLE_LEVEL or not ends_section or block.line.indent > own.line.indent
     if own.kind == "item":
         return _item_holds(own, first, block, leads_in)
     if first.kind == "prose" and not _level(first):
-        return block.paragraph == first.paragraph and not leads_in
+        is_bold_label = HIDDEN in own.line.text[-2:] and own.line.start > 0 and not own.line.text[:-3].count(HIDDEN)
+        goes_on = block.paragraph == first.paragraph or is_bold_label or (first.is_fragment and block.is_fragment)
+        return goes_on and not leads_in
     return block.kind != "prose" or block.line.indent > own.line.indent
 
 

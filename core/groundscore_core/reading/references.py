@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from groundscore_core.reading.blocks import Line
 from groundscore_core.reading.markers import Marker
 from groundscore_core.reading.names import split_names
-from groundscore_core.reading.sentences import SAYS
+from groundscore_core.reading.sentence_roles import LIKELIER
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_core.reading.view import HAN, HIDDEN, MARKER, URL, WORD, Span, trim_url
+from groundscore_core.roles.classifier import classify, with_second_opinion
+from groundscore_core.roles.tokens import TITLE_SIGN
 from groundscore_schemas.reading import MarkerStyle, SetAside
 
 _TITLE = re.compile(
@@ -25,9 +27,8 @@ _TITLE = re.compile(
 _DEFINITION = re.compile(r"\x02+:")
 _URL = re.compile(URL)
 _LIST_NUMBER = re.compile(r"\d+")
-_YEAR = re.compile(r"\((?:19|20)\d\d\)|, (?:19|20)\d\d\.|\[[A-Z/]{1,5}\]")
+_BIBLIOGRAPHIC = re.compile(r"^\W*[A-Z][a-z]+, [A-Z]\. |\((?:19|20)\d\d\)|, (?:19|20)\d\d\.|\[[A-Z/]{1,5}\]")
 _CITED_SENTENCE = re.compile(rf"(?:(?:[^\s\x02]+ ){{3}}[^\s\x02]+|[{HAN}]{{7}})[ .。]{{0,2}}\x02[\x02 .。]*$")
-_SAYS = re.compile(SAYS)
 _AROUND_TITLE = ' \t:：.。-–—*_《》"“”'
 _LONGEST_ENTRY = 2000
 _LONGEST_NAME = 80
@@ -74,7 +75,7 @@ def take_references(
         named = _named_sources(rest if title else line.text, index) if (title or in_list) and style in _BY_NAME else []
         if title and not rest:
             in_list = all(_is_entry(answer, entry, index) for entry in lines[at + 1 : at + 2])
-        elif title and (named or _is_inline_list(rest, bool(body) and line is lines[-1])):
+        elif title and (named or _is_inline_list(rest, bool(body) and line is lines[-1], index)):
             in_list = True
             references.unlabelled += named
             if body and body[-1] is lines[at - 1] and MARKER not in body[-1].text:
@@ -84,7 +85,7 @@ def take_references(
             if in_list:
                 in_list = _is_entry(answer, line, index)
             elif label and WORD.search(answer, label.end, line.end):
-                in_list = _opens_untitled_list(answer, line, label, cited)
+                in_list = _opens_untitled_list(answer, line, label, cited, index)
             if in_list:
                 _record(references, answer, line, label, index)
                 references.unlabelled += [] if label or not index.has_names else named
@@ -114,20 +115,20 @@ def _is_uncited_item(line: Line) -> bool:
     return MARKER not in line.text and not line.is_heading
 
 
-def _is_inline_list(rest: str, closes_answer: bool) -> bool:
+def _is_inline_list(rest: str, closes_answer: bool, index: SourceIndex) -> bool:
     """Whether what follows "Sources:" on its line lists sources."""
     if closes_answer and len(rest) <= _LONGEST_NAME and MARKER not in rest and not rest.endswith((".", "。")):
-        return True
+        return not _asserts(rest, index)
     return not WORD.search(rest) or rest.startswith(MARKER)
 
 
-def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str]) -> bool:
+def _opens_untitled_list(answer: str, line: Line, label: Marker, cited: set[str], index: SourceIndex) -> bool:
     if _DEFINITION.match(line.text):
         return True
-    is_subject = _SAYS.match(line.text.lstrip(MARKER + " "))
-    repeats = label.targets[0].name in cited and not is_subject
+    if label.targets[0].name not in cited:
+        return False
     has_url = bool(_URL.search(answer, label.end, line.end))
-    return repeats and (has_url or line.after_gap)
+    return has_url or (line.after_gap and not (_is_sentence(line) and _asserts(line.text, index)))
 
 
 def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
@@ -139,10 +140,28 @@ def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
     # "Sources" may also head a section on the sources of a river, or of vitamin C.
     if not has_url and _CITED_SENTENCE.search(line.text[-200:]):
         return False
-    is_sentence = line.text.rstrip(MARKER + HIDDEN + " ").endswith((".", "。", "!", "！", "?", "？", ":", "："))
-    return bool(line.prefix or (line.indent and not line.after_gap) or _YEAR.search(line.text)) or (
+    is_sentence = _is_sentence(line)
+    runs_on = line.indent and not (line.after_gap or line.prefix)
+    if is_sentence and not (has_url or runs_on) and _asserts(line.text, index):
+        return False
+    return bool(line.prefix or runs_on or _BIBLIOGRAPHIC.search(line.text)) or (
         not is_sentence and (has_url or not line.after_gap)
     )
+
+
+def _is_sentence(line: Line) -> bool:
+    return line.text.rstrip(MARKER + HIDDEN + " ").endswith((".", "。", "!", "！", "?", "？", ":", "："))
+
+
+def _asserts(text: str, index: SourceIndex) -> bool:
+    """Whether words that stand where a source's name might are a claim instead. A name reads as a heading does."""
+    words = _title(text)[:_LONGEST_ENTRY]
+    if _BIBLIOGRAPHIC.search(text) or _URL.search(text) or any(map(index.named, split_names(words, index))):
+        return False
+    if text.startswith(MARKER) and words[:1].islower() and " " in words:
+        return True  # The marker before it is its subject: "[1] lists three exceptions".
+    [quick] = classify([TITLE_SIGN + words])
+    return with_second_opinion(TITLE_SIGN + words, quick, LIKELIER).claim > LIKELIER
 
 
 def _title(text: str) -> str:

@@ -10,6 +10,7 @@ from groundscore_core.language import language_of
 from groundscore_core.reading.anchors import Anchors
 from groundscore_core.reading.blocks import last_sign
 from groundscore_core.reading.outline import COLONS, POINTS_AHEAD
+from groundscore_core.reading.sentences import end_of_bare_reply
 from groundscore_core.reading.view import WORD, plain_text
 from groundscore_core.roles.classifier import Chances, classify, with_second_opinion
 from groundscore_core.roles.tokens import TITLE_SIGN
@@ -36,8 +37,8 @@ _LONGEST_CITED_COURTESY = 30
 class Sentence(Struct):
     """A sentence, title or table row, or the part of a sentence that refuses or asserts.
 
-    `block` is the position of its block. It `introduces` if other blocks stand under it. `reason` says why it is set
-    aside, and is None for a statement.
+    `block` is the position of its block, and `parent` that of the block which it stands under. It `introduces` if other
+    blocks stand under it. `reason` says why it is set aside, and is None for a statement.
     """
 
     start: int
@@ -45,6 +46,7 @@ class Sentence(Struct):
     text: str
     block: int
     place: Literal["prose", "item", "title", "row"]
+    parent: int | None = None
     introduces: bool = False
     reason: SetAsideReason | None = None
 
@@ -74,7 +76,10 @@ class RoleFinder:
                 decided.append(replace(sentence, reason="refusal"))
             else:
                 decided += self._parts(sentence, chances)
+        self._settle_lists(decided)
         self._settle_referrals(decided)
+        if all(each.reason in ("heading", "courtesy") for each in decided):
+            decided = list(map(self._as_short_answer, decided))
         if abstained is False and all(each.reason for each in decided):
             return [replace(each, reason=None) if each.reason == "refusal" else each for each in decided]
         return decided
@@ -83,7 +88,34 @@ class RoleFinder:
         sentence.reason = self._reason(sentence, chances)
         if sentence.reason is None and chances.mixed + chances.refusal > chances.claim:
             return self._split(sentence) or [sentence]
+        is_lost = sentence.reason and not sentence.introduces
+        if is_lost and (cut := end_of_bare_reply(self._view, sentence.start, sentence.end)):
+            reply = replace(self._part(sentence, sentence.start, cut), reason=None)
+            return [reply, self._part(sentence, cut, sentence.end)]
         return [sentence]
+
+    def _as_short_answer(self, sentence: Sentence) -> Sentence:
+        """Above nothing but courtesies, what looked like a heading is the answer itself: "Lisbon"."""
+        if not (sentence.reason == "heading" and sentence.introduces):
+            return sentence
+        prose = replace(sentence, place="prose", introduces=False)
+        return replace(prose, reason=self._reason(prose, self._chances(prose)))
+
+    def _settle_lists(self, sentences: list[Sentence]) -> None:
+        """The items after "I couldn't find:" or a refusal's "You could try:" are read as the end of that sentence."""
+        lead_ins: dict[int | None, Sentence] = {each.block: each for each in sentences if each.leads_in}
+        refuses = any(each.reason == "refusal" for each in sentences)
+        for item in sentences:
+            lead_in = lead_ins.get(item.parent)
+            if not (lead_in and item.place == "item") or item.reason or self._is_cited(item):
+                continue
+            whole = self._chances(replace(item, text=_joined(lead_in.text, item.text), place="prose"))
+            is_topic = whole.refusal >= SURE and self._chances(replace(item, place="title")).claim < LIKELIER
+            if is_topic or (refuses and whole.referral >= SURE):
+                item.reason = lead_in.reason = "refusal"
+
+    def _chances(self, sentence: Sentence) -> Chances:
+        return self._reconsidered(sentence, classify([sentence.as_classified])[0])
 
     def _is_cited(self, sentence: Sentence) -> bool:
         return self._anchors.any_in(sentence.start, sentence.end)
@@ -152,7 +184,13 @@ class RoleFinder:
             referral.reason = "refusal" if "refusal" in reasons else "courtesy" if None in reasons else None
 
     def _could_refuse(self, sentence: Sentence, chances: Chances) -> bool:
-        """In an answer that its system reports as a refusal, only what is plainly a claim is still judged."""
+        """In an answer that its system reports as a refusal, what is likelier to be a claim is still judged."""
         if self._is_cited(sentence) or chances.aside >= SURE:
             return False
-        return chances.claim + chances.mixed < VERY_SURE or language_of(self._answer) == "other"
+        return chances.claim + chances.mixed < LIKELIER or language_of(self._answer) == "other"
+
+
+def _joined(lead_in: str, item: str) -> str:
+    """One sentence of the two, written as the classifier knows sentences."""
+    opening, rest = lead_in.rstrip(":："), item[:1].lower() + item[1:].rstrip(".。;；")
+    return f"{opening}{rest}。" if lead_in.endswith("：") else f"{opening} {rest}."

@@ -64,6 +64,12 @@ def split_sentences(view: str, start: int, end: int) -> list[Span]:
     return sentences
 
 
+def end_of_bare_reply(view: str, start: int, end: int) -> int | None:
+    """Where "Yes." ends, in a sentence that it has been joined to."""
+    stop = _STOP.search(view, start, end)
+    return stop.end() if stop and stop.end() < end and _BARE_REPLY.fullmatch(view, start, stop.start()) else None
+
+
 def _quotation_edges(text: str) -> list[tuple[int, int]]:
     """Where quotations open and close, in order. At one offset, a close sorts before an opening."""
     if not any(sign in text for sign in _QUOTE_SIGNS):

@@ -20,6 +20,7 @@ _WORD_OR_YEAR = re.compile(r"[^\W\d_等]+|\d+")
 _SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?", re.IGNORECASE)
 _INTERVAL = re.compile(r"\[(\d{1,9})[,，] ?(\d{1,9})\]")
 _OPENING_CHARACTERS = 1_000
+_SEARCHED_CHARACTERS = 100_000
 _TRACKING = ("utm_", "gclid=", "fbclid=")
 
 
@@ -78,12 +79,16 @@ class SourceIndex:
         return tuple(at for at in named if not self.sources[at].url)
 
     def named(self, name: str) -> Positions:
-        """The sources with this id or, in any letter case, this id, title or file name."""
+        """The sources with this id or, in any letter case, this id, title or file name, with or without its ending."""
         return self._ids.get(name) or self._names.get(name.casefold(), ())
 
     def holds_interval(self, low: int, high: int) -> bool:
         """Whether a source's own text has `[low, high]`."""
         return (str(low), str(high)) in self._intervals
+
+    def mentions(self, words: str) -> bool:
+        """Whether a source's own text has these words, as it has the name of a button."""
+        return words in self._first_texts
 
     def could_be_id(self, name: str) -> bool:
         """Whether a name is written like a file or like the sources' ids, and so is a citation rather than prose."""
@@ -160,7 +165,9 @@ class SourceIndex:
         for at, source in enumerate(self.sources):
             own = [source.title or "", "" if source.numbered else source.id]
             paths = (path.partition("#")[0].rpartition("/")[2] for path in (*own, source.url or ""))
-            for name in {name.strip().casefold() for name in (*own, *filter(_FILE_NAME.fullmatch, paths))} - {""}:
+            files = list(filter(_FILE_NAME.fullmatch, paths))
+            stems = (stem for file in files if not (stem := file.rpartition(".")[0]).isdecimal())
+            for name in {name.strip().casefold() for name in (*own, *files, *stems)} - {""}:
                 names[name] = (*names.get(name, ()), at)
         return names
 
@@ -171,6 +178,11 @@ class SourceIndex:
     @cached_property
     def _openings(self) -> list[str]:
         return [(source.text or "")[:_OPENING_CHARACTERS].casefold() for source in self.sources]
+
+    @cached_property
+    def _first_texts(self) -> str:
+        share = _SEARCHED_CHARACTERS // max(1, len(self.sources))
+        return "\n".join((source.text or "")[:share] for source in self.sources)
 
     @cached_property
     def _intervals(self) -> set[tuple[str, str]]:

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from groundscore_core.reading.anchors import Anchors
-from groundscore_core.reading.blocks import Block, last_sign
+from groundscore_core.reading.blocks import STOPS, Block, last_sign
 from groundscore_core.reading.outline import POINTS_AHEAD, find_parents
 from groundscore_core.reading.sentence_roles import RoleFinder, Sentence
 from groundscore_core.reading.sentences import split_sentences
@@ -15,7 +15,6 @@ from groundscore_schemas.reading import SetAside, Statement
 _LONGEST_HEADER = 120
 _LONGEST_CONTEXT = 300
 _LABEL = re.compile(r"[^:：,，.。]{1,60}(?::(?= )|：)")
-_STOPS = tuple(".!?。！？")
 
 
 class Placed(Struct):
@@ -46,6 +45,8 @@ class StatementFinder:
         parents = find_parents(self._view, blocks, before_code)
         with_children = {above[-1] for above in parents if above}
         sentences = [each for at, block in enumerate(blocks) for each in self._sentences(block, at, with_children)]
+        for sentence in sentences:
+            sentence.parent = parents[sentence.block][-1] if parents[sentence.block] else None
         sentences = RoleFinder(self._answer, self._view, self._anchors).decide(sentences, abstained)
 
         placed: list[Placed] = []
@@ -64,7 +65,7 @@ class StatementFinder:
                 context = (*(heading.text for heading in above), *(() if opens_block else label))
                 spans = tuple(heading.span for heading in above)
                 placed.append(Placed(Statement(start, end, sentence.text, [], context), block, spans))
-            if sentence.introduces and (heading := self._heading(sentence, block)):
+            if sentence.introduces and (heading := self._heading(sentence, block, blocks[sentence.block + 1])):
                 headings[sentence.block] = heading
             if opens_block:
                 # In "**Pro plan:** It costs $9. It has five seats." the label is the second sentence's subject too.
@@ -88,12 +89,13 @@ class StatementFinder:
             found[-1].introduces = at in with_children
         return found
 
-    def _heading(self, last: Sentence, block: Block) -> _Heading | None:
-        """None for a whole sentence that only happens to stand above a list."""
+    def _heading(self, last: Sentence, block: Block, first_child: Block) -> _Heading | None:
+        """None for a whole sentence that only happens to stand above a list of other whole sentences."""
         if block.kind == "item":
             return _Heading(_ending(self._plain((block.start, block.end))), (block.start, block.end))
-        is_whole = last_sign(last.text) in _STOPS and not block.is_title
-        if is_whole and not (last.text.endswith(("?", "？")) or POINTS_AHEAD.search(last.text)):
+        is_whole = last_sign(last.text) in STOPS and not block.is_title
+        is_needed = first_child.kind == "item" and first_child.is_fragment and not (last.reason or first_child.is_title)
+        if is_whole and not (is_needed or last.text.endswith(("?", "？")) or POINTS_AHEAD.search(last.text)):
             return None
         line_end = self._view.find("\n", last.start, last.end) if ":" in last.text[-1:] and not last.reason else -1
         return _Heading(_ending(last.text), (last.start, last.end if line_end < 0 else line_end))
