@@ -59,6 +59,20 @@ def test_the_evidence_names_the_source_that_should_have_been_cited():
     assert (everything.label, {each.text for each in everything.evidence}) == ("SUPPORTED", {1})
 
 
+def test_another_text_is_read_even_if_the_cited_one_has_more_of_the_words():
+    sources = ["Staff may park. They work from home.", "Staff may work on Fridays."]
+    _, asked = judge(["Staff may work from home in May 2020."], sources, [(0, (0,)), (0, (0, 1))])
+    assert sources[1] in asked[-1].passage
+
+
+def test_titles_count_towards_the_length_of_a_passage():
+    model, title = Literal(), "word " * 20
+    texts = [Text(f"Gate {number} is open.", title) for number in range(30)]
+    judge_by_entailment(Case(None, [Claim("Gate 29 is open.")], texts, [Check(0, tuple(range(30)))]), model)
+    assert "Gate 29" in model.asked[0].passage
+    assert model.count_tokens(model.asked[0].passage) <= 230
+
+
 def test_texts_can_support_together_what_none_does_alone():
     claim = "The Avel dam was finished in 1961 and stands 90 metres high."
     sources = ["The Avel dam was finished in 1961.", "Bees make honey.", "The Avel dam stands 90 metres high."]
@@ -133,6 +147,15 @@ def test_a_failure_has_its_reason_and_its_words_even_in_a_heading():
         ),
         ("It weighs about 10 lb.", "It weighs about 12 lb.", "It weighs 4.5 kg.", "", "4.5 kg = 10 lb"),
         ("You would pay $68.", "You would pay $65.", "It costs $80, with 15% off.", "", "$80 - 15% = $68"),
+        ("It lasts 60 minutes.", "It lasts 61 minutes.", "It lasts 3,600 seconds.", "", "3,600 seconds = 60 minutes"),
+        ("It lasts one hour.", "It lasts 3 hours.", "It lasts 3,600 s, once a day.", "", "3,600 s = one hour"),
+        ("Keep it at -4°F.", "Keep it at 68°F.", "Keep it at -20°C.", "", "-20°C = -4°F"),
+        ("It takes 30 minutes.", "It takes 60 minutes.", "It takes half an hour.", "", "half an hour = 30 minutes"),
+        ("Allow 90 minutes.", "Allow 60 minutes.", "Allow an hour and a half.", "", "an hour and a half = 90 minutes"),
+        ("Allow 1.5 hours.", "Allow one hour.", "Allow 1 hour 30 minutes.", "", "1 hour 30 minutes = 1.5 hours"),
+        ("It grew 33%.", "It grew 35%.", "It went from $300 to $400.", "", "($400 - $300) ÷ $300 = 33%"),
+        ("需要90分钟。", "需要30分钟。", "需要一个半小时。", "", "一个半小时 = 90分钟"),
+        ("会员价160元。", "会员价150元。", "原价200元，会员打八折。", "", "200元 × 8折 = 160元"),
         ("两晚共1000元。", "两晚共1200元。", "住宿每晚500元。", "我住两天。", "500元 × 2天 = 1000元"),
     ],
 )

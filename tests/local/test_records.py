@@ -25,6 +25,21 @@ def as_read(body):
         ('[{"Plan": "Team", "Seats": 15}, {"Plan": "Pro", "Seats": 100}]', ROWS),
         ('{"id": 7, "parking": {"on_street": false}}', ["id: 7.", "parking - on street: no."]),
         ("Well, it floats.\nSadly, it leaks.", ["Well, it floats.", "Sadly, it leaks."]),
+        (
+            "Basic costs $1,200 a year\nPro costs $3,400 a year",
+            ["Basic costs $1,200 a year", "Pro costs $3,400 a year"],
+        ),
+        ("本店九点关门,周末休息。\n会员免费,他人收费。", ["本店九点关门,周末休息。", "会员免费,他人收费。"]),
+        ("Price\t$49\nSeats\t15", ["Price\t$49", "Seats\t15"]),
+        ("Plan,Seats\nTeam,15\nPro,100\n\nCity,Fee\nOslo,9", [*ROWS, "City: Oslo; Fee: 9."]),
+        ('{"Plan":"Team","Seats":15}\n{"Plan":"Pro","Seats":100}', ROWS),
+        ("| Plan | Seats |\n|-|-|\n| A\\|B | 15 |", ["Plan: A|B; Seats: 15."]),
+        ('{"allergens": []}', ["allergens: none."]),
+        (
+            '[{"id": 2, "plan": "Pro", "limits": {"seats": 50}}]',
+            ["id: 2; plan: Pro.", "plan: Pro, limits - seats: 50."],
+        ),
+        (json.dumps({"政策": "七天内可退款。" * 20}), ["政策: 七天内可退款。", *["七天内可退款。"] * 19]),
         ("[1] It floats.", ["[1] It floats."]),
     ],
 )
@@ -72,6 +87,13 @@ def test_any_figures_give_only_equations(statement, evidence):
             Claim("Costs $5.99", context=("Standard shipping",)),
             Claim("Costs $5.99", context=("Express shipping",)),
         ),
+        ("Plan,Price,Seats\nTeam,49,15", Claim("The Team plan has 15 seats."), Claim("The Team plan has 49 seats.")),
+        (
+            "The Team plan costs $49 and the Pro plan costs $99.",
+            Claim("The Team plan costs $49."),
+            Claim("The Team plan costs $99."),
+        ),
+        ("团队版每月49元，专业版每月99元。", Claim("团队版每月49元。"), Claim("团队版每月99元。")),
         (
             "Gift cards cannot be returned.",
             Claim("Gift cards", context=("These cannot be returned:",)),

@@ -32,20 +32,34 @@ def judge_by_entailment(case: Case, models: Models) -> list[Verdict]:
                 settled[claim][texts] = known
         unread = [claim for claim in dict.fromkeys(claims) if texts not in settled[claim]]
         for claim, verdict in _read(writer, models, unread, texts).items():
-            settled[claim][texts] = verdict
+            settled[claim][texts] = _with_new_evidence(writer, claim, texts, verdict, settled[claim])
     return [settled[check.claim][check.texts] for check in case.checks]
 
 
 def _already_known(writer: PromptWriter, claim: int, texts: Texts, settled: dict[Texts, Verdict]) -> Verdict | None:
-    """The verdict on some of these texts, if they support the claim or the others have nothing to add to them."""
+    """The verdict on some of these texts, if they support the claim or the others have no sentence that bears on it."""
     fewer = {some: verdict for some, verdict in settled.items() if set(some).issubset(texts)}
     if supported := [verdict for verdict in fewer.values() if verdict.label is Label.SUPPORTED]:
         return supported[0]
     if not fewer:
         return None
-    found = [writer.found(part, texts) for part in writer.parts[claim]]
-    needed = {writer.index.sentences[at].text for each in found for at in each.evidence}
+    needed = {
+        writer.index.sentences[at].text for part in writer.parts[claim] for at in writer.found(part, texts).ranked
+    }
     return next((verdict for some, verdict in reversed(fewer.items()) if needed.issubset(some)), None)
+
+
+def _with_new_evidence(
+    writer: PromptWriter, claim: int, texts: Texts, verdict: Verdict, settled: dict[Texts, Verdict]
+) -> Verdict:
+    """Where the closest sentences are in texts that failed the claim on their own, another text made the difference."""
+    shown = {each.text for each in verdict.evidence}
+    failed = next((some for some in settled if shown <= set(some) < set(texts)), None)
+    if failed is None or verdict.label is not Label.SUPPORTED:
+        return verdict
+    others = tuple(text for text in texts if text not in failed)
+    added = writer.index.evidence(writer.found(writer.parts[claim][0], others).evidence[:1])
+    return replace(verdict, evidence=[*added, *verdict.evidence])
 
 
 def _read(writer: PromptWriter, models: Models, claims: list[int], texts: Texts) -> dict[int, Verdict]:

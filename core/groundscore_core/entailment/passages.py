@@ -52,10 +52,15 @@ def passage_of(index: Index, sentences: Iterable[int]) -> str:
     """The sentences in their written order, each text's under its title."""
     parts = []
     for text, own in groupby(sorted(sentences), lambda at: index.sentences[at].text):
-        if title := index.texts[text].title:
-            parts.append(f"{title[:_TITLE]}:")
+        if title := title_of(index, text):
+            parts.append(title)
         parts += (sentence_text(index, at) for at in own)
     return " ".join(parts)
+
+
+def title_of(index: Index, text: int) -> str:
+    title = index.texts[text].title
+    return f"{title[:_TITLE]}:" if title else ""
 
 
 def sentence_text(index: Index, at: int) -> str:

@@ -1,12 +1,12 @@
 """Laying a case's statements out as passes of the model. Training lays its examples out the same way."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 from groundscore_core.entailment.inference import Model, Models, Prompt
-from groundscore_core.entailment.passages import Found, Search, find_evidence, passage_of, sentence_text
+from groundscore_core.entailment.passages import Found, Search, find_evidence, passage_of, sentence_text, title_of
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.language import language_of
 from groundscore_core.overlap.index import Index, Query
@@ -25,10 +25,11 @@ _MOST_STATEMENTS = 7
 _DENSEST_STATEMENT = 400
 # In bytes, which makes English and Chinese about alike.
 _LONGEST_STATEMENT = 700
-_LONGEST_CONTEXT = 180
+_LONGEST_CONTEXT = 480
 _LONGEST_QUESTION = 260
 _LONGEST_EARLIER = 130
-_MOST_STEPS = 4
+_LONGEST_QUESTION_FOR_SUMS = 4_000
+_MOST_STEPS = 8
 _STOPS = (".", "!", "?", "。", "！", "？")
 
 
@@ -66,16 +67,20 @@ class PromptWriter:
     def __init__(self, case: Case, models: Models) -> None:
         self._case, self._models = case, models
         self._question = _end_of(" ".join((case.question or "").split()), _LONGEST_QUESTION)
+        self._question_for_sums = _end_of(case.question or "", _LONGEST_QUESTION_FOR_SUMS)
         self.parts = [self._parts(at, claim) for at, claim in enumerate(case.claims)]
         self.index = Index(case.texts, (query for parts in self.parts for part in parts for query in part.search))
         self._claims_in_english = language_of(" ".join(claim.text[:100] for claim in case.claims[:8])) == "en"
         self._text_in_english = cache(lambda text: language_of(case.texts[text].body) == "en")
         self.found: Callable[[Part, Texts], Found] = cache(self._find)
         self._tokens = cache(self._count)
+        self._title_tokens = cache(lambda model, text: model.count_tokens(title_of(self.index, text)))
 
-    def passes(self, claims: Iterable[int], texts: Texts) -> Iterator[Pass]:
+    def passes(self, claims: Sequence[int], texts: Texts) -> Iterator[Pass]:
         """The passes that read these claims, which are in order, against these texts."""
-        english = self._claims_in_english and all(map(self._text_in_english, texts))
+        written = (self._case.claims[claim].text for claim in claims)
+        english = self._claims_in_english and all(text.isascii() or language_of(text) == "en" for text in written)
+        english = english and all(map(self._text_in_english, texts))
         model = self._models.model(english=english)
         whole = self._whole(model, texts)
         group: list[Part] = []
@@ -85,7 +90,7 @@ class PromptWriter:
             if (tokens := model.count_tokens(part.text)) > _DENSEST_STATEMENT:
                 raise StatementTooDense
             own = whole or self._fill(model, set(), self.found(part, texts).ranked, _EVIDENCE_OF_A_STATEMENT)
-            too_long = sum(self._tokens(model, at) for at in chosen | own) > _MOST_PASSAGE
+            too_long = self._size(model, chosen | own) > _MOST_PASSAGE
             if group and (too_long or size + tokens > _STATEMENTS_OF_A_PASS or len(group) == _MOST_STATEMENTS):
                 yield self._pass(english, group, whole or self._topped_up(model, group, texts, chosen))
                 group, chosen, size = [], set(), 0
@@ -104,7 +109,7 @@ class PromptWriter:
                 statements.append(_start_of(earlier, _LONGEST_EARLIER))
             placed.append((len(statements), part))
             statements.append(part.text)
-            steps += worked_steps(part.text[part.own_start :], passage, f"{self._question} {earlier}")
+            steps += worked_steps(part.text[part.own_start :], passage, f"{self._question_for_sums} {earlier}")
         if steps:
             passage += f" (Arithmetic: {'; '.join(list(dict.fromkeys(steps))[:_MOST_STEPS])})"
         return Pass(english, Prompt(passage, self._question, tuple(statements)), placed)
@@ -132,13 +137,17 @@ class PromptWriter:
     def _count(self, model: Model, sentence: int) -> int:
         return model.count_tokens(sentence_text(self.index, sentence))
 
+    def _size(self, model: Model, sentences: set[int]) -> int:
+        texts = {self.index.sentences[at].text for at in sentences}
+        titles = sum(self._title_tokens(model, text) for text in texts)
+        return titles + sum(self._tokens(model, at) for at in sentences)
+
     def _whole(self, model: Model, texts: Texts) -> set[int]:
         """Every sentence of the texts, or none if they are too long."""
-        sentences, tokens = set(), 0
+        sentences = set()
         for at in chain.from_iterable(map(self.index.sentences_of, texts)):
             sentences.add(at)
-            tokens += self._tokens(model, at)
-            if tokens > _WHOLE_TEXTS:
+            if self._size(model, sentences) > _WHOLE_TEXTS:
                 return set()
         return sentences
 
@@ -148,11 +157,10 @@ class PromptWriter:
 
     def _fill(self, model: Model, chosen: set[int], ranked: list[int], most: int) -> set[int]:
         """With as many more of the ranked sentences as fit, and at least one."""
-        filled, tokens = set(chosen), sum(self._tokens(model, at) for at in chosen)
+        filled = set(chosen)
         for at in ranked:
-            if at not in filled and (not filled or tokens + self._tokens(model, at) <= most):
+            if not filled or self._size(model, filled | {at}) <= most:
                 filled.add(at)
-                tokens += self._tokens(model, at)
         return filled
 
 

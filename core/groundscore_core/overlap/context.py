@@ -1,12 +1,14 @@
 """How the `rule` judge reads a claim with its headings, lead-in and question."""
 
+import re
 from itertools import pairwise
 
 from groundscore_core.overlap.index import Hits, Index, Query
 from groundscore_core.overlap.numbers import is_number
-from groundscore_core.overlap.terms import NOT
+from groundscore_core.overlap.terms import NOT, terms_of
 from groundscore_core.scoring.case import Case, Claim
 
+_PART_BREAK = re.compile(r"[;，；]|, | (?:and|but|while|whereas) ")
 _FRAGMENT_TERMS = 4
 _LONGEST_QUESTION = 300
 _MOST_OF_THE_SUBJECT = 0.6
@@ -38,14 +40,41 @@ def value_of_something_else(index: Index, query: Query, hits: dict[int, Hits]) -
     held = {at: bits | found.title for found in hits.values() for at, bits in found.sentences.items()}
     about = max(held, key=lambda at: ((held[at] & subject).bit_count(), bool(held[at] & query.values)))
     weight = (held[about] & subject).bit_count()
-    if held[about] & query.values or weight < _MOST_OF_THE_SUBJECT * subject.bit_count():
+    if weight < _MOST_OF_THE_SUBJECT * subject.bit_count():
         return None
+    if held[about] & query.values:
+        return about if _in_another_part(index, about, query) else None
     if query.values == query.numbers and not any(map(is_number, index.terms(about))):
         return None
     # The sentence with the value may go on about the same subject, and then it says something that the other doesn't.
-    units = {query.bits.get(after, 0) for term, after in pairwise(query.terms) if is_number(term)}
-    with_values = [bits & subject & ~sum(units) for bits in held.values() if bits & query.values]
+    with_values = [bits & subject & ~_units(query) for bits in held.values() if bits & query.values]
     return about if with_values and not any(bits & ~held[about] for bits in with_values) else None
+
+
+def _in_another_part(index: Index, at: int, query: Query) -> bool:
+    """The same within one sentence or row: one clause or cell has the subject, and a parallel one has the value."""
+    if query.values != query.numbers or not any(is_number(term) and term not in query.bits for term in index.terms(at)):
+        return False
+    own, rivals = [], []
+    for part in _PART_BREAK.split(index.read(at)):
+        terms = set(terms_of(part))
+        bits = sum(query.bits.get(term, 0) for term in terms)
+        if bits & query.values:
+            own.append((bits & ~query.values, any(term not in query.bits and not is_number(term) for term in terms)))
+        elif any(map(is_number, terms)):
+            rivals.append(bits)
+    is_record = index.read(at) != index.written(at)
+
+    def outdoes(rival: int, subject: int) -> bool:
+        return rival & subject == subject != rival and (is_record or bool(subject & ~_units(query)))
+
+    return bool(own) and all(
+        names_another and any(outdoes(rival, bits) for rival in rivals) for bits, names_another in own
+    )
+
+
+def _units(query: Query) -> int:
+    return sum({query.bits.get(after, 0) for term, after in pairwise(query.terms) if is_number(term)})
 
 
 def _lead(case: Case, claim: Claim, query: Query) -> str:

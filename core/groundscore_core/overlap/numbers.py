@@ -28,7 +28,7 @@ DIGITS = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?"
 
 _HAN_DIGITS = {char: value for value, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
-_MEASURES = "个名位人次年月日号天周岁倍米元吨克斤升层家座台件条种项届所间张本辆只份页站秒度点期级枚艘架门"
+_MEASURES = "个名位人次年月日号天周岁倍米元吨克斤升层家座台件条种项届所间张本辆只份页站秒度点期级枚艘架门折盒瓶箱晚"
 # A lone character is a number only before a measure word: 四川 and 十分 count nothing, and 一个 is an article.
 _HAN_NUMBER = re.compile(
     rf"(?=[0-9一二两三四五六七八九十百])(?:(?<![0-9])(?P<digits>{DIGITS}) ?(?P<scale>[百千万亿]{{1,2}})"

@@ -7,19 +7,26 @@ A judge that reads "| Team | $49 | 15 |" alone cannot tell which figure is the p
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from groundscore_core.overlap.sentences import sentence_spans
 
 _LINE = re.compile(r".+")
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?<=[:\s])\[\]|[{}\[\]]|[^\s,:{}\[\]"]+')
+_JSON_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
+_ID_FIELD = re.compile(r"(?:\w+ )?(?:id|uuid|key|index|no): ", re.IGNORECASE)
+_COLUMN_NAME = re.compile(r"(?:[^\W\d]|[#%]|(?:19|20)\d\d\b).{0,59}")
+# The end of a sentence, a comma that groups thousands, or a clause's worth of Chinese.
+_NOT_IN_A_HEADER = re.compile(r"(?:\w{4}\.|[!?。！？;；:：])\s*$|\d,\d{3}(?!\d)|[\u3400-\u9fff]{11}")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LONGEST_ROW = 600
 _LONGEST_VALUE = 120
 _LONGEST_NAME = 60
 _FIELDS_A_PASSAGE = 8
 _DEEPEST_NAMES = 3
-_LITERALS = {"true": "yes", "false": "no", "null": "unknown"}
+_LITERALS = {"true": "yes", "false": "no", "null": "unknown", "[]": "none"}
 
 
 class Passage(NamedTuple):
@@ -31,7 +38,7 @@ class Passage(NamedTuple):
 
 
 def passages_of(body: str) -> Iterator[Passage]:
-    if body.lstrip()[:1] in ("{", "[") and _is_json(body):
+    if body.lstrip()[:1] in ("{", "[") and (_is_json(body) or all(map(_is_json, filter(str.strip, body.split("\n"))))):
         return _JsonReader(body).passages()
     if "|" in body and "-" in body:
         return _with_tables(body)
@@ -66,25 +73,36 @@ def _with_tables(body: str) -> Iterator[Passage]:
 
 
 def _cells(line: str) -> list[str]:
-    return line.strip().removeprefix("|").removesuffix("|").split("|")
+    cells = _CELL_BORDER.split(line.strip().removeprefix("|").removesuffix("|"))
+    return [cell.replace("\\|", "|") for cell in cells]
 
 
 def _delimited(body: str) -> Iterator[Passage]:
-    """CSV or tab-separated rows, which may have a title above them and notes below."""
-    lines = list(_LINE.finditer(body))
-    for at, header in enumerate(lines[: min(3, len(lines) - 1)]):
-        separator = "\t" if "\t" in header[0] else ","
-        names = _fields(header[0], separator)
-        is_header = len(names) > 1 and all(len(name) <= _LONGEST_NAME and name[:1] != " " for name in names)
-        if is_header and not any(name[:1].isdigit() for name in names[:1]):
-            rows = ((line, _fields(line[0], separator)) for line in lines[at + 1 :])
-            if len(_fields(lines[at + 1][0], separator)) == len(names):
-                yield from _sentences(body, 0, header.start())
-                for line, values in rows:
-                    fits = len(values) == len(names)
-                    yield from _row(body, line, names, values) if fits else _sentences(body, *line.span())
-                return
-    yield from _sentences(body, 0, len(body))
+    """Tables of comma- or tab-separated rows, which may have titles and notes around them."""
+    names: list[str] = []
+    separator, done = ",", 0
+    for line, following in pairwise([*_LINE.finditer(body), None]):
+        assert line is not None
+        after_gap = body.count("\n", done, line.start()) > 1 if names else True
+        if after_gap and following and (header := _header(line, following)):
+            yield from _sentences(body, done, line.start())
+            (names, separator), done = header, line.end()
+        elif names and len(values := _fields(line[0], separator)) == len(names):
+            yield from _row(body, line, names, values)
+            done = line.end()
+        elif line[0].strip():
+            names = []
+    yield from _sentences(body, done, len(body))
+
+
+def _header(line: re.Match[str], following: re.Match[str]) -> tuple[list[str], str] | None:
+    """The columns' names and what separates them, if the line is made of names and the next has as many fields."""
+    separator = "\t" if "\t" in line[0] else ","
+    if separator not in line[0] or _NOT_IN_A_HEADER.search(line[0][:_LONGEST_ROW]):
+        return None
+    names = _fields(line[0], separator)
+    are_names = len(names) > 1 and all(map(_COLUMN_NAME.fullmatch, filter(None, names))) and not names[0][:1].isdigit()
+    return (names, separator) if are_names and len(_fields(following[0], separator)) == len(names) else None
 
 
 def _fields(line: str, separator: str) -> list[str]:
@@ -100,7 +118,7 @@ def _is_json(body: str) -> bool:
 
 
 class _Container:
-    """An object or array that is being read. `subject` is an object's first field, which usually says what it is."""
+    """An object or array that is being read. `subject` is an object's first field after its ids."""
 
     def __init__(self, name: str, is_object: bool) -> None:
         self.name, self.is_object = name, is_object
@@ -135,13 +153,15 @@ class _JsonReader:
 
     def _value(self, inner: _Container, token: re.Match[str]) -> Iterator[Passage]:
         name, inner.key = f"{inner.key}: " if inner.key else "", None
-        if len(token[0]) > _LONGEST_VALUE and token[0].startswith('"'):
+        value = _decoded(token[0])
+        if len(value) > _LONGEST_VALUE and token[0].startswith('"'):
             yield from self._flush()
-            for start, end, _ in _sentences(self._body, token.start() + 1, token.end() - 1):
-                yield Passage(start, end, name + self._body[start:end].replace("\\n", " ").replace('\\"', '"'))
+            places = _places(token)
+            for start, end in sentence_spans(value):
+                yield Passage(places[start], places[end], name + value[start:end])
                 name = ""
             return
-        self._fields.append(Passage(self._key_start if name else token.start(), token.end(), name + _decoded(token[0])))
+        self._fields.append(Passage(self._key_start if name else token.start(), token.end(), name + value))
         if len(self._fields) == _FIELDS_A_PASSAGE:
             yield from self._flush()
 
@@ -155,7 +175,15 @@ class _JsonReader:
         text = "; ".join(field.text or "" for field in fields)
         yield Passage(fields[0].start, fields[-1].end, f"{', '.join(above)} - {text}." if above else f"{text}.")
         if inner.is_object and not inner.subject:
-            inner.subject = (fields[0].text or "")[:_LONGEST_NAME]
+            named = (field.text for field in fields if field.text and not _ID_FIELD.match(field.text))
+            inner.subject = next(named, fields[0].text or "")[:_LONGEST_NAME]
+
+
+def _places(string: re.Match[str]) -> Sequence[int]:
+    """Where each character of a JSON string is written, escaped or not, and then where the string ends."""
+    if "\\" not in string[0]:
+        return range(string.start() + 1, string.end())
+    return [each.start() for each in _JSON_CHARACTER.finditer(string.string, string.start() + 1, string.end())]
 
 
 def _decoded(token: str) -> str:

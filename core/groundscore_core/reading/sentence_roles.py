@@ -31,6 +31,8 @@ _CONTRAST = re.compile(
 )
 _DISPLAY_MATHS = ("$$", "\\[", "\\begin")
 _MOST_CUTS = 12
+# No real answer has this many doubtful sentences, and each takes a millisecond.
+_MOST_SECOND_OPINIONS = 300
 _LONGEST_CITED_COURTESY = 30
 
 
@@ -63,6 +65,7 @@ class RoleFinder:
     def __init__(self, answer: str, view: str, anchors: Anchors) -> None:
         self._answer, self._view, self._anchors = answer, view, anchors
         self._referrals: list[Sentence] = []
+        self._second_opinions = 0
 
     def decide(self, sentences: list[Sentence], abstained: bool | None) -> list[Sentence]:
         """The sentences with their reasons. One that both refuses and asserts comes back in two parts."""
@@ -127,7 +130,11 @@ class RoleFinder:
         return VERY_SURE if self._is_cited(sentence) or (sentence.place == "item" and not sentence.leads_in) else SURE
 
     def _reconsidered(self, sentence: Sentence, quick: Chances) -> Chances:
-        return with_second_opinion(sentence.as_classified, quick, self._needed(sentence))
+        if self._second_opinions == _MOST_SECOND_OPINIONS:
+            return quick
+        chances = with_second_opinion(sentence.as_classified, quick, self._needed(sentence))
+        self._second_opinions += chances is not quick
+        return chances
 
     def _reason(self, sentence: Sentence, chances: Chances) -> SetAsideReason | None:
         if not WORD.search(self._view, sentence.start, sentence.end):

@@ -41,4 +41,6 @@ def _places(answer: str, statement: Statement, offset: int) -> dict[tuple[int, i
 
 
 def _last_before(answer: str, words: str, end: int) -> int:
-    return answer.rfind(words, max(0, end - _LOOK_BACK), end)
+    """Where the words last stand on their own, and not inside a longer word."""
+    whole = re.compile(rf"(?<![0-9A-Za-z]){re.escape(words)}(?![0-9A-Za-z])")
+    return max((found.start() for found in whole.finditer(answer, max(0, end - _LOOK_BACK), end)), default=-1)
