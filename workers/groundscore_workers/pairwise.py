@@ -1,6 +1,5 @@
 """Judging the pairs of a pairwise run."""
 
-import asyncio
 from functools import partial
 
 from groundscore_core.llm.layout import TooLong
@@ -14,6 +13,7 @@ from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
 from groundscore_workers.judges.registry import Judges
 from groundscore_workers.judges.together import all_of
 from groundscore_workers.ledger import Ledger, Payer
+from groundscore_workers.project_threads import in_project_thread
 from groundscore_workers.providers.caller import ModelCaller
 
 
@@ -33,7 +33,7 @@ class PairScorer:
 
     async def score(self, item: Item, ledger: Ledger) -> ItemResult:
         try:
-            pair, notes = await asyncio.to_thread(fit, as_pair(item), self._window)
+            pair, notes = await in_project_thread(fit, as_pair(item), self._window)
         except TooLong as error:
             raise JudgeFailed(str(error)) from None
         a_first, b_first = await all_of(

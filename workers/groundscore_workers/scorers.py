@@ -1,5 +1,6 @@
 """From one item to its result."""
 
+from functools import partial
 from typing import Protocol
 
 from groundscore_core.addresses import parse_networks
@@ -10,17 +11,17 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.results import ItemResult
 from groundscore_store.backend import Backend
 from groundscore_store.runs.chunks import Job
-from groundscore_store.threads import off_loop
 from groundscore_workers.judges.base import Judge
 from groundscore_workers.judges.registry import Judges
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.links.checker import LinkChecker
 from groundscore_workers.pairwise import PairScorer
+from groundscore_workers.project_threads import current_project, in_project_thread
 from groundscore_workers.providers.embeddings import Embedder
 from groundscore_workers.relevance import relevance
 
-# Reading costs far more a character than the work that `off_loop` is sized for.
-_READING_WEIGHT = 5
+# Reading more than this would hold up the event loop.
+_INLINE_CHARACTERS = 10_000
 
 
 class Scorer(Protocol):
@@ -38,6 +39,8 @@ class Scorers:
         self._links = LinkChecker(backend.db, parse_networks(backend.settings.allowed_networks))
 
     async def open(self, job: Job) -> Scorer:
+        """Call it in the task that scores the chunk, whose computing then counts as that project's."""
+        current_project.set(job.project_id)
         if job.purpose == "pairwise":
             return await PairScorer.open(self._judges, job)
         model = job.options.embedding_model
@@ -56,12 +59,14 @@ class AnswerScorer:
         self.concurrency = max(judge.concurrency, 16 if job.options.check_urls or embedder else 1)
 
     async def score(self, item: Item, ledger: Ledger) -> ItemResult:
-        size = _READING_WEIGHT * (len(item.answer) + len(item.reference or ""))
-        plan = await off_loop(size, plan_item, item, self._job.options, self._job.purpose)
+        is_short = len(item.answer) + len(item.reference or "") < _INLINE_CHARACTERS
+        read = partial(plan_item, item, self._job.options, self._job.purpose)
+        plan = read() if is_short else await in_project_thread(read)
         # The judge comes last, so that nothing can fail after it has been paid.
         dead_urls, relevant = await self._dead_urls(plan), await self._relevance(plan, ledger)
         judgement = await self._judge.judge(plan.case, ledger) if plan.case.checks else Judgement([])
-        result = await off_loop(size, assemble, plan, ledger.position, judgement, dead_urls)
+        finish = partial(assemble, plan, ledger.position, judgement, dead_urls)
+        result = finish() if is_short else await in_project_thread(finish)
         result.relevance = relevant
         return result
 

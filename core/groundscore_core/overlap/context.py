@@ -58,5 +58,5 @@ def _lead(case: Case, claim: Claim, query: Query) -> str:
 def _terms_found(index: Index, lookup: Query) -> list[str]:
     found = 0
     for text in range(len(index.texts)):
-        found |= index.hits(lookup, text).anywhere
+        found |= index.distinct_hits(lookup, text).anywhere
     return [term for term in lookup.terms if term == NOT or (lookup.bits.get(term, 0) & found and not is_number(term))]

@@ -13,6 +13,7 @@ from groundscore_core.scoring.case import Evidence, Text
 
 _MOST_TERMS = 2000  # A longer claim is sampled, since the bits of n terms take n² of memory.
 _MOST_SENTENCES_KEPT = 2000  # Terms take ten times the memory of their text, or more, so later ones are read again.
+_FEW_POSTINGS = 32
 _CAPITALISED = re.compile(r"(?<=[\s(\"“])[A-Z][\w-]+")
 
 
@@ -73,6 +74,7 @@ class Index:
         self._records: dict[int, str] = {}
         self._wanted = set[str]().union(*(query.bits for query in queries))
         self._read: dict[int, _ReadText] = {}
+        self._holders: dict[tuple[int, str], int] = {}
 
     def sentences_of(self, text: int) -> range:
         return (self._read.get(text) or self._read_text(text)).sentences
@@ -86,8 +88,31 @@ class Index:
             anywhere |= bits
             for sentence in postings[term]:
                 held[sentence] = held.get(sentence, 0) | bits
-        in_title = sum(query.bits[term] for term in title.intersection(query.bits)) if title else 0
+        in_title = _bits_in(title, query)
         return Hits(held, in_title, anywhere | in_title)
+
+    def distinct_hits(self, query: Query, text: int) -> Hits:
+        """As `hits`, but of sentences that hold the same bits, all but the first may be left out.
+
+        In repetitive text every sentence holds some of every claim, and visiting each one would take quadratic time.
+        So the sentences are split into groups, term by term, with a group's members as the bits of one number.
+        """
+        sentences, postings, title = self._read.get(text) or self._read_text(text)
+        terms = list(filter(postings.__contains__, query.bits))
+        # Where the sentences vary too much to form a few groups, visiting them costs less.
+        steps_left = sum(len(postings[term]) for term in terms) // 4
+        if steps_left < _FEW_POSTINGS:
+            return self.hits(query, text)
+        groups = {0: (1 << len(sentences)) - 1}
+        for term in terms:
+            if (steps_left := steps_left - len(groups)) < 0:
+                return self.hits(query, text)
+            groups = _split(groups, self._holders_of(term, text), query.bits[term])
+        # The order settles ties, so it is that of `hits`: by the first term held, and then by position.
+        firsts = sorted((bits & -bits, (members & -members).bit_length(), bits) for bits, members in groups.items())
+        held = {sentences[number - 1]: bits for _, number, bits in firsts if bits}
+        in_title = _bits_in(title, query)
+        return Hits(held, in_title, sum(query.bits[term] for term in terms) | in_title)
 
     def evidence(self, sentences: Iterable[int]) -> list[Evidence]:
         return [self.sentences[at] for at in sentences]
@@ -102,6 +127,20 @@ class Index:
 
     def terms(self, at: int) -> list[str]:
         return self._terms[at] if at < _MOST_SENTENCES_KEPT else terms_of(self.read(at))
+
+    def _holders_of(self, term: str, text: int) -> int:
+        """A bit for each sentence of the text, set where it holds the term."""
+        if holders := self._holders.get((text, term)):
+            return holders
+        sentences, postings, _ = self._read[text]
+        flags = bytearray(len(sentences) // 8 + 1)
+        for at in postings[term]:
+            byte, bit = divmod(at - sentences.start, 8)
+            flags[byte] |= 1 << bit
+        holders = int.from_bytes(flags, "little")
+        if len(postings[term]) > _FEW_POSTINGS:  # Rare terms are too many to keep, and quick to find again.
+            self._holders[text, term] = holders
+        return holders
 
     def _read_text(self, text: int) -> _ReadText:
         body, title = self.texts[text].body, self.texts[text].title
@@ -118,6 +157,21 @@ class Index:
                 postings[term].append(at)
         self._read[text] = _ReadText(range(first, len(self.sentences)), postings, set(terms_of(title) if title else ()))
         return self._read[text]
+
+
+def _bits_in(title: set[str], query: Query) -> int:
+    return sum(query.bits[term] for term in title.intersection(query.bits)) if title else 0
+
+
+def _split(groups: dict[int, int], holders: int, term_bits: int) -> dict[int, int]:
+    """Divides each group into the sentences that hold a term and those that don't."""
+    parts = {}
+    for bits, members in groups.items():
+        if holding := members & holders:
+            parts[bits | term_bits] = holding
+        if holding != members:
+            parts[bits] = members ^ holding
+    return parts
 
 
 def cover(held: dict[int, int], wanted: int, most: int) -> list[int]:

@@ -26,7 +26,7 @@ def judge_by_overlap(case: Case, fits: dict[str, Fit] = RULE) -> list[Verdict]:
             if set(some).issubset(texts):
                 return verdict
         query = queries[claim]
-        hits = {text: index.hits(query, text) for text in texts}
+        hits = {text: index.distinct_hits(query, text) for text in texts}
         fullest = max(texts, key=lambda text: hits[text].anywhere.bit_count())
         verdict = alone.get((claim, fullest)) or _verdict(index, query, {fullest: hits[fullest]}, fits)
         alone[claim, fullest] = verdict

@@ -1,4 +1,3 @@
-import asyncio
 from functools import partial
 
 from groundscore_core.llm.layout import TooLong, lay_out
@@ -8,6 +7,7 @@ from groundscore_schemas.judges import LlmSpec
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.judges.together import all_of
 from groundscore_workers.ledger import Ledger
+from groundscore_workers.project_threads import in_project_thread
 from groundscore_workers.providers.caller import ModelCaller
 
 # Past this many characters and checks, laying out a case would hold up the other calls.
@@ -23,7 +23,7 @@ class LlmJudge:
     async def judge(self, case: Case, ledger: Ledger) -> Judgement:
         small = sum(len(text.body) for text in case.texts) <= _INLINE_CHARACTERS and len(case.checks) <= _INLINE_CHECKS
         try:
-            layout = lay_out(case, self._spec) if small else await asyncio.to_thread(lay_out, case, self._spec)
+            layout = lay_out(case, self._spec) if small else await in_project_thread(lay_out, case, self._spec)
         except TooLong as error:
             raise JudgeFailed(str(error)) from None
         answers = await all_of(
