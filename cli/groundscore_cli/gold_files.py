@@ -66,12 +66,13 @@ def import_body(
     name: str | None,
     columns: dict[str, str],
     sheet: str | None,
+    encoding: str | None,
     guideline: str | None,
     labelled_by: LabelledBy,
     append: bool,
 ) -> bytes:
     """Takes the values of `import_options`. The file is checked here, where its rows and columns can be named."""
-    found = read_pairs(file, file.name, columns, sheet=sheet)
+    found = read_pairs(file, file.name, columns, sheet=sheet, encoding=encoding)
     for warning in found.warnings:
         warn(warning)
     pairs = [as_posted(pair, pair.text) for pair in found.pairs]

@@ -28,11 +28,14 @@ address_options = together(
     click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True),
 )
 
+encoding_option = click.option("--encoding", help="The encoding of a text file, such as big5. By default, detected.")
+
 table_options = together(
     click.option(
         "--column", "columns", multiple=True, metavar="FIELD=HEADER", callback=_column_mapping, help="Map a column."
     ),
     click.option("--sheet", help="The sheet of a workbook to read."),
+    encoding_option,
 )
 
 reading_options = together(

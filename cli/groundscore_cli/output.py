@@ -49,7 +49,12 @@ def print_table(title: str | None, columns: Sequence[str], rows: Iterable[Sequen
 
 
 def warn(message: str) -> None:
-    err.print(f"Warning: {printable(message)}", style="yellow")
+    """A command says each warning once, though both its own reading of a file and the service may give it."""
+    context = click.get_current_context(silent=True)
+    said: set[str] = context.meta.setdefault("groundscore.warnings", set()) if context else set()
+    if message not in said:
+        said.add(message)
+        err.print(f"Warning: {printable(message)}", style="yellow")
 
 
 def percent(rate: float | None) -> str:

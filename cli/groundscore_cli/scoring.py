@@ -16,8 +16,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from groundscore_cli.client import Api
 from groundscore_cli.exits import Failure
 from groundscore_cli.options import reading_options, table_options, together
-from groundscore_cli.output import err
+from groundscore_cli.output import err, warn
 from groundscore_core.files.batch import Row, read_batch
+from groundscore_core.files.warnings import FileWarnings
 from groundscore_core.intake import Intake
 from groundscore_core.strict_json import convert, encode
 from groundscore_schemas import limits
@@ -57,28 +58,39 @@ class PreparedFile:
     spool: IO[bytes]
     part_sizes: list[int] = field(default_factory=list)
     items: int = 0
+    encoding: str | None = None
 
     def bodies(self, each_with_options: bool = False) -> Iterator[dict[str, Any]]:
         self.spool.seek(0)
+        first = msgspec.structs.asdict(self.options) | {"file_encoding": self.encoding}
         for number, size in enumerate(self.part_sizes, 1):
-            options = msgspec.structs.asdict(self.options) if number == 1 or each_with_options else {}
+            options = first if number == 1 or each_with_options else {}
             more = number < len(self.part_sizes)
             yield {**options, "format": self.format, "open": more, "items": Raw(self.spool.read(size))}
 
 
 @contextlib.contextmanager
 def prepare_file(
-    file: BinaryIO, columns: dict[str, str], sheet: str | None, format: ResponseFormat | None, **choices: Any
+    file: BinaryIO,
+    columns: dict[str, str],
+    sheet: str | None,
+    encoding: str | None,
+    format: ResponseFormat | None,
+    **choices: Any,
 ) -> Iterator[PreparedFile]:
     """Takes the values of `scoring_options`. The whole file is checked first, so that a bad last row stores nothing."""
     reading = {option: choices.pop(option) for option in ("markers", "index_base", "scope")}
     options = convert({**choices, "metrics": choices.get("metrics") or None, "reading": reading}, RunOptions)
     name = getattr(file, "name", "<stdin>")
     with tempfile.SpooledTemporaryFile(4 * PART_BYTES) as spool:
-        prepared = PreparedFile(options, format, spool)
-        for part in _parts(_checked(read_batch(file, name, columns, format=format, sheet=sheet), format)):
+        prepared, warnings = PreparedFile(options, format, spool), FileWarnings()
+        rows = read_batch(file, name, columns, format=format, sheet=sheet, encoding=encoding)
+        for part in _parts(_checked(warnings.watch(rows), format)):
             prepared.part_sizes.append(spool.write(b"[" + b",".join(part) + b"]"))
             prepared.items += len(part)
+        prepared.encoding = warnings.encoding
+        for warning in warnings.all():
+            warn(warning)
         yield prepared
 
 

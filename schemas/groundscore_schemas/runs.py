@@ -74,6 +74,14 @@ class RunRequest(RunOptions, Generic[Posted], kw_only=True):
     items: Annotated[list[Posted], Meta(description=f"From 1 to {limits.REQUEST_ITEMS:,} items.")]
     format: Format = None
     open: Open = False
+    file_encoding: Annotated[
+        Name | None,
+        Meta(
+            description="The encoding in which a client read the items from a file. "
+            "The run's warnings name it, unless it is Unicode.",
+            examples=["utf-8"],
+        ),
+    ] = None
 
 
 class PartRequest(Struct, Generic[Posted], forbid_unknown_fields=True):

@@ -11,6 +11,9 @@ class UploadOptions(RunOptions, kw_only=True):
 
     format: Format = None
     sheet: Annotated[Name | None, Meta(description="The sheet of a workbook to read.")] = None
+    encoding: Annotated[
+        Name | None, Meta(description="The encoding of a text file. By default it is detected.", examples=["utf-8"])
+    ] = None
     columns: Annotated[
         dict[Name, Name],
         Meta(description="The file's header for each field.", examples=[{"answer": "Bot reply"}], max_length=1000),

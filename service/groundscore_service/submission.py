@@ -7,6 +7,7 @@ from typing import Any
 from litestar import Response
 from msgspec import Raw, defstruct
 
+from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, first_elements
 from groundscore_schemas import limits
@@ -32,6 +33,7 @@ def read_run_request(body: bytes) -> tuple[RunRequest[Raw], Batch]:
     if not request.items and not request.open:
         raise Invalid("The batch has no items.", [Fault("items", "Expected at least one item")])
     batch = admit(request.items, response_format=request.format)
+    batch.warnings += encoding_warnings(request.file_encoding)
     batch.warnings += unknown_field_warnings(fields - set(RunRequest.__struct_fields__))
     return request, batch
 

@@ -11,6 +11,7 @@ from multipart import MultipartError, MultipartParser, parse_options_header  # t
 
 from groundscore_core.files.batch import Row, read_batch
 from groundscore_core.files.preview import preview_rows
+from groundscore_core.files.warnings import FileWarnings
 from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, invalid_from
 from groundscore_schemas import limits
@@ -47,10 +48,10 @@ class Upload:
             raise invalid_from(error) from None
 
     def batch(self) -> Batch:
-        options = self.options()
-        rows = list(self._rows(options))
+        options, warnings = self.options(), FileWarnings()
+        rows = list(warnings.watch(self._rows(options)))
         batch = admit((row.fields for row in rows), 0, options.format, lambda at, path: rows[at].where(path))
-        batch.warnings += self._warnings()
+        batch.warnings += warnings.all() + self._warnings()
         return batch
 
     def preview(self, limit: int) -> Preview:
@@ -68,7 +69,9 @@ class Upload:
 
     def _rows(self, options: UploadOptions) -> Iterator[Row]:
         stream, size = io.BytesIO(self.content), 0
-        rows = read_batch(stream, self.name, options.columns, format=options.format, sheet=options.sheet)
+        rows = read_batch(
+            stream, self.name, options.columns, format=options.format, sheet=options.sheet, encoding=options.encoding
+        )
         for count, row in enumerate(rows, 1):
             # A workbook is compressed, so its own size says little.
             size += len(msgspec.json.encode(row.fields)) if self.content.startswith(b"PK") else 0

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from groundscore_core.files.layout import Layout
 from groundscore_core.files.records import read_records
@@ -42,9 +43,10 @@ def test_a_sheet_that_comes_back_reads_as_it_was_written(write):
 
 
 def test_text_too_long_for_a_cell_says_that_it_was_cut():
-    (row,) = read_records(io.BytesIO(write_xlsx(["id", "claim"], [[1, "x" * 40_000]])), "sheet", LAYOUT)
-    assert len(row.fields["claim"]) == XLSX_CELL_CHARACTERS
-    assert row.fields["claim"].endswith("[cut to fit the cell]")
+    book = CalamineWorkbook.from_filelike(io.BytesIO(write_xlsx(["claim"], [["x" * 40_000]])))
+    _, (cell,) = book.get_sheet_by_index(0).to_python()
+    assert len(cell) == XLSX_CELL_CHARACTERS
+    assert cell.endswith("[cut to fit the cell]")
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -27,7 +27,8 @@ def test_every_way_of_saving_a_batch_gives_the_same_scorecard(api):
     for way, (items, content) in SAVED.items():
         scored = upload(api, content).json()
         assert figures(scored) == expected[len(items)], way
-        assert scored["run"]["warnings"] == [], way
+        legacy = [f"The file was read in the encoding {name}" for name in ("gb18030", "cp1252") if name in way]
+        assert [warning.partition(".")[0] for warning in scored["run"]["warnings"]] == legacy, way
 
 
 def test_the_cli_and_a_bare_body_give_it_too(project, api, tmp_path):

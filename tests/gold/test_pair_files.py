@@ -64,7 +64,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(form):
     assert [(pair.id, pair.text.sources[0].text, pair.label) for pair in clean.pairs] == [
         (str(row[0]), *row[2:]) for row in ROWS
     ]
-    assert read(SAVED[form]()) == clean
+    assert read(SAVED[form]()).pairs == clean.pairs
 
 
 def test_optional_columns_and_a_column_mapping():

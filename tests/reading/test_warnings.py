@@ -48,15 +48,6 @@ def test_markers_left_unread_in_part_of_a_run():
     assert reading_warnings(1, 1, 0, sample[:1], ReadingOptions()) == []
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-8"])
-def test_text_that_was_decoded_wrongly(encoding):
-    answer = "It’s £5 – ¡olé! [1]"
-    assert reading_warnings(1, 1, 0, [Item("a", answer, THREE)], ReadingOptions()) == []
-    garbled = Item("a", answer.encode(encoding).decode("cp1252", "ignore"), THREE)
-    [warning] = reading_warnings(1, 1, 0, [garbled], ReadingOptions())
-    assert "wrong encoding" in warning
-
-
 def test_a_run_that_reads_well_gets_no_warning():
     assert reading_warnings(5, 10, 5, [], ReadingOptions()) == []
     assert reading_warnings(5, 0, 0, [], ReadingOptions(markers="none")) == []

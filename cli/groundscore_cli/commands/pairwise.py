@@ -26,14 +26,20 @@ from groundscore_schemas.pairwise_runs import Pairwise, PostedPair
 @table_options
 @json_option
 def pairwise(
-    first: str, second: str | None, columns: dict[str, str], sheet: str | None, as_json: bool, **body: Any
+    first: str,
+    second: str | None,
+    columns: dict[str, str],
+    sheet: str | None,
+    encoding: str | None,
+    as_json: bool,
+    **body: Any,
 ) -> None:
     """Judge two runs' answers to the same questions, or the pairs in a file.
 
     A file has `question`, `answer_a` and `answer_b`. With `winner` (A, B or TIE), the judge is measured against it.
     `groundscore runs show ID` shows the report again.
     """
-    body |= {"run_a": first, "run_b": second} if second else {"pairs": _pairs_in(Path(first), columns, sheet)}
+    body |= {"run_a": first, "run_b": second} if second else {"pairs": _pairs_in(Path(first), columns, sheet, encoding)}
     with connect() as api:
         run = api.submit("/v1/pairwise", body, Pairwise).run
         with api.cancelling_on_interrupt(run.id):
@@ -41,11 +47,11 @@ def pairwise(
         finish_pairwise(api, run.id, as_json)
 
 
-def _pairs_in(path: Path, columns: dict[str, str], sheet: str | None) -> list[PostedPair]:
+def _pairs_in(path: Path, columns: dict[str, str], sheet: str | None, encoding: str | None) -> list[PostedPair]:
     if not path.exists():
         raise Failure(f"There is no file {str(path)!r}. Give a file of pairs, or two runs.")
     with path.open("rb") as file:
-        pairs, warnings = read_pairs(file, path.name, columns, sheet)
+        pairs, warnings = read_pairs(file, path.name, columns, sheet, encoding)
     for warning in warnings:
         warn(warning)
     return pairs

@@ -26,6 +26,7 @@ def parse(
     file: BinaryIO,
     columns: dict[str, str],
     sheet: str | None,
+    encoding: str | None,
     format: ResponseFormat | None,
     limit: int | None,
     as_json: bool,
@@ -35,7 +36,7 @@ def parse(
 
     The whole file is checked and counted. No service is started, and nothing is stored or spent.
     """
-    rows = read_batch(file, file.name, columns, format=format, sheet=sheet)
+    rows = read_batch(file, file.name, columns, format=format, sheet=sheet, encoding=encoding)
     preview = preview_rows(
         rows, format, convert(reading, ReadingOptions), 5 if limit is None and not as_json else limit
     )

@@ -8,6 +8,7 @@ import click
 from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
 from groundscore_cli.gold_view import figure, print_version
+from groundscore_cli.options import encoding_option
 from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
 from groundscore_core.display import in_context
 from groundscore_schemas.common import Label, Metric, Page
@@ -90,12 +91,17 @@ def sheet(sample_id: str, output: Path, annotator: str | None) -> None:
 @click.argument("sample_id")
 @click.argument("file", type=click.File("rb"))
 @click.option("--final/--draft", default=None, help="Hand the labels in. By default, if no task is left unlabelled.")
+@encoding_option
 @_annotator_option
 @json_option
-def label(sample_id: str, file: BinaryIO, final: bool | None, annotator: str | None, as_json: bool) -> None:
+def label(
+    sample_id: str, file: BinaryIO, final: bool | None, encoding: str | None, annotator: str | None, as_json: bool
+) -> None:
     """Send a filled-in spreadsheet back."""
     with connect() as api:
-        progress = api.post(f"{_path(sample_id)}/sheet", file.read(), Progress, final=final, annotator=annotator)
+        progress = api.post(
+            f"{_path(sample_id)}/sheet", file.read(), Progress, final=final, encoding=encoding, annotator=annotator
+        )
     if as_json:
         print_json(progress)
     else:

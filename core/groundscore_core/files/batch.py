@@ -7,9 +7,10 @@ from typing import BinaryIO
 
 from groundscore_core.files import cells
 from groundscore_core.files.layout import Layout, fold
+from groundscore_core.files.line_breaks import keep_spans_in_place
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
-from groundscore_core.files.sources import SOURCE_COLUMN, as_object, sources_in, take_numbered_columns
+from groundscore_core.files.sources import SOURCE_COLUMN, as_object, read_sources, sources_in, take_numbered_columns
 from groundscore_core.files.tags import TAG_COLUMN, take_tags
 from groundscore_schemas.responses import ResponseFormat
 
@@ -55,6 +56,7 @@ _RESPONSES = replace(
     fallbacks={name: aliases for name, aliases in ITEMS.fallbacks.items() if name != "answer"},
     required=(),
 )
+_TEXTS = ("question", "answer", "response", "reference", "sources")
 _NATIVE = frozenset(ITEMS.aliases) - {"source_ids"}
 
 
@@ -65,13 +67,15 @@ def read_batch(
     *,
     format: ResponseFormat | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Row]:
     """Rows in the shape of PostedItem, with unknown fields kept. With a `format`, they hold a `response` instead."""
-    rows = read_records(stream, name, _RESPONSES if format else ITEMS, columns, sheet=sheet)
+    rows = read_records(stream, name, _RESPONSES if format else ITEMS, columns, sheet=sheet, encoding=encoding)
     return convert_each(rows, _shape_response if format else lambda row: _shape_answer(row, columns or {}))
 
 
 def _shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
+    _decode_json_cells(row)
     sources = fold(row.columns.get("sources", ""))
     output = next((name for name, column in row.columns.items() if fold(column) == "output"), None)
     if output and sources == "docs":
@@ -83,6 +87,7 @@ def _shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
     if isinstance(row.fields["answer"], dict):
         raise row.invalid("answer", "Expected text, got an object. For a provider's own response, name its format.")
     _shape(row)
+    keep_spans_in_place(row)
     is_bare = row.tabular and not any(row.fields.get(name) for name in ("answer", "sources", "question"))
     if is_bare and _NOTE.search(row.fields.get("id", " ")):
         # Scored, it would count as one more empty answer.
@@ -94,10 +99,23 @@ def _shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
 
 def _shape_response(row: Row) -> Row:
     if "response" not in row.fields and not row.tabular:
-        return Row(row.location, {row.columns[name]: value for name, value in row.fields.items()})
+        return Row(
+            row.location, {row.columns[name]: value for name, value in row.fields.items()}, encoding=row.encoding
+        )
+    _decode_json_cells(row)
     _shape(row)
     row.convert("response", cells.structure)
     return row
+
+
+def _decode_json_cells(row: Row) -> None:
+    """Tracing tools export each text as a JSON string. But one cell in quotes, with no escape, is just a quotation."""
+    if not row.tabular:
+        return
+    texts = {name: cells.json_string(row.fields[name]) for name in _TEXTS if name in row.fields}
+    decoded = {name: text for name, text in texts.items() if text is not None}
+    if len(decoded) > 1 or any("\\" in row.fields[name] for name in decoded):
+        row.fields.update(decoded)
 
 
 def _adapt_alce(row: Row, output: str, mapped: Mapping[str, str]) -> None:
@@ -131,7 +149,7 @@ def _shape(row: Row) -> None:
         fields["reference"] = "\n\n".join(fields["reference"]) or None
     if (row.tabular or isinstance(fields.get("id"), float)) and _WHOLE_NUMBER.fullmatch(str(fields.get("id"))):
         fields["id"] = str(fields["id"]).removesuffix(".0")
-    row.convert("sources", sources_in, (str, list, dict))
+    read_sources(row)
     if not fields.keys() <= _NATIVE:
         _gather_sources(row)
     row.fields = {name: value for name, value in fields.items() if value is not None or name in ITEMS.required}

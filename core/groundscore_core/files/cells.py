@@ -16,6 +16,9 @@ _STRUCTURE = re.compile(r"""\s*(?:\[\s*(?:\{|["'“‘]|\]\s*$)|\{\s*(?:["'“�
 _PRINTED = re.compile(r"\s*\[(?:np\.str_|Document)\(")
 _PYTHON_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s'"]|['"].*""", re.DOTALL)
 _PYTHON_CHARACTERS = 2_000_000
+_TAG_SIGN = re.compile(r"[=:：]")
+_COMMA = re.compile(r"[,，]")
+_COMMA_BEFORE_TAG = re.compile(r"[,，](?=\s{0,9}[^\W\d][^=:：,，]{0,200}[=:：])")
 
 
 def flag(text: str) -> bool:
@@ -23,6 +26,16 @@ def flag(text: str) -> bool:
     if word not in _YES and word not in _NO:
         raise ValueError(f"Expected true or false (yes, no, 1, 0, 是, 否), got {text[:40]!r}.")
     return word in _YES
+
+
+def json_string(text: str) -> str | None:
+    """The text that a cell holds as a JSON string, if it does."""
+    if not (text.startswith('"') and text.endswith('"')):
+        return None
+    try:
+        return str(json.loads(text))
+    except ValueError:
+        return None
 
 
 def is_structure(text: str) -> bool:
@@ -76,6 +89,13 @@ def tags(text: str) -> Any:
     """An object, or `risk=high; type=multi-hop`. A bare word is a tag that is true."""
     if is_structure(text):
         return structure(text)
-    entries = [entry.strip() for entry in re.split(r"[;,；，\n]", text) if entry.strip()]
-    pairs = [re.split(r"[=:：]", entry, maxsplit=1) for entry in entries]
+    entries = [entry.strip() for part in re.split(r"[;；\n]", text) for entry in _at_commas(part) if entry.strip()]
+    pairs = [_TAG_SIGN.split(entry, maxsplit=1) for entry in entries]
     return {pair[0].strip(): pair[1].strip() if pair[1:] else True for pair in pairs}
+
+
+def _at_commas(text: str) -> list[str]:
+    """Commas part bare words and pairs, but one in a value belongs to it: `customer=Smith, John`."""
+    sign = _TAG_SIGN.search(text)
+    *words, name = _COMMA.split(text[: sign.start()] if sign else text)
+    return [*words, *_COMMA_BEFORE_TAG.split(name + text[sign.start() :] if sign else name)]

@@ -1,6 +1,6 @@
 import csv
+import io
 from collections.abc import Iterator
-from typing import TextIO
 
 from groundscore_core.files.layout import Matcher
 from groundscore_core.files.rows import Row, invalid
@@ -13,9 +13,9 @@ _HEADER_SAMPLE = 100_000
 csv.field_size_limit(limits.REQUEST_BYTES)
 
 
-def read_delimited(text: TextIO, matcher: Matcher) -> Iterator[Row]:
+def read_delimited(text: io.TextIOWrapper, matcher: Matcher) -> Iterator[Row]:
     # Answers are full of commas and semicolons, so the separator is the one that makes sense of the header.
-    opening = text.read(_HEADER_SAMPLE).split("\n")
+    opening = text.read(_HEADER_SAMPLE).lstrip("\ufeff").split("\n")
     headers = {
         separator: find_header(
             enumerate(csv.reader((f"{line}\n" for line in opening), delimiter=separator), 1), matcher
@@ -25,16 +25,20 @@ def read_delimited(text: TextIO, matcher: Matcher) -> Iterator[Row]:
     separator = max(headers, key=lambda separator: headers[separator].fit)
     header = headers[separator]
     text.seek(0)
-    return read_table(_cells(text, separator, header.row), header, matcher)
+    # Citation spans count a cell's line breaks, so those must arrive as they were written.
+    text.reconfigure(newline="")
+    # Where files were joined, each may begin with its own byte order mark.
+    lines = (line.lstrip("\ufeff") for line in text)
+    return read_table(_cells(lines, separator, header.row), header, matcher)
 
 
-def _cells(text: TextIO, separator: str, header_row: int) -> Iterator[NumberedCells]:
-    above = csv.reader(text, delimiter=separator)
+def _cells(lines: Iterator[str], separator: str, header_row: int) -> Iterator[NumberedCells]:
+    above = csv.reader(lines, delimiter=separator)
     number = header_row
     try:
         names = [next(above) for _ in range(header_row)][-1]
         padded = len(names) > 1 and all(name.startswith(" ") for name in names[1:] if name)
-        rows = csv.reader(text, delimiter=separator, skipinitialspace=padded, strict=True)
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
         for number, cells in enumerate(rows, header_row + 1):
             yield number, cells
     except csv.Error as error:

@@ -58,7 +58,7 @@ def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
 
 def _records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
     first = next((line for line in iter(text.readline, "") if _holds_data(line)), "")
-    value = _parse_line(first) if first.lstrip().startswith("{") else None
+    value = _parse_line(first) if first.lstrip("\ufeff").lstrip().startswith("{") else None
     text.seek(0)
     if isinstance(value, dict) and _unwrap(value, matcher) is None:
         for number, line in enumerate(text, 1):
@@ -75,7 +75,8 @@ def _records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
 
 
 def _holds_data(line: str) -> bool:
-    return not line.isspace() and not line.lstrip().startswith(_ASIDES)
+    opening = line.lstrip("\ufeff").lstrip()
+    return bool(opening) and not opening.startswith(_ASIDES)
 
 
 def _parse_line(line: str) -> Any:

@@ -85,6 +85,12 @@ class Matcher:
         lacking = [name for name in self.layout.required if name not in found and name not in families]
         return list(dict.fromkeys(lacking + [name for name in self.columns if name not in found]))
 
+    def is_name(self, cell: str) -> bool:
+        """A quick test, which some cell of nearly any header passes."""
+        if len(cell) > NAME_CHARACTERS:
+            return False
+        return fold(cell) in self._aliases or fold(cell) in self._fallbacks or cell.strip() in self.columns.values()
+
     def known(self, headers: Sequence[str]) -> int:
         return len(self.candidates(headers)) + sum(self.layout.family_of(header) is not None for header in headers)
 

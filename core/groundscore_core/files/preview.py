@@ -3,6 +3,7 @@ from itertools import chain, islice
 
 from groundscore_core.files.batch import ITEMS
 from groundscore_core.files.rows import Row, invalid
+from groundscore_core.files.warnings import FileWarnings
 from groundscore_core.intake import Intake, unknown_field_warnings
 from groundscore_core.reading.answer import read_answer
 from groundscore_core.reading.numbering import SAMPLE_ITEMS, settle_numbering
@@ -30,9 +31,10 @@ def preview_rows(
     rows: Iterable[Row], format: ResponseFormat | None, options: ReadingOptions, limit: int | None
 ) -> Preview:
     intake, columns = Intake(response_format=format), dict[str, str]()
+    warnings = FileWarnings()
 
     def items() -> Iterator[Item]:
-        for row in rows:
+        for row in warnings.watch(rows):
             for name, column in row.columns.items():
                 columns.setdefault(name, column)
             if item := intake.admit(row.fields, row.where):
@@ -41,7 +43,7 @@ def preview_rows(
 
     preview = preview_items(items(), options, limit)
     preview.columns = {name: column for name, column in columns.items() if _is_read(name)}
-    preview.warnings += unknown_field_warnings(intake.unknown_fields)
+    preview.warnings += warnings.all() + unknown_field_warnings(intake.unknown_fields)
     return preview
 
 

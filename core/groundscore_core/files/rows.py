@@ -15,12 +15,17 @@ class Row(Struct):
     """One record of a file. `columns` gives the file's own name for each field.
 
     In a table every value is a string, and a blank cell is "". In JSON the values are as written.
+    Line breaks in cells are read as LF, and `as_written` keeps the cells that this changed.
+    `encoding` is the file's, and `warnings` say where the reading is in doubt. They quote nothing from the file.
     """
 
     location: str
     fields: dict[str, Any]
     columns: Mapping[str, str] = {}
     tabular: bool = False
+    as_written: Mapping[str, str] = {}
+    encoding: str | None = None
+    warnings: tuple[str, ...] = ()
 
     def where(self, field: str) -> str:
         """Names a field, or a path such as `sources[2].text`, as the file's author knows it."""

@@ -1,12 +1,19 @@
 """An item's sources, from the forms that files give them."""
 
+import json
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Any
 
 from groundscore_core.files import cells
 from groundscore_core.files.layout import fold
 from groundscore_core.files.rows import Row
+from groundscore_core.files.source_blocks import listed_blocks, named_blocks, numbered_blocks
+from groundscore_core.reading.markers import find_markers
+from groundscore_core.reading.not_prose import hide_code_and_reasoning
+from groundscore_core.reading.sources import SourceIndex
+from groundscore_schemas import limits
 
 _STEM = (
     r"(?:sources?|contexts?|retrieved[\W_]?contexts?|doc(?:ument)?s?|passages?|chunks?"
@@ -27,20 +34,44 @@ _PARTS = {
 _PART_OF = {alias: part for part, aliases in _PARTS.items() for alias in aliases}
 _URL = re.compile(r"https?://\S+")
 _URL_GAP = re.compile(r"(?<![\s,;|])[\s,;|]++(?=https?://)")
-_NUMBERED = re.compile(r"^[ \t]*[\[【]([0-9]{1,3})[\]】][ \t:：]*", re.MULTILINE)
+# What retrievers say about a passage. An object that has no other keys is a source without text.
+# fmt: off
+_ABOUT = frozenset({
+    "metadata", "source", "sourceid", "docid", "documentid", "chunkid", "fileid", "file", "filename", "filepath",
+    "path", "page", "pagenumber", "index", "rank", "score", "similarity", "distance", "relevance", "relevancescore",
+    "type", "author", "authors", "date", "year",
+})
+# fmt: on
+_LIKE_AN_ID = re.compile(r"\D{0,20}\d+|.*\.\w{2,4}(?:#.*)?|https?://.*|[0-9a-f-]{8,}")
+_BRACKETED = re.compile(r"[\[【]([^\[\]【】]{1,200})[\]】]")
+_ONE_LIST = (
+    "Some sources are a numbered list in one cell, and their answers cite no number but the first. Each was read as "
+    "one source. If they are several, number them [1], [2] and so on."
+)
+
+# Gives the names and numbers that an item's answer cites. It is called only where they settle a doubt.
+_Cited = Callable[[], set[str]]
 
 
-def sources_in(value: Any) -> Any:
+def read_sources(row: Row) -> None:
+    """Converts an item's `sources`."""
+    written = row.fields.get("sources")
+    row.convert("sources", lambda value: sources_in(value, lambda: _cited_in(row)), (str, list, dict))
+    if isinstance(written, str) and len(row.fields["sources"]) == 1 and listed_blocks(written.strip()):
+        row.warnings += (_ONE_LIST,)
+
+
+def sources_in(value: Any, cited: _Cited = set) -> Any:
     """One field's sources. What is no list of them is left for validation to name."""
     if isinstance(value, str):
         if not cells.is_structure(value):
-            return _typed_sources(value.strip())
+            return _typed_sources(value.strip(), cited)
         value = cells.structure(value)
     if isinstance(value, dict):
-        is_one_source = any(fold(str(key)) in _PART_OF for key in value)
-        value = [value] if is_one_source else [{"id": key, **as_object(entry)} for key, entry in value.items()]
+        is_by_id = _is_by_id(value, cited)
+        value = [{"id": key, **as_object(entry)} for key, entry in value.items()] if is_by_id else [value]
     if isinstance(value, list):
-        return [_renamed(entry) if isinstance(entry, dict) else entry for entry in value]
+        return [_source_from(entry) if isinstance(entry, dict) else entry for entry in value]
     return value
 
 
@@ -48,12 +79,43 @@ def as_object(source: Any) -> dict[str, Any]:
     return source if isinstance(source, dict) else {"text": source}
 
 
-def _typed_sources(text: str) -> list[Any]:
-    """A passage, some links, or passages that each begin a line with `[1]`, `[2]` and so on."""
-    before, *rest = _NUMBERED.split(text)
-    numbers = [int(number) for number in rest[::2]]
-    if numbers and not before and numbers == sorted(set(numbers)):
-        return _by_number({number: _passage(body) for number, body in zip(numbers, rest[1::2], strict=True)})
+def _cited_in(row: Row) -> set[str]:
+    answer, spans = row.fields.get("answer"), row.fields.get("citations")
+    if isinstance(spans, list) and spans:
+        return {str(span.get("source_id")) for span in spans if isinstance(span, dict)}
+    answer = answer[: limits.ANSWER_CHARACTERS] if isinstance(answer, str) else ""
+    _, markers = find_markers(hide_code_and_reasoning(answer)[0], SourceIndex([], None), "auto")
+    targets = [target for marker in markers for target in marker.targets]
+    names = {each.name if each.number is None else str(each.number + 1 - each.first) for each in targets}
+    return names.union(_BRACKETED.findall(answer))
+
+
+def _is_by_id(value: dict[str, Any], cited: _Cited) -> bool:
+    """Whether an object gives a passage for each id, and is not itself one source or one record."""
+    if any(fold(key) in _PART_OF for key in value) or not all(isinstance(each, str | dict) for each in value.values()):
+        return False
+    are_sources = all(isinstance(each, dict) and "text" in _renamed(each) for each in value.values())
+    return are_sources or all(_LIKE_AN_ID.fullmatch(key[:200]) for key in value) or not cited().isdisjoint(value)
+
+
+def _source_from(entry: dict[str, Any]) -> dict[str, Any]:
+    """A record, such as a product's row in a database, has no field of text. All of it is the text."""
+    source = _renamed(entry)
+    if "text" in source or "url" in source or all(key in _PARTS or fold(key) in _ABOUT for key in source):
+        return source
+    names = {part: source[part] for part in ("id", "title") if part in source}
+    return {**names, "text": json.dumps(entry, ensure_ascii=False)}
+
+
+def _typed_sources(text: str, cited: _Cited) -> list[Any]:
+    """A passage, some links, or several passages with their numbers or names."""
+    numbered = numbered_blocks(text)
+    if len(numbered) < 2 and (listed := listed_blocks(text)) and cited() & set(map(str, list(listed)[1:])):
+        numbered = listed
+    if numbered:
+        return _by_number({number: _passage(body) for number, body in numbered.items()})
+    if (named := named_blocks(text)) and (len(named) > 1 or named[0][0] in cited()):
+        return [{"url" if _URL.fullmatch(name) else "id": name, "text": body} for name, body in named]
     if _URL.match(text) and all(map(_URL.fullmatch, links := _URL_GAP.split(text))):
         return [{"url": link} for link in links]
     return [text] if text else []

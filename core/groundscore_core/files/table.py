@@ -1,21 +1,30 @@
 """Records from a grid of cells, whether it came from CSV or a workbook."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from groundscore_core.files.layout import NAME_CHARACTERS, Matcher
 from groundscore_core.files.rows import Row, convert_each, invalid
-from groundscore_core.files.sheets import unguard
+from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS, unguard
 
 NumberedCells = tuple[int, list[str]]
+_Reader = Callable[[NumberedCells], Row]
 
 _HEADER_SEARCH = 30
 _MAX_COLUMNS = 2_000
 # The rule under a Markdown table's header, and the fence around a table that was copied from a chat.
 _DECORATION = re.compile(r"\s*(?::?-+:|:-+|-{3,}|```)?\s*")
 _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!"})
+_LINE_BREAK = re.compile(r"\r\n?")
+_MAYBE_CUT = (
+    "A cell is as long as Excel's limit of 32,767 characters. If the file was saved by Excel, the cell was cut there."
+)
+
+
+class Unreadable(str):
+    """Stands in a cell that cannot be read, and gives the cause. It matters only in a column that is read."""
 
 
 class Header(NamedTuple):
@@ -33,8 +42,7 @@ def find_header(rows: Iterable[NumberedCells], matcher: Matcher) -> Header:
     """The first row that names every required field, whatever titles stand above it. Failing that, the nearest one."""
     best = Header(False, 0, 1, [])
     for number, cells in islice(_filled(rows), _HEADER_SEARCH):
-        names = [unguard(cell.strip())[:NAME_CHARACTERS] for cell in cells[:_MAX_COLUMNS]]
-        header = Header(not matcher.missing(names), matcher.known(names), number, names)
+        header = _as_header(number, cells, matcher)
         if header.complete and header.known:
             return header
         if header.known > best.known or (not best.known and best.fit[2] < 2 and header.fit > best.fit):
@@ -42,7 +50,39 @@ def find_header(rows: Iterable[NumberedCells], matcher: Matcher) -> Header:
     return best
 
 
+def _as_header(number: int, cells: list[str], matcher: Matcher) -> Header:
+    names = [unguard(cell.strip())[:NAME_CHARACTERS] for cell in cells[:_MAX_COLUMNS]]
+    return Header(not matcher.missing(names), matcher.known(names), number, names)
+
+
 def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) -> Iterator[Row]:
+    """Where files were joined, the rows of each follow its own header."""
+
+    def with_readers(current: Header, read: _Reader) -> Iterator[tuple[_Reader, NumberedCells]]:
+        for number, cells in _filled(rows):
+            if number <= header.row or all(map(_DECORATION.fullmatch, cells)):
+                continue
+            if later := _later_header(number, cells, current, matcher):
+                current, read = later, _reader(later, matcher)
+            else:
+                yield read, (number, cells)
+
+    return convert_each(with_readers(header, _reader(header, matcher)), lambda pair: pair[0](pair[1]))
+
+
+def _later_header(number: int, cells: list[str], earlier: Header, matcher: Matcher) -> Header | None:
+    if not any(map(matcher.is_name, cells)) and cells != earlier.names:
+        return None
+    header = _as_header(number, cells, matcher)
+    _, known, filled = header.fit
+    if header.complete and known >= min(earlier.known, filled):
+        return header
+    if known > 1 and 2 * known > filled and (header.complete or known == filled):
+        raise invalid(f"row {number}", "This looks like another file's header, with other columns. Keep one header.")
+    return None
+
+
+def _reader(header: Header, matcher: Matcher) -> _Reader:
     if not header.complete:
         cause = matcher.explain(header.names) if matcher.missing(header.names) else "No header names a known field."
         raise invalid(f"row {header.row}", cause)
@@ -68,15 +108,23 @@ def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) 
         fields = {name: unguard(cells[at]) if at < len(cells) else "" for name, at in positions.items()}
         row = Row(f"row {number}", fields, columns, tabular=True)
         for name in read:
-            if len(fields[name]) < 8 and fields[name] in _SPREADSHEET_ERRORS:
-                raise row.invalid(name, f"The cell holds the spreadsheet error {fields[name]} in place of its text.")
+            _check_cell(row, name)
+        row.as_written = {name: cell for name, cell in fields.items() if "\r" in cell}
+        fields.update({name: _LINE_BREAK.sub("\n", cell) for name, cell in row.as_written.items()})
         return row
 
-    def is_data(number: int, cells: list[str]) -> bool:
-        repeats_header = all(at < len(cells) and cells[at].strip() == header.names[at] for at in positions.values())
-        return number > header.row and not repeats_header and not all(map(_DECORATION.fullmatch, cells))
+    return to_row
 
-    return convert_each((row for row in _filled(rows) if is_data(*row)), to_row)
+
+def _check_cell(row: Row, name: str) -> None:
+    cell = row.fields[name]
+    if isinstance(cell, Unreadable):
+        raise row.invalid(name, str(cell))
+    if len(cell) < 8 and cell in _SPREADSHEET_ERRORS:
+        raise row.invalid(name, f"The cell holds the spreadsheet error {cell} in place of its text.")
+    # Excel cuts a few characters short of its limit when it opens a CSV file.
+    if XLSX_CELL_CHARACTERS - 10 <= len(cell) <= XLSX_CELL_CHARACTERS:
+        row.warnings += (_MAYBE_CUT,)
 
 
 def _filled(rows: Iterable[NumberedCells]) -> Iterator[NumberedCells]:

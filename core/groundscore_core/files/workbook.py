@@ -1,23 +1,30 @@
 import datetime
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 from groundscore_core.files.layout import Matcher, fold
+from groundscore_core.files.number_formats import formatted_number, plain_number
 from groundscore_core.files.rows import Row, invalid
-from groundscore_core.files.table import Header, NumberedCells, find_header, read_table
+from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
+from groundscore_core.files.table import Header, NumberedCells, Unreadable, find_header, read_table
 from groundscore_core.files.workbook_limits import check_workbook
+from groundscore_core.files.workbook_styles import number_formats
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _SHEETS_SEARCHED = 20
+_CUT = Unreadable("The text was cut at Excel's limit of 32,767 characters for a cell. Use CSV or JSONL for long texts.")
+
+_Formats = Mapping[tuple[int, int], str]
 
 
 def read_workbook(stream: BinaryIO, name: str, matcher: Matcher, wanted: str | None) -> Iterator[Row]:
     check_workbook(stream, name)
     stream.seek(0)
     # Only the likeliest sheet so far is kept in memory.
-    sheets = ((sheet, find_header(_cells(sheet), matcher)) for sheet in _load(stream, name, wanted))
+    sheets = ((sheet, find_header(_cells(sheet, {}), matcher)) for sheet in _load(stream, name, wanted))
     sheet, header = next(sheets)
     for other, other_header in sheets:
         if header.complete and other_header.complete:
@@ -25,7 +32,8 @@ def read_workbook(stream: BinaryIO, name: str, matcher: Matcher, wanted: str | N
             raise invalid(name, f"The sheets {rivals} could each be the data. Name the sheet to read.")
         if other_header.fit > header.fit:
             sheet, header = other, other_header
-    return read_table(_unmerged(sheet, header, matcher), header, matcher)
+    formats = number_formats(stream, name, sheet.name)
+    return read_table(_unmerged(sheet, formats, header, matcher), header, matcher)
 
 
 def _load(stream: BinaryIO, name: str, wanted: str | None) -> Iterator["CalamineSheet"]:
@@ -49,19 +57,19 @@ def _load(stream: BinaryIO, name: str, wanted: str | None) -> Iterator["Calamine
         raise invalid(name, f"The workbook is damaged: {error}") from error
 
 
-def _cells(sheet: "CalamineSheet") -> Iterator[NumberedCells]:
+def _cells(sheet: "CalamineSheet", formats: _Formats) -> Iterator[NumberedCells]:
     if sheet.start is None:
         return
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    number = 0
+    number, left = 0, sheet.start[1] + 1
     try:
         for number, values in enumerate(rows, 1):
-            yield number, [value if isinstance(value, str) else _as_shown(value) for value in values]
+            yield number, [_as_shown(value, formats.get((number, at))) for at, value in enumerate(values, left)]
     except (OverflowError, ValueError) as error:
         raise invalid(f"row {number + 1}", "A cell is formatted as a date or a time, but its value is none.") from error
 
 
-def _unmerged(sheet: "CalamineSheet", header: Header, matcher: Matcher) -> Iterator[NumberedCells]:
+def _unmerged(sheet: "CalamineSheet", formats: _Formats, header: Header, matcher: Matcher) -> Iterator[NumberedCells]:
     """A cell merged down several rows holds its value for each of them."""
     left = sheet.start[1] if sheet.start else 0
     main = [at for name in matcher.layout.required[:1] for at in matcher.candidates(header.names).get(name, [])]
@@ -73,19 +81,31 @@ def _unmerged(sheet: "CalamineSheet", header: Header, matcher: Matcher) -> Itera
                 raise invalid(place, f"The cell is merged down to row {bottom + 1}. Give each record one row.")
             merges.setdefault(top + 1, []).append((column - left, bottom + 1))
     carried: dict[int, tuple[int, str]] = {}
-    for number, cells in _cells(sheet):
+    for number, cells in _cells(sheet, formats):
         if carried and any(cells):
             cells = [carried[at][1] if carried.get(at, (0,))[0] >= number else cell for at, cell in enumerate(cells)]
         carried.update({at: (last, cells[at]) for at, last in merges.get(number, []) if 0 <= at < len(cells)})
         yield number, cells
 
 
-def _as_shown(value: object) -> str:
+def _as_shown(value: object, code: str | None) -> str:
+    if isinstance(value, str):
+        return _CUT if _fills_a_cell(value) else value
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, float):
-        # A workbook stores every number as a float, the id 7 included.
-        return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    if isinstance(value, int | float):
+        if code is None or not math.isfinite(value):
+            return plain_number(float(value))
+        return formatted_number(float(value), code) or Unreadable(
+            f"The number format {code[:40]!r} cannot be read. Format the cell as text, and type what it should say."
+        )
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     return str(getattr(value, "value", value))
+
+
+def _fills_a_cell(text: str) -> bool:
+    """Excel counts UTF-16 units, and the libraries that write workbooks count code points."""
+    if 2 * len(text) < XLSX_CELL_CHARACTERS:
+        return False
+    return XLSX_CELL_CHARACTERS in (len(text), len(text.encode("utf-16-le")) // 2)

@@ -21,7 +21,7 @@ PARTS = 2_000
 _TAGS = 10_000_000
 _BLOCK_BYTES = 1 << 20
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, LookupError, EOFError, RuntimeError, OSError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, LookupError, EOFError, RuntimeError, OSError)
 _ADVICE = "Save the data as CSV or JSONL."
 
 
@@ -39,8 +39,18 @@ def check_workbook(stream: BinaryIO, name: str) -> None:
             for part in filter(_is_xml, parts):
                 survey.read(archive, part)
             survey.check_text()
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise invalid(name, f"The workbook is damaged: {error}") from error
+
+
+def place_of(reference: str) -> tuple[int, int]:
+    """The row and the column, from 1, of a cell such as B7."""
+    if not (found := _REFERENCE.fullmatch(reference)):
+        raise ValueError(f"{reference[:20]!r} names no cell")
+    column = 0
+    for letter in found[1].upper():
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(found[2]), column
 
 
 def _is_xml(part: zipfile.ZipInfo) -> bool:
@@ -88,7 +98,7 @@ class _Survey:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         if tag == "c":
-            self._move(attributes.get("r"))
+            self.row, self.column = place_of(attributes["r"]) if "r" in attributes else (self.row, self.column + 1)
             self.shared = attributes.get("t") == "s"
         elif tag in ("v", "is") and self.column:
             # Cells that have only a style take no room, and often run to the sheet's edge.
@@ -99,16 +109,6 @@ class _Survey:
         elif tag == "si":
             self.in_string = True
             self.string_sizes.append(0)
-
-    def _move(self, reference: str | None) -> None:
-        if reference is None:
-            self.column += 1
-        elif found := _REFERENCE.fullmatch(reference):
-            self.row, self.column = int(found[2]), 0
-            for letter in found[1].upper():
-                self.column = self.column * 26 + ord(letter) - ord("A") + 1
-        else:
-            raise ValueError(f"{reference[:20]!r} names no cell")
 
     def _grow(self) -> None:
         self.height, self.width = max(self.height, self.row), max(self.width, self.column)

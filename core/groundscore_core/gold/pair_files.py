@@ -11,6 +11,7 @@ from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, sources_in, take_numbered_columns
 from groundscore_core.files.tags import TAG_COLUMN, take_tags
+from groundscore_core.files.warnings import FileWarnings
 from groundscore_core.gold.intake import admit_pairs
 from groundscore_core.gold.labels import LABEL_NAMES, label_in
 from groundscore_core.gold.versions import NewPair
@@ -49,10 +50,16 @@ PAIRS = Layout(
 class PairFile:
     pairs: list[NewPair]
     warnings: list[str]
+    encoding: str | None
 
 
 def read_pairs(
-    stream: BinaryIO, name: str, columns: Mapping[str, str] | None = None, *, sheet: str | None = None
+    stream: BinaryIO,
+    name: str,
+    columns: Mapping[str, str] | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> PairFile:
     """Raises Invalid, naming each bad row and column."""
     rows: list[Row] = []
@@ -64,10 +71,12 @@ def read_pairs(
         fields.update(row.fields)
         return posted
 
-    posted = convert_each(read_records(stream, name, PAIRS, columns, sheet=sheet), shape)
+    warnings = FileWarnings()
+    records = read_records(stream, name, PAIRS, columns, sheet=sheet, encoding=encoding)
+    posted = convert_each(warnings.watch(records), shape)
     pairs = admit_pairs(posted, lambda index, path: rows[index].where(path))
     unknown = [field for field in fields - PAIRS.aliases.keys() if not PAIRS.family_of(field)]
-    return PairFile(pairs, unknown_field_warnings(unknown))
+    return PairFile(pairs, warnings.all() + unknown_field_warnings(unknown), warnings.encoding)
 
 
 def _posted(row: Row) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def write_sheet(sample_id: str, tasks: Sequence[ShownTask], guideline: str | Non
     return write_xlsx(names, rows, title="Labels", widths=_WIDTHS, choices={"label": [label.value for label in Label]})
 
 
-def read_sheet(stream: BinaryIO, sample_id: str, tasks: int) -> list[GivenLabel]:
+def read_sheet(stream: BinaryIO, sample_id: str, tasks: int, encoding: str | None = None) -> list[GivenLabel]:
     """Rows may be sorted, deleted or left blank: each names its task."""
     given: dict[int, Label] = {}
 
@@ -67,7 +67,8 @@ def read_sheet(stream: BinaryIO, sample_id: str, tasks: int) -> list[GivenLabel]
             raise row.invalid("label", "An earlier row gives this task another label.")
         return GivenLabel(int(number), label)
 
-    return [label for label in convert_each(read_records(stream, "the sheet", _LAYOUT), read) if label]
+    rows = read_records(stream, "the sheet", _LAYOUT, encoding=encoding)
+    return [label for label in convert_each(rows, read) if label]
 
 
 def _source_text(task: ShownTask) -> str:

@@ -10,6 +10,7 @@ from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, as_object, sources_in, take_numbered_columns
 from groundscore_core.files.tags import TAG_COLUMN, take_tags
+from groundscore_core.files.warnings import FileWarnings
 from groundscore_core.intake import unknown_field_warnings
 from groundscore_core.strict_json import validation_fault
 from groundscore_schemas.pairwise_runs import PostedPair
@@ -49,7 +50,9 @@ class PairFile(NamedTuple):
     warnings: list[str]
 
 
-def read_pairs(stream: BinaryIO, name: str, columns: Mapping[str, str], sheet: str | None) -> PairFile:
+def read_pairs(
+    stream: BinaryIO, name: str, columns: Mapping[str, str], sheet: str | None, encoding: str | None = None
+) -> PairFile:
     """Raises Invalid, naming each bad row and column."""
     unknown: set[str] = set()
     first_with_id: dict[object, str] = {}
@@ -61,8 +64,10 @@ def read_pairs(stream: BinaryIO, name: str, columns: Mapping[str, str], sheet: s
             raise row.invalid("id", f"Duplicate id: {earlier} has it too.")
         return pair
 
-    pairs = list(convert_each(read_records(stream, name, PAIRS, columns, sheet=sheet), read))
-    return PairFile(pairs, unknown_field_warnings(unknown))
+    warnings = FileWarnings()
+    records = read_records(stream, name, PAIRS, columns, sheet=sheet, encoding=encoding)
+    pairs = list(convert_each(warnings.watch(records), read))
+    return PairFile(pairs, warnings.all() + unknown_field_warnings(unknown))
 
 
 def _pair(row: Row) -> PostedPair:

@@ -13,9 +13,6 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.reading import Citation, Reading, ReadingOptions
 
 _SAMPLE_CHARACTERS = 100_000
-_SEARCHED_CHARACTERS = 5_000
-# Quotes, dashes, stops and accents of GB18030 or UTF-8, as Windows-1252 shows them.
-_GARBLED = re.compile("¡[¢-±]|£[¬º]|¨[C¡-º]|â€|ï¼Œ|ã€‚")
 _BASES: tuple[Literal[0, 1] | None, ...] = (None, 1, 0)
 _UNREAD = {
     re.compile(r"[(（\[][^\W\d][^()（）\[\]\n]{0,60}(?:[,，]|et al\.?) ?(?:19|20)\d\d[a-z]?[)）\];；,]"): (
@@ -40,16 +37,7 @@ def reading_warnings(
         warnings.append(f"{unknown} of {citations} citations point at no source. {_why_unknown(few, options)}")
     elif options.markers == "auto" and (unread := _unread_markers(few, options)):
         warnings.append(f"Many answers cite nothing, but hold {unread}")
-    if any(map(_is_garbled, sample)):
-        warnings.append(
-            "Some text is garbled, as by a wrong encoding (¡¯ or â€™ for an apostrophe). Save the file as UTF-8."
-        )
     return warnings
-
-
-def _is_garbled(item: Item) -> bool:
-    texts = [item.answer, *(source.text or "" for source in item.sources)]
-    return any(_GARBLED.search(text, 0, _SEARCHED_CHARACTERS) for text in texts if not text.isascii())
 
 
 def _affordable(sample: Sequence[Item]) -> list[Item]:

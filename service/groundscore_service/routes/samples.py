@@ -120,12 +120,15 @@ async def import_sheet(
     final: Annotated[
         bool | None, QueryParameter(description="Hand the labels in. By default, if no task is left unlabelled.")
     ] = None,
+    encoding: Annotated[
+        str | None, QueryParameter(description="The encoding of a CSV file. By default it is detected.")
+    ] = None,
 ) -> Progress:
     """Send a filled-in spreadsheet back.
 
     Rows may be sorted, deleted or left blank. A bad row refuses the whole sheet.
     """
-    return await labelling.import_sheet(db, caller, sample_id, await read_body(request), annotator, final)
+    return await labelling.import_sheet(db, caller, sample_id, await read_body(request), annotator, final, encoding)
 
 
 @get("/v1/samples/{sample_id:str}/disputes", opt=needs(Permission.VIEW))

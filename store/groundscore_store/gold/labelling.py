@@ -82,12 +82,18 @@ async def export_sheet(
 
 
 async def import_sheet(
-    db: Pool, caller: Caller, sample_id: str, sheet: bytes, annotator: str | None = None, final: bool | None = None
+    db: Pool,
+    caller: Caller,
+    sample_id: str,
+    sheet: bytes,
+    annotator: str | None = None,
+    final: bool | None = None,
+    encoding: str | None = None,
 ) -> Progress:
     """Unless `final` says otherwise, the labels are handed in if the sheet leaves no task unlabelled."""
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator).labels
-    labels = await off_loop(len(sheet) * 10, read_sheet, io.BytesIO(sheet), sample_id, len(state.tasks))
+    labels = await off_loop(len(sheet) * 10, read_sheet, io.BytesIO(sheet), sample_id, len(state.tasks), encoding)
     if not labels:
         raise Invalid("The sheet's `label` column is empty. Fill it in, save the file, and send it again.")
     if final is None:

@@ -5,6 +5,7 @@ import io
 
 from litestar.params import FromPath
 
+from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.gold.pair_files import read_pairs
 from groundscore_core.gold.versions import Draft
 from groundscore_schemas.fits import FitRequest
@@ -37,9 +38,11 @@ async def console_judges(request: AnyRequest, db: Db, caller: Who, after: After 
 @action("/console/gold", Permission.SUBMIT)
 async def console_import_gold(request: AnyRequest, db: Db, caller: Who) -> Html:
     upload, wanted = upload_of(request), form_of(request).to(GoldImport, pairs=[])
-    file = await asyncio.to_thread(read_pairs, io.BytesIO(upload.content), upload.name)
+    encoding = form_of(request).get("encoding")
+    file = await asyncio.to_thread(read_pairs, io.BytesIO(upload.content), upload.name, encoding=encoding)
     version = await freeze(db, caller, Draft(wanted.name, file.pairs, wanted.guideline, wanted.labelled_by))
-    return go_to(f"/console/gold/{version.id}")
+    query = f"?encoding={file.encoding}" if encoding_warnings(file.encoding) else ""
+    return go_to(f"/console/gold/{version.id}{query}")
 
 
 @page("/console/gold/{version_id:str}", Permission.VIEW)
@@ -49,6 +52,7 @@ async def console_gold(request: AnyRequest, db: Db, caller: Who, version_id: Fro
         request,
         "gold.html",
         version=version,
+        warnings=encoding_warnings(query_of(request).get("encoding") or None),
         ranking=(await reports.rank_judges(db, caller, version.id)).judges,
         fits=await fits_on(db, caller, version.id, PAGE_SIZE),
         judges=await judge_choice(db, caller) if caller.may(Permission.SUBMIT) else None,

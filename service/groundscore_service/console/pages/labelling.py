@@ -46,7 +46,8 @@ async def console_sheet(db: Db, caller: Who, sample_id: FromPath[str]) -> Respon
 
 @action("/console/samples/{sample_id:str}/sheet", Permission.LABEL)
 async def console_return_sheet(request: AnyRequest, db: Db, caller: Who, sample_id: FromPath[str]) -> Html:
-    await labelling.import_sheet(db, caller, sample_id, upload_of(request).content)
+    encoding = form_of(request).get("encoding")
+    await labelling.import_sheet(db, caller, sample_id, upload_of(request).content, encoding=encoding)
     return go_to(f"/console/samples/{sample_id}")
 
 

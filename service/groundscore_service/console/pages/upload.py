@@ -22,7 +22,7 @@ from groundscore_store.spend.estimate import estimate_run
 
 _ANSWERS_SHOWN = 3
 _MAPPED = ("question", "answer", "sources")
-_OPTIONS = ("system", "version", "budget_usd", "check_urls", "sheet", "format")
+_OPTIONS = ("system", "version", "budget_usd", "check_urls", "sheet", "encoding", "format")
 
 
 @page("/console/upload", Permission.SUBMIT)

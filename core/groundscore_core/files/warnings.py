@@ -1,0 +1,21 @@
+from collections.abc import Iterable, Iterator
+
+from groundscore_core.files.encodings import encoding_warnings
+from groundscore_core.files.rows import Row
+
+
+class FileWarnings:
+    """Gathers what the user should know about how some rows were read."""
+
+    def __init__(self) -> None:
+        self.encoding: str | None = None
+        self._doubts: dict[str, None] = {}
+
+    def watch(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            self.encoding = row.encoding
+            self._doubts.update(dict.fromkeys(row.warnings))
+            yield row
+
+    def all(self) -> list[str]:
+        return [*encoding_warnings(self.encoding), *self._doubts]
