@@ -24,6 +24,7 @@ from groundscore_store.settings import load_settings
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 60
+_STALLED_SECONDS = 600
 _ALREADY_RUNNING = "The embedded service was already running, and keeps the environment that it was started with."
 
 
@@ -107,12 +108,13 @@ class Api:
         *,
         idempotent: bool = False,
     ) -> httpx2.Response:
-        """Waits out a 429. A GET, or a POST to a route that is `idempotent` by key, also waits out a restart."""
+        """Waits out a 429 while the queue moves. A GET, or a POST that is `idempotent` by key, waits out a restart."""
         content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
         sent = {**({"Idempotency-Key": uuid.uuid4().hex} if idempotent else {}), **(headers or {})}
         if not isinstance(body, bytes | None):
             sent["Content-Type"] = "application/json"
         repeatable, deadline = idempotent or method == "GET", time.monotonic() + _PATIENCE_SECONDS
+        last_cause, waited = "", 0
         while True:
             patient = repeatable and time.monotonic() < deadline
             try:
@@ -128,9 +130,16 @@ class Api:
             pause = response.headers.get("retry-after", "")
             if not ((response.status_code == 429 and pause) or (response.status_code in (502, 503, 504) and patient)):
                 raise _refusal(response)
+            seconds = int(pause) if pause.isdigit() else 1
             if response.status_code == 429:
-                warn(f"{_refusal(response).message} Waiting {pause} s.")
-            time.sleep(int(pause) if pause.isdigit() else 1)
+                # The refusal counts the items that are waiting, so it stays the same only if none is being judged.
+                cause = _refusal(response).message
+                last_cause, waited = cause, waited if cause == last_cause else 0
+                if waited >= _STALLED_SECONDS:
+                    raise Failure(f"{cause} That has not changed in {_STALLED_SECONDS // 60} minutes.", INCOMPLETE)
+                waited += max(seconds, 1)
+                warn(f"{cause} Waiting {pause} s.")
+            time.sleep(seconds)
 
     def _unreachable(self, error: Exception) -> Failure:
         if self.embedded:

@@ -21,6 +21,9 @@ Entry = Raw | bytes | dict[str, Any]
 # Names a field of an item as its author knows it, or the item itself where the field is "".
 Locate = Callable[[str], str]
 
+# How a warning begins that quotes the name of a field or column.
+UNKNOWN_FIELD = "Ignored the unknown field "
+
 _NAMED_FIELDS = 20
 _MOST_FAULTS = 2 * limits.REQUEST_ITEMS
 _FIELDS = {info.name: info for info in msgspec.structs.fields(PostedItem)}
@@ -84,7 +87,7 @@ def refusal(faults: Sequence[Fault]) -> Invalid:
 
 
 def unknown_field_warnings(names: Iterable[str]) -> list[str]:
-    return [f"Ignored the unknown field {name[:80]!r}." for name in sorted(names)[:_NAMED_FIELDS]]
+    return [f"{UNKNOWN_FIELD}{name[:80]!r}." for name in sorted(names)[:_NAMED_FIELDS]]
 
 
 def question_key(question: str | None) -> bytes | None:

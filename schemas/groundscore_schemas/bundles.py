@@ -23,6 +23,9 @@ class BundleRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
     until: Moment | None = None
     text: Annotated[bool, Meta(description="False leaves out users' text. The bundle still verifies.")] = True
     old_size: Annotated[int | None, Meta(description="An old checkpoint's size, to prove consistency with.")] = None
+    other_systems: Annotated[
+        bool, Meta(description="Adds gates and comparisons with other systems, and their scorecards.")
+    ] = False
 
     def __post_init__(self) -> None:
         if (self.run is None) == (self.system is None):

@@ -4,14 +4,14 @@ import msgspec
 import rfc8785
 
 from groundscore_store.access import Caller
-from groundscore_store.database import Connection, new_id
+from groundscore_store.database import Connection
 
 
 async def record_event(conn: Connection, caller: Caller, kind: str, subject: str, **data: object) -> str:
     """Write an audit event in the caller's transaction, and return its id. `data` must hold no user text."""
-    event_id, at = new_id("evt"), datetime.now(UTC)
+    at = datetime.now(UTC)
     event = {
-        "id": event_id,
+        "id": "",
         "project": caller.project_id,
         "type": kind,
         "actor": caller.actor,
@@ -19,19 +19,23 @@ async def record_event(conn: Connection, caller: Caller, kind: str, subject: str
         "at": at,
         "data": data,
     }
-    await conn.execute(
+    # The database puts the id into the body, which saves a round trip. Keys are sorted, so `data` comes before it.
+    before, _, after = rfc8785.dumps(msgspec.to_builtins(event)).rpartition(b',"id":""')
+    event_id: str = await conn.fetchval(
         """
         WITH event AS (
-            INSERT INTO events (id, project_id, type, actor, subject, at, body) VALUES ($1, $2, $3, $4, $5, $6, $7)
+            INSERT INTO events (id, project_id, type, actor, subject, at, body)
+            SELECT id, $1, $2, $3, $4, $5, $6::bytea || convert_to(',"id":"' || id || '"', 'UTF8') || $7::bytea
+            FROM next_id('evt') AS id RETURNING id
         )
-        INSERT INTO pending_events (project_id, event_id) VALUES ($2, $1)
+        INSERT INTO pending_events (project_id, event_id) SELECT $1, id FROM event RETURNING event_id
         """,
-        event_id,
         caller.project_id,
         kind,
         caller.actor,
         subject,
         at,
-        rfc8785.dumps(msgspec.to_builtins(event)),
+        before,
+        after,
     )
     return event_id

@@ -10,10 +10,13 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Forbidden, NotFound, Unauthenticated
 from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, NewProject, Project, Role
 from groundscore_store.access import Caller
-from groundscore_store.database import Connection, Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.database import Connection, Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 
 DEFAULT_PROJECT = "default"
+
+_BAD_KEY = "The API key is unknown or has been revoked."
 
 
 async def authenticate(db: Queryable, secret: str) -> Caller:
@@ -21,8 +24,14 @@ async def authenticate(db: Queryable, secret: str) -> Caller:
         "SELECT id, project_id, role FROM api_keys WHERE secret_hash = $1 AND revoked_at IS NULL", _hash(secret)
     )
     if row is None:
-        raise Unauthenticated("The API key is unknown or has been revoked.")
+        raise Unauthenticated(_BAD_KEY)
     return Caller(row["project_id"], row["id"], Role(row["role"]))
+
+
+async def refuse_if_revoked(db: Queryable, caller: Caller) -> None:
+    """For a response that is sent long after its request was authenticated."""
+    if await db.fetchval("SELECT revoked_at FROM api_keys WHERE id = $1", caller.actor):
+        raise Unauthenticated(_BAD_KEY)
 
 
 async def operator_of(db: Pool, project: str = DEFAULT_PROJECT) -> Caller:
@@ -77,7 +86,7 @@ async def revoke_key(db: Pool, caller: Caller, key_id: str) -> ApiKey:
 
 
 async def _add_project(conn: Connection, name: str, actor: str) -> Caller | None:
-    founder = Caller(new_id("prj"), actor, Role.ADMIN)
+    founder = Caller(await next_id(conn, "prj"), actor, Role.ADMIN)
     insert = "INSERT INTO projects (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true"
     if not await conn.fetchval(insert, founder.project_id, name):
         return None
@@ -89,7 +98,7 @@ async def _add_key(conn: Connection, caller: Caller, request: KeyRequest) -> New
     secret = "gs_" + secrets.token_urlsafe(32)
     (row,) = await conn.fetch(
         "INSERT INTO api_keys (id, project_id, name, role, secret_hash) VALUES ($1, $2, $3, $4, $5) RETURNING *",
-        new_id("key"),
+        await next_id(conn, "key"),
         caller.project_id,
         request.name,
         request.role,

@@ -8,8 +8,9 @@ from groundscore_core.gold.trust import NEVER_MEASURED, decide_trust
 from groundscore_schemas.trust import Bars, Measurement, Trust
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, new_id, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 
 _MEASUREMENT = msgspec.json.Decoder(Measurement)
 
@@ -49,7 +50,7 @@ async def get_bars(db: Queryable, project_id: str) -> Bars:
 async def set_bars(db: Pool, caller: Caller, bars: Bars) -> Bars:
     caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
-        bars_id = new_id("bars")
+        bars_id = await next_id(conn, "bars")
         await conn.execute(
             "INSERT INTO trust_bars VALUES ($1, $2, $3)", bars_id, caller.project_id, msgspec.json.encode(bars)
         )

@@ -39,14 +39,19 @@ def list_runs(system: str | None, limit: int, as_json: bool) -> None:
                 run.id,
                 f"{run.created_at:%Y-%m-%d %H:%M}",
                 run.status,
-                run.counts.items,
+                _scored(run),
                 run.judge,
                 run.system,
                 run.version,
             )
             for run in page.data
         )
-        print_table(None, ("Run", "Created (UTC)", "Status", "Items", "Judge", "System", "Version"), rows)
+        print_table(None, ("Run", "Created (UTC)", "Status", "Items scored", "Judge", "System", "Version"), rows)
+
+
+def _scored(run: Run) -> str:
+    counts = run.counts
+    return f"{counts.items:,}" if counts.scored == counts.items else f"{counts.scored:,} of {counts.items:,}"
 
 
 @runs.command()
@@ -91,7 +96,7 @@ def export(run_id: str, output: Path, finding: str | None) -> None:
 @click.argument("run_id")
 @json_option
 def cancel(run_id: str, as_json: bool) -> None:
-    """Cancel a run. What was already judged is kept."""
+    """Cancel a run. What was already judged is kept, and `retry` scores the rest."""
     with connect() as api:
         run = api.post(f"/v1/runs/{segment(run_id)}/cancel", None, Run)
     if as_json:

@@ -13,7 +13,7 @@ from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.console.messages import Language
 from groundscore_service.console.rendering import attachment, render_alone
 from groundscore_service.console.routing import WHOLE_LIST
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.signoffs import list_signoffs
 from groundscore_store.database import Pool, transaction
 from groundscore_store.decisions.comparisons import get_kept
@@ -23,13 +23,14 @@ from groundscore_store.runs.items import load_items, position_of
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import current_scorecard
+from groundscore_store.runs.shown import shown_to
 
 _WORST_SHOWN = 5
 
 
 async def scorecard_facts(db: Pool, caller: Caller, run: Run) -> dict[str, Any]:
-    card = await current_scorecard(db, caller.project_id, run)
-    shown = card.worst.item_ids[:_WORST_SHOWN] if caller.may(Permission.INSPECT) else []
+    card = shown_to(caller, run, await current_scorecard(db, caller.project_id, run))
+    shown = card.worst.item_ids[:_WORST_SHOWN]
     return {
         "run": run,
         "card": card,

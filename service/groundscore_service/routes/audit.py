@@ -1,7 +1,7 @@
 """The audit trail: its events, its signed checkpoints and proofs, and evidence bundles."""
 
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from typing import Annotated, Literal, TypeAlias
@@ -26,6 +26,7 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
 from groundscore_service.auth import needs
 from groundscore_service.context import After, App, Db, Limit, Payload, Who
+from groundscore_service.downloads import PIECE_BYTES, download, made_in_thread
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit import log, search
 from groundscore_store.audit.check import check_database
@@ -86,14 +87,13 @@ async def export_events(
     """
     pages = await search.export_events(db, caller, EventFilter(_utc(since), _utc(until), actor, kind, subject))
 
-    async def lines() -> AsyncIterator[bytes]:
+    async def lines() -> AsyncGenerator[bytes]:
         if form == "csv":
             yield csv_header(_COLUMNS)
         async for page in pages:
             yield csv_rows(map(_cells, page)) if form == "csv" else msgspec.json.Encoder().encode_lines(page)
 
-    headers = {"Content-Disposition": f'attachment; filename="trail.{form}"'}
-    return Stream(lines(), media_type=CSV_MEDIA_TYPE if form == "csv" else _JSONL, headers=headers)
+    return download(db, caller, lines(), f"trail.{form}", CSV_MEDIA_TYPE if form == "csv" else _JSONL)
 
 
 @get("/v1/audit/events/{event_id:str}/proof", opt=needs(Permission.AUDIT))
@@ -153,13 +153,18 @@ async def export_evidence(
     old_size: Annotated[
         int | None, QueryParameter(ge=1, le=_MOST, description="An old checkpoint's size, to prove consistency with.")
     ] = None,
+    other_systems: Annotated[
+        bool,
+        QueryParameter(description="Adds gates and comparisons with other systems, and their scorecards."),
+    ] = False,
 ) -> Stream:
     """Export an evidence bundle: one zip, which `groundscore audit verify` checks offline.
 
     It seals what is pending first. The export is itself an event, and the service keeps no copy.
     """
     period = {"since": _utc(since), "until": _utc(until)}
-    scope = convert({"run": run, "system": system, "text": text, "old_size": old_size, **period}, BundleRequest)
+    contents = {"text": text, "old_size": old_size, "other_systems": other_systems}
+    scope = convert({"run": run, "system": system, **contents, **period}, BundleRequest)
     return await bundle_response(services, caller, scope)
 
 
@@ -173,17 +178,18 @@ async def bundle_response(backend: Backend, caller: Caller, scope: BundleRequest
     """The bundle is whole before its first byte is sent, in a file without a name that goes when it is closed."""
     with ExitStack() as stack:
         file = stack.enter_context(tempfile.TemporaryFile())
-        await export_bundle(backend.db, backend.settings, caller, scope, file)
+        quoted = await export_bundle(backend.db, backend.settings, caller, scope, file)
         stack.pop_all()
 
-    def chunks() -> Iterator[bytes]:
+    async def chunks() -> AsyncGenerator[bytes]:
         with file:
             file.seek(0)
-            yield from iter(lambda: file.read(1 << 20), b"")
+            async for piece in made_in_thread(iter(lambda: file.read(PIECE_BYTES), b"")):
+                yield piece
 
-    name = f"{scope.run or 'evidence'}.zip"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(file.tell())}
-    return Stream(chunks(), media_type=_ZIP, headers=headers)
+    response = download(backend.db, caller, chunks(), f"{scope.run or 'evidence'}.zip", _ZIP, quoted)
+    response.set_header("Content-Length", str(file.tell()))
+    return response
 
 
 def _utc(moment: datetime | None) -> datetime | None:

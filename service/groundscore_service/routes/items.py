@@ -1,6 +1,7 @@
 """The verdict and the evidence for each statement and citation of a run."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, Iterator
+from itertools import islice
 from typing import Annotated, Literal, TypeAlias
 
 import msgspec
@@ -9,14 +10,16 @@ from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
 from groundscore_core.files.result_table import COLUMNS, table_rows
-from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, csv_rows
+from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, write_csv
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.results import Finding, ItemResult
 from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.auth import needs
 from groundscore_service.context import After, Db, Limit, Who
+from groundscore_service.downloads import download, made_in_thread
 from groundscore_store.access import Permission
+from groundscore_store.audit.quoted import quoting
 from groundscore_store.database import transaction
 from groundscore_store.events import record_event
 from groundscore_store.runs.filters import ItemFilter
@@ -78,14 +81,24 @@ async def export_items(
     async with transaction(db) as conn:
         await record_event(conn, caller, "run.exported", run.id, format=kind)
 
-    async def pages() -> AsyncIterator[bytes]:
+    async def pages() -> AsyncGenerator[bytes]:
         if kind == "csv":
             yield csv_header(COLUMNS)
         async for page in all_results(db, run, only):
-            yield csv_rows(table_rows(page)) if kind == "csv" else msgspec.json.Encoder().encode_lines(page)
+            async for piece in made_in_thread(_csv_rows(page) if kind == "csv" else _json_lines(page)):
+                yield piece
 
-    headers = {"Content-Disposition": f'attachment; filename="{run.id}.{kind}"'}
-    return Stream(pages(), media_type=CSV_MEDIA_TYPE if kind == "csv" else JSONL_MEDIA_TYPE, headers=headers)
+    media_type = CSV_MEDIA_TYPE if kind == "csv" else JSONL_MEDIA_TYPE
+    return download(db, caller, pages(), f"{run.id}.{kind}", media_type, await quoting(db, caller.project_id, [run.id]))
+
+
+def _csv_rows(page: list[ItemResult]) -> Iterator[bytes]:
+    """Without the header. A statement is repeated for each citation, so the rows can be far larger than the page."""
+    return islice(write_csv(COLUMNS, table_rows(page)), 1, None)
+
+
+def _json_lines(page: list[ItemResult]) -> Iterator[bytes]:
+    return (msgspec.json.encode(result) + b"\n" for result in page)
 
 
 def _filter(finding: Finding | None, tags: list[str] | None) -> ItemFilter:

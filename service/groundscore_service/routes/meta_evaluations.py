@@ -16,6 +16,7 @@ from groundscore_service.submission import idempotency_of, wait_seconds
 from groundscore_store import trust
 from groundscore_store.access import Permission
 from groundscore_store.gold import evaluating, reports
+from groundscore_store.keys import refuse_if_revoked
 from groundscore_store.runs.records import get_run
 
 
@@ -65,6 +66,7 @@ async def get_meta_evaluation(
     for run_id in filter(None, (evaluation.run_id, evaluation.probe_run_id)):
         run = await get_run(services.db, caller.project_id, run_id)
         await services.watcher.wait(caller.project_id, run, deadline - time.monotonic())
+    await refuse_if_revoked(services.db, caller)
     return await reports.get_evaluation(services.db, caller, evaluation_id)
 
 

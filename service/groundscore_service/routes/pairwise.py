@@ -12,6 +12,7 @@ from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Prefer, Who
 from groundscore_store.access import Permission
+from groundscore_store.keys import refuse_if_revoked
 from groundscore_store.pairwise import intake, reports
 from groundscore_store.queue import wake_workers
 from groundscore_store.threads import off_loop
@@ -57,6 +58,7 @@ async def get_pairwise(services: App, caller: Who, run_id: FromPath[str], prefer
     if seconds := submission.wait_seconds(prefer):
         found = await reports.get_pairwise(services.db, caller, run_id)
         await services.watcher.wait(caller.project_id, found.run, seconds)
+        await refuse_if_revoked(services.db, caller)
     return await reports.pairwise_result(services.db, caller, run_id)
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from typing import Annotated
 
 import msgspec
@@ -18,10 +18,13 @@ from groundscore_service import submission
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Prefer, Who
+from groundscore_service.downloads import while_allowed
 from groundscore_store.access import Permission
+from groundscore_store.keys import refuse_if_revoked
 from groundscore_store.queue import wake_workers
 from groundscore_store.runs import lifecycle, records, scorecards
 from groundscore_store.runs.intake import submit_part
+from groundscore_store.runs.shown import shown_to
 from groundscore_store.threads import off_loop
 
 PING_SECONDS = 15
@@ -100,8 +103,10 @@ async def get_run(services: App, caller: Who, run_id: FromPath[str], prefer: Pre
     With `Prefer: wait=N`, answers as soon as the run has ended or paused, or after N seconds.
     """
     run = await records.get_run(services.db, caller.project_id, run_id)
-    seconds = submission.wait_seconds(prefer)
-    return await services.watcher.wait(caller.project_id, run, seconds) if seconds else run
+    if seconds := submission.wait_seconds(prefer):
+        run = await services.watcher.wait(caller.project_id, run, seconds)
+        await refuse_if_revoked(services.db, caller)
+    return run
 
 
 @get("/v1/runs/{run_id:str}/progress", opt=needs(Permission.VIEW, responses={200: "text/event-stream"}))
@@ -112,7 +117,7 @@ async def follow_run(services: App, caller: Who, run_id: FromPath[str]) -> Strea
     """
     await records.get_run(services.db, caller.project_id, run_id)
 
-    async def events() -> AsyncIterator[bytes]:
+    async def events() -> AsyncGenerator[bytes]:
         last, sent_at = None, time.monotonic()
         async with contextlib.aclosing(services.watcher.follow(caller.project_id, run_id)) as states:
             async for run in states:
@@ -128,7 +133,7 @@ async def follow_run(services: App, caller: Who, run_id: FromPath[str]) -> Strea
                 last, sent_at = run, time.monotonic()
 
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return Stream(events(), media_type="text/event-stream", headers=headers)
+    return Stream(while_allowed(services.db, caller, events()), media_type="text/event-stream", headers=headers)
 
 
 @get("/v1/runs/{run_id:str}/scorecard", opt=needs(Permission.VIEW))
@@ -140,19 +145,20 @@ async def get_scorecard(
 ) -> Scorecard:
     """Get a run's scorecard.
 
-    Until the run ends it is provisional, and covers the items judged so far.
+    Until the run ends it is provisional, and covers the items judged so far. For a reviewer, `slices` and `worst` are
+    empty.
     """
     run = await records.get_run(db, caller.project_id, run_id)
     if revision is None:
-        return await scorecards.current_scorecard(db, caller.project_id, run)
-    return await scorecards.stored_scorecard(db, run.id, revision)
+        return shown_to(caller, run, await scorecards.current_scorecard(db, caller.project_id, run))
+    return shown_to(caller, run, await scorecards.stored_scorecard(db, run.id, revision))
 
 
 @post("/v1/runs/{run_id:str}/cancel", status_code=200, opt=needs(Permission.SUBMIT))
 async def cancel_run(db: Db, caller: Who, run_id: FromPath[str]) -> Run:
     """Cancel a run.
 
-    What was already judged is kept, in a scorecard marked incomplete.
+    What was already judged is kept, in a scorecard marked incomplete. The rest is unjudged, and can be retried.
     """
     return await lifecycle.cancel_run(db, caller, run_id)
 

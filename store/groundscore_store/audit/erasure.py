@@ -9,14 +9,16 @@ from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from groundscore_core.audit.rows import holds_digest
 from groundscore_core.audit.verify.records import bindings_of
+from groundscore_core.intake import UNKNOWN_FIELD
 from groundscore_schemas.audit import Event
 from groundscore_schemas.erasure import Erasure, ErasureRequest
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.holds import active_holds, lock_holds
 from groundscore_store.audit.rows import bind_rows, select_rows
-from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 from groundscore_store.runs.records import get_run
 
 BATCH = 5_000
@@ -49,6 +51,11 @@ _ERASE = f"""
     UPDATE texts SET salt = NULL, body = NULL
     WHERE body IS NOT NULL AND digest = ANY(ARRAY(SELECT digest FROM texts WHERE origin = $1 AND {_AT_POSITIONS}))
 """
+# Nothing says which item had an unknown field, so the names go with the first that is erased.
+_ERASE_FIELD_NAMES = """
+    UPDATE runs SET warnings = ARRAY(SELECT warning FROM unnest(warnings) AS warning WHERE NOT starts_with(warning, $2))
+    WHERE id = $1 AND EXISTS (SELECT FROM unnest(warnings) AS warning WHERE starts_with(warning, $2))
+"""
 
 # A writer that quotes two runs can take their locks in the other order.
 retrying_deadlocks = retry(
@@ -77,8 +84,9 @@ async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
 async def erase_places(conn: Connection, caller: Caller, places: Places, cause: str) -> None:
     """The places come from `with_copies`, which has taken their locks."""
     for origin, positions in _batches(places):
-        batch = new_id("erasure")
+        batch = await next_id(conn, "erasure")
         await conn.execute(_ERASE, origin, positions)
+        await conn.execute(_ERASE_FIELD_NAMES, origin, UNKNOWN_FIELD)
         await conn.execute(
             "INSERT INTO erased_items (origin, position, project_id, batch) SELECT $1, unnest($2::integer[]), $3, $4",
             origin,

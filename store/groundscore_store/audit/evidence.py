@@ -14,31 +14,44 @@ from groundscore_schemas.audit import BoundRows, Event
 from groundscore_schemas.bundles import ItemLine, RecordLine, ResultLine, ScorecardLine, Sealed, TextLine
 from groundscore_store.audit.rows import bound_row, select_rows
 from groundscore_store.audit.snapshot import Snapshot
+from groundscore_store.audit.texts import text_sizes
 from groundscore_store.database import Connection
+from groundscore_store.pages import pages_of
 
+_ITEMS_AT_ONCE = 500
 _TEXTS_AT_ONCE = 100
 _RUNS_AT_ONCE = 100
 _SCORECARDS_AT_ONCE = 20
 _BEFORE_ANY_POSITION = -(2**32)
 
-# The items of the runs $1, from after position $2 of the first. A page ends at 500 items or once it holds 4 MB.
+# Up to $3 items of the runs $1, from after position $2 of the first, each with the size of its texts and results.
 # The size of a stored value is known without reading it.
-_ITEMS = f"""
+_SIZES = f"""
     WITH item AS (
         SELECT number, own.* FROM unnest($1::text[]) WITH ORDINALITY AS run (id, number), LATERAL (
-            SELECT * FROM items
+            SELECT run_id, position FROM items
             WHERE run_id = run.id AND position > CASE number WHEN 1 THEN $2::bigint ELSE {_BEFORE_ANY_POSITION} END
-            ORDER BY position LIMIT 500
-        ) AS own ORDER BY number, position LIMIT 500
-    ), page AS (
-        SELECT *, sum(octet_length(body)) OVER (ORDER BY number, position) - octet_length(body) AS before
-        FROM item LEFT JOIN LATERAL (
-            SELECT salt, body, question_key FROM item_texts
-            WHERE run_id = item.run_id AND position = item.position LIMIT 1
-        ) AS text ON true
+            ORDER BY position LIMIT $3
+        ) AS own ORDER BY number, position LIMIT $3
     )
-    SELECT run_id, position, item_id, tags, digest, salt, CASE WHEN $3 THEN body END, question_key FROM page
-    WHERE coalesce(before, 0) < 4000000 ORDER BY number, position
+    SELECT run_id, position, (
+        SELECT coalesce(sum(size), 0) FROM (
+            SELECT octet_length(body) FROM item_texts WHERE run_id = item.run_id AND position = item.position
+            UNION ALL
+            SELECT octet_length(body) FROM result_texts WHERE run_id = item.run_id AND position = item.position
+            UNION ALL
+            SELECT octet_length(labels) FROM results WHERE run_id = item.run_id AND position = item.position
+        ) AS stored (size)
+    ) AS size FROM item ORDER BY number, position
+"""
+_ITEMS = """
+    SELECT run_id, position, item_id, tags, digest, salt, CASE WHEN $4 THEN body END, question_key
+    FROM unnest($1::text[], $2::integer[], $3::integer[]) WITH ORDINALITY AS span (id, first, last, number),
+    LATERAL (SELECT * FROM items WHERE run_id = span.id AND position BETWEEN first AND last ORDER BY position) AS item
+    LEFT JOIN LATERAL (
+        SELECT salt, body, question_key FROM item_texts WHERE run_id = item.run_id AND position = item.position LIMIT 1
+    ) AS text ON true
+    ORDER BY number, position
 """
 _RESULTS = """
     SELECT run_id, position, round, labels, digest, leaf, salt, CASE WHEN $4 THEN body END, CASE WHEN $5 THEN tally END
@@ -93,8 +106,7 @@ def record_lines(view: Snapshot, events: Iterable[Event], *, text: bool) -> Iter
             sealed = sealed_hashes(view, bound)
             rows = view.wait(_bound_rows(view.conn, bound))
             columns = [column for column in bound.columns if holds_digest(column) and text]
-            for start in range(0, len(rows), _TEXTS_AT_ONCE):
-                page = rows[start : start + _TEXTS_AT_ONCE]
+            for page in _pages_of_rows(view, rows, columns):
                 texts = _texts(view, [row.get(column) for row in page for column in columns])
                 for row in page:
                     line = bound_row(row, bound.columns)
@@ -116,12 +128,13 @@ def sealed_hashes(view: Snapshot, bound: BoundRows) -> set[bytes]:
 async def _pages(conn: Connection, runs: list[str], text: bool, derived: bool) -> AsyncIterator[_Page]:
     for start in range(0, len(runs), _RUNS_AT_ONCE):
         left, after = runs[start : start + _RUNS_AT_ONCE], _BEFORE_ANY_POSITION
-        while items := await conn.fetch(_ITEMS, left, after, text):
-            first = {item["run_id"]: item["position"] for item in reversed(items)}
-            last = {item["run_id"]: item["position"] for item in items}
-            spans = (list(last), [first[run_id] for run_id in last], list(last.values()))
-            yield _Page(items, await conn.fetch(_RESULTS, *spans, text, derived))
-            left, after = left[left.index(items[-1]["run_id"]) :], items[-1]["position"]
+        while places := await conn.fetch(_SIZES, left, after, _ITEMS_AT_ONCE):
+            for page in pages_of(places, [place["size"] for place in places]):
+                first = {place["run_id"]: place["position"] for place in reversed(page)}
+                last = {place["run_id"]: place["position"] for place in page}
+                spans = (list(last), [first[run_id] for run_id in last], list(last.values()))
+                yield _Page(await conn.fetch(_ITEMS, *spans, text), await conn.fetch(_RESULTS, *spans, text, derived))
+            left, after = left[left.index(places[-1]["run_id"]) :], places[-1]["position"]
 
 
 async def _bound_rows(conn: Connection, bound: BoundRows) -> list[asyncpg.Record]:
@@ -131,6 +144,17 @@ async def _bound_rows(conn: Connection, bound: BoundRows) -> list[asyncpg.Record
     except (asyncpg.UndefinedTableError, asyncpg.UndefinedColumnError):
         await conn.execute("ROLLBACK TO SAVEPOINT records")
         return []
+
+
+def _pages_of_rows(view: Snapshot, rows: list[asyncpg.Record], columns: list[str]) -> Iterator[list[asyncpg.Record]]:
+    """By the size of the texts that these columns point at."""
+    if len(rows) < 2 or not columns:
+        yield rows
+        return
+    for start in range(0, len(rows), _TEXTS_AT_ONCE):
+        some = rows[start : start + _TEXTS_AT_ONCE]
+        sizes = [view.wait(text_sizes(view.conn, view.project_id, [row.get(name) for row in some])) for name in columns]
+        yield from pages_of(some, [sum(of_row) for of_row in zip(*sizes, strict=True)])
 
 
 def _texts(view: Snapshot, digests: list[bytes | None]) -> dict[bytes, TextLine]:

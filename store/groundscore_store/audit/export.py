@@ -1,5 +1,6 @@
 """Writing an evidence bundle."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
@@ -16,11 +17,20 @@ from groundscore_core.audit.archive import BundleWriter
 from groundscore_core.audit.notes import SigningKey
 from groundscore_core.audit.proofs import Branch, consistency_path, inclusion_path
 from groundscore_core.audit.summary import Summary
-from groundscore_schemas.bundles import BundleRequest, ConsistencyLine, EventLine, Manifest, RecordLine, ScorecardLine
+from groundscore_schemas.bundles import (
+    BundleRequest,
+    ConsistencyLine,
+    EventLine,
+    ItemLine,
+    Manifest,
+    RecordLine,
+    ScorecardLine,
+)
 from groundscore_schemas.errors import Overloaded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines
 from groundscore_store.audit.log import DamagedLog, branch_roots, get_checkpoint
+from groundscore_store.audit.quoted import Quoted, quoting
 from groundscore_store.audit.scope import Scope, is_sealed, runs_in
 from groundscore_store.audit.sealer import seal
 from groundscore_store.audit.signing import public_keys, signing_key
@@ -39,7 +49,9 @@ _REMOVED = """
 """
 
 
-async def export_bundle(db: Pool, settings: Settings, caller: Caller, request: BundleRequest, file: IO[bytes]) -> None:
+async def export_bundle(
+    db: Pool, settings: Settings, caller: Caller, request: BundleRequest, file: IO[bytes]
+) -> Quoted:
     """Seal what is pending, then write the bundle to `file` from one snapshot of the database."""
     caller.require(Permission.AUDIT)
     runs, key = await runs_in(db, caller.project_id, request), await signing_key(db, settings)
@@ -59,18 +71,19 @@ async def export_bundle(db: Pool, settings: Settings, caller: Caller, request: B
 
 def _write(
     view: Snapshot, caller: Caller, request: BundleRequest, runs: list[str], key: SigningKey, file: IO[bytes]
-) -> None:
+) -> Quoted:
     checkpoint, now = view.wait(get_checkpoint(view.conn, caller)), datetime.now(UTC)
     if removed := view.fetch(_REMOVED, view.project_id):
         # It might have belonged in the bundle, which would then verify without it.
         raise DamagedLog(view.project_id, f"event {removed[0]['event_id']} was removed")
     handovers = [known.handover for known in view.wait(public_keys(view.conn)) if known.handover]
-    scope, summary = Scope(view, checkpoint.size, runs), Summary(runs)
+    scope, summary = Scope(view, checkpoint.size, runs, other_systems=request.other_systems), Summary(runs)
+    origins = set(runs if request.text else ())
     with closing(BundleWriter(file)) as bundle:
-        bundle.write_lines(archive.RECORDS, summary.watch_records(_records(view, scope, request.text)))
+        bundle.write_lines(archive.RECORDS, summary.watch_records(_records(view, scope, request.text, origins)))
         bundle.write_lines(archive.EVENTS, _events(view, scope, checkpoint.size))
         bundle.write_lines(archive.SCORECARDS, summary.watch_scorecards(_scorecards(view, scope)))
-        bundle.write_lines(archive.ITEMS, item_lines(view, runs, text=request.text))
+        bundle.write_lines(archive.ITEMS, _items(view, runs, request.text))
         bundle.write_lines(archive.CONSISTENCY, _consistency(view, scope, checkpoint.size, request.old_size))
         bundle.write(archive.CHECKPOINT, [checkpoint.note.encode()])
         bundle.write(archive.HANDOVERS, [msgspec.json.encode(handovers)])
@@ -81,13 +94,29 @@ def _write(
         )
         bundle.write(archive.SUMMARY, [summary.render(manifest, events, checkpoint.note).encode()])
         bundle.sign(manifest, key)
+    return view.wait(quoting(view.conn, view.project_id, origins))
 
 
-def _records(view: Snapshot, scope: Scope, text: bool) -> Iterator[RecordLine]:
-    """A gap in the text needs its erasure in the bundle, even where that was of an item of another run."""
+def _items(view: Snapshot, runs: list[str], text: bool) -> Iterator[ItemLine]:
+    """A bundle that lacks items could never verify, so it is not handed out."""
+    found = Counter[str]()
+    for line in item_lines(view, runs, text=text):
+        found[line.run] += 1
+        yield line
+    for run_id, posted in view.fetch("SELECT id, item_count FROM runs WHERE id = ANY($1)", runs):
+        if found[run_id] < posted:
+            raise DamagedLog(view.project_id, f"run {run_id} has only {found[run_id]:,} of its {posted:,} items")
+
+
+def _records(view: Snapshot, scope: Scope, text: bool, origins: set[str]) -> Iterator[RecordLine]:
+    """Adds to `origins` where their texts came from.
+
+    A gap in the text needs its erasure in the bundle, even where that was of an item of another run.
+    """
     gaps: set[str] = set()
     erasures_first = sorted((sealed.event for sealed in scope.in_order()), key=lambda e: e.type != "text.erased")
     for line in record_lines(view, erasures_first, text=text):
+        origins.update(origin for kept in line.texts.values() for origin, _ in kept.origins)
         gaps.update(origin for kept in line.texts.values() if kept.salt is None for origin, _ in kept.origins)
         yield line
     yield from record_lines(view, scope.add_erasures(gaps), text=False)

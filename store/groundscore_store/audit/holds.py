@@ -8,8 +8,9 @@ from groundscore_schemas.errors import NotFound
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Text, put_texts
-from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, page_of, transaction
+from groundscore_store.database import Connection, Pool, Queryable, lock, page_of, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 from groundscore_store.runs.records import get_run
 
 _HOLDS = """
@@ -20,7 +21,7 @@ _HOLDS = """
 
 async def place_hold(db: Pool, caller: Caller, request: HoldRequest) -> Hold:
     caller.require(Permission.ADMINISTER)
-    hold_id = new_id("hold")
+    hold_id = await next_id(db, "hold")
     async with transaction(db) as conn:
         if request.run:
             await get_run(conn, caller.project_id, request.run)

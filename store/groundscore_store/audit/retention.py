@@ -14,8 +14,9 @@ from groundscore_store.audit.erasure import (
 )
 from groundscore_store.audit.holds import active_holds, lock_holds
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, new_id, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 
 # A run that never ends ages from its last part.
 _EXPIRED = """
@@ -38,7 +39,7 @@ async def set_retention(db: Pool, caller: Caller, retention: Retention) -> Reten
     caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
-        period_id = new_id("retention")
+        period_id = await next_id(conn, "retention")
         await conn.execute(
             "INSERT INTO retention_periods VALUES ($1, $2, $3)", period_id, caller.project_id, retention.days
         )

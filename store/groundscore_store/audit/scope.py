@@ -18,6 +18,17 @@ HISTORY_RUNS = 100
 _EVENTS_A_RUN = 4
 _TOO_MANY = f"A bundle holds at most {MOST_EVENTS:,} events. Choose a shorter period."
 
+# The runs that an event names, unless they are of the system $4. Runs that name no system are of one system only where
+# a gate says so, and the runs of a vendor report never are.
+_OTHER_SYSTEMS = r"""
+    SELECT id FROM runs WHERE id = ANY(named) AND purpose IN ('scoring', 'monitor') AND (
+        system IS DISTINCT FROM $4 OR type LIKE 'vendor\_report.%'
+        OR (system IS NULL AND type !~ '^(gate|run|scorecard|signoff)\.')
+    )
+"""
+# The judge's standing cannot be verified without these, whichever run its gold set was drawn from.
+_NEEDED = ("gold.", "meta_evaluation.", "judge.", "text.erased")
+
 _decode_event = msgspec.json.Decoder(Event).decode
 
 
@@ -68,11 +79,15 @@ async def is_sealed(conn: Connection, project_id: str, runs: list[str]) -> bool:
 
 
 class Scope:
-    """The events that name the runs, and in turn the events of every record that those name."""
+    """The events that name the runs, and in turn the events of every record that those name.
 
-    def __init__(self, view: Snapshot, log_size: int, runs: list[str]) -> None:
-        self._view, self._log_size = view, log_size
-        self._followed = set(runs)
+    Without `other_systems`, it leaves out each record that names a run of another system.
+    """
+
+    def __init__(self, view: Snapshot, log_size: int, runs: list[str], *, other_systems: bool) -> None:
+        self._view, self._log_size, self._other_systems = view, log_size, other_systems
+        self._runs, self._followed, self._left_out = set(runs), set(runs), set[str]()
+        self._system = view.fetch("SELECT system FROM runs WHERE id = $1", runs[0])[0][0]
         self.events: dict[str, SealedEvent] = {}
         judges = view.fetch("SELECT DISTINCT judge_version_id FROM runs WHERE id = ANY($1)", runs)
         earlier = self._earlier_runs(runs)
@@ -103,13 +118,20 @@ class Scope:
         """Adds the events that match, and gives the ids that they name."""
         named: set[str] = set()
         query = f"""
-            SELECT index, id, body, ids_in(body) FROM events JOIN log_entries ON event_id = id
-            WHERE events.project_id = $1 AND index < $2 AND {condition}
+            SELECT index, body, named, ARRAY({_OTHER_SYSTEMS})
+            FROM events JOIN log_entries ON event_id = id, ids_in(body) AS named
+            WHERE events.project_id = $1 AND index < $2 AND {condition} ORDER BY index
         """
-        for index, event_id, body, ids_named in self._view.stream(query, self._view.project_id, self._log_size, ids):
-            if event_id not in self.events:
-                self.events[event_id] = SealedEvent(index, body, _decode_event(body))
-            named.update(name for name in ids_named if not name.startswith(("evt_", "calls_")))
+        rows = self._view.stream(query, self._view.project_id, self._log_size, ids, self._system)
+        for index, body, ids_named, runs_named in rows:
+            event = _decode_event(body)
+            others = set() if self._other_systems else set(runs_named) - self._runs
+            needed = event.subject in self._runs or event.type.startswith(_NEEDED)
+            if not needed and (others or event.subject in self._left_out):
+                self._left_out.add(event.subject)
+                continue
+            self.events.setdefault(event.id, SealedEvent(index, body, event))
+            named.update(name for name in ids_named if name not in others and not name.startswith(("evt_", "calls_")))
             if len(self.events) > MOST_EVENTS:
                 raise TooLarge(_TOO_MANY)
         return named

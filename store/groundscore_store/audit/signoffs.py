@@ -10,8 +10,9 @@ from groundscore_schemas.scorecards import Scorecard
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Text, get_texts, put_texts
-from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 from groundscore_store.runs.scorecards import scorecard_of
 
 _WORDS = ("name", "note", "waiver")
@@ -26,7 +27,7 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
         revision, trust = scorecard.revision, scorecard.trust.status
     else:
         await _check_decision(db, caller, request)
-    signoff_id = new_id("signoff")
+    signoff_id = await next_id(db, "signoff")
     words = {field: text for field in _WORDS if (text := getattr(request, field))}
     async with transaction(db) as conn:
         texts = [Text(text.encode(), [(signoff_id, 0)]) for text in words.values()]

@@ -57,6 +57,13 @@ async def get_texts(db: Queryable, project_id: str, digests: Iterable[bytes | No
     return {row["digest"]: row["body"] for row in rows}
 
 
+async def text_sizes(db: Queryable, project_id: str, digests: Sequence[bytes | None]) -> list[int]:
+    """In bytes and in the order asked, without reading the texts. An erased one counts as nothing."""
+    query = "SELECT digest, octet_length(body) FROM texts WHERE digest = ANY($2) AND project_id = $1"
+    sizes = {row[0]: row[1] for row in await db.fetch(query, project_id, digests)}
+    return [sizes.get(digest) or 0 for digest in digests]
+
+
 async def note_copies(conn: Connection, project_id: str, copies: Sequence[Copy]) -> None:
     """Record that text was copied into another run's items, in the transaction that copies it."""
     if not copies:

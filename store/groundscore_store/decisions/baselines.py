@@ -8,9 +8,10 @@ from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, NewBaseline
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, new_id, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.decisions.sides import scoring_run
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 
 
 async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
@@ -25,7 +26,7 @@ async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
     async with transaction(db) as conn:
         (row,) = await conn.fetch(
             "INSERT INTO baselines VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
-            new_id("baseline"),
+            await next_id(conn, "baseline"),
             caller.project_id,
             run.system,
             new.name,

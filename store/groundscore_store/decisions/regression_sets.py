@@ -8,9 +8,11 @@ from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.history import NewRegressionSet, Question, RegressionSet
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.decisions.sides import whole_run
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
+from groundscore_store.pages import first_page
 from groundscore_store.runs.items import position_of, question_keys
 
 
@@ -22,7 +24,7 @@ async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> R
     async with transaction(db) as conn:
         row = await conn.fetchrow(
             "INSERT INTO regression_sets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *",
-            new_id("regset"),
+            await next_id(conn, "regset"),
             caller.project_id,
             new.name,
             run.id,
@@ -58,14 +60,17 @@ async def list_questions(
     run_id = (await get_regression_set(db, caller, name)).run_id
     rows = await db.fetch(
         """
-        SELECT body FROM item_texts WHERE run_id = $1 AND position > $2 AND question_key IS NOT NULL
-        ORDER BY position LIMIT $3
+        SELECT position, octet_length(body) FROM item_texts
+        WHERE run_id = $1 AND position > $2 AND question_key IS NOT NULL ORDER BY position LIMIT $3
         """,
         run_id,
         -1 if after is None else await position_of(db, run_id, after),
         limit + 1,
     )
-    return page_of(rows, limit, lambda row: msgspec.json.decode(row["body"], type=Question))
+    page = first_page([position for position, _ in rows[:limit]], [size for _, size in rows[:limit]])
+    query = "SELECT body FROM item_texts WHERE run_id = $1 AND position BETWEEN $2 AND $3 AND question_key IS NOT NULL"
+    bodies = await db.fetch(f"{query} ORDER BY position", run_id, page[0], page[-1]) if page else []
+    return Page([msgspec.json.decode(body, type=Question) for (body,) in bodies], len(rows) > len(page))
 
 
 def _set(row: asyncpg.Record) -> RegressionSet:

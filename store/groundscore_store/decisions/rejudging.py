@@ -9,13 +9,16 @@ from groundscore_schemas.runs import Run, RunOptions
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
-from groundscore_store.database import Connection, Pool, new_id, transaction
+from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.decisions.sides import whole_run
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.ids import next_id
+from groundscore_store.pages import pages_of
 from groundscore_store.runs.intake import add_items, open_run
 from groundscore_store.runs.items import load_items
 from groundscore_store.runs.records import get_run
+from groundscore_store.runs.sizes import item_sizes
 
 _PAGE = 1_000
 
@@ -25,7 +28,7 @@ async def rejudge(
 ) -> Run:
     """A new run with the same items, system, version and options. Erased items are left out, with a warning."""
     caller.require(Permission.SUBMIT)
-    project_id, new_run_id = caller.project_id, new_id("run")
+    project_id, new_run_id = caller.project_id, await next_id(db, "run")
     source = await whole_run(db, project_id, run_id)
     options = msgspec.structs.replace(source.options, **msgspec.structs.asdict(request))
     async with transaction(db) as conn:
@@ -38,10 +41,12 @@ async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOp
     project_id = caller.project_id
     run = await open_run(conn, caller, options, run_id=run_id)
     for start in range(0, source.counts.items, _PAGE):
-        if items := await load_items(conn, source.id, range(start, start + _PAGE)):
-            copies = [Copy((source.id, old), (run.id, new)) for new, old in enumerate(items, run.counts.items)]
-            await note_copies(conn, project_id, copies)
-            run = await add_items(conn, caller, run, Batch(list(items.values())), more=True)
+        positions = range(start, min(start + _PAGE, source.counts.items))
+        for page in pages_of(positions, await item_sizes(conn, source.id, positions)):
+            if items := await load_items(conn, source.id, page):
+                copies = [Copy((source.id, old), (run.id, new)) for new, old in enumerate(items, run.counts.items)]
+                await note_copies(conn, project_id, copies)
+                run = await add_items(conn, caller, run, Batch(list(items.values())), more=True)
     if not run.counts.items:
         raise Conflict("The run's text was erased, so it can't be judged again.")
     erased = source.counts.items - run.counts.items

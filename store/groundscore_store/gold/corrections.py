@@ -13,10 +13,11 @@ from groundscore_schemas.errors import Conflict
 from groundscore_schemas.samples import Corrected, CorrectionInputs, LabelledAnswer, Task
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, Queryable, new_id, transaction
+from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.population import load_population, outgrown, scored_between
 from groundscore_store.gold.samples import SampleState, items_of, line_of, lock_line, sample_row, state_of
+from groundscore_store.ids import next_id
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import add_revision, lock_scorecard
 from groundscore_store.threads import off_loop
@@ -35,7 +36,7 @@ async def carry_correction(conn: Connection, caller: Caller, run_id: str) -> Non
     """Correct the revision that a retry made with the labels that corrected the one before."""
     if last := await conn.fetchval("SELECT inputs FROM corrections WHERE run_id = $1 ORDER BY id DESC LIMIT 1", run_id):
         inputs = msgspec.json.decode(last, type=CorrectionInputs)
-        await _publish(conn, caller, run_id, replace(inputs, id=new_id("cor")))
+        await _publish(conn, caller, run_id, replace(inputs, id=await next_id(conn, "cor")))
 
 
 async def _publish(conn: Connection, caller: Caller, run_id: str, inputs: CorrectionInputs) -> None:
@@ -130,7 +131,7 @@ async def _inputs(db: Queryable, sample: asyncpg.Record) -> CorrectionInputs | N
     if not answers:
         return None
     return CorrectionInputs(
-        id=new_id("cor"),
+        id=await next_id(db, "cor"),
         sample_ids=[state.row["id"] for state in ready],
         round=sample["round"],
         strata=msgspec.json.decode(sample["strata"]),

@@ -5,12 +5,14 @@ from groundscore_schemas.errors import Invalid
 from groundscore_schemas.samples import Dispute, Sample, Settlement, SettleRequest, Vote
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, new_id, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import publish_correction
 from groundscore_store.gold.labelling import check_tasks, locked_state, show_tasks
 from groundscore_store.gold.samples import get_sample, load_state
+from groundscore_store.gold.task_pages import page_of_tasks
 from groundscore_store.gold.words import get_words, put_words
+from groundscore_store.ids import next_id
 
 
 async def list_disputes(
@@ -20,11 +22,12 @@ async def list_disputes(
     state = await load_state(db, caller.project_id, sample_id)
     state.require_open_to(caller)
     numbers = [task for task in (state.consensus.unsettled if unsettled else state.consensus.disputed) if task > after]
-    rulings = {number: state.settlements[number] for number in numbers[:limit] if number in state.settlements}
+    page = await page_of_tasks(db, state, numbers[:limit])
+    rulings = {number: state.settlements[number] for number in page if number in state.settlements}
     digests = (row[column] for row in rulings.values() for column in ("name_digest", "note_digest"))
     words = await get_words(db, caller.project_id, digests)
     disputes = []
-    for task in await show_tasks(db, state, numbers[:limit], {}):
+    for task in await show_tasks(db, state, page, {}):
         votes = [
             Vote(each.id, each.actor, each.name, each.labels[task.id])
             for each in state.annotators
@@ -35,12 +38,12 @@ async def list_disputes(
             name, note = words.get(row["name_digest"]), words.get(row["note_digest"])
             settlement = Settlement(Label(row["label"]), row["actor"], name, note, row["created_at"])
         disputes.append(Dispute(task.id, task, votes, settlement))
-    return Page(disputes, len(numbers) > limit)
+    return Page(disputes, len(numbers) > len(page))
 
 
 async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleRequest) -> Sample:
     """A dispute can be settled again. Each ruling stays on record, and the last one counts."""
-    project_id, batch_id = caller.project_id, new_id("rul")
+    project_id, batch_id = caller.project_id, await next_id(db, "rul")
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
         settler = state.annotator(caller, request.annotator)

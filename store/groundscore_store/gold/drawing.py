@@ -26,18 +26,19 @@ from groundscore_schemas.samples import (
 from groundscore_schemas.trust import LabelledBy
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, new_id, transaction
+from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.population import Answer, erased_among, load_population, outgrown, scored_between
 from groundscore_store.gold.samples import get_sample, items_of, line_of, lock_line, sample_row
 from groundscore_store.gold.words import put_words
 from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.ids import next_id
+from groundscore_store.pages import pages_of
 from groundscore_store.runs.items import load_items
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.results import load_results
+from groundscore_store.runs.sizes import detail_sizes
 from groundscore_store.threads import off_loop
-
-_PAGE = 100
 
 
 class _Settings(NamedTuple):
@@ -55,7 +56,7 @@ async def draw_sample(
     db: Pool, caller: Caller, request: SampleRequest, idempotency: Idempotency | None = None
 ) -> Sample:
     caller.require(Permission.SUBMIT)
-    project_id, sample_id = caller.project_id, new_id("smp")
+    project_id, sample_id = caller.project_id, await next_id(db, "smp")
     async with transaction(db) as conn:
         if earlier := await earlier_subject(conn, project_id, idempotency, sample_id):
             return await get_sample(conn, caller, earlier)
@@ -201,8 +202,7 @@ async def _disagreements(
 async def _plan_tasks(conn: Connection, run_id: str, items: Sequence[SampledItem]) -> list[Task]:
     """Fills in each item's `readable`. Tasks follow the run's order, so hard cases don't stand out."""
     tasks: list[Task] = []
-    for start in range(0, len(items), _PAGE):
-        page = items[start : start + _PAGE]
+    for page in pages_of(items, await detail_sizes(conn, run_id, [item.position for item in items])):
         positions = [item.position for item in page]
         texts = await load_items(conn, run_id, positions)
         if len(texts) < len(page):

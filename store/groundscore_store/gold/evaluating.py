@@ -22,11 +22,12 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.backend import Backend
-from groundscore_store.database import Connection, Pool, Queryable, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.left_out import left_out_for
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts, pair_rows
 from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
 from groundscore_store.queue import wake_workers
 from groundscore_store.runs.intake import create_run
@@ -67,7 +68,7 @@ async def start_evaluation(
     backend: Backend, caller: Caller, request: MetaRequest, idempotency: Idempotency | None = None
 ) -> str:
     caller.require(Permission.SUBMIT)
-    evaluation_id = new_id("meta")
+    evaluation_id = await next_id(backend.db, "meta")
     async with transaction(backend.db) as conn:
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, evaluation_id):
             return earlier

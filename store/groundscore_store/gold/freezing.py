@@ -17,10 +17,11 @@ from groundscore_schemas.trust import LabelledBy
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
-from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.sets import find_version, pair_rows, set_lock
 from groundscore_store.gold.words import put_words
+from groundscore_store.ids import next_id
 from groundscore_store.threads import off_loop
 
 # About how many bytes of work a pair is.
@@ -38,9 +39,10 @@ _SOUND = _Standing("people", flagged=False)
 async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
     """Add the set's next version. If it already has one with this content, that one is returned."""
     caller.require(Permission.SUBMIT)
-    project_id, version_id = caller.project_id, new_id("gv")
+    project_id = caller.project_id
     async with transaction(db) as conn:
         set_id, latest = await _open_set(conn, caller, draft.name)
+        version_id = await next_id(conn, "gv")
         base = latest if draft.append else None
         entries = await _entries(conn, project_id, set_id, version_id, base, draft.pairs)
         size = len(entries) * _PAIR_SIZE
@@ -68,7 +70,7 @@ async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
             latest.number + 1 if latest else 1,
             hash_of_content,
             hash_of_labels,
-            await put_words(conn, project_id, guideline, new_id("txt")),
+            await put_words(conn, project_id, guideline, await next_id(conn, "txt")),
             standing.labelled_by,
             msgspec.json.encode(contents_of(pairs)),
             draft.agreement and msgspec.json.encode(draft.agreement),
@@ -97,7 +99,7 @@ async def _open_set(conn: Connection, caller: Caller, name: str) -> tuple[str, G
         if latest.retired:
             raise Conflict(f"The gold set {name!r} is retired. Choose another name.")
         return set_id, latest
-    set_id = new_id("gs")
+    set_id = await next_id(conn, "gs")
     await conn.execute("INSERT INTO gold_sets VALUES ($1, $2, $3)", set_id, caller.project_id, name)
     await record_event(conn, caller, "gold.created", set_id, rows=[await bind_rows(conn, "gold_sets", id=set_id)])
     return set_id, None

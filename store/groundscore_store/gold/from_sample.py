@@ -8,7 +8,7 @@ from groundscore_store.database import Pool
 from groundscore_store.gold.freezing import freeze
 from groundscore_store.gold.labelling import show_tasks
 from groundscore_store.gold.samples import load_state
-from groundscore_store.runs.results import load_results
+from groundscore_store.runs.items import decode_tags
 
 
 async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: FreezeRequest) -> GoldVersion:
@@ -20,7 +20,8 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
         waiting = f"{len(found.short)} tasks lack final labels, and {len(found.unsettled)} disputes are unsettled"
         raise Conflict(f"The sample cannot be frozen yet: {waiting}.")
     items = {item.position: item for item in state.items}
-    tags = {result.position: result.tags for result in await load_results(db, run_id, list(items))}
+    query = "SELECT position, tags FROM items WHERE run_id = $1 AND position = ANY($2)"
+    tags = {position: decode_tags(stored) for position, stored in await db.fetch(query, run_id, list(items))}
     pairs = []
     for shown in await show_tasks(db, state, list(found.labels), {}):
         if shown.claim is not None:

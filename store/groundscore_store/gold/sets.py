@@ -24,10 +24,11 @@ from groundscore_schemas.gold import (
 from groundscore_schemas.samples import Agreement
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import get_texts
+from groundscore_store.audit.texts import get_texts, text_sizes
 from groundscore_store.database import Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.words import get_words, put_words
+from groundscore_store.pages import first_page
 
 _PINNED = re.compile(r"(.+)@v?([0-9]{1,9})")
 _TEXT = msgspec.json.Decoder(PairText)
@@ -98,11 +99,12 @@ async def list_pairs(db: Queryable, caller: Caller, reference: str, limit: int, 
     query = "SELECT * FROM gold_pairs WHERE version_id = $1 AND position > $2 ORDER BY position LIMIT $3"
     rows = await db.fetch(query, version.id, start, limit + 1)
     pairs = [pair_of(row) for row in rows[:limit]]
+    pairs = first_page(pairs, await text_sizes(db, caller.project_id, [pair.digest for pair in pairs]))
     shown = [
         ShownPair(pair.id, pair.label, pair.hard, pair.language, pair.tags, pair.cluster, text)
         for pair, text in zip(pairs, await load_texts(db, caller.project_id, pairs), strict=True)
     ]
-    return Page(shown, len(rows) > limit)
+    return Page(shown, len(rows) > len(shown))
 
 
 async def diff_versions(db: Queryable, caller: Caller, reference: str, against: str | None = None) -> GoldDiff:

@@ -15,11 +15,12 @@ from groundscore_schemas.runs import RunStatus
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.backend import Backend
-from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.evaluating import queue_evaluation
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts
 from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.ids import next_id
 from groundscore_store.judges.records import add_version
 from groundscore_store.judges.specs import is_outdated
 from groundscore_store.judges.versions import check_name, get_judge_version
@@ -41,7 +42,8 @@ async def start_fit(
     """The pairs are split before any is judged, so a set that cannot be fitted is refused at once."""
     caller.require(Permission.ADMINISTER)
     check_name(request.name)
-    project_id, fit_id, evaluation_id = caller.project_id, new_id("fit"), new_id("meta")
+    project_id = caller.project_id
+    fit_id, evaluation_id = await next_id(backend.db, "fit"), await next_id(backend.db, "meta")
     async with transaction(backend.db) as conn:
         if earlier := await earlier_subject(conn, project_id, idempotency, fit_id):
             return earlier
@@ -93,7 +95,7 @@ async def _finish(conn: Connection, fit: asyncpg.Record) -> None:
 
 async def _save_and_measure(conn: Connection, caller: Caller, fit: asyncpg.Record) -> None:
     judge = await add_version(conn, caller, fit["name"], await _fitted_spec(conn, fit))
-    evaluation_id = new_id("meta")
+    evaluation_id = await next_id(conn, "meta")
     # This row comes first, since it tells the meta-evaluation which pairs to leave out.
     await conn.execute(
         "INSERT INTO judge_fit_results VALUES ($1, $2, $3, $4)", fit["id"], caller.project_id, judge.id, evaluation_id

@@ -6,8 +6,9 @@ import msgspec
 from groundscore_schemas.judges import JudgeSpec, JudgeVersion
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Queryable, lock, new_id
+from groundscore_store.database import Connection, Queryable, lock
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 from groundscore_store.judges.specs import members_of
 
 _SPEC = msgspec.json.Decoder(JudgeSpec)
@@ -30,7 +31,7 @@ async def add_version(conn: Connection, caller: Caller, name: str, spec: JudgeSp
             INSERT INTO judge_versions (id, project_id, name, version, spec, created_by)
             VALUES ($1, $2, $3, $4, $5, $6) RETURNING *
             """,
-            new_id("jv"),
+            await next_id(conn, "jv"),
             caller.project_id,
             name,
             latest["version"] + 1 if latest else 1,

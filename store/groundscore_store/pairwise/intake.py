@@ -18,17 +18,18 @@ from groundscore_schemas.runs import Run, RunOptions
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
-from groundscore_store.database import Connection, Pool, new_id, transaction
+from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.decisions.sides import load_sides, whole_run
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import resolve_judge
+from groundscore_store.pages import pages_of
 from groundscore_store.pairwise.reports import get_pairwise
 from groundscore_store.runs.intake import add_items, open_run
 from groundscore_store.runs.items import load_items
+from groundscore_store.runs.sizes import item_sizes
 from groundscore_store.threads import off_loop
-
-_COPIED_AT_ONCE = 256
 
 
 class _Shared(NamedTuple):
@@ -42,7 +43,7 @@ async def start_pairwise(
     db: Pool, caller: Caller, request: NewPairwise[Raw], idempotency: Idempotency | None = None
 ) -> Pairwise:
     pairs = await _pairs_of(db, caller, request)
-    run_id = new_id("run")
+    run_id = await next_id(db, "run")
     async with transaction(db) as conn:
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
             return await get_pairwise(conn, caller, earlier)
@@ -99,8 +100,9 @@ async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str, pa
 async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Shared) -> list[int]:
     """Returns each copied pair's group. Erasing either answer later erases the pair too."""
     groups: list[int] = []
-    for start in range(0, len(shared.pairs), _COPIED_AT_ONCE):
-        part = shared.pairs[start : start + _COPIED_AT_ONCE]
+    sizes_a = await item_sizes(conn, shared.run_a, [pair.a for pair in shared.pairs])
+    sizes_b = await item_sizes(conn, shared.run_b, [pair.b for pair in shared.pairs])
+    for part in pages_of(shared.pairs, [a + b for a, b in zip(sizes_a, sizes_b, strict=True)]):
         items_a = await load_items(conn, shared.run_a, [pair.a for pair in part])
         items_b = await load_items(conn, shared.run_b, [pair.b for pair in part])
         part = [pair for pair in part if pair.a in items_a and pair.b in items_b]

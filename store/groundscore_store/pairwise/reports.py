@@ -12,7 +12,7 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.pairwise_runs import JudgedPair, Pairwise, PairwiseResult
 from groundscore_schemas.results import ItemResult
-from groundscore_store.access import Caller
+from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Queryable, page_of
 from groundscore_store.runs.records import run_from
 from groundscore_store.runs.results import list_results
@@ -45,6 +45,8 @@ async def pairwise_result(db: Queryable, caller: Caller, run_id: str) -> Pairwis
     ]
     counts = found.run.counts
     report = await asyncio.to_thread(pairwise_report, judged, counts.items, counts.unjudged)
+    if not caller.may(Permission.INSPECT):
+        report = msgspec.structs.replace(report, slices={})  # A slice can be a single pair.
     return PairwiseResult(found.id, found.run, found.run_a, found.run_b, report, await run_cost(db, run_id))
 
 

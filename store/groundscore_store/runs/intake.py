@@ -19,15 +19,16 @@ from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_returned
-from groundscore_store.database import Connection, Pool, insert_rows, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, insert_rows, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import refit_warnings, resolve_judge, successor_warnings
 from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
 from groundscore_store.runs.numbering import reading_for
-from groundscore_store.runs.records import get_run, run_from
+from groundscore_store.runs.records import ADD_WARNINGS, get_run, run_from
 from groundscore_store.settings import load_settings
 from groundscore_store.texts import seal_text
 from groundscore_store.threads import off_loop
@@ -56,7 +57,7 @@ async def submit_run(
     *,
     more: bool = False,
 ) -> Run:
-    run_id = new_id("run")
+    run_id = await next_id(db, "run")
     reading, warnings = await reading_for(batch.items, options.reading)
     options, batch = msgspec.structs.replace(options, reading=reading), Batch(batch.items, warnings + batch.warnings)
     async with transaction(db) as conn:
@@ -105,7 +106,7 @@ async def open_run(
             reader_version, warnings
         ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING *
         """,
-        run_id or new_id("run"),
+        run_id or await next_id(conn, "run"),
         caller.project_id,
         purpose,
         options.system,
@@ -151,11 +152,14 @@ async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *,
         conn, caller, "run.items_added", run.id, first=first, count=count, root=rows.root.hex(), last=not more
     )
     row = await conn.fetchrow(
-        "UPDATE runs SET item_count = $2, open = $3, warnings = $4 WHERE id = $1 AND open RETURNING *",
+        f"""
+        UPDATE runs SET warnings = ({ADD_WARNINGS})[:{_KEPT_WARNINGS}], item_count = $3, open = $4
+        WHERE id = $1 AND open RETURNING *
+        """,
         run.id,
+        list(dict.fromkeys(batch.warnings)),
         first + count,
         more,
-        list(dict.fromkeys(run.warnings + batch.warnings))[:_KEPT_WARNINGS],
     )
     if row is None:
         raise _closed(await get_run(conn, caller.project_id, run.id))
@@ -202,15 +206,19 @@ async def _refuse_known_ids(conn: Connection, run_id: str, ids: list[bytes]) -> 
 
 
 async def _check_backlog(conn: Connection, project_id: str, adding: int) -> None:
-    waiting = await conn.fetchval(
+    """All that one transaction queues is one batch: no worker can take any of it, so it must not wait for itself."""
+    ((waiting, own),) = await conn.fetch(
         """
-        SELECT coalesce(sum(item_count - scored - unjudged), 0) FROM runs
+        -- now() is the start of the transaction, so it is the `created_at` of the runs that this one made.
+        SELECT coalesce(sum(due) FILTER (WHERE created_at <> now()), 0),
+            coalesce(sum(due) FILTER (WHERE created_at = now()), 0)
+        FROM runs, LATERAL (SELECT item_count - scored - unjudged AS due) AS counted
         WHERE project_id = $1 AND finished_at IS NULL AND status IN ('queued', 'running')
         """,
         project_id,
     )
     cap = load_settings().max_queued_items
-    if waiting and waiting + adding > cap:
+    if waiting and waiting + own + adding > cap:
         raise Overloaded(f"This project has {waiting:,} items waiting, and may queue {cap:,}.", retry_after=5)
 
 

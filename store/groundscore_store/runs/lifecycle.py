@@ -6,8 +6,8 @@ import msgspec
 
 from groundscore_core.audit.merkle import RootBuilder
 from groundscore_core.reading.warnings import reading_warnings
+from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.errors import Conflict
-from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_schemas.scorecards import Counts
 from groundscore_store.access import Caller
@@ -16,15 +16,16 @@ from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import carry_correction
 from groundscore_store.judges.versions import get_judge_version
 from groundscore_store.runs.chunks import add_chunks
-from groundscore_store.runs.filters import ItemFilter, matching_positions
-from groundscore_store.runs.items import load_items
+from groundscore_store.runs.items import decode_tags, load_items
 from groundscore_store.runs.outdated import what_changed, what_to_run
-from groundscore_store.runs.records import get_run, run_from
-from groundscore_store.runs.results import load_results
+from groundscore_store.runs.records import ADD_WARNINGS, get_run, run_from
+from groundscore_store.runs.results import insert_results, load_results
 from groundscore_store.runs.scorecards import add_revision, build_scorecard
 from groundscore_store.runs.watch import announce
 from groundscore_store.threads import off_loop
 
+_CANCELLED = "The run was cancelled before this item was judged."
+_MARKED_AT_ONCE = 500
 _LARGE_RUN = 5_000
 _SAMPLE_ITEMS = 50
 _SAMPLE_BYTES = 5_000_000
@@ -34,6 +35,21 @@ _READY_TO_FINISH = """
     finished_at IS NULL AND NOT open AND NOT EXISTS (
         SELECT FROM chunks WHERE run_id = runs.id AND (runs.status <> 'cancelled' OR lease_until >= now()) OFFSET 0
     )
+"""
+# These include items without any result, which earlier releases left in a cancelled run.
+_NOT_SCORED = """
+    SELECT position, octet_length(body) FROM item_texts WHERE run_id = $1 AND NOT EXISTS (
+        SELECT FROM results WHERE run_id = $1 AND position = item_texts.position AND scored OFFSET 0
+    ) ORDER BY position
+"""
+_NEVER_TRIED = """
+    SELECT position, item_id, tags FROM items WHERE run_id = $1 AND position >= $2 AND position < $3 AND NOT EXISTS (
+        SELECT FROM results WHERE run_id = $1 AND position = items.position OFFSET 0
+    ) ORDER BY position
+"""
+_HAS_LAST_PART = """
+    SELECT true FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.items_added'
+        AND position('"last":true' IN body) > 0
 """
 
 
@@ -77,27 +93,24 @@ async def retry_unjudged(db: Pool, caller: Caller, run_id: str) -> Run:
     """Queue the unjudged items again. Their failures and the earlier scorecard stay on record."""
     async with transaction(db) as conn:
         run = await get_run(conn, caller.project_id, run_id, for_update=True)
-        if not run.finished_at or (run.status == RunStatus.CANCELLED and run.round == 1):
-            raise Conflict(f"Only a run that has tried every item can be retried. This one is {run.status}.")
-        if not run.counts.unjudged:
+        if not run.finished_at:
+            state = "is still being cancelled" if run.status == RunStatus.CANCELLED else f"is {run.status}"
+            raise Conflict(f"Only a run that has ended can be retried. This one {state}.")
+        if run.counts.scored == run.counts.items:
             raise Conflict("The run has no unjudged items.")
         judge = await get_judge_version(conn, caller.project_id, run.judge_version_id)
         reader_version = await conn.fetchval("SELECT reader_version FROM runs WHERE id = $1", run_id)
         if changed := what_changed(run.purpose, judge, reader_version):
             raise Conflict(what_to_run(run_id, run.purpose, judge, changed, ended=True))
-        positions = await matching_positions(conn, run, 0, run.counts.unjudged, ItemFilter(Finding.UNJUDGED))
-        sizes = await conn.fetch(
-            "SELECT position, octet_length(body) FROM item_texts WHERE run_id = $1 AND position = ANY($2) ORDER BY 1",
-            run_id,
-            positions,
-        )
+        sizes = await conn.fetch(_NOT_SCORED, run_id)
         if not sizes:
             raise Conflict("The text of the unjudged items has been erased.")
         await add_chunks(conn, run, [(position, size) for position, size in sizes])
         await record_event(conn, caller, "run.retried", run_id, round=run.round + 1, items=len(sizes))
-        changes = (
-            "status = 'queued', status_reason = NULL, finished_at = NULL, round = round + 1, unjudged = unjudged - $2"
-        )
+        changes = """
+            status = 'queued', status_reason = NULL, finished_at = NULL, round = round + 1,
+            unjudged = item_count - scored - $2
+        """
         return await _update(conn, run_id, changes, len(sizes))
 
 
@@ -116,28 +129,41 @@ async def finish_run(db: Pool, run_id: str) -> None:
         caller, run = Caller.system(row["project_id"]), run_from(row)
         if run.status == RunStatus.CANCELLED:
             await conn.execute("DELETE FROM chunks WHERE run_id = $1", run_id)
+            await _mark_rest_unjudged(conn, run)
             run = await get_run(conn, caller.project_id, run_id)
+        elif run.round > 1 and not await conn.fetchval(_HAS_LAST_PART, caller.project_id, run_id):
+            # It was cancelled while more parts were to come. No retry makes it whole.
+            run = msgspec.structs.replace(run, status=RunStatus.CANCELLED)
         if run.counts.items > _LARGE_RUN:
             # The transaction is idle while the scores are worked out, which for a large run takes a while.
             await conn.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{20 + run.counts.items // 2_000}s'")
         leaves = RootBuilder()
         scorecard = await build_scorecard(conn, caller.project_id, run, leaves)
-        scorecard.warnings = list(dict.fromkeys(run.warnings + await _reading_warnings(conn, run, scorecard.counts)))
+        warnings = await _reading_warnings(conn, run, scorecard.counts)
+        scorecard.warnings = list(dict.fromkeys(scorecard.warnings + warnings))
         await add_revision(conn, caller, scorecard, "run_finished", leaves.root())
         if run.round > 1:
             await carry_correction(conn, caller, run_id)
         failure = await _failure(conn, run)
-        changes = """
-            status = CASE WHEN status = 'cancelled' THEN status ELSE $2 END,
-            status_reason = $3, warnings = $4, unjudged = $5, finished_at = clock_timestamp()
+        changes = f"""
+            warnings = {ADD_WARNINGS}, status = CASE WHEN status = 'cancelled' THEN status ELSE $3 END,
+            status_reason = $4, unjudged = $5, finished_at = clock_timestamp()
         """
-        status = RunStatus.FAILED if failure else RunStatus.COMPLETED
+        outcome = RunStatus.FAILED if failure else RunStatus.COMPLETED
+        status = run.status if run.status == RunStatus.CANCELLED else outcome
         # A retry that was cancelled leaves items with the failure of an earlier round.
-        run = await _update(conn, run_id, changes, status, failure, scorecard.warnings, scorecard.counts.unjudged)
+        run = await _update(conn, run_id, changes, warnings, status, failure, scorecard.counts.unjudged)
         await record_event(
             conn, caller, "run.finished", run_id, status=run.status, purpose=run.purpose, counts=run.counts
         )
         await announce(conn, run_id)
+
+
+async def _mark_rest_unjudged(conn: Connection, run: Run) -> None:
+    for start in range(0, run.counts.items, _MARKED_AT_ONCE):
+        if rows := await conn.fetch(_NEVER_TRIED, run.id, start, start + _MARKED_AT_ONCE):
+            results = [without_verdicts(name.decode(), at, decode_tags(tags), _CANCELLED) for at, name, tags in rows]
+            await insert_results(conn, run.id, run.round, results)
 
 
 async def _failure(conn: Connection, run: Run) -> str | None:

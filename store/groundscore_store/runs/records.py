@@ -8,6 +8,9 @@ from groundscore_schemas.errors import NotFound
 from groundscore_schemas.runs import Run, RunCounts, RunOptions, RunStatus
 from groundscore_store.database import Queryable, page_of
 
+# Adds the warnings $2 to those that the row has now. Writing back ones read earlier could undo an erasure.
+ADD_WARNINGS = "warnings || ARRAY(SELECT added FROM unnest($2::text[]) AS added WHERE added <> ALL(warnings))"
+
 _decode_options = msgspec.json.Decoder(RunOptions).decode
 
 

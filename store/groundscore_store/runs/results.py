@@ -13,8 +13,10 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import Run
 from groundscore_store.database import Connection, Queryable
+from groundscore_store.pages import first_page, pages_of
 from groundscore_store.runs.filters import EVERY_ITEM, ItemFilter, findings_mask, matching_positions
 from groundscore_store.runs.items import decode_tags, position_of
+from groundscore_store.runs.sizes import result_sizes
 from groundscore_store.texts import seal_text
 
 _PAGE = 500
@@ -80,14 +82,16 @@ async def list_results(
 ) -> Page[ItemResult]:
     start = 0 if after is None else await position_of(db, run.id, after) + 1
     positions = await matching_positions(db, run, start, limit + 1, only)
-    return Page(await load_results(db, run.id, positions[:limit]), len(positions) > limit)
+    page = first_page(positions[:limit], await result_sizes(db, run.id, positions[:limit]))
+    return Page(await load_results(db, run.id, page), len(positions) > len(page))
 
 
 async def all_results(db: Queryable, run: Run, only: ItemFilter = EVERY_ITEM) -> AsyncIterator[list[ItemResult]]:
     """A page at a time, in the order posted."""
     start = 0
     while positions := await matching_positions(db, run, start, _PAGE, only):
-        yield await load_results(db, run.id, positions)
+        for page in pages_of(positions, await result_sizes(db, run.id, positions)):
+            yield await load_results(db, run.id, page)
         start = positions[-1] + 1
 
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from groundscore_core.audit.merkle import RootBuilder
+from groundscore_core.intake import UNKNOWN_FIELD
 from groundscore_core.scoring.metrics import Tallies
 from groundscore_core.scoring.scorecard import score
 from groundscore_schemas.errors import NotFound
@@ -69,7 +70,7 @@ async def build_scorecard(db: Queryable, project_id: str, run: Run, leaves: Root
         cost=await run_cost(db, run.id),
         reading=run.options.reading,
         links_checked=run.options.check_urls,
-        warnings=run.warnings,
+        warnings=[warning for warning in run.warnings if not warning.startswith(UNKNOWN_FIELD)],
     )
 
 

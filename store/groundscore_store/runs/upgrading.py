@@ -7,8 +7,9 @@ from msgspec import structs
 from groundscore_schemas.errors import GroundscoreError
 from groundscore_schemas.runs import RunStatus
 from groundscore_store.access import Caller
-from groundscore_store.database import Pool, new_id, transaction
+from groundscore_store.database import Pool, transaction
 from groundscore_store.decisions.rejudging import copy_run
+from groundscore_store.ids import next_id
 from groundscore_store.runs.chunks import Job
 from groundscore_store.runs.lifecycle import mark_cancelled, pause_run
 from groundscore_store.runs.outdated import what_to_run
@@ -32,6 +33,8 @@ async def _replace_if_unscored(db: Pool, job: Job, changed: str) -> None:
         if run.created_by == caller.actor:
             return  # It is a replacement itself. Workers of two releases would otherwise replace it for ever.
         await mark_cancelled(conn, caller, run.id)
-        new = await copy_run(conn, caller, run, structs.replace(run.options, judge=job.judge.id), new_id("run"))
+        new = await copy_run(
+            conn, caller, run, structs.replace(run.options, judge=job.judge.id), await next_id(conn, "run")
+        )
         note = f"An upgrade changed {changed} before any item was scored, so this run was replaced by {new.id}."
         await conn.execute("UPDATE runs SET warnings = warnings || $2::text WHERE id = $1", run.id, note)

@@ -1,7 +1,5 @@
 """Erases text that has passed its project's retention period."""
 
-from datetime import UTC, datetime
-
 from groundscore_store.audit.retention import erase_expired
 from groundscore_store.backend import Backend
 
@@ -9,4 +7,5 @@ INTERVAL = 600
 
 
 async def run(backend: Backend) -> None:
-    await erase_expired(backend.db, datetime.now(UTC))
+    # The database's clock dated the runs. A worker whose own is fast must not erase early.
+    await erase_expired(backend.db, await backend.db.fetchval("SELECT now()"))

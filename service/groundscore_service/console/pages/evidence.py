@@ -18,10 +18,12 @@ from groundscore_service.console.visitors import say
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.database import Pool
+from groundscore_store.pages import first_page
 from groundscore_store.runs.filters import ItemFilter, matching_positions
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.scorecards import stored_scorecard
+from groundscore_store.runs.sizes import detail_sizes
 
 Index: TypeAlias = Annotated[int, QueryParameter(ge=0, lt=2**31)]
 Choice: TypeAlias = Annotated[int | None, QueryParameter(ge=0)]
@@ -35,12 +37,13 @@ async def console_answers(request: AnyRequest, db: Db, caller: Who, run_id: From
     if item_id := query_of(request).get("id"):
         return go_to(f"/console/runs/{run.id}/answers/{await position_of(db, run.id, item_id)}")
     positions = list(await matching_positions(db, run, start, _ANSWERS_SHOWN + 1, only))
+    shown = first_page(positions, await detail_sizes(db, run.id, positions))[:_ANSWERS_SHOWN]
     return render(
         request,
         "answers.html",
         run=run,
-        answers=await item_details(db, run, positions[:_ANSWERS_SHOWN]),
-        more=positions[_ANSWERS_SHOWN:],
+        answers=await item_details(db, run, shown),
+        more=positions[len(shown) :],
         findings=list(Finding),
         slices=(await stored_scorecard(db, run.id)).slices if run.finished_at else [],
         only=_as_query(only),

@@ -1,0 +1,14 @@
+"""How many of a sample's tasks make a page."""
+
+from collections.abc import Sequence
+
+from groundscore_store.database import Queryable
+from groundscore_store.gold.samples import SampleState
+from groundscore_store.pages import first_page
+from groundscore_store.runs.sizes import item_sizes
+
+
+async def page_of_tasks(db: Queryable, state: SampleState, numbers: Sequence[int]) -> list[int]:
+    """The first that fit. Each task repeats its answer and its sources, so it counts as its whole item."""
+    positions = [state.task(number).position for number in numbers]
+    return first_page(numbers, await item_sizes(db, state.row["run_id"], positions))

@@ -1,0 +1,26 @@
+"""Pages that end at a size. One entry can be a million times larger than another, so a count bounds nothing."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+PAGE_BYTES = 8_000_000
+
+
+def pages_of(entries: Sequence[T], sizes: Sequence[int]) -> Iterator[list[T]]:
+    """Every entry, in order. One that is larger than a page gets a page to itself."""
+    page: list[T] = []
+    total = 0
+    for entry, size in zip(entries, sizes, strict=True):
+        if page and total + size > PAGE_BYTES:
+            yield page
+            page, total = [], 0
+        page.append(entry)
+        total += size
+    if page:
+        yield page
+
+
+def first_page(entries: Sequence[T], sizes: Sequence[int]) -> list[T]:
+    return next(pages_of(entries, sizes), [])
