@@ -21,8 +21,9 @@ Entry = Raw | bytes | dict[str, Any]
 # Names a field of an item as its author knows it, or the item itself where the field is "".
 Locate = Callable[[str], str]
 
+_IGNORED = "Ignored the unknown field {name}."
 # How a warning begins that quotes the name of a field or column.
-UNKNOWN_FIELD = "Ignored the unknown field "
+UNKNOWN_FIELD = _IGNORED.partition("{")[0]
 
 _NAMED_FIELDS = 20
 _MOST_FAULTS = 2 * limits.REQUEST_ITEMS
@@ -87,7 +88,7 @@ def refusal(faults: Sequence[Fault]) -> Invalid:
 
 
 def unknown_field_warnings(names: Iterable[str]) -> list[str]:
-    return [f"{UNKNOWN_FIELD}{name[:80]!r}." for name in sorted(names)[:_NAMED_FIELDS]]
+    return [_IGNORED.format(name=repr(name[:80])) for name in sorted(names)[:_NAMED_FIELDS]]
 
 
 def question_key(question: str | None) -> bytes | None:

@@ -18,7 +18,7 @@ PIECE_BYTES = 1 << 19
 def download(
     db: Pool, caller: Caller, chunks: AsyncGenerator[bytes], name: str, media_type: str, quoted: Quoted | None = None
 ) -> Stream:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
     return Stream(while_allowed(db, caller, chunks, quoted), media_type=media_type, headers=headers)
 
 

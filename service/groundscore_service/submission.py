@@ -17,10 +17,12 @@ from groundscore_schemas.scorecards import ScoredRun
 from groundscore_service.context import AnyRequest, Services
 from groundscore_store.access import Caller
 from groundscore_store.idempotency import Idempotency
+from groundscore_store.keys import refuse_if_revoked
 from groundscore_store.queue import wake_workers
 from groundscore_store.runs.intake import submit_run
 from groundscore_store.runs.results import all_results
 from groundscore_store.runs.scorecards import current_scorecard
+from groundscore_store.runs.shown import shown_to
 
 RESPONSES = {200: ScoredRun, 202: Run}
 
@@ -83,8 +85,9 @@ async def accept(
     headers = {"Location": f"/v1/runs/{run.id}"}
     if (seconds := wait_seconds(prefer)) and not more:
         run = await services.watcher.wait(caller.project_id, run, seconds)
+        await refuse_if_revoked(services.db, caller)
         if run.finished_at:
-            scorecard = await current_scorecard(services.db, caller.project_id, run)
+            scorecard = shown_to(caller, run, await current_scorecard(services.db, caller.project_id, run))
             items = [result async for page in all_results(services.db, run) for result in page]
             return Response(ScoredRun(run, scorecard, items), status_code=200, headers=headers)
     return Response(run, status_code=202, headers=headers)

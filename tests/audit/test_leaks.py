@@ -2,12 +2,16 @@
 
 import base64
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
+from tests.audit.test_erasure import places_holding
 from tests.audit.trail import check, export, files_of, items, ok, verify
-from tests.gold.support import draw, label_all
+from tests.gold.support import draw, fact, label_all
+from tests.support.pacing import judging_only
+from tests.support.service import eventually
 
 
 def test_a_reviewer_sees_only_the_totals_of_a_scorecard(project, api):
@@ -61,14 +65,29 @@ def test_a_gold_set_drawn_from_another_system_does_not_bring_its_scorecard(api, 
 
 
 def test_the_names_of_unknown_fields_are_erased_with_the_text(service, api):
-    run = api.score([{**items(1)[0], "Jane Roe's diagnosis": 1}])["run"]
+    scored = api.score([{**items(1)[0], "Jane Roe's diagnosis": 1}])
+    run = scored["run"]
     assert "Jane Roe" in run["warnings"][0]
+    assert scored["scorecard"]["warnings"] == run["warnings"]
     assert "Jane Roe" in api.get(f"/console/runs/{run['id']}").text
     assert b"Jane Roe" not in b"".join(files_of(export(api, run=run["id"], text=False)).values())
     ok(api.post("/v1/erasures", json={"record": run["id"]}))
     assert ok(api.get(f"/v1/runs/{run['id']}"))["warnings"] == []
     assert "Jane Roe" not in api.get(f"/v1/runs/{run['id']}/scorecard").text
     assert check(api)["problems"] == []
+
+
+def test_the_names_of_columns_are_nowhere_after_an_erasure(service, api):
+    content = "markerbot,sources,markerextra\nIt floats [1].,It floats.,1\n"
+    form = {"judge": "rule", "columns": '{"answer": "markerbot"}', "markeroption": "1"}
+    posted = api.post("/v1/runs/upload", files={"file": content}, data=form, headers={"Prefer": "wait=100"})
+    run_id = ok(posted)["run"]["id"]
+    again = api.wait(ok(api.post(f"/v1/runs/{run_id}/rejudge", json={"judge": "rule"}))["id"])["id"]
+    ok(api.post("/v1/gates", json={"run": again, "baseline": run_id}))
+    ok(api.post("/v1/vendor-reports", json={"runs": [again, run_id]}))
+    assert places_holding(service, "markerextra") == {"runs"}
+    ok(api.post("/v1/erasures", json={"record": again}))
+    assert [name for name in ("markerbot", "markerextra", "markeroption") if places_holding(service, name)] == []
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +119,26 @@ def test_a_download_breaks_off_once_its_key_is_revoked_or_its_text_erased(bulky,
             revoke_newest_key(admin)
         with pytest.raises(httpx.RemoteProtocolError):
             response.read()
+
+
+def test_a_sheet_breaks_off_once_its_text_is_erased(project, api):
+    item = {"id": "a0", "answer": f"{fact(1)} [1]\n" * 20, "sources": [fact(1) + " " * 900_000 + "End."]}
+    run_id = api.score([item])["run"]["id"]
+    with project.client("reviewer").stream("GET", f"{draw(api, run_id)}/sheet?format=csv") as response:
+        assert response.status_code == 200
+        ok(api.post("/v1/erasures", json={"record": run_id}))
+        with pytest.raises(httpx.RemoteProtocolError):
+            response.read()
+
+
+def test_a_post_that_waits_gives_no_results_to_a_revoked_key(project, api):
+    submitter, body = project.client("submitter"), {"judge": "rule", "items": items(1)}
+    with ThreadPoolExecutor(1) as pool:
+        with judging_only(0):
+            waiting = pool.submit(submitter.post, "/v1/runs", json=body, headers={"Prefer": "wait=100"})
+            eventually(lambda: ok(api.get("/v1/runs"))["data"])
+            revoke_newest_key(api)
+        assert waiting.result().status_code == 401
 
 
 def test_progress_is_not_streamed_to_a_revoked_key(project, api):

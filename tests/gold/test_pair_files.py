@@ -132,7 +132,7 @@ def test_a_labelling_sheet_comes_back_with_its_labels(form):
     tasks = [
         ShownTask(n, "claim", sources, None, "answer", 0, 6, label) for n, label in enumerate([Label.PARTIAL, None], 1)
     ]
-    sheet = write_sheet("smp_1", tasks, "Be strict.", form)
+    sheet = b"".join(write_sheet("smp_1", tasks, "Be strict.", form))
     assert read_sheet(io.BytesIO(sheet), "smp_1", 2) == [GivenLabel(1, Label.PARTIAL)]
     with pytest.raises(Invalid, match="another sample's sheet"):
         read_sheet(io.BytesIO(sheet), "smp_2", 2)

@@ -1,7 +1,7 @@
 """A sample's tasks as a spreadsheet that goes out to an annotator, and the labels that come back in it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO, Literal
 
 from groundscore_core.display import context_line
@@ -30,12 +30,14 @@ _WIDTHS = {
 }
 
 
-def write_sheet(sample_id: str, tasks: Sequence[ShownTask], guideline: str | None, form: SheetFormat) -> bytes:
-    sources = [_source_text(task) for task in tasks]
-    parts = max(1, math.ceil(max(map(len, sources), default=0) / _CELL))
+def write_sheet(
+    sample_id: str, tasks: Sequence[ShownTask], guideline: str | None, form: SheetFormat
+) -> Iterator[bytes]:
+    """Each row repeats its sources, so the file can be far larger than the tasks. Rows are made one at a time."""
+    parts = max(1, math.ceil(max((len(_source_text(task)) for task in tasks), default=0) / _CELL))
     names = ["task", "question", "context", "claim", "label", "source"]
     names += [*(f"source, part {part + 1}" for part in range(1, parts)), "answer", "guideline"]
-    rows: list[list[Cell]] = [
+    rows: Iterator[list[Cell]] = (
         [
             f"{task.id}@{sample_id}",
             task.question,
@@ -46,11 +48,13 @@ def write_sheet(sample_id: str, tasks: Sequence[ShownTask], guideline: str | Non
             task.answer,
             guideline if task is tasks[0] else None,
         ]
-        for task, source in zip(tasks, sources, strict=True)
-    ]
+        for task, source in zip(tasks, map(_source_text, tasks), strict=True)
+    )
     if form == "csv":
-        return b"".join(write_csv(names, rows))
-    return write_xlsx(names, rows, title="Labels", widths=_WIDTHS, choices={"label": [label.value for label in Label]})
+        yield from write_csv(names, rows)
+    else:
+        choices = {"label": [label.value for label in Label]}
+        yield write_xlsx(names, rows, title="Labels", widths=_WIDTHS, choices=choices)
 
 
 def read_sheet(stream: BinaryIO, sample_id: str, tasks: int, encoding: str | None = None) -> list[GivenLabel]:

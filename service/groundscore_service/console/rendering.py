@@ -101,6 +101,6 @@ def go_to(path: str, /, **query: object) -> Html:
     return Response("", status_code=303, media_type="text/html", headers=headers)
 
 
-def attachment(content: str | bytes, name: str, media_type: str) -> Response[bytes]:
+def attachment(content: str, name: str, media_type: str) -> Response[bytes]:
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
-    return Response(content.encode() if isinstance(content, str) else content, media_type=media_type, headers=headers)
+    return Response(content.encode(), media_type=media_type, headers=headers)

@@ -1,9 +1,10 @@
 """What a scorecard and a vendor report show, and each of them as one self-contained file."""
 
+import asyncio
 from datetime import UTC, datetime
 from typing import Any
 
-from litestar import Response
+from litestar.response import Stream
 
 from groundscore_schemas.audit import Signoff
 from groundscore_schemas.comparisons import VendorReport
@@ -11,9 +12,11 @@ from groundscore_schemas.errors import Conflict
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.console.messages import Language
-from groundscore_service.console.rendering import attachment, render_alone
+from groundscore_service.console.rendering import render_alone
 from groundscore_service.console.routing import WHOLE_LIST
+from groundscore_service.downloads import download, made_in_thread
 from groundscore_store.access import Caller
+from groundscore_store.audit.quoted import Quoted, quoting
 from groundscore_store.audit.signoffs import list_signoffs
 from groundscore_store.database import Pool, transaction
 from groundscore_store.decisions.comparisons import get_kept
@@ -54,23 +57,32 @@ async def vendor_facts(db: Pool, caller: Caller, report_id: str) -> dict[str, An
     return {"report": report, "signoffs": signoffs}
 
 
-async def run_report(db: Pool, caller: Caller, run_id: str, language: Language) -> Response[bytes]:
+async def run_report(db: Pool, caller: Caller, run_id: str, language: Language) -> Stream:
     run = await get_run(db, caller.project_id, run_id)
     if run.finished_at is None:
         raise Conflict(f"The run is {run.status}. Its report can be made once it ends.")
-    return await _file(db, caller, run.id, language, "reports/run.html", await scorecard_facts(db, caller, run))
+    quoted = await quoting(db, caller.project_id, [run.id])
+    facts = await scorecard_facts(db, caller, run)
+    return await _file(db, caller, run.id, language, "reports/run.html", facts, quoted)
 
 
-async def vendor_report(db: Pool, caller: Caller, report_id: str, language: Language) -> Response[bytes]:
+async def vendor_report(db: Pool, caller: Caller, report_id: str, language: Language) -> Stream:
     facts = await vendor_facts(db, caller, report_id)
     return await _file(db, caller, facts["report"].id, language, "reports/vendors.html", facts)
 
 
 async def _file(
-    db: Pool, caller: Caller, subject: str, language: Language, template: str, facts: dict[str, Any]
-) -> Response[bytes]:
+    db: Pool,
+    caller: Caller,
+    subject: str,
+    language: Language,
+    template: str,
+    facts: dict[str, Any],
+    quoted: Quoted | None = None,
+) -> Stream:
     project = await get_project(db, caller.project_id)
-    page = render_alone(language, template, subject, project=project, now=datetime.now(UTC), **facts)
+    now = datetime.now(UTC)
+    page = await asyncio.to_thread(render_alone, language, template, subject, project=project, now=now, **facts)
     async with transaction(db) as conn:
         await record_event(conn, caller, "report.exported", subject, language=language)
-    return attachment(page, f"{subject}.html", "text/html")
+    return download(db, caller, made_in_thread(iter([page.encode()])), f"{subject}.html", "text/html", quoted)

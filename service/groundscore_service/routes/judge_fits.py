@@ -13,6 +13,7 @@ from groundscore_service.submission import idempotency_of, wait_seconds
 from groundscore_store.access import Permission
 from groundscore_store.judges.fit_reports import get_fit
 from groundscore_store.judges.fitting import start_fit
+from groundscore_store.keys import refuse_if_revoked
 from groundscore_store.runs.records import get_run
 
 
@@ -43,6 +44,7 @@ async def get_judge_fit(services: App, caller: Who, fit_id: FromPath[str], prefe
     while fit.status == "running" and (seconds := deadline - time.monotonic()) > 0:
         run = await get_run(services.db, caller.project_id, fit.latest_evaluation.run_id)
         await services.watcher.wait(caller.project_id, run, seconds)
+        await refuse_if_revoked(services.db, caller)
         earlier, fit = fit, await get_fit(services.db, caller, fit_id)
         if fit.latest_evaluation.id == earlier.latest_evaluation.id:
             break

@@ -3,8 +3,9 @@
 from typing import Annotated, TypeAlias
 
 import msgspec
-from litestar import Response, get, post
+from litestar import get, post
 from litestar.params import FromPath, QueryParameter
+from litestar.response import Stream
 
 from groundscore_core.files.sheets import CSV_MEDIA_TYPE, XLSX_MEDIA_TYPE
 from groundscore_core.gold.task_sheets import SheetFormat
@@ -24,6 +25,7 @@ from groundscore_schemas.samples import (
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_service.downloads import download, made_in_thread
 from groundscore_service.submission import idempotency_of
 from groundscore_store.access import Permission
 from groundscore_store.gold import corrections, disputes, drawing, from_sample, labelling, samples
@@ -101,13 +103,11 @@ async def export_sheet(
     sample_id: FromPath[str],
     form: Annotated[SheetFormat, QueryParameter(name="format", description="The file's format.")] = "xlsx",
     annotator: ForAnnotator = None,
-) -> Response[bytes]:
+) -> Stream:
     """Get the tasks as a spreadsheet to fill in."""
-    return Response(
-        await labelling.export_sheet(db, caller, sample_id, form, annotator),
-        media_type=XLSX_MEDIA_TYPE if form == "xlsx" else CSV_MEDIA_TYPE,
-        headers={"Content-Disposition": f'attachment; filename="{sample_id}.{form}"'},
-    )
+    sheet, quoted = await labelling.export_sheet(db, caller, sample_id, form, annotator)
+    media_type = XLSX_MEDIA_TYPE if form == "xlsx" else CSV_MEDIA_TYPE
+    return download(db, caller, made_in_thread(sheet), f"{sample_id}.{form}", media_type, quoted)
 
 
 @post("/v1/samples/{sample_id:str}/sheet", status_code=200, opt=needs(Permission.LABEL, body=_SHEETS))

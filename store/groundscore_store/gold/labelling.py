@@ -1,22 +1,29 @@
 """Labelling a sample blind: one task at a time, or through a spreadsheet."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from groundscore_core.gold.task_sheets import SheetFormat, read_sheet, write_sheet
 from groundscore_schemas.common import Label, Page
 from groundscore_schemas.errors import Conflict, Fault, Invalid
+from groundscore_schemas.items import Item
+from groundscore_schemas.results import ItemResult
 from groundscore_schemas.samples import LabelsRequest, Progress, ShownTask
 from groundscore_store.access import Caller
+from groundscore_store.audit.quoted import Quoted, quoting
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, Queryable, new_id, transaction
+from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import publish_correction
 from groundscore_store.gold.samples import Annotator, SampleState, load_state, lock_line, sample_row, state_of
+from groundscore_store.gold.task_pages import page_of_tasks
 from groundscore_store.gold.words import put_words
+from groundscore_store.ids import next_id
+from groundscore_store.pages import pages_of
 from groundscore_store.runs.items import load_items
 from groundscore_store.runs.results import load_results
+from groundscore_store.runs.sizes import detail_sizes
 from groundscore_store.threads import off_loop
 
 
@@ -51,7 +58,8 @@ async def list_tasks(
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator).labels
     numbers = [number for number in (state.tasks_left(own) if unlabelled else state.numbers) if number > after]
-    return Page(await show_tasks(db, state, numbers[:limit], own), len(numbers) > limit)
+    page = await page_of_tasks(db, state, numbers[:limit])
+    return Page(await show_tasks(db, state, page, own), len(numbers) > len(page))
 
 
 async def give_labels(db: Pool, caller: Caller, sample_id: str, request: LabelsRequest) -> Progress:
@@ -74,11 +82,13 @@ async def give_labels(db: Pool, caller: Caller, sample_id: str, request: LabelsR
 
 async def export_sheet(
     db: Queryable, caller: Caller, sample_id: str, form: SheetFormat = "xlsx", annotator: str | None = None
-) -> bytes:
+) -> tuple[Iterator[bytes], Quoted]:
+    """The file is written as its pieces are taken, which takes CPU time."""
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator).labels
+    quoted = await quoting(db, caller.project_id, [sample_id, state.row["run_id"]])
     tasks = await show_tasks(db, state, state.tasks_left(), own)
-    return await off_loop(len(tasks) * 2000, write_sheet, sample_id, tasks, state.guideline, form)
+    return write_sheet(sample_id, tasks, state.guideline, form), quoted
 
 
 async def import_sheet(
@@ -117,9 +127,12 @@ def check_tasks(state: SampleState, tasks: Sequence[int], field: str) -> None:
 async def show_tasks(
     db: Queryable, state: SampleState, numbers: Sequence[int], own: Mapping[int, Label]
 ) -> list[ShownTask]:
-    positions = sorted({state.task(number).position for number in numbers})
-    items = await load_items(db, state.row["run_id"], positions)
-    results = {result.position: result for result in await load_results(db, state.row["run_id"], positions)}
+    run_id, positions = state.row["run_id"], sorted({state.task(number).position for number in numbers})
+    items: dict[int, Item] = {}
+    results: dict[int, ItemResult] = {}
+    for page in pages_of(positions, await detail_sizes(db, run_id, positions)):
+        items |= await load_items(db, run_id, page)
+        results |= {result.position: result for result in await load_results(db, run_id, page)}
     shown = []
     for number in numbers:
         task = state.task(number)
@@ -141,9 +154,9 @@ async def show_tasks(
 
 
 async def _save(conn: Connection, caller: Caller, sample_id: str, annotator: Annotator, request: LabelsRequest) -> None:
-    project_id, batch_id, rows = caller.project_id, new_id("lab"), []
+    project_id, batch_id, rows = caller.project_id, await next_id(conn, "lab"), []
     if annotator.id is None:
-        annotator.id = new_id("ann")
+        annotator.id = await next_id(conn, "ann")
         name = await put_words(conn, project_id, annotator.name, annotator.id)
         insert = "INSERT INTO annotators VALUES ($1, $2, $3, $4, $5)"
         await conn.execute(insert, annotator.id, project_id, sample_id, caller.actor, name)

@@ -2,14 +2,15 @@
 
 from typing import Annotated, TypeAlias
 
-from litestar import Response
 from litestar.params import FromPath, QueryParameter
+from litestar.response import Stream
 
 from groundscore_core.files.sheets import XLSX_MEDIA_TYPE
 from groundscore_schemas.samples import GivenLabel, LabelsRequest, Ruling, SettleRequest
-from groundscore_service.console.rendering import Html, attachment, go_to, render
+from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page, upload_of
 from groundscore_service.context import AnyRequest, Db, Who
+from groundscore_service.downloads import download, made_in_thread
 from groundscore_store.access import Permission
 from groundscore_store.gold import disputes, labelling, samples
 from groundscore_store.names import names_of
@@ -40,8 +41,9 @@ async def console_hand_in(db: Db, caller: Who, sample_id: FromPath[str]) -> Html
 
 
 @page("/console/samples/{sample_id:str}/sheet", Permission.LABEL)
-async def console_sheet(db: Db, caller: Who, sample_id: FromPath[str]) -> Response[bytes]:
-    return attachment(await labelling.export_sheet(db, caller, sample_id), f"{sample_id}.xlsx", XLSX_MEDIA_TYPE)
+async def console_sheet(db: Db, caller: Who, sample_id: FromPath[str]) -> Stream:
+    sheet, quoted = await labelling.export_sheet(db, caller, sample_id)
+    return download(db, caller, made_in_thread(sheet), f"{sample_id}.xlsx", XLSX_MEDIA_TYPE, quoted)
 
 
 @action("/console/samples/{sample_id:str}/sheet", Permission.LABEL)

@@ -1,6 +1,5 @@
 """Runs, their progress and their scorecards."""
 
-from litestar import Response
 from litestar.params import FromPath
 from litestar.response import Stream
 
@@ -28,15 +27,15 @@ async def console_runs(request: AnyRequest, db: Db, caller: Who, after: After = 
 
 
 @page("/console/runs/{run_id:str}", Permission.VIEW)
-async def console_run(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str]) -> Html:
+async def console_run(request: AnyRequest, services: App, db: Db, caller: Who, run_id: FromPath[str]) -> Html:
     run = await get_run(db, caller.project_id, run_id)
     if run.finished_at is None:
-        return render(request, "progress.html", run=run)
+        return render(request, "progress.html", run=await services.readiness.with_stall_reason(run))
     return render(request, "scorecard.html", **await reports.scorecard_facts(db, caller, run))
 
 
 @page("/console/runs/{run_id:str}/report", Permission.INSPECT)
-async def console_run_report(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str]) -> Response[bytes]:
+async def console_run_report(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str]) -> Stream:
     return await reports.run_report(db, caller, run_id, language_of(request))
 
 

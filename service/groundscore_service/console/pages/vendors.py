@@ -1,7 +1,7 @@
 """Vendors side by side."""
 
-from litestar import Response
 from litestar.params import FromPath
+from litestar.response import Stream
 
 from groundscore_schemas.comparisons import MAX_COMPARED_RUNS, VendorReport, VendorReportRequest
 from groundscore_schemas.errors import Invalid
@@ -46,5 +46,5 @@ async def console_vendor_report(request: AnyRequest, db: Db, caller: Who, report
 
 
 @page("/console/vendors/{report_id:str}/report", Permission.INSPECT)
-async def console_vendor_file(request: AnyRequest, db: Db, caller: Who, report_id: FromPath[str]) -> Response[bytes]:
+async def console_vendor_file(request: AnyRequest, db: Db, caller: Who, report_id: FromPath[str]) -> Stream:
     return await reports.vendor_report(db, caller, report_id, language_of(request))
