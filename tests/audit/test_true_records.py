@@ -35,17 +35,18 @@ def test_the_latest_is_the_last_written_whatever_the_clock_said(api, monkeypatch
         run_id = api.score(items(1), system="bot")["run"]["id"]
         ok(api.put("/v1/retention", json={"days": days}))
         ok(api.post("/v1/baselines", json={"run": run_id, "name": "main"}))
-        return run_id
+        return run_id, ok(api.post("/v1/gates", json={"run": run_id, "baseline": run_id}))["id"]
 
     clock = time.time_ns
     with monkeypatch.context() as fast:
         fast.setattr(time, "time_ns", lambda: clock() + 3600 * 10**9)
-        first = write(30)
-    second = write(None)
+        first, first_gate = write(30)
+    second, second_gate = write(None)
     assert ok(api.get("/v1/retention"))["days"] is None
     history = ok(api.get("/v1/history", params={"system": "bot"}))
     assert [baseline["run_id"] for baseline in history["baselines"]] == [second]
     assert [run["id"] for run in ok(api.get("/v1/runs"))["data"]] == [second, first]
+    assert [gate["id"] for gate in ok(api.get("/v1/gates"))["data"]] == [second_gate, first_gate]
     events = ok(api.get("/v1/audit/events", params={"type": "retention.set"}))["data"]
     assert [event["data"]["days"] for event in events] == [30, None]
 

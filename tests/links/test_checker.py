@@ -3,13 +3,13 @@
 import asyncio
 import socket
 import time
+from uuid import uuid4
 
 import aiohttp
 import pytest
 from aiohttp import web
 
 from groundscore_core.addresses import parse_networks
-from groundscore_store.database import new_id
 from groundscore_store.links import claim_link
 from groundscore_workers.links.checker import AT_ONCE_A_HOST, STRIKES, LinkChecker
 from groundscore_workers.links.probe import CONTROL_NAME, REDIRECTS
@@ -86,7 +86,7 @@ async def checker(backend):
 
 
 async def states(checker, *urls):
-    return list((await checker.check(new_id("run"), urls)).values())
+    return list((await checker.check(uuid4().hex, urls)).values())
 
 
 async def test_only_404_and_410_are_dead(serve, checker):
@@ -137,19 +137,19 @@ async def test_a_password_in_a_url_is_not_sent(serve, checker):
 
 
 async def test_each_url_is_requested_once_a_run_across_workers(serve, checker):
-    site, run = await serve(), new_id("run")
+    site, run = await serve(), uuid4().hex
     urls = [f"{site.url}/200?wait=0.05", f"{site.url}/404", f"{site.url}/404#part"]
     first, second = await asyncio.gather(checker().check(run, urls), checker().check(run, urls))
     assert (
         first == second == await checker().check(run, urls) == dict(zip(urls, ["alive", "dead", "dead"], strict=True))
     )
     assert len(site.requests) == 2
-    await checker().check(new_id("run"), urls)
+    await checker().check(uuid4().hex, urls)
     assert len(site.requests) == 4
 
 
 async def test_the_claim_of_a_worker_that_died_is_taken_over(backend, serve, checker):
-    url, run = f"{(await serve()).url}/404", new_id("run")
+    url, run = f"{(await serve()).url}/404", uuid4().hex
     assert await claim_link(backend.db, run, url, seconds=0.1)
     assert await checker().check(run, [url]) == {url: "dead"}
 

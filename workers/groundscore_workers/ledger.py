@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol
 
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.database import Connection, new_id
+from groundscore_store.database import Connection
+from groundscore_store.ids import next_id
 from groundscore_store.spend.records import Call, Remembered, save_records, saved_batches
 
 
@@ -58,7 +59,7 @@ async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) 
     pending = [ledger for ledger in ledgers if ledger.pending]
     if doubtful := {ledger.saving.batch for ledger in pending if ledger.saving}:
         _drain(pending, await saved_batches(conn, list(doubtful)))
-    batch = new_id("calls")
+    batch = await next_id(conn, "calls") if pending else ""
     for ledger in pending:
         ledger.saving = _Saving(batch, len(ledger.calls), len(ledger.remembered), len(ledger.holds))
     await save_records(

@@ -24,10 +24,11 @@ from groundscore_schemas.comparisons import (
 from groundscore_schemas.errors import NotFound
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.decisions.sides import load_sides, scoring_run
 from groundscore_store.events import record_event
 from groundscore_store.gold.sets import find_version
+from groundscore_store.ids import next_id
 
 Kept = TypeVar("Kept", bound=Comparison)
 _KINDS = {Comparison: "comparison", VendorReport: "vendor_report"}
@@ -96,7 +97,8 @@ async def _evidence(db: Queryable, caller: Caller, run: ComparedRun) -> JudgeEvi
 
 
 async def _keep(db: Pool, caller: Caller, kind: type[Kept], compared: SideBySide, **additions: Any) -> Kept:
-    stamp: dict[str, Any] = {"id": new_id(_KINDS[kind]), "created_by": caller.actor, "created_at": datetime.now(UTC)}
+    kept_id = await next_id(db, _KINDS[kind])
+    stamp: dict[str, Any] = {"id": kept_id, "created_by": caller.actor, "created_at": datetime.now(UTC)}
     kept = kind(**msgspec.structs.asdict(compared) | stamp | additions)
     run_ids = [run.id for run in compared.runs]
     async with transaction(db) as conn:

@@ -17,12 +17,13 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.sealer import seal_if_able
 from groundscore_store.audit.texts import Text, get_texts, put_texts
 from groundscore_store.backend import Backend
-from groundscore_store.database import Connection, Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.database import Connection, Pool, Queryable, page_of, transaction
 from groundscore_store.decisions.baselines import find_baseline
 from groundscore_store.decisions.policies import get_policy
 from groundscore_store.decisions.regression_sets import get_regression_set
 from groundscore_store.decisions.sides import hold_same_items, load_sides, scoring_run
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 
 
 async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) -> GateDecision:
@@ -33,7 +34,7 @@ async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) ->
     ruling = await _rule(db, caller, request, policy.policy, frozen.run_id if frozen else None)
     decision = GateDecision(
         **msgspec.structs.asdict(ruling),
-        id=new_id("gate"),
+        id=await next_id(db, "gate"),
         policy=policy,
         regression_set_id=frozen.id if frozen else None,
         created_by=caller.actor,

@@ -11,8 +11,9 @@ from groundscore_schemas.errors import NotFound
 from groundscore_schemas.gates import NewPolicy, Policy, PolicyVersion
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, lock, new_id, page_of, transaction
+from groundscore_store.database import Pool, Queryable, lock, page_of, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 
 _VERSIONED = re.compile(r"(.*)@([0-9]{1,9})")
 
@@ -27,7 +28,7 @@ async def save_policy(db: Pool, caller: Caller, new: NewPolicy) -> PolicyVersion
             return last
         (row,) = await conn.fetch(
             "INSERT INTO policies VALUES ($1, $2, $3, $4, $5, $6) RETURNING *",
-            new_id("policy"),
+            await next_id(conn, "policy"),
             caller.project_id,
             new.name,
             last.version + 1 if last else 1,

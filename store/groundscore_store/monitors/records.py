@@ -20,8 +20,9 @@ from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.monitors import Alert, Day, Monitor, MonitorChange, MonitorState, NewMonitor
 from groundscore_store.access import Caller
-from groundscore_store.database import Pool, Queryable, new_id, page_of, transaction
+from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
 from groundscore_store.monitors.budgets import budget_scope, room_left
 from groundscore_store.spend.budgets import used
@@ -48,7 +49,7 @@ async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Moni
             INSERT INTO monitors (id, project_id, name, judge_version_id, settings, reader_version)
             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *
             """,
-            new_id("mon"),
+            await next_id(conn, "mon"),
             caller.project_id,
             settings.name,
             judge.id,
