@@ -151,6 +151,8 @@ def wait_for(api: Api, run: Run) -> Run:
         task = progress.add_task("", total=run.counts.items)
         while not run.at_rest:
             response = api.request("GET", f"/v1/runs/{run.id}", headers={"Prefer": "wait=1"})
-            run = msgspec.json.decode(response.content, type=Run)
+            known_reason, run = run.status_reason, msgspec.json.decode(response.content, type=Run)
+            if not run.at_rest and run.status_reason not in (None, known_reason):
+                warn(f"The run is stalled. {run.status_reason}")
             progress.update(task, completed=run.counts.scored + run.counts.unjudged)
     return run

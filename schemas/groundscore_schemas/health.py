@@ -1,6 +1,6 @@
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 
 class Health(Struct):
@@ -8,5 +8,7 @@ class Health(Struct):
 
 
 class Readiness(Health):
-    database: bool
+    database: Annotated[bool, Meta(description="It takes new connections and writes, and its disk has room.")]
     queue: bool
+    workers: Annotated[bool, Meta(description="A worker has been running in the last 30 seconds.")]
+    problems: list[str]

@@ -110,7 +110,7 @@ class Run(Struct):
 
     id: str
     status: RunStatus
-    status_reason: Annotated[str | None, Meta(description="Why the run is paused or failed.")]
+    status_reason: Annotated[str | None, Meta(description="Why the run is paused, failed or stalled.")]
     counts: RunCounts
     warnings: list[str]
     system: str | None

@@ -14,6 +14,7 @@ from groundscore_service.bodies import read_body
 from groundscore_store.access import Caller
 from groundscore_store.backend import Backend
 from groundscore_store.database import Pool
+from groundscore_store.readiness import ReadinessProbe
 from groundscore_store.runs.watch import Watcher
 
 T = TypeVar("T")
@@ -22,6 +23,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Services(Backend):
     watcher: Watcher
+    readiness: ReadinessProbe
 
 
 AnyRequest: TypeAlias = Request[Any, Any, State]

@@ -43,5 +43,6 @@ def _explain(error: Exception) -> tuple[int, str, list[Fault]]:
     if isinstance(error, asyncpg.CharacterNotInRepertoireError):
         return 422, "An id, name or filter holds a NUL character, which only an item's own fields may.", []
     if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)):
-        return 503, "The database or the queue is unavailable. Try again, with the same Idempotency-Key if any.", []
+        cause = database.why_unavailable(error) or "The database or the queue is unavailable."
+        return 503, f"{cause} Try again, with the same Idempotency-Key if any.", []
     return 500, "The service failed. Its log has the details, under this request's id.", []

@@ -1,8 +1,6 @@
 from __future__ import annotations
 
 import asyncio
-import secrets
-import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
@@ -30,6 +28,7 @@ OUTAGES = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
     asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.ReadOnlySQLTransactionError,
 )
 
 # For fewer rows, setting up a COPY costs more than it saves.
@@ -39,6 +38,15 @@ T = TypeVar("T")
 Row = TypeVar("Row")
 
 _watching: set[asyncio.Task[None]] = set()
+
+
+def why_unavailable(error: BaseException) -> str | None:
+    """For the outages that waiting does not end."""
+    if isinstance(error, asyncpg.DiskFullError):
+        return "The database's disk is full."
+    if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
+        return "The database is read-only."
+    return None
 
 
 async def open_pool(url: str, size: int = 10) -> Pool:
@@ -91,11 +99,6 @@ async def lock(conn: Connection, name: str) -> None:
 
 async def try_lock(conn: Connection, name: str) -> bool:
     return bool(await conn.fetchval("SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0))", name))
-
-
-def new_id(kind: str) -> str:
-    """An id that sorts by time of creation, so that it serves as a paging cursor."""
-    return f"{kind}_{time.time_ns() // 1000:013x}{secrets.token_hex(5)}"
 
 
 def page_of(rows: Sequence[Row], limit: int, convert: Callable[[Row], T]) -> Page[T]:

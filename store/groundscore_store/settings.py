@@ -55,5 +55,5 @@ def check_password_is_encoded(url: str) -> None:
 
 
 def _folder(chosen: str, for_root: str, for_users: str) -> Path:
-    # As root, PostgreSQL runs as `nobody`, who cannot reach root's home.
+    # As root, PostgreSQL runs as another user, who cannot reach root's home.
     return Path(chosen or (for_root if os.geteuid() == 0 else for_users)).expanduser().absolute()

@@ -16,7 +16,8 @@ EMBEDDED = {"GROUNDSCORE_DATABASE_URL": "", "GROUNDSCORE_REDIS_URL": ""}
 
 async def records(url):
     conn = await asyncpg.connect(url)
-    tables = await conn.fetch("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    query = "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'worker_heartbeat'"
+    tables = await conn.fetch(query)
     found = {(table, row[0]) for (table,) in tables for row in await conn.fetch(f"SELECT t::text FROM {table} AS t")}
     await conn.close()
     return found

@@ -39,7 +39,8 @@ def test_limits_answer_429_and_readiness_reflects_the_queue(fresh_settings, monk
         refused = next(each for each in (reader.get("/v1/runs") for _ in range(12)) if each.status_code == 429)
         assert 1 <= int(refused.headers["retry-after"]) <= 60
         assert poster.get("/v1/runs").status_code == 200
-        assert httpx.get(f"{service.url}/readyz").json() == {"status": "ok", "database": True, "queue": True}
+        ready = {"status": "ok", "database": True, "queue": True, "workers": True, "problems": []}
+        assert httpx.get(f"{service.url}/readyz").json() == ready
 
 
 def test_without_redis_the_service_is_not_ready_but_loses_nothing(fresh_settings, tmp_path):

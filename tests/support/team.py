@@ -16,12 +16,14 @@ from urllib.parse import quote
 
 import httpx
 
-from groundscore_cli.embedded.children import Child, hand_over, unprivileged
+from groundscore_cli.embedded.accounts import hand_over, initdb_id, running_as
+from groundscore_cli.embedded.children import Child
 from groundscore_cli.embedded.programs import postgres_folder, valkey_program
 from groundscore_store.settings import load_settings
 from tests.support.service import GROUNDSCORE, Client, eventually
 
 PASSWORD = "p@ss/word:%41"
+AS_OWNER = running_as(initdb_id())
 
 
 def free_port():
@@ -42,7 +44,7 @@ class Team(contextlib.ExitStack):
     def __enter__(self):
         # Not under a test's own folder, which the servers' user cannot reach.
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(dir="/tmp")))
-        hand_over(self.folder)
+        hand_over(self.folder, initdb_id())
         self.log = self.enter_context((self.folder / "log").open("ab"))
         self.certificate, self.secret = self.folder / "server.crt", self.folder / "server.key"
         subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
@@ -89,7 +91,7 @@ class Team(contextlib.ExitStack):
             f"--ssl_key_file={self.secret}",
         ]
         command = [self.programs / "postgres", "-D", cluster, "-k", self.folder, *flags]
-        self.postgres = self._child("postgres", command, signal.SIGINT, signal.SIGINT, **unprivileged())
+        self.postgres = self._child("postgres", command, signal.SIGINT, signal.SIGINT, **AS_OWNER)
         eventually(lambda: (pid := cluster / "postmaster.pid").exists() and "\nready" in pid.read_text())
         self._superuser(f"CREATE ROLE scorer LOGIN PASSWORD '{PASSWORD}'")
         return self.new_database("groundscore")
@@ -109,7 +111,7 @@ class Team(contextlib.ExitStack):
             "--save",
             "",
         ]
-        self.redis = self._child("redis", [valkey_program(load_settings().cache_path), *tls, *flags], **unprivileged())
+        self.redis = self._child("redis", [valkey_program(load_settings().cache_path), *tls, *flags], **AS_OWNER)
         return f"rediss://:{quote(PASSWORD, safe='')}@localhost:{port}?ssl_ca_certs={self.certificate}"
 
     def _superuser(self, statement):
@@ -118,7 +120,7 @@ class Team(contextlib.ExitStack):
         )
 
     def _run(self, *command):
-        subprocess.run(list(map(str, command)), check=True, stdout=self.log, stderr=self.log, **unprivileged())
+        subprocess.run(list(map(str, command)), check=True, stdout=self.log, stderr=self.log, **AS_OWNER)
 
     def _child(self, name, command, *arguments, **options):
         child = Child(name, list(map(str, command)), *arguments, stdout=self.log, stderr=self.log, **options)

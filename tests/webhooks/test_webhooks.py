@@ -6,8 +6,10 @@ import pytest
 from msgspec.structs import replace
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from groundscore_workers.duties import webhooks as sender
-from tests.support.service import GROUNDSCORE, Service, environment, eventually
+from groundscore_service.duties import webhooks as sender
+from groundscore_store.audit.signing import key_path, rotate_key
+from groundscore_store.webhooks import endpoints
+from tests.support.service import GROUNDSCORE, Client, Service, environment, eventually
 from tests.webhooks.receiver import Receiver
 
 ITEM = {
@@ -70,7 +72,7 @@ def test_only_admins_see_webhooks_and_the_secret_is_shown_once(project, api):
     assert project.client("submitter").get("/v1/webhooks").status_code == 403
 
 
-def test_secrets_and_a_urls_token_are_in_no_other_table_and_no_log(service, api, caplog, quick_retries):
+def test_secrets_and_a_urls_token_are_in_no_table_and_no_log(service, api, caplog, quick_retries):
     with caplog.at_level(logging.DEBUG), Receiver([500]) as receiver:
         request = {"url": f"{receiver.url}?token=marmalade"}
         hook = api.post("/v1/webhooks", json=request, headers={"Idempotency-Key": "create"}).json()
@@ -81,16 +83,40 @@ def test_secrets_and_a_urls_token_are_in_no_other_table_and_no_log(service, api,
     # A bytea column is written in hexadecimal.
     patterns = [f"%{form}%" for text in hidden for form in (text, text.encode().hex())]
 
-    def tables_holding_any():
-        tables = service.sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
-        query = "SELECT true FROM {} t WHERE t::text LIKE ANY($1) LIMIT 1"
-        return [table for (table,) in tables if service.sql(query.format(table), patterns)]
-
-    assert tables_holding_any() == ["webhooks"]
+    tables = service.sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+    query = "SELECT true FROM {} t WHERE t::text LIKE ANY($1) LIMIT 1"
+    assert [table for (table,) in tables if service.sql(query.format(table), patterns)] == []
     assert caplog.text
     assert not [text for text in hidden if text in caplog.text]
-    api.delete(f"/v1/webhooks/{hook['id']}").raise_for_status()
-    assert tables_holding_any() == []
+
+
+def test_webhooks_outlive_a_change_of_the_signing_key_but_not_its_loss(fresh_settings):
+    with Receiver() as receiver, Service(fresh_settings, workers=0) as service, service.new_project() as project:
+        api = project.client()
+        hook = register(api, receiver)
+        service.run(rotate_key(service.backend.db, fresh_settings))
+        ping(api, hook)
+        eventually(lambda: receiver.messages(hook["secret"]))
+        assert [each["url"] for each in api.get("/v1/webhooks").json()["data"]] == [receiver.url]
+
+        key_path(fresh_settings).unlink()
+        assert "GROUNDSCORE_SIGNING_KEY_FILE" in api.get("/v1/webhooks").json()["detail"]
+        service.run(rotate_key(service.backend.db, fresh_settings, lost=True))
+        assert api.get("/v1/webhooks").json()["data"] == []
+        assert service.sql("SELECT subject FROM events WHERE type = 'webhook.deleted'")[0][0] == hook["id"]
+
+
+def test_a_message_waits_for_an_api_process_that_has_the_key(fresh_settings, tmp_path):
+    keyless = replace(fresh_settings, signing_key_file=str(tmp_path / "none"))
+    with Receiver() as receiver:
+        with Service(fresh_settings, workers=0) as service, service.new_project() as project:
+            hook, key = register(project.client(), receiver), project.key()
+        with Service(keyless) as service, Client(service.url, key) as api:
+            ping(api, hook)
+            api.score([ITEM])
+            assert [each["attempts"] for each in log(api, hook)] == [[], []]
+        with Service(fresh_settings, workers=0):
+            eventually(lambda: len(receiver.messages(hook["secret"])) == 2)
 
 
 def test_retries_keep_the_id_then_give_up_and_can_be_sent_again(project, api, quick_retries):
@@ -148,15 +174,15 @@ def test_a_bad_url_is_refused(api, url):
     assert (response.status_code, "`url`" in response.json()["detail"]) == (422, True)
 
 
-def test_a_private_address_is_refused_when_registered_and_when_sent_to(fresh_settings):
+def test_a_private_address_is_refused_when_registered_and_when_sent_to(fresh_settings, monkeypatch):
     closed = replace(fresh_settings, allowed_networks="")
     with Receiver() as receiver, Service(closed) as service, service.new_project() as project:
         api = project.client()
         refused = api.post("/v1/webhooks", json={"url": receiver.url})
         assert "GROUNDSCORE_ALLOWED_NETWORKS" in refused.json()["detail"]
         # As if a public name had come to point at this machine.
-        hook = api.post("/v1/webhooks", json={"url": "https://hooks.example.invalid/"}).json()
-        service.sql("UPDATE webhooks SET url = $1", f"http://localhost:{receiver.port}/")
+        monkeypatch.setattr(endpoints, "is_allowed", lambda *_: True)
+        hook = api.post("/v1/webhooks", json={"url": f"http://localhost:{receiver.port}/"}).json()
         ping(api, hook)
         assert "not public" in attempts(api, hook)[0]["error"]
     assert receiver.requests == []
@@ -175,16 +201,18 @@ def test_a_message_arrives_after_the_receiver_restarts(api):
 def test_a_message_arrives_after_its_sender_is_killed_in_mid_request(fresh_settings):
     with Receiver([None]) as receiver:
         with Service(fresh_settings, workers=0) as service, service.new_project() as project:
-            hook = register(project.client(), receiver)
-            queued = ping(project.client(), hook)
-            with subprocess.Popen([*GROUNDSCORE, "worker"], env=environment(fresh_settings)) as worker:
-                try:
-                    eventually(lambda: receiver.requests, 60)
-                finally:
-                    worker.kill()
+            hook, key = register(project.client(), receiver), project.key()
+        command, env = [*GROUNDSCORE, "api", "--port=0"], environment(fresh_settings)
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                with Client(process.stdout.readline().split()[-1], key) as api:
+                    queued = ping(api, hook)
+                eventually(lambda: receiver.requests, 60)
+            finally:
+                process.kill()
+        with Service(fresh_settings, workers=0) as service:
             # Spares the test the wait for the dead sender's lease.
             service.sql("UPDATE webhook_deliveries SET next_attempt_at = next_attempt_at - $1::interval", sender.LEASE)
-        with Service(fresh_settings):
             eventually(lambda: len(receiver.requests) == 2)
     first, second = receiver.messages(hook["secret"])
     assert first["event_id"] == second["event_id"]

@@ -160,7 +160,7 @@ def check(key: Path | None, checkpoint: Path | None, as_json: bool) -> None:
 
 
 @audit.command("rotate-key")
-@click.option("--lost", is_flag=True, help="The old key is gone, so it cannot vouch for the new one.")
+@click.option("--lost", is_flag=True, help="The old key is gone. It cannot vouch for the new one, and webhooks go.")
 @json_option
 def rotate_key(lost: bool, as_json: bool) -> None:
     """Replace the signing key. Run it on the server that holds the key's file."""
@@ -171,6 +171,8 @@ def rotate_key(lost: bool, as_json: bool) -> None:
     if os.environ.get("GROUNDSCORE_URL"):
         raise Failure("The signing key can be rotated only on the server itself. Unset GROUNDSCORE_URL there.")
     new = on_database(lambda db: signing.rotate_key(db, load_settings(), lost))
+    if lost:
+        err.print("Webhooks that were encrypted under the lost key are deleted. Create them again in each project.")
     if as_json:
         print_json(new)
     else:

@@ -1,30 +1,13 @@
 """Child processes that never outlive this one."""
 
 import ctypes
-import os
-import pwd
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 _PR_SET_PDEATHSIG = 1
-
-
-def unprivileged() -> dict[str, Any]:
-    """Arguments for subprocess that drop from root to `nobody`, since PostgreSQL refuses to run as root."""
-    if os.geteuid() != 0:
-        return {"cwd": "/"}
-    nobody = pwd.getpwnam("nobody")
-    return {"cwd": "/", "user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-
-
-def hand_over(path: Path) -> None:
-    """Give something that we just made to the servers' user."""
-    if "user" in (account := unprivileged()):
-        os.chown(path, account["user"], account["group"])
 
 
 class Child:

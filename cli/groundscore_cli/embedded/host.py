@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import fcntl
 import logging
 import os
 import socket
@@ -15,6 +16,7 @@ import msgspec
 
 from groundscore_cli.embedded.children import Child
 from groundscore_cli.embedded.locks import acquire, lock_file
+from groundscore_cli.embedded.scrubbing import scrubbing
 from groundscore_cli.embedded.servers import running_servers
 from groundscore_cli.embedded.state import (
     CLIENTS_LOCK,
@@ -45,10 +47,12 @@ log = logging.getLogger(__name__)
 @contextlib.contextmanager
 def exclusive_use(data: Path) -> Iterator[None]:
     with lock_file(prepare(data) / SERVICE_LOCK) as lock:
-        if not acquire(lock, within=1):
+        # An earlier state goes under the shared lock, before any command can take the service for running.
+        if is_free := acquire(lock, within=1, kind=fcntl.LOCK_SH):
+            (data / STATE).unlink(missing_ok=True)
+        if not (is_free and acquire(lock, within=1)):
             where = f" at {other.url}" if (other := ready_service(data)) else ""
             raise Failure(f"A service is already running{where} on the data folder {data}.")
-        (data / STATE).unlink(missing_ok=True)
         yield
 
 
@@ -73,7 +77,8 @@ def host(settings: Settings, address: tuple[str, int], workers: int, greeting: G
             stack.callback(children[-1].stop)
         stack.callback((data / STATE).unlink, missing_ok=True)
         loading.join()
-        run_process("api", _serve(servers.settings, listener, url, children, clients, greeting))
+        owns_database = not settings.database_url
+        run_process("api", _serve(servers.settings, owns_database, listener, url, children, clients, greeting))
 
 
 def _load_api() -> None:
@@ -84,6 +89,7 @@ def _load_api() -> None:
 
 async def _serve(
     settings: Settings,
+    owns_database: bool,
     listener: socket.socket,
     url: str,
     children: list[Child],
@@ -103,7 +109,8 @@ async def _serve(
                 print(message, flush=True)
 
         supervising = asyncio.create_task(_supervise(children, clients if service.on_demand else None, stop))
-        await serve_api(backend, listener, announce, stop)
+        async with scrubbing(backend.db, settings.database_url) if owns_database else contextlib.nullcontext():
+            await serve_api(backend, listener, announce, stop)
         supervising.cancel()
 
 

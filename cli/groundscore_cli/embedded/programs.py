@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from groundscore_cli.embedded.children import unprivileged
+from groundscore_cli.embedded.accounts import running_as, servers_id
 from groundscore_cli.embedded.locks import lock_file
 from groundscore_cli.exits import Failure
 
@@ -40,7 +40,7 @@ def valkey_program(cache: Path) -> Path:
 def _major_version(program: Path) -> int:
     """0 if the servers' user cannot run it."""
     try:
-        said = subprocess.run([program, "--version"], capture_output=True, text=True, **unprivileged()).stdout
+        said = subprocess.run([program, "--version"], capture_output=True, text=True, **running_as(servers_id())).stdout
     except OSError:
         return 0
     return int(found[0]) if (found := re.search(r"\d+", said)) else 0

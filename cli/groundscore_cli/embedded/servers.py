@@ -15,7 +15,8 @@ from typing import Any
 
 import msgspec
 
-from groundscore_cli.embedded.children import Child, hand_over, unprivileged
+from groundscore_cli.embedded.accounts import hand_over, initdb_id, running_as, servers_id
+from groundscore_cli.embedded.children import Child
 from groundscore_cli.embedded.locks import acquire, lock_file
 from groundscore_cli.embedded.programs import postgres_folder, valkey_program
 from groundscore_cli.embedded.state import write_private
@@ -28,6 +29,8 @@ _POSTGRES_SETTINGS = {
     "max_connections": "200",
     "shared_buffers": "256MB",
     "max_wal_size": "4GB",
+    # A recycled segment keeps what it held, erased text included, until it is written over.
+    "wal_recycle": "off",
     # The detail of an error can quote a row.
     "log_error_verbosity": "terse",
 }
@@ -48,7 +51,7 @@ def running_servers(settings: Settings) -> Iterator[Servers]:
     with ExitStack() as stack:
         sockets = stack.enter_context(_socket_folder(data))
         log = stack.enter_context((data / "servers.log").open("wb"))
-        options = {"stdout": log, "stderr": log, "env": _ENVIRONMENT, **unprivileged()}
+        options = {"stdout": log, "stderr": log, "env": _ENVIRONMENT, **running_as(servers_id())}
         for name, start in (("database_url", _postgres), ("redis_url", _valkey)):
             if not getattr(settings, name):
                 child, url = stack.enter_context(start(settings, sockets, options))
@@ -59,19 +62,16 @@ def running_servers(settings: Settings) -> Iterator[Servers]:
 
 @contextmanager
 def _socket_folder(data: Path) -> Iterator[Path]:
-    # A socket's path has room for about 100 bytes, which the data folder's may not leave.
-    link = data / "sockets"
-    if link.is_symlink():
-        if link.readlink().match("/tmp/groundscore-*"):
-            shutil.rmtree(link.readlink(), ignore_errors=True)
-        link.unlink()
-    with tempfile.TemporaryDirectory(prefix="groundscore-", dir="/tmp") as name:
-        hand_over(folder := Path(name))
-        link.symlink_to(folder)
-        try:
-            yield folder
-        finally:
-            link.unlink(missing_ok=True)
+    """In /tmp, since a socket's path has room for about 100 bytes, which the data folder's may not leave."""
+    # A killed service leaves its folder behind. It is known by the data folder's inode, which no copy shares.
+    identity = data.stat()
+    prefix = f"groundscore-{identity.st_dev:x}-{identity.st_ino:x}-"
+    for stale in Path("/tmp").glob(f"{prefix}*"):
+        shutil.rmtree(stale, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=prefix, dir="/tmp") as name, lock_file(folder := Path(name)) as lock:
+        acquire(lock)  # systemd's cleaner of /tmp passes over a locked folder.
+        hand_over(folder, servers_id())
+        yield folder
 
 
 @contextmanager
@@ -87,6 +87,7 @@ def _postgres(settings: Settings, sockets: Path, options: dict[str, Any]) -> Ite
         if not acquire(folder, within=60):
             raise Failure(f"An earlier PostgreSQL is still using {cluster}.")
         (pid_file := cluster / "postmaster.pid").unlink(missing_ok=True)
+        hand_over(cluster, servers_id())
         flags = [f"--{name}={value}" for name, value in _POSTGRES_SETTINGS.items()]
         command = [str(programs / "postgres"), "-D", _reachable(cluster, folder), "-k", str(sockets), *flags]
         child = Child("PostgreSQL", command, signal.SIGINT, signal.SIGINT, pass_fds=[folder], **options)
@@ -99,27 +100,28 @@ def _initdb(programs: Path, cluster: Path, password: str, options: dict[str, Any
     draft = cluster.with_suffix(".new")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(mode=0o700)
-    hand_over(draft)
+    hand_over(draft, user := initdb_id())
     with lock_file(draft) as folder, tempfile.NamedTemporaryFile("w", dir="/tmp") as file:
         print(password, file=file, flush=True)
-        hand_over(Path(file.name))
+        hand_over(Path(file.name), user)
         flags = ["--username=groundscore", f"--pwfile={file.name}", "--auth=password", "--encoding=UTF8", "--locale=C"]
-        done = subprocess.run([programs / "initdb", _reachable(draft, folder), *flags], pass_fds=[folder], **options)
+        command = [str(programs / "initdb"), _reachable(draft, folder), *flags]
+        done = subprocess.run(command, pass_fds=[folder], **options | running_as(user))
     if done.returncode:
         raise Failure(f"PostgreSQL could not make its database:\n{(cluster.parent / 'servers.log').read_text()}")
     draft.rename(cluster)
 
 
 def _reachable(folder: Path, descriptor: int) -> str:
-    """Through an open descriptor, `nobody` reaches its folder without any parent's permissions being loosened."""
-    return f"/proc/self/fd/{descriptor}" if sys.platform == "linux" and "user" in unprivileged() else str(folder)
+    """Through an open descriptor, the servers' user reaches its folder though the folders above are closed to it."""
+    return f"/proc/self/fd/{descriptor}" if sys.platform == "linux" and servers_id() else str(folder)
 
 
 @contextmanager
 def _valkey(settings: Settings, sockets: Path, options: dict[str, Any]) -> Iterator[tuple[Child, str]]:
     password, address, config = secrets.token_hex(24), sockets / "valkey.sock", sockets / "valkey.conf"
     write_private(config, f'port 0\nunixsocket {address}\nrequirepass {password}\nsave ""\ndir {sockets}\n'.encode())
-    hand_over(config)
+    hand_over(config, servers_id())
     child = Child("Valkey", [str(valkey_program(settings.cache_path)), str(config)], **options)
     with _until_stopped(child, address.exists, settings):
         yield child, f"unix://:{password}@{address}"

@@ -47,9 +47,12 @@ def is_running(data: Path) -> bool:
 
 
 def ready_service(data: Path) -> RunningService | None:
+    # The lock comes first. Until a service holds it, the state may be a dead service's, or copied from a live one.
+    if not is_running(data):
+        return None
     try:
         service = msgspec.json.decode((data / STATE).read_bytes(), type=RunningService)
         os.kill(service.pid, 0)
     except (FileNotFoundError, ProcessLookupError, PermissionError):
         return None
-    return service if is_running(data) else None
+    return service

@@ -106,7 +106,7 @@ async def get_run(services: App, caller: Who, run_id: FromPath[str], prefer: Pre
     if seconds := submission.wait_seconds(prefer):
         run = await services.watcher.wait(caller.project_id, run, seconds)
         await refuse_if_revoked(services.db, caller)
-    return run
+    return await services.readiness.with_stall_reason(run)
 
 
 @get("/v1/runs/{run_id:str}/progress", opt=needs(Permission.VIEW, responses={200: "text/event-stream"}))
@@ -120,7 +120,8 @@ async def follow_run(services: App, caller: Who, run_id: FromPath[str]) -> Strea
     async def events() -> AsyncGenerator[bytes]:
         last, sent_at = None, time.monotonic()
         async with contextlib.aclosing(services.watcher.follow(caller.project_id, run_id)) as states:
-            async for run in states:
+            async for state in states:
+                run = await services.readiness.with_stall_reason(state)
                 if run != last:
                     yield b"event: %s\ndata: %s\n\n" % (
                         b"end" if run.at_rest else b"progress",

@@ -5,7 +5,6 @@ from typing import Annotated
 from litestar import delete, get, post
 from litestar.params import FromPath, QueryParameter
 
-from groundscore_core.addresses import parse_networks
 from groundscore_schemas.common import Page
 from groundscore_schemas.webhooks import Delivery, DeliveryStatus, NewWebhook, Webhook, WebhookWithSecret
 from groundscore_service.auth import needs
@@ -22,14 +21,13 @@ async def create_webhook(services: App, caller: Who, payload: Payload[NewWebhook
 
     Messages are signed as Standard Webhooks specifies, with the secret that only this response shows.
     """
-    allowed = parse_networks(services.settings.allowed_networks)
-    return await endpoints.create_webhook(services.db, caller, payload, allowed)
+    return await endpoints.create_webhook(services.db, services.settings, caller, payload)
 
 
 @get("/v1/webhooks", opt=needs(Permission.ADMINISTER))
-async def list_webhooks(db: Db, caller: Who) -> Page[Webhook]:
+async def list_webhooks(services: App, caller: Who) -> Page[Webhook]:
     """List every endpoint, without its secret."""
-    return Page(await endpoints.list_webhooks(db, caller), has_more=False)
+    return Page(await endpoints.list_webhooks(services.db, services.settings, caller), has_more=False)
 
 
 @delete("/v1/webhooks/{webhook_id:str}", status_code=204, opt=needs(Permission.ADMINISTER))
@@ -39,12 +37,12 @@ async def delete_webhook(db: Db, caller: Who, webhook_id: FromPath[str]) -> None
 
 
 @post("/v1/webhooks/{webhook_id:str}/rotate", status_code=200, opt=needs(Permission.ADMINISTER))
-async def rotate_webhook_secret(db: Db, caller: Who, webhook_id: FromPath[str]) -> WebhookWithSecret:
+async def rotate_webhook_secret(services: App, caller: Who, webhook_id: FromPath[str]) -> WebhookWithSecret:
     """Give an endpoint a new secret.
 
     For a day, messages carry a signature by the old one too.
     """
-    return await endpoints.rotate_secret(db, caller, webhook_id)
+    return await endpoints.rotate_secret(services.db, services.settings, caller, webhook_id)
 
 
 @post("/v1/webhooks/{webhook_id:str}/test", status_code=202, opt=needs(Permission.ADMINISTER))

@@ -2,6 +2,8 @@
 
 import os
 import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from groundscore_core.audit.checkpoints import hand_over
@@ -13,6 +15,7 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.settings import Settings
+from groundscore_store.webhooks.encryption import change_key
 
 CURRENT_KEY = "SELECT public_key FROM signing_keys ORDER BY number DESC LIMIT 1"
 
@@ -21,8 +24,8 @@ class KeyUnavailable(Conflict):
     def __init__(self, current: str) -> None:
         super().__init__(
             f"This process does not hold the audit log's signing key ({'+'.join(current.split('+')[:2])}), so it "
-            "cannot seal events or export bundles. Point GROUNDSCORE_SIGNING_KEY_FILE at the key's file or, "
-            "if the key is lost, run `groundscore audit rotate-key --lost`."
+            "cannot seal events, export bundles or use webhooks. Point GROUNDSCORE_SIGNING_KEY_FILE at the key's file "
+            "or, if the key is lost, run `groundscore audit rotate-key --lost`."
         )
 
 
@@ -37,6 +40,18 @@ async def signing_key(db: Pool, settings: Settings) -> SigningKey:
     if key := keys_in(path).get(current):
         return key
     raise KeyUnavailable(current)
+
+
+@asynccontextmanager
+async def transaction_with_key(db: Pool, settings: Settings) -> AsyncIterator[tuple[Connection, SigningKey]]:
+    """The key cannot be rotated until the transaction ends."""
+    await signing_key(db, settings)
+    async with transaction(db) as conn:
+        await lock(conn, "signing key")
+        current = await _current(conn) or ""
+        if not (key := keys_in(key_path(settings)).get(current)):
+            raise KeyUnavailable(current)
+        yield conn, key
 
 
 async def keys_to_pin(db: Pool, settings: Settings) -> list[PublicSigningKey]:
@@ -65,6 +80,7 @@ async def rotate_key(db: Pool, settings: Settings, lost: bool = False) -> Public
         # The file holds both keys until the database has committed, so a crash in between loses neither.
         _write(path, [*held.values(), new])
         await _register(conn, new, None if lost else hand_over(held[current], new.public))
+        await change_key(conn, held.get(current), new)
         for project in await conn.fetch("SELECT id FROM projects"):
             operator = Caller(project["id"], "operator", Role.ADMIN)
             await record_event(conn, operator, "signing_key.rotated", project["id"], key=str(new.public), lost=lost)

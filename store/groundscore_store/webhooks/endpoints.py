@@ -2,78 +2,100 @@
 
 import base64
 import secrets
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from ipaddress import ip_address
 
 import asyncpg
-import msgspec
 from yarl import URL
 
-from groundscore_core.addresses import Network, is_allowed
+from groundscore_core.addresses import Network, is_allowed, parse_networks
+from groundscore_core.audit.notes import SigningKey
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.webhooks import PROJECT_WEBHOOKS, NewWebhook, Webhook, WebhookWithSecret
 from groundscore_store.access import Caller
-from groundscore_store.database import Pool, Queryable, lock, new_id, transaction
+from groundscore_store.audit.signing import transaction_with_key
+from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
+from groundscore_store.settings import Settings
+from groundscore_store.webhooks.encryption import (
+    Credentials,
+    decrypt,
+    discard,
+    encrypt,
+    encrypt_plain_webhooks,
+    save_credentials,
+)
+
+_OF_PROJECT = "SELECT * FROM webhooks WHERE project_id = $1 AND deleted_at IS NULL"
 
 
-async def create_webhook(
-    db: Pool, caller: Caller, request: NewWebhook, allowed: Sequence[Network]
-) -> WebhookWithSecret:
-    url, events = _checked_url(request.url.strip(), allowed), list(dict.fromkeys(request.events))
-    async with transaction(db) as conn:
-        await lock(conn, f"webhooks {caller.project_id}")
-        if len(await list_webhooks(conn, caller)) >= PROJECT_WEBHOOKS:
+@asynccontextmanager
+async def unlocked(db: Pool, settings: Settings) -> AsyncIterator[tuple[Connection, SigningKey]]:
+    """A transaction in which every webhook is encrypted, and the key that opens them."""
+    async with transaction_with_key(db, settings) as (conn, key):
+        await encrypt_plain_webhooks(conn, key)
+        yield conn, key
+
+
+async def encrypt_earlier_webhooks(db: Pool, settings: Settings) -> None:
+    if await db.fetchval("SELECT true FROM plain_webhooks LIMIT 1"):
+        async with transaction_with_key(db, settings) as (conn, key):
+            await encrypt_plain_webhooks(conn, key)
+
+
+async def create_webhook(db: Pool, settings: Settings, caller: Caller, request: NewWebhook) -> WebhookWithSecret:
+    url = _checked_url(request.url.strip(), parse_networks(settings.allowed_networks))
+    credentials, events = Credentials(url, _new_secret()), list(dict.fromkeys(request.events))
+    async with unlocked(db, settings) as (conn, key):
+        if len(await conn.fetch(_OF_PROJECT, caller.project_id)) >= PROJECT_WEBHOOKS:
             raise Conflict(f"A project can have {PROJECT_WEBHOOKS} webhooks. Delete one first.")
-        (row,) = await conn.fetch(
-            "INSERT INTO webhooks (id, project_id, url, events, secret) VALUES ($1, $2, $3, $4, $5) RETURNING *",
-            new_id("wh"),
+        webhook_id = await next_id(conn, "wh")
+        created_at = await conn.fetchval(
+            "INSERT INTO webhooks (id, project_id, events, encrypted) VALUES ($1, $2, $3, $4) RETURNING created_at",
+            webhook_id,
             caller.project_id,
-            url,
             events,
-            _new_secret(),
+            encrypt(key, webhook_id, credentials),
         )
-        await record_event(conn, caller, "webhook.created", row["id"], host=URL(url).raw_host, events=events)
-        return msgspec.convert(dict(row), WebhookWithSecret)
+        await record_event(conn, caller, "webhook.created", webhook_id, host=URL(url).raw_host, events=events)
+    return WebhookWithSecret(webhook_id, url, events, created_at, credentials.secret)
 
 
-async def get_webhook(db: Queryable, caller: Caller, webhook_id: str) -> Webhook:
-    query = "SELECT * FROM webhooks WHERE project_id = $1 AND id = $2 AND deleted_at IS NULL"
-    row = await db.fetchrow(query, caller.project_id, webhook_id)
+async def require_webhook(db: Queryable, caller: Caller, webhook_id: str) -> asyncpg.Record:
+    row = await db.fetchrow(f"{_OF_PROJECT} AND id = $2", caller.project_id, webhook_id)
     if row is None:
         raise NotFound(f"There is no webhook {webhook_id!r} in this project.")
-    return _webhook(row)
+    return row
 
 
-async def list_webhooks(db: Queryable, caller: Caller) -> list[Webhook]:
-    query = "SELECT * FROM webhooks WHERE project_id = $1 AND deleted_at IS NULL ORDER BY id"
-    return [_webhook(row) for row in await db.fetch(query, caller.project_id)]
+async def list_webhooks(db: Pool, settings: Settings, caller: Caller) -> list[Webhook]:
+    async with unlocked(db, settings) as (conn, key):
+        rows = await conn.fetch(f"{_OF_PROJECT} ORDER BY id", caller.project_id)
+    return [
+        Webhook(row["id"], decrypt(key, row["id"], row["encrypted"]).url, row["events"], row["created_at"])
+        for row in rows
+    ]
 
 
-async def rotate_secret(db: Pool, caller: Caller, webhook_id: str) -> WebhookWithSecret:
+async def rotate_secret(db: Pool, settings: Settings, caller: Caller, webhook_id: str) -> WebhookWithSecret:
     """For a day, messages are signed with the old secret too, so that the receiver can change over at leisure."""
-    async with transaction(db) as conn:
-        await get_webhook(conn, caller, webhook_id)
-        (row,) = await conn.fetch(
-            """
-            UPDATE webhooks SET secret = $2, old_secret = secret, old_secret_until = now() + interval '1 day'
-            WHERE id = $1 RETURNING *
-            """,
-            webhook_id,
-            _new_secret(),
-        )
+    async with unlocked(db, settings) as (conn, key):
+        row = await require_webhook(conn, caller, webhook_id)
+        old = decrypt(key, webhook_id, row["encrypted"])
+        new = Credentials(old.url, _new_secret(), old.secret)
+        await save_credentials(conn, key, webhook_id, new)
+        await conn.execute("UPDATE webhooks SET old_secret_until = now() + interval '1 day' WHERE id = $1", webhook_id)
         await record_event(conn, caller, "webhook.rotated", webhook_id)
-        return msgspec.convert(dict(row), WebhookWithSecret)
+    return WebhookWithSecret(webhook_id, new.url, row["events"], row["created_at"], new.secret)
 
 
 async def delete_webhook(db: Pool, caller: Caller, webhook_id: str) -> None:
     """What is still in its outbox is never sent."""
     async with transaction(db) as conn:
-        await get_webhook(conn, caller, webhook_id)
-        await conn.execute(
-            "UPDATE webhooks SET deleted_at = now(), url = '', secret = '', old_secret = NULL WHERE id = $1", webhook_id
-        )
-        await record_event(conn, caller, "webhook.deleted", webhook_id)
+        await require_webhook(conn, caller, webhook_id)
+        await discard(conn, caller, webhook_id)
 
 
 def _checked_url(text: str, allowed: Sequence[Network]) -> str:
@@ -96,7 +118,3 @@ def _checked_url(text: str, allowed: Sequence[Network]) -> str:
 
 def _new_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
-
-
-def _webhook(row: asyncpg.Record) -> Webhook:
-    return msgspec.convert(dict(row), Webhook)

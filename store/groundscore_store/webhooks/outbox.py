@@ -12,11 +12,23 @@ from groundscore_schemas.webhooks import Attempt, Delivery, DeliveryStatus
 from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
-from groundscore_store.webhooks.endpoints import get_webhook
+from groundscore_store.settings import Settings
+from groundscore_store.webhooks.encryption import decrypt
+from groundscore_store.webhooks.endpoints import require_webhook, unlocked
 
 _DELIVERIES = """
     SELECT d.*, e.type, e.subject, e.at AS created_at
     FROM webhook_deliveries d JOIN events e ON e.id = d.event_id WHERE d.webhook_id = $1
+"""
+_LEASE = """
+    WITH due AS MATERIALIZED (
+        SELECT id FROM webhook_deliveries WHERE webhook_id = $1 AND status = 'pending' AND next_attempt_at <= now()
+        ORDER BY next_attempt_at LIMIT $2 FOR UPDATE SKIP LOCKED
+    )
+    UPDATE webhook_deliveries d SET next_attempt_at = now() + $3 FROM due, webhooks w, events e
+    WHERE d.id = due.id AND w.id = d.webhook_id AND w.deleted_at IS NULL AND e.id = d.event_id
+    RETURNING d.id, w.project_id, d.event_id, e.body AS event, d.tries, w.encrypted,
+        old_secret_until > now() AS old_secret_signs
 """
 
 
@@ -41,24 +53,18 @@ async def due_webhooks(db: Queryable) -> list[str]:
     return [row["id"] for row in rows]
 
 
-async def lease_due(db: Queryable, webhook_id: str, limit: int, lease: timedelta) -> list[Outgoing]:
+async def lease_due(db: Pool, settings: Settings, webhook_id: str, limit: int, lease: timedelta) -> list[Outgoing]:
     """If the sender dies, they fall due again when the lease ends."""
-    rows = await db.fetch(
-        """
-        WITH due AS MATERIALIZED (
-            SELECT id FROM webhook_deliveries WHERE webhook_id = $1 AND status = 'pending' AND next_attempt_at <= now()
-            ORDER BY next_attempt_at LIMIT $2 FOR UPDATE SKIP LOCKED
+    async with unlocked(db, settings) as (conn, key):
+        rows = await conn.fetch(_LEASE, webhook_id, limit, lease)
+    messages = []
+    for row in rows:
+        to = decrypt(key, webhook_id, row["encrypted"])
+        secrets = [to.secret, to.old_secret] if to.old_secret and row["old_secret_signs"] else [to.secret]
+        messages.append(
+            Outgoing(row["id"], row["project_id"], row["event_id"], row["event"], to.url, secrets, row["tries"])
         )
-        UPDATE webhook_deliveries d SET next_attempt_at = now() + $3 FROM due, webhooks w, events e
-        WHERE d.id = due.id AND w.id = d.webhook_id AND w.deleted_at IS NULL AND e.id = d.event_id
-        RETURNING d.id, w.project_id, d.event_id, e.body AS event, w.url, d.tries,
-            CASE WHEN old_secret_until > now() THEN ARRAY[secret, old_secret] ELSE ARRAY[secret] END AS secrets
-        """,
-        webhook_id,
-        limit,
-        lease,
-    )
-    return [Outgoing(**row) for row in rows]
+    return messages
 
 
 async def record_attempt(db: Queryable, delivery_id: str, attempt: Attempt, retry_in: timedelta | None) -> None:
@@ -81,7 +87,7 @@ async def list_deliveries(
     db: Queryable, caller: Caller, webhook_id: str, status: DeliveryStatus | None, limit: int, after: str | None
 ) -> Page[Delivery]:
     """Newest first."""
-    await get_webhook(db, caller, webhook_id)
+    await require_webhook(db, caller, webhook_id)
     rows = await db.fetch(
         f"""
         {_DELIVERIES} AND ($2::text IS NULL OR d.status = $2) AND ($3::text IS NULL OR d.id < $3)
@@ -96,7 +102,7 @@ async def list_deliveries(
 
 
 async def get_delivery(db: Queryable, caller: Caller, webhook_id: str, delivery_id: str) -> Delivery:
-    await get_webhook(db, caller, webhook_id)
+    await require_webhook(db, caller, webhook_id)
     row = await db.fetchrow(f"{_DELIVERIES} AND d.id = $2", webhook_id, delivery_id)
     if row is None:
         raise NotFound(f"This webhook has no delivery {delivery_id!r}.")
@@ -105,7 +111,7 @@ async def get_delivery(db: Queryable, caller: Caller, webhook_id: str, delivery_
 
 async def send_test(db: Pool, caller: Caller, webhook_id: str) -> Delivery:
     async with transaction(db) as conn:
-        await get_webhook(conn, caller, webhook_id)
+        await require_webhook(conn, caller, webhook_id)
         event_id = await record_event(conn, caller, "webhook.tested", webhook_id)
         (row,) = await conn.fetch(f"{_DELIVERIES} AND d.event_id = $2", webhook_id, event_id)
         return _delivery(row)
@@ -114,7 +120,7 @@ async def send_test(db: Pool, caller: Caller, webhook_id: str) -> Delivery:
 async def send_again(db: Pool, caller: Caller, webhook_id: str, delivery_id: str) -> Delivery:
     """Send it now, whatever became of it before, with a fresh round of retries."""
     async with transaction(db) as conn:
-        await get_webhook(conn, caller, webhook_id)
+        await require_webhook(conn, caller, webhook_id)
         await conn.execute(
             """
             UPDATE webhook_deliveries SET status = 'pending', next_attempt_at = now(), tries = 0

@@ -1,6 +1,10 @@
-"""Sends the outbox, signed as Standard Webhooks asks. A message arrives at least once, in no set order."""
+"""Sends the outbox, signed as Standard Webhooks asks. A message arrives at least once, in no set order.
+
+It runs in the API's processes, so that workers never need the key that opens webhooks' URLs and secrets.
+"""
 
 import asyncio
+import contextlib
 import random
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -11,11 +15,12 @@ from standardwebhooks import Webhook
 from groundscore_core.addresses import Network, parse_networks
 from groundscore_schemas.webhooks import Attempt, WebhookMessage
 from groundscore_store.audit.log import checkpoint_covering
+from groundscore_store.audit.signing import KeyUnavailable
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure, stop_tasks
+from groundscore_store.outbound import AddressRefused, guarded_session
+from groundscore_store.webhooks.endpoints import encrypt_earlier_webhooks
 from groundscore_store.webhooks.outbox import Outgoing, due_webhooks, lease_due, record_attempt
-from groundscore_workers.judges.together import all_of
-from groundscore_workers.links.guard import AddressRefused, guarded_session
 
 INTERVAL = 0.25
 
@@ -25,28 +30,47 @@ TIMEOUT_SECONDS = 10.0
 # An alert must go out even if nothing is sealing the audit log.
 SEAL_WAIT_SECONDS = 3.0
 LEASE = timedelta(seconds=TIMEOUT_SECONDS + SEAL_WAIT_SECONDS + 2)
+_LAST_ROUND_SECONDS = 1.5
 _AT_ONCE = 8
 _GONE = 410
 
 
 async def run(backend: Backend) -> None:
-    """Each endpoint has a task of its own, so that a slow one holds up no other."""
+    with contextlib.suppress(KeyUnavailable):  # The sealer says so in the log.
+        await encrypt_earlier_webhooks(backend.db, backend.settings)
     draining: dict[str, asyncio.Task[None]] = {}
     try:
         while True:
-            draining = {webhook_id: task for webhook_id, task in draining.items() if not task.done()}
-            for webhook_id in await due_webhooks(backend.db):
-                if webhook_id not in draining:
-                    draining[webhook_id] = asyncio.create_task(_drain(backend, webhook_id))
+            await _start_draining(backend, draining)
             await asyncio.sleep(INTERVAL)
+    except asyncio.CancelledError:
+        # A service that one command started stops as soon as that command's run has finished.
+        with contextlib.suppress(Exception):
+            async with asyncio.timeout(_LAST_ROUND_SECONDS):
+                await _start_draining(backend, draining)
+                await asyncio.gather(*draining.values())
+        raise
     finally:
         await stop_tasks(list(draining.values()))
 
 
+async def _start_draining(backend: Backend, draining: dict[str, asyncio.Task[None]]) -> None:
+    """Each endpoint has a task of its own, so that a slow one holds up no other."""
+    for webhook_id in [webhook_id for webhook_id, task in draining.items() if task.done()]:
+        del draining[webhook_id]
+    for webhook_id in await due_webhooks(backend.db):
+        if webhook_id not in draining:
+            draining[webhook_id] = asyncio.create_task(_drain(backend, webhook_id))
+
+
 async def _drain(backend: Backend, webhook_id: str) -> None:
     try:
-        while due := await lease_due(backend.db, webhook_id, _AT_ONCE, LEASE):
-            await all_of([_deliver(backend, message) for message in due])
+        while due := await lease_due(backend.db, backend.settings, webhook_id, _AT_ONCE, LEASE):
+            for error in await asyncio.gather(*(_deliver(backend, each) for each in due), return_exceptions=True):
+                if error:
+                    raise error
+    except KeyUnavailable:
+        pass  # The messages wait for a process that has the key.
     except Exception as error:
         log_failure(f"Sending to {webhook_id}", error)
 

@@ -1,0 +1,102 @@
+"""Whether work can be stored and done, and if not, why."""
+
+import asyncio
+import time
+from collections.abc import Awaitable
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, TypeVar
+
+import asyncpg
+from msgspec.structs import replace
+
+from groundscore_schemas.health import Readiness
+from groundscore_schemas.runs import Run
+from groundscore_store.backend import Backend
+from groundscore_store.database import Queryable, why_unavailable
+
+T = TypeVar("T")
+
+WORKER_SILENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 4
+_REUSE_SECONDS = 2
+# A younger run is not yet stalled, and whoever waits for it must not wait for a probe too.
+_YOUNG = timedelta(seconds=5)
+
+# A small write fits in space that the files already have, even on a full disk. So this spills 16 MB, which is what the
+# next segment of the write-ahead log needs, into a temporary file. It leaves nothing behind.
+_TRY_THE_DISK = "SET work_mem = '64kB'; SELECT count(*) FROM unnest(array_fill(repeat('x', 1 << 16), ARRAY[256]))"
+# It changes no row, but a database that is read-only refuses it.
+_TRY_A_WRITE = "DELETE FROM worker_heartbeat WHERE false"
+
+_NO_DATABASE = "The database does not answer."
+_NO_QUEUE = "Redis does not answer."
+
+
+class _Findings(NamedTuple):
+    storage_problem: str | None
+    worker_problem: str | None = None
+
+
+async def note_heartbeat(db: Queryable) -> None:
+    await db.execute("UPDATE worker_heartbeat SET at = now()")
+
+
+class ReadinessProbe:
+    """Callers share one look at the database for a moment, since anyone may ask, as often as they like."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._started = self._looked = time.monotonic()
+        self._looking: asyncio.Task[_Findings | None] | None = None
+
+    async def check(self) -> Readiness:
+        found, answered, pong = await asyncio.gather(
+            self._findings(), _in_time(self._backend.db.execute("SELECT")), _in_time(self._backend.redis.ping())
+        )
+        storage, queue = found.storage_problem or (None if answered else _NO_DATABASE), None if pong else _NO_QUEUE
+        problems = list(filter(None, (storage, queue, found.worker_problem)))
+        return Readiness(
+            "unavailable" if problems else "ok", not storage, not queue, not found.worker_problem, problems
+        )
+
+    async def with_stall_reason(self, run: Run) -> Run:
+        """What stops every run cannot be stored with them, so it is added as a run is read."""
+        if run.at_rest or datetime.now(UTC) - run.created_at < _YOUNG:
+            return run
+        found = await self._findings()
+        return replace(run, status_reason=found.storage_problem or found.worker_problem or run.status_reason)
+
+    async def _findings(self) -> _Findings:
+        if self._looking is None or (self._looking.done() and time.monotonic() - self._looked > _REUSE_SECONDS):
+            self._looking, self._looked = asyncio.create_task(_in_time(self._look())), time.monotonic()
+        return await asyncio.shield(self._looking) or _Findings(_NO_DATABASE)
+
+    async def _look(self) -> _Findings:
+        """On a new connection, since those in the pool go on working when no more can be opened."""
+        conn = await asyncpg.connect(self._backend.settings.database_url)
+        try:
+            silence = await conn.fetchval("SELECT extract(epoch FROM now() - at)::float FROM worker_heartbeat")
+            # Workers that start after this process get as long to appear as any other has to come back.
+            is_gone = min(silence, time.monotonic() - self._started) > WORKER_SILENCE_SECONDS
+            no_worker = f"No worker has been running for {WORKER_SILENCE_SECONDS} seconds or more."
+            return _Findings(await _storage_problem(conn), no_worker if is_gone else None)
+        finally:
+            conn.terminate()
+
+
+async def _storage_problem(conn: Queryable) -> str | None:
+    try:
+        await conn.execute(f"{_TRY_A_WRITE}; {_TRY_THE_DISK}")
+    except asyncpg.ConfigurationLimitExceededError:
+        pass  # The operator's `temp_file_limit` came before the end of the disk.
+    except asyncpg.PostgresError as error:
+        return why_unavailable(error) or _NO_DATABASE
+    return None
+
+
+async def _in_time(probe: Awaitable[T]) -> T | None:
+    """None if it fails or is late."""
+    # Not `wait_for`, which would go on to wait for a silent server to confirm the cancellation.
+    task = asyncio.ensure_future(probe)
+    await asyncio.wait([task], timeout=_TIMEOUT_SECONDS)
+    return None if task.cancel() or task.exception() else task.result()
