@@ -24,7 +24,7 @@ class BundleRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
     text: Annotated[bool, Meta(description="False leaves out users' text. The bundle still verifies.")] = True
     old_size: Annotated[int | None, Meta(description="An old checkpoint's size, to prove consistency with.")] = None
     other_systems: Annotated[
-        bool, Meta(description="Adds gates and comparisons with other systems, and their scorecards.")
+        bool, Meta(description="Adds other systems' scorecards and gold pairs, and comparisons with them.")
     ] = False
 
     def __post_init__(self) -> None:
@@ -82,12 +82,16 @@ class ConsistencyLine(Struct):
 
 
 class TextLine(Struct, omit_defaults=True):
-    """`body` is for UTF-8 and `base64` for other bytes. Neither is there if the text is erased or left out."""
+    """`body` is for UTF-8 and `base64` for other bytes. Neither is there if the text is erased or left out.
+
+    `withheld` marks a gold pair that was drawn from another system's answers.
+    """
 
     origins: list[tuple[str, int]]
     salt: Hex | None = None
     body: str | None = None
     base64: bytes | None = None
+    withheld: bool = False
 
 
 class RecordLine(Struct, omit_defaults=True):

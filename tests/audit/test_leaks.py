@@ -48,8 +48,9 @@ def test_a_bundle_leaves_other_systems_out_unless_asked(api):
 
 
 @pytest.mark.parametrize("names", [("acme", "rivalcorp"), (None, None)])
-def test_a_gold_set_drawn_from_another_system_does_not_bring_its_scorecard(api, names):
-    own, rival = (api.score(items(3), system=name)["run"]["id"] for name in names)
+def test_a_gold_set_drawn_from_another_system_brings_neither_its_scores_nor_its_answers(api, names):
+    own = api.score(items(3), system=names[0])["run"]["id"]
+    rival = api.score(items(3, "viaduct"), system=names[1])["run"]["id"]
     ok(api.post("/v1/vendor-reports", json={"runs": [own, rival]}))
     sample = draw(api, rival, size=3, annotators=1)
     label_all(api, sample, lambda _: "SUPPORTED")
@@ -60,8 +61,14 @@ def test_a_gold_set_drawn_from_another_system_does_not_bring_its_scorecard(api, 
     files = files_of(bundle)
     assert evaluation in files["events.jsonl"].decode()
     assert rival not in files["scorecards.jsonl"].decode()
-    assert b"rivalcorp" not in b"".join(files.values())
-    assert verify(api, bundle).problems == []
+    assert [name for name in (b"rivalcorp", b"viaduct") if name in b"".join(files.values())] == []
+    verified = verify(api, bundle)
+    assert verified.problems == []
+    assert "Gold pairs drawn from other systems' answers, which come without their text: 3." in verified.not_checked
+    asked = api.post("/console/audit/bundles", data={"run": own, "other_systems": "on"}).content
+    for whole in (asked, export(api, run=rival)):
+        assert b"viaduct" in files_of(whole)["records.jsonl"]
+        assert verify(api, whole).problems == []
 
 
 def test_the_names_of_unknown_fields_are_erased_with_the_text(service, api):

@@ -116,7 +116,7 @@ def sign_off(as_json: bool, **request: Any) -> None:
 @_since
 @_until
 @click.option("--text/--no-text", default=True, help="Whether the bundle holds users' text. It verifies either way.")
-@click.option("--other-systems", is_flag=True, help="Add gates and comparisons with other systems, and their scores.")
+@click.option("--other-systems", is_flag=True, help="Add other systems' scores and gold pairs, and comparisons.")
 @click.option("--checkpoint", type=EXISTING_FILE, help="An old checkpoint that the bundle must prove consistency with.")
 @click.option("-o", "--output", type=_NEW_FILE, required=True, help="The zip to write.")
 @json_option

@@ -63,7 +63,10 @@ class Summary:
             ("Project", manifest.project),
             ("Exported", f"{manifest.created_at:%Y-%m-%d %H:%M:%S} UTC, by {manifest.software}"),
             ("Users' text", "included, unless erased" if scope.text else "left out"),
-            ("Gates and comparisons with other systems", "included" if scope.other_systems else "left out"),
+            (
+                "Other systems' scores and answers, and comparisons with them",
+                "included" if scope.other_systems else "left out",
+            ),
         ]
         created = {event.subject: event for event in events if event.type == "run.created"}
         runs = {run: (run, _when(created[run]) if run in created else "", *row) for run, row in self._scores.items()}

@@ -155,7 +155,7 @@ async def export_evidence(
     ] = None,
     other_systems: Annotated[
         bool,
-        QueryParameter(description="Adds gates and comparisons with other systems, and their scorecards."),
+        QueryParameter(description="Adds other systems' scorecards and gold pairs, and comparisons with them."),
     ] = False,
 ) -> Stream:
     """Export an evidence bundle: one zip, which `groundscore audit verify` checks offline.

@@ -25,6 +25,7 @@ from groundscore_schemas.bundles import (
     Manifest,
     RecordLine,
     ScorecardLine,
+    TextLine,
 )
 from groundscore_schemas.errors import Overloaded
 from groundscore_store.access import Caller, Permission
@@ -114,10 +115,16 @@ def _records(view: Snapshot, scope: Scope, text: bool, origins: set[str]) -> Ite
     A gap in the text needs its erasure in the bundle, even where that was of an item of another run.
     """
     gaps: set[str] = set()
+    withheld = scope.withheld_runs()
     erasures_first = sorted((sealed.event for sealed in scope.in_order()), key=lambda e: e.type != "text.erased")
     for line in record_lines(view, erasures_first, text=text):
-        origins.update(origin for kept in line.texts.values() for origin, _ in kept.origins)
-        gaps.update(origin for kept in line.texts.values() if kept.salt is None for origin, _ in kept.origins)
+        for column, kept in line.texts.items():
+            taken_from = {origin for origin, _ in kept.origins}
+            if line.table == "gold_pairs" and taken_from <= withheld:
+                line.texts[column] = TextLine(kept.origins, withheld=True)
+            else:
+                origins |= taken_from
+                gaps |= taken_from if kept.salt is None else set()
         yield line
     yield from record_lines(view, scope.add_erasures(gaps), text=False)
 

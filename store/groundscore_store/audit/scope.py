@@ -26,6 +26,10 @@ _OTHER_SYSTEMS = r"""
         OR (system IS NULL AND type !~ '^(gate|run|scorecard|signoff)\.')
     )
 """
+_DRAWN_FROM = """
+    SELECT id FROM runs WHERE project_id = $1 AND (system = $2) IS NOT TRUE
+        AND id IN (SELECT run_id FROM samples WHERE project_id = $1)
+"""
 # The judge's standing cannot be verified without these, whichever run its gold set was drawn from.
 _NEEDED = ("gold.", "meta_evaluation.", "judge.", "text.erased")
 
@@ -99,6 +103,12 @@ class Scope:
 
     def in_order(self) -> list[SealedEvent]:
         return sorted(self.events.values(), key=lambda sealed: sealed.position)
+
+    def withheld_runs(self) -> set[str]:
+        """The runs of other systems that gold pairs were drawn from."""
+        if self._other_systems:
+            return set()
+        return {run_id for (run_id,) in self._view.fetch(_DRAWN_FROM, self._view.project_id, self._system)} - self._runs
 
     def add_erasures(self, origins: Iterable[str]) -> list[Event]:
         """Those that are not in it yet."""

@@ -22,6 +22,7 @@ _CHECKED = {
 _NOT_CHECKED = {
     "erased items": "Items whose text was erased, on the record",
     "erased texts": "Other texts (such as replies and gold copies) that were erased, on the record",
+    "withheld texts": "Gold pairs drawn from other systems' answers, which come without their text",
     "history": "Scorecards of other runs, which are genuine but come without labels to recompute them from",
     "unsealed events": "Events of the last moments, which are not sealed yet",
     "unsealed results": "Results of unfinished runs, which are sealed when their run ends",
@@ -39,7 +40,7 @@ def check_contents(
     with_text: bool = True,
 ) -> None:
     """Each stream is read once, in the order of the arguments. By default every run must come with its items."""
-    rows = RecordCheck(report, with_text, GOLD_TABLES)
+    rows = RecordCheck(report, with_text, GOLD_TABLES, whole_runs)
     runs: dict[str, SealedRun] = {}
     for event in events:
         rows.expect(event)

@@ -1,7 +1,7 @@
 """Checking rows against the events that bind them, and their texts against their digests."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import groupby
 
 import msgspec
@@ -24,8 +24,11 @@ class RecordCheck:
     A missing text is remembered until its erasure is met, so with erasures first it takes least memory.
     """
 
-    def __init__(self, report: Report, with_text: bool, keep: Iterable[str]) -> None:
+    def __init__(
+        self, report: Report, with_text: bool, keep: Iterable[str], whole_runs: Collection[str] | None
+    ) -> None:
         self._report = report
+        self._whole_runs = whole_runs
         self._with_text = with_text
         self._expected: dict[tuple[str, int], tuple[str, BoundRows]] = {}
         self._absent: list[tuple[str, list[tuple[str, int]]]] = []
@@ -105,12 +108,19 @@ class RecordCheck:
             mark = origins_mark(text.origins).hex()
             if body is None or text.salt is None:
                 origins = text.origins if str(row[column]).endswith(mark) else []
-                if not self._counted_as_erased(origins):
+                if text.withheld and line.table == "gold_pairs" and self._are_other_runs(origins):
+                    self._report.counts["withheld texts"] += 1
+                elif not self._counted_as_erased(origins):
                     self._absent.append((describe_row(line.table, bytes(line.row)), origins))
             elif text_digest(bytes.fromhex(text.salt), body).hex() + mark == row[column]:
                 self._report.counts["texts"] += 1
             else:
                 self._report.fail(f"the text of {describe_row(line.table, bytes(line.row))} was changed")
+
+    def _are_other_runs(self, origins: list[tuple[str, int]]) -> bool:
+        if self._whole_runs is None or not origins:
+            return False
+        return all(origin.startswith("run_") and origin not in self._whole_runs for origin, _ in origins)
 
     def _counted_as_erased(self, origins: list[tuple[str, int]]) -> bool:
         erased = any(position in self.erased.get(origin, ()) for origin, position in origins)

@@ -70,7 +70,8 @@ async def console_bundles(request: AnyRequest, db: Db, caller: Who) -> Html:
 @action("/console/audit/bundles", Permission.AUDIT)
 async def console_bundle(request: AnyRequest, services: App, caller: Who) -> Stream:
     form = form_of(request)
-    scope = form.to(BundleRequest, text=not form.get("without_text"), **_period(form))
+    text, other_systems = not form.get("without_text"), bool(form.get("other_systems"))
+    scope = form.to(BundleRequest, text=text, other_systems=other_systems, **_period(form))
     return await audit.bundle_response(services, caller, scope)
 
 
