@@ -59,4 +59,5 @@ def _read(path: Path) -> str:
     """Windows PowerShell's `>` writes UTF-16."""
     with path.open("rb") as file:
         saved = file.read(_LARGEST)
-    return saved.decode(json.detect_encoding(saved), errors="replace").replace("\r\n", "\n").strip()
+    lines = saved.decode(json.detect_encoding(saved), errors="replace").splitlines()
+    return "\n".join(line.rstrip() for line in lines).strip()

@@ -38,11 +38,12 @@ def test_pinned_files_may_be_saved_as_json_or_by_a_windows_editor(project, api, 
             project.cli("audit", command, "--json").stdout.encode(),
             project.cli("audit", command).stdout.strip().replace("\n", "\r\n").encode("utf-8-sig"),
             project.cli("audit", command).stdout.replace("\n", "\r\n").encode("utf-16"),
+            project.cli("audit", command).stdout.replace("\n", " \r").encode(),
         ]
         for path, command in ((key, "key"), (earlier, "checkpoint"))
     }
     project.cli("audit", "export", api.score(items(1))["run"]["id"], "-o", bundle)
-    for form in range(3):
+    for form in range(4):
         for path in saved:
             path.write_bytes(saved[path][form])
         assert offline(bundle, "--key", key, "--checkpoint", earlier).exit_code == 0

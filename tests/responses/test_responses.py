@@ -154,6 +154,13 @@ def test_spans_that_cite_nothing_count_towards_the_limit():
         read("cohere", {"text": "Tall.", "citations": [{"text": "Tall"}] * 10_001})
 
 
+@pytest.mark.parametrize(("format", "kind"), [("anthropic", "text"), ("cohere", "text"), ("openai", "message")])
+def test_text_under_a_misspelt_type_is_not_scored_as_an_empty_answer(format, kind):
+    written = json.dumps(payloads.ALL[format]()).replace(f'"type": "{kind}"', f'"type": "{kind.title()}"')
+    with pytest.raises(Invalid, match=f"the type '{kind.title()}'. Expected '{kind}'"):
+        read(format, json.loads(written))
+
+
 def test_a_failed_call_is_no_answer():
     with pytest.raises(Invalid, match="status is 'failed'"):
         read("openai", {"status": "failed", "output": []})

@@ -1,6 +1,7 @@
 """Several sources written one after another in one text, each after its number or its name."""
 
 import re
+import unicodedata
 
 _LABEL = r"(?:source|doc(?:ument)?|passage|context|chunk|[来來]源|文[档檔]|(?:[参參]考)?[资資]料|片段)"
 _NUMBER = r"([0-9]{1,3})"
@@ -8,7 +9,11 @@ _LINE_START = r"^[ \t]*"
 _SENTENCE_START = rf"(?:{_LINE_START}|(?<=[.!?;|。！？；])[ \t]{{0,9}})"
 _BRACKETED = rf"[\[【](?:{_LABEL}[ _]?)?{_NUMBER}[\]】][ \t:：]*"
 _LABELLED = rf"{_LABEL}[ _]?{_NUMBER} ?[:：][ \t]*"
-_BARE = rf"[(（]?{_NUMBER}(?:[)）、]|[.．](?![0-9]))[ \t]*"
+_BARE = rf"[(（]?{_NUMBER}(?:[)）、]|[.．:：](?![0-9])| [-–] )[ \t]*"
+_TITLED = rf"{_LINE_START}(?:#{{1,6}} )?{_LABEL}[ _]?{_NUMBER}[ \t]*\n"
+_CIRCLED = r"([①-⑳])"
+# A line such as "Sources:" above the first number.
+_HEADING = re.compile(rf"\A{_LABEL}s?[:：]\s*", re.IGNORECASE)
 
 
 def _marks(*patterns: str) -> list[re.Pattern[str]]:
@@ -19,7 +24,7 @@ def _marks(*patterns: str) -> list[re.Pattern[str]]:
 _CLEAR = _marks(_SENTENCE_START + _BRACKETED, _SENTENCE_START + _LABELLED)
 _CLEAR_WITH_GAPS = _marks(_LINE_START + _BRACKETED, _LINE_START + _LABELLED)
 # These could also be a list, or footnotes, inside one source.
-_DOUBTFUL = _marks(_LINE_START + _BARE, _SENTENCE_START + _BARE, _BRACKETED)
+_DOUBTFUL = _marks(_LINE_START + _BARE, _SENTENCE_START + _BARE, _BRACKETED, _TITLED, _CIRCLED)
 _FILE = r"[^\s:：][^\n:：]{0,200}?\.(?:pdf|txt|md|docx?|xlsx?|pptx?|csv|html?|json|png|jpe?g)(?:#[^\s:：]{1,40})?"
 _NAMED = re.compile(rf"^({_FILE}|https?://\S{{1,2000}}?)(?::\s|：)", re.IGNORECASE | re.MULTILINE)
 
@@ -46,10 +51,11 @@ def named_blocks(text: str) -> list[tuple[str, str]]:
 
 
 def _by_number(mark: re.Pattern[str], text: str) -> dict[int, str]:
+    text = _HEADING.sub("", text)
     if not mark.match(text):
         return {}
     _, *rest = mark.split(text)
-    numbers = [int(number) for number in rest[::2]]
+    numbers = [int(unicodedata.normalize("NFKC", number)) for number in rest[::2]]
     return dict(zip(numbers, rest[1::2], strict=True)) if numbers == sorted(set(numbers)) else {}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, convert
 
 from groundscore_core.reading.sources import page_key
-from groundscore_core.responses.draft import Draft, Found, web_address
+from groundscore_core.responses.draft import Draft, Found, check_type, web_address
 
 
 class _Citation(Struct):
@@ -24,6 +24,10 @@ class _Block(Struct):
     type: str
     text: str = ""
     citations: list[_Citation] = []
+
+    def __post_init__(self) -> None:
+        if self.text:
+            check_type(self.type, "text")
 
 
 class _Message(Struct):

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from groundscore_core.responses.draft import Draft, Found, Spans, locate
+from groundscore_core.responses.draft import Draft, Found, Spans, check_type, locate
 
 _GENERATED_ID = re.compile(r"doc[:_]([0-9]{1,4})")
 
@@ -30,6 +30,10 @@ class _Citation(Struct):
 class _Block(Struct):
     type: str = "text"
     text: str = ""
+
+    def __post_init__(self) -> None:
+        if self.text:
+            check_type(self.type, "text")
 
 
 class _Message(Struct):

@@ -81,3 +81,9 @@ def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int
 
 def web_address(location: str | None) -> str | None:
     return location if location and location.lower().startswith(("http://", "https://")) else None
+
+
+def check_type(found: str, expected: str) -> None:
+    """For a block that holds an answer's text. Skipped like a tool's call, it would leave the answer short or empty."""
+    if found != expected:
+        raise ValueError(f"A block with text has the type {found[:40]!r}. Expected {expected!r}.")

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, convert
 
 from groundscore_core.reading.sources import page_key
-from groundscore_core.responses.draft import Draft, Found, locate
+from groundscore_core.responses.draft import Draft, Found, check_type, locate
 
 
 class _Annotation(Struct):
@@ -41,6 +41,10 @@ class _Output(Struct):
     phase: str | None = None
     content: list[_Part] = []
     results: list[_Result] = []
+
+    def __post_init__(self) -> None:
+        if any(part.type == "output_text" for part in self.content):
+            check_type(self.type, "message")
 
 
 class _Response(Struct):
