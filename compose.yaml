@@ -15,7 +15,7 @@ services:
     <<: *groundscore
     command: [api, --host, 0.0.0.0]
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["data:/data"] # The audit log's signing key.
+    volumes: ["data:/data"] # The signing key, which also encrypts webhooks' secrets.
 
   worker:
     <<: *groundscore

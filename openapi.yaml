@@ -401,6 +401,13 @@ paths:
           type: integer
           minimum: 1
           maximum: 4611686018427387904
+      - name: other_systems
+        in: query
+        required: false
+        description: Adds other systems' scorecards and gold pairs, and comparisons with them.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -1267,7 +1274,7 @@ paths:
       operationId: checkReadiness
       tags:
       - health
-      summary: Check that the database and the queue answer
+      summary: Check that work can be stored and done
       description: No key is needed.
       security: []
       responses:
@@ -3060,7 +3067,10 @@ paths:
       tags:
       - runs
       summary: Get a run's scorecard
-      description: 'Until the run ends it is provisional, and covers the items judged so far.
+      description: 'Until the run ends it is provisional, and covers the items judged so far. For a reviewer, `slices` and
+        `worst` are
+
+        empty.
 
 
         Roles: admin, submitter, reviewer, auditor.'
@@ -3096,7 +3106,7 @@ paths:
       tags:
       - runs
       summary: Cancel a run
-      description: 'What was already judged is kept, in a scorecard marked incomplete.
+      description: 'What was already judged is kept, in a scorecard marked incomplete. The rest is unjudged, and can be retried.
 
 
         Roles: admin, submitter.'
@@ -3479,6 +3489,12 @@ paths:
         description: Hand the labels in. By default, if no task is left unlabelled.
         schema:
           type: boolean
+      - name: encoding
+        in: query
+        required: false
+        description: The encoding of a CSV file. By default it is detected.
+        schema:
+          type: string
       requestBody:
         required: true
         content:
@@ -4581,11 +4597,13 @@ components:
           - embedding_models
           - fewer_answers
           - field_dropped
+          - index_bases
           - judge_failed
           - judge_unvalidated
           - judge_versions
           - link_checks
           - marker_scopes
+          - marker_styles
           - reader_versions
           - rejudge_baseline
           - rejudge_run
@@ -4771,6 +4789,15 @@ components:
         reader_version:
           description: 'Of the code that found its statements and markers. Default: `1`.'
           type: integer
+        markers:
+          description: Null in a record that was made without it.
+          anyOf:
+          - type: string
+          - type: 'null'
+        index_base:
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - id
       - name
@@ -5024,10 +5051,21 @@ components:
           type: integer
           description: 'Default: `0`.'
         usd:
-          description: 'US dollars, as a string. Null if a model''s price is unknown. Default: `"0"`.'
+          description: 'US dollars, as a string. Null if a price or a good reply''s usage is unknown. Default: `"0"`.'
           anyOf:
           - type: string
             format: decimal
+          - type: 'null'
+        known_usd:
+          description: The sum of the costs that are known. Null in a scorecard that was stored without it.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        unknown_calls:
+          description: Attempts that may be billed and have no known price or usage. Null as `known_usd` is.
+          anyOf:
+          - type: integer
           - type: 'null'
         reserved_usd:
           description: 'The estimate for attempts that may be billed but gave no usage. Budgets count it. Default: `"0"`.'
@@ -6926,7 +6964,10 @@ components:
       - differences
     MetricDifference:
       title: MetricDifference
-      description: '`run` minus `against`, with its 95% interval. The verdict allows for the number of comparisons made.'
+      description: '`run` minus `against`, with its 95% interval, on the questions that both have scored.
+
+
+        The verdict allows for the number of comparisons made. Where there is `no verdict`, `reason` says why.'
       type: object
       properties:
         run:
@@ -6947,7 +6988,12 @@ components:
           enum:
           - better
           - no clear difference
+          - no verdict
           - worse
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
       required:
       - run
       - against
@@ -8775,13 +8821,23 @@ components:
           - ok
           - unavailable
         database:
+          description: It takes new connections and writes, and its disk has room.
           type: boolean
         queue:
           type: boolean
+        workers:
+          description: A worker has been running in the last 30 seconds.
+          type: boolean
+        problems:
+          type: array
+          items:
+            type: string
       required:
       - status
       - database
       - queue
+      - workers
+      - problems
     ReadingOptions:
       title: ReadingOptions
       description: How to read a run's answers. The defaults need no tuning.
@@ -9126,6 +9182,7 @@ components:
             - too_few_answers
             - within_limit
             - within_margin
+            - worse_together
           - type: 'null'
         reason:
           type: string
@@ -9155,6 +9212,16 @@ components:
           description: 'Default: `0`.'
         more_answers:
           description: About how many more questions would settle it.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        worse_questions:
+          description: 'Where paired questions failed it: how many got worse, on it or across the rules.'
+          anyOf:
+          - type: integer
+          - type: 'null'
+        better_questions:
+          description: Likewise, how many got better.
           anyOf:
           - type: integer
           - type: 'null'
@@ -9208,7 +9275,7 @@ components:
         status:
           $ref: '#/components/schemas/RunStatus'
         status_reason:
-          description: Why the run is paused or failed.
+          description: Why the run is paused, failed or stalled.
           anyOf:
           - type: string
           - type: 'null'
@@ -9468,6 +9535,17 @@ components:
         open:
           description: 'More parts will follow. The run ends only after a part that is not open. Default: `false`.'
           type: boolean
+        file_encoding:
+          description: The encoding in which a client read the items from a file. The run's warnings name it, unless it is
+            Unicode.
+          examples:
+          - utf-8
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
       required:
       - items
     RunStatus:
@@ -10743,6 +10821,16 @@ components:
           - type: 'null'
         sheet:
           description: The sheet of a workbook to read.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+        encoding:
+          description: The encoding of a text file. By default it is detected.
+          examples:
+          - utf-8
           anyOf:
           - type: string
             maxLength: 200

@@ -12,8 +12,9 @@ import asyncpg
 import psutil
 import pytest
 
+from groundscore_cli.embedded import servers
 from tests.support.live import live_service
-from tests.support.service import GROUNDSCORE, eventually, running_servers_in
+from tests.support.service import GROUNDSCORE, Service, eventually, running_servers_in
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Only root gives the servers another user.")
 
@@ -96,3 +97,16 @@ def test_erased_text_leaves_the_log_the_tables_and_the_statistics(live):
     eventually(lambda: not files_holding(live.data, "quokka") and not files_holding(live.data, "wombat"), 60)
     assert files_holding(live.data, "numbat")
     assert live.api.post("/v1/audit/check", json={}).json()["ok"]
+
+
+def test_a_log_that_an_earlier_release_recycled_is_scrubbed_too(tmp_path, monkeypatch):
+    monkeypatch.setitem(servers._POSTGRES_SETTINGS, "wal_recycle", "on")
+    with running_servers_in(tmp_path) as settings, Service(settings) as service, service.new_project() as project:
+        for _ in range(3):
+            run = project.client().score([item("bilby")])["run"]["id"]
+            project.client().post("/v1/erasures", json={"record": run}).raise_for_status()
+            service.sql("SELECT pg_switch_wal()")
+        service.sql("CHECKPOINT")
+    assert len(files_holding(tmp_path / "postgres" / "pg_wal", "bilby ferry")) > 1
+    command_on(tmp_path, "runs", "list")
+    assert files_holding(tmp_path, "bilby ferry") == []

@@ -10,6 +10,7 @@ from groundscore_service.duties import webhooks as sender
 from groundscore_store.audit.signing import key_path, rotate_key
 from groundscore_store.webhooks import endpoints
 from tests.support.service import GROUNDSCORE, Client, Service, environment, eventually
+from tests.support.tables import tables_holding
 from tests.webhooks.receiver import Receiver
 
 ITEM = {
@@ -80,12 +81,7 @@ def test_secrets_and_a_urls_token_are_in_no_table_and_no_log(service, api, caplo
         ping(api, hook)
         eventually(lambda: log(api, hook, status="delivered"))
     hidden = ["marmalade", *(each["secret"].removeprefix("whsec_") for each in (hook, rotated))]
-    # A bytea column is written in hexadecimal.
-    patterns = [f"%{form}%" for text in hidden for form in (text, text.encode().hex())]
-
-    tables = service.sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
-    query = "SELECT true FROM {} t WHERE t::text LIKE ANY($1) LIMIT 1"
-    assert [table for (table,) in tables if service.sql(query.format(table), patterns)] == []
+    assert tables_holding(service, *hidden) == []
     assert caplog.text
     assert not [text for text in hidden if text in caplog.text]
 
