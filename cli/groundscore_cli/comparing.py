@@ -48,11 +48,11 @@ def print_comparison(comparison: Comparison, every_slice: bool) -> None:
         (f"{part.tag}={part.value}", *row)
         for part in comparison.slices
         for row in _differences(part.metrics, letters)
-        if every_slice or row[-1] != "no clear difference"
+        if every_slice or row[-1] in ("better", "worse")
     ]
     print_table("By slice" if every_slice else "Slices with a clear difference", ("Slice", *headings), sliced)
     if comparison.slices and not sliced:
-        out.print(f"No clear difference in any of {len(comparison.slices):,} slices.")
+        out.print(f"No run is called better in any of {len(comparison.slices):,} slices.")
     for note in comparison.pairing.notes:
         out.print(printable(note), soft_wrap=True)
     for warning in comparison.warnings:

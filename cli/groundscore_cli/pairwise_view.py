@@ -7,6 +7,7 @@ from groundscore_cli.exits import INCOMPLETE, Failure
 from groundscore_cli.output import interval, out, percent, print_json, print_table, printable, warn, why_incomplete
 from groundscore_schemas.common import Metric
 from groundscore_schemas.pairwise_runs import Contest, JudgedPair, PairwiseResult
+from groundscore_schemas.spend import cost_in_words
 
 _WIN_RATE = ("A's win rate", "95% interval", "Better")
 _CONTEST = ("A wins", "B wins", "Ties", *_WIN_RATE, "Position bias")
@@ -30,8 +31,7 @@ def _print_report(result: PairwiseResult) -> None:
     out.print(f"\nPairwise run {result.id}, {result.run.status}, judged by {printable(result.run.judge)}", style="bold")
     if result.run_a:
         out.print(f"A is {result.run_a}, and B is {result.run_b}.")
-    price = "an unknown price" if cost.usd is None else f"${cost.usd:.4f}"
-    out.print(f"{report.judged:,} of {report.pairs:,} pairs judged, in {cost.calls:,} calls at {price}.")
+    out.print(f"{report.judged:,} of {report.pairs:,} pairs judged, in {cost.calls:,} calls: {cost_in_words(cost)}.")
     print_table(None, ("Criterion", *_CONTEST), ((name, *_cells(each)) for name, each in report.criteria.items()))
 
     shares = {

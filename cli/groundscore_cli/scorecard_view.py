@@ -13,7 +13,7 @@ from groundscore_cli.pairwise_view import finish_pairwise
 from groundscore_schemas.common import Metric
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Scorecard
-from groundscore_schemas.spend import dollars
+from groundscore_schemas.spend import cost_in_words
 
 _SLICES_SHOWN = 20
 
@@ -55,7 +55,7 @@ def print_scorecard(run: Run, card: Scorecard) -> None:
     print_table(None, ("Metric", "Score", "95% interval", "Count", "Left out"), rows)
     out.print(printable(f"Judge's trust: {card.trust.status}. {card.trust.reason} {card.trust.next_step or ''}"))
     if cost.calls:
-        usd = "at an unknown price" if cost.usd is None else dollars(cost.usd)
+        usd = cost_in_words(cost)
         out.print(f"Cost: {cost.calls:,} calls, {cost.input_tokens:,} tokens in, {cost.output_tokens:,} out, {usd}")
     if failed := [f"{count:,} {name.replace('_', ' ')}" for name, count in card.diagnoses.items() if count]:
         out.print(f"Failed statements: {', '.join(failed)}")

@@ -40,17 +40,23 @@ class ComparedRun(Struct):
     marker_scope: str = "sentence"
     embedding_model: str | None = None
     reader_version: Annotated[int, Meta(description="Of the code that found its statements and markers.")] = 1
+    markers: Annotated[str | None, Meta(description="Null in a record that was made without it.")] = None
+    index_base: int | None = None
 
 
 class MetricDifference(Struct):
-    """`run` minus `against`, with its 95% interval. The verdict allows for the number of comparisons made."""
+    """`run` minus `against`, with its 95% interval, on the questions that both have scored.
+
+    The verdict allows for the number of comparisons made. Where there is `no verdict`, `reason` says why.
+    """
 
     run: str
     against: str
     difference: float
     low: float | None
     high: float | None
-    verdict: Literal["better", "worse", "no clear difference"]
+    verdict: Literal["better", "worse", "no clear difference", "no verdict"]
+    reason: str | None = None
 
 
 class MetricComparison(Struct):

@@ -20,6 +20,7 @@ RuleCode = Literal[
     "within_margin",
     "beyond_margin",
     "clearly_worse",
+    "worse_together",
     "too_few_answers",
     "same_answers",
     "none_worse",
@@ -37,6 +38,8 @@ CauseCode = Literal[
     "reader_versions",
     "link_checks",
     "marker_scopes",
+    "marker_styles",
+    "index_bases",
     "embedding_models",
     "rejudge_baseline",
     "rejudge_run",
@@ -177,6 +180,10 @@ class RuleResult(Struct, kw_only=True):
     high: float | None = None
     questions: int = 0
     more_answers: Annotated[int | None, Meta(description="About how many more questions would settle it.")] = None
+    worse_questions: Annotated[
+        int | None, Meta(description="Where paired questions failed it: how many got worse, on it or across the rules.")
+    ] = None
+    better_questions: Annotated[int | None, Meta(description="Likewise, how many got better.")] = None
 
 
 class Change(Struct):

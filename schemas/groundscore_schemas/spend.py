@@ -32,11 +32,26 @@ class Cost(Struct):
     cache_write_tokens: int = 0
     output_tokens: int = 0
     reasoning_tokens: int = 0
-    usd: Usd = Decimal(0)
+    usd: Annotated[
+        Decimal | None, Meta(description="US dollars, as a string. Null if a price or a good reply's usage is unknown.")
+    ] = Decimal(0)
+    known_usd: Annotated[
+        Decimal | None,
+        Meta(description="The sum of the costs that are known. Null in a scorecard that was stored without it."),
+    ] = None
+    unknown_calls: Annotated[
+        int | None,
+        Meta(description="Attempts that may be billed and have no known price or usage. Null as `known_usd` is."),
+    ] = None
     reserved_usd: Annotated[
         Decimal, Meta(description="The estimate for attempts that may be billed but gave no usage. Budgets count it.")
     ] = Decimal(0)
     cascade: CascadeSaving | None = None
+
+    @property
+    def known(self) -> Decimal | None:
+        """What to show as the cost, beside `unknown_calls`. It is None where no call's cost is known."""
+        return self.usd if self.usd is not None else self.known_usd or None
 
 
 class CostLine(Struct):
@@ -115,6 +130,15 @@ def check_budget(usd: Decimal | None) -> None:
         return
     if not (usd.is_finite() and 0 <= usd <= _LARGEST_BUDGET and int(usd.as_tuple().exponent) >= _SMALLEST_EXPONENT):
         raise ValueError(f"A budget is an amount of US dollars from 0 to {_LARGEST_BUDGET}, with at most 18 decimals")
+
+
+def cost_in_words(cost: Cost) -> str:
+    if not cost.unknown_calls:
+        return dollars(cost.usd) if cost.usd is not None else "an unknown price"
+    calls = "1 call" if cost.unknown_calls == 1 else f"{cost.unknown_calls:,} calls"
+    reserved = f" ({dollars(cost.reserved_usd)} reserved)" if cost.reserved_usd else ""
+    known = "" if cost.known is None else f"{dollars(cost.known)}, plus "
+    return f"{known}{calls} of unknown cost{reserved}"
 
 
 def dollars(usd: Decimal | None) -> str:

@@ -12,16 +12,16 @@ GOOD = mixed(120)
 TAGS = [{"type": "multi-hop" if row < 60 else "simple", "hard": str(row < 30).lower()} for row in range(120)]
 
 
-def test_every_two_runs_are_compared_on_the_questions_that_all_share():
+def test_every_two_runs_are_compared_on_the_questions_that_they_share():
     worse = GOOD - (np.arange(120) < 60)
     runs = [scored("a", GOOD, tags=TAGS), scored("b", worse), scored("c", GOOD[:100])]
     comparison = compare(Matching(runs), by=["type"])
     faithfulness = comparison.metrics["faithfulness"]
     assert [metric.denominator for metric in faithfulness.values] == [400] * 3
     assert [(d.run, d.against, d.difference, d.verdict) for d in faithfulness.differences] == [
-        ("b", "a", -0.15, "worse"),
+        ("b", "a", -0.125, "worse"),
         ("c", "a", 0, "no clear difference"),
-        ("c", "b", 0.15, "better"),
+        ("c", "b", 0.15, "no verdict"),
     ]
     verdicts = {part.value: part.metrics["faithfulness"].differences[0].verdict for part in comparison.slices}
     assert verdicts == {"multi-hop": "worse", "simple": "no clear difference"}

@@ -7,6 +7,7 @@ from benchmarks.harness import write_jsonl
 from groundscore_schemas.spend import dollars
 from groundscore_store.database import transaction
 from groundscore_store.spend.budgets import Limits, OverBudget, add_spend, hold_money, settle_hold
+from tests.console.reading import text_of
 from tests.llm.cases import OPENAI, cost_of, posted, save, start
 from tests.support.service import Service, eventually
 
@@ -25,6 +26,19 @@ def test_a_rerun_pays_only_for_what_changed(service, api, mock):
     assert api.score(posted(5), "strict")["scorecard"]["cost"]["calls"] == 5
     with service.new_project() as other:
         assert other.client().score(posted(5), OPENAI)["scorecard"]["cost"]["calls"] == 5
+
+
+def test_a_reply_without_usage_leaves_the_rest_of_the_spend_known(project, api, mock):
+    known = api.score(posted(3), OPENAI)["scorecard"]["cost"]["usd"]
+    mock.script.append("no_usage")
+    api.score(posted(1, first=3), OPENAI)
+    total = api.get("/v1/spend").json()["total"]
+    assert (total["usd"], total["known_usd"], total["unknown_calls"]) == (None, known, 1)
+    known, reserved = dollars(Decimal(known)), dollars(Decimal(total["reserved_usd"]))
+    assert f"{known}, plus 1 call of unknown cost ({reserved} reserved)" in project.cli("spend", "report").stdout
+    shown = text_of(api.get("/console/spend"))
+    assert f"Cost {known}" in shown
+    assert f"1 call of unknown cost · {reserved} reserved" in shown
 
 
 def test_twins_in_one_batch_are_paid_for_once(api, mock):

@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -7,9 +8,11 @@ import pytest
 from groundscore_core.intake import admit
 from groundscore_schemas.monitors import NewMonitor
 from groundscore_store.keys import operator_of
-from groundscore_store.monitors import records
+from groundscore_store.monitors import observing, records
 from groundscore_store.monitors.intake import post_answers
 from groundscore_store.monitors.observing import tend_monitor
+from groundscore_store.runs import intake
+from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.lifecycle import finish_run, pause_run
 from tests.support.service import eventually
 from tests.webhooks.receiver import Receiver
@@ -31,6 +34,22 @@ def create(api, **settings):
 
 def send(api, items, **options):
     return api.post(f"{PATH}/answers", json={"items": items}, **options).raise_for_status().json()
+
+
+def send_held_up(api, monkeypatch, items):
+    """The id of a post's run, which no worker takes until it is released."""
+
+    async def held_up(conn, run, sizes):
+        await add_chunks(conn, run, sizes)
+        await conn.execute("UPDATE chunks SET lease_until = now() + interval '1 hour' WHERE run_id = $1", run.id)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(intake, "add_chunks", held_up)
+        return send(api, items)["run_id"]
+
+
+def release(service, run_id):
+    service.sql("UPDATE chunks SET lease_until = '-infinity' WHERE run_id = $1", run_id)
 
 
 def settled(api):
@@ -57,6 +76,31 @@ def test_a_fall_and_a_recovery_each_raise_one_alert_for_each_metric(api):
     sent = {(message["type"], message["data"]["alert"]) for message in receiver.messages(hook["secret"])}
     assert sent == {(f"monitor.{alert['kind']}", alert["id"]) for alert in alerts}
     assert api.get("/v1/runs").json()["data"] == []
+
+
+def test_an_older_post_that_ends_last_neither_delays_an_alert_nor_ends_it(service, api, monkeypatch):
+    create(api)
+    slow = send_held_up(api, monkeypatch, [GOOD] * 200)
+    monkeypatch.setattr(observing, "PATIENCE", timedelta(seconds=0.3), raising=False)
+    for _ in range(5):
+        send(api, [BAD] * 20)
+    assert eventually(lambda: api.get(f"{PATH}/state").json()["status"] == "alerting")
+    release(service, slow)
+    state = settled(api)
+    faithfulness = state["metrics"]["faithfulness"]
+    assert (state["status"], faithfulness["answers"], faithfulness["recent"]["value"]) == ("alerting", 300, 0)
+    assert [alert["kind"] for alert in api.get(f"{PATH}/alerts").json()["data"]] == ["alerted"]
+
+
+def test_a_late_post_is_counted_in_its_place(service, api, monkeypatch):
+    create(api, thresholds={"faithfulness": 0.8, "refusals": 0.2})
+    monkeypatch.setattr(observing, "PATIENCE", timedelta(0), raising=False)
+    slow = send_held_up(api, monkeypatch, [BAD] * 2)
+    send(api, [GOOD] * 100)
+    eventually(lambda: api.get(f"{PATH}/state").json()["healthy"])
+    release(service, slow)
+    faithfulness = settled(api)["metrics"]["faithfulness"]
+    assert (faithfulness["answers"], faithfulness["recent"]["value"]) == (102, 1)
 
 
 def test_old_answers_and_answers_that_say_nothing_are_no_data(api):

@@ -7,7 +7,7 @@ import click
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.output import json_option, out, print_json, print_table
-from groundscore_schemas.spend import Budget, CallRecord, Cost, CostReport, Grouping, dollars
+from groundscore_schemas.spend import Budget, CallRecord, Cost, CostReport, Grouping, cost_in_words, dollars
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -32,6 +32,8 @@ def report(by: Grouping, since: datetime | None, until: datetime | None, as_json
     rows = [(f"{line.key} {line.name or ''}", *_figures(line.cost)) for line in found.lines]
     columns = (by.capitalize(), "Calls", "Failed", "Cache hits", "Input", "(cached)", "Output", "(reasoning)", "Cost")
     print_table(f"{found.since} to {found.until}", columns, [*rows, ("Total", *_figures(found.total))])
+    if found.total.unknown_calls:
+        out.print(f"In all: {cost_in_words(found.total)}.", soft_wrap=True)
 
 
 @spend.command()
@@ -71,4 +73,5 @@ def calls(run_id: str, as_json: bool) -> None:
 
 def _figures(cost: Cost) -> list[str]:
     tokens = (cost.input_tokens, cost.cached_input_tokens, cost.output_tokens, cost.reasoning_tokens)
-    return [*(f"{count:,}" for count in (cost.calls, cost.failed_calls, cost.cache_hits, *tokens)), dollars(cost.usd)]
+    known = dollars(cost.known) + (f" + {cost.unknown_calls:,} unknown" if cost.unknown_calls and cost.known else "")
+    return [*(f"{count:,}" for count in (cost.calls, cost.failed_calls, cost.cache_hits, *tokens)), known]

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from groundscore_core.decisions.contests import Contest
 from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.sides import bounded, direction
+from groundscore_core.decisions.sides import Slice, bounded, direction
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.decisions.wording import cause_in_words
 from groundscore_core.stats.intervals import DIGITS, count, pooled_ratio
@@ -38,6 +39,8 @@ _LEVEL = 0.05
 class _Tested(NamedTuple):
     entry: MetricDifference
     chance_if_equal: float
+    contest: Contest
+    part: Slice | None
 
 
 def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
@@ -49,21 +52,32 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
     if len(parts) > MAX_SLICES:
         warnings.append(f"Only the first {MAX_SLICES} of {len(parts):,} slices are shown. Name the tags to slice by.")
     names = [name for name in COMPARED if any(side.has(name) for side in matching.sides)]
-    overall, sliced = _Family(names, matching), _Family(names, matching)
-    metrics = overall.compare(matching.whole)
+    contests = [Contest(matching, *pair) for pair in combinations(range(len(matching.sides)), 2)]
+    overall, sliced = _Family(names, matching, contests), _Family(names, matching, contests)
+    metrics = overall.compare(None, matching, matching.whole)
     slices = []
     for part in parts[:MAX_SLICES]:
-        answers = matching.slice(part)
+        # A run that skipped the whole slice must not take it from the others.
+        rows = matching.scored_in(part)
+        present = [at for at, each in enumerate(rows) if len(each)]
+        if len(present) < 2:
+            continue
+        shown = matching if len(present) == len(rows) else matching.between(*present)
+        answers = shown.select(rows)
         if questions := min(side.size for side in answers):
-            slices.append(SliceComparison(part.tag, part.value, questions, sliced.compare(answers)))
+            slices.append(SliceComparison(part.tag, part.value, questions, sliced.compare(part, shown, answers)))
     overall.settle()
     sliced.settle()
+    compared = [each for found in (metrics, *(part.metrics for part in slices)) for each in found.values()]
+    reasons = dict.fromkeys(entry.reason for each in compared for entry in each.differences if entry.reason)
+    # A reason also says which runs it concerns, so it stands in for a warning that it repeats.
+    warnings = [*reasons, *(each for each in warnings if not any(each in reason for reason in reasons))]
     return SideBySide([side.run for side in matching.sides], matching.describe(), metrics, slices, warnings)
 
 
 def measured(name: str, reading: Reading) -> Metric:
     if name != STATEMENTS or reading.ratio is None:
-        return pooled_ratio(reading.numerators, reading.denominators)
+        return pooled_ratio(reading.numerators, reading.denominators, added_variance=reading.unseen)
     statements, answers = count(float(reading.numerators.sum())), count(reading.ratio.denominator)
     return Metric(round(reading.ratio.value, DIGITS), None, None, statements, answers)
 
@@ -71,35 +85,54 @@ def measured(name: str, reading: Reading) -> Metric:
 class _Family:
     """Differences that share an error rate for each metric: among many slices or pairs, some differ by chance."""
 
-    def __init__(self, names: list[str], matching: Matching) -> None:
-        self._matching = matching
+    def __init__(self, names: list[str], matching: Matching, contests: list[Contest]) -> None:
+        self._matching, self._contests = matching, contests
         self._tested: dict[str, list[_Tested]] = {name: [] for name in names}
 
-    def compare(self, answers: list[Answers]) -> dict[str, MetricComparison]:
-        return {name: self._compare(name, answers) for name in self._tested}
+    def compare(self, part: Slice | None, shown: Matching, answers: list[Answers]) -> dict[str, MetricComparison]:
+        """The figures are of the `answers` that the runs `shown` all share. A difference is on the questions of its
+        own two runs, so that what a third run skipped has no bearing on it.
+        """
+        found = {}
+        for name in self._tested:
+            values = [Metric(None, None, None, 0, 0) for _ in shown.sides]
+            for at, reading in zip(shown.among, shown.read(answers, name), strict=True):
+                values[at] = measured(name, reading)
+            found[name] = MetricComparison(values, [])
+        rows = self._matching.scored_in(part)
+        for contest in self._contests:
+            own = contest.pair.select(rows)
+            for name in self._tested:
+                if entry := self._difference(name, contest, part, own):
+                    found[name].differences.append(entry)
+        return found
 
     def settle(self) -> None:
         """Give the verdicts, once every comparison is made."""
         for name, tested in self._tested.items():
-            for (entry, _), chance in zip(tested, holm([each.chance_if_equal for each in tested]), strict=True):
+            chances = holm([each.chance_if_equal for each in tested])
+            for (entry, _, contest, part), chance in zip(tested, chances, strict=True):
                 if chance < _LEVEL:
-                    entry.verdict = "better" if entry.difference * direction(name) > 0 else "worse"
+                    better = entry.difference * direction(name) > 0
+                    entry.reason = contest.why_unearned(name, part, contest.runs[better], 1 - _LEVEL / 2)
+                    entry.verdict = "no verdict" if entry.reason else "better" if better else "worse"
 
-    def _compare(self, name: str, answers: list[Answers]) -> MetricComparison:
-        run_ids, readings = [each.side.run.id for each in answers], self._matching.read(answers, name)
-        entries = []
-        for (against, before), (run, after) in combinations(zip(run_ids, readings, strict=True), 2):
-            if before.ratio is None or after.ratio is None:
-                continue
-            change = difference(
-                before.ratio, after.ratio, questions_behind(before, after), paired=self._matching.paired
-            )
-            entry = MetricDifference(run, against, bounded(name, change.value), None, None, "no clear difference")
-            if change.questions > 1:
-                entry.low, entry.high = (bounded(name, bound) for bound in change.bounds(1 - _LEVEL / 2))
-                self._tested[name].append(_Tested(entry, 2 * change.chance_if_equal()))
-            entries.append(entry)
-        return MetricComparison([measured(name, reading) for reading in readings], entries)
+    def _difference(
+        self, name: str, contest: Contest, part: Slice | None, answers: list[Answers]
+    ) -> MetricDifference | None:
+        before, after = contest.pair.read(answers, name)
+        if before.ratio is None or after.ratio is None:
+            return None
+        against, run = (each.side.run.id for each in answers)
+        change = difference(before.ratio, after.ratio, questions_behind(before, after), paired=contest.pair.paired)
+        entry = MetricDifference(run, against, bounded(name, change.value), None, None, "no clear difference")
+        if reason := contest.why_invalid(name):
+            entry.verdict, entry.reason = "no verdict", reason
+        if change.questions > 1:
+            entry.low, entry.high = (bounded(name, bound) for bound in change.bounds(1 - _LEVEL / 2))
+            if not reason:
+                self._tested[name].append(_Tested(entry, 2 * change.chance_if_equal(), contest, part))
+        return entry
 
 
 def _warnings(matching: Matching) -> Iterator[str]:

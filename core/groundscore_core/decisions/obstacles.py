@@ -36,6 +36,10 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
         yield Cause("link_checks")
     if len({run.marker_scope for run in runs}) > 1:
         yield Cause("marker_scopes")
+    if len(styles := dict.fromkeys(str(run.markers) for run in runs)) > 1:
+        yield Cause("marker_styles", {"styles": ", ".join(styles)})
+    if len(bases := dict.fromkeys("unset" if run.index_base is None else str(run.index_base) for run in runs)) > 1:
+        yield Cause("index_bases", {"bases": ", ".join(bases)})
     if len({side.run.embedding_model for side in sides if side.has("answer_relevance")}) > 1:
         yield Cause("embedding_models")
 

@@ -1,5 +1,6 @@
 """Matching the answers of several runs by their questions."""
 
+import copy
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -11,16 +12,21 @@ from numpy.typing import NDArray
 from groundscore_core.decisions.sides import GIVEN, REFUSALS, Indexes, Side, Slice
 from groundscore_core.scoring.metrics import Column
 from groundscore_core.scoring.scorecard import WORST_SHARE
+from groundscore_core.stats.intervals import unseen_variance
 from groundscore_core.stats.paired import Ratio, ratio, tail_ratio
 from groundscore_schemas.comparisons import PairBy, Pairing
 
 
 class Reading(NamedTuple):
-    """One run's counts for a metric, an entry a question."""
+    """One run's counts for a metric, an entry a question.
+
+    `unseen` is a cascade's allowance for the variance of the numerators' sum.
+    """
 
     numerators: Column
     denominators: Column
     ratio: Ratio | None
+    unseen: float = 0.0
 
 
 class RowPair(NamedTuple):
@@ -53,17 +59,24 @@ class Answers:
         return self.by_question(self.side.tallies.column(tallies, self.rows)) > 0
 
     def read(self, metric: str, *, worst: bool = False) -> Reading:
-        return self.reading(*self.counts(metric), worst=worst)
+        return self.reading(metric, *self.counts(metric), worst=worst)
 
     def counts(self, metric: str) -> tuple[Column, Column]:
         top, bottom = self.side.counts(metric)
         return top[self.rows], bottom[self.rows]
 
-    def reading(self, top: Column, bottom: Column, *, worst: bool) -> Reading:
+    def undrawn(self, metric: str) -> NDArray[np.bool_]:
+        """For each question, whether a cascade kept an answer to it from its expert."""
+        odds, drawn = self.side.tallies.draws(metric, self.rows)
+        return self.by_question(odds * (drawn == 0)) > 0
+
+    def reading(self, metric: str, top: Column, bottom: Column, *, worst: bool) -> Reading:
         top, bottom = top * self.weights, bottom * self.weights
         numerators, denominators = self.by_question(top), self.by_question(bottom)
         if not worst:
-            return Reading(numerators, denominators, ratio(numerators, denominators))
+            odds, drawn = (each * (bottom != 0) for each in self.side.tallies.draws(metric, self.rows))
+            unseen = unseen_variance(float((odds * self.weights**2).sum()), float(drawn.sum()))
+            return Reading(numerators, denominators, ratio(numerators, denominators, unseen), unseen)
         ranking = np.searchsorted(self.rows, self.side.worst_first[np.isin(self.side.worst_first, self.rows)])
         tail = tail_ratio(top, bottom, ranking, math.ceil(len(ranking) * WORST_SHARE))
         if tail:
@@ -76,7 +89,8 @@ class Matching:
 
     `within` is a run whose questions are the only ones that count. `numbers` holds each run's numbers, row by row,
     and `whole` each run's scored answers to the shared questions. Unless the runs are `paired`, they share none, and
-    `whole` holds every scored answer. A "mark" is an array with a flag for each question's number.
+    `whole` holds every scored answer. `among` gives the positions of the runs that are matched, which is all of them
+    unless `between` chose some. A "mark" is an array with a flag for each question's number.
     """
 
     def __init__(self, sides: Sequence[Side], pair_by: PairBy = "question", within: Side | None = None) -> None:
@@ -95,8 +109,30 @@ class Matching:
         self._has = [self._marked(numbers) & wanted for numbers in self.numbers]
         self._required = wanted if within else self._has[0]
         self._scored = [side.scored[wanted[n[side.scored]]] for side, n in zip(sides, self.numbers, strict=True)]
-        self.paired = bool(np.all(self._has, axis=0).any())
-        self.whole = self._select(self._scored)
+        self._match(range(len(sides)))
+
+    def between(self, *among: int) -> "Matching":
+        """Some of the runs, on the questions that those share. Slices are still read from the tags of all."""
+        some = copy.copy(self)
+        some._match(among)
+        return some
+
+    def questions(self, chosen: Sequence[Answers]) -> Indexes:
+        """The number of each question in a reading of paired runs."""
+        return np.unique(self.numbers[self.among[0]][chosen[0].rows])
+
+    def shared(self, one: int, other: int) -> int:
+        """How many questions two runs both have."""
+        return int((self._has[one] & self._has[other]).sum())
+
+    def peers(self, index: int) -> list[int]:
+        """The other runs of the same test set, which is to say that half of the smaller's questions are in both."""
+        return [
+            other
+            for other in range(len(self.sides))
+            if other != index
+            and 2 * self.shared(index, other) >= min(self.shared(index, index), self.shared(other, other))
+        ]
 
     def dropped(self) -> int:
         """How many of the first run's questions, or of those `within`, the second lacks."""
@@ -127,11 +163,13 @@ class Matching:
                 (top * shared[answers.numbers], bottom * shared[answers.numbers])
                 for answers, (top, bottom) in zip(chosen, counts, strict=True)
             ]
-        return [answers.reading(*each, worst=worst) for answers, each in zip(chosen, counts, strict=True)]
+        return [answers.reading(metric, *each, worst=worst) for answers, each in zip(chosen, counts, strict=True)]
 
     def lacks(self, index: int) -> int:
-        """How many questions that some run has this one lacks."""
-        return int((np.any(self._has, axis=0) & ~self._has[index]).sum()) if self.paired else 0
+        """How many questions this run lacks of those that its peers have."""
+        if not (others := self.peers(index)):
+            return 0
+        return int((np.any([self._has[other] for other in others], axis=0) & ~self._has[index]).sum())
 
     def pairs(self) -> list[RowPair]:
         """The first two runs' answers to the same question. Repeats go by id if the ids agree, or else in order."""
@@ -152,6 +190,12 @@ class Matching:
         return sorted(found)
 
     def slice(self, part: Slice) -> list[Answers]:
+        return self.select(self.scored_in(part))
+
+    def scored_in(self, part: Slice | None) -> list[Indexes]:
+        """Every run's scored rows in a slice, or with None in the whole run, be their questions shared or not."""
+        if part is None:
+            return self._scored
         empty = np.array([], dtype=np.intp)
         tagged = [side.slices.get(part, empty) for side in self.sides]
         own = [self._marked(numbers[rows]) for numbers, rows in zip(self.numbers, tagged, strict=True)]
@@ -159,14 +203,36 @@ class Matching:
         chosen = []
         for numbers, scored, rows, marks in zip(self.numbers, self._scored, tagged, own, strict=True):
             # Of several answers to one question, only those with the tag count, if any has it.
-            inside = (members & ~marks)[numbers] & self.paired
+            inside = (members & ~marks)[numbers]
             inside[rows] = True
             chosen.append(scored[inside[scored]])
-        return self._select(chosen)
+        return chosen
+
+    def select(self, chosen: Sequence[Indexes]) -> list[Answers]:
+        """Of these rows of every run, the answers to the questions that the matched runs share."""
+        repeats = [np.bincount(self.numbers[at][chosen[at]], minlength=self._size) for at in self.among]
+        fewest = np.min(repeats, axis=0)
+        selected = []
+        for at, own in zip(self.among, repeats, strict=True):
+            numbers, rows = self.numbers[at], chosen[at]
+            # A question weighs the same in every run, so that repeating the easy ones gains nothing.
+            weight = fewest if self.paired else own
+            kept = rows[weight[numbers[rows]] > 0]
+            distinct, renumbered = np.unique(numbers[kept], return_inverse=True)
+            weights = weight[numbers[kept]] / own[numbers[kept]]
+            selected.append(Answers(self.sides[at], kept, renumbered, weights, len(distinct)))
+        return selected
+
+    def means(self, index: int, rows: Indexes, values: Column) -> Column:
+        """For each question's number, the mean of one run's values over those of its rows that answer it, or 0."""
+        numbers = self.numbers[index][rows]
+        return np.bincount(numbers, values[rows], self._size) / np.bincount(numbers, minlength=self._size).clip(1)
 
     def describe(self) -> Pairing:
         if not self.paired:
             note = "The runs share no question or id, so they are compared as separate samples, which is less exact."
+            if len(self.sides) > 2:
+                note = "No question is in every run, so each run's figures are on its own questions."
             return Pairing("unpaired", 0, [note])
         first = self.whole[0]
         shared = self._marked(self.numbers[0][first.rows])
@@ -179,9 +245,10 @@ class Matching:
             notes.append(f"Answers with no question, or an erased one, were paired by id: {matched_by_id:,}.")
         if any(len(answers.rows) > answers.size for answers in self.whole):
             notes.append(f"Some questions have several answers, which count together: {first.size:,} are distinct.")
-        for side, has in zip(self.sides, self._has, strict=True):
-            if left_out := int((has & ~shared).sum()):
-                notes.append(f"Questions of {side.run.name} left out, as not scored in every run: {left_out:,}.")
+        anywhere = np.any(self._has, axis=0)
+        for side, numbers, rows in zip(self.sides, self.numbers, self._scored, strict=True):
+            if lacking := int((anywhere & ~self._marked(numbers[rows])).sum()):
+                notes.append(f"Questions left out because {side.run.name} has no scored answer to them: {lacking:,}.")
         method: Literal["question", "id", "mixed"] = "id" if matched_by_id == first.size else "mixed"
         return Pairing(method if matched_by_id else "question", first.size, notes)
 
@@ -197,18 +264,10 @@ class Matching:
         marks[numbers] = True
         return marks
 
-    def _select(self, chosen: Sequence[Indexes]) -> list[Answers]:
-        repeats = [np.bincount(n[rows], minlength=self._size) for n, rows in zip(self.numbers, chosen, strict=True)]
-        fewest = np.min(repeats, axis=0)
-        selected = []
-        for side, numbers, rows, own in zip(self.sides, self.numbers, chosen, repeats, strict=True):
-            # A question weighs the same in every run, so that repeating the easy ones gains nothing.
-            weight = fewest if self.paired else own
-            kept = rows[weight[numbers[rows]] > 0]
-            distinct, renumbered = np.unique(numbers[kept], return_inverse=True)
-            weights = weight[numbers[kept]] / own[numbers[kept]]
-            selected.append(Answers(side, kept, renumbered, weights, len(distinct)))
-        return selected
+    def _match(self, among: Sequence[int]) -> None:
+        self.among = among
+        self.paired = bool(np.all([self._has[index] for index in among], axis=0).any())
+        self.whole = self.select(self._scored)
 
 
 def questions_behind(before: Reading, after: Reading) -> int:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from groundscore_core.decisions.falls import Changes, Evidence, changes, clear_falls
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
 from groundscore_core.decisions.sides import Slice, bounded, direction
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.decisions.wording import rule_in_words
 from groundscore_core.stats.intervals import DIGITS
-from groundscore_core.stats.paired import Difference, difference, holm
+from groundscore_core.stats.paired import Difference, difference
 from groundscore_schemas.gates import LimitKind, Policy, Rule, RuleCode, RuleOutcome, RuleResult
 
 # Counts are stored in single precision.
@@ -18,16 +19,17 @@ TOLERANCE = 1e-7
 
 
 class _Test(NamedTuple):
-    """A margin's evidence, turned so that a positive `gain` is better."""
+    """A margin's evidence, turned so that a positive `gain` is better.
+
+    `seen` counts its questions, but for those on which a cascade took the word of its screen in the run.
+    """
 
     result: RuleResult
     gain: Difference
     margin: float
     none_worse: bool
-
-    @property
-    def moved(self) -> bool:
-        return not self.gain.unmoved and self.gain.questions > 1
+    seen: int
+    changes: Changes | None
 
 
 def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[RuleResult]:
@@ -44,12 +46,15 @@ def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[R
                 results.append(_hold_limit(rule, part, "floor", rule.floor, answers[1]))
             if rule.ceiling is not None:
                 results.append(_hold_limit(rule, part, "ceiling", rule.ceiling, answers[1]))
-    # Any one margin may fail the gate, so they share its error rate. A metric that never moved takes no share.
-    moved = [test for test in tests if test.moved]
-    chances = iter(holm([test.gain.chance_if_equal() if test.gain.value < 0 else 1.0 for test in moved]))
     for test in tests:
-        clearly_fell = test.moved and next(chances) < 1 - policy.confidence
-        _decide(test, policy, clearly_fell=clearly_fell, same_answers=same_answers)
+        _hold_margin(test, policy, same_answers)
+    evidence = [Evidence(test.gain, test.changes, test.result.outcome == "inconclusive") for test in tests]
+    falls = clear_falls(evidence, policy.confidence)
+    for at, count in falls.rules.items():
+        result = tests[at].result
+        result.more_answers = None
+        result.worse_questions, result.better_questions = count or (None, None)
+        _settle(result, "fail", "worse_together" if falls.together else "clearly_worse")
     return results
 
 
@@ -103,11 +108,17 @@ def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[A
         gains = sign * (after.numerators * before.denominators - before.numerators * after.denominators)
         none_worse = bool((gains > -TOLERANCE).all())
     margin = result.limit * before.ratio.value if rule.metric == STATEMENTS else result.limit
-    return _Test(result, gain, margin, none_worse)
+    seen = min(change.questions, int(((after.denominators != 0) & ~answers[1].undrawn(rule.metric)).sum()))
+    # Each run has a worst 5% of its own, so those answers are not paired.
+    by_question = None
+    if matching.paired and not rule.worst:
+        by_question = changes(rule.metric, result.limit, matching.questions(answers), before, after)
+    return _Test(result, gain, margin, none_worse, change.questions if rule.worst else seen, by_question)
 
 
-def _decide(test: _Test, policy: Policy, *, clearly_fell: bool, same_answers: bool) -> None:
-    result, gain, margin, none_worse = test
+def _hold_margin(test: _Test, policy: Policy, same_answers: bool) -> None:
+    """Leaves the rule inconclusive where only a clear fall could fail it."""
+    result, gain, margin, none_worse, seen, _ = test
     lowest = -math.inf
     if gain.questions > 1:
         lowest, highest = gain.bounds(policy.confidence)
@@ -119,10 +130,8 @@ def _decide(test: _Test, policy: Policy, *, clearly_fell: bool, same_answers: bo
         _settle(result, "pass", "within_margin")
     elif none_worse and same_answers:
         _settle(result, "pass", "same_answers")
-    elif none_worse and gain.questions >= policy.min_questions:
+    elif none_worse and seen >= policy.min_questions:
         _settle(result, "pass", "none_worse")
-    elif clearly_fell:
-        _settle(result, "fail", "clearly_worse")
     else:
         result.more_answers = _more_answers(test, policy)
         _settle(result, "inconclusive", "too_few_answers")
@@ -131,7 +140,7 @@ def _decide(test: _Test, policy: Policy, *, clearly_fell: bool, same_answers: bo
 def _more_answers(test: _Test, policy: Policy) -> int | None:
     gain = test.gain
     if test.none_worse or gain.questions < 2:
-        return max(1, policy.min_questions - gain.questions)
+        return max(1, math.ceil((policy.min_questions - test.seen) * max(1, gain.questions) / max(1, test.seen)))
     # Enough to pass an unchanged system; or, past that size, to tell this difference from the margin or from zero.
     for gap in (test.margin, max(test.margin + gain.value, -gain.value)):
         if gap > TOLERANCE and (needed := gain.questions_to_resolve(gap, policy.confidence)) > gain.questions:

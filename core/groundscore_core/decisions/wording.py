@@ -10,6 +10,8 @@ CAUSES: dict[CauseCode, str] = {
     "reader_versions": "The runs have different versions of the answer reader: {versions}. Judge the older again.",
     "link_checks": "Links were not checked in every run, so dead ones count against only some.",
     "marker_scopes": "A marker cites its whole paragraph in only some of the runs. Score them with one `scope`.",
+    "marker_styles": "The runs were read with different `markers`: {styles}. Use one, unless the system changed.",
+    "index_bases": "The runs were read with a different `index_base`: {bases}. Use one, unless the system changed.",
     "embedding_models": "The runs' relevance comes from different embedding models.",
     "rejudge_baseline": "Run `groundscore rejudge {run} --judge {judge}`, "
     "and give the new run to `groundscore baselines set` or to `--baseline`.",
@@ -24,7 +26,8 @@ CAUSES: dict[CauseCode, str] = {
 RULES: dict[RuleCode, str] = {
     "within_margin": "{change}, within the margin of {margin}",
     "beyond_margin": "{change}, beyond the margin of {margin}",
-    "clearly_worse": "{change}: clearly worse, and not shown to be within the margin of {margin}",
+    "clearly_worse": "{change}: clearly worse{count}, and not shown to be within the margin of {margin}",
+    "worse_together": "{change}, and the run is clearly worse across the rules{count}",
     "too_few_answers": "{change}: too few answers to tell whether it is within the margin of {margin}",
     "same_answers": "the answers are the same",
     "none_worse": "none of {questions:,} questions got worse",
@@ -57,7 +60,14 @@ def rule_in_words(code: RuleCode, rule: RuleResult) -> str:
         where="with that tag" if rule.tag else "to measure it on",
         limit=figure(rule.limit),
         questions=rule.questions,
+        count=_count_in_words(rule),
     )
+
+
+def _count_in_words(rule: RuleResult) -> str:
+    if rule.worse_questions is None:
+        return ""
+    return f" ({rule.worse_questions:,} questions got worse and {rule.better_questions:,} better)"
 
 
 def bounds_in_words(rule: RuleResult) -> str:

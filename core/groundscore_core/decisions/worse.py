@@ -50,7 +50,7 @@ def _movement(matching: Matching, metric: str) -> _Movement:
 
 def _rates(metric: str, reading: Reading) -> Column:
     """NaN for a question with nothing to measure."""
-    top, bottom, _ = reading
+    top, bottom = reading.numerators, reading.denominators
     rates: Column = np.divide(top, bottom, out=np.full_like(top, np.nan), where=bottom > 0)
     return rates.clip(0, None if metric == STATEMENTS else 1)
 

@@ -43,17 +43,19 @@ class Detector(Struct, frozen=True):
 
 
 def advance(
-    detector: Detector, good: Floats, total: Floats, threshold: float, rules: int = 1
+    detector: Detector, good: Floats, total: Floats, threshold: float, rules: int = 1, unseen: Floats | None = None
 ) -> tuple[Detector, list[int]]:
     """Feed answers in order, and get the positions of those at which it began or ceased to alert.
 
     `good` of each answer's `total` units went well. The `rules` of one monitor share its chance of a false alarm.
+    `unseen` is the variance a unit that a cascade's draws before each answer may have failed to show.
     """
+    unseen = np.zeros_like(total) if unseen is None else unseen
     counted = np.flatnonzero((total != 0) | (good != 0))
     turns = []
     while len(counted):
         block = counted[:_BLOCK]
-        after = _until_turn(detector, good[block], total[block], threshold, rules)
+        after = _until_turn(detector, good[block], total[block], unseen[block], threshold, rules)
         used = after.answers - detector.answers
         if after.alerting != detector.alerting:
             turns.append(int(block[used - 1]))
@@ -61,17 +63,22 @@ def advance(
     return detector, turns
 
 
-def _until_turn(detector: Detector, good: Floats, total: Floats, threshold: float, rules: int) -> Detector:
+def _until_turn(
+    detector: Detector, good: Floats, total: Floats, unseen: Floats, threshold: float, rules: int
+) -> Detector:
     moments = _fading_sums(
         detector.moments, np.array([np.ones_like(total), good, total, good**2, good * total, total**2])
     )
     bar = rules * HORIZON / FALSE_ALARM_CHANCE
+    effect = _design_effect(moments[:, :-1])
     if detector.alerting:
         # A recovery is a fall in the rate of bad units.
         good, threshold, bar = total - good, 1 - threshold, RECOVERY_BAR
+        # Between a cascade's draws, what its screen misses looks like a recovery. It can't look like a fall.
+        effect = effect + unseen / (threshold * (1 - threshold))
 
     # Stakes rest on earlier answers only. For independent units this one makes the factor a likelihood ratio.
-    stakes = np.minimum(_CHANGES / threshold, _LARGEST_FALL) / (1 - threshold) / _design_effect(moments[:, :-1])
+    stakes = np.minimum(_CHANGES / threshold, _LARGEST_FALL) / (1 - threshold) / effect
     fair = 1 + stakes * (threshold * total - good)
     # A very long good answer can lose more than all. What it is let off is charged to the answers after it.
     factors = np.maximum(fair, _SMALLEST_FACTOR)

@@ -1,16 +1,17 @@
 """What a monitor remembers of each metric, and the state that follows from it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Struct
 
-from groundscore_core.decisions.sides import REFUSALS, direction, metric_counts
+from groundscore_core.decisions.sides import REFUSALS, Indexes, direction, metric_counts
 from groundscore_core.monitoring.detector import Detector, advance
-from groundscore_core.scoring.metrics import METRICS, Tallies
-from groundscore_core.stats.intervals import pooled_ratio
+from groundscore_core.scoring.metrics import METRICS, Column, Tallies
+from groundscore_core.stats.intervals import pooled_ratio, unseen_variance
 from groundscore_schemas.common import Metric
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.monitors import AlertKind, MetricState, NewMonitor, Status
@@ -20,6 +21,8 @@ RECENT_ANSWERS = 100
 # threshold it waits for the second, by when the detector has had time to raise an alert.
 WARM_ANSWERS = 30
 PATIENT_ANSWERS = 300
+# A threshold holds only by this many standard errors of what a cascade's draws may have missed: one-sided 95%.
+_UNSEEN_ERRORS = 1.645
 
 # A judge is failing once this share of the latest answers went unjudged. The latest answer makes up a tenth of it.
 FAILING_SHARE = 0.5
@@ -29,7 +32,8 @@ WATCHABLE = [name for name in (*METRICS, REFUSALS) if name != "citation_coverage
 
 
 class Watch(Struct):
-    """`numerators` and `denominators` are those of the latest answers that counted.
+    """`numerators` and `denominators` are those of the latest answers that counted, and so are a cascade's `odds`
+    against their being drawn and whether they were `drawn`. `through` and `before_gap` are explained in `order.py`.
 
     It is `unconfirmed` from a change of judge or reader until the new scores have held the threshold, which was set
     for the old ones. A fall in that time may be the change's doing, so it is no alert.
@@ -42,6 +46,10 @@ class Watch(Struct):
     last_answer_at: datetime | None = None
     alerting_since: datetime | None = None
     unconfirmed: bool = False
+    odds: list[float] = []
+    drawn: list[float] = []
+    through: int = 0
+    before_gap: "Watch | None" = None
 
     @property
     def in_doubt(self) -> bool:
@@ -55,6 +63,26 @@ class Turn(NamedTuple):
     recent: Metric
 
 
+class Stream(NamedTuple):
+    """One of a monitor's `rules`, and what each of some answers adds to its metric."""
+
+    name: str
+    threshold: float
+    rules: int
+    top: Column
+    total: Column
+    odds: Column
+    drawn: Column
+    posted: Sequence[datetime]
+
+    @classmethod
+    def of(cls, tallies: Tallies, name: str, threshold: float, rules: int, posted: Sequence[datetime]) -> "Stream":
+        return cls(name, threshold, rules, *metric_counts(tallies, name), *tallies.draws(name), posted)
+
+    def counted(self, rows: Indexes) -> Indexes:
+        return rows[(self.total[rows] != 0) | (self.top[rows] != 0)]
+
+
 def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:
     """Refuses a metric that would never be measured, or would always look perfect."""
     if "dead_url" in settings.thresholds and not settings.check_urls:
@@ -66,17 +94,6 @@ def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:
             raise Invalid(f"A monitor cannot watch {name[:100]!r}. Choose from: {', '.join(WATCHABLE)}.")
 
 
-def observe(
-    watches: Mapping[str, Watch], thresholds: Mapping[str, float], tallies: Tallies, posted: Sequence[datetime]
-) -> tuple[dict[str, Watch], list[Turn]]:
-    """Take in newly scored answers, each with the time it was posted. Turns come in the order that they happened."""
-    after, turns = {}, []
-    for name, threshold in thresholds.items():
-        after[name], found = _observe(watches.get(name, Watch()), name, threshold, len(thresholds), tallies, posted)
-        turns += found
-    return after, sorted(turns, key=lambda turn: turn.row)
-
-
 def start_afresh(watch: Watch) -> Watch:
     """Forget the scores of an earlier judge or reader. An alert stands, since only answers can end it."""
     alerting = watch.alerting_since is not None
@@ -85,6 +102,7 @@ def start_afresh(watch: Watch) -> Watch:
         last_answer_at=watch.last_answer_at,
         alerting_since=watch.alerting_since,
         unconfirmed=not alerting and (watch.warm or watch.unconfirmed),
+        through=watch.through,
     )
 
 
@@ -113,7 +131,7 @@ def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetim
         threshold=threshold,
         higher_is_better=direction(name) > 0,
         answers=watch.detector.answers,
-        recent=pooled_ratio(watch.numerators, watch.denominators),
+        recent=_recent(watch.numerators, watch.denominators, watch.odds, watch.drawn),
         last_answer_at=watch.last_answer_at,
         alerting_since=watch.alerting_since,
     )
@@ -130,24 +148,26 @@ def worst(statuses: Iterable[Status]) -> Status:
     return min(statuses, key=get_args(Status).index)
 
 
-def _observe(
-    watch: Watch, name: str, threshold: float, rules: int, tallies: Tallies, posted: Sequence[datetime]
-) -> tuple[Watch, list[Turn]]:
-    top, total = metric_counts(tallies, name)
-    rows = np.flatnonzero((total != 0) | (top != 0))
-    if not len(rows):
+def observe(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Turn]]:
+    """Take in these rows of the stream, in order."""
+    if not len(rows := stream.counted(rows)):
         return watch, []
-    top, total = top[rows], total[rows]
-    good, floor = (top, threshold) if direction(name) > 0 else (total - top, 1 - threshold)
-    detector, positions = advance(watch.detector, good, total, floor, rules)
-
+    name, threshold, posted = stream.name, stream.threshold, stream.posted
+    top, total, known = stream.top[rows], stream.total[rows], len(watch.numerators)
     numerators, denominators = watch.numerators + top.tolist(), watch.denominators + total.tolist()
+    # A watch that was stored without them has no draws.
+    odds = (watch.odds or [0.0] * known) + stream.odds[rows].tolist()
+    drawn = (watch.drawn or [0.0] * known) + stream.drawn[rows].tolist()
+    unseen = unseen_variance(_sums_before(odds), _sums_before(drawn)) / _sums_before(denominators).clip(1)
+    good, floor = (top, threshold) if direction(name) > 0 else (total - top, 1 - threshold)
+    detector, positions = advance(watch.detector, good, total, floor, stream.rules, unseen[known:])
+
     turns, since, unconfirmed, in_doubt = [], watch.alerting_since, watch.unconfirmed, watch.in_doubt
     for position in positions:
-        end = len(watch.numerators) + position + 1
+        end = known + position + 1
         recent = slice(max(0, end - RECENT_ANSWERS), end)
         row = int(rows[position])
-        metric = pooled_ratio(numerators[recent], denominators[recent])
+        metric = _recent(numerators[recent], denominators[recent], odds[recent], drawn[recent])
         if in_doubt:
             unconfirmed = in_doubt = False
         elif unconfirmed:
@@ -157,10 +177,24 @@ def _observe(
             since = None if since else posted[row]
             turns.append(Turn(row, "alerted" if since else "recovered", name, metric))
 
-    numerators, denominators = numerators[-RECENT_ANSWERS:], denominators[-RECENT_ANSWERS:]
-    holds = direction(name) * (sum(numerators) - threshold * sum(denominators)) >= 0
+    numerators, denominators, odds, drawn = (each[-RECENT_ANSWERS:] for each in (numerators, denominators, odds, drawn))
+    allowance = _UNSEEN_ERRORS * math.sqrt(unseen_variance(sum(odds), sum(drawn)))
+    holds = direction(name) * (sum(numerators) - threshold * sum(denominators)) >= allowance
     warm = watch.warm or detector.answers >= (WARM_ANSWERS if holds else PATIENT_ANSWERS)
     if warm and holds and not in_doubt:
         unconfirmed = False
-    latest = max(posted[rows[-1]], watch.last_answer_at or posted[0])
-    return Watch(detector, numerators, denominators, warm, latest, since, unconfirmed), turns
+    latest = max(posted[rows[-1]], watch.last_answer_at or posted[rows[-1]])
+    return Watch(
+        detector, numerators, denominators, warm, latest, since, unconfirmed, odds, drawn, watch.through
+    ), turns
+
+
+def _recent(numerators: list[float], denominators: list[float], odds: list[float], drawn: list[float]) -> Metric:
+    return pooled_ratio(numerators, denominators, added_variance=unseen_variance(sum(odds), sum(drawn)))
+
+
+def _sums_before(values: list[float]) -> Column:
+    """For each answer, the sum over the recent answers before it."""
+    sums, ends = np.cumsum([0.0, *values]), np.arange(len(values))
+    before: Column = sums[ends] - sums[(ends - RECENT_ANSWERS).clip(0)]
+    return before

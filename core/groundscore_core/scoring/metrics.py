@@ -117,13 +117,20 @@ class Tallies:
     def total(self, fields: str, rows: Rows = ALL) -> int:
         return max(0, round(self.column(fields, rows).sum()))
 
+    def draws(self, name: str, rows: Rows = ALL) -> tuple[Column, Column]:
+        """For each row that a cascade left to its draw: the odds against it, and whether it was drawn.
+
+        Both are 0 for other rows, and where the metric does not rest on the judge's labels of that row.
+        """
+        counted = name in _JUDGED and self.column(METRICS[name].denominator, rows) != 0
+        return self.column("odds_against_draw", rows) * counted, self.column("drawn", rows) * counted
+
     def metric(self, name: str, rows: Rows = ALL) -> Metric:
         ratio = METRICS[name]
         top, bottom = self.column(ratio.numerator, rows), self.column(ratio.denominator, rows)
         unseen = 0.0
-        if name in _JUDGED and self.column("odds_against_draw", rows).any():
-            odds, drawn = (self.column(field, rows)[bottom != 0].sum() for field in ("odds_against_draw", "drawn"))
-            unseen = unseen_variance(float(odds), float(drawn))
+        if self.column("odds_against_draw", rows).any():
+            unseen = unseen_variance(*(float(column.sum()) for column in self.draws(name, rows)))
         metric = pooled_ratio(top, bottom, added_variance=unseen)
         if ratio.whole and (whole := self.total(ratio.whole, rows)):
             metric.left_out = round(max(0, 1 - metric.denominator / whole), DIGITS)

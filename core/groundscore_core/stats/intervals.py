@@ -1,15 +1,18 @@
 """Intervals for pooled ratios, clustered by item."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtrit
 
 from groundscore_schemas.common import Metric
 
 # Figures are rounded so that a verifier on another machine gets the same ones.
 DIGITS = 6
+
+Sums = TypeVar("Sums", float, NDArray[np.float64])
 
 
 def t_quantile(probability: float, degrees: float) -> float:
@@ -31,7 +34,7 @@ def rate_interval(rate: float, variance: float, clusters: int) -> tuple[float, f
     return round(low, DIGITS), round(high, DIGITS)
 
 
-def unseen_variance(odds: float, drawn: float) -> float:
+def unseen_variance(odds: Sums, drawn: Sums) -> Sums:
     """What a cascade's count gains in variance from half a draw more, in which its judges differ by one.
 
     A handful of draws often shows no difference at all, and so no variance. The half is Jeffreys' prior.

@@ -16,11 +16,15 @@ POWER = 0.8
 
 
 class Ratio(NamedTuple):
-    """A pooled ratio. To first order its error is the sum of `influence`, which has one entry a question."""
+    """A pooled ratio. To first order its error is the sum of `influence`, which has one entry a question.
+
+    `unseen` is the variance that a cascade's few draws may have failed to show.
+    """
 
     value: float
     denominator: float
     influence: Vector
+    unseen: float = 0.0
 
 
 class Difference(NamedTuple):
@@ -30,11 +34,12 @@ class Difference(NamedTuple):
     spread: float
     step: float
     questions: int
+    unseen: float = 0.0
 
     @property
     def error(self) -> float:
         # Half a count each way (Agresti and Min 2005), so that a few like answers don't pass for certainty.
-        return math.sqrt(self.spread + self.step**2)
+        return math.sqrt(self.spread + self.step**2 + self.unseen)
 
     @property
     def unmoved(self) -> bool:
@@ -50,18 +55,20 @@ class Difference(NamedTuple):
         return float(stdtr(self.questions - 1, -abs(self.value) / self.error))
 
     def questions_to_resolve(self, gap: float, confidence: float) -> int:
-        """((z_alpha + z_beta) sd / gap)^2, with the added count, which fades as 1/n^2."""
+        """((z_alpha + z_beta) sd / gap)^2, with the added count and draw, which fade as 1/n^2."""
         wanted = (gap / float(ndtri(confidence) + ndtri(POWER))) ** 2
-        growth = (self.spread + math.sqrt(self.spread**2 + 4 * wanted * self.step**2)) / (2 * wanted)
+        added = self.step**2 + self.unseen
+        growth = (self.spread + math.sqrt(self.spread**2 + 4 * wanted * added)) / (2 * wanted)
         return math.ceil(growth * self.questions)
 
 
-def ratio(numerators: Vector, denominators: Vector) -> Ratio | None:
+def ratio(numerators: Vector, denominators: Vector, added_variance: float = 0) -> Ratio | None:
+    """`added_variance` is that of the numerators' sum."""
     total = float(denominators.sum())
     if total <= 0:
         return None
     value = float(numerators.sum()) / total
-    return Ratio(value, total, (numerators - value * denominators) / total)
+    return Ratio(value, total, (numerators - value * denominators) / total, added_variance / total**2)
 
 
 def tail_ratio(numerators: Vector, denominators: Vector, worst_first: NDArray[np.intp], size: int) -> Ratio | None:
@@ -83,7 +90,8 @@ def difference(before: Ratio, after: Ratio, questions: int, *, paired: bool) -> 
     """`questions` counts those that bear on the ratio; of unpaired runs, in the smaller."""
     parts = [after.influence - before.influence] if paired else [after.influence, before.influence]
     spread = sum(float(np.square(part).sum()) for part in parts) * questions / max(1, questions - 1)
-    return Difference(after.value - before.value, spread, 1 / min(before.denominator, after.denominator), questions)
+    step = 1 / min(before.denominator, after.denominator)
+    return Difference(after.value - before.value, spread, step, questions, before.unseen + after.unseen)
 
 
 def holm(chances: Sequence[float]) -> list[float]:

@@ -42,7 +42,9 @@ def _value(field: str, text: str) -> str:
 
 @functools.cache
 def _sentences() -> list[tuple[re.Pattern[str], str]]:
-    return [(_pattern(english), chinese) for english, chinese in read_catalogue("zh-relayed")["sentences"].items()]
+    relayed = read_catalogue("zh-relayed")
+    sentences: dict[str, str] = relayed["sentences"] | relayed["earlier_sentences"]
+    return [(_pattern(english), chinese) for english, chinese in sentences.items()]
 
 
 def _pattern(english: str) -> re.Pattern[str]:

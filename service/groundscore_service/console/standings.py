@@ -12,6 +12,7 @@ class Contest(NamedTuple):
     first: str
     second: str
     is_clear: bool
+    has_verdict: bool
     difference: float
     low: float | None
     high: float | None
@@ -21,10 +22,11 @@ def contests(compared: MetricComparison) -> list[Contest]:
     found = []
     for each in compared.differences:
         if each.verdict == "better":
-            found.append(Contest(each.run, each.against, True, each.difference, each.low, each.high))
+            found.append(Contest(each.run, each.against, True, True, each.difference, each.low, each.high))
         else:
             low, high = (None if bound is None else -bound for bound in (each.high, each.low))
-            found.append(Contest(each.against, each.run, each.verdict == "worse", -each.difference, low, high))
+            is_clear, has_verdict = each.verdict == "worse", each.verdict != "no verdict"
+            found.append(Contest(each.against, each.run, is_clear, has_verdict, -each.difference, low, high))
     return found
 
 
@@ -33,11 +35,16 @@ def wins(compared: MetricComparison) -> Counter[str]:
     return Counter(each.first for each in contests(compared) if each.is_clear)
 
 
+def field(compared: MetricComparison) -> set[str]:
+    """The runs that have the metric and could be compared with another on it."""
+    return {run for each in contests(compared) if each.has_verdict for run in (each.first, each.second)}
+
+
 def leads(metrics: dict[str, MetricComparison], names: list[str]) -> dict[str | None, list[str]]:
-    """Those metrics by the run that is clearly better than all the others, or by None where no run is."""
+    """Those metrics by the run that is clearly better than the rest of the field, or by None where no run is."""
     found: dict[str | None, list[str]] = {}
     for name in names:
-        rivals = len(metrics[name].values) - 1
+        rivals = len(field(metrics[name])) - 1
         leader = next((run for run, count in wins(metrics[name]).items() if count == rivals), None)
         found.setdefault(leader, []).append(name)
     return found

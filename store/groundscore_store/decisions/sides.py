@@ -57,6 +57,8 @@ async def _side(db: Pool, project_id: str, run: Run, name: str) -> Side:
         revision=scorecard.revision,
         links_checked=run.options.check_urls,
         marker_scope=run.options.reading.scope,
+        markers=run.options.reading.markers,
+        index_base=run.options.reading.index_base,
         embedding_model=run.options.embedding_model,
         reader_version=await _reader_version(db, project_id, run),
     )

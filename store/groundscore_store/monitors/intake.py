@@ -10,8 +10,9 @@ from groundscore_core.intake import Batch
 from groundscore_schemas.monitors import Monitor, Receipt
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller
-from groundscore_store.database import Connection, Pool, lock, new_id, transaction
+from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.idempotency import Idempotency, earlier_subject
+from groundscore_store.ids import next_id
 from groundscore_store.monitors.budgets import budget_scope, room_left
 from groundscore_store.monitors.records import get_monitor, refuse_if_archived
 from groundscore_store.runs.intake import add_items, open_run
@@ -31,7 +32,8 @@ async def post_answers(
         drawn = [at for at in range(len(batch.items)) if random.random() < monitor.sample_rate]
         room = await _room(conn, caller, monitor, now.date()) if drawn else 0
         kept = sorted(random.sample(drawn, min(room, len(drawn))))
-        receipt = Receipt(len(batch.items), len(kept), len(drawn) - len(kept), new_id("run") if kept else None)
+        run_id = await next_id(conn, "run") if kept else None
+        receipt = Receipt(len(batch.items), len(kept), len(drawn) - len(kept), run_id)
         # The receipt itself is remembered, since a post may make no run, and a retry must not be sampled anew.
         if earlier := await earlier_subject(
             conn, caller.project_id, idempotency, msgspec.json.encode(receipt).decode()
@@ -60,7 +62,9 @@ async def _store(
         await conn.execute(
             """
             WITH budget AS (INSERT INTO shared_budgets (run_id, scope, usd) VALUES ($1, $5, $6))
-            INSERT INTO monitor_runs (run_id, monitor_id, posted_at, answers) VALUES ($1, $2, $3, $4)
+            -- The monitor's intake is locked until this commits, so posts become visible in the order of their numbers.
+            INSERT INTO monitor_runs (run_id, monitor_id, posted_at, answers, number)
+            SELECT $1, $2, $3, $4, coalesce(max(number), 0) + 1 FROM monitor_runs WHERE monitor_id = $2 AND number > 0
             """,
             receipt.run_id,
             monitor.id,

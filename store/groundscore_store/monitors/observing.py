@@ -1,26 +1,30 @@
-"""Feeding finished runs to their monitors' detectors, each exactly once, and raising alerts."""
+"""Feeding finished runs to their monitors' detectors in the order received, and raising alerts."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import asyncpg
 import msgspec
 
-from groundscore_core.monitoring.watch import FAILING_SHARE, Turn, doubt_in_words, next_stale, observe, unjudged_share
+from groundscore_core.monitoring.order import Post, resume_from, take_in
+from groundscore_core.monitoring.watch import FAILING_SHARE, Turn, Watch, doubt_in_words, next_stale, unjudged_share
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.monitors import Alert, NewMonitor
 from groundscore_schemas.results import ItemResult
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Connection, Pool, new_id, transaction
+from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.events import record_event
+from groundscore_store.ids import next_id
 from groundscore_store.monitors.records import decode_settings, decode_watches
 from groundscore_store.monitors.upgrading import follow_run, present_runs
 from groundscore_store.monitors.windows import tallies_of
 from groundscore_store.runs.lifecycle import cancel_run
 
 _AT_ONCE = 5_000
+# How long a post that has ended waits for earlier ones, before it is watched without them.
+PATIENCE = timedelta(seconds=3)
 
 
 async def busy_monitors(db: Pool) -> list[str]:
@@ -49,7 +53,7 @@ async def _give_up_paused(db: Pool, monitor_id: str) -> None:
     paused = await db.fetch(
         """
         SELECT run_id, project_id FROM monitor_runs JOIN runs ON id = run_id
-        WHERE monitor_id = $1 AND NOT observed AND finished_at IS NULL AND status = 'paused' ORDER BY run_id LIMIT 200
+        WHERE monitor_id = $1 AND NOT observed AND finished_at IS NULL AND status = 'paused' ORDER BY number LIMIT 200
         """,
         monitor_id,
     )
@@ -66,10 +70,15 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
     if not (runs := await present_runs(conn, monitor["project_id"], finished)):
         return
     monitor = await follow_run(conn, monitor, runs[-1])
-    settings, tallies = decode_settings(monitor["settings"]), await tallies_of(conn, runs)
-    run_of_row = [run for run in runs for _ in range(run["answers"])]
-    posted = [run["posted_at"] for run in run_of_row]
-    watches, turns = observe(decode_watches(monitor["watches"]), settings.thresholds, tallies, posted)
+    settings, watches = decode_settings(monitor["settings"]), decode_watches(monitor["watches"])
+    new = {run["number"] for run in runs}
+    through = min(resume_from(watches.get(name, Watch()), new).through for name in settings.thresholds)
+    counted = await _ended_posts(conn, monitor, through, new)
+    posts = [Post(run["number"], run["answers"], run["posted_at"], run["number"] in new) for run in counted]
+    query = "SELECT number FROM monitor_runs WHERE monitor_id = $1 AND NOT observed AND number < $2 ORDER BY number"
+    unfinished = [number for (number,) in await conn.fetch(query, monitor_id, posts[-1].number)]
+    watches, turns = take_in(watches, settings.thresholds, posts, await tallies_of(conn, counted), unfinished)
+    run_of_row = [run for run in counted for _ in range(run["answers"])]
     if not monitor["archived_at"]:
         for turn in turns:
             await _raise_alert(conn, monitor, settings, turn, run_of_row[turn.row]["run_id"])
@@ -83,24 +92,44 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
 
 
 async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.Record]:
-    """Marks about `_AT_ONCE` answers as observed. A slow run holds up none that were posted after it."""
+    """Marks about `_AT_ONCE` answers as observed."""
     return await conn.fetch(
         """
-        WITH finished AS (
-            SELECT run_id, status, status_reason, scored, judge_version_id, reader_version,
-                sum(answers) OVER (ORDER BY run_id) - answers AS earlier
-            FROM monitor_runs JOIN runs ON id = run_id
-            WHERE monitor_id = $1 AND NOT observed AND finished_at IS NOT NULL ORDER BY run_id LIMIT $2::int
+        WITH waiting AS (
+            SELECT run_id, number, answers, status, status_reason, scored, judge_version_id, reader_version,
+                finished_at, bool_and(finished_at IS NOT NULL) OVER (ORDER BY number) AS in_order
+            FROM monitor_runs JOIN runs ON id = run_id WHERE monitor_id = $1 AND NOT observed
+        ), finished AS (
+            SELECT *, sum(answers) OVER (ORDER BY number) - answers AS earlier FROM waiting
+            WHERE in_order OR finished_at <= now() - $3::interval ORDER BY number LIMIT $2::int
         ), taken AS (
             UPDATE monitor_runs SET observed = true FROM finished
             WHERE monitor_runs.run_id = finished.run_id AND earlier < $2::int
-            RETURNING finished.*, answers, posted_at
+            RETURNING finished.*
         )
-        SELECT * FROM taken ORDER BY run_id
+        SELECT * FROM taken ORDER BY number
         """,
         monitor_id,
         _AT_ONCE,
+        PATIENCE,
     )
+
+
+async def _ended_posts(conn: Connection, monitor: asyncpg.Record, through: int, new: set[int]) -> list[asyncpg.Record]:
+    """The new posts, and all that have ended after the post `through`, if the present judge and reader scored them."""
+    runs = await conn.fetch(
+        """
+        SELECT run_id, number, answers, posted_at, judge_version_id, reader_version
+        FROM monitor_runs JOIN runs ON id = run_id
+        WHERE monitor_id = $1 AND observed AND number > 0 AND number > $2 AND (number > $3 OR number = ANY($4))
+        ORDER BY number
+        """,
+        monitor["id"],
+        min(through, min(new) - 1),
+        through,
+        list(new),
+    )
+    return await present_runs(conn, monitor["project_id"], runs)
 
 
 async def _count_by_day(conn: Connection, monitor_id: str, runs: Sequence[asyncpg.Record]) -> None:
@@ -157,9 +186,8 @@ async def _raise_alert(
         await _announce_quiet(conn, monitor, doubt_in_words([turn.metric]))
         return
     caller, threshold = Caller.system(monitor["project_id"]), settings.thresholds[turn.metric]
-    alert = Alert(
-        new_id("alr"), monitor["id"], turn.kind, turn.metric, threshold, turn.recent, run_id, datetime.now(UTC)
-    )
+    alert_id = await next_id(conn, "alr")
+    alert = Alert(alert_id, monitor["id"], turn.kind, turn.metric, threshold, turn.recent, run_id, datetime.now(UTC))
     body = msgspec.json.encode(alert)
     await conn.execute("INSERT INTO alerts VALUES ($1, $2, $3, $4)", alert.id, caller.project_id, monitor["id"], body)
     await record_event(

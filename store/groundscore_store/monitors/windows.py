@@ -46,7 +46,7 @@ async def list_windows(
             """
             SELECT run_id, answers, posted_at, judge_version_id, reader_version
             FROM monitor_runs JOIN runs ON id = run_id
-            WHERE monitor_id = $1 AND posted_at >= $2 AND posted_at < $3 ORDER BY run_id
+            WHERE monitor_id = $1 AND posted_at >= $2 AND posted_at < $3 ORDER BY number, run_id
             """,
             monitor.id,
             start,
@@ -76,7 +76,7 @@ def _last_part(
 
 
 async def tallies_of(db: Queryable, runs: Sequence[asyncpg.Record]) -> Tallies:
-    """The answers of several runs, given in order of `run_id`. Each is named RUN/ITEM, as ids repeat across posts."""
+    """The answers of several runs, in the order given. Each is named RUN/ITEM, as ids repeat across posts."""
     tallies = Tallies(sum(run["answers"] for run in runs))
     for run_ids in _in_groups(runs):
         rows = await db.fetch(
@@ -84,7 +84,8 @@ async def tallies_of(db: Queryable, runs: Sequence[asyncpg.Record]) -> Tallies:
             SELECT run_id, item_id, tags, (
                 SELECT tally FROM results WHERE run_id = items.run_id AND position = items.position
                 ORDER BY round DESC LIMIT 1
-            ) FROM items WHERE run_id = ANY($1) ORDER BY run_id, position
+            ) FROM unnest($1::text[]) WITH ORDINALITY AS given (run, place) JOIN items ON run_id = given.run COLLATE "C"
+            ORDER BY place, position
             """,
             run_ids,
         )

@@ -10,8 +10,9 @@ import msgspec
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.spend import CallRecord, CascadeSaving, Cost, CostLine, CostReport, Grouping
-from groundscore_store.audit.texts import get_texts
-from groundscore_store.database import Queryable, page_of
+from groundscore_store.audit.texts import get_texts, text_sizes
+from groundscore_store.database import Queryable
+from groundscore_store.pages import first_page
 
 _SUMS = """
     count(*) FILTER (WHERE outcome <> 'cached') AS calls,
@@ -24,6 +25,8 @@ _SUMS = """
     coalesce(sum(output_tokens), 0) AS output_tokens,
     coalesce(sum(reasoning_tokens), 0) AS reasoning_tokens,
     CASE WHEN count(usd) = count(*) THEN trim_scale(coalesce(sum(usd), 0)) END AS usd,
+    trim_scale(coalesce(sum(usd), 0)) AS known_usd,
+    count(*) FILTER (WHERE usd IS NULL OR reserved_usd > 0) AS unknown_calls,
     trim_scale(coalesce(sum(reserved_usd), 0)) AS reserved_usd
 """
 _CALL_ID = re.compile(r"(calls_[0-9a-f]+)-([0-9]{1,9})")
@@ -86,13 +89,14 @@ async def list_calls(conn: Queryable, project_id: str, run_id: str, limit: int, 
         int(cursor[2]),
         limit + 1,
     )
-    replies = await get_texts(conn, project_id, [row["reply_digest"] for row in rows])
+    page = first_page(rows[:limit], await text_sizes(conn, project_id, [row["reply_digest"] for row in rows[:limit]]))
+    replies = await get_texts(conn, project_id, [row["reply_digest"] for row in page])
 
     def record(row: asyncpg.Record) -> CallRecord:
         reply = replies.get(row["reply_digest"])
         return msgspec.convert({**row, "reply": reply and reply.decode(errors="replace")}, CallRecord)
 
-    return page_of(rows, limit, record)
+    return Page([record(row) for row in page], len(rows) > len(page))
 
 
 def _cost(row: asyncpg.Record) -> Cost:

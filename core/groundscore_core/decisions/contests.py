@@ -1,0 +1,101 @@
+"""Whether one of two runs may be called better than the other, and if not, why."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundscore_core.decisions.obstacles import unlike_scoring
+from groundscore_core.decisions.pairing import Matching
+from groundscore_core.decisions.sides import Indexes, Slice, direction
+from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.decisions.wording import cause_in_words
+from groundscore_core.stats.paired import difference, ratio
+from groundscore_schemas.gates import CauseCode
+
+Marks = NDArray[np.bool_]
+
+# A run that skipped more than this share of its rival's questions is never called better.
+MOST_SKIPPED = 0.05
+
+# Other differences in scoring bear on every metric.
+_BEARS_ONLY_ON: dict[CauseCode, str] = {"link_checks": "citation_hallucination", "embedding_models": "answer_relevance"}
+# Each system has its own way of citing, so between systems these are no difference in scoring.
+_OWN_TO_A_SYSTEM: set[CauseCode] = {"marker_styles", "index_bases"}
+
+
+class Contest:
+    """Two runs of a comparison, given by their positions. `pair` matches them on the questions that the two share."""
+
+    def __init__(self, matching: Matching, first: int, second: int) -> None:
+        self.runs, self.pair = (first, second), matching.between(first, second)
+        self._matching = matching
+        one, other = (matching.sides[index] for index in self.runs)
+        causes = unlike_scoring([one, other])
+        self._unlike = [c for c in causes if c.code not in _OWN_TO_A_SYSTEM or one.run.system == other.run.system]
+        self._unrelated = None if second in matching.peers(first) else self._unrelated_in_words()
+
+    def why_invalid(self, metric: str) -> str | None:
+        if self._unrelated:
+            return self._unrelated
+        if causes := [cause for cause in self._unlike if _BEARS_ONLY_ON.get(cause.code, metric) == metric]:
+            one, other = map(self._name, self.runs)
+            return " ".join([f"No verdict: {one} and {other} were not scored alike.", *map(cause_in_words, causes)])
+        return None
+
+    def why_unearned(self, metric: str, part: Slice | None, leader: int, confidence: float) -> str | None:
+        """Why the leader's clear lead may come of skipping questions, in the whole run or in this slice."""
+        rival = self.runs[1 - self.runs.index(leader)]
+        run, other = self._name(leader), self._name(rival)
+        whole = self._matching.scored_in(None)
+        skipped, rival_skipped = self._skipped(leader, rival, whole), self._skipped(rival, leader, whole)
+        # Any system refuses now and then, so the rival's refusals excuse as many. Nothing excuses a missing answer.
+        present, rival_present = (self._any(index, whole, "scored") for index in (leader, rival))
+        refused = max(0, (skipped & present).sum() - (rival_skipped & rival_present).sum())
+        if (skipped & ~present).sum() + refused > MOST_SKIPPED * rival_present.sum():
+            n = int(skipped.sum())
+            return f"No verdict: {run} skipped or refused {n:,} of the questions that {other} answered."
+        if skipped.any() and not self._still_leads(metric, part, leader, rival, confidence):
+            return f"No verdict where {run} leads {other} only until a skipped question counts as a failure."
+        return None
+
+    def _unrelated_in_words(self) -> str:
+        # The run that has least in common with the rest is the odd one.
+        odd, other = map(self._name, sorted(self.runs, key=lambda index: len(self._matching.peers(index))))
+        shared = self._matching.shared(*self.runs)
+        return f"No verdict: {odd} answered other questions than {other}. Questions in common: {shared:,}."
+
+    def _still_leads(self, metric: str, part: Slice | None, leader: int, rival: int, confidence: float) -> bool:
+        """With each run given the worst score on a question that only the other answered."""
+        rows = self._matching.scored_in(part)
+        skipped = [self._skipped(leader, rival, rows), self._skipped(rival, leader, rows)]
+        if not skipped[0].any():
+            return True
+        counts = [
+            [self._matching.means(index, rows[index], each) for each in self._matching.sides[index].counts(metric)]
+            for index in (leader, rival)
+        ]
+        (top, bottom), (rival_top, rival_bottom) = counts
+        bottom, rival_bottom = np.where(skipped[0], rival_bottom, bottom), np.where(skipped[1], bottom, rival_bottom)
+        failure = 0 if direction(metric) > 0 else 1
+        top = np.where(skipped[0], failure * bottom, top)
+        rival_top = np.where(skipped[1], failure * rival_bottom, rival_top)
+        kept = (bottom != 0) & (rival_bottom != 0)
+        theirs, ours = ratio(rival_top[kept], rival_bottom[kept]), ratio(top[kept], bottom[kept])
+        if theirs is None or ours is None or kept.sum() < 2:
+            return False
+        low, high = difference(theirs, ours, int(kept.sum()), paired=True).bounds(confidence)
+        return low > 0 if direction(metric) > 0 else high < 0
+
+    def _skipped(self, index: int, other: int, rows: list[Indexes]) -> Marks:
+        """The questions that only the other run answered, unless it says itself that they should be refused."""
+        wanted = self._answered(other, rows) & ~self._any(other, rows, "missed_refusals")
+        return wanted & ~self._answered(index, rows)
+
+    def _answered(self, index: int, rows: list[Indexes]) -> Marks:
+        _, answers = self._matching.sides[index].counts(STATEMENTS)
+        return self._matching.means(index, rows[index], answers) > 0
+
+    def _any(self, index: int, rows: list[Indexes], tally: str) -> Marks:
+        return self._matching.means(index, rows[index], self._matching.sides[index].tallies.column(tally)) > 0
+
+    def _name(self, index: int) -> str:
+        return self._matching.sides[index].run.name
