@@ -40,7 +40,7 @@ def log_failure(what: str, error: BaseException) -> None:
     """An unexpected error's message may quote users' text or a key, so only its type and place are logged."""
     local_fault = isinstance(error, OSError) and error.errno in (errno.EACCES, errno.ENOSPC, errno.EROFS, errno.EMFILE)
     if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)) and not local_fault:
-        _log_outage(database.why_unavailable(error) or type(error).__name__, int(time.monotonic()) // 10)
+        _log_outage(type(error).__name__, int(time.monotonic()) // 10)
     else:
         log.error("%s failed: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
 

@@ -12,7 +12,7 @@ import asyncpg
 import psutil
 import pytest
 
-from groundscore_cli.embedded import servers
+from groundscore_cli.embedded import scrubbing, servers
 from tests.support.live import live_service
 from tests.support.service import GROUNDSCORE, Service, eventually, running_servers_in
 
@@ -110,3 +110,27 @@ def test_a_log_that_an_earlier_release_recycled_is_scrubbed_too(tmp_path, monkey
     assert len(files_holding(tmp_path / "postgres" / "pg_wal", "bilby ferry")) > 1
     command_on(tmp_path, "runs", "list")
     assert files_holding(tmp_path, "bilby ferry") == []
+
+
+def test_the_log_of_a_large_table_is_scrubbed_once_no_reader_can_see_the_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(scrubbing, "_MOST_BYTES_TO_REWRITE", 0)
+
+    async def erase_under_a_reader(db, erase):
+        async with (
+            scrubbing.scrubbing(db, settings.database_url),
+            db.acquire() as reader,
+            reader.transaction(isolation="repeatable_read"),
+        ):
+            await reader.execute("SELECT")
+            await asyncio.to_thread(erase)
+            await asyncio.sleep(2)
+
+    with running_servers_in(tmp_path) as settings, Service(settings) as service, service.new_project() as project:
+        api = project.client()
+        run = api.score([item("dingo"), item("galah")])["run"]["id"]
+        request = {"run": run, "item_ids": ["din"]}
+        service.run(erase_under_a_reader(service.backend.db, lambda: api.post("/v1/erasures", json=request)))
+        # The first change to a page after a checkpoint copies that page to the log.
+        api.score([item("emu")])
+        log = tmp_path / "postgres" / "pg_wal"
+        assert files_holding(log, "galah ferry") and not files_holding(log, "dingo ferry")

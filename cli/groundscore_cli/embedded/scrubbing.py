@@ -15,9 +15,10 @@ _TABLES = ("item_texts", "result_texts", "texts", "runs")
 _MOST_BYTES_TO_REWRITE = 100_000_000
 _LAST_ROUND_SECONDS = 30
 _OWED = "SELECT wanted.last_value FROM scrubs_wanted wanted, scrubs_done done WHERE wanted.last_value > done.last_value"
+# A vacuum can take hours, and keeps no deleted row alive.
 _TRANSACTIONS = """
-    SELECT coalesce(array_agg(virtualxid), '{}') FROM pg_locks JOIN pg_stat_activity USING (pid)
-    WHERE locktype = 'virtualxid' AND backend_type = 'client backend' AND pid <> pg_backend_pid()
+    SELECT coalesce(array_agg(virtualxid), '{}') FROM pg_locks
+    WHERE locktype = 'virtualxid' AND pid <> pg_backend_pid() AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
 """
 
 
@@ -78,7 +79,7 @@ async def _clear_tables(conn: Connection) -> None:
 
 async def _clear_log(conn: Connection) -> None:
     """Ends every segment of the write-ahead log, even those that were once recycled. A checkpoint then deletes them."""
-    last = await conn.fetchval("SELECT max(name) FROM pg_ls_waldir()")
+    last = await conn.fetchval("SELECT max(name) FROM pg_ls_waldir() WHERE name ~ '^[0-9A-F]{24}$'")
     ended = ""
     while ended < last:
         await conn.execute("SELECT pg_current_xact_id()")  # A segment with nothing in it cannot be ended.
