@@ -31,6 +31,8 @@ OUTAGES = (
     asyncpg.ReadOnlySQLTransactionError,
 )
 
+DISK_FULL = "The database's disk is full."
+
 # For fewer rows, setting up a COPY costs more than it saves.
 _WORTH_A_COPY = 20
 
@@ -43,7 +45,7 @@ _watching: set[asyncio.Task[None]] = set()
 def why_unavailable(error: BaseException) -> str | None:
     """For the outages that waiting does not end."""
     if isinstance(error, asyncpg.DiskFullError):
-        return "The database's disk is full."
+        return DISK_FULL
     if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
         return "The database is read-only."
     return None

@@ -1,6 +1,8 @@
 """Whether work can be stored and done, and if not, why."""
 
 import asyncio
+import contextlib
+import shutil
 import time
 from collections.abc import Awaitable
 from datetime import UTC, datetime, timedelta
@@ -12,7 +14,7 @@ from msgspec.structs import replace
 from groundscore_schemas.health import Readiness
 from groundscore_schemas.runs import Run
 from groundscore_store.backend import Backend
-from groundscore_store.database import Queryable, why_unavailable
+from groundscore_store.database import DISK_FULL, Queryable, why_unavailable
 
 T = TypeVar("T")
 
@@ -22,9 +24,14 @@ _REUSE_SECONDS = 2
 # A younger run is not yet stalled, and whoever waits for it must not wait for a probe too.
 _YOUNG = timedelta(seconds=5)
 
-# A small write fits in space that the files already have, even on a full disk. So this spills 16 MB, which is what the
-# next segment of the write-ahead log needs, into a temporary file. It leaves nothing behind.
-_TRY_THE_DISK = "SET work_mem = '64kB'; SELECT count(*) FROM unnest(array_fill(repeat('x', 1 << 16), ARRAY[256]))"
+# What the next segment of the write-ahead log needs.
+_ROOM_BYTES = 16 * 2**20
+# A small write fits in space that the files already have, even on a full disk. So this spills into a temporary file,
+# which leaves nothing behind.
+_TRY_THE_DISK = f"""
+    SET work_mem = '64kB';
+    SELECT count(*) FROM unnest(array_fill(repeat('x', {_ROOM_BYTES // 256}), ARRAY[256]))
+"""
 # It changes no row, but a database that is read-only refuses it.
 _TRY_A_WRITE = "DELETE FROM worker_heartbeat WHERE false"
 
@@ -69,7 +76,14 @@ class ReadinessProbe:
     async def _findings(self) -> _Findings:
         if self._looking is None or (self._looking.done() and time.monotonic() - self._looked > _REUSE_SECONDS):
             self._looking, self._looked = asyncio.create_task(_in_time(self._look())), time.monotonic()
-        return await asyncio.shield(self._looking) or _Findings(_NO_DATABASE)
+        return await asyncio.shield(self._looking) or _Findings(self._why_no_answer())
+
+    def _why_no_answer(self) -> str:
+        """PostgreSQL stops if its log has no room, and cannot say so then. The embedded server's disk can be asked."""
+        with contextlib.suppress(OSError):
+            if shutil.disk_usage(self._backend.settings.data_path / "postgres").free < _ROOM_BYTES:
+                return DISK_FULL
+        return _NO_DATABASE
 
     async def _look(self) -> _Findings:
         """On a new connection, since those in the pool go on working when no more can be opened."""

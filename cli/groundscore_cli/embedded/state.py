@@ -48,7 +48,7 @@ def is_running(data: Path) -> bool:
 
 def ready_service(data: Path) -> RunningService | None:
     # The lock comes first. Until a service holds it, the state may be a dead service's, or copied from a live one.
-    if not is_running(data):
+    if not (data.exists() and is_running(data)):
         return None
     try:
         service = msgspec.json.decode((data / STATE).read_bytes(), type=RunningService)
