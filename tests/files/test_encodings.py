@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from groundscore_schemas.errors import Invalid
 from tests.console.reading import text_of
 from tests.files.test_batch import faults, read
 from tests.files.test_cases import case, preview
@@ -31,6 +32,12 @@ def test_a_legacy_encoding_is_found_and_named(name, encoding, answer):
 def test_a_guess_that_may_be_wrong_names_the_option(name):
     (warning,) = preview(case(name)).warnings
     assert "cp1252" in warning and "`encoding` option" in warning
+
+
+@pytest.mark.parametrize("content", ["回答,来源\nA,S", "answer,sources,should_abstain\nA,S,是"])
+def test_a_refusal_names_the_legacy_encoding_that_was_read(content):
+    with pytest.raises(Invalid, match=r"read in the encoding cp1252.*`encoding` option"):
+        read(content.encode("gbk"), encoding="cp1252")
 
 
 def test_a_named_encoding_is_never_replaced_by_another():

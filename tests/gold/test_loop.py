@@ -38,7 +38,10 @@ def test_from_a_run_to_a_validated_judge_and_corrected_scores(project, api):
     rows[2]["label"] = "部分支持"
     sheet = io.StringIO()
     csv.writer(sheet, delimiter=";").writerows([rows[0], *(row.values() for row in reversed(rows))])
-    assert ok(bo.post(f"{sample}/sheet", content=sheet.getvalue().encode("gb18030")))["final"]
+    # Its one Chinese word comes too late to tell the encoding by.
+    saved = sheet.getvalue().encode("gb18030")
+    assert "read in the encoding cp1252" in bo.post(f"{sample}/sheet", content=saved).json()["detail"]
+    assert ok(bo.post(f"{sample}/sheet?encoding=gb18030", content=saved))["final"]
 
     state = ok(bo.get(sample))
     assert (state["status"], state["open_disputes"], state["agreement"]["flagged"]) == ("disputed", 1, False)

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
 from groundscore_core.files.delimited import read_delimited
-from groundscore_core.files.encodings import as_text
+from groundscore_core.files.encodings import as_text, encoding_warnings
 from groundscore_core.files.json_records import read_json
 from groundscore_core.files.layout import Layout, Matcher
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.files.workbook import read_workbook
+from groundscore_schemas.errors import Invalid
 
 _JSON = re.compile(r"(?:(?://|#|```).*+\s*+)*+(?:\{|\[\s*[{\]])")
 _OTHER_FORMATS = {
@@ -55,6 +56,11 @@ def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None, enco
         if not opening:
             return
         is_json = _JSON.match(opening) or name.lower().endswith((".json", ".jsonl", ".ndjson"))
-        for row in read_json(text, matcher) if is_json else read_delimited(text, matcher):
-            row.encoding = text.encoding
-            yield row
+        # A wrong guess at the encoding first shows as a header or a label that is not known.
+        advice = tuple(encoding_warnings(text.encoding))
+        try:
+            for row in read_json(text, matcher) if is_json else read_delimited(text, matcher):
+                row.encoding, row.advice = text.encoding, advice
+                yield row
+        except Invalid as error:
+            raise Invalid(" ".join([error.detail, *advice]), error.faults) from error

@@ -17,6 +17,7 @@ class Row(Struct):
     In a table every value is a string, and a blank cell is "". In JSON the values are as written.
     Line breaks in cells are read as LF, and `as_written` keeps the cells that this changed.
     `encoding` is the file's, and `warnings` say where the reading is in doubt. They quote nothing from the file.
+    `advice` follows the cause in an error about the row.
     """
 
     location: str
@@ -26,6 +27,7 @@ class Row(Struct):
     as_written: Mapping[str, str] = {}
     encoding: str | None = None
     warnings: tuple[str, ...] = ()
+    advice: tuple[str, ...] = ()
 
     def where(self, field: str) -> str:
         """Names a field, or a path such as `sources[2].text`, as the file's author knows it."""
@@ -36,7 +38,7 @@ class Row(Struct):
         return place if name == field else f"{place} ({field})"
 
     def invalid(self, field: str, message: str) -> Invalid:
-        return invalid(self.where(field), message)
+        return invalid(self.where(field), " ".join([message, *self.advice]))
 
     def convert(self, field: str, read: Callable[[Any], Any], kinds: tuple[type, ...] = (str,)) -> None:
         """Replaces a value of one of these kinds with what `read` makes of it. `read` may raise ValueError."""
