@@ -154,7 +154,7 @@ def _print_row(*labels, found):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", nargs="?", choices=["paired", "afresh"], default="paired")
-    parser.add_argument("--repetitions", type=int, default=2000)
+    parser.add_argument("--repetitions", type=int, default=500)
     parser.add_argument("--sizes", type=int, nargs="+")
     arguments = parser.parse_args()
     if arguments.table == "paired":

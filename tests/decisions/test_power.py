@@ -61,11 +61,17 @@ def test_of_all_the_ways_that_chance_could_have_swapped_the_answers_few_fail():
 
 def test_a_fall_within_its_margin_does_not_fail_another_rule():
     shorter = np.where(np.arange(200) < 40, 3, 4)
-    lost = np.array([0] * 195 + [3, 3, 3, -3, -3])
+    lost = np.array([0] * 195 + [4, 4, 4, -4, -4])
     old = scored("old", np.full(200, 4), faithful=4 + lost.clip(None, 0))
     new = scored("new", shorter, of=shorter, faithful=shorter - lost.clip(0))
     outcomes = {rule.metric: rule.outcome for rule in decide(old, new, DEFAULT).rules}
     assert (outcomes["statements_per_answer"], outcomes["faithfulness"]) == ("pass", "inconclusive")
+
+
+def test_faultless_answers_that_got_a_little_shorter_are_not_less_faithful():
+    good, length = np.array([4] * 15 + [2] * 15), np.array([3] * 6 + [4] * 24)
+    ruling = decide(scored("old", good), scored("new", np.minimum(good, length), of=length), DEFAULT)
+    assert (ruling.rules[0].difference, ruling.decision) == (pytest.approx(-0.013, abs=0.001), "inconclusive")
 
 
 @pytest.mark.parametrize(("size", "repetitions"), [(30, 100), (100, 60), (500, 40)])

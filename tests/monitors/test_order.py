@@ -57,7 +57,7 @@ def test_a_cascade_that_has_drawn_nothing_is_neither_healthy_nor_recovered():
     undrawn = {"odds_against_draw": 49}
     plain, screened = (state_of(watched([[4] * 60], [1], **counts)[0]) for counts in ({}, undrawn))
     assert (plain.status, screened.status) == ("ok", "warming_up")
-    posts = [[0] * 40, [4] * 60]
+    posts = [[0] * 40, [4] * 100]
     assert watched(posts, [1, 2])[1] == ["alerted", "recovered"]
     assert watched(posts, [1, 2], **undrawn)[1] == ["alerted"]
 

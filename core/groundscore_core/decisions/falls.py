@@ -60,6 +60,10 @@ def changes(metric: str, margin: float, questions: Indexes, before: Reading, aft
     sign = direction(metric)
     pooled = (before.numerators + after.numerators).sum() / (before.denominators + after.denominators).sum()
     losses = before.numerators - after.numerators - pooled * (before.denominators - after.denominators)
+    if metric != STATEMENTS:
+        # A faultless answer that only changes its length moves the pooled rate, but it is no worse and no better.
+        faults = [each.denominators - each.numerators if sign > 0 else each.numerators for each in (before, after)]
+        losses *= np.abs(faults).max(axis=0) > NOISE
     # The rates are cross-multiplied, since a denominator may be 0.
     old, new = before.numerators * after.denominators, after.numerators * before.denominators
     scale = np.maximum(old, new) if metric == STATEMENTS else before.denominators * after.denominators
