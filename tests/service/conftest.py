@@ -1,5 +1,10 @@
+import math
+from unittest.mock import AsyncMock
+
 import pytest
 
+from groundscore_service.duties import webhooks
+from groundscore_store import readiness
 from tests.gold.support import import_gold, ok, pairs
 from tests.support.mock_provider import MockProvider
 from tests.support.populated import populate
@@ -8,13 +13,15 @@ from tests.support.service import Service, scratch_settings
 
 @pytest.fixture(scope="module")
 def populated(servers, tmp_path_factory):
-    """A project with its ids, on a service that has no worker: whatever a test posts, no request leaves it."""
+    """A project with its ids, on a service with no worker and no sender: whatever a test posts, no request leaves."""
     settings = scratch_settings(servers, tmp_path_factory.mktemp("populated"))
     with pytest.MonkeyPatch.context() as patch, MockProvider() as provider:
         for name, value in (provider.environment | {"GROUNDSCORE_PROVIDER_ATTEMPTS": "1"}).items():
             patch.setenv(name, value)
         with Service(settings) as service, service.new_project("owner") as project:
             ids = populate(project.client())
+        patch.setattr(webhooks, "due_webhooks", AsyncMock(return_value=[]))
+        patch.setattr(readiness, "WORKER_SILENCE_SECONDS", math.inf)
         with Service(settings, workers=0) as service, service.new_project("owner") as project:
             # Started here, since a worker would need the local judge's models.
             gold = import_gold(project.client(), "to fit", pairs(30))["id"]
