@@ -52,6 +52,26 @@ def test_a_vendor_with_other_questions_gets_no_verdict_and_the_rest_keep_theirs(
     assert [vendor["unchecked"]["missing_questions"] for vendor in report["vendors"]] == [0, 0, 0]
 
 
+def test_of_two_vendors_with_different_questions_neither_is_blamed():
+    runs = [scored(name, [4] * 9, questions=[f"{name} {n}".encode() for n in range(9)]) for name in "ab"]
+    assert compare(Matching(runs)).warnings == [
+        "No verdict: a and b answered different questions. Questions in common: 0."
+    ]
+
+
+def test_a_vendor_that_withholds_the_sources_of_its_mistakes_does_not_win(api):
+    def without_text(item):
+        return item | {"sources": [{"url": f"https://example.com/{n}"} for n in range(len(item["sources"]))]}
+
+    hiding = [item if item in FAULTLESS else without_text(item) for item in FLAWED]
+    best = [without_text(FAULTLESS[0]), *FAULTLESS[1:]]
+    report, verdicts = report_on(api, frank={"items": FLAWED}, coy={"items": hiding}, best={"items": best})
+    assert (verdicts["coy", "frank"], verdicts["best", "frank"]) == ("no verdict", "better")
+    assert report["warnings"][0] == (
+        "No verdict where coy leads frank only until what cites a source without text counts as a failure."
+    )
+
+
 def test_the_same_file_under_another_judge_gets_no_verdict(api, provider):
     report, verdicts = report_on(api, a={"items": FLAWED[:24]}, b={"items": FLAWED[:24], "judge": "openai:mock"})
     assert verdicts == {("b", "a"): "no verdict"}

@@ -8,6 +8,7 @@ from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.sides import Indexes, Slice, direction
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.decisions.wording import cause_in_words
+from groundscore_core.scoring.metrics import METRICS, Column
 from groundscore_core.stats.paired import difference, ratio
 from groundscore_schemas.gates import CauseCode
 
@@ -42,7 +43,7 @@ class Contest:
         return None
 
     def why_unearned(self, metric: str, part: Slice | None, leader: int, confidence: float) -> str | None:
-        """Why the leader's clear lead may come of skipping questions, in the whole run or in this slice."""
+        """Why the leader's clear lead may come of skipping questions or withholding sources' text."""
         rival = self.runs[1 - self.runs.index(leader)]
         run, other = self._name(leader), self._name(rival)
         whole = self._matching.scored_in(None)
@@ -53,24 +54,29 @@ class Contest:
         if (skipped & ~present).sum() + refused > MOST_SKIPPED * rival_present.sum():
             n = int(skipped.sum())
             return f"No verdict: {run} skipped or refused {n:,} of the questions that {other} answered."
-        if skipped.any() and not self._still_leads(metric, part, leader, rival, confidence):
+        rows = self._matching.scored_in(part)
+        has_skipped = self._skipped(leader, rival, rows).any()
+        has_unchecked = self._has_unchecked(leader, metric, rows)
+        if not (has_skipped or has_unchecked) or self._still_leads(metric, rows, leader, rival, confidence):
+            return None
+        if has_skipped:
             return f"No verdict where {run} leads {other} only until a skipped question counts as a failure."
-        return None
+        return f"No verdict where {run} leads {other} only until what cites a source without text counts as a failure."
 
     def _unrelated_in_words(self) -> str:
         # The run that has least in common with the rest is the odd one.
-        odd, other = map(self._name, sorted(self.runs, key=lambda index: len(self._matching.peers(index))))
+        peers = {index: len(self._matching.peers(index)) for index in self.runs}
+        odd, other = map(self._name, sorted(self.runs, key=peers.__getitem__))
         shared = self._matching.shared(*self.runs)
+        if len(set(peers.values())) == 1:
+            return f"No verdict: {odd} and {other} answered different questions. Questions in common: {shared:,}."
         return f"No verdict: {odd} answered other questions than {other}. Questions in common: {shared:,}."
 
-    def _still_leads(self, metric: str, part: Slice | None, leader: int, rival: int, confidence: float) -> bool:
-        """With each run given the worst score on a question that only the other answered."""
-        rows = self._matching.scored_in(part)
+    def _still_leads(self, metric: str, rows: list[Indexes], leader: int, rival: int, confidence: float) -> bool:
+        """With each run given the worst score on a question that only the other answered, and on what is unchecked."""
         skipped = [self._skipped(leader, rival, rows), self._skipped(rival, leader, rows)]
-        if not skipped[0].any():
-            return True
         counts = [
-            [self._matching.means(index, rows[index], each) for each in self._matching.sides[index].counts(metric)]
+            [self._matching.means(index, rows[index], each) for each in self._counts_with_unchecked(index, metric)]
             for index in (leader, rival)
         ]
         (top, bottom), (rival_top, rival_bottom) = counts
@@ -84,6 +90,18 @@ class Contest:
             return False
         low, high = difference(theirs, ours, int(kept.sum()), paired=True).bounds(confidence)
         return low > 0 if direction(metric) > 0 else high < 0
+
+    def _counts_with_unchecked(self, index: int, metric: str) -> tuple[Column, Column]:
+        """The denominator takes back what the metric left out for want of a source's text."""
+        side = self._matching.sides[index]
+        top, checked = side.counts(metric)
+        whole = METRICS[metric].whole if metric in METRICS else None
+        return top, side.tallies.column(whole) if whole else checked
+
+    def _has_unchecked(self, index: int, metric: str, rows: list[Indexes]) -> bool:
+        _, checked = self._matching.sides[index].counts(metric)
+        _, whole = self._counts_with_unchecked(index, metric)
+        return bool((whole > checked)[rows[index]].any())
 
     def _skipped(self, index: int, other: int, rows: list[Indexes]) -> Marks:
         """The questions that only the other run answered, unless it says itself that they should be refused."""
