@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from groundscore_core.monitoring.order import Post, resume_from, take_in
-from groundscore_core.monitoring.watch import Watch, metric_state
+from groundscore_core.monitoring.watch import Watch, metric_state, start_afresh
 from tests.decisions.sides import scored
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 
 
-def watched(posts, order, **counts):
+def watched(posts, order, watch=None, **counts):
     """The watch and its turns, once posts of these scores out of 4 have ended in this order."""
-    watch, turns, ended = Watch(), [], set()
+    watch, turns, ended = watch or Watch(), [], set()
     for number in order:
         ended.add(number)
         due = sorted(each for each in ended if each > resume_from(watch, [number]).through or each == number)
@@ -51,6 +51,18 @@ def test_a_slow_post_of_bad_answers_still_raises_its_alert():
 def test_a_slow_post_from_after_an_alert_can_end_it():
     watch, turns = watched([[4] * 200, [0] * 40, [4] * 200, [4] * 2], [2, 4, 3, 1])
     assert (turns, watch.detector.answers) == (["alerted", "recovered"], 442)
+
+
+@pytest.mark.parametrize(
+    ("posts", "order", "expected"),
+    [
+        ([[4] * 200 + [0] * 100], [1], ["alerted"]),
+        ([[4] * 200, [0] * 100], [2, 1], ["doubted", "alerted"]),
+        ([[0] * 40, [0] * 100], [2, 1], ["doubted"]),
+    ],
+)
+def test_after_an_upgrade_a_fall_alerts_if_the_answers_before_it_held_the_threshold(posts, order, expected):
+    assert watched(posts, order, start_afresh(Watch(warm=True)))[1] == expected
 
 
 def test_a_cascade_that_has_drawn_nothing_is_neither_healthy_nor_recovered():

@@ -55,6 +55,7 @@ def take_in(
 def _take_in(
     watch: Watch, stream: Stream, posts: Sequence[Post], unfinished: Sequence[int]
 ) -> tuple[Watch, list[Turn]]:
+    was_in_doubt = watch.in_doubt
     watch = resume_from(watch, [post.number for post in posts if post.new])
     before_gap, watch = watch.before_gap, replace(watch, before_gap=None)
     owners = np.repeat([post.number for post in posts], [post.answers for post in posts])
@@ -69,9 +70,11 @@ def _take_in(
         numbers = list(group)
         watch, found = observe(watch, stream, np.flatnonzero(np.isin(owners, numbers)))
         watch = replace(watch, through=numbers[-1])
-        if found or (before_gap and watch.detector.answers - before_gap.detector.answers > MOST_RECOUNTED):
+        # A doubt is no alert, so the gap stays open: its answers may yet confirm the threshold.
+        has_turned = any(turn.kind != "doubted" for turn in found)
+        if has_turned or (before_gap and watch.detector.answers - before_gap.detector.answers > MOST_RECOUNTED):
             before_gap = None
-        turns += found
+        turns += [turn for turn in found if not (was_in_doubt and turn.kind == "doubted")]
 
     late = len(stream.counted(np.flatnonzero(np.isin(owners, passed))))
     return replace(_with_more(watch, late), before_gap=before_gap and _with_more(before_gap, late)), turns

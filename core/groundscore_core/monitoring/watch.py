@@ -150,8 +150,17 @@ def worst(statuses: Iterable[Status]) -> Status:
 
 def observe(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Turn]]:
     """Take in these rows of the stream, in order."""
-    if not len(rows := stream.counted(rows)):
-        return watch, []
+    rows, turns = stream.counted(rows), []
+    while len(rows):
+        # Answers that confirm a threshold must do so before the next are seen, or a fall among those is no alert.
+        size = WARM_ANSWERS if watch.unconfirmed else len(rows)
+        watch, found = _observe_counted(watch, stream, rows[:size])
+        rows = rows[size:]
+        turns += found
+    return watch, turns
+
+
+def _observe_counted(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Turn]]:
     name, threshold, posted = stream.name, stream.threshold, stream.posted
     top, total, known = stream.top[rows], stream.total[rows], len(watch.numerators)
     numerators, denominators = watch.numerators + top.tolist(), watch.denominators + total.tolist()
@@ -184,9 +193,8 @@ def observe(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Tu
     if warm and holds and not in_doubt:
         unconfirmed = False
     latest = max(posted[rows[-1]], watch.last_answer_at or posted[rows[-1]])
-    return Watch(
-        detector, numerators, denominators, warm, latest, since, unconfirmed, odds, drawn, watch.through
-    ), turns
+    after = Watch(detector, numerators, denominators, warm, latest, since, unconfirmed, odds, drawn, watch.through)
+    return after, turns
 
 
 def _recent(numerators: list[float], denominators: list[float], odds: list[float], drawn: list[float]) -> Metric:
