@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from groundscore_store import readiness
+from groundscore_workers.duties import heartbeat
 from tests.support.service import Service, eventually, running_servers_in
 
 RUN = {"judge": "rule", "items": [{"answer": "The mill is old [1].", "sources": ["The mill is old."]}]}
@@ -85,6 +86,7 @@ def test_without_a_worker_the_service_is_not_ready_and_a_waiting_run_says_why(fr
         with api.stream("GET", f"/v1/runs/{run}/progress") as progress:
             assert "No worker" in next(line for line in progress.iter_lines() if line.startswith("data:"))
 
+        monkeypatch.setattr(heartbeat, "INTERVAL", 0.1)
         with Service(fresh_settings):
             eventually(lambda: probe(service) == (200, []))
             assert api.wait(run)["status_reason"] is None

@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from groundscore_cli.backups import open_backup, restore_backup
+from groundscore_store import readiness
 from groundscore_store.audit.signing import signing_key
 from groundscore_store.webhooks.encryption import decrypt
 from tests.audit.trail import export, verify
@@ -49,7 +50,9 @@ def expected_replies():
     return replies
 
 
-def test_every_record_reads_back_the_same(restored):
+def test_every_record_reads_back_the_same(restored, monkeypatch):
+    # Or on a slow machine an open run would come to say that no worker is running.
+    monkeypatch.setattr(readiness, "WORKER_SILENCE_SECONDS", 3_600)
     assert len(KEPT["replies"]) > 100
     replies = {path: restored.api.get(f"/v1/{path}").json() for path in KEPT["replies"]}
     found = list(differences(expected_replies(), replies, "GET"))
