@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 _PATIENCE_SECONDS = 60
 _STALLED_SECONDS = 600
+_BROKEN_OFF = "The download broke off: some of its text was erased, the key was revoked, or the service stopped."
 _ALREADY_RUNNING = "The embedded service was already running, and keeps the environment that it was started with."
 
 
@@ -82,7 +83,10 @@ class Api:
                 if response.is_error:
                     response.read()
                     raise _refusal(response)
-                yield response
+                try:
+                    yield response
+                except httpx2.RemoteProtocolError:
+                    raise Failure(_BROKEN_OFF, INCOMPLETE) from None
         except httpx2.TransportError as error:
             raise self._unreachable(error) from None
 
