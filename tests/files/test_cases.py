@@ -77,6 +77,11 @@ def test_numbered_sources_in_one_cell(name):
         "[doc1] It is 2.5 m.\n[doc2] Two.",
         "Source 1: It is 2.5 m.\n\nSource 2: Two.",
         "来源1：It is 2.5 m.来源2：Two.",
+        "Source #1: It is 2.5 m.\nSource #2: Two.",
+        "**Source 1:** It is 2.5 m.\n**Source 2**: Two.",
+        "Doc 1 - It is 2.5 m.\nDoc 2 - Two.",
+        "- [1] It is 2.5 m.\n- [2] Two.",
+        "[^1]: It is 2.5 m.\n[^2]: Two.",
     ],
 )
 def test_other_ways_to_number_sources(cell):
@@ -87,6 +92,15 @@ def test_a_list_of_steps_that_is_cited_as_one_source_stays_one_and_the_preview_s
     shown = preview(as_csv([["answer", "sources"], ["Stir it for 2 minutes [1].", "1. Boil it.\n2. Stir it."]]))
     assert [source.excerpt for source in shown.items[0].sources] == ["1. Boil it.\n2. Stir it."]
     assert "number them [1], [2]" in shown.warnings[0]
+
+
+@pytest.mark.parametrize("cell", ["One.\n\nTwo.", "一、每天开。二、五元。", "<doc id=1>One.</doc><doc id=2>Two.</doc>"])
+def test_a_text_that_cannot_be_split_gets_a_warning_if_a_later_source_is_cited(cell):
+    def warnings(answer):
+        return preview(as_csv([["answer", "sources"], [answer, cell]])).warnings
+
+    assert "could not be split" in " ".join(warnings("One [1]. Two [2]."))
+    assert warnings("One [1].") == []
 
 
 def test_a_reference_inside_a_numbered_passage_does_not_split_it():
@@ -105,6 +119,7 @@ def test_a_record_is_the_text_of_its_source():
     assert texts == ['{"price": 5, "name": "kettle"}', '{"title": "kettle", "price": 5}']
     for record in ('{"name": "水壶", "colour": "red"}', '{"stock": {"north": 2}}'):
         assert sources_of(record, "A [1].") == sources_of(f"[{record}]", "A [1].") == [{"text": record}]
+        assert sources_of(f'[{{"id": "k", "content": {record}}}]', "A [k].") == [{"id": "k", "text": record}]
 
 
 def test_passages_by_id_and_sources_without_text_are_no_records():

@@ -5,12 +5,14 @@ import unicodedata
 
 _LABEL = r"(?:source|doc(?:ument)?|passage|context|chunk|[来來]源|文[档檔]|(?:[参參]考)?[资資]料|片段)"
 _NUMBER = r"([0-9]{1,3})"
+_BULLET_OR_HEADING = r"(?:(?:[-*•]|#{1,6}) )?"
+_BOLD = r"(?:\*\*)?"
 _LINE_START = r"^[ \t]*"
 _SENTENCE_START = rf"(?:{_LINE_START}|(?<=[.!?;|。！？；])[ \t]{{0,9}})"
-_BRACKETED = rf"[\[【](?:{_LABEL}[ _]?)?{_NUMBER}[\]】][ \t:：]*"
-_LABELLED = rf"{_LABEL}[ _]?{_NUMBER} ?[:：][ \t]*"
+_BRACKETED = rf"{_BULLET_OR_HEADING}[\[【](?:{_LABEL}[ _]?|\^)?{_NUMBER}[\]】][ \t:：]*"
+_LABELLED = rf"{_BULLET_OR_HEADING}{_BOLD}{_LABEL}[ _]?#?{_NUMBER}{_BOLD} ?[:：](?:\*\*(?=\s))?[ \t]*"
 _BARE = rf"[(（]?{_NUMBER}(?:[)）、]|[.．:：](?![0-9])| [-–] )[ \t]*"
-_TITLED = rf"{_LINE_START}(?:#{{1,6}} )?{_LABEL}[ _]?{_NUMBER}[ \t]*\n"
+_TITLED = rf"{_LINE_START}{_BULLET_OR_HEADING}{_LABEL}[ _]?{_NUMBER}(?:[ \t]*\n| [-–] )"
 _CIRCLED = r"([①-⑳])"
 # A line such as "Sources:" above the first number.
 _HEADING = re.compile(rf"\A{_LABEL}s?[:：]\s*", re.IGNORECASE)

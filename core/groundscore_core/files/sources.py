@@ -48,6 +48,11 @@ _ONE_LIST = (
     "Some sources are a numbered list in one cell, and their answers cite no number but the first. Each was read as "
     "one source. If they are several, number them [1], [2] and so on."
 )
+_NOT_SPLIT = (
+    "Some sources are one text that could not be split, though their answers cite a later number. Each was read as "
+    "one source. If they are several, begin each on a new line with [1], [2] and so on."
+)
+_LATER_NUMBER = re.compile(r"[2-9]|[1-9][0-9]")
 
 # Gives the names and numbers that an item's answer cites. It is called only where they settle a doubt.
 _Cited = Callable[[], set[str]]
@@ -57,8 +62,11 @@ def read_sources(row: Row) -> None:
     """Converts an item's `sources`."""
     written = row.fields.get("sources")
     row.convert("sources", lambda value: sources_in(value, lambda: _cited_in(row)), (str, list, dict))
-    if isinstance(written, str) and len(row.fields["sources"]) == 1 and listed_blocks(written.strip()):
-        row.warnings += (_ONE_LIST,)
+    if isinstance(written, str) and row.fields["sources"] == [written.strip()]:
+        if listed_blocks(written.strip()):
+            row.warnings += (_ONE_LIST,)
+        elif any(map(_LATER_NUMBER.fullmatch, _cited_in(row))):
+            row.warnings += (_NOT_SPLIT,)
 
 
 def sources_in(value: Any, cited: _Cited = set) -> Any:
@@ -101,6 +109,8 @@ def _is_by_id(value: dict[str, Any], cited: _Cited) -> bool:
 def _source_from(entry: dict[str, Any]) -> dict[str, Any]:
     """A record, such as a product's row in a database, has no field of text. All of it is the text."""
     source = _renamed(entry)
+    if isinstance(source.get("text"), dict):
+        return {**source, "text": json.dumps(source["text"], ensure_ascii=False)}
     if "text" in source or "url" in source or all(key in _PARTS or fold(key) in _ABOUT for key in source):
         return source
     names = {part: source[part] for part in ("id", "title") if part in source}
