@@ -79,7 +79,7 @@ def test_optional_columns_and_a_column_mapping():
 
 
 def test_whole_numbers_may_be_written_with_a_point():
-    rows = [["7.0", "a", "b", "1.00", "12.0", "4.0"], ["7.5", "c", "d", "0.0", "12", "4.1"]]
+    rows = [["7.0", "a", "b", "1.00E+00", "12.0", "4.0"], ["7.5", "c", "d", "0.0", "12", "4.1"]]
     found = read(delimited([*NAMES, "group", "model"], rows)).pairs
     assert [(pair.id, pair.label, pair.group, pair.tags["model"]) for pair in found] == [
         ("7", Label.SUPPORTED, "12", "4.0"),

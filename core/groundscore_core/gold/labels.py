@@ -19,7 +19,8 @@ _LABELS = {spelling: label for label, spellings in _SPELLINGS.items() for spelli
 LABEL_NAMES = ("gold_label", "human_label", "verdict", "标签", "标注", "標註", "标注结果", "人工标注", "判定")
 # `fold` drops punctuation, which would turn -1 into 1, and "supported?" into a label.
 _DOUBTFUL = re.compile(r"^[-−!~.]|[?？]")
-_NO_FRACTION = re.compile(r"\.0+$")
+# As a spreadsheet may write 1 or 0: `1.00`, `1E+00`.
+_NO_FRACTION = re.compile(r"(?<=[01])(?:\.0+)?(?:[eE]\+0+)?$")
 
 
 def label_in(row: Row) -> Label | None:
