@@ -35,7 +35,9 @@ def test_a_bundle_leaves_other_systems_out_unless_asked(api):
     earlier, own, rival = (api.score(items(), system=name)["run"]["id"] for name in ("acme", "acme", "rivalcorp"))
     report = ok(api.post("/v1/vendor-reports", json={"runs": [own, rival]}))["id"]
     ok(api.post("/v1/comparisons", json={"runs": [own, rival]}))
-    ok(api.post("/v1/gates", json={"run": rival, "baseline": own}))
+    for run, baseline in ((rival, own), (own, rival)):
+        between = ok(api.post("/v1/gates", json={"run": run, "baseline": baseline}))["id"]
+        ok(api.post("/v1/signoffs", json={"subject": between, "name": "Ann", "note": "As good as rivalcorp."}))
     gate = ok(api.post("/v1/gates", json={"run": own, "baseline": earlier}))["id"]
 
     bundle = export(api, run=own)
