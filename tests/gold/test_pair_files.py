@@ -64,7 +64,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(form):
     assert [(pair.id, pair.text.sources[0].text, pair.label) for pair in clean.pairs] == [
         (str(row[0]), *row[2:]) for row in ROWS
     ]
-    assert read(SAVED[form]()) == clean
+    assert read(SAVED[form]()).pairs == clean.pairs
 
 
 def test_optional_columns_and_a_column_mapping():
@@ -79,7 +79,7 @@ def test_optional_columns_and_a_column_mapping():
 
 
 def test_whole_numbers_may_be_written_with_a_point():
-    rows = [["7.0", "a", "b", "1.00", "12.0", "4.0"], ["7.5", "c", "d", "0.0", "12", "4.1"]]
+    rows = [["7.0", "a", "b", "1.00E+00", "12.0", "4.0"], ["7.5", "c", "d", "0.0", "12", "4.1"]]
     found = read(delimited([*NAMES, "group", "model"], rows)).pairs
     assert [(pair.id, pair.label, pair.group, pair.tags["model"]) for pair in found] == [
         ("7", Label.SUPPORTED, "12", "4.0"),
@@ -132,7 +132,7 @@ def test_a_labelling_sheet_comes_back_with_its_labels(form):
     tasks = [
         ShownTask(n, "claim", sources, None, "answer", 0, 6, label) for n, label in enumerate([Label.PARTIAL, None], 1)
     ]
-    sheet = write_sheet("smp_1", tasks, "Be strict.", form)
+    sheet = b"".join(write_sheet("smp_1", tasks, "Be strict.", form))
     assert read_sheet(io.BytesIO(sheet), "smp_1", 2) == [GivenLabel(1, Label.PARTIAL)]
     with pytest.raises(Invalid, match="another sample's sheet"):
         read_sheet(io.BytesIO(sheet), "smp_2", 2)

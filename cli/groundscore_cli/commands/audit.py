@@ -116,6 +116,7 @@ def sign_off(as_json: bool, **request: Any) -> None:
 @_since
 @_until
 @click.option("--text/--no-text", default=True, help="Whether the bundle holds users' text. It verifies either way.")
+@click.option("--other-systems", is_flag=True, help="Add other systems' scores and gold pairs, and comparisons.")
 @click.option("--checkpoint", type=EXISTING_FILE, help="An old checkpoint that the bundle must prove consistency with.")
 @click.option("-o", "--output", type=_NEW_FILE, required=True, help="The zip to write.")
 @json_option
@@ -159,7 +160,7 @@ def check(key: Path | None, checkpoint: Path | None, as_json: bool) -> None:
 
 
 @audit.command("rotate-key")
-@click.option("--lost", is_flag=True, help="The old key is gone, so it cannot vouch for the new one.")
+@click.option("--lost", is_flag=True, help="The old key is gone. It cannot vouch for the new one, and webhooks go.")
 @json_option
 def rotate_key(lost: bool, as_json: bool) -> None:
     """Replace the signing key. Run it on the server that holds the key's file."""
@@ -170,6 +171,8 @@ def rotate_key(lost: bool, as_json: bool) -> None:
     if os.environ.get("GROUNDSCORE_URL"):
         raise Failure("The signing key can be rotated only on the server itself. Unset GROUNDSCORE_URL there.")
     new = on_database(lambda db: signing.rotate_key(db, load_settings(), lost))
+    if lost:
+        err.print("Webhooks that were encrypted under the lost key are deleted. Create them again in each project.")
     if as_json:
         print_json(new)
     else:
