@@ -63,10 +63,9 @@ def _in_another_part(index: Index, at: int, query: Query) -> bool:
             own.append((bits & ~query.values, any(term not in query.bits and not is_number(term) for term in terms)))
         elif any(map(is_number, terms)):
             rivals.append(bits)
-    is_record = index.read(at) != index.written(at)
 
     def outdoes(rival: int, subject: int) -> bool:
-        return rival & subject == subject != rival and (is_record or bool(subject & ~_units(query)))
+        return rival & subject == subject != rival and (index.is_record(at) or bool(subject & ~_units(query)))
 
     return bool(own) and all(
         names_another and any(outdoes(rival, bits) for rival in rivals) for bits, names_another in own

@@ -56,7 +56,9 @@ def measure(index: Index, query: Query, hits: dict[int, Hits]) -> Overlap:
             in_evidence |= rounded_numbers(query, missing, terms)
             in_texts |= in_evidence
         share = _share(in_best, query.all & ~query.numbers)
-        conflict = share >= 0.5 and other_quantity(query, query.numbers & ~in_texts, terms[0], share)
+        # In a record the word after a number is the next field's name, not its unit.
+        settled = index.is_record(picked[0]) and not query.numbers & ~held[picked[0]]
+        conflict = share >= 0.5 and not settled and other_quantity(query, query.numbers & ~in_texts, terms[0], share)
     words = query.all & ~query.names & ~query.numbers or query.all
     features = Features(
         in_best.bit_count() / weight,

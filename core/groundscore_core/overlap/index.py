@@ -125,6 +125,9 @@ class Index:
         """A sentence as it was written, or a record with each value beside its name."""
         return self._records.get(at) or self.written(at)
 
+    def is_record(self, at: int) -> bool:
+        return at in self._records
+
     def terms(self, at: int) -> list[str]:
         return self._terms[at] if at < _MOST_SENTENCES_KEPT else terms_of(self.read(at))
 

@@ -48,8 +48,7 @@ def other_quantity(query: Query, missing: int, sentence: list[str], share: float
     for before, number, after in _slots(query.terms):
         absent = bool(query.bits.get(number, 0) & missing)
         unit = after[0] if after and not is_number(after[0]) else None
-        # A record names what it counts before the number: "Seats: 15".
-        if any(number == other and (name == unit or _may_count(follows, unit)) for name, other, follows in given):
+        if any(number == other and _may_count(follows, unit) for _, other, follows in given):
             continue
         for other_before, other, follows in given:
             other_unit = follows[0] if follows else None
