@@ -226,7 +226,10 @@ class Matching:
     def means(self, index: int, rows: Indexes, values: Column) -> Column:
         """For each question's number, the mean of one run's values over those of its rows that answer it, or 0."""
         numbers = self.numbers[index][rows]
-        return np.bincount(numbers, values[rows], self._size) / np.bincount(numbers, minlength=self._size).clip(1)
+        means: Column = np.bincount(numbers, values[rows], self._size) / np.bincount(
+            numbers, minlength=self._size
+        ).clip(1)
+        return means
 
     def describe(self) -> Pairing:
         if not self.paired:

@@ -44,9 +44,9 @@ def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None, enco
     stream.seek(0)
     magic = stream.read(4)
     stream.seek(0)
-    for prefix, advice in _OTHER_FORMATS.items():
+    for prefix, refusal in _OTHER_FORMATS.items():
         if magic.startswith(prefix):
-            raise invalid(name, advice)
+            raise invalid(name, refusal)
     if magic == b"PK\x03\x04":
         yield from read_workbook(stream, name, matcher, sheet)
         return

@@ -80,7 +80,7 @@ class Stream(NamedTuple):
         return cls(name, threshold, rules, *metric_counts(tallies, name), *tallies.draws(name), posted)
 
     def counted(self, rows: Indexes) -> Indexes:
-        return rows[(self.total[rows] != 0) | (self.top[rows] != 0)]
+        return rows[np.flatnonzero((self.total[rows] != 0) | (self.top[rows] != 0))]
 
 
 def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:

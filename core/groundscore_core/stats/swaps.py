@@ -30,10 +30,14 @@ class Losses(NamedTuple):
     questions: NDArray[np.intp]
     amounts: Vector
 
+    def without_noise(self) -> "Losses":
+        moved = np.abs(self.amounts) > NOISE
+        return Losses(self.questions[moved], self.amounts[moved])
+
 
 def chances_if_alike(measures: Sequence[Losses]) -> list[float]:
     """For each measure, the one-sided p-value of its total loss, adjusted for there being several."""
-    moved = [Losses(*(part[np.abs(each.amounts) > NOISE] for part in each)) for each in measures]
+    moved = [each.without_noise() for each in measures]
     changed = np.unique(np.concatenate([each.questions for each in moved]))
     size = min(len(changed), _GROUPS)
     signs = _signs(size)
