@@ -206,7 +206,9 @@ def test_a_gate_names_a_change_of_reader_until_the_baseline_is_judged_again(api,
     new = run_of(api, batch(40, miscited=40))
     decision = gate(api, new, baseline=old)
     assert decision["decision"] == "inconclusive"
-    assert decision["obstacles"][0]["causes"] == [{"code": "reader_versions", "values": {"versions": "1, 2"}}]
+    change, remedy = decision["obstacles"][0]["causes"]
+    assert change == {"code": "reader_versions", "values": {"versions": "1, 2"}}
+    assert (remedy["code"], remedy["values"]["run"]) == ("rejudge_baseline", old)
 
     again = api.post(f"/v1/runs/{old}/rejudge", json={"judge": "rule"}).json()["id"]
     api.wait(again)

@@ -161,3 +161,32 @@ def test_a_failure_has_its_reason_and_its_words_even_in_a_heading():
 )
 def test_a_right_sum_is_worked_out_for_the_model_and_a_wrong_one_is_not(right, wrong, evidence, question, step):
     assert (worked_steps(right, evidence, question), worked_steps(wrong, evidence, question)) == ([step], [])
+
+
+class Credulous(Literal):
+    def infer(self, prompt):
+        return [Inference(5, 0, 1, []) for _ in prompt.statements]
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "wrong"),
+    [
+        ("It lasts 8 seconds.", "It lasts eight milliseconds.", ["8 seconds"]),
+        ("It lasts 8 ms.", "It lasts eight milliseconds.", []),
+        ("Three days cost $235.", "A day costs $75, for 3 days at most.", ["$235"]),
+        ("Three days cost $225.", "A day costs $75, for 3 days at most.", []),
+        ("It costs nearly $500.", "It costs $493.", []),
+        ("It is over 2 km long.", "It is 2,450 metres long.", []),
+        ("It opens at 9 pm.", "It opens at 21:00 and costs $5.", []),
+        ("二十座水库共三百万立方米。", "二十座水库共三千万立方米。", ["三百万"]),
+        ("造价为三亿元。", "It cost 3 billion yuan.", ["三亿元"]),
+        ("造价为三十亿元。", "It cost 3 billion yuan.", []),
+        ("保修两个月。", "保修两年。", ["两个月"]),
+        ("保修二十四个月。", "保修两年。", []),
+    ],
+)
+def test_a_wrong_amount_fails_and_is_marked_even_if_the_model_passes_it(claim, source, wrong):
+    claim = Claim(claim, context=("Notes",))
+    (verdict,) = judge_by_entailment(Case(None, [claim], [Text(source)], [Check(0, (0,))]), Credulous())
+    assert [claim.in_context[slice(*span)] for span in verdict.unsupported] == wrong
+    assert (verdict.label == "SUPPORTED") == (not wrong)

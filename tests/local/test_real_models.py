@@ -79,7 +79,7 @@ def test_the_metrics_tell_a_wrong_source_from_an_evasive_answer(api):
     good = scores("The Wrenfield theatre has 640 seats [1].", "There are 640 seats in the Wrenfield theatre.")
     misled = scores("The Wrenfield theatre has 460 seats [1].", "There are 460 seats in the Wrenfield theatre.")
     evasive = scores(
-        "Many things vary over time [1].", "Many things vary over time. The Wrenfield theatre has 640 seats."
+        "Bees make honey from nectar [1].", "Bees make honey from nectar. The Wrenfield theatre has 640 seats."
     )
 
     assert min(good.values()) > 0.6

@@ -20,8 +20,9 @@ from training.judge.samples import tokenizer_of
 
 BASES = {"english": ENGLISH_MODEL, "multilingual": MULTILINGUAL_MODEL}
 TOKENS = {"english": 2_400_000, "multilingual": 2_200_000}
-# Probabilities are calibrated for answers in which this share of the statements is supported.
-SUPPORTED_SHARE = 0.75
+# Probabilities are calibrated for answers in which this share of the statements is supported. At the English share,
+# the multilingual model passes a quarter of the held-out mistakes.
+SUPPORTED_SHARES = {"english": 3 / 4, "multilingual": 2 / 3}
 
 
 def main() -> None:
@@ -41,7 +42,7 @@ def main() -> None:
     origins = [origin for origin in SHARES[name] if name == "english" or origin.endswith("_zh")]
     held_out = [sample for origin in origins for sample in load_samples(origin, "calibration", data, work)]
     scored = score_samples(network, tokenizer, held_out)
-    scale, shift = fit_calibration(scored, SUPPORTED_SHARE)
+    scale, shift = fit_calibration(scored, SUPPORTED_SHARES[name])
     report(scored, scale, shift)
     save_file(network.adapter() | {"calibration": torch.tensor([scale, shift])}, adapter_path(BASES[name]))
     adapter_path(BASES[name]).chmod(0o644)  # safetensors leaves it readable by its owner alone.

@@ -43,8 +43,11 @@ _FIGURE = re.compile(
 
 
 class Figure(NamedTuple):
+    """`written` and `end` are of the text once its Chinese numerals are in digits."""
+
     value: float
     written: str
+    end: int
     unit: str | None = None
     is_share: bool = False
 
@@ -60,7 +63,7 @@ def figures_in(text: str) -> list[Figure]:
         # "1 hour 30 minutes" is one figure.
         larger = converted(figures[-1], figure.unit) if figures and gap in ("", " ", " and ") else None
         if larger and larger > figure.value > 0 and figure.written[0].isdigit():
-            figure = Figure(larger + figure.value, figures.pop().written + gap + figure.written, figure.unit)
+            figure = figure._replace(value=larger + figure.value, written=figures.pop().written + gap + figure.written)
         figures.append(figure)
     return figures
 
@@ -83,7 +86,8 @@ def _figure(match: re.Match[str]) -> Figure | None:
     value *= SCALES.get((match["scale"] or "").casefold(), 1) * (-1 if match["minus"] else 1)
     if match["percent"] == "折" and value < 10:
         value *= 10
-    return Figure(value, match[0], MONEY if match["currency"] or match["money"] else unit, bool(match["percent"]))
+    unit = MONEY if match["currency"] or match["money"] else unit
+    return Figure(value, match[0], match.end(), unit, bool(match["percent"]))
 
 
 @cache

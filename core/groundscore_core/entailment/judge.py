@@ -6,6 +6,7 @@ from math import tanh
 
 from msgspec.structs import replace
 
+from groundscore_core.entailment.amounts import wrong_amounts
 from groundscore_core.entailment.inference import Inference, Models
 from groundscore_core.entailment.prompts import Part, PromptWriter, Texts
 from groundscore_core.entailment.words import unsupported_words
@@ -15,7 +16,10 @@ from groundscore_schemas.common import Label
 CONTRADICTED = "The text contradicts the statement."
 PARTLY_STATED = "The text states only part of the statement."
 NOT_STATED = "The text does not state this."
+OTHER_AMOUNTS = "The text gives other amounts, and no sum or conversion of them was found that gives this one."
 
+# About the share of such statements, among those that set the calibration, that were supported after all.
+_CHANCE_WITH_A_WRONG_AMOUNT = 0.1
 _RANK = {Label.NOT_SUPPORTED: 0, Label.PARTIAL: 1, Label.SUPPORTED: 2}
 
 
@@ -68,7 +72,11 @@ def _read(writer: PromptWriter, models: Models, claims: list[int], texts: Texts)
         inferences = models.model(english=english).infer(prompt)
         for position, part in placed:
             evidence = writer.index.evidence(writer.found(part, texts).evidence)
-            parts[part.claim].append(_verdict(part, inferences[position], evidence))
+            verdict = _verdict(part, inferences[position], evidence)
+            if verdict.label is Label.SUPPORTED:
+                amounts = wrong_amounts(part.own_text, prompt.passage, writer.given(part))
+                verdict = _on_wrong_amounts(part, amounts, inferences[position], evidence) if amounts else verdict
+            parts[part.claim].append(verdict)
     return {claim: _join(verdicts) for claim, verdicts in parts.items()}
 
 
@@ -86,6 +94,18 @@ def _verdict(part: Part, inference: Inference, evidence: list[Evidence]) -> Verd
     if inference.partial > absent:
         return replace(failed, label=Label.PARTIAL, reason=PARTLY_STATED)
     return replace(failed, evidence=[], reason=NOT_STATED)
+
+
+def _on_wrong_amounts(
+    part: Part, amounts: list[tuple[int, int]], inference: Inference, evidence: list[Evidence]
+) -> Verdict:
+    """The model passed the rest, so the amounts were either added or put in the place of others."""
+    shift = part.own_start + part.own_shift
+    words = [(start + shift, end + shift) for start, end in amounts]
+    failed = Verdict(Label.PARTIAL, evidence, _CHANCE_WITH_A_WRONG_AMOUNT, reason=OTHER_AMOUNTS, unsupported=words)
+    if inference.partial > inference.contradicted:
+        return failed
+    return replace(failed, label=Label.NOT_SUPPORTED, contradicted=True)
 
 
 def _join(parts: list[Verdict]) -> Verdict:

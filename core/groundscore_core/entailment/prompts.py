@@ -51,6 +51,10 @@ class Part(NamedTuple):
     own_shift: int
     search: Search
 
+    @property
+    def own_text(self) -> str:
+        return self.text[self.own_start :]
+
     def place(self, offset: int) -> int:
         return offset + (self.context_shift if offset < self.own_start else self.own_shift)
 
@@ -99,6 +103,10 @@ class PromptWriter:
         if group:
             yield self._pass(english, group, whole or self._topped_up(model, group, texts, chosen))
 
+    def given(self, part: Part) -> str:
+        """The text, other than the sources, whose figures a statement may build on."""
+        return f"{self._question_for_sums} {self._earlier(part.claim)}"
+
     def _pass(self, english: bool, group: list[Part], sentences: set[int]) -> Pass:
         passage = passage_of(self.index, sentences)
         statements: list[str] = []
@@ -109,7 +117,7 @@ class PromptWriter:
                 statements.append(_start_of(earlier, _LONGEST_EARLIER))
             placed.append((len(statements), part))
             statements.append(part.text)
-            steps += worked_steps(part.text[part.own_start :], passage, f"{self._question_for_sums} {earlier}")
+            steps += worked_steps(part.own_text, passage, self.given(part))
         if steps:
             passage += f" (Arithmetic: {'; '.join(list(dict.fromkeys(steps))[:_MOST_STEPS])})"
         return Pass(english, Prompt(passage, self._question, tuple(statements)), placed)

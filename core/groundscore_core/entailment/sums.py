@@ -40,10 +40,10 @@ def worked_steps(statement: str, evidence: str, given: str) -> list[str]:
 
 
 def _sum(target: Figure, known: list[Figure]) -> str | None:
-    if target.value in (0, 1) or any(each.value == target.value and _alike_units(each, target) for each in known):
+    if target.value in (0, 1) or any(each.value == target.value and alike_units(each, target) for each in known):
         return None
     distinct = {figure.value: figure for figure in reversed(known) if figure.value not in (0, 1)}
-    operands = [figure for figure in dict.fromkeys(known) if distinct.get(figure.value) == figure][:_MOST_OPERANDS]
+    operands = [figure for figure in known if distinct.get(figure.value) is figure][:_MOST_OPERANDS]
     results = _shares(operands) if target.is_share else _amounts(operands, target.unit)
     tolerance = min(0.005, 1e-3 * target.value)
     exact = (text for value, text in results if abs(value - target.value) <= tolerance)
@@ -52,7 +52,7 @@ def _sum(target: Figure, known: list[Figure]) -> str | None:
     return next((f"{text} = {target.written}" for text in chain(exact, rounded)), None)
 
 
-def _alike_units(first: Figure, second: Figure) -> bool:
+def alike_units(first: Figure, second: Figure) -> bool:
     return first.unit == second.unit or None in (first.unit, second.unit)
 
 

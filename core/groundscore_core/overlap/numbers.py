@@ -74,6 +74,15 @@ def with_arabic_numerals(text: str) -> str:
     return _HAN_NUMBER.sub(_arabic, text) if _HAN_NUMERAL.search(text) else text
 
 
+def before_arabic_numerals(text: str, offset: int) -> int:
+    """The offset in `text` of what stands at `offset` in `with_arabic_numerals(text)`."""
+    for match in _HAN_NUMBER.finditer(text):
+        if match.start() >= offset:
+            break
+        offset += len(match[0]) - len(_arabic(match))
+    return offset
+
+
 def _arabic(match: re.Match[str]) -> str:
     if match["digits"]:
         value = float(match["digits"].replace(",", ""))

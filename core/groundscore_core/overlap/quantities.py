@@ -31,11 +31,11 @@ def rounded_numbers(query: Query, missing: int, sentences: list[list[str]]) -> i
     values = [float(term) for terms in sentences for term in terms if is_number(term)]
     if not values:
         return 0
-    ranges = _hedged_ranges(query.text)
+    ranges = hedged_ranges(query.text)
     return sum(
         bits
         for term, bits in query.bits.items()
-        if bits & missing and any(_admits(term, ranges, value) for value in values)
+        if bits & missing and any(admits(term, ranges, value) for value in values)
     )
 
 
@@ -55,7 +55,7 @@ def other_quantity(query: Query, missing: int, sentence: list[str], share: float
             if other == number:
                 differs = any(unit in units and other_unit in units for units in _UNITS)
             elif unit is not None and unit == other_unit:
-                differs = (absent or share >= 0.75) and not _admits(number, _hedged_ranges(query.text), float(other))
+                differs = (absent or share >= 0.75) and not admits(number, hedged_ranges(query.text), float(other))
             else:
                 converted = any(unit in units or other_unit in units for units in _UNITS)
                 same_place = before is not None and before == other_before and not converted
@@ -78,7 +78,7 @@ def _slots(terms: list[str]) -> Iterator[tuple[str | None, str, list[str]]]:
             yield terms[at - 1] if at else None, term, after
 
 
-def _admits(number: str, ranges: dict[str, tuple[float, float]], value: float) -> bool:
+def admits(number: str, ranges: dict[str, tuple[float, float]], value: float) -> bool:
     if number in ranges:
         return ranges[number][0] <= value <= ranges[number][1]
     # 1.2 million stands for 1,234,567, and 4.5 for 4.47. But 2000 is a year, and 300 may be exact.
@@ -88,7 +88,7 @@ def _admits(number: str, ranges: dict[str, tuple[float, float]], value: float) -
     return abs(value - float(number)) < min(step / 2, 0.05 * value)
 
 
-def _hedged_ranges(claim: str) -> dict[str, tuple[float, float]]:
+def hedged_ranges(claim: str) -> dict[str, tuple[float, float]]:
     ranges = {}
     for hedge in _HEDGE.finditer(claim if claim.isascii() else with_arabic_numerals(claim)):
         for number in filter(is_number, terms_of(hedge["amount"] or hedge["before"])[:2]):
