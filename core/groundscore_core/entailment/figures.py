@@ -15,6 +15,7 @@ ARTICLES = ("a", "an", "per", "每")
 
 _HALVES = dict.fromkeys(("half", "half a", "half an", "半"), 0.5)
 _WORDS = {word: float(value) for word, value in NUMBER_WORDS.items()} | {"one": 1.0, "一": 1.0} | _HALVES
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 # fmt: off
 _UNITS = {
     "second": "seconds? secs? s 秒", "millisecond": "milliseconds? ms 毫秒", "minute": "minutes? mins? 分[钟鐘]",
@@ -36,7 +37,8 @@ _FIGURE = re.compile(
     r"(?P<minus>(?:(?<![0-9a-z°℃])[-−]|minus |零下)(?=[\d.]{1,6} ?[°℃]))?"
     rf"(?:(?P<currency>[$€£¥])?(?<![\d.:])(?P<digits>{DIGITS})(?!:\d|\d)"
     rf"|(?P<word>\b(?:{_ENGLISH_WORDS})\b|[半每]|一(?=[个個]半)))(?P<and_a_half> and a half|[个個]半)?"
-    rf"(?: (?P<scale>{'|'.join(SCALES)})\b)?(?:(?P<percent> ?%| per ?cent|折)|(?P<money>[元块]| (?:dollar|euro)s?)"
+    rf"(?: (?P<scale>{'|'.join(SCALES)})\b|(?(currency)(?P<short_scale>{'|'.join(_SHORT_SCALES)})\b))?"
+    r"(?:(?P<percent> ?%| per ?cent|折)|(?P<money>[元块]| (?:dollar|euro)s?)"
     rf"|[ -]?(?:{_UNIT})(?![a-z])(?P<half_more> and a half|(?<=[年天月])半)?)?",
     re.IGNORECASE,
 )
@@ -83,7 +85,8 @@ def _figure(match: re.Match[str]) -> Figure | None:
         return None
     value = _WORDS.get(word, 1.0) if word else float(match["digits"].replace(",", "")[:20])
     value += 0.5 if match["and_a_half"] or match["half_more"] else 0
-    value *= SCALES.get((match["scale"] or "").casefold(), 1) * (-1 if match["minus"] else 1)
+    scale = (match["scale"] or match["short_scale"] or "").casefold()
+    value *= (SCALES | _SHORT_SCALES).get(scale, 1) * (-1 if match["minus"] else 1)
     if match["percent"] == "折" and value < 10:
         value *= 10
     unit = MONEY if match["currency"] or match["money"] else unit

@@ -31,11 +31,8 @@ class Encoder:
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.tokenizer.encode_special_tokens = True  # A "[SEP]" in a source stays text.
-        file: Any = safe_open(folder / "model.safetensors", "numpy")  # Its methods have no types.
-        self._file = file
+        self._file: Any = safe_open(folder / "model.safetensors", "numpy")  # Its methods have no types.
         self._names = set(self._file.keys())
-        # Most of a multilingual model is its vocabulary, so that stays on disk and rows are read as they are needed.
-        self._vocabulary = self._file.get_slice(self._name("embeddings.word_embeddings.weight"))
         self._first_position = self.config["pad_token_id"] + 1 if "roberta" in self.config["model_type"] else 0
         self.window: int = min(self.config["max_position_embeddings"] - self._first_position, 512)
         options = onnxruntime.SessionOptions()
@@ -43,6 +40,10 @@ class Encoder:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # Lengths vary, so a plan for one input is of no use for the next.
         graph = encoder_graph(self.config, self.weights, head)
+        # Opening the file anew lets go of the pages that were mapped to make the graph.
+        self._file = safe_open(folder / "model.safetensors", "numpy")
+        # Most of a multilingual model is its vocabulary, so that stays on disk and rows are read as they are needed.
+        self._vocabulary = self._file.get_slice(self._name("embeddings.word_embeddings.weight"))
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     def weights(self, name: str) -> Floats:
