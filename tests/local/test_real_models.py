@@ -35,6 +35,35 @@ async def test_nine_traps_in_ten_are_judged_rightly():
     assert sum(right) >= 0.9 * len(right) > 0
 
 
+@pytest.mark.parametrize(
+    ("source", "claims"),
+    [
+        ("The mill shut after a fire.", ["The mill was owned by Tolvan.", "Tolvan owned the mill."]),
+        ("The mill shut after a fire.", ["The mill shut in 1987 after a fire.", "In short, it shut in 1987."]),
+        ("磨坊因火灾关闭。", ["磨坊属于青禾集团。", "青禾集团是它的东家。"]),
+    ],
+)
+async def test_a_false_statement_is_not_proved_by_saying_it_twice(source, claims):
+    judge = await open_local_judge(local_parameters(None))
+    case = Case(None, list(map(Claim, claims)), [Text(source)], [Check(0, (0,)), Check(1, (0,))])
+    assert "SUPPORTED" not in {each.label for each in (await judge.judge(case, Ledger(0))).verdicts}
+
+
+@pytest.mark.parametrize(
+    ("source", "false", "repeat"),
+    [
+        ("Willow bark eases pain.", "Willow bark mends bones in two ways:", "It eases pain."),
+        ("The mill shut after a fire.", "The mill shut in 1987 for two reasons:", "A fire"),
+        ("绿茶含有咖啡因。", "绿茶能治好近视，原因有二：", "它含有咖啡因。"),
+    ],
+)
+async def test_a_false_lead_in_is_not_proved_by_the_items_that_repeat_it(source, false, repeat):
+    judge = await open_local_judge(local_parameters(None))
+    claims = [Claim(false), Claim(repeat, context=(false,))]
+    case = Case(None, claims, [Text(source)], [Check(0, (0,)), Check(1, (0,))])
+    assert (await judge.judge(case, Ledger(0))).verdicts[0].label != "SUPPORTED"
+
+
 async def test_a_chinese_statement_finds_its_evidence_among_english_sources():
     fact = "The flight was cancelled because of thick fog."
     sources = ["Bees make honey from nectar.", f"{PAGE} {fact} The shop sells stamps."]

@@ -11,6 +11,7 @@ from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.language import language_of
 from groundscore_core.overlap.index import Index, Query
 from groundscore_core.overlap.sentences import sentence_spans
+from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Claim
 
 Texts = tuple[int, ...]
@@ -94,8 +95,9 @@ class PromptWriter:
             if (tokens := model.count_tokens(part.text)) > _DENSEST_STATEMENT:
                 raise StatementTooDense
             own = whole or self._fill(model, set(), self.found(part, texts).ranked, _EVIDENCE_OF_A_STATEMENT)
-            too_long = self._size(model, chosen | own) > _MOST_PASSAGE
-            if group and (too_long or size + tokens > _STATEMENTS_OF_A_PASS or len(group) == _MOST_STATEMENTS):
+            too_long = self._size(model, chosen | own) > _MOST_PASSAGE or size + tokens > _STATEMENTS_OF_A_PASS
+            repeats = any(self._repeats(part, other.own_text, chosen | own) for other in group)
+            if group and (too_long or repeats or len(group) == _MOST_STATEMENTS):
                 yield self._pass(english, group, whole or self._topped_up(model, group, texts, chosen))
                 group, chosen, size = [], set(), 0
             group.append(part)
@@ -113,7 +115,8 @@ class PromptWriter:
         placed, steps = [], []
         for at, part in enumerate(group):
             earlier = self._earlier(part.claim)
-            if earlier and not (at and group[at - 1].claim >= part.claim - 1):
+            is_there = at and group[at - 1].claim >= part.claim - 1
+            if earlier and not is_there and not any(self._repeats(each, earlier, sentences) for each in group):
                 statements.append(_start_of(earlier, _LONGEST_EARLIER))
             placed.append((len(statements), part))
             statements.append(part.text)
@@ -121,6 +124,14 @@ class PromptWriter:
         if steps:
             passage += f" (Arithmetic: {'; '.join(list(dict.fromkeys(steps))[:_MOST_STEPS])})"
         return Pass(english, Prompt(passage, self._question, tuple(statements)), placed)
+
+    def _repeats(self, part: Part, earlier: str, sentences: set[int]) -> bool:
+        """Whether the part, or its context, repeats a term of an earlier statement that the evidence lacks.
+
+        The model would take each statement as the other's proof, so they never share a pass.
+        """
+        shared = set(terms_of(earlier)).intersection(terms_of(part.text))
+        return bool(shared and shared.difference(terms_of(passage_of(self.index, sentences))))
 
     def _earlier(self, claim: int) -> str:
         """The sentence before a claim, which its pronouns may refer to. A list's items don't refer to each other."""

@@ -27,10 +27,6 @@ class Encoder:
         self._adapter = adapter or {}
         self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
         _check_architecture(self.config)
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
-        self.tokenizer.encode_special_tokens = True  # A "[SEP]" in a source stays text.
         self._file: Any = safe_open(folder / "model.safetensors", "numpy")  # Its methods have no types.
         self._names = set(self._file.keys())
         self._first_position = self.config["pad_token_id"] + 1 if "roberta" in self.config["model_type"] else 0
@@ -45,6 +41,12 @@ class Encoder:
         # Most of a multilingual model is its vocabulary, so that stays on disk and rows are read as they are needed.
         self._vocabulary = self._file.get_slice(self._name("embeddings.word_embeddings.weight"))
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        # A large vocabulary takes 300 MB. Read last, it can use the memory that making the session needed.
+        del graph
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.tokenizer.encode_special_tokens = True  # A "[SEP]" in a source stays text.
 
     def weights(self, name: str) -> Floats:
         if name in self._adapter:
