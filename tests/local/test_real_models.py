@@ -50,6 +50,21 @@ async def test_a_false_statement_is_not_proved_by_saying_it_twice(source, claims
 
 
 @pytest.mark.parametrize(
+    ("source", "question", "claim", "supported"),
+    [
+        ("The gym has a pool.", "Can I pay by cheque?", "You can pay by cheque.", False),
+        ("The gym takes cheques and cards.", "Can I pay by cheque?", "You can pay by cheque.", True),
+        ("健身房设有泳池。", "可以带宠物吗？", "是的，可以带宠物。", False),
+        ("健身房允许会员携带宠物入内。", "可以带宠物吗？", "是的，可以带宠物。", True),
+    ],
+)
+async def test_the_question_is_no_proof_of_its_own_answer(source, question, claim, supported):
+    judge = await open_local_judge(local_parameters(None))
+    case = Case(question, [Claim(claim)], [Text(source)], [Check(0, (0,))])
+    assert ((await judge.judge(case, Ledger(0))).verdicts[0].label == "SUPPORTED") == supported
+
+
+@pytest.mark.parametrize(
     ("source", "false", "repeat"),
     [
         ("Willow bark eases pain.", "Willow bark mends bones in two ways:", "It eases pain."),

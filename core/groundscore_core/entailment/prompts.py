@@ -10,6 +10,7 @@ from groundscore_core.entailment.passages import Found, Search, find_evidence, p
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.language import language_of
 from groundscore_core.overlap.index import Index, Query
+from groundscore_core.overlap.numbers import is_number
 from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Claim
@@ -90,48 +91,53 @@ class PromptWriter:
         whole = self._whole(model, texts)
         group: list[Part] = []
         chosen: set[int] = set()
-        size = 0
+        size, question = 0, ""
         for part in (part for claim in claims for part in self.parts[claim]):
             if (tokens := model.count_tokens(part.text)) > _DENSEST_STATEMENT:
                 raise StatementTooDense
             own = whole or self._fill(model, set(), self.found(part, texts).ranked, _EVIDENCE_OF_A_STATEMENT)
             too_long = self._size(model, chosen | own) > _MOST_PASSAGE or size + tokens > _STATEMENTS_OF_A_PASS
-            repeats = any(self._repeats(part, other.own_text, chosen | own) for other in group)
-            if group and (too_long or repeats or len(group) == _MOST_STATEMENTS):
-                yield self._pass(english, group, whole or self._topped_up(model, group, texts, chosen))
+            repeats = any(self._repeated(part.text, other.own_text, chosen | own) for other in group)
+            own_question = self._question_for(part, own)
+            if group and (too_long or repeats or own_question != question or len(group) == _MOST_STATEMENTS):
+                yield self._pass(english, question, group, whole or self._topped_up(model, group, texts, chosen))
                 group, chosen, size = [], set(), 0
             group.append(part)
-            chosen, size = chosen | own, size + tokens
+            chosen, size, question = chosen | own, size + tokens, own_question
         if group:
-            yield self._pass(english, group, whole or self._topped_up(model, group, texts, chosen))
+            yield self._pass(english, question, group, whole or self._topped_up(model, group, texts, chosen))
 
     def given(self, part: Part) -> str:
         """The text, other than the sources, whose figures a statement may build on."""
         return f"{self._question_for_sums} {self._earlier(part.claim)}"
 
-    def _pass(self, english: bool, group: list[Part], sentences: set[int]) -> Pass:
+    def _pass(self, english: bool, question: str, group: list[Part], sentences: set[int]) -> Pass:
         passage = passage_of(self.index, sentences)
         statements: list[str] = []
         placed, steps = [], []
         for at, part in enumerate(group):
             earlier = self._earlier(part.claim)
             is_there = at and group[at - 1].claim >= part.claim - 1
-            if earlier and not is_there and not any(self._repeats(each, earlier, sentences) for each in group):
+            if earlier and not is_there and not any(self._repeated(each.text, earlier, sentences) for each in group):
                 statements.append(_start_of(earlier, _LONGEST_EARLIER))
             placed.append((len(statements), part))
             statements.append(part.text)
             steps += worked_steps(part.own_text, passage, self.given(part))
         if steps:
             passage += f" (Arithmetic: {'; '.join(list(dict.fromkeys(steps))[:_MOST_STEPS])})"
-        return Pass(english, Prompt(passage, self._question, tuple(statements)), placed)
+        return Pass(english, Prompt(passage, question, tuple(statements)), placed)
 
-    def _repeats(self, part: Part, earlier: str, sentences: set[int]) -> bool:
-        """Whether the part, or its context, repeats a term of an earlier statement that the evidence lacks.
+    def _repeated(self, text: str, earlier: str, sentences: set[int]) -> set[str]:
+        """The terms that a text shares with an earlier one and the evidence lacks.
 
-        The model would take each statement as the other's proof, so they never share a pass.
+        The model takes a term that stands twice in its input as proved, so two such texts never share a pass.
         """
-        shared = set(terms_of(earlier)).intersection(terms_of(part.text))
-        return bool(shared and shared.difference(terms_of(passage_of(self.index, sentences))))
+        shared = set(terms_of(earlier)).intersection(terms_of(text))
+        return shared and shared.difference(terms_of(passage_of(self.index, sentences)))
+
+    def _question_for(self, part: Part, sentences: set[int]) -> str:
+        """The question, unless it would stand as proof. Its figures are the asker's own, and may be built on."""
+        return self._question if all(map(is_number, self._repeated(part.text, self._question, sentences))) else ""
 
     def _earlier(self, claim: int) -> str:
         """The sentence before a claim, which its pronouns may refer to. A list's items don't refer to each other."""
