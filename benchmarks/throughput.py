@@ -8,9 +8,12 @@ import os
 import statistics
 import subprocess
 import tempfile
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.harness import answers, peak_megabytes, percentile, timed, write_jsonl
+from benchmarks.judges.answers import TWINS, item_of
+from benchmarks.judges.pairs import read
 from benchmarks.targets import report
 from tests.support.live import live_service
 from tests.support.service import GROUNDSCORE
@@ -18,23 +21,33 @@ from tests.support.service import GROUNDSCORE
 BATCH = 10_000
 
 
+def ordinary_answers():
+    """The twins, repeated. Unlike invented words, they have lists, tables, courtesies and Chinese."""
+    twins = [twin for path in sorted(TWINS.glob("*.jsonl")) for twin in read(path)]
+    return islice(cycle(map(item_of, twins)), BATCH)
+
+
+def time_batch(live, items):
+    """The answers accepted a second, those scored a second, and the bytes of one."""
+    body = json.dumps({"judge": "rule", "cache": False, "items": list(items)}).encode()
+    posting, response = timed(lambda: live.api.post("/v1/runs", content=body))
+    waiting, run = timed(lambda: live.wait(response.json()["id"]))
+    reading, scorecard = timed(lambda: live.api.get(f"/v1/runs/{run['id']}/scorecard").json())
+    assert scorecard["counts"]["scored"] == BATCH
+    return BATCH / posting, BATCH / (posting + waiting + reading), len(body) // BATCH
+
+
 def over_http():
     with live_service() as live:
         live.api.score(list(answers(200, seed=9)))
-        accepted, scored = [], []
-        for seed in range(3):
-            body = json.dumps({"judge": "rule", "cache": False, "items": list(answers(BATCH, seed))}).encode()
-            posting, response = timed(lambda body=body: live.api.post("/v1/runs", content=body))
-            waiting, run = timed(lambda response=response: live.wait(response.json()["id"]))
-            reading, scorecard = timed(lambda run=run: live.api.get(f"/v1/runs/{run['id']}/scorecard").json())
-            assert scorecard["counts"]["scored"] == BATCH
-            accepted.append(BATCH / posting)
-            scored.append(BATCH / (posting + waiting + reading))
+        accepted, scored, sizes = zip(*(time_batch(live, answers(BATCH, seed)) for seed in range(3)), strict=True)
+        _, ordinary, _ = time_batch(live, ordinary_answers())
         singles = [timed(lambda item=item: live.api.score([item], cache=False))[0] for item in answers(300, seed=5)]
         return {
-            "answer_bytes": len(body) // BATCH,
+            "answer_bytes": sizes[0],
             "accepted_per_second": round(statistics.median(accepted)),
             "scored_per_second": round(statistics.median(scored)),
+            "ordinary_scored_per_second": round(ordinary),
             "one_answer_ms": {name: round(1000 * percentile(singles, p), 1) for name, p in (("p50", 50), ("p95", 95))},
             "worker_peak_mb": peak_megabytes(live.workers()[0].pid),
             "api_peak_mb": peak_megabytes(live.process.pid),

@@ -161,7 +161,7 @@ def _asserts(text: str, index: SourceIndex) -> bool:
     if text.startswith(MARKER) and words[:1].islower() and " " in words:
         return True  # The marker before it is its subject: "[1] lists three exceptions".
     [quick] = classify([TITLE_SIGN + words])
-    return with_second_opinion(TITLE_SIGN + words, quick, LIKELIER).claim > LIKELIER
+    return with_second_opinion(TITLE_SIGN + words, quick, LIKELIER, has_clauses=False).claim > LIKELIER
 
 
 def _title(text: str) -> str:

@@ -132,7 +132,8 @@ class RoleFinder:
     def _reconsidered(self, sentence: Sentence, quick: Chances) -> Chances:
         if self._second_opinions == _MOST_SECOND_OPINIONS:
             return quick
-        chances = with_second_opinion(sentence.as_classified, quick, self._needed(sentence))
+        has_clauses = bool(_CLAUSE_END.search(self._view, sentence.start, sentence.end))
+        chances = with_second_opinion(sentence.as_classified, quick, self._needed(sentence), has_clauses)
         self._second_opinions += chances is not quick
         return chances
 

@@ -55,14 +55,15 @@ def classify(sentences: Sequence[str]) -> list[Chances]:
     return [found.get(sentence, _CLAIM) for sentence in sentences]
 
 
-def with_second_opinion(sentence: str, quick: Chances, needed: float) -> Chances:
+def with_second_opinion(sentence: str, quick: Chances, needed: float, has_clauses: bool) -> Chances:
     """The chances by both networks, where the careful one could change what becomes of the sentence.
 
-    `needed` is the chance of asserting nothing at which the sentence would be set aside.
+    `needed` is the chance of asserting nothing at which the sentence would be set aside. Only a sentence that
+    `has_clauses` can be split into a refusal and the rest.
     """
     asserts = quick.claim + quick.mixed
     could_be_set_aside = 1 - asserts >= _LEAST_DOUBT and 1 - (1 - _SECOND_OPINION_WEIGHT) * asserts >= needed
-    could_be_split = quick.refusal + quick.mixed >= _LEAST_DOUBT
+    could_be_split = has_clauses and quick.refusal + quick.mixed >= _LEAST_DOUBT
     if asserts <= _SURELY_NO_CLAIM or not (could_be_set_aside or could_be_split):
         return quick
     session, tokenizer = _careful_network()
