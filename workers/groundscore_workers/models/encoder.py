@@ -27,7 +27,7 @@ class Encoder:
         self._adapter = adapter or {}
         self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
         _check_architecture(self.config)
-        self._file: Any = safe_open(folder / "model.safetensors", "numpy")  # Its methods have no types.
+        self._file = _open_weights(folder)
         self._names = set(self._file.keys())
         self._first_position = self.config["pad_token_id"] + 1 if "roberta" in self.config["model_type"] else 0
         self.window: int = min(self.config["max_position_embeddings"] - self._first_position, 512)
@@ -37,7 +37,7 @@ class Encoder:
         options.enable_mem_pattern = False  # Lengths vary, so a plan for one input is of no use for the next.
         graph = encoder_graph(self.config, self.weights, head)
         # Opening the file anew lets go of the pages that were mapped to make the graph.
-        self._file = safe_open(folder / "model.safetensors", "numpy")
+        self._file = _open_weights(folder)
         # Most of a multilingual model is its vocabulary, so that stays on disk and rows are read as they are needed.
         self._vocabulary = self._file.get_slice(self._name("embeddings.word_embeddings.weight"))
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
@@ -87,6 +87,11 @@ def relative_positions(length: int, count: int, reach: int) -> tuple[NDArray[np.
     bucket = np.clip(bucket + count, 0, 2 * count - 1)
     at = np.arange(length)
     return np.arange(bucket[0], bucket[-1] + 1), (bucket - bucket[0])[None, at[:, None] - at + length - 1]
+
+
+def _open_weights(folder: Path) -> Any:
+    """The library's methods have no types."""
+    return safe_open(folder / "model.safetensors", "numpy")
 
 
 def _check_architecture(config: dict[str, Any]) -> None:
