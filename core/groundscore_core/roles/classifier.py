@@ -74,10 +74,14 @@ def with_second_opinion(sentence: str, quick: Chances, needed: float, has_clause
 
 def quick_inputs(sentences: Sequence[list[int]]) -> dict[str, NDArray[np.int64]]:
     """The sentences end to end, with a gap after each, and a row of positions for each. Short rows repeat their end."""
-    lengths = np.array([len(ids) for ids in sentences])
-    starts = np.cumsum(lengths + 1) - lengths - 1
-    positions = starts[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
-    return {"tokens": np.array([token for ids in sentences for token in (*ids, GAP)]), "positions": positions}
+    longest = max(map(len, sentences))
+    tokens: list[int] = []
+    positions = []
+    for ids in sentences:
+        own = range(len(tokens), len(tokens) + len(ids))
+        positions.append([*own, *[own[-1]] * (longest - len(ids))])
+        tokens += [*ids, GAP]
+    return {"tokens": np.array(tokens), "positions": np.array(positions)}
 
 
 @cache
