@@ -33,8 +33,14 @@ async def test_a_silent_connection_is_dropped_and_a_busy_one_is_not(backend, mon
     assert await busy == ["SELECT 1"] * 2
 
 
+async def fill(pool):
+    """Or a background task could hold the only connection, and the probe would get a new one that works."""
+    await asyncio.gather(*(pool.execute("SELECT pg_sleep(0.3)") for _ in range(pool.get_max_size())))
+
+
 def test_an_api_whose_connections_go_silent_says_so_and_recovers(fresh_settings):
     with Service(fresh_settings, workers=0) as service:
+        service.run(fill(service.backend.db))
         stopped = [row["pid"] for row in service.sql(OUR_BACKENDS)]
         try:
             for pid in stopped:

@@ -30,10 +30,11 @@ def restored(servers, tmp_path_factory):
 
 
 def differences(old, new, where):
-    """A reply may gain fields. It may not lose or change one."""
+    """A reply may gain fields. It may not lose or change one, except an age, which grows with the days."""
     if isinstance(old, dict) and isinstance(new, dict):
         for name, value in old.items():
-            yield from differences(value, new.get(name, "(missing)"), f"{where} {name}")
+            if not (name == "age_days" and new.get(name, -1) >= value):
+                yield from differences(value, new.get(name, "(missing)"), f"{where} {name}")
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for number, pair in enumerate(zip(old, new, strict=True)):
             yield from differences(*pair, f"{where} {number}")
