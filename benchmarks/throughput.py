@@ -12,8 +12,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.harness import answers, peak_megabytes, percentile, timed, write_jsonl
-from benchmarks.judges.answers import TWINS, item_of
-from benchmarks.judges.pairs import read
+from benchmarks.judges.answers import item_of, read_twins
 from benchmarks.targets import report
 from tests.support.live import live_service
 from tests.support.service import GROUNDSCORE
@@ -23,8 +22,7 @@ BATCH = 10_000
 
 def ordinary_answers():
     """The twins, repeated. Unlike invented words, they have lists, tables, courtesies and Chinese."""
-    twins = [twin for path in sorted(TWINS.glob("*.jsonl")) for twin in read(path)]
-    return islice(cycle(map(item_of, twins)), BATCH)
+    return islice(cycle(map(item_of, read_twins())), BATCH)
 
 
 def time_batch(live, items):

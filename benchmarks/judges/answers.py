@@ -23,6 +23,10 @@ from training.judge.from_public import RAGTRUTH, split_of
 TWINS = Path(__file__).with_name("twins")
 
 
+def read_twins():
+    return [twin for path in sorted(TWINS.glob("*.jsonl")) for twin in read(path)]
+
+
 def score(items, judge, program):
     """The items' results, and the seconds from the run's start to its end."""
     with tempfile.TemporaryDirectory() as folder:
@@ -87,7 +91,7 @@ def main():
     parser.add_argument("--ragtruth", type=Path, help="the folder that holds answers/")
     parser.add_argument("--program", type=lambda path: [path], default=GROUNDSCORE)
     arguments = parser.parse_args()
-    twins = [twin for path in sorted(TWINS.glob("*.jsonl")) for twin in read(path)]
+    twins = read_twins()
     items = [*map(item_of, twins), *(item_of(twin, with_mistake(twin)) for twin in twins)]
     results, seconds = score(items, arguments.judge, arguments.program)
     report_twins(twins, results[: len(twins)], results[len(twins) :])

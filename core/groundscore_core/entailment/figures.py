@@ -16,6 +16,7 @@ ARTICLES = ("a", "an", "per", "每")
 _HALVES = dict.fromkeys(("half", "half a", "half an", "半"), 0.5)
 _WORDS = {word: float(value) for word, value in NUMBER_WORDS.items()} | {"one": 1.0, "一": 1.0} | _HALVES
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
+_ALL_SCALES = SCALES | _SHORT_SCALES
 # fmt: off
 _UNITS = {
     "second": "seconds? secs? s 秒", "millisecond": "milliseconds? ms 毫秒", "minute": "minutes? mins? 分[钟鐘]",
@@ -86,7 +87,7 @@ def _figure(match: re.Match[str]) -> Figure | None:
     value = _WORDS.get(word, 1.0) if word else float(match["digits"].replace(",", "")[:20])
     value += 0.5 if match["and_a_half"] or match["half_more"] else 0
     scale = (match["scale"] or match["short_scale"] or "").casefold()
-    value *= (SCALES | _SHORT_SCALES).get(scale, 1) * (-1 if match["minus"] else 1)
+    value *= _ALL_SCALES.get(scale, 1) * (-1 if match["minus"] else 1)
     if match["percent"] == "折" and value < 10:
         value *= 10
     unit = MONEY if match["currency"] or match["money"] else unit

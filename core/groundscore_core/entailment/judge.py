@@ -100,7 +100,7 @@ def _on_wrong_amounts(
     part: Part, amounts: list[tuple[int, int]], inference: Inference, evidence: list[Evidence]
 ) -> Verdict:
     """The model passed the rest, so the amounts were either added or put in the place of others."""
-    shift = part.own_start + part.own_shift
+    shift = part.place(part.own_start)
     words = [(start + shift, end + shift) for start, end in amounts]
     failed = Verdict(Label.PARTIAL, evidence, _CHANCE_WITH_A_WRONG_AMOUNT, reason=OTHER_AMOUNTS, unsupported=words)
     if inference.partial > inference.contradicted:
