@@ -1,7 +1,7 @@
 """The one tree of errors that a caller can act on. The service turns each into an RFC 9457 problem."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -23,6 +23,8 @@ class Problem(Struct, omit_defaults=True):
     detail: str
     request_id: str
     errors: list[Fault] = []
+    code: str = ""
+    values: dict[str, Any] = {}
 
 
 class GroundscoreError(Exception):
