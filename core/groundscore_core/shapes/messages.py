@@ -1,0 +1,143 @@
+"""Chat messages as providers, frameworks and traces write them. Each function raises ValueError with the cause."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from groundscore_core.shapes.envelopes import unwrap
+
+Role = Literal["user", "assistant", "system", "tool"]
+
+# fmt: off
+_ROLES: dict[str, Role] = {
+    "user": "user", "human": "user",
+    "assistant": "assistant", "ai": "assistant", "model": "assistant", "chatbot": "assistant", "bot": "assistant",
+    "system": "system", "developer": "system",
+    "tool": "tool", "function": "tool",
+}
+# fmt: on
+_CONTENT = ("content", "contents", "parts", "blocks", "text")
+_TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
+_TOOL_PARTS = ("tool_use", "tool_call", "toolUse", "function_call", "functionCall")
+# The entries of OpenAI's Responses that stand among messages and have no role.
+_STEPS = ("reasoning", "_call", "_call_output")
+# Judges read only so much of a question, and its last turn must not be crowded out.
+_EARLIER_TURNS = 6
+_TURN_CHARACTERS = 500
+
+
+class Message(NamedTuple):
+    """`text` leaves out images, thinking and tool calls. `cites` says that a provider's own citations came with it."""
+
+    role: Role
+    text: str
+    calls_tool: bool = False
+    cites: bool = False
+
+
+def read_messages(value: Any) -> list[Message]:
+    """One message, a list of them, or an object that holds the list as `messages`."""
+    return [_message(entry) for entry in _entries(value)]
+
+
+def is_chat(value: Any) -> bool:
+    """Whether a value is meant as messages, to judge by the first."""
+    with suppress(ValueError):
+        return any(_role_and_fields(entry) for entry in _entries(value)[:1])
+    return False
+
+
+def read_parts(parts: list[Any], role: Role) -> Message:
+    """The content of one message, as a list of parts."""
+    pieces: list[str] = []
+    gap, calls_tool, cites = "", False, False
+    for written in parts:
+        part = (unwrap(written, "message_content") or written) if isinstance(written, dict) else {"text": written}
+        kind = part.get("type") or part.get("block_type") or "text"
+        text = part.get("text") or part.get("content") or part.get("refusal")
+        if kind in _TEXT_PARTS and text is not None and not part.get("thought"):
+            if not isinstance(text, str):
+                raise ValueError("A text part of the message holds no string.")
+            pieces += [gap if pieces else "", text]
+            # A model's text is cut into parts at its citations, even inside a sentence.
+            gap = "" if role == "assistant" else "\n"
+            cites = cites or bool(part.get("citations") or part.get("annotations"))
+        else:
+            gap = "\n\n"
+            calls_tool = calls_tool or kind in _TOOL_PARTS or any(part.get(name) for name in _TOOL_PARTS)
+    return Message(role, "".join(pieces), calls_tool, cites)
+
+
+def answer_in(messages: Sequence[Message]) -> str:
+    """The text of the last message, which must be the assistant's."""
+    if not messages or messages[-1].role != "assistant":
+        found = f"the {messages[-1].role}'s" if messages else "missing"
+        raise ValueError(f"The last message must be the assistant's answer, but it is {found}.")
+    if messages[-1].calls_tool and not messages[-1].text.strip():
+        raise ValueError("The last message calls a tool and has no text. Send the assistant's final answer.")
+    return messages[-1].text
+
+
+def question_in(messages: Sequence[Message], asked: str | None = None) -> str | None:
+    """The user's last message, or `asked` in its place, below the turns before it. None if there is neither."""
+    turns = [each for each in messages if each.role in ("user", "assistant") and each.text.strip()]
+    last = max((at for at, turn in enumerate(turns) if turn.role == "user"), default=None)
+    if last is None:
+        return asked
+    question = asked or turns[last].text
+    earlier = [f"{turn.role.capitalize()}: {_shortened(turn.text)}" for turn in turns[:last][-_EARLIER_TURNS:]]
+    return "\n".join([*earlier, f"User: {question}"]) if earlier else question
+
+
+def _shortened(text: str) -> str:
+    line = " ".join(text[:_TURN_CHARACTERS].split())
+    return f"{line}…" if len(text) > _TURN_CHARACTERS else line
+
+
+def _entries(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        value = value.get("messages", [value])
+    match value:
+        # LangChain's callbacks give a batch of one conversation.
+        case [[dict(), *_] as conversation]:
+            return list(conversation)
+    return value if isinstance(value, list) else [value]
+
+
+def _role_and_fields(entry: Any) -> tuple[Role, dict[str, Any]]:
+    match entry:
+        case [str() as role, content]:
+            entry = {"role": role, "content": content}
+    if not isinstance(entry, dict):
+        raise ValueError("Expected a chat message, which is an object with a role and content.")
+    fields = entry if "role" in entry else unwrap(entry, "message") or unwrap(entry, "data") or entry
+    name = fields.get("role") or fields.get("type") or entry.get("type")
+    if name == "constructor" and isinstance(path := entry.get("id"), list) and path:
+        name = path[-1]
+    if not isinstance(name, str):
+        raise ValueError("A message has no role.")
+    if name.endswith(_STEPS):
+        return "tool", {"content": None}
+    # LangChain names some by their class, such as `AIMessageChunk`.
+    known = _ROLES.get(name.lower().removesuffix("chunk").removesuffix("message"))
+    if known is None:
+        raise ValueError(f"A message has the role {name[:40]!r}. Expected user, assistant, system or tool.")
+    return known, fields
+
+
+def _message(entry: Any) -> Message:
+    role, fields = _role_and_fields(entry)
+    if role == "tool":
+        return Message(role, "")
+    extra = fields.get("additional_kwargs")
+    fields = (extra if isinstance(extra, dict) else {}) | fields
+    calls_tool = bool(fields.get("tool_calls") or fields.get("function_call"))
+    if not calls_tool and fields.keys().isdisjoint((*_CONTENT, "refusal")):
+        raise ValueError(f"A message of the {role} has no content.")
+    content = next((fields[name] for name in (*_CONTENT, "refusal") if fields.get(name) not in (None, "")), [])
+    if isinstance(content, dict) and content.keys().isdisjoint(("type", "text")):
+        raise ValueError("A message's content is an object. Expected text, or a list of parts.")
+    message = read_parts(content if isinstance(content, list) else [content], role)
+    return Message(
+        role, message.text, calls_tool or message.calls_tool, message.cites or bool(fields.get("annotations"))
+    )
