@@ -5,12 +5,14 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from groundscore_schemas.common import Name
 from groundscore_schemas.comparisons import ComparedRun, PairBy, Pairing
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import SavedName
+
+FILE_PREFIX = "file:"
 
 Outcome = Literal["pass", "fail", "inconclusive"]
 RuleOutcome = Literal["pass", "fail", "inconclusive", "skipped"]
@@ -96,6 +98,11 @@ class Policy(Struct, forbid_unknown_fields=True):
     ] = "inconclusive"
     waivable: list[Condition] | None = None
     pair_by: PairBy = "question"
+    # Left out of replies until it is set, since the first release's CLI refuses a policy with an unknown field.
+    files_may_loosen: Annotated[
+        bool | UnsetType,
+        Meta(description="In `default`: a submitter's policy file may pass what this policy does not."),
+    ] = UNSET
 
     def may_waive(self, condition: Condition) -> bool:
         return self.waivable is None or condition in self.waivable
@@ -112,7 +119,10 @@ class NewPolicy(Policy, kw_only=True):
 
 
 class PolicyVersion(Struct):
-    """An immutable policy, with every rule written out. The built-in default is version 0."""
+    """An immutable policy, with every rule written out. The built-in default is version 0.
+
+    So is a policy file, whose `name` is `file:` and the file's name, and whose `id` is `file:` and its SHA-256.
+    """
 
     id: str
     name: str
@@ -123,7 +133,26 @@ class PolicyVersion(Struct):
 
     @property
     def reference(self) -> str:
-        return f"{self.name}@{self.version}"
+        from_file = self.id.startswith(FILE_PREFIX)
+        return f"{self.name}@{self.id.removeprefix(FILE_PREFIX)[:12] if from_file else self.version}"
+
+
+class PolicyFile(Struct, forbid_unknown_fields=True):
+    """A policy that comes with the request, as from a file in a repository."""
+
+    name: Annotated[Name, Meta(examples=["release.yaml"])]
+    policy: Policy
+
+
+class PolicyFileRecord(Struct):
+    """A policy file as it was applied: with every rule written out, and only the waivers that the project allows."""
+
+    name: str
+    sha256: Annotated[str, Meta(description="Of `policy` as canonical JSON (RFC 8785).")]
+    policy: Policy
+    within: Annotated[str, Meta(description="The project's `default` policy at the time, as `NAME@VERSION`.")]
+    may_loosen: Annotated[bool, Meta(description="Whether the file was allowed to pass what that policy does not.")]
+    overruled: Annotated[bool, Meta(description="That policy gave a worse decision than the file, and so decided.")]
 
 
 class Waiver(Struct, forbid_unknown_fields=True):
@@ -141,6 +170,17 @@ class GateRequest(Struct, forbid_unknown_fields=True):
     policy: Annotated[Name, Meta(description="`NAME` for its latest version, or `NAME@VERSION`.")] = "default"
     regression_set: Annotated[Name | None, Meta(description="Hold only this set's questions, and all of them.")] = None
     waivers: Annotated[list[Waiver], Meta(max_length=len(Condition))] = []
+    policy_file: Annotated[
+        PolicyFile | None, Meta(description="In place of `policy`. It is held within the project's `default` policy.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.policy_file and self.policy != "default":
+            raise ValueError("Give `policy` or `policy_file`, not both")
+
+    @property
+    def waived(self) -> list[Condition]:
+        return [waiver.condition for waiver in self.waivers]
 
 
 class Cause(Struct):
@@ -223,6 +263,7 @@ class GateDecision(GateRuling):
     created_by: str
     created_at: datetime
     checkpoint: str | None = None
+    policy_file: PolicyFileRecord | None = None
 
 
 class GateEntry(Struct):

@@ -25,7 +25,7 @@ async def decide_gate(services: App, caller: Who, payload: Payload[GateRequest])
     """Gate a run.
 
     Pairs its answers with the baseline's by question, and answers pass, fail or inconclusive. The decision is kept on
-    record, with any waivers.
+    record, with any waivers and any policy file.
     """
     return await gates.decide_gate(services, caller, payload)
 

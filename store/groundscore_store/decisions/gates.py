@@ -8,6 +8,7 @@ from functools import partial
 import msgspec
 
 from groundscore_core.decisions.gate import decide
+from groundscore_core.decisions.policy_files import admit_file, settle
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, NotFound
 from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, GateRuling, Policy
@@ -31,7 +32,14 @@ async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) ->
     db = backend.db
     policy = await get_policy(db, caller, request.policy)
     frozen = await get_regression_set(db, caller, request.regression_set) if request.regression_set else None
-    ruling = await _rule(db, caller, request, policy.policy, frozen.run_id if frozen else None)
+    file = None
+    if request.policy_file:
+        # An admin could save the file as the project's policy, so an admin's own file may be the looser.
+        file = admit_file(request.policy_file, policy, request.waived, by_admin=caller.may(Permission.ADMINISTER))
+    policies = [policy.policy, file.policy] if file else [policy.policy]
+    ruling, *under_file = await _rulings(db, caller, request, policies, frozen.run_id if frozen else None)
+    if file:
+        ruling, policy, file = settle(file, under_file[0], policy, ruling)
     decision = GateDecision(
         **msgspec.structs.asdict(ruling),
         id=await next_id(db, "gate"),
@@ -39,6 +47,7 @@ async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) ->
         regression_set_id=frozen.id if frozen else None,
         created_by=caller.actor,
         created_at=datetime.now(UTC),
+        policy_file=file,
     )
     async with transaction(db) as conn:
         await _record(conn, caller, decision, {waiver.condition: waiver.reason for waiver in request.waivers})
@@ -95,7 +104,10 @@ async def list_decisions(
     return page_of(rows, limit, lambda row: msgspec.convert(dict(row), GateEntry))
 
 
-async def _rule(db: Pool, caller: Caller, request: GateRequest, policy: Policy, set_run_id: str | None) -> GateRuling:
+async def _rulings(
+    db: Pool, caller: Caller, request: GateRequest, policies: list[Policy], set_run_id: str | None
+) -> list[GateRuling]:
+    """A ruling under each policy, on one reading of the runs."""
     project_id = caller.project_id
     run = await scoring_run(db, project_id, request.run)
     baseline = await find_baseline(db, caller, run.system, request.baseline)
@@ -103,15 +115,17 @@ async def _rule(db: Pool, caller: Caller, request: GateRequest, policy: Policy, 
     if set_run_id:
         runs[set_run_id] = await scoring_run(db, project_id, set_run_id)
     sides = dict(zip(runs, await load_sides(db, project_id, list(runs.values())), strict=True))
-    waived = [waiver.condition for waiver in request.waivers]
     within = sides[set_run_id] if set_run_id else None
-    hold = partial(decide, sides[baseline.id], sides[run.id], policy, waived, within=within)
-    ruling = await asyncio.to_thread(hold)
-    # Comparing the texts is slow, so it is done only where it could settle something.
-    unsettled = any(rule.more_answers for rule in ruling.rules)
-    if unsettled and not ruling.worse_count and await hold_same_items(db, run, baseline):
-        return await asyncio.to_thread(hold, same_answers=True)
-    return ruling
+    rulings = []
+    for policy in policies:
+        hold = partial(decide, sides[baseline.id], sides[run.id], policy, request.waived, within=within)
+        ruling = await asyncio.to_thread(hold)
+        # Comparing the texts is slow, so it is done only where it could settle something.
+        unsettled = any(rule.more_answers for rule in ruling.rules)
+        if unsettled and not ruling.worse_count and await hold_same_items(db, run, baseline):
+            ruling = await asyncio.to_thread(hold, same_answers=True)
+        rulings.append(ruling)
+    return rulings
 
 
 async def _record(conn: Connection, caller: Caller, decision: GateDecision, reasons: dict[str, str]) -> None:
@@ -149,4 +163,6 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         policy=decision.policy.id,
         regression_set=decision.regression_set_id,
         waived=list(waived),
+        # A saved policy has an event of its own, but a file's rules would be nowhere else on the trail.
+        **({"policy_file": decision.policy_file} if decision.policy_file else {}),
     )
