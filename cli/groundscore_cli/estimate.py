@@ -9,7 +9,7 @@ from groundscore_schemas.spend import Estimate, dollars
 
 
 def print_estimate(api: Api, prepared: PreparedFile, as_json: bool) -> None:
-    parts = [api.post("/v1/estimates", body, Estimate) for body in prepared.bodies(each_with_options=True)]
+    parts = [api.post("/v1/estimates", body, Estimate) for body in prepared.bodies()]
     total = Estimate(
         judge=parts[0].judge,
         items=sum(part.items for part in parts),

@@ -19,14 +19,16 @@ class Failure(click.ClickException):
 
 def failure_of(error: Exception) -> Failure:
     """Left alone, Python would exit with 1, which a pipeline reads as a failed check."""
+    import groundscore
     from groundscore_cli.output import printable
     from groundscore_schemas.errors import GroundscoreError
 
-    if isinstance(error, OSError):
-        return Failure(str(error))
-    if not isinstance(error, GroundscoreError):
-        return Failure("".join(traceback.format_exception(error)), INCOMPLETE)
-    lines = [error.detail]
+    if not isinstance(error, groundscore.GroundscoreError | GroundscoreError):
+        known = isinstance(error, OSError)
+        return Failure(str(error)) if known else Failure("".join(traceback.format_exception(error)), INCOMPLETE)
+    # What the embedded service logged, or a YAML parser's pointer, keeps its lines. A reply may hold users' text.
+    lines = error.detail.splitlines() if error.status is None else [error.detail]
     if len(error.faults) > 1:
         lines += [f"  {fault.location}: {fault.message}" for fault in error.faults[:_FAULTS_SHOWN]]
-    return Failure("\n".join(map(printable, lines)))
+    unfinished = isinstance(error, groundscore.Unavailable | groundscore.Stalled)
+    return Failure("\n".join(map(printable, lines)), INCOMPLETE if unfinished else BAD_INPUT)

@@ -1,15 +1,17 @@
 """What the commands that decide or show a gate share."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
 
+from groundscore_cli.client import Api
 from groundscore_cli.options import together
 from groundscore_cli.output import json_option, out, print_json, print_table, printable
 from groundscore_core.decisions import summaries
 from groundscore_core.strict_json import convert
-from groundscore_schemas.gates import Condition, GateDecision, GateRequest
+from groundscore_schemas.gates import Condition, GateDecision, PolicyFile, Waiver
 
 _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 _COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
@@ -22,7 +24,7 @@ output_options = together(
 
 gate_options = together(
     click.option("--baseline", default="default", metavar="RUN|NAME", help="A run's id, or a baseline of the system."),
-    click.option("--policy", default="default", metavar="NAME[@VERSION]", help="A saved policy."),
+    click.option("--policy", default="default", metavar="NAME[@VERSION]|FILE", help="A saved policy, or a file."),
     click.option("--regression-set", metavar="NAME", help="Hold only this set's questions, and all of them."),
     click.option("--waive", multiple=True, metavar="CONDITION=REASON", help=f"One of {', '.join(Condition)}."),
     click.option("--allow-unvalidated-judge", is_flag=True, help="Waive that condition, on the record."),
@@ -30,7 +32,19 @@ gate_options = together(
 )
 
 
-def take_request(run_id: str, choices: dict[str, Any]) -> GateRequest:
+@dataclass
+class GateChoices:
+    baseline: str
+    policy: str | PolicyFile
+    regression_set: str | None
+    waivers: list[Waiver]
+
+    def decide(self, api: Api, run_id: str) -> GateDecision:
+        reasons = {str(waiver.condition): waiver.reason for waiver in self.waivers}
+        return api.gate(run_id, self.baseline, policy=self.policy, regression_set=self.regression_set, waive=reasons)
+
+
+def take_choices(choices: dict[str, Any]) -> GateChoices:
     """Takes the gate's own options out of `choices`."""
     reasons = {}
     if choices.pop("allow_unvalidated_judge"):
@@ -44,7 +58,7 @@ def take_request(run_id: str, choices: dict[str, Any]) -> GateRequest:
         reasons[condition] = reason
     waivers = [{"condition": condition, "reason": reason} for condition, reason in reasons.items()]
     named = {name: choices.pop(name) for name in ("baseline", "policy", "regression_set")}
-    return convert({"run": run_id, "waivers": waivers, **named}, GateRequest)
+    return GateChoices(waivers=convert(waivers, list[Waiver]), **named)
 
 
 def show_decision(decision: GateDecision, markdown: Path | None, junit: Path | None, as_json: bool) -> None:

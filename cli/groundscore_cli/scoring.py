@@ -13,8 +13,9 @@ import msgspec
 from msgspec import Raw
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from groundscore import GroundscoreError
+from groundscore.parts import parts_of
 from groundscore_cli.client import Api
-from groundscore_cli.exits import Failure
 from groundscore_cli.options import reading_options, table_options, together
 from groundscore_cli.output import err, warn
 from groundscore_core.files.batch import Row, read_batch
@@ -26,7 +27,7 @@ from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.responses import ResponseFormat
 from groundscore_schemas.runs import MetricChoice, Run, RunOptions
 
-PART_BYTES = 8_000_000
+_SPOOL_MEMORY_BYTES = 32_000_000
 _ROOM_FOR_OPTIONS = 10_000
 
 batch_options = together(
@@ -51,22 +52,24 @@ scoring_options = together(
 
 @dataclass
 class PreparedFile:
-    """A file whose every item is valid, cut into parts that each fit a request."""
+    """A file whose every item is valid. `spool` holds the items as JSON, one after another."""
 
     options: RunOptions
     format: ResponseFormat | None
     spool: IO[bytes]
-    part_sizes: list[int] = field(default_factory=list)
-    items: int = 0
+    item_sizes: list[int] = field(default_factory=list)
     encoding: str | None = None
 
-    def bodies(self, each_with_options: bool = False) -> Iterator[dict[str, Any]]:
+    def items(self) -> Iterator[Raw]:
         self.spool.seek(0)
-        first = msgspec.structs.asdict(self.options) | {"file_encoding": self.encoding}
-        for number, size in enumerate(self.part_sizes, 1):
-            options = first if number == 1 or each_with_options else {}
-            more = number < len(self.part_sizes)
-            yield {**options, "format": self.format, "open": more, "items": Raw(self.spool.read(size))}
+        return (Raw(self.spool.read(size)) for size in self.item_sizes)
+
+    def settings(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(self.options) | {"file_encoding": self.encoding, "format": self.format}
+
+    def bodies(self) -> Iterator[dict[str, Any]]:
+        """Each part as a request of its own."""
+        return ({**self.settings(), "items": part.items} for part in parts_of(self.items()))
 
 
 @contextlib.contextmanager
@@ -82,12 +85,10 @@ def prepare_file(
     reading = {option: choices.pop(option) for option in ("markers", "index_base", "scope")}
     options = convert({**choices, "metrics": choices.get("metrics") or None, "reading": reading}, RunOptions)
     name = getattr(file, "name", "<stdin>")
-    with tempfile.SpooledTemporaryFile(4 * PART_BYTES) as spool:
+    with tempfile.SpooledTemporaryFile(_SPOOL_MEMORY_BYTES) as spool:
         prepared, warnings = PreparedFile(options, format, spool), FileWarnings()
         rows = read_batch(file, name, columns, format=format, sheet=sheet, encoding=encoding)
-        for part in _parts(_checked(warnings.watch(rows), format)):
-            prepared.part_sizes.append(spool.write(b"[" + b",".join(part) + b"]"))
-            prepared.items += len(part)
+        prepared.item_sizes = [spool.write(item) for item in _checked(warnings.watch(rows), format)]
         prepared.encoding = warnings.encoding
         for warning in warnings.all():
             warn(warning)
@@ -105,34 +106,15 @@ def _checked(rows: Iterable[Row], response_format: ResponseFormat | None) -> Ite
     intake.refuse_if_faulty()
 
 
-def _parts(items: Iterable[bytes]) -> Iterator[list[bytes]]:
-    part: list[bytes] = []
-    size = 0
-    for item in items:
-        if part and (len(part) == limits.REQUEST_ITEMS or size + len(item) > PART_BYTES):
-            yield part
-            part, size = [], 0
-        part.append(item)
-        size += len(item)
-    if part:
-        yield part
-
-
 def score_file(api: Api, prepared: PreparedFile) -> Run:
     """Post the file and wait until its run has ended or paused."""
     fetch_models(api, prepared.options.judge)
-    run = None
+    run = api.start_run(prepared.items(), **prepared.settings())
     try:
-        for body in prepared.bodies():
-            run = api.submit(f"/v1/runs/{run.id}/items" if run else "/v1/runs", body, Run)
-        assert run is not None
-        return wait_for(api, run)
-    except (KeyboardInterrupt, Failure) as error:
-        # Otherwise the run would go on spending, or wait for ever for its other parts.
-        if run and (run.open or isinstance(error, KeyboardInterrupt)):
-            api.cancel(run.id)
-        elif run:
-            err.print(f"The run is stored, and goes on with the service: `groundscore runs show {run.id} --wait`.")
+        with api.cancelling_on_interrupt(run.id):
+            return wait_for(api, run)
+    except GroundscoreError:
+        err.print(f"The run is stored, and goes on with the service: `groundscore runs show {run.id} --wait`.")
         raise
 
 
@@ -149,10 +131,8 @@ def wait_for(api: Api, run: Run) -> Run:
     columns = ("Judging", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=err, transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("", total=run.counts.items)
-        while not run.at_rest:
-            response = api.request("GET", f"/v1/runs/{run.id}", headers={"Prefer": "wait=1"})
-            known_reason, run = run.status_reason, msgspec.json.decode(response.content, type=Run)
-            if not run.at_rest and run.status_reason not in (None, known_reason):
-                warn(f"The run is stalled. {run.status_reason}")
-            progress.update(task, completed=run.counts.scored + run.counts.unjudged)
-    return run
+
+        def show(now: Run) -> None:
+            progress.update(task, completed=now.counts.scored + now.counts.unjudged)
+
+        return api.wait(run, progress=show)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from groundscore_cli import scoring
+from groundscore import parts
 from groundscore_cli.main import main
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "answers.jsonl"
@@ -17,14 +17,14 @@ def test_every_command_has_a_summary_and_help():
 
 def test_a_file_in_parts_gives_the_same_results_as_in_one(project, monkeypatch):
     whole = json.loads(project.cli("score", EXAMPLE, "--judge", "rule", "--json").stdout)
-    monkeypatch.setattr(scoring, "PART_BYTES", 1500)
+    monkeypatch.setattr(parts, "PART_BYTES", 1500)
     in_parts = json.loads(project.cli("score", EXAMPLE, "--judge", "rule", "--json").stdout)
     assert in_parts["items"] == whole["items"] and len(whole["items"]) == 10
     assert in_parts["scorecard"]["faithfulness"] == whole["scorecard"]["faithfulness"]
 
 
 def test_a_bad_last_row_stores_nothing(project, api, tmp_path, monkeypatch):
-    monkeypatch.setattr(scoring, "PART_BYTES", 1500)
+    monkeypatch.setattr(parts, "PART_BYTES", 1500)
     (file := tmp_path / "answers.jsonl").write_bytes(
         EXAMPLE.read_bytes() + b'{"id": "invoice", "answer": "", "sources": []}'
     )

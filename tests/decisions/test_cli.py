@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from groundscore_cli.policy_file import read_policy
+from groundscore.policy_files import read_policy
 from tests.decisions.batches import batch, run_of
 
 ALLOW = "--allow-unvalidated-judge"
@@ -78,7 +78,7 @@ def test_runs_are_compared_exported_and_judged_again(project, api):
 def test_a_tags_value_in_a_policy_file_is_read_as_typed(tmp_path, text, value):
     (tmp_path / "policy").write_text(text)
     with (tmp_path / "policy").open("rb") as file:
-        assert read_policy(file, "release").rules[0].value == value
+        assert read_policy(file).rules[0].value == value
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,12 @@ import click
 
 from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import Failure
-from groundscore_cli.gating import gate_options, show_decision, take_request
+from groundscore_cli.gating import GateChoices, gate_options, show_decision, take_choices
 from groundscore_cli.output import err, printable, warn
 from groundscore_cli.scoring import fetch_models, prepare_file, score_file, scoring_options
-from groundscore_schemas.gates import GateDecision, GateRequest, PolicyVersion
-from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, History, NewBaseline, RegressionSet, System
+from groundscore_core.decisions.policy_files import admit_file
+from groundscore_schemas.gates import PolicyFile, PolicyVersion
+from groundscore_schemas.history import RUN_ID_PREFIX, History, RegressionSet, System
 from groundscore_schemas.runs import Run
 
 
@@ -25,11 +26,12 @@ def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, 
 
     Exits with 0 for pass, 1 for fail and 3 for inconclusive.
     """
-    request = take_request("unscored", choices)
-    if promote and request.baseline.startswith(RUN_ID_PREFIX):
+    chosen = take_choices(choices)
+    if promote and chosen.baseline.startswith(RUN_ID_PREFIX):
         raise Failure("--promote moves a named baseline, so --baseline must be a name.")
     with prepare_file(**choices) as prepared, connect() as api:
-        baseline = _checked_baseline(api, request, prepared.options.system)
+        chosen.policy = _checked_policy(api, chosen)
+        baseline = _checked_baseline(api, chosen, prepared.options.system)
         if prepared.options.judge is None:
             # The very version: its name may by now mean a later one, under which the gate could not decide.
             fetch_models(api, baseline.judge)
@@ -37,22 +39,29 @@ def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, 
         run = score_file(api, prepared)
         for warning in filter(None, [*run.warnings, run.status_reason]):
             warn(warning)
-        request.run = run.id
-        decision = api.post("/v1/gates", request, GateDecision)
+        decision = chosen.decide(api, run.id)
         show_decision(decision, markdown, junit, as_json)
         if promote and decision.decision == "pass" and decision.run.complete:
-            api.post("/v1/baselines", NewBaseline(run.id, request.baseline), Baseline)
-            err.print(printable(f"{run.id} is now the baseline {request.baseline!r}."))
+            api.set_baseline(run, chosen.baseline)
+            err.print(printable(f"{run.id} is now the baseline {chosen.baseline!r}."))
     sys.exit(decision.exit_code)
 
 
-def _checked_baseline(api: Api, request: GateRequest, system: str | None) -> Run:
-    """Finds all that the gate will need, before any money is spent on judging."""
-    policy = api.get(f"/v1/policies/{segment(request.policy)}", PolicyVersion).policy
-    policy.check_waivers(waiver.condition for waiver in request.waivers)
-    if request.regression_set:
-        api.get(f"/v1/regression-sets/{segment(request.regression_set)}", RegressionSet)
-    run_id = request.baseline
+def _checked_policy(api: Api, chosen: GateChoices) -> str | PolicyFile:
+    """Refuses a bad policy or waiver before any money is spent on judging."""
+    policy, waived = api.find_policy(chosen.policy), [waiver.condition for waiver in chosen.waivers]
+    if isinstance(policy, str):
+        api.get(f"/v1/policies/{segment(policy)}", PolicyVersion).policy.check_waivers(waived)
+    else:
+        admit_file(policy, api.get("/v1/policies/default", PolicyVersion), waived)
+    return policy
+
+
+def _checked_baseline(api: Api, chosen: GateChoices, system: str | None) -> Run:
+    """Finds the rest that the gate will need, likewise."""
+    if chosen.regression_set:
+        api.get(f"/v1/regression-sets/{segment(chosen.regression_set)}", RegressionSet)
+    run_id = chosen.baseline
     if not run_id.startswith(RUN_ID_PREFIX):
         if system is None:
             raise Failure("Give --system, to use its baseline, or --baseline with a run's id.")

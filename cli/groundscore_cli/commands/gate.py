@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from groundscore_cli.client import connect
-from groundscore_cli.gating import gate_options, show_decision, take_request
-from groundscore_schemas.gates import GateDecision
+from groundscore_cli.gating import gate_options, show_decision, take_choices
 
 
 @click.command()
@@ -15,8 +14,8 @@ from groundscore_schemas.gates import GateDecision
 @gate_options
 def gate(run_id: str, **choices: Any) -> None:
     """Hold a run against its baseline. Exits with 0 for pass, 1 for fail and 3 for inconclusive."""
-    request = take_request(run_id, choices)
+    chosen = take_choices(choices)
     with connect() as api:
-        decision = api.post("/v1/gates", request, GateDecision)
+        decision = chosen.decide(api, run_id)
     show_decision(decision, **choices)
     sys.exit(decision.exit_code)

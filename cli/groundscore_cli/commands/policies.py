@@ -5,10 +5,11 @@ from typing import BinaryIO
 import click
 import msgspec
 
+from groundscore.policy_files import read_policy
 from groundscore_cli.client import connect, segment
 from groundscore_cli.output import json_option, print_json, print_table
-from groundscore_cli.policy_file import read_policy
-from groundscore_schemas.gates import PolicyVersion
+from groundscore_core.strict_json import convert
+from groundscore_schemas.gates import NewPolicy, PolicyVersion
 
 
 @click.group(help=__doc__)
@@ -22,7 +23,7 @@ def policies() -> None:
 @json_option
 def save(name: str, file: BinaryIO, as_json: bool) -> None:
     """Save a YAML or JSON file as the next version of a policy."""
-    policy = read_policy(file, name)
+    policy = convert(msgspec.to_builtins(read_policy(file)) | {"name": name}, NewPolicy)
     with connect() as api:
         saved = api.post("/v1/policies", policy, PolicyVersion)
     if as_json:

@@ -1,13 +1,14 @@
 """Reading a gate policy from YAML, of which JSON is a part."""
 
 import re
+from pathlib import Path
 from typing import Any, BinaryIO
 
+import msgspec
 import yaml
 
-from groundscore_cli.exits import Failure
-from groundscore_core.strict_json import convert
-from groundscore_schemas.gates import NewPolicy
+from groundscore.errors import Invalid
+from groundscore_schemas.gates import Policy, PolicyFile
 
 _TEXT = "tag:yaml.org,2002:str"
 
@@ -34,13 +35,21 @@ def _is_text(node: yaml.ScalarNode) -> bool:
     return node.value.lower() not in ("true", "false", "null", "~", "")
 
 
-def read_policy(file: BinaryIO, name: str) -> NewPolicy:
+def read_policy(file: BinaryIO) -> Policy:
     try:
         fields = yaml.load(file, _Loader)
+        if not isinstance(fields, dict):
+            raise ValueError("it should hold `rules:` and settings, as `policies show` prints.")
+        fields.pop("name", None)  # A request to save a policy has one, and its body may be kept as the file.
+        return msgspec.convert(fields, Policy)
     except yaml.reader.ReaderError:
-        raise Failure(f"{file.name} is not a policy. Save it as plain text in UTF-8.") from None
+        detail = f"{file.name} is not a policy. Save it as plain text in UTF-8."
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise Failure(f"{file.name} is not a policy: {error}") from None
-    if not isinstance(fields, dict):
-        raise Failure(f"{file.name} is not a policy: it should hold `rules:` and settings, as `policies show` prints.")
-    return convert(fields | {"name": name}, NewPolicy)
+        detail = f"{file.name} is not a policy: {error}"
+    raise Invalid(detail, code="bad_policy_file", values={"file": file.name})
+
+
+def read_policy_file(path: Path) -> PolicyFile:
+    """Only the file's own name is sent: its folder may name a person, and the record is kept for good."""
+    with path.open("rb") as file:
+        return PolicyFile(path.name, read_policy(file))

@@ -1,0 +1,59 @@
+"""Cutting any number of items into parts that each fit a request."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec import Raw
+
+from groundscore.encoding import encode, plain
+from groundscore.errors import Invalid
+from groundscore_schemas import limits
+
+PART_BYTES = 8_000_000
+
+_ITEM = re.compile(r"\bitems\[([0-9]+)\]")
+
+
+class Part(NamedTuple):
+    """`items` is a JSON list. `first` is the position of its first item, and `more` says that other parts follow."""
+
+    items: Raw
+    first: int
+    more: bool
+
+    @contextlib.contextmanager
+    def renumbering_faults(self) -> Iterator[None]:
+        """The service counts items from the start of the part, and the caller from the start of the whole."""
+        try:
+            yield
+        except Invalid as error:
+            error.detail = self._renumbered(error.detail)
+            for fault in error.faults:
+                fault.location, fault.message = self._renumbered(fault.location), self._renumbered(fault.message)
+            raise
+
+    def _renumbered(self, text: str) -> str:
+        return _ITEM.sub(lambda found: f"items[{self.first + int(found[1])}]", text)
+
+
+def parts_of(items: Iterable[object]) -> Iterator[Part]:
+    """Reads the items once, and holds only one part at a time. No items give no parts."""
+    if isinstance(items, str | bytes | Mapping):
+        raise Invalid(f"Give a list or another iterable of items, not one {type(items).__name__}.", code="not_items")
+    held: list[bytes] = []
+    first = size = 0
+    for item in items:
+        encoded = encode(plain(item))
+        if held and (len(held) == limits.REQUEST_ITEMS or size + len(encoded) > PART_BYTES):
+            yield Part(_as_list(held), first, more=True)
+            held, first, size = [], first + len(held), 0
+        held.append(encoded)
+        size += len(encoded)
+    if held:
+        yield Part(_as_list(held), first, more=False)
+
+
+def _as_list(items: list[bytes]) -> Raw:
+    return Raw(b"[" + b",".join(items) + b"]")

@@ -1,0 +1,80 @@
+"""How one piece of logic serves both clients.
+
+An operation is a generator. It yields each request to send and each pause to take, and is given the response. One of
+the two loops below does the sending and the sleeping. Whatever goes wrong there, Ctrl-C and a cancelled task included,
+is raised inside the operation, which may still yield requests to clean up.
+"""
+
+import functools
+import time
+from collections.abc import Callable, Coroutine, Generator
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
+
+import httpx2
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+# pytest then shows a failure at the caller's line, and not in these loops.
+__tracebackhide__ = True
+
+
+class Pause(NamedTuple):
+    seconds: float
+
+
+Steps: TypeAlias = Generator[httpx2.Request | Pause, Any, T]
+
+
+def run(steps: Steps[T], http: httpx2.Client) -> T:
+    try:
+        step = next(steps)
+        while True:
+            try:
+                response = http.send(step) if isinstance(step, httpx2.Request) else time.sleep(step.seconds)
+            except BaseException as error:
+                step = steps.throw(error)
+            else:
+                step = steps.send(response)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
+async def run_async(steps: Steps[T], http: httpx2.AsyncClient) -> T:
+    import anyio  # Only here, since it would slow the import for every caller.
+
+    try:
+        step = next(steps)
+        while True:
+            try:
+                response = await (http.send(step) if isinstance(step, httpx2.Request) else anyio.sleep(step.seconds))
+            except BaseException as error:
+                step = steps.throw(error)
+            else:
+                step = steps.send(response)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
+def method(operation: Callable[Concatenate[Any, P], Steps[T]]) -> Callable[Concatenate[Any, P], T]:
+    """The operation as a method of `Client`, with its own signature and docstring."""
+
+    @functools.wraps(operation)
+    def call(client: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return run(operation(client, *args, **kwargs), client.http)
+
+    return call
+
+
+def async_method(
+    operation: Callable[Concatenate[Any, P], Steps[T]],
+) -> Callable[Concatenate[Any, P], Coroutine[Any, Any, T]]:
+    """The operation as a method of `AsyncClient`."""
+
+    @functools.wraps(operation)
+    async def call(client: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await run_async(operation(client, *args, **kwargs), client.http)
+
+    return call
