@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, defstruct, structs
 
 from groundscore_schemas.common import Name
 from groundscore_schemas.items import PostedItem
@@ -15,17 +15,23 @@ CheckDiagnosis = Literal["in_no_source", "cited_wrong_source", "hallucinated_cit
 
 
 class CheckOptions(Struct, kw_only=True):
+    """How an answer is checked. With a `monitor`, the judge and the way of reading are that monitor's by default."""
+
     judge: Annotated[
         Name | None, Meta(description="`local`, `rule`, `PROVIDER:MODEL` or a saved judge.", examples=["rule"])
     ] = None
     monitor: Annotated[Name | None, Meta(description="A monitor that is also given the answer.")] = None
-    system: Annotated[Name | None, Meta(description="What wrote the answer, for the record of spend.")] = None
-    reading: ReadingOptions = field(default_factory=ReadingOptions)
+    reading: ReadingOptions | None = None
     format: Annotated[ResponseFormat | None, Meta(description="The body holds this vendor's own `response`.")] = None
 
 
-class CheckRequest(PostedItem, kw_only=True):
-    """An item, with the fields of `CheckOptions` beside its own."""
+# For the API's document. A struct cannot inherit fields from two others.
+InlineCheck = defstruct(
+    "InlineCheck",
+    [(each.name, each.type, each.default) for each in structs.fields(CheckOptions)],
+    bases=(PostedItem,),
+    namespace={"__doc__": "One answer with its sources, and how to check it."},
+)
 
 
 class CheckEvidence(Struct):
@@ -62,7 +68,6 @@ class CheckResult(Struct):
     repaired: Annotated[str, Meta(description="The answer without its failed statements, and with citations mended.")]
     statements: list[StatementResult]
     abstained: Annotated[bool, Meta(description="Whether the answer is a refusal.")] = False
-    id: str = ""
     judge_version_id: str = ""
     usd: Annotated[Decimal | None, Meta(description="What the judge cost. Null if its price is unknown.")] = None
     warnings: list[str] = []

@@ -68,6 +68,10 @@ class Invalid(GroundscoreError):
     status = 422
 
 
+class Unavailable(GroundscoreError):
+    status = 503
+
+
 class Overloaded(GroundscoreError):
     status = 429
 

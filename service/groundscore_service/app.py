@@ -13,6 +13,7 @@ from groundscore_service.context import DEPENDENCIES, Services
 from groundscore_service.observe import Asgi, observed
 from groundscore_service.route_table import handlers
 from groundscore_store.backend import Backend
+from groundscore_store.checks.channel import CheckSender
 from groundscore_store.duties import start_duties, stop_tasks
 from groundscore_store.readiness import ReadinessProbe
 from groundscore_store.runs.watch import Watcher
@@ -29,9 +30,10 @@ async def open_app(backend: Backend) -> AsyncIterator[Asgi]:
         logging_config=None,
         request_max_body_size=limits.REQUEST_BYTES,
     )
-    watcher = Watcher(backend.db)
-    app.state.services = Services(backend.settings, backend.db, backend.redis, watcher, ReadinessProbe(backend))
-    tasks = [asyncio.create_task(watcher.listen(backend.settings.database_url)), *start_duties(duties, backend)]
+    watcher, readiness, check_sender = Watcher(backend.db), ReadinessProbe(backend), CheckSender(backend.redis)
+    app.state.services = Services(backend.settings, backend.db, backend.redis, watcher, readiness, check_sender)
+    listeners = [watcher.listen(backend.settings.database_url), check_sender.listen()]
+    tasks = [*map(asyncio.create_task, listeners), *start_duties(duties, backend)]
     try:
         yield observed(app)
     finally:

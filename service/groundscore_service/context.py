@@ -13,6 +13,7 @@ from groundscore_schemas import limits
 from groundscore_service.bodies import read_body
 from groundscore_store.access import Caller
 from groundscore_store.backend import Backend
+from groundscore_store.checks.channel import CheckSender
 from groundscore_store.database import Pool
 from groundscore_store.readiness import ReadinessProbe
 from groundscore_store.runs.watch import Watcher
@@ -24,6 +25,7 @@ T = TypeVar("T")
 class Services(Backend):
     watcher: Watcher
     readiness: ReadinessProbe
+    check_sender: CheckSender
 
 
 AnyRequest: TypeAlias = Request[Any, Any, State]

@@ -20,6 +20,9 @@ class Literal:
     def model(self, *, english):
         return self
 
+    def run(self, passes):
+        return [each() for each in passes]
+
     def similarities(self, claim, sentences):
         return [0.0] * len(sentences)
 

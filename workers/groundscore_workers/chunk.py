@@ -25,6 +25,7 @@ from groundscore_store.runs.upgrading import replace_or_pause
 from groundscore_store.telemetry import meter, span
 from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
 from groundscore_workers.ledger import Ledger, save_ledgers
+from groundscore_workers.precedence import give_way
 from groundscore_workers.scorers import Scorer, Scorers
 
 # After a crash, only what was judged since the last save is paid for again.
@@ -100,7 +101,7 @@ class ChunkWork:
     async def _lane(self, scorer: Scorer) -> None:
         while self._waiting:
             await self._score(scorer, self._waiting.popleft())
-            await asyncio.sleep(0)
+            await give_way()
 
     async def _score_singly(self, scorer: Scorer) -> None:
         """Workers keep dying with this chunk. Judge and save one item at a time, to find the one that kills them."""

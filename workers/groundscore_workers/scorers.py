@@ -1,7 +1,8 @@
 """From one item to its result."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from groundscore_core.addresses import parse_networks
 from groundscore_core.scoring.assemble import assemble
@@ -9,16 +10,19 @@ from groundscore_core.scoring.case import Judgement
 from groundscore_core.scoring.plan import Plan, has_text, plan_item
 from groundscore_schemas.items import Item
 from groundscore_schemas.results import ItemResult
+from groundscore_schemas.runs import Purpose
 from groundscore_store.backend import Backend
 from groundscore_store.runs.chunks import Job
 from groundscore_workers.judges.base import Judge
 from groundscore_workers.judges.registry import Judges
-from groundscore_workers.ledger import Ledger
+from groundscore_workers.ledger import Ledger, Payer
 from groundscore_workers.links.checker import LinkChecker
 from groundscore_workers.pairwise import PairScorer
 from groundscore_workers.project_threads import current_project, in_project_thread
 from groundscore_workers.providers.embeddings import Embedder
 from groundscore_workers.relevance import relevance
+
+T = TypeVar("T")
 
 # Reading more than this would hold up the event loop.
 _INLINE_CHARACTERS = 10_000
@@ -40,33 +44,41 @@ class Scorers:
 
     async def open(self, job: Job) -> Scorer:
         """Call it in the task that scores the chunk, whose computing then counts as that project's."""
-        current_project.set(job.project_id)
         if job.purpose == "pairwise":
+            current_project.set(job.project_id)
             return await PairScorer.open(self._judges, job)
+        return await self.open_for_answers(job, job.purpose)
+
+    async def open_for_answers(self, job: Payer, purpose: Purpose) -> Scorer:
+        current_project.set(job.project_id)
         model = job.options.embedding_model
         embedder = await self._judges.open_embedder(job, model) if model else None
-        return AnswerScorer(job, await self._judges.open(job), self._links, embedder)
+        return AnswerScorer(job, purpose, await self._judges.open(job), self._links, embedder)
 
     async def close(self) -> None:
         await self._judges.close()
         await self._links.close()
 
 
+async def in_thread_if_long(item: Item, work: Callable[[], T]) -> T:
+    is_short = len(item.answer) + len(item.reference or "") < _INLINE_CHARACTERS
+    return work() if is_short else await in_project_thread(work)
+
+
 class AnswerScorer:
-    def __init__(self, job: Job, judge: Judge, links: LinkChecker, embedder: Embedder | None) -> None:
-        self._job, self._judge, self._links, self._embedder = job, judge, links, embedder
+    def __init__(
+        self, job: Payer, purpose: Purpose, judge: Judge, links: LinkChecker, embedder: Embedder | None
+    ) -> None:
+        self._job, self._purpose, self._judge, self._links, self._embedder = job, purpose, judge, links, embedder
         # These wait on the network, so even a judge that takes one case at a time needs several items under way.
         self.concurrency = max(judge.concurrency, 16 if job.options.check_urls or embedder else 1)
 
     async def score(self, item: Item, ledger: Ledger) -> ItemResult:
-        is_short = len(item.answer) + len(item.reference or "") < _INLINE_CHARACTERS
-        read = partial(plan_item, item, self._job.options, self._job.purpose)
-        plan = read() if is_short else await in_project_thread(read)
+        plan = await in_thread_if_long(item, partial(plan_item, item, self._job.options, self._purpose))
         # The judge comes last, so that nothing can fail after it has been paid.
         dead_urls, relevant = await self._dead_urls(plan), await self._relevance(plan, ledger)
         judgement = await self._judge.judge(plan.case, ledger) if plan.case.checks else Judgement([])
-        finish = partial(assemble, plan, ledger.position, judgement, dead_urls)
-        result = finish() if is_short else await in_project_thread(finish)
+        result = await in_thread_if_long(item, partial(assemble, plan, ledger.position, judgement, dead_urls))
         result.relevance = relevant
         return result
 

@@ -10,6 +10,7 @@ from groundscore_store.duties import log_failure, start_duties, stop_tasks
 from groundscore_store.queue import listen
 from groundscore_store.runs.chunks import Job, lease, waiting_runs
 from groundscore_workers import duties
+from groundscore_workers.checks import CheckServer
 from groundscore_workers.chunk import ChunkWork
 from groundscore_workers.scorers import Scorers
 
@@ -22,6 +23,7 @@ class Worker:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._scorers = Scorers(backend)
+        self._checks = CheckServer(backend, self._scorers)
         self._held: dict[ChunkWork, asyncio.Task[None]] = {}
         self._look_again = asyncio.Event()
         self._stopping = False
@@ -33,7 +35,7 @@ class Worker:
 
     async def run(self) -> None:
         listener = asyncio.create_task(listen(self._backend.redis, self._look_again.set))
-        background = [listener, *start_duties(duties, self._backend)]
+        background = [listener, asyncio.create_task(self._checks.listen()), *start_duties(duties, self._backend)]
         try:
             while not self._stopping:
                 self._look_again.clear()
@@ -43,7 +45,7 @@ class Worker:
                     log_failure("Looking for work", error)
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self._look_again.wait(), POLL_SECONDS)
-            await self._drain()
+            await asyncio.gather(self._drain(), self._checks.finish(GRACE_SECONDS))
         finally:
             await stop_tasks([*background, *self._held.values()])
             await self._scorers.close()

@@ -1,15 +1,19 @@
 """What the `local` judge needs of its models."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 
 class Prompt(NamedTuple):
-    """One pass of a model: some statements, in their written order, to be read against one passage."""
+    """One pass of a model: some statements, in their written order, to be read against one passage.
+
+    `source_terms` are those of the statements' terms that the sources hold, whether or not the passage does.
+    """
 
     passage: str
     question: str
     statements: tuple[str, ...]
+    source_terms: tuple[str, ...] = ()
 
 
 class Token(NamedTuple):
@@ -42,6 +46,9 @@ class Model(Hashable, Protocol):
 
 class Models(Protocol):
     def model(self, *, english: bool) -> Model: ...
+
+    def run(self, passes: Sequence[Callable[[], list[Inference]]]) -> list[list[Inference]]:
+        """The result of each pass. They don't depend on each other, and so may be run at the same time."""
 
     def similarities(self, claim: str, sentences: Sequence[str]) -> list[float]:
         """How near each sentence is in meaning, in any language, up to 1."""

@@ -1,14 +1,15 @@
 """The `local` judge: a trained model reads each statement, in its context, against the passages that bear on it."""
 
 from collections import defaultdict
-from itertools import chain
+from functools import partial
+from itertools import chain, groupby
 from math import tanh
 
 from msgspec.structs import replace
 
 from groundscore_core.entailment.amounts import wrong_amounts
 from groundscore_core.entailment.inference import Inference, Models
-from groundscore_core.entailment.prompts import Part, PromptWriter, Texts
+from groundscore_core.entailment.prompts import Part, Pass, PromptWriter, Texts
 from groundscore_core.entailment.words import unsupported_words
 from groundscore_core.scoring.case import Case, Evidence, Verdict
 from groundscore_schemas.common import Label
@@ -30,12 +31,15 @@ def judge_by_entailment(case: Case, models: Models) -> list[Verdict]:
     for check in sorted(case.checks, key=lambda check: (len(check.texts), check.claim)):
         asked[check.texts].append(check.claim)
     settled: list[dict[Texts, Verdict]] = [{} for _ in case.claims]
-    for texts, claims in asked.items():
-        for claim in claims:
-            if known := _already_known(writer, claim, texts, settled[claim]):
-                settled[claim][texts] = known
-        unread = [claim for claim in dict.fromkeys(claims) if texts not in settled[claim]]
-        for claim, verdict in _read(writer, models, unread, texts).items():
+    for _, of_one_size in groupby(asked, len):
+        passes: list[tuple[Texts, Pass]] = []
+        for texts in of_one_size:
+            for claim in asked[texts]:
+                if known := _already_known(writer, claim, texts, settled[claim]):
+                    settled[claim][texts] = known
+            if unread := [claim for claim in dict.fromkeys(asked[texts]) if texts not in settled[claim]]:
+                passes += ((texts, each) for each in writer.passes(unread, texts))
+        for (claim, texts), verdict in _read(writer, models, passes).items():
             settled[claim][texts] = _with_new_evidence(writer, claim, texts, verdict, settled[claim])
     return [settled[check.claim][check.texts] for check in case.checks]
 
@@ -66,18 +70,22 @@ def _with_new_evidence(
     return replace(verdict, evidence=[*added, *verdict.evidence])
 
 
-def _read(writer: PromptWriter, models: Models, claims: list[int], texts: Texts) -> dict[int, Verdict]:
-    parts: dict[int, list[Verdict]] = defaultdict(list)
-    for english, prompt, placed in writer.passes(claims, texts) if claims else ():
-        inferences = models.model(english=english).infer(prompt)
+def _read(writer: PromptWriter, models: Models, passes: list[tuple[Texts, Pass]]) -> dict[tuple[int, Texts], Verdict]:
+    parts: dict[tuple[int, Texts], list[Verdict]] = defaultdict(list)
+    results = models.run([partial(_infer, models, each) for _, each in passes])
+    for (texts, (_, prompt, placed)), inferences in zip(passes, results, strict=True):
         for position, part in placed:
             evidence = writer.index.evidence(writer.found(part, texts).evidence)
             verdict = _verdict(part, inferences[position], evidence)
             if verdict.label is Label.SUPPORTED:
                 amounts = wrong_amounts(part.own_text, prompt.passage, writer.given(part))
                 verdict = _on_wrong_amounts(part, amounts, inferences[position], evidence) if amounts else verdict
-            parts[part.claim].append(verdict)
-    return {claim: _join(verdicts) for claim, verdicts in parts.items()}
+            parts[part.claim, texts].append(verdict)
+    return {check: _join(verdicts) for check, verdicts in parts.items()}
+
+
+def _infer(models: Models, each: Pass) -> list[Inference]:
+    return models.model(english=each.english).infer(each.prompt)
 
 
 def _verdict(part: Part, inference: Inference, evidence: list[Evidence]) -> Verdict:

@@ -1,6 +1,6 @@
 """The local judge's models, with a fitted judge's scale and shift applied to what they find."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from groundscore_core.entailment.inference import Inference, Model, Models, Prompt
 from groundscore_core.fitting.parameters import ANY_LANGUAGE, Calibration
@@ -16,6 +16,9 @@ class FittedModels:
         """One wrapper for each model, since token counts are remembered by model."""
         model = self._models.model(english=english)
         return self._fitted.setdefault(model, _FittedModel(model, self._calibrations))
+
+    def run(self, passes: Sequence[Callable[[], list[Inference]]]) -> list[list[Inference]]:
+        return self._models.run(passes)
 
     def similarities(self, claim: str, sentences: Sequence[str]) -> list[float]:
         return self._models.similarities(claim, sentences)

@@ -26,15 +26,17 @@ class Anchors:
     """An answer's anchors, to be looked up by where they end."""
 
     def __init__(self, anchors: list[Anchor]) -> None:
-        self._ordered = sorted(anchors, key=lambda anchor: anchor.end)
-        self._ends = [anchor.end for anchor in self._ordered]
+        self.ordered = sorted(anchors, key=lambda anchor: anchor.end)
+        self._ends = [anchor.end for anchor in self.ordered]
 
     def any_in(self, start: int, end: int) -> bool:
         return bisect_right(self._ends, start) < bisect_right(self._ends, end)
 
+    def positions_in(self, start: int, end: int) -> range:
+        return range(bisect_right(self._ends, start), bisect_right(self._ends, end))
+
     def citations_in(self, start: int, end: int) -> list[Citation]:
-        inside = self._ordered[bisect_right(self._ends, start) : bisect_right(self._ends, end)]
-        return [citation for anchor in inside for citation in anchor.citations]
+        return [citation for at in self.positions_in(start, end) for citation in self.ordered[at].citations]
 
 
 def span_anchors(view: str, spans: list[CitedSpan], index: SourceIndex) -> list[Anchor]:

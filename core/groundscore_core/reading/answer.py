@@ -6,6 +6,7 @@ from typing import Literal
 from groundscore_core.reading.allowance import Allowance
 from groundscore_core.reading.anchors import Anchor, Anchors, attach, distinct, span_anchors, widen_to_paragraphs
 from groundscore_core.reading.blocks import Block, group_blocks, split_lines
+from groundscore_core.reading.layout import Layout
 from groundscore_core.reading.markers import find_markers
 from groundscore_core.reading.not_prose import hide_code_and_reasoning
 from groundscore_core.reading.references import take_references
@@ -18,6 +19,10 @@ from groundscore_schemas.reading import Citation, Reading, ReadingOptions, SetAs
 
 
 def read_answer(item: Item, options: ReadingOptions) -> Reading:
+    return lay_out(item, options).reading
+
+
+def lay_out(item: Item, options: ReadingOptions) -> Layout:
     index = SourceIndex(item.sources, options.index_base)
     view, not_prose = hide_code_and_reasoning(item.answer)
     view, markers = find_markers(view, index, options.markers)
@@ -52,7 +57,8 @@ def read_answer(item: Item, options: ReadingOptions) -> Reading:
     if stray:
         stray = distinct(stray, seen=(citation for statement in statements for citation in statement.citations))
     set_aside = complete_set_aside(item.answer, statements, [*not_prose, *references.lines, *asserting_nothing])
-    return Reading(statements, stray, _refusal(item, statements, set_aside), set_aside)
+    reading = Reading(statements, stray, _refusal(item, statements, set_aside), set_aside)
+    return Layout(item.answer, view, reading, placed, by_position, references, index, options.markers)
 
 
 def _before_code(blocks: list[Block], not_prose: list[SetAside]) -> set[int]:

@@ -110,6 +110,14 @@ def counted_label(label: Label | None, citations: list[CitationResult]) -> Label
     return None if label != Label.SUPPORTED and any(map(is_unchecked, citations)) else label
 
 
+def counting_citations(citations: list[CitationResult], together: Label | None) -> list[CitationResult]:
+    """Partial support counts only where it is needed, and the citations `together` are enough (Liu et al. 2023)."""
+    supporting = [citation for citation in citations if citation.label == Label.SUPPORTED]
+    if supporting or together != Label.SUPPORTED:
+        return supporting
+    return [citation for citation in citations if citation.label == Label.PARTIAL]
+
+
 def findings(counts: Tally) -> list[Finding]:
     """What a plain tally lets users filter its item by."""
     found = {Finding(diagnosis.value): getattr(counts, diagnosis) for diagnosis in Diagnosis}
@@ -143,16 +151,13 @@ def _add_statement(counts: Tally, statement: StatementResult) -> None:
 
 
 def _add_citations(counts: Tally, citations: list[CitationResult], together: Label | None) -> None:
-    labels = [citation.label for citation in citations]
-    supported, unchecked = labels.count(Label.SUPPORTED), sum(map(is_unchecked, citations))
-    # Liu et al. 2023: partial support counts only where it is needed, and enough.
-    needed_parts = labels.count(Label.PARTIAL) if together == Label.SUPPORTED and not supported else 0
+    unchecked = sum(map(is_unchecked, citations))
     counts.citations += len(citations)
     counts.precision_checked += len(citations) - unchecked
     counts.unchecked_citations += unchecked
-    counts.supported_citations += supported
-    counts.counting_citations += supported + needed_parts
+    counts.counting_citations += len(counting_citations(citations, together))
     for citation in citations:
+        counts.supported_citations += citation.label == Label.SUPPORTED
         counts.unknown_citations += citation.status == "unknown_source"
         counts.dead_citations += citation.status == "dead_url"
 

@@ -13,6 +13,7 @@ from groundscore_schemas.spend import CallRecord, CascadeSaving, Cost, CostLine,
 from groundscore_store.audit.texts import get_texts, text_sizes
 from groundscore_store.database import Queryable
 from groundscore_store.pages import first_page
+from groundscore_store.spend.records import CHECKS
 
 _SUMS = """
     count(*) FILTER (WHERE outcome <> 'cached') AS calls,
@@ -32,7 +33,13 @@ _SUMS = """
 _CALL_ID = re.compile(r"(calls_[0-9a-f]+)-([0-9]{1,9})")
 _KEYS_AND_NAMES: dict[Grouping, tuple[str, str]] = {
     "project": ("project_id", "SELECT name FROM projects WHERE id = key"),
-    "run": ("run_id", "SELECT concat_ws(' ', system, version, judge) FROM runs WHERE id = key"),
+    "run": (
+        "run_id",
+        f"""
+        SELECT concat_ws(' ', system, version, judge) FROM runs WHERE id = key
+        UNION ALL SELECT 'Inline checks' WHERE starts_with(key, '{CHECKS}')
+        """,
+    ),
     "judge": ("judge_version_id", "SELECT name || '@' || version FROM judge_versions WHERE id = key"),
     "day": ("to_char(at, 'YYYY-MM-DD')", "NULL::text"),
 }

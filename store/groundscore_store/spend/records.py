@@ -20,6 +20,9 @@ from groundscore_store.events import record_event
 from groundscore_store.providers import Provider
 from groundscore_store.spend.budgets import add_spend, month_of
 
+# Inline checks have no run. Their calls are recorded under this and their project's id.
+CHECKS = "checks_"
+
 _NO_USAGE = (None,) * len(Usage.__struct_fields__)
 
 

@@ -20,3 +20,7 @@ class JudgeFailed(Exception):
 
 class JudgeUnavailable(Exception):
     """No case can be judged until someone acts, so the run pauses. The message says what to do."""
+
+
+class BudgetReached(JudgeUnavailable):
+    """The next call would pass a budget."""

@@ -1,15 +1,15 @@
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from functools import cache, lru_cache
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from groundscore_core.entailment.inference import Model
-from groundscore_workers.models.runtime import embedding_model, judging_model
+from groundscore_core.entailment.inference import Inference, Model
+from groundscore_workers.models.runtime import embedding_model, judging_model, side_by_side
 
 if TYPE_CHECKING:
-    from groundscore_workers.models.graph import Floats
+    from groundscore_workers.models.nodes import Floats
 
 _SHORTLIST = 16
 
@@ -27,6 +27,9 @@ class CaseModels:
         if self.abandoned.is_set():
             raise CancelledError
         return judging_model(self._parameters["english_model" if english else "multilingual_model"])
+
+    def run(self, passes: Sequence[Callable[[], list[Inference]]]) -> list[list[Inference]]:
+        return side_by_side(passes)
 
     def similarities(self, claim: str, sentences: Sequence[str]) -> list[float]:
         shortlist = set(sentences)

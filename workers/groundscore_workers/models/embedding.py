@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 
 from groundscore_workers.models.encoder import Encoder
-from groundscore_workers.models.graph import Floats
+from groundscore_workers.models.nodes import Floats
 
 _WINDOW = 126  # With two separators, the length that the model was trained on.
 

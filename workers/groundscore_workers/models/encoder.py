@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from groundscore_workers.models.graph import Floats, encoder_graph
+from groundscore_workers.models.graph import encoder_graph
+from groundscore_workers.models.nodes import Floats
 from groundscore_workers.models.runtime import turn
 
 _PREFIXES = {"bert": "bert.", "roberta": "roberta.", "xlm-roberta": "roberta.", "deberta-v2": "deberta."}
@@ -35,7 +36,7 @@ class Encoder:
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # Lengths vary, so a plan for one input is of no use for the next.
-        graph = encoder_graph(self.config, self.weights, head)
+        graph = encoder_graph(self.config, self.weights, head, self._adapter.get("by_feature"))
         # Opening the file anew lets go of the pages that were mapped to make the graph.
         self._file = _open_weights(folder)
         # Most of a multilingual model is its vocabulary, so that stays on disk and rows are read as they are needed.
@@ -59,10 +60,14 @@ class Encoder:
     def rows(self, tokens: list[int]) -> Floats:
         return np.concatenate([self._vocabulary[token : token + 1] for token in tokens], dtype=np.float32)
 
-    def __call__(self, ids: list[int], wanted: Iterable[int], type_ids: list[int] | None = None) -> Floats:
+    def __call__(
+        self, ids: list[int], wanted: Iterable[int], type_ids: list[int] | None = None, features: Floats | None = None
+    ) -> Floats:
         """The last layer's state, or the head's logits, at each wanted position."""
         embedded = self.rows(ids)
         inputs: dict[str, NDArray[Any]] = {"embedded": embedded, "wanted": np.fromiter(wanted, np.int64)}
+        if features is not None:
+            inputs["features"] = features
         if self.config["model_type"] == "deberta-v2":
             buckets, reach = self.config["position_buckets"], self.config["max_position_embeddings"]
             inputs["buckets"], inputs["distances"] = relative_positions(len(embedded), buckets, reach)

@@ -4,50 +4,53 @@ It takes one unpadded sequence, so a result never depends on what else was in a 
 """
 
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
-Floats = NDArray[np.float32]
+from groundscore_workers.models.nodes import Floats, Nodes
+
 Weights = Callable[[str], Floats]
 
-_ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8
 
-
-def encoder_graph(config: dict[str, Any], weights: Weights, head: tuple[str, str] | None = None) -> bytes:
+def encoder_graph(
+    config: dict[str, Any], weights: Weights, head: tuple[str, str] | None = None, by_feature: Floats | None = None
+) -> bytes:
     """From `embedded` tokens (and DeBERTa's `buckets` and `distances`) to the last states of the `wanted` ones.
 
-    `head` names two more dense layers, with GELU between them, that turn those states into logits.
+    `head` names two more dense layers, with GELU between them, that turn those states into logits. With `by_feature`
+    the graph also takes each token's `features`. It says what each feature adds to a token's state before each of the
+    top layers, and last before the head.
     """
     graph = _Graph(config, weights)
     hidden = graph.normalise("embedded", "embeddings.LayerNorm")
     layers = config["num_hidden_layers"]
     for layer in range(layers):
         prefix = f"encoder.layer.{layer}"
+        if by_feature is not None and layers - layer < len(by_feature):
+            hidden = graph.op("Gemm", "features", by_feature[layer - layers - 1], hidden)
         context = graph.attend(hidden, f"{prefix}.attention.self")
         if layer == layers - 1:
             context, hidden = (graph.op("Gather", value, "wanted") for value in (context, hidden))
         hidden = graph.add_and_normalise(context, hidden, f"{prefix}.attention.output")
         wide = graph.op("Gelu", graph.dense(hidden, f"{prefix}.intermediate.dense"))
         hidden = graph.add_and_normalise(wide, hidden, f"{prefix}.output")
+    if by_feature is not None:
+        hidden = graph.op("Gemm", graph.op("Gather", "features", "wanted"), by_feature[-1], hidden)
     if head:
         pooled = graph.op("Gelu", graph.dense(hidden, head[0]))
         hidden = graph.op("Gemm", pooled, weights(f"{head[1]}.weight"), weights(f"{head[1]}.bias"), transB=1)
     return graph.serialise(hidden)
 
 
-class _Graph:
+class _Graph(Nodes):
     def __init__(self, config: dict[str, Any], weights: Weights) -> None:
+        super().__init__()
         self.weights = weights
-        self.levelled: dict[str, tuple[str, str]] = {}
         self.heads: int = config["num_attention_heads"]
         self.width: int = config["hidden_size"]
         self.epsilon: float = config["layer_norm_eps"]
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
         self.relative: Floats | None = None
         if config["model_type"] == "deberta-v2":
             table = weights("encoder.rel_embeddings.weight")
@@ -55,12 +58,6 @@ class _Graph:
             self.relative = table * weights("encoder.LayerNorm.weight") + weights("encoder.LayerNorm.bias")
             self.by_query = self.op("Expand", "distances", np.array([self.heads, 1, 1]))
             self.by_key = self.op("Transpose", self.by_query, perm=[0, 2, 1])
-
-    def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"v{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, names, [output], **attributes))
-        return output
 
     def normalise(self, value: str, name: str) -> str:
         scale, shift = self.weights(f"{name}.weight"), self.weights(f"{name}.bias")
@@ -70,27 +67,7 @@ class _Graph:
         return self.normalise(self.op("Add", self.dense(value, f"{name}.dense"), residual), f"{name}.LayerNorm")
 
     def dense(self, value: str, name: str) -> str:
-        """An integer product. Weights get 7 bits, since 8 can overflow on processors without VNNI."""
-        weight = self.weights(f"{name}.weight")
-        rotated: NDArray[Any] = (weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
-        scales = np.maximum(np.abs(rotated).max(1), 1e-12) / 63
-        packed = np.rint(rotated / scales[:, None]).astype(np.int8).T
-        levelled, peaks = self._level(value, weight.shape[1])
-        product = self.op("DynamicQuantizeMatMul", levelled, packed, scales, domain="com.microsoft")
-        return self.op("Add", self.op("Mul", product, peaks), self.weights(f"{name}.bias"))
-
-    def _level(self, value: str, width: int) -> tuple[str, str]:
-        """A few huge activations make plain 8-bit rounding change labels.
-
-        A Hadamard rotation, undone in the weights, spreads them over their neighbours (QuaRot, Ashkboos et al. 2024),
-        and each token then gets a scale of its own.
-        """
-        if value not in self.levelled:
-            blocks = self.op("Reshape", value, np.array([-1, len(_ROTATION)]))
-            rotated = self.op("Reshape", self.op("MatMul", blocks, _ROTATION), np.array([-1, width]))
-            peaks = self.op("ReduceMax", self.op("Abs", rotated), np.array([1]))
-            self.levelled[value] = self.op("Div", rotated, peaks), peaks
-        return self.levelled[value]
+        return self.op("Add", self.product(value, self.weights(f"{name}.weight")), self.weights(f"{name}.bias"))
 
     def attend(self, hidden: str, name: str) -> str:
         suffix = "" if self.relative is None else "_proj"
@@ -118,20 +95,14 @@ class _Graph:
         used = self.op("Transpose", self.op("Gather", by_head, "buckets", axis=1), perm=[0, 2, 1])
         return self.op("GatherElements", self.op("MatMul", content, used), distances, axis=2)
 
-    def _constant(self, array: NDArray[Any]) -> str:
-        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
-        return self.constants[-1].name
-
     def serialise(self, output: str) -> bytes:
-        self.nodes.append(helper.make_node("Identity", [output], ["hidden"]))
         inputs = [
             helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["tokens", self.width]),
             helper.make_tensor_value_info("wanted", TensorProto.INT64, ["wanted"]),
         ]
+        if any("features" in node.input for node in self.nodes):
+            inputs.append(helper.make_tensor_value_info("features", TensorProto.FLOAT, ["tokens", "features"]))
         if self.relative is not None:
             inputs.append(helper.make_tensor_value_info("buckets", TensorProto.INT64, ["buckets"]))
             inputs.append(helper.make_tensor_value_info("distances", TensorProto.INT64, [1, "tokens", "tokens"]))
-        outputs = [helper.make_tensor_value_info("hidden", TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self.nodes, "encoder", inputs, outputs, self.constants)
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())
+        return self.to_bytes(inputs, output)

@@ -8,7 +8,7 @@ from groundscore_core.entailment.inference import Inference, Prompt
 from groundscore_core.entailment.prompts import StatementTooDense
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.models.encoder import Encoder
-from groundscore_workers.models.graph import Floats
+from groundscore_workers.models.nodes import Floats
 
 _HEADS = {"deberta-v2": ("pooler.dense", "classifier"), "bert": ("pooler.dense", "classifier")}
 _ROBERTA_HEAD = ("classifier.dense", "classifier.out_proj")

@@ -1,10 +1,12 @@
 """A process's loaded models and the threads that run them, apart from the event loop and its default threads."""
 
 import asyncio
+import contextlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -13,6 +15,7 @@ from groundscore_core.builtin_judges import adapter_path, is_trained
 from groundscore_core.entailment.inference import Model
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models.files import obtain
+from groundscore_workers.precedence import give_way_in_thread, is_inline
 
 if TYPE_CHECKING:
     from groundscore_workers.models.embedding import EmbeddingModel
@@ -28,14 +31,32 @@ def lanes() -> int:
     return min(_threads(), _MOST_LANES)
 
 
+@contextlib.contextmanager
+def turn() -> Iterator[None]:
+    """Held for one inference, not one case, so that a huge answer cannot keep small ones waiting.
+
+    An inline check has lanes of its own, and batch work starts no inference while one is under way.
+    """
+    with _free_lanes(is_inline.get()):
+        give_way_in_thread()
+        yield
+
+
 @cache
-def turn() -> threading.Semaphore:
-    """Held for one inference, not one case, so that a huge answer cannot keep small ones waiting."""
+def _free_lanes(inline: bool) -> threading.Semaphore:
     return threading.Semaphore(lanes())
 
 
 async def in_lane(work: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_pool(), work)
+    return await asyncio.get_running_loop().run_in_executor(_pool(is_inline.get()), copy_context().run, work)
+
+
+def side_by_side(works: Sequence[Callable[[], T]]) -> list[T]:
+    """An inline check spreads its inferences over the lanes. A batch already keeps them busy with other items."""
+    if not is_inline.get() or len(works) < 2:
+        return [work() for work in works]
+    with ThreadPoolExecutor(lanes(), "check") as pool:
+        return [each.result() for each in [pool.submit(copy_context().run, work) for work in works]]
 
 
 def judging_model(model: str) -> Model:
@@ -77,7 +98,7 @@ def _load(kind: Callable[[Path, int], T], model: str) -> T:
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def _pool(inline: bool) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(8 * lanes(), "inference")
 
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from groundscore_store.database import OUTAGES, Pool
 from groundscore_store.monitors.budgets import note_exhausted
 from groundscore_store.spend.budgets import Limits, OverBudget, hold_money, settle_hold
-from groundscore_workers.judges.base import JudgeUnavailable
+from groundscore_workers.judges.base import BudgetReached
 
 _LOOK_EVERY = 0.05
 
@@ -27,7 +27,7 @@ class Purse:
             except OverBudget as error:
                 if error.shared:
                     await note_exhausted(self.db, self.limits.run_id)
-                raise JudgeUnavailable(str(error)) from None
+                raise BudgetReached(str(error)) from None
             await asyncio.sleep(_LOOK_EVERY)
 
     async def settle(self, hold: int, usd: Decimal) -> None:

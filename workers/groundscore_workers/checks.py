@@ -1,0 +1,120 @@
+"""A worker's side of inline checks. Each is scored as an item of a run is, but only its calls are saved."""
+
+import asyncio
+import contextlib
+import uuid
+from collections import Counter
+from decimal import Decimal
+from functools import partial
+
+from opentelemetry.trace import SpanKind
+
+from groundscore_core.checking.verdict import check_result
+from groundscore_schemas import limits
+from groundscore_schemas.errors import TooLarge
+from groundscore_schemas.judges import LlmSpec
+from groundscore_store import database, queue
+from groundscore_store.backend import Backend
+from groundscore_store.checks import channel
+from groundscore_store.checks.channel import Checked, CheckJob, NotChecked, Reply, Request
+from groundscore_store.database import transaction
+from groundscore_store.duties import log_failure, stop_tasks
+from groundscore_store.judges.specs import with_members
+from groundscore_store.telemetry import meter, span
+from groundscore_workers.judges.base import BudgetReached, JudgeFailed, JudgeUnavailable
+from groundscore_workers.ledger import Ledger, save_ledgers
+from groundscore_workers.precedence import going_first
+from groundscore_workers.scorers import Scorers, in_thread_if_long
+
+MOST_CHECKS_OF_A_PROJECT = 64
+
+_checks = meter.create_counter("groundscore.checks", description="Inline checks, by their outcome")
+
+
+class CheckServer:
+    def __init__(self, backend: Backend, scorers: Scorers) -> None:
+        self._backend, self._scorers = backend, scorers
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._by_project = Counter[str]()
+
+    async def listen(self) -> None:
+        name = channel.channel_prefix(self._backend.redis, "checks") + uuid.uuid4().hex
+        try:
+            await channel.subscribe(self._backend.redis, name, self._start)
+        finally:
+            await stop_tasks(list(self._tasks))
+
+    async def finish(self, seconds: float) -> None:
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=seconds)
+
+    def _start(self, message: bytes) -> None:
+        self._tasks.add(task := asyncio.create_task(self._serve(message)))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _serve(self, message: bytes) -> None:
+        try:
+            request = channel.decode_request(message)
+            # A model's provider does the work for such a judge, and runs already take turns at calling it.
+            computes_here = not any(isinstance(each.spec, LlmSpec) for each in with_members(request.job.judge))
+            with going_first() if computes_here else contextlib.nullcontext():
+                await self._answer(request)
+        except Exception as error:
+            log_failure("Answering a check", error)
+
+    async def _answer(self, request: Request) -> None:
+        job = request.job
+        outcome: Checked | NotChecked
+        if self._by_project[job.project_id] >= MOST_CHECKS_OF_A_PROJECT:
+            outcome = NotChecked(f"This project has {MOST_CHECKS_OF_A_PROJECT} checks under way on a worker.", "busy")
+        else:
+            self._by_project[job.project_id] += 1
+            try:
+                outcome = await self._outcome(job)
+            finally:
+                self._by_project -= {job.project_id: 1}
+        verdict = "unjudged" if isinstance(outcome, NotChecked) else "passed" if outcome.result.passed else "failed"
+        _checks.add(1, {"outcome": verdict, "judge": job.judge.spec.kind})
+        await self._backend.redis.publish(request.reply_to, channel.encode(Reply(request.id, outcome)))
+
+    async def _outcome(self, job: CheckJob) -> Checked | NotChecked:
+        try:
+            with span("check", SpanKind.CONSUMER, job.trace_parent, {}):
+                return await self._check(job)
+        except BudgetReached:
+            return NotChecked("The project has reached its monthly budget.", "over_budget")
+        except (JudgeFailed, JudgeUnavailable, TooLarge) as error:
+            return NotChecked(f"The answer could not be judged. {error}")
+        except Exception as error:
+            log_failure("Checking an answer", error)
+            return NotChecked(f"Checking raised {type(error).__name__}. The worker's log has the details.")
+
+    async def _check(self, job: CheckJob) -> Checked:
+        ledger = Ledger(0)
+        try:
+            async with asyncio.timeout(limits.CHECK_SECONDS):
+                scorer = await self._scorers.open_for_answers(job, "scoring")
+                scored = await scorer.score(job.item, ledger)
+        finally:
+            costs = [call.usd for call in ledger.calls]
+            replies = [(each.key, each.reply) for each in ledger.remembered if job.wants_replies]
+            await self._record_cost(job, ledger)
+        conclude = partial(check_result, job.item, job.options.reading, scored, job.judge.id)
+        result = await in_thread_if_long(job.item, conclude)
+        result.usd = None if None in costs else sum(filter(None, costs), Decimal(0))
+        result.warnings = scored.notes
+        return Checked(result, replies)
+
+    async def _record_cost(self, job: CheckJob, ledger: Ledger) -> None:
+        """Without the judge's replies, which quote the answer."""
+        ledger.remembered.clear()
+        for call in ledger.calls:
+            call.reply = b""
+        while ledger.pending:
+            try:
+                async with transaction(self._backend.db) as conn:
+                    committed = await save_ledgers(conn, job, [ledger])
+                committed()
+            except (*database.OUTAGES, *queue.OUTAGES) as error:
+                log_failure("Recording the cost of a check", error)
+                await asyncio.sleep(1)
