@@ -11,7 +11,7 @@ import httpx2
 from groundscore.base import BaseClient, timeouts
 from groundscore.decoding import decode
 from groundscore.encoding import encode
-from groundscore.errors import BudgetExhausted, GroundscoreError, Stalled, Timeout, Unavailable, error_of
+from groundscore.errors import GroundscoreError, Stalled, Timeout, Unavailable, error_of
 from groundscore.steps import Pause, Steps
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
@@ -89,7 +89,7 @@ def request(
             return (yield from send_once(client, built))
         except GroundscoreError as error:
             seconds = 1 if error.retry_after is None else error.retry_after
-            if error.status == 429 and error.retry_after is not None and not isinstance(error, BudgetExhausted):
+            if error.status == 429 and error.retry_after is not None:
                 give_up_at = None
                 queue.count_wait(error, seconds)
                 client.warn(f"{error.detail} Waiting {seconds} s.")

@@ -21,7 +21,6 @@ class CheckSettings(TypedDict, total=False):
 
     judge: str | None
     monitor: str | None
-    system: str | None
     reading: ReadingOptions | Mapping[str, Any]
     format: ResponseFormat | None
     id: str | int | None

@@ -58,7 +58,7 @@ class Conflict(GroundscoreError):
     """The record's present state does not allow this."""
 
 
-class BudgetExhausted(GroundscoreError):
+class BudgetExhausted(Conflict):
     """A budget does not cover the judge's cost."""
 
 
@@ -90,6 +90,7 @@ class Timeout(Unavailable, TimeoutError):
     """The time allowed ran out."""
 
 
+# A code's class must be a subclass of its status's, so that adding one breaks nobody's `except`.
 BY_CODE: dict[str, type[GroundscoreError]] = {
     "budget_exhausted": BudgetExhausted,
     "judge_failed": JudgeFailed,

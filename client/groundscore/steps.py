@@ -31,7 +31,9 @@ def run(steps: Steps[T], http: httpx2.Client) -> T:
         step = next(steps)
         while True:
             try:
-                response = http.send(step) if isinstance(step, httpx2.Request) else time.sleep(step.seconds)
+                if isinstance(step, Pause):
+                    time.sleep(step.seconds)
+                response = None if isinstance(step, Pause) else http.send(step)
             except BaseException as error:
                 step = steps.throw(error)
             else:
@@ -42,13 +44,15 @@ def run(steps: Steps[T], http: httpx2.Client) -> T:
 
 
 async def run_async(steps: Steps[T], http: httpx2.AsyncClient) -> T:
-    import anyio  # Only here, since it would slow the import for every caller.
+    import asyncio  # Only here, since it would slow the import for every caller.
 
     try:
         step = next(steps)
         while True:
             try:
-                response = await (http.send(step) if isinstance(step, httpx2.Request) else anyio.sleep(step.seconds))
+                if isinstance(step, Pause):
+                    await asyncio.sleep(step.seconds)
+                response = None if isinstance(step, Pause) else await http.send(step)
             except BaseException as error:
                 step = steps.throw(error)
             else:
