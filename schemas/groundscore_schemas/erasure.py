@@ -29,7 +29,10 @@ class ErasureRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
     ) = None
     run: Annotated[Name | None, Meta(description="Look only in this run.")] = None
     all_runs: Annotated[bool, Meta(description="Look for `item_ids` in every run.")] = False
-    record: Annotated[Name | None, Meta(description="The id of a run, gold version, sample, sign-off or hold.")] = None
+    record: Annotated[
+        Name | None,
+        Meta(description="The id of a run, gold version, sample, sign-off or hold, or a monitor's for waiting traces."),
+    ] = None
     dry_run: Annotated[bool, Meta(description="Count, and erase nothing.")] = False
 
     def __post_init__(self) -> None:
@@ -42,7 +45,10 @@ class ErasureRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class Erasure(Struct):
-    """What an erasure did. `erased` counts items, their copies included, by the run or record that holds them."""
+    """What an erasure did. `erased` counts items, their copies included, by the run or record that holds them.
+
+    Traces that were waiting are counted under their monitor.
+    """
 
     matched: int
     erased: dict[str, int]

@@ -13,6 +13,7 @@ from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.runs import Format, Posted
 from groundscore_schemas.scorecards import Scores
 from groundscore_schemas.spend import check_budget
+from groundscore_schemas.traces import DestinationState, TraceCounts
 from groundscore_schemas.trust import Trust
 
 Status = Literal["alerting", "no_data", "warming_up", "ok"]
@@ -22,6 +23,10 @@ Period = Literal["hour", "day", "week"]
 SampleRate = Annotated[float, Meta(gt=0, le=1, description="Each answer's chance of being scored.")]
 DailyAnswers = Annotated[int, Meta(ge=0, le=10**8, description="The most answers scored in a day, in UTC.")]
 StaleAfter = Annotated[int, Meta(ge=1, le=31 * 86_400, description="How long a scored answer counts as data.")]
+ScoresTo = Annotated[
+    list[SavedName],
+    Meta(max_length=5, description="Destinations that the operator has configured, for the scores of traces."),
+]
 Thresholds = Annotated[
     dict[str, Annotated[float, Meta(ge=0.001, le=0.999)]],
     Meta(
@@ -44,6 +49,7 @@ class NewMonitor(Struct, forbid_unknown_fields=True, kw_only=True):
     stale_after_seconds: StaleAfter = 3_600
     check_urls: bool = False
     reading: ReadingOptions = field(default_factory=ReadingOptions)
+    scores_to: ScoresTo = []
 
     def __post_init__(self) -> None:
         check_budget(self.daily_budget_usd)
@@ -56,6 +62,7 @@ class MonitorChange(Struct, forbid_unknown_fields=True):
     daily_answers: DailyAnswers | UnsetType = UNSET
     daily_budget_usd: Decimal | UnsetType | None = UNSET
     stale_after_seconds: StaleAfter | UnsetType = UNSET
+    scores_to: ScoresTo | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         if self.daily_budget_usd is not UNSET:
@@ -118,6 +125,8 @@ class MonitorState(Struct):
     problem: Annotated[
         str | None, Meta(description="Why the latest answers could not be judged, or cannot be held to a threshold.")
     ]
+    traces: Annotated[TraceCounts, Meta(description="Today's traces.")] = field(default_factory=TraceCounts)
+    destinations: dict[str, DestinationState] = {}
 
 
 class Alert(Struct):

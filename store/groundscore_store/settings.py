@@ -24,6 +24,9 @@ class Settings(msgspec.Struct, frozen=True):
     key_requests_per_minute: Annotated[int, msgspec.Meta(ge=1)] = 60_000
     max_queued_items: Annotated[int, msgspec.Meta(ge=1)] = 2_000_000
     lease_seconds: Annotated[float, msgspec.Meta(ge=1)] = 6
+    trace_settle_seconds: Annotated[float, msgspec.Meta(ge=0, le=3_600)] = 5
+    trace_wait_seconds: Annotated[float, msgspec.Meta(gt=0, le=3_600)] = 300
+    max_waiting_trace_mb: Annotated[float, msgspec.Meta(gt=0)] = 256
 
     def __repr__(self) -> str:
         return "Settings(...)"  # The URLs hold passwords.

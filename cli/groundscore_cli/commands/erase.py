@@ -10,11 +10,11 @@ from groundscore_schemas.erasure import Erasure, ErasureRequest
 
 
 @click.command()
-@click.option("--id", "item_ids", multiple=True, help="An item's id. Repeat it for more.")
+@click.option("--id", "item_ids", multiple=True, help="An item's or a trace's id. Repeat it for more.")
 @click.option("--tag", "tags", multiple=True, metavar="NAME=VALUE", help="Items with this tag. Repeat it to need more.")
 @click.option("--run", help="Look only in this run.")
 @click.option("--all-runs", is_flag=True, help="Look for the ids in every run.")
-@click.option("--record", help="A run, gold version, sample, sign-off or hold: the text that it brought.")
+@click.option("--record", help="A run, gold version, sample, sign-off or hold: its text. A monitor: waiting traces.")
 @click.option("--dry-run", is_flag=True, help="Count, and erase nothing.")
 @json_option
 def erase(item_ids: tuple[str, ...], tags: tuple[str, ...], as_json: bool, **options: object) -> None:

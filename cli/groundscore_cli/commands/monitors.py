@@ -13,6 +13,7 @@ from groundscore_schemas import limits
 from groundscore_schemas.common import Page
 from groundscore_schemas.monitors import Alert, Monitor, MonitorState, Period, Receipt, Window
 from groundscore_schemas.responses import ResponseFormat
+from groundscore_schemas.traces import WHY_UNUSABLE, TraceCounts
 
 _EXIT_CODES = {"ok": 0, "alerting": CHECK_FAILED, "no_data": INCOMPLETE, "warming_up": INCOMPLETE}
 
@@ -22,6 +23,12 @@ _changeable_options = together(
     click.option("--daily-answers", type=int, help="The most answers scored in a day. At first, 10,000."),
     click.option("--daily-budget", "daily_budget_usd", metavar="USD", help="The most spent in a day, or `none`."),
     click.option("--stale-after", "stale_after_seconds", type=int, metavar="SECONDS", help="At first, an hour."),
+    click.option(
+        "--scores-to",
+        multiple=True,
+        metavar="DESTINATION",
+        help="Send the scores of traces to otel, phoenix, langfuse or another configured name, or `none`. Repeatable.",
+    ),
 )
 
 
@@ -70,7 +77,7 @@ def create(markers: str, index_base: int | None, scope: str, as_json: bool, **se
 @_changeable_options
 @json_option
 def change(monitor: str, as_json: bool, **settings: Any) -> None:
-    """Change a monitor's sampling or budget."""
+    """Change a monitor's sampling, budget or destinations."""
     with connect() as api:
         changed = api.send("PATCH", _path(monitor), _given(settings), Monitor)
     _print_monitors(changed, [changed], as_json)
@@ -132,6 +139,9 @@ def state(monitor: str, as_json: bool) -> None:
         _print_state(now)
     if now.problem:
         warn(now.problem)
+    for name, destination in now.destinations.items():
+        if destination.error:
+            warn(f"Scores are not reaching {name}, and {destination.pending:,} are waiting. {destination.error}")
     raise click.exceptions.Exit(_EXIT_CODES[now.status])
 
 
@@ -185,6 +195,8 @@ def _wait_until_scored(api: Api, monitor: str) -> None:
 
 def _given(settings: dict[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in settings.items() if value is not None}
+    if destinations := given.pop("scores_to"):
+        given["scores_to"] = [name for name in destinations if name != "none"]
     return given | {"daily_budget_usd": None} if given.get("daily_budget_usd") == "none" else given
 
 
@@ -225,6 +237,18 @@ def _print_state(now: MonitorState) -> None:
         f"Today: {today.received:,} received, {today.sampled:,} sampled, {today.scored:,} scored, "
         f"{today.unjudged:,} unjudged, {today.over_budget:,} over budget, ${today.usd:.4f} spent."
     )
+    if now.traces.spans:
+        _print_traces(now.traces)
+
+
+def _print_traces(traces: TraceCounts) -> None:
+    out.print(
+        f"Traces today: {traces.used:,} used, {traces.waiting:,} waiting, {sum(traces.unusable.values()):,} unusable, "
+        f"from {traces.spans:,} spans."
+    )
+    if traces.unusable:
+        rows = ((reason, f"{count:,}", WHY_UNUSABLE[reason]) for reason, count in traces.unusable.items())
+        print_table(None, ("Unusable", "Traces", "Why"), rows)
 
 
 def _window_cells(window: Window) -> tuple[str, ...]:

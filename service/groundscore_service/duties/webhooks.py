@@ -1,26 +1,32 @@
-"""Sends the outbox, signed as Standard Webhooks asks. A message arrives at least once, in no set order.
+"""Sends the outbox: events, signed as Standard Webhooks asks, and the scores of traces.
 
-It runs in the API's processes, so that workers never need the key that opens webhooks' URLs and secrets.
+A message arrives at least once, in no set order.
+This runs in the API's processes, so that workers never need the key that opens webhooks' URLs and secrets.
 """
 
 import asyncio
 import contextlib
 import random
-from collections.abc import Sequence
+from collections.abc import Awaitable
 from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
 
 import msgspec
 from standardwebhooks import Webhook
 
-from groundscore_core.addresses import Network, parse_networks
+from groundscore_core.addresses import parse_networks
+from groundscore_core.traces.score_formats import FORMATS
+from groundscore_schemas.errors import Invalid
 from groundscore_schemas.webhooks import Attempt, WebhookMessage
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.signing import KeyUnavailable
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure, stop_tasks
 from groundscore_store.outbound import AddressRefused, guarded_session
+from groundscore_store.traces.destinations import find_destination
 from groundscore_store.webhooks.endpoints import encrypt_earlier_webhooks
 from groundscore_store.webhooks.outbox import Outgoing, due_webhooks, lease_due, record_attempt
+from groundscore_store.webhooks.scores import OutgoingScores, lease_scores, note_attempt
 
 INTERVAL = 0.25
 
@@ -32,7 +38,6 @@ SEAL_WAIT_SECONDS = 3.0
 LEASE = timedelta(seconds=TIMEOUT_SECONDS + SEAL_WAIT_SECONDS + 2)
 _LAST_ROUND_SECONDS = 1.5
 _AT_ONCE = 8
-_GONE = 410
 
 
 async def run(backend: Backend) -> None:
@@ -58,15 +63,15 @@ async def _start_draining(backend: Backend, draining: dict[str, asyncio.Task[Non
     """Each endpoint has a task of its own, so that a slow one holds up no other."""
     for webhook_id in [webhook_id for webhook_id, task in draining.items() if task.done()]:
         del draining[webhook_id]
-    for webhook_id in await due_webhooks(backend.db):
+    for webhook_id, destination in await due_webhooks(backend.db):
         if webhook_id not in draining:
-            draining[webhook_id] = asyncio.create_task(_drain(backend, webhook_id))
+            draining[webhook_id] = asyncio.create_task(_drain(backend, webhook_id, destination))
 
 
-async def _drain(backend: Backend, webhook_id: str) -> None:
+async def _drain(backend: Backend, webhook_id: str, destination: str | None) -> None:
     try:
-        while due := await lease_due(backend.db, backend.settings, webhook_id, _AT_ONCE, LEASE):
-            for error in await asyncio.gather(*(_deliver(backend, each) for each in due), return_exceptions=True):
+        while deliveries := await _due_deliveries(backend, webhook_id, destination):
+            for error in await asyncio.gather(*deliveries, return_exceptions=True):
                 if error:
                     raise error
     except KeyUnavailable:
@@ -75,24 +80,21 @@ async def _drain(backend: Backend, webhook_id: str) -> None:
         log_failure(f"Sending to {webhook_id}", error)
 
 
-async def _deliver(backend: Backend, message: Outgoing) -> None:
+async def _due_deliveries(backend: Backend, webhook_id: str, destination: str | None) -> list[Awaitable[None]]:
+    if destination:
+        scores = await lease_scores(backend.db, webhook_id, _AT_ONCE, LEASE)
+        return [_deliver_scores(backend, webhook_id, destination, message) for message in scores]
+    events = await lease_due(backend.db, backend.settings, webhook_id, _AT_ONCE, LEASE)
+    return [_deliver_event(backend, message) for message in events]
+
+
+async def _deliver_event(backend: Backend, message: Outgoing) -> None:
     checkpoint = await checkpoint_covering(backend.db, message.project_id, message.event_id, wait=SEAL_WAIT_SECONDS)
     event = msgspec.json.decode(message.event)
     at = datetime.fromisoformat(event["at"])
     # `rows` binds the event to the database, and means nothing to a receiver.
     data = {name: value for name, value in event["data"].items() if name != "rows"}
-    body = WebhookMessage(event["type"], at, event["id"], event["subject"], data, checkpoint)
-    attempt = await _post(parse_networks(backend.settings.allowed_networks), message, msgspec.json.encode(body))
-    retry_in = None
-    if message.tries < len(RETRY_DELAYS) and attempt.status_code != _GONE:
-        retry_in = timedelta(seconds=RETRY_DELAYS[message.tries] * random.uniform(0.8, 1.2))
-    await record_attempt(backend.db, message.id, attempt, retry_in)
-
-
-async def _post(allowed: Sequence[Network], message: Outgoing, body: bytes) -> Attempt:
-    """The response's body is never read, and errors are named in our own words: theirs can quote the URL."""
-    import aiohttp
-
+    body = msgspec.json.encode(WebhookMessage(event["type"], at, event["id"], event["subject"], data, checkpoint))
     now = datetime.now(UTC)
     headers = {
         "content-type": "application/json",
@@ -100,11 +102,45 @@ async def _post(allowed: Sequence[Network], message: Outgoing, body: bytes) -> A
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": " ".join(Webhook(secret).sign(message.id, now, body) for secret in message.secrets),
     }
+    attempt = await _post(backend, message.url, headers, body)
+    await record_attempt(
+        backend.db, message.id, attempt, _retry_in(message.tries, attempt.status_code == HTTPStatus.GONE)
+    )
+
+
+async def _deliver_scores(backend: Backend, webhook_id: str, name: str, message: OutgoingScores) -> None:
+    try:
+        destination = find_destination(name)
+    except Invalid as error:
+        # The operator may yet mend the settings, or another process may have them.
+        attempt, is_final = Attempt(datetime.now(UTC), None, error.detail), False
+    else:
+        form = FORMATS[destination.kind]
+        headers = destination.headers | {"content-type": form.content_type}
+        attempt = await _post(backend, destination.url, headers, form.encode(message.scores))
+        is_final = attempt.status_code in form.final
+        if attempt.status_code == HTTPStatus.MULTI_STATUS:
+            attempt.error = "The endpoint answered 207: it refused some of the scores."
+    await record_attempt(backend.db, message.id, attempt, _retry_in(message.tries, is_final))
+    await note_attempt(backend.db, webhook_id, message.id, attempt)
+
+
+def _retry_in(tries: int, is_final: bool) -> timedelta | None:
+    if is_final or tries >= len(RETRY_DELAYS):
+        return None
+    return timedelta(seconds=RETRY_DELAYS[tries] * random.uniform(0.8, 1.2))
+
+
+async def _post(backend: Backend, url: str, headers: dict[str, str], body: bytes) -> Attempt:
+    """The response's body is never read, and errors are named in our own words: theirs can quote the URL."""
+    import aiohttp
+
+    now, allowed = datetime.now(UTC), parse_networks(backend.settings.allowed_networks)
     try:
         async with (
             asyncio.timeout(TIMEOUT_SECONDS),
             guarded_session(allowed) as session,
-            session.post(message.url, data=body, headers=headers, allow_redirects=False) as response,
+            session.post(url, data=body, headers=headers, allow_redirects=False) as response,
         ):
             status = response.status
     except TimeoutError:

@@ -1,6 +1,6 @@
 """Erasing users' text from everywhere it is kept. Labels, digests, item ids and tags stay."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import asyncpg
@@ -20,6 +20,7 @@ from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
 from groundscore_store.runs.records import get_run
+from groundscore_store.traces.erasing import erase_waiting, lock_waiting
 
 BATCH = 5_000
 
@@ -69,16 +70,22 @@ async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
     caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
+        traces = await lock_waiting(conn, caller.project_id, request)
+        waiting = Counter(trace["monitor_id"] for trace in traces)
         matched, unknown = await _matching(conn, caller.project_id, request)
         places = await with_copies(conn, await with_originals(conn, matched))
         holds, fresh = await active_holds(conn, caller.project_id), await not_yet_erased(conn, places)
-        for origin in [*fresh, *(await _named_with(conn, caller.project_id, request.record) if fresh else ())]:
+        about = await _named_with(conn, caller.project_id, request.record) if fresh else ()
+        for origin in [*fresh, *waiting, *about]:
             if hold := holds.get(origin) or holds.get(None):
                 raise Conflict(f"The legal hold {hold} covers {origin}, so nothing was erased.")
         if not request.dry_run:
             await erase_places(conn, caller, fresh, "request")
-    erased = {origin: len(positions) for origin, positions in fresh.items()}
-    return Erasure(_count(matched), erased, _count(places) - _count(fresh), unknown, request.dry_run)
+            await erase_waiting(conn, caller, traces)
+    erased = {origin: len(positions) for origin, positions in fresh.items()} | waiting
+    trace_ids = {trace["trace_id"] for trace in traces}
+    unknown = [item_id for item_id in unknown if item_id not in trace_ids]
+    return Erasure(_count(matched) + len(traces), erased, _count(places) - _count(fresh), unknown, request.dry_run)
 
 
 async def erase_places(conn: Connection, caller: Caller, places: Places, cause: str) -> None:

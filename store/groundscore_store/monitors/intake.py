@@ -23,25 +23,31 @@ from groundscore_store.spend.budgets import used
 async def post_answers(
     db: Pool, caller: Caller, reference: str, batch: Batch, idempotency: Idempotency | None = None
 ) -> Receipt:
-    now = datetime.now(UTC)
     async with transaction(db) as conn:
         monitor = await get_monitor(conn, caller, reference)
         refuse_if_archived(monitor)
-        reading, warnings = await reading_for(batch.items, monitor.reading)
-        monitor = msgspec.structs.replace(monitor, reading=reading)
-        drawn = [at for at in range(len(batch.items)) if random.random() < monitor.sample_rate]
-        room = await _room(conn, caller, monitor, now.date()) if drawn else 0
-        kept = sorted(random.sample(drawn, min(room, len(drawn))))
-        run_id = await next_id(conn, "run") if kept else None
-        receipt = Receipt(len(batch.items), len(kept), len(drawn) - len(kept), run_id)
-        # The receipt itself is remembered, since a post may make no run, and a retry must not be sampled anew.
-        if earlier := await earlier_subject(
-            conn, caller.project_id, idempotency, msgspec.json.encode(receipt).decode()
-        ):
-            receipt = msgspec.json.decode(earlier, type=Receipt)
-        else:
-            await _store(conn, caller, monitor, Batch([batch.items[at] for at in kept], warnings), receipt, now)
-    return msgspec.structs.replace(receipt, warnings=warnings + batch.warnings)
+        receipt, _ = await take_answers(conn, caller, monitor, batch, idempotency)
+    return receipt
+
+
+async def take_answers(
+    conn: Connection, caller: Caller, monitor: Monitor, batch: Batch, idempotency: Idempotency | None = None
+) -> tuple[Receipt, list[int]]:
+    """In the caller's transaction. Also gives the positions in the batch of the answers that it stored."""
+    now = datetime.now(UTC)
+    reading, warnings = await reading_for(batch.items, monitor.reading)
+    monitor = msgspec.structs.replace(monitor, reading=reading)
+    drawn = [at for at in range(len(batch.items)) if random.random() < monitor.sample_rate]
+    room = await _room(conn, caller, monitor, now.date()) if drawn else 0
+    kept = sorted(random.sample(drawn, min(room, len(drawn))))
+    run_id = await next_id(conn, "run") if kept else None
+    receipt = Receipt(len(batch.items), len(kept), len(drawn) - len(kept), run_id)
+    # The receipt itself is remembered, since a post may make no run, and a retry must not be sampled anew.
+    if earlier := await earlier_subject(conn, caller.project_id, idempotency, msgspec.json.encode(receipt).decode()):
+        receipt, kept = msgspec.json.decode(earlier, type=Receipt), []
+    else:
+        await _store(conn, caller, monitor, Batch([batch.items[at] for at in kept], warnings), receipt, now)
+    return msgspec.structs.replace(receipt, warnings=warnings + batch.warnings), kept
 
 
 async def _room(conn: Connection, caller: Caller, monitor: Monitor, day: date) -> int:

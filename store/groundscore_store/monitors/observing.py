@@ -21,6 +21,7 @@ from groundscore_store.monitors.records import decode_settings, decode_watches
 from groundscore_store.monitors.upgrading import follow_run, present_runs
 from groundscore_store.monitors.windows import tallies_of
 from groundscore_store.runs.lifecycle import cancel_run
+from groundscore_store.webhooks.scores import queue_scores
 
 _AT_ONCE = 5_000
 # How long a post that has ended waits for earlier ones, before it is watched without them.
@@ -67,6 +68,7 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
     if not monitor or not (finished := await _take_finished(conn, monitor_id)):
         return
     await _count_by_day(conn, monitor_id, finished)
+    await queue_scores(conn, monitor, finished)
     if not (runs := await present_runs(conn, monitor["project_id"], finished)):
         return
     monitor = await follow_run(conn, monitor, runs[-1])

@@ -27,6 +27,8 @@ from groundscore_store.judges.versions import get_judge_version, resolve_judge
 from groundscore_store.monitors.budgets import budget_scope, room_left
 from groundscore_store.spend.budgets import used
 from groundscore_store.spend.estimate import unpriced_models
+from groundscore_store.traces.counts import trace_counts
+from groundscore_store.webhooks.scores import destination_states, set_destinations
 
 _NAMED = """
     SELECT * FROM monitors WHERE project_id = $1 AND (id = $2 OR (name = $2 AND archived_at IS NULL))
@@ -58,6 +60,7 @@ async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Moni
         )
         if row is None:
             raise Conflict(f"A monitor named {settings.name!r} already exists. Archive it, or choose another name.")
+        await set_destinations(conn, caller.project_id, row["id"], settings.scores_to)
         await record_event(conn, caller, "monitor.created", row["id"], judge_version=judge.id, settings=settings)
         return _monitor(row)
 
@@ -91,6 +94,8 @@ async def change_monitor(db: Pool, caller: Caller, reference: str, change: Monit
             msgspec.json.encode(settings),
             longer,
         )
+        if "scores_to" in changed:
+            await set_destinations(conn, caller.project_id, row["id"], settings.scores_to)
         await record_event(conn, caller, "monitor.changed", row["id"], settings=settings)
         return await get_monitor(conn, caller, row["id"])
 
@@ -129,7 +134,9 @@ async def monitor_state(db: Queryable, caller: Caller, reference: str) -> Monito
     status = "no_data" if row["archived_at"] else worst(metric.status for metric in metrics.values())
     doubted = [name for name, watch in watches.items() if watch.in_doubt]
     problem = _SPENT if spent else row["problem"] or (doubt_in_words(doubted) if doubted else None)
-    return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, problem)
+    traces = await trace_counts(db, row["id"], now.date())
+    destinations = await destination_states(db, row["id"]) if settings.scores_to else {}
+    return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, problem, traces, destinations)
 
 
 async def list_alerts(db: Queryable, caller: Caller, reference: str, limit: int, after: str | None) -> Page[Alert]:

@@ -28,7 +28,7 @@ from groundscore_store.webhooks.encryption import (
     save_credentials,
 )
 
-_OF_PROJECT = "SELECT * FROM webhooks WHERE project_id = $1 AND deleted_at IS NULL"
+_OF_PROJECT = "SELECT * FROM webhooks WHERE project_id = $1 AND deleted_at IS NULL AND destination IS NULL"
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""Messages on their way to endpoints. A trigger on `events` puts them here."""
+"""Messages on their way to endpoints. A trigger on `events` puts them here, and so do monitors with scores."""
 
 from datetime import timedelta
 from typing import NamedTuple
@@ -20,15 +20,18 @@ _DELIVERIES = """
     SELECT d.*, e.type, e.subject, e.at AS created_at
     FROM webhook_deliveries d JOIN events e ON e.id = d.event_id WHERE d.webhook_id = $1
 """
-_LEASE = """
+# If the sender dies, the messages fall due again when the lease ends.
+LEASE_DUE = """
     WITH due AS MATERIALIZED (
         SELECT id FROM webhook_deliveries WHERE webhook_id = $1 AND status = 'pending' AND next_attempt_at <= now()
         ORDER BY next_attempt_at LIMIT $2 FOR UPDATE SKIP LOCKED
     )
-    UPDATE webhook_deliveries d SET next_attempt_at = now() + $3 FROM due, webhooks w, events e
-    WHERE d.id = due.id AND w.id = d.webhook_id AND w.deleted_at IS NULL AND e.id = d.event_id
-    RETURNING d.id, w.project_id, d.event_id, e.body AS event, d.tries, w.encrypted,
-        old_secret_until > now() AS old_secret_signs
+    UPDATE webhook_deliveries d SET next_attempt_at = now() + $3 FROM due, webhooks w
+    WHERE d.id = due.id AND w.id = d.webhook_id AND w.deleted_at IS NULL
+"""
+_LEASE_EVENTS = f"""
+    {LEASE_DUE} RETURNING d.id, w.project_id, d.event_id, (SELECT body FROM events WHERE id = d.event_id) AS event,
+        d.tries, w.encrypted, old_secret_until > now() AS old_secret_signs
 """
 
 
@@ -42,21 +45,21 @@ class Outgoing(NamedTuple):
     tries: int
 
 
-async def due_webhooks(db: Queryable) -> list[str]:
+async def due_webhooks(db: Queryable) -> list[tuple[str, str | None]]:
+    """Each endpoint that has a message due, with the name of its destination if it takes scores."""
     rows = await db.fetch(
         """
-        SELECT id FROM webhooks w WHERE deleted_at IS NULL AND EXISTS (
+        SELECT id, destination FROM webhooks w WHERE deleted_at IS NULL AND EXISTS (
             SELECT FROM webhook_deliveries WHERE webhook_id = w.id AND status = 'pending' AND next_attempt_at <= now()
         )
         """
     )
-    return [row["id"] for row in rows]
+    return [(row["id"], row["destination"]) for row in rows]
 
 
 async def lease_due(db: Pool, settings: Settings, webhook_id: str, limit: int, lease: timedelta) -> list[Outgoing]:
-    """If the sender dies, they fall due again when the lease ends."""
     async with unlocked(db, settings) as (conn, key):
-        rows = await conn.fetch(_LEASE, webhook_id, limit, lease)
+        rows = await conn.fetch(_LEASE_EVENTS, webhook_id, limit, lease)
     messages = []
     for row in rows:
         to = decrypt(key, webhook_id, row["encrypted"])
