@@ -10,8 +10,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from groundscore_core.responses import from_response
-from groundscore_core.strict_json import check_value_count, decode, encode, validation_fault
+from groundscore_core.shapes.documents import is_plain
+from groundscore_core.shapes.posted import read_posted
+from groundscore_core.strict_json import check_value_count, encode, validation_fault
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, Malformed
 from groundscore_schemas.items import CitedSpan, Item, PostedItem, PostedSource, Source
@@ -40,6 +41,13 @@ class Batch:
     warnings: list[str] = field(default_factory=list)
 
 
+class _Extras(msgspec.Struct):
+    """The unknown fields of an item's sources. Sources are plain if they can be read without them."""
+
+    names: set[str]
+    are_plain: bool = True
+
+
 class Intake:
     """Checks a batch item by item, and gathers its faults. An item without an id is named after its position."""
 
@@ -48,11 +56,12 @@ class Intake:
         self._faults: list[Fault] = []
         self._seen: dict[str, str] = {}
         self.unknown_fields: set[str] = set()
+        self.doubts: dict[str, None] = {}
 
     def admit(self, entry: Entry, locate: Locate) -> Item | None:
         self._position += 1
         try:
-            item = _item(_as_json(entry, self._format), f"item-{self._position}", self.unknown_fields)
+            item = self._read(encode(entry) if isinstance(entry, dict) else entry)
             if item.id in self._seen:
                 raise Invalid("Bad item", [Fault("id", f"Duplicate id: {self._seen[item.id]} has it too", item.id)])
         except (Invalid, Malformed) as error:
@@ -68,6 +77,26 @@ class Intake:
         if self._faults:
             raise refusal(self._faults)
 
+    def _read(self, raw: Raw | bytes) -> Item:
+        """An item in our own shape is decoded straight into its type. Only others are reshaped first."""
+        check_value_count(raw)
+        default_id, fields = f"item-{self._position}", _fields_of(raw)
+        if not self._format and (posted := _as_posted(raw)) and (extras := _source_extras(posted, fields)).are_plain:
+            self.unknown_fields.update(fields.keys() - _FIELDS.keys(), extras.names)
+            return _item(posted, default_id)
+        row = read_posted(fields, self._format)
+        self.doubts.update(dict.fromkeys(row.warnings))
+        raw = encode(row.fields)
+        fields = _fields_of(raw)
+        try:
+            if (posted := _as_posted(raw)) is None:
+                raise Invalid("Bad item", _field_faults(fields))
+            self.unknown_fields.update(fields.keys() - _FIELDS.keys(), _source_extras(posted, fields).names)
+            return _item(posted, default_id)
+        except Invalid as error:
+            faults = [Fault(row.where(fault.location), fault.message, fault.item_id) for fault in error.faults]
+            raise Invalid(error.detail, faults) from None
+
 
 def admit(
     posted: Iterable[Entry],
@@ -79,7 +108,7 @@ def admit(
     intake = Intake(first_position, response_format)
     items = [intake.admit(entry, functools.partial(locate, index)) for index, entry in enumerate(posted)]
     intake.refuse_if_faulty()
-    return Batch([item for item in items if item], unknown_field_warnings(intake.unknown_fields))
+    return Batch([item for item in items if item], [*intake.doubts, *unknown_field_warnings(intake.unknown_fields)])
 
 
 def refusal(faults: Sequence[Fault]) -> Invalid:
@@ -101,23 +130,32 @@ def tags_as_text(tags: Mapping[str, str | int | bool] | None) -> dict[str, str]:
     return {tag: str(value).lower() if isinstance(value, bool) else str(value) for tag, value in (tags or {}).items()}
 
 
-def _as_json(entry: Entry, response_format: ResponseFormat | None) -> Raw | bytes:
-    raw = encode(entry) if isinstance(entry, dict) else entry
-    check_value_count(raw)
-    return encode(from_response(response_format, decode(raw, dict[str, Any]))) if response_format else raw
-
-
-def _item(raw: Raw | bytes, default_id: str, unknown: set[str]) -> Item:
-    fields: dict[str, Raw] | None = None
+def _fields_of(raw: Raw | bytes) -> dict[str, Raw]:
     try:
-        fields = _decode_fields(raw)
-        posted = _decode_item(raw)
+        return _decode_fields(raw)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Invalid("Bad item", [validation_fault(error)] if fields is None else _field_faults(fields)) from None
-    unknown |= fields.keys() - _FIELDS.keys()
+        raise Invalid("Bad item", [validation_fault(error)]) from None
+    except RecursionError:
+        raise Invalid("The JSON is nested too deeply.") from None
+
+
+def _as_posted(raw: Raw | bytes) -> PostedItem | None:
+    try:
+        return _decode_item(raw)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def _source_extras(posted: PostedItem, fields: dict[str, Raw]) -> _Extras:
+    extras = _Extras(set())
     for source, written in zip(posted.sources, _decode_entries(fields["sources"]), strict=True):
         if isinstance(source, PostedSource) and not _SOURCE_FIELDS.issuperset(names := _decode_fields(written)):
-            unknown.update(f"sources.{name}" for name in names.keys() - _SOURCE_FIELDS)
+            extras.names.update(f"sources.{name}" for name in names.keys() - _SOURCE_FIELDS)
+            extras.are_plain &= is_plain(source.text, names)
+    return extras
+
+
+def _item(posted: PostedItem, default_id: str) -> Item:
     item = Item(
         id=default_id if posted.id is None else str(posted.id),
         answer=posted.answer,

@@ -18,7 +18,8 @@ TagValue = Annotated[str, Meta(max_length=limits.ID_CHARACTERS)]
 class PostedSource(Struct, omit_defaults=True):
     """A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked.
 
-    Chunks of one document may share an id.
+    Chunks of one document may share an id. A document as LangChain, LlamaIndex, Haystack or OpenInference serialises
+    it is taken too. An object with fields of its own and none of text is a record, whose JSON is the text.
     """
 
     id: Id | Number | None = None
@@ -36,7 +37,12 @@ class PostedCitation(Struct):
 
 
 class PostedItem(Struct, omit_defaults=True):
-    """One answer with its sources. Give `citations` in place of inline markers."""
+    """One answer with its sources. Give `citations` in place of inline markers.
+
+    These are the usual names and types. Whatever a JSON file may hold is taken too: the field names of Ragas, DeepEval
+    and ALCE, and a chat message or a list of them as the `answer` or the `question`. An item that has both `answer`
+    and `sources` is read by the names here alone.
+    """
 
     answer: AnswerText
     sources: Annotated[list[PostedSource | SourceText], Meta(max_length=limits.ITEM_SOURCES)]

@@ -241,7 +241,7 @@ def test_other_shapes_of_table(content):
 
 def test_printed_objects_are_passages_and_are_never_run():
     assert sources_of("[np.str_('a'), np.str_('b')]") == ["a", "b"]
-    assert sources_of("[Document(metadata={}, page_content='a')]") == [{"metadata": {}, "text": "a"}]
+    assert sources_of("[Document(metadata={}, page_content='a')]") == [{"text": "a"}]
     with pytest.raises(Invalid, match="not valid JSON or Python"):
         sources_of("[Document(page_content=str(1))]")
 

@@ -124,7 +124,7 @@ def test_a_record_is_the_text_of_its_source():
 
 def test_passages_by_id_and_sources_without_text_are_no_records():
     assert sources_of('{"faq": "A", "terms": "B"}', "A [faq].")[1] == {"id": "terms", "text": "B"}
-    for source in ({"id": "d1", "score": 0.9}, {"url": "https://a.example", "seen": "today"}):
+    for source in ({"id": "d1", "score": 0.9}, {"url": "https://a.example", "date": "today"}):
         assert sources_of(json.dumps([source]), "A [1].") == [source]
 
 

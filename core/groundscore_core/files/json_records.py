@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TextIO
 
-from groundscore_core.files.layout import Matcher, fold
+from groundscore_core.files.layout import Matcher, fold, path_in
 from groundscore_core.files.rows import Row, convert_each, invalid
+from groundscore_core.shapes.messages import is_chat
 from groundscore_schemas.errors import TooLarge
 
 _MOST_VALUES = 4_000_000
@@ -117,6 +118,18 @@ def _is_split(value: dict[str, Any]) -> bool:
     return all(isinstance(row, list) and len(row) == len(names) for row in rows)
 
 
+def _is_one_record(value: dict[str, Any], matcher: Matcher) -> bool:
+    """A conversation, or an object that a mapped path leads into, is one record's field and no whole column."""
+    keys = list(value)
+    for name, positions in matcher.candidates(keys).items():
+        entry, path = value[keys[positions[0]]], path_in(keys[positions[0]], matcher.columns.get(name, ""))
+        if path and (path[0] in entry if isinstance(entry, dict) else path[0].lstrip("-").isdecimal()):
+            return True
+        if name in ("answer", "question") and is_chat(entry):
+            return True
+    return False
+
+
 def _unwrap(value: Any, matcher: Matcher) -> list[Any] | None:
     """The records inside an object that is not itself one."""
     if not isinstance(value, dict) or not value:
@@ -129,6 +142,8 @@ def _unwrap(value: Any, matcher: Matcher) -> list[Any] | None:
             return columns
         wrapped = [value[key] for key in keys if fold(key) in _WRAPPERS and isinstance(value[key], list)]
         return wrapped[0] if len(wrapped) == 1 else None
+    if _is_one_record(value, matcher):
+        return None
     if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
         return [dict(zip(keys, cells, strict=True)) for cells in zip(*columns, strict=True)]
     if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):

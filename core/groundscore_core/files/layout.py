@@ -12,6 +12,7 @@ NAME_CHARACTERS = 200
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _REMARK = re.compile(r"\([^()]*\)\W*$")
+_STEP = re.compile(r"[^.\[\]]+")
 _NAMES_SHOWN = 12
 # The Traditional characters that the known names are written with.
 _SIMPLIFIED = str.maketrans(
@@ -34,13 +35,15 @@ def _folded(name: str) -> str:
 class Layout:
     """The fields of one kind of file.
 
-    `aliases` gives each field's other names. `fallbacks` are names that count only where no alias is present.
+    `aliases` gives each field's other names. `fallbacks` are names that count only where no alias is present, and
+    `last_resorts` only where no fallback is either.
     A column that matches one of `families` (`source_1`, `source_2`) keeps its name, and stands in for that field.
     """
 
     aliases: Mapping[str, Sequence[str]]
     required: Sequence[str]
     fallbacks: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    last_resorts: Mapping[str, Sequence[str]] = field(default_factory=dict)
     families: Mapping[str, re.Pattern[str]] = field(default_factory=dict)
 
     def family_of(self, name: str) -> str | None:
@@ -49,18 +52,20 @@ class Layout:
 
 
 class Matcher:
-    """Matches headers to a layout's fields. `columns` gives the caller's own choice of header for a field."""
+    """Matches headers to a layout's fields. `columns` gives the caller's own choice of header for a field.
+
+    A choice that is no header may be a path into one, such as `output.answer`.
+    """
 
     def __init__(self, layout: Layout, columns: Mapping[str, str] | None = None) -> None:
         self.layout = layout
         self.columns = dict(columns or {})
         for name in self.columns:
             if name not in layout.aliases and not layout.family_of(name):
-                raise Invalid(
-                    f"The column mapping names {name!r}, which is no field. Use {_listed([*layout.aliases])}."
-                )
+                raise Invalid(f"The column mapping names {name!r}, which is no field. Use {listed([*layout.aliases])}.")
         self._aliases = {fold(alias): name for name, aliases in layout.aliases.items() for alias in (name, *aliases)}
         self._fallbacks = {fold(alias): name for name, aliases in layout.fallbacks.items() for alias in aliases}
+        self._last = {fold(alias): name for name, aliases in layout.last_resorts.items() for alias in aliases}
 
     def candidates(self, headers: Sequence[str]) -> dict[str, list[int]]:
         """The positions of the headers that could hold each field."""
@@ -69,8 +74,10 @@ class Matcher:
             exact = [at for at, header in enumerate(headers) if header == wanted]
             if positions := exact or [at for at, header in enumerate(headers) if fold(header) == fold(wanted) != ""]:
                 found[name] = positions
+            elif holders := {at: len(steps) for at, header in enumerate(headers) if (steps := path_in(header, wanted))}:
+                found[name] = [at for at in holders if holders[at] == min(holders.values())]
         taken = {at for positions in found.values() for at in positions}
-        for names in (self._aliases, self._fallbacks):
+        for names in (self._aliases, self._fallbacks, self._last):
             settled = {*found, *self.columns}
             for at, header in enumerate(headers):
                 known = names.get(fold(header)) or names.get(_without_remark(header))
@@ -119,14 +126,28 @@ class Matcher:
     def explain(self, headers: Sequence[str]) -> str:
         missing = self.missing(headers)
         wanted = " or ".join(repr(self.columns.get(name, name)) for name in missing)
-        found = _listed([header for header in headers if header]) or "none"
+        found = listed([header for header in headers if header]) or "none"
         return f"No column for {wanted}; found {found}. Rename the column, or map it with {missing[0]}=COLUMN."
+
+
+@lru_cache(maxsize=4096)
+def _paths(wanted: str) -> dict[str, tuple[str, ...]]:
+    """For each header that a path could begin with, the steps below it."""
+    steps = _STEP.findall(wanted)
+    return {fold(".".join(steps[:at])): tuple(steps[at:]) for at in range(1, len(steps))}
+
+
+def path_in(header: str, wanted: str) -> tuple[str, ...]:
+    """The steps that lead from a header to what is wanted: from `output` to `output.docs[0]`, `docs` and `0`."""
+    if len(wanted) > NAME_CHARACTERS or fold(header) in ("", fold(wanted)):
+        return ()
+    return _paths(wanted).get(fold(header), ())
 
 
 def _without_remark(header: str) -> str:
     return fold(_REMARK.sub("", unicodedata.normalize("NFKC", header[:100])))
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     shown = ", ".join(repr(name[:40]) for name in names[:_NAMES_SHOWN])
     return shown + (", ..." if len(names) > _NAMES_SHOWN else "")

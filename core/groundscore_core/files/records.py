@@ -9,6 +9,7 @@ from groundscore_core.files.delimited import read_delimited
 from groundscore_core.files.encodings import as_text, encoding_warnings
 from groundscore_core.files.json_records import read_json
 from groundscore_core.files.layout import Layout, Matcher
+from groundscore_core.files.nested import follow_paths
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.files.workbook import read_workbook
 from groundscore_schemas.errors import Invalid
@@ -32,7 +33,8 @@ def read_records(
     """`columns` maps a field to the file's name for it. Raises Invalid, naming the row, the column and the cause."""
     empty = True
     stream = stream if stream.seekable() else io.BytesIO(stream.read())
-    for row in _rows(stream, name, Matcher(layout, columns), sheet, encoding):
+    rows = _rows(stream, name, Matcher(layout, columns), sheet, encoding)
+    for row in follow_paths(rows, columns, layout) if columns else rows:
         empty = False
         yield row
     if empty:

@@ -12,7 +12,7 @@ FAULTS_SHOWN = 50
 
 
 class Row(Struct):
-    """One record of a file. `columns` gives the file's own name for each field.
+    """One record of a file, or a posted item, which has no `location`. `columns` gives its own name for each field.
 
     In a table every value is a string, and a blank cell is "". In JSON the values are as written.
     Line breaks in cells are read as LF, and `as_written` keeps the cells that this changed.
@@ -34,6 +34,8 @@ class Row(Struct):
         name = field if field in self.columns else field.replace("[", ".").partition(".")[0]
         if not name:
             return self.location
+        if not self.location:
+            return self.columns.get(name, name) + field.removeprefix(name)
         place = f"{self.location}, {'column' if self.tabular else 'field'} {self.columns.get(name, name)!r}"
         return place if name == field else f"{place} ({field})"
 
@@ -47,6 +49,8 @@ class Row(Struct):
                 self.fields[field] = read(self.fields[field])
             except ValueError as error:
                 raise self.invalid(field, str(error)) from error
+            except RecursionError:
+                raise self.invalid(field, "The JSON is nested too deeply.") from None
 
     def text(self, field: str) -> str | None:
         """The field as text, or None where it is absent or blank."""

@@ -24,7 +24,8 @@ READERS: dict[ResponseFormat, Callable[[Any], Draft]] = {
     "bedrock": bedrock.read,
 }
 
-_ITEM_FIELDS = ("question", "sources", "reference", "should_abstain", "tags")
+# The fields of an item that may stand in a bare response.
+ITEM_FIELDS = ("question", "sources", "reference", "should_abstain", "tags")
 _CAPITAL = re.compile(r"(?<=[a-z0-9])[A-Z]")
 
 
@@ -35,7 +36,7 @@ def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, A
         response = item.pop("response")
     else:
         # A bare response's own id is no item id: it differs in each run, and runs are compared by id.
-        item, response = {name: fields[name] for name in _ITEM_FIELDS if name in fields}, fields
+        item, response = {name: fields[name] for name in ITEM_FIELDS if name in fields}, fields
     try:
         draft = READERS[format](_plain(response))
     except (ValueError, RecursionError) as error:

@@ -108,7 +108,7 @@ def _read(written: dict[str, Any], cited: Cited) -> _Document:
         resource = rest.get("text_resource")
         if text := _take_parts(dict(resource if isinstance(resource, dict) else metadata)).get("text"):
             source["text"] = text
-    if "text" not in source and not all(_is_about(name, value) for name, value in about.items()):
+    if "text" not in source and not _is_only_named(source, about):
         # A record, such as a product's row in a database, has no field of text. All of it is the text.
         return _Document({**source, "text": _as_text(document)}, {})
     if isinstance(source.get("text"), dict | list):
@@ -149,10 +149,12 @@ def _take_metadata(fields: dict[str, Any]) -> dict[str, Any]:
     return {}
 
 
-def _is_about(name: str, value: Any) -> bool:
-    """Whether a field only describes a passage. A `source` may be its file's name, or the passage itself."""
-    is_prose = name == "source" and (isinstance(value, dict | list) or str(value).rstrip().endswith(tuple(".!?。！？")))
-    return name in _ABOUT and not is_prose
+def _is_only_named(source: dict[str, Any], about: dict[str, Any]) -> bool:
+    """Whether an object only points at a passage. Its `source` may be a file's name, or the passage itself."""
+    origin = about.get("source", "")
+    is_passage = isinstance(origin, dict | list) or str(origin).rstrip().endswith(tuple(".!?。！？"))
+    has_name = bool(source) or not about or not about.keys().isdisjoint((*_URLS, *_TITLES, *_IDS, "fileid"))
+    return has_name and about.keys() <= _ABOUT and not is_passage
 
 
 def _as_text(value: dict[str, Any] | list[Any]) -> str:

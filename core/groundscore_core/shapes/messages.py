@@ -17,8 +17,7 @@ _ROLES: dict[str, Role] = {
 }
 # fmt: on
 _CONTENT = ("content", "contents", "parts", "blocks", "text")
-_TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
-_TOOL_PARTS = ("tool_use", "tool_call", "toolUse", "function_call", "functionCall")
+_THINKING = ("thinking", "reasoning", "reasoning_text", "summary_text")
 # The entries of OpenAI's Responses that stand among messages and have no role.
 _STEPS = ("reasoning", "_call", "_call_output")
 # Judges read only so much of a question, and its last turn must not be crowded out.
@@ -27,11 +26,11 @@ _TURN_CHARACTERS = 500
 
 
 class Message(NamedTuple):
-    """`text` leaves out images, thinking and tool calls. `cites` says that a provider's own citations came with it."""
+    """`has_more` says that `text` leaves out images, thinking or tool calls, and `cites` a provider's citations."""
 
     role: Role
     text: str
-    calls_tool: bool = False
+    has_more: bool = False
     cites: bool = False
 
 
@@ -50,22 +49,21 @@ def is_chat(value: Any) -> bool:
 def read_parts(parts: list[Any], role: Role) -> Message:
     """The content of one message, as a list of parts."""
     pieces: list[str] = []
-    gap, calls_tool, cites = "", False, False
+    gap, has_more, cites = "", False, False
     for written in parts:
         part = (unwrap(written, "message_content") or written) if isinstance(written, dict) else {"text": written}
-        kind = part.get("type") or part.get("block_type") or "text"
-        text = part.get("text") or part.get("content") or part.get("refusal")
-        if kind in _TEXT_PARTS and text is not None and not part.get("thought"):
-            if not isinstance(text, str):
-                raise ValueError("A text part of the message holds no string.")
-            pieces += [gap if pieces else "", text]
-            # A model's text is cut into parts at its citations, even inside a sentence.
-            gap = "" if role == "assistant" else "\n"
-            cites = cites or bool(part.get("citations") or part.get("annotations"))
-        else:
-            gap = "\n\n"
-            calls_tool = calls_tool or kind in _TOOL_PARTS or any(part.get(name) for name in _TOOL_PARTS)
-    return Message(role, "".join(pieces), calls_tool, cites)
+        kind = part.get("type") or part.get("block_type")
+        text = part.get("text", part.get("content") if kind == "text" else part.get("refusal"))
+        if text is None or kind in _THINKING or part.get("thought"):
+            gap, has_more = "\n\n", True
+            continue
+        if not isinstance(text, str):
+            raise ValueError("A text part of the message holds no string.")
+        pieces += [gap if pieces else "", text]
+        # A model's text is cut into parts at its citations, even inside a sentence.
+        gap = "" if role == "assistant" else "\n"
+        cites = cites or bool(part.get("citations") or part.get("annotations"))
+    return Message(role, "".join(pieces), has_more, cites)
 
 
 def answer_in(messages: Sequence[Message]) -> str:
@@ -73,8 +71,8 @@ def answer_in(messages: Sequence[Message]) -> str:
     if not messages or messages[-1].role != "assistant":
         found = f"the {messages[-1].role}'s" if messages else "missing"
         raise ValueError(f"The last message must be the assistant's answer, but it is {found}.")
-    if messages[-1].calls_tool and not messages[-1].text.strip():
-        raise ValueError("The last message calls a tool and has no text. Send the assistant's final answer.")
+    if messages[-1].has_more and not messages[-1].text.strip():
+        raise ValueError("The last message has no text, only a tool call or other parts. Send the final answer.")
     return messages[-1].text
 
 
@@ -134,10 +132,8 @@ def _message(entry: Any) -> Message:
     calls_tool = bool(fields.get("tool_calls") or fields.get("function_call"))
     if not calls_tool and fields.keys().isdisjoint((*_CONTENT, "refusal")):
         raise ValueError(f"A message of the {role} has no content.")
-    content = next((fields[name] for name in (*_CONTENT, "refusal") if fields.get(name) not in (None, "")), [])
+    content: Any = next((fields[name] for name in (*_CONTENT, "refusal") if fields.get(name) not in (None, "")), [])
     if isinstance(content, dict) and content.keys().isdisjoint(("type", "text")):
         raise ValueError("A message's content is an object. Expected text, or a list of parts.")
     message = read_parts(content if isinstance(content, list) else [content], role)
-    return Message(
-        role, message.text, calls_tool or message.calls_tool, message.cites or bool(fields.get("annotations"))
-    )
+    return Message(role, message.text, calls_tool or message.has_more, message.cites or bool(fields.get("annotations")))

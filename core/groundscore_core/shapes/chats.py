@@ -1,0 +1,64 @@
+"""An item whose answer or question is given as chat messages."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from groundscore_core.files import cells
+from groundscore_core.files.rows import Row
+from groundscore_core.shapes.messages import Message, Role, answer_in, is_chat, question_in, read_messages, read_parts
+
+_STRUCTURES = (dict, list)
+_LIKE_A_CHAT = re.compile(r"""\s*+[\[{][\s\[{(]*+["']""")
+
+
+def read_chat(row: Row) -> None:
+    """Replaces messages with their text. What is neither text nor messages is left for validation to name."""
+    if row.tabular:
+        for name in ("answer", "question"):
+            row.convert(name, _chat_in_cell)
+    has_own_turns = isinstance(row.fields.get("question"), _STRUCTURES)
+    row.convert("question", _question, _STRUCTURES)
+
+    def answer(value: Any) -> Any:
+        if not (messages := _messages(value, "assistant")):
+            if isinstance(value, dict):
+                raise ValueError("Expected text, got an object. For a provider's own response, name its format.")
+            return value
+        if messages[-1].cites:
+            raise ValueError("The message holds a provider's citations. Send it as `response`, and name its format.")
+        if not has_own_turns and isinstance(asked := row.fields.get("question"), str | None):
+            row.fields["question"] = question_in(messages, asked)
+        row.as_written = {}
+        return answer_in(messages)
+
+    row.convert("answer", answer, _STRUCTURES)
+
+
+def _question(value: Any) -> Any:
+    if not (messages := _messages(value, "user")):
+        return value
+    if not any(message.role == "user" for message in messages):
+        raise ValueError("None of the messages is the user's.")
+    return question_in(messages)
+
+
+def _messages(value: Any, role: Role) -> list[Message]:
+    """Messages, or the content parts of one. Empty if the value is neither."""
+    entries = value if isinstance(value, list) else [value]
+    objects = [entry for entry in entries if isinstance(entry, dict)]
+    if is_chat(value) or any("role" in entry for entry in objects):
+        return read_messages(value)
+    are_parts = isinstance(value, list) and any("type" in entry and "text" in entry for entry in objects)
+    if are_parts and (message := read_parts(value, role)).text:
+        return [message]
+    return []
+
+
+def _chat_in_cell(cell: str) -> Any:
+    """A cell is text, however like JSON it looks, unless it holds messages."""
+    if _LIKE_A_CHAT.match(cell):
+        with suppress(ValueError):
+            if is_chat(value := cells.structure(cell)) and read_messages(value):
+                return value
+    return cell

@@ -1,0 +1,153 @@
+"""The names and forms that an item's fields come in, turned into those of PostedItem."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from groundscore_core.files import cells
+from groundscore_core.files.layout import Layout, fold
+from groundscore_core.files.line_breaks import keep_spans_in_place
+from groundscore_core.files.rows import Row
+from groundscore_core.files.sources import SOURCE_COLUMN, as_object, read_sources, sources_in, take_numbered_columns
+from groundscore_core.files.tags import TAG_COLUMN, take_tags
+from groundscore_core.shapes.chats import read_chat
+
+_WHOLE_NUMBER = re.compile(r"[0-9]+\.0")
+_NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)?\W*$|^(?:注|备注|说明)", re.IGNORECASE)
+_MARKDOWN_TABLE = re.compile(r"\| ?:?---")
+
+# fmt: off
+ITEMS = Layout(
+    aliases={
+        "answer": ("response", "actual_output", "generated_answer", "model_answer", "system_answer", "prediction",
+                   "回答", "答案", "回复", "模型回答", "系统回答", "生成答案", "AI回答", "模型输出"),
+        "sources": ("contexts", "retrieved_contexts", "retrieval_context", "docs", "documents", "passages", "chunks",
+                    "来源", "上下文", "参考资料", "检索内容", "检索结果", "引用来源", "文档", "召回内容"),
+        "id": (),
+        "question": ("user_input", "问题", "用户问题", "用户提问", "提问"),
+        "reference": ("ground_truth", "expected_output", "reference_answer", "expected_answer", "gold_answer",
+                      "参考答案", "标准答案"),
+        "source_ids": ("retrieved_context_ids", "context_ids"),
+        "citations": (),
+        "should_abstain": ("应拒答", "是否应拒答", "应该拒答"),
+        "abstained": ("已拒答", "是否已拒答", "实际拒答"),
+        "tags": ("标签",),
+    },
+    fallbacks={
+        "answer": ("output", "answers", "completion"),
+        "sources": ("source", "context", "ctxs", "source_documents", "source_text", "资料"),
+        "id": ("item_id", "编号", "序号"),
+        "question": ("input", "query", "questions"),
+        "reference": ("ground_truths",),
+    },
+    last_resorts={"answer": ("messages",)},
+    required=("answer", "sources"),
+    families={"sources": SOURCE_COLUMN, "tags": TAG_COLUMN},
+)
+# fmt: on
+
+RESPONSES = replace(
+    ITEMS,
+    aliases={"response": ("响应", "原始响应")}
+    | {name: aliases for name, aliases in ITEMS.aliases.items() if name not in ("answer", "citations")},
+    fallbacks={name: aliases for name, aliases in ITEMS.fallbacks.items() if name != "answer"},
+    last_resorts={},
+    required=(),
+)
+_TEXTS = ("question", "answer", "response", "reference", "sources")
+_NATIVE = frozenset(ITEMS.aliases) - {"source_ids"}
+
+
+def shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
+    _decode_json_cells(row)
+    sources = fold(row.columns.get("sources", ""))
+    output = next((name for name, column in row.columns.items() if fold(column) == "output"), None)
+    if output and sources == "docs" and "answer" in row.fields:
+        _adapt_alce(row, output, mapped)
+    elif output not in (None, "answer", *mapped) and sources != "sources" and "answer" not in mapped:
+        raise row.invalid("answer", "This or 'output' could be the answer. Rename one, or map it with answer=COLUMN.")
+    if sources == "retrievalcontext":
+        row.convert("sources", _deepeval_passages)
+    shape_fields(row)
+    keep_spans_in_place(row)
+    is_bare = row.tabular and not any(row.fields.get(name) for name in ("answer", "sources", "question"))
+    if is_bare and _NOTE.search(row.fields.get("id", " ")):
+        # Scored, it would count as one more empty answer.
+        raise row.invalid(
+            "answer", "The row has no answer, sources or question. If it is a note or a total, remove it."
+        )
+    return row
+
+
+def shape_response(row: Row) -> Row:
+    """A bare response keeps its own names. Intake reads the item's fields among them."""
+    if "response" not in row.fields and not row.tabular:
+        return Row(
+            row.location, {row.columns[name]: value for name, value in row.fields.items()}, encoding=row.encoding
+        )
+    _decode_json_cells(row)
+    shape_fields(row)
+    row.convert("response", cells.structure)
+    return row
+
+
+def _decode_json_cells(row: Row) -> None:
+    """Tracing tools export each text as a JSON string. But one cell in quotes, with no escape, is just a quotation."""
+    if not row.tabular:
+        return
+    texts = {name: cells.json_string(row.fields[name]) for name in _TEXTS if name in row.fields}
+    decoded = {name: text for name, text in texts.items() if text is not None}
+    if len(decoded) > 1 or any("\\" in row.fields[name] for name in decoded):
+        row.fields.update(decoded)
+
+
+def _adapt_alce(row: Row, output: str, mapped: Mapping[str, str]) -> None:
+    """In ALCE, `output` is the system's answer and `answer` the reference, and `[1]` is the first of `docs`."""
+    if output != "answer" and "answer" not in mapped:
+        reference = row.fields["answer"]
+        row.fields["answer"] = row.fields.pop(output)
+        row.fields.setdefault("reference", reference)
+        row.columns = {"reference": row.columns["answer"], **row.columns, "answer": row.columns[output]}
+    row.convert("sources", sources_in)
+    if isinstance(docs := row.fields["sources"], list):
+        row.fields["sources"] = [{key: as_object(doc).get(key) for key in ("title", "text", "url")} for doc in docs]
+
+
+def _deepeval_passages(text: str) -> str | list[str]:
+    """DeepEval saves a list of passages joined by bars."""
+    is_joined = "|" in text and not cells.is_structure(text) and not _MARKDOWN_TABLE.search(text)
+    return text.split("|") if is_joined else text
+
+
+def shape_fields(row: Row) -> None:
+    """Reads the values of whichever fields the row has."""
+    fields = row.fields
+    if row.tabular:
+        for name in [name for name in ITEMS.aliases if name in fields and name not in ITEMS.required]:
+            fields[name] = fields[name].strip() or None
+    read_chat(row)
+    fields["tags"] = take_tags(row) or None
+    row.convert("should_abstain", cells.flag)
+    row.convert("abstained", cells.flag)
+    row.convert("citations", cells.structure)
+    if isinstance(fields.get("reference"), list) and all(isinstance(part, str) for part in fields["reference"]):
+        fields["reference"] = "\n\n".join(fields["reference"]) or None
+    if (row.tabular or isinstance(fields.get("id"), float)) and _WHOLE_NUMBER.fullmatch(str(fields.get("id"))):
+        fields["id"] = str(fields["id"]).removesuffix(".0")
+    read_sources(row)
+    if not fields.keys() <= _NATIVE:
+        _gather_sources(row)
+    row.fields = {name: value for name, value in fields.items() if value is not None or name in ITEMS.required}
+
+
+def _gather_sources(row: Row) -> None:
+    fields = row.fields
+    if (numbered := take_numbered_columns(row)) is not None:
+        if numbered and fields.get("sources"):
+            raise row.invalid("sources", "The sources are given both here and in numbered columns. Keep one form.")
+        fields["sources"] = fields.get("sources") or numbered
+    row.convert("source_ids", cells.structure)
+    if (ids := fields.pop("source_ids", None)) and isinstance(sources := fields.get("sources"), list):
+        if not isinstance(ids, list) or len(ids) != len(sources):
+            raise row.invalid("source_ids", f"Expected a list of {len(sources)} ids, one for each source.")
+        fields["sources"] = [{**as_object(source), "id": id} for source, id in zip(sources, ids, strict=True)]
