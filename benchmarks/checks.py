@@ -53,7 +53,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--checks", type=int, default=100)
     count = parser.parse_args().checks
-    with live_service() as live:
+    with live_service(workers=None) as live:
         for judge, size in _ITEMS_OF_THE_LARGE_RUN.items():
             items = long_answers(seed=0)
             time_checks(live.api, judge, itertools.islice(items, 5))

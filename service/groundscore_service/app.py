@@ -30,8 +30,8 @@ async def open_app(backend: Backend) -> AsyncIterator[Asgi]:
         logging_config=None,
         request_max_body_size=limits.REQUEST_BYTES,
     )
-    watcher, readiness, check_sender = Watcher(backend.db), ReadinessProbe(backend), CheckSender(backend.redis)
-    app.state.services = Services(backend.settings, backend.db, backend.redis, watcher, readiness, check_sender)
+    watcher, readiness, check_sender = Watcher(backend.db), ReadinessProbe(backend), CheckSender(backend)
+    app.state.services = Services(**vars(backend), watcher=watcher, readiness=readiness, check_sender=check_sender)
     listeners = [watcher.listen(backend.settings.database_url), check_sender.listen()]
     tasks = [*map(asyncio.create_task, listeners), *start_duties(duties, backend)]
     try:

@@ -12,11 +12,12 @@ from groundscore_store.settings import Settings
 
 @dataclass(frozen=True)
 class Backend:
-    """A process's connections to PostgreSQL and Redis."""
+    """A process's connections to PostgreSQL and Redis. `installation` tells this service from others on that Redis."""
 
     settings: Settings
     db: Pool
     redis: ArqRedis
+    installation: str
 
 
 @asynccontextmanager
@@ -26,7 +27,9 @@ async def open_backend(settings: Settings) -> AsyncIterator[Backend]:
     db = await open_pool(settings.database_url)
     try:
         await migrate(db)
-        yield Backend(settings, db, redis)
+        made_at = await db.fetchval("SELECT extract(epoch FROM min(applied_at)) FROM migrations")
+        # A restored copy was made at the same time, and differs only in its Redis database.
+        yield Backend(settings, db, redis, f"{made_at}:{redis.connection_pool.connection_kwargs.get('db', 0)}")
     finally:
         await redis.connection_pool.disconnect()
         db.terminate()

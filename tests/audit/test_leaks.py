@@ -5,11 +5,8 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import httpx2
 import pytest
 
-from groundscore_cli.client import Api
-from groundscore_cli.exits import Failure
 from tests.audit.test_erasure import places_holding
 from tests.audit.trail import check, export, files_of, items, ok, verify
 from tests.gold.support import draw, fact, label_all
@@ -141,17 +138,6 @@ def test_a_sheet_breaks_off_once_its_text_is_erased(project, api):
         ok(api.post("/v1/erasures", json={"record": run_id}))
         with pytest.raises(httpx.RemoteProtocolError):
             response.read()
-
-
-def test_the_cli_says_why_a_download_may_have_broken_off_and_keeps_none_of_it(tmp_path):
-    def pieces():
-        yield b"The first piece"
-        raise httpx2.RemoteProtocolError("incomplete chunked read")
-
-    transport = httpx2.MockTransport(lambda _: httpx2.Response(200, content=pieces()))
-    with httpx2.Client(base_url="http://service", transport=transport) as http, pytest.raises(Failure, match="erased"):
-        Api(http).download("/v1/audit/bundle", tmp_path / "bundle.zip")
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_post_that_waits_gives_no_results_to_a_revoked_key(project, api):

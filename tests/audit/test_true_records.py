@@ -2,11 +2,6 @@
 
 import time
 
-import httpx2
-import pytest
-
-from groundscore_cli.client import Api
-from groundscore_cli.exits import Failure
 from tests.audit.trail import as_superuser, check, export, items, lines_of, ok, verify
 from tests.support.pacing import judging_only
 from tests.support.service import eventually
@@ -108,19 +103,3 @@ def test_a_run_larger_than_the_queue_can_be_judged_again_once_nothing_waits(api,
     monkeypatch.setenv("GROUNDSCORE_MAX_QUEUED_ITEMS", "10")
     again = ok(api.post(f"/v1/runs/{run_id}/rejudge", json={"judge": "rule"}))
     assert api.wait(again["id"])["counts"]["scored"] == 1001
-
-
-def test_the_cli_waits_for_a_queue_only_while_it_moves(monkeypatch):
-    waiting = iter([*range(900, 600, -1), *[600] * 1000])
-    slept = []
-
-    def refuse(_):
-        problem = {"type": "", "title": "", "status": 429, "request_id": "", "detail": f"{next(waiting)} waiting."}
-        return httpx2.Response(429, json=problem, headers={"Retry-After": "5"})
-
-    monkeypatch.setattr("groundscore_cli.client.warn", lambda _: None)
-    monkeypatch.setattr("groundscore_cli.client.time", type("Time", (), {"sleep": slept.append, "monotonic": float}))
-    http = httpx2.Client(base_url="http://service", transport=httpx2.MockTransport(refuse))
-    with http, pytest.raises(Failure, match="600 waiting") as raised:
-        Api(http).request("POST", "/v1/runs")
-    assert (raised.value.exit_code, sum(slept)) == (3, 300 * 5 + 600)

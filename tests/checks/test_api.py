@@ -6,8 +6,15 @@ from decimal import Decimal
 
 import pytest
 
+from groundscore_core.intake import Batch, admit
+from groundscore_schemas.runs import RunOptions
 from groundscore_store.checks import channel
+from groundscore_store.keys import operator_of
+from groundscore_store.runs.intake import submit_run
+from groundscore_store.runs.records import get_run
+from groundscore_store.runs.watch import Watcher
 from groundscore_workers import checks, precedence
+from groundscore_workers.worker import Worker
 from tests.support.service import Service, eventually
 
 SOURCES = ["The Orvane ferry leaves every forty minutes.", "Bicycles travel free on weekdays."]
@@ -107,7 +114,7 @@ def test_without_a_worker_the_reply_is_an_error(fresh_settings, monkeypatch):
 
 def test_a_check_whose_worker_dies_goes_to_another(api, service, monkeypatch):
     redis, taken = service.backend.redis, threading.Event()
-    doomed = channel.channel_prefix(redis, "checks") + "doomed"
+    doomed = channel.workers_prefix(service.backend, local_models=False) + "doomed"
 
     async def take_one_and_die():
         listening = asyncio.create_task(channel.subscribe(redis, doomed, lambda _: (taken.set(), listening.cancel())))
@@ -133,3 +140,21 @@ async def test_batch_work_waits_while_a_check_is_under_way():
         steps.append("check")
     await waiting
     assert steps == ["check", "batch"]
+
+
+async def test_a_worker_without_the_local_models_leaves_their_work_and_does_the_rest(backend):
+    caller, (item,) = await operator_of(backend.db), admit([{"answer": FAITHFUL, "sources": SOURCES}]).items
+    choices = [
+        RunOptions(judge="local"),
+        RunOptions(judge="rule", metrics=["answer_relevance"]),
+        RunOptions(judge="rule"),
+    ]
+    runs = [await submit_run(backend.db, caller, options, Batch([item])) for options in choices]
+    worker = Worker(backend, local_models=False)
+    working = asyncio.create_task(worker.run())
+    await Watcher(backend.db).wait(caller.project_id, runs[-1], 30)
+    with_models = await backend.redis.pubsub_channels(channel.workers_prefix(backend, local_models=True) + "*")
+    worker.stop()
+    await working
+    states = [(await get_run(backend.db, caller.project_id, run.id)).status for run in runs]
+    assert (states, with_models) == (["queued", "queued", "completed"], [])

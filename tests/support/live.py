@@ -28,7 +28,7 @@ class Live:
         return subprocess.run([*GROUNDSCORE, *map(str, arguments)], env=self.env, capture_output=True, text=True)
 
     def workers(self):
-        return [child for child in psutil.Process(self.process.pid).children() if child.cmdline()[-1:] == ["worker"]]
+        return [child for child in psutil.Process(self.process.pid).children() if "worker" in child.cmdline()]
 
     def post_in_parts(self, items, part=2_000, **options):
         """Post any number of items, given as an iterable, and return the run's id."""
@@ -48,11 +48,11 @@ class Live:
 
 @contextlib.contextmanager
 def live_service(workers=1, data=None, **variables):
-    """`groundscore serve`, by default on a scratch folder."""
+    """`groundscore serve`, by default on a scratch folder. With `workers=None` it chooses their number itself."""
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(data or scratch)
         env = os.environ | {"GROUNDSCORE_DATA_DIR": str(data)} | variables
-        command = [*GROUNDSCORE, "serve", "--port=0", f"--workers={workers}"]
+        command = [*GROUNDSCORE, "serve", "--port=0", *([] if workers is None else [f"--workers={workers}"])]
         process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL)
         try:
             yield Live(process, data, env)

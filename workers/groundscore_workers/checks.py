@@ -32,13 +32,13 @@ _checks = meter.create_counter("groundscore.checks", description="Inline checks,
 
 
 class CheckServer:
-    def __init__(self, backend: Backend, scorers: Scorers) -> None:
-        self._backend, self._scorers = backend, scorers
+    def __init__(self, backend: Backend, scorers: Scorers, local_models: bool) -> None:
+        self._backend, self._scorers, self._local_models = backend, scorers, local_models
         self._tasks: set[asyncio.Task[None]] = set()
         self._by_project = Counter[str]()
 
     async def listen(self) -> None:
-        name = channel.channel_prefix(self._backend.redis, "checks") + uuid.uuid4().hex
+        name = channel.workers_prefix(self._backend, self._local_models) + uuid.uuid4().hex
         try:
             await channel.subscribe(self._backend.redis, name, self._start)
         finally:

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure, start_duties, stop_tasks
+from groundscore_store.judges.needs import run_needs_local_models
 from groundscore_store.queue import listen
 from groundscore_store.runs.chunks import Job, lease, waiting_runs
 from groundscore_workers import duties
@@ -20,10 +21,13 @@ GRACE_SECONDS = 20
 
 
 class Worker:
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    """Without `local_models` it leaves the work that needs them to other workers."""
+
+    def __init__(self, backend: Backend, *, local_models: bool = True) -> None:
+        self._backend, self._local_models = backend, local_models
+        self._needs_models: dict[tuple[str, str], bool] = {}
         self._scorers = Scorers(backend)
-        self._checks = CheckServer(backend, self._scorers)
+        self._checks = CheckServer(backend, self._scorers, local_models)
         self._held: dict[ChunkWork, asyncio.Task[None]] = {}
         self._look_again = asyncio.Event()
         self._stopping = False
@@ -51,13 +55,24 @@ class Worker:
             await self._scorers.close()
 
     async def _take_work(self) -> None:
-        waiting = await waiting_runs(self._backend.db)
+        waiting = await self._waiting_runs()
         duration = timedelta(seconds=self._backend.settings.lease_seconds)
         while not self._stopping and (run := self._fairest(waiting)):
             if job := await lease(self._backend.db, run[1], duration, [work.job for work in self._held]):
                 self._start(job)
             else:
                 waiting.remove(run)
+
+    async def _waiting_runs(self) -> list[tuple[str, str]]:
+        db = self._backend.db
+        waiting = await waiting_runs(db)
+        if self._local_models:
+            return waiting
+        known = self._needs_models
+        self._needs_models = {
+            run: known[run] if run in known else await run_needs_local_models(db, *run) for run in waiting
+        }
+        return [run for run in waiting if not self._needs_models[run]]
 
     def _fairest(self, waiting: list[tuple[str, str]]) -> tuple[str, str] | None:
         """The project that has the least of this worker, and then its run that has."""

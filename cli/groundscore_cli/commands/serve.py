@@ -10,19 +10,26 @@ from groundscore_store.keys import create_key, list_keys, operator_of
 from groundscore_store.sessions import sign_in_path
 from groundscore_store.settings import load_settings
 from groundscore_store.startup import check_configuration
+from groundscore_store.threads import usable_cores
+
+# A container sees every core of its host, whatever its quota.
+_MOST_WORKERS = 4
 
 
 @click.command()
 @address_options
-@click.option("--workers", type=click.IntRange(0, 64), default=1, show_default=True, help="Worker processes.")
+@click.option(
+    "--workers", type=click.IntRange(0, 64), help=f"Worker processes. By default one a core, up to {_MOST_WORKERS}."
+)
 @click.option("--on-demand", is_flag=True, hidden=True)
-def serve(bind_to: str, port: int, workers: int, on_demand: bool) -> None:
+def serve(bind_to: str, port: int, workers: int | None, on_demand: bool) -> None:
     """Run the API, the console and workers.
 
     PostgreSQL and Valkey are started too, unless GROUNDSCORE_DATABASE_URL and GROUNDSCORE_REDIS_URL name your own.
     """
     settings = load_settings()
     check_configuration(settings)
+    workers = min(usable_cores(), _MOST_WORKERS) if workers is None else workers
     host(settings, (bind_to, port), workers, None if on_demand else _greeting)
 
 

@@ -9,13 +9,14 @@ from groundscore_workers.worker import Worker
 
 
 @click.command(help=__doc__)
-def worker() -> None:
+@click.option("--local-models/--no-local-models", default=True, help="Whether to take the work that needs them.")
+def worker(local_models: bool) -> None:
     settings = require_servers(load_settings())
     check_configuration(settings)
 
     async def work() -> None:
         async with connected(settings) as backend:
-            running = Worker(backend)
+            running = Worker(backend, local_models=local_models)
             on_stop_signal(running.stop)
             await running.run()
 

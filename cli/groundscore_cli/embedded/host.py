@@ -72,8 +72,9 @@ def host(settings: Settings, address: tuple[str, int], workers: int, greeting: G
         }
         command = [sys.executable, "-P", "-m", "groundscore_cli", "worker"]
         children = list(servers.children)
-        for _ in range(workers):
-            children.append(Child("A worker", command, env=os.environ | urls))
+        # The first worker's threads run the local models on every core, so the others need no copy of them.
+        for number in range(workers):
+            children.append(Child("A worker", command + ["--no-local-models"] * (number > 0), env=os.environ | urls))
             stack.callback(children[-1].stop)
         stack.callback((data / STATE).unlink, missing_ok=True)
         loading.join()

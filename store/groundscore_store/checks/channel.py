@@ -21,6 +21,8 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import RunOptions
 from groundscore_store import queue
+from groundscore_store.backend import Backend
+from groundscore_store.judges.needs import needs_local_models
 
 _LOOK_SECONDS = 1
 # A check that kills its worker must not be offered to each of the others.
@@ -68,9 +70,9 @@ decode_request = msgspec.msgpack.Decoder(Request).decode
 _decode_reply = msgspec.msgpack.Decoder(Reply).decode
 
 
-def channel_prefix(redis: Redis, kind: str) -> str:
-    """Channels are common to all of a server's databases, which different installations may be using."""
-    return f"groundscore:{redis.connection_pool.connection_kwargs.get('db', 0)}:{kind}:"
+def workers_prefix(backend: Backend, local_models: bool) -> str:
+    """How the channels of all workers begin, or those of the workers that have the local models."""
+    return f"groundscore:{backend.installation}:checks:{'local:' if local_models else ''}"
 
 
 async def subscribe(redis: Redis, channel: str, on_message: Callable[[bytes], None]) -> None:
@@ -89,9 +91,9 @@ async def subscribe(redis: Redis, channel: str, on_message: Callable[[bytes], No
 class CheckSender:
     """An API process's end of the channel."""
 
-    def __init__(self, redis: Redis) -> None:
-        self._redis = redis
-        self._channel = channel_prefix(redis, "checked") + uuid.uuid4().hex
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._redis = backend, backend.redis
+        self._channel = f"groundscore:checked:{uuid.uuid4().hex}"
         self._waiting: dict[str, asyncio.Future[Checked | NotChecked]] = {}
 
     async def listen(self) -> None:
@@ -115,7 +117,7 @@ class CheckSender:
 
     async def _send(self, request: Request, reply: asyncio.Future[Checked | NotChecked]) -> Checked | NotChecked:
         for _ in range(_MOST_WORKERS_LOST):
-            worker = await self._choose_worker()
+            worker = await self._choose_worker(request.job)
             is_listening = await self._redis.publish(worker, encode(request))
             while is_listening:
                 await asyncio.wait([reply], timeout=_LOOK_SECONDS)
@@ -124,9 +126,10 @@ class CheckSender:
                 ((_, is_listening),) = await self._redis.pubsub_numsub(worker)
         raise Unavailable("The worker that was judging the answer stopped.")
 
-    async def _choose_worker(self) -> bytes:
+    async def _choose_worker(self, job: CheckJob) -> bytes:
+        prefix = workers_prefix(self._backend, needs_local_models(job.judge, job.options))
         for _ in range(_STARTING_SECONDS * 10):
-            if workers := await self._redis.pubsub_channels(channel_prefix(self._redis, "checks") + "*"):
+            if workers := await self._redis.pubsub_channels(f"{prefix}*"):
                 chosen: bytes = random.choice(workers)
                 return chosen
             await asyncio.sleep(0.1)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from groundscore_core.builtin_judges import adapter_path, is_trained
 from groundscore_core.entailment.inference import Model
+from groundscore_store.threads import usable_cores
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models.files import obtain
 from groundscore_workers.precedence import give_way_in_thread, is_inline
@@ -106,8 +107,7 @@ def _pool(inline: bool) -> ThreadPoolExecutor:
 def _threads() -> int:
     chosen = os.environ.get("GROUNDSCORE_LOCAL_THREADS")
     if not chosen:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return min(cores, _MOST_LANES)  # A container sees every core of its host, whatever its quota.
+        return min(usable_cores(), _MOST_LANES)  # A container sees every core of its host, whatever its quota.
     if not chosen.isdecimal() or int(chosen) < 1:
         raise JudgeUnavailable(f"GROUNDSCORE_LOCAL_THREADS must be a whole number from 1 up, not {chosen!r}.")
     return int(chosen)

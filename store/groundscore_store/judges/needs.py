@@ -1,0 +1,18 @@
+"""Which work needs the local models. They take gigabytes, so only some workers load them."""
+
+from groundscore_schemas.judges import JudgeVersion, LocalSpec
+from groundscore_schemas.runs import RunOptions
+from groundscore_store.database import Queryable
+from groundscore_store.judges.specs import with_members
+from groundscore_store.judges.versions import get_judge_version
+from groundscore_store.runs.records import get_run
+
+
+def needs_local_models(judge: JudgeVersion, options: RunOptions) -> bool:
+    embeds_locally = "answer_relevance" in (options.metrics or ()) and not options.embedding_model
+    return embeds_locally or any(isinstance(each.spec, LocalSpec) for each in with_members(judge))
+
+
+async def run_needs_local_models(db: Queryable, project_id: str, run_id: str) -> bool:
+    run = await get_run(db, project_id, run_id)
+    return needs_local_models(await get_judge_version(db, project_id, run.judge_version_id), run.options)
