@@ -8,6 +8,7 @@ from groundscore_core.addresses import parse_networks
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Judgement
 from groundscore_core.scoring.plan import Plan, has_text, plan_item
+from groundscore_core.shapes.messages import last_turn
 from groundscore_schemas.items import Item
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import Purpose
@@ -87,7 +88,7 @@ class AnswerScorer:
             return None
         # Only what the answer asserts counts: a refusal that repeats the question is not relevant to it.
         said = " ".join(statement.claim for statement in plan.reading.statements)
-        return await relevance(plan.item.question or "", said, self._embedder, ledger)
+        return await relevance(last_turn(plan.item.question or ""), said, self._embedder, ledger)
 
     async def _dead_urls(self, plan: Plan) -> set[str]:
         if not self._job.options.check_urls or not (urls := plan.cited_urls()):

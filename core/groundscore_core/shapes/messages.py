@@ -1,5 +1,6 @@
 """Chat messages as providers, frameworks and traces write them. Each function raises ValueError with the cause."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
@@ -23,6 +24,8 @@ _STEPS = ("reasoning", "_call", "_call_output")
 # Judges read only so much of a question, and its last turn must not be crowded out.
 _EARLIER_TURNS = 6
 _TURN_CHARACTERS = 500
+_EARLIER = re.compile(r"\A(?:(?:User|Assistant): .*\n)+User: ")
+_ASSISTANTS_TURN = re.compile(r"^Assistant: .*\n", re.MULTILINE)
 
 
 class Message(NamedTuple):
@@ -85,6 +88,16 @@ def question_in(messages: Sequence[Message], asked: str | None = None) -> str | 
     question = asked or turns[last].text
     earlier = [f"{turn.role.capitalize()}: {_shortened(turn.text)}" for turn in turns[:last][-_EARLIER_TURNS:]]
     return "\n".join([*earlier, f"User: {question}"]) if earlier else question
+
+
+def last_turn(question: str) -> str:
+    """A question without the earlier turns that `question_in` put above it."""
+    return _EARLIER.sub("", question)
+
+
+def users_turns(question: str) -> str:
+    """What the user said. A figure that the assistant gave earlier is no more proved than its answer is now."""
+    return _ASSISTANTS_TURN.sub("", question)
 
 
 def _shortened(text: str) -> str:
