@@ -4,32 +4,32 @@ import subprocess
 import time
 
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.gate import Gate
+from groundscore_workers.providers.limiter import Limiter
 from tests.llm.cases import OPENAI, cost_of, posted, start
 from tests.support.service import GROUNDSCORE, Service, environment, eventually
 
 
-def gates(backend, name, **settings):
-    """The same provider's gates in two workers."""
+def limiters(backend, name, **settings):
+    """The same provider's limiters in two workers."""
     provider = Provider(name=name, profile="openai", base_url="http://127.0.0.1", key_variable="NONE", **settings)
-    return Gate(provider, backend.redis), Gate(provider, backend.redis)
+    return Limiter(provider, backend.redis), Limiter(provider, backend.redis)
 
 
-async def passed_at(gate, tokens=0):
-    await gate.enter(tokens, lambda: None)
-    gate.leave("ok", 0)
+async def passed_at(limiter, tokens=0):
+    await limiter.enter(tokens, lambda: None)
+    limiter.leave("ok", 0)
     return time.monotonic()
 
 
 async def seconds_to_pass(entries, tokens=0):
     started = time.monotonic()
-    return max(await asyncio.gather(*(passed_at(gate, tokens) for gate in entries))) - started
+    return max(await asyncio.gather(*(passed_at(limiter, tokens) for limiter in entries))) - started
 
 
 async def test_workers_share_request_and_token_rates_and_pauses(backend):
-    assert await seconds_to_pass(gates(backend, "requests", requests_per_minute=1200) * 4) >= 7 * 0.05 - 0.01
-    assert await seconds_to_pass(gates(backend, "tokens", tokens_per_minute=600_000) * 2, tokens=1000) >= 0.29
-    throttled, other = gates(backend, "pauses")
+    assert await seconds_to_pass(limiters(backend, "requests", requests_per_minute=1200) * 4) >= 7 * 0.05 - 0.01
+    assert await seconds_to_pass(limiters(backend, "tokens", tokens_per_minute=600_000) * 2, tokens=1000) >= 0.29
+    throttled, other = limiters(backend, "pauses")
     started = time.monotonic()
     await throttled.pause(0.3)
     await seconds_to_pass([other])
@@ -37,13 +37,13 @@ async def test_workers_share_request_and_token_rates_and_pauses(backend):
 
 
 async def test_a_call_leaves_at_its_own_turn_and_not_after_those_booked_behind_it(backend):
-    gate, _ = gates(backend, "even", requests_per_minute=240)
-    _, second, *_, last = sorted(await asyncio.gather(*(passed_at(gate) for _ in range(5))))
+    limiter, _ = limiters(backend, "even", requests_per_minute=240)
+    _, second, *_, last = sorted(await asyncio.gather(*(passed_at(limiter) for _ in range(5))))
     assert last - second > 0.3
 
 
 async def test_every_call_of_an_idle_worker_sees_another_workers_pause(backend):
-    throttled, other = gates(backend, "idle")
+    throttled, other = limiters(backend, "idle")
     await passed_at(other)
     await asyncio.sleep(0.06)
     started = time.monotonic()

@@ -13,7 +13,6 @@ from groundscore_schemas.errors import Invalid
 from groundscore_store.providers import PROFILES, configured_providers, find_provider
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.openai_chat import OpenAIChat
-from groundscore_workers.providers.sdk import LeanClient
 from groundscore_workers.providers.wire import Response, failure_of
 from tests.support.mock_provider import MockProvider
 
@@ -62,7 +61,9 @@ def test_a_wrong_file_names_its_fault(configure, text, cause):
 async def test_another_server_gets_none_of_the_usual_providers_secrets(configure, monkeypatch, profile, adapter):
     for name in ("API_KEY", "ORG_ID", "PROJECT_ID", "ADMIN_KEY", "AUTH_TOKEN"):
         monkeypatch.setenv(f"{profile.upper()}_{name}", "private")
-    monkeypatch.setenv(f"{profile.upper()}_CUSTOM_HEADERS", "X-Team: private")
+    monkeypatch.setenv(
+        f"{profile.upper()}_CUSTOM_HEADERS", "X-Team: private\nauthorization: Bearer private\nx-api-key: private"
+    )
     monkeypatch.setenv("LAB_API_KEY", "the-labs-key")
     with MockProvider(reply=lambda _: "{}") as mock:
         configure(f'[providers.lab]\nprofile = "{profile}"\nbase_url = "{mock.url}"')
@@ -74,23 +75,7 @@ async def test_another_server_gets_none_of_the_usual_providers_secrets(configure
     assert mock.headers[0]["content-type"] == "application/json"
     assert "the-labs-key" in str(mock.headers[0])
     assert "private" not in str(mock.headers[0])
-
-
-@pytest.mark.parametrize(("name", "adapter"), [("openai", OpenAIChat), ("anthropic", AnthropicMessages)])
-async def test_a_request_built_once_is_what_the_sdk_would_send(mock, monkeypatch, name, adapter):
-    async def send_twice():
-        client = adapter(find_provider(name))
-        for user in ("short", "a longer one, 更长"):
-            path, body = client.request("m", None, Prompt("system", user, REPLY_SCHEMA, 10), 100)
-            assert (await client.post(path, json.dumps(body).encode())).status == 200
-        await client.close()
-        return len(client._client._built)
-
-    assert await send_twice() == 1
-    monkeypatch.delattr(LeanClient, "_build_request")
-    assert await send_twice() == 0
-    assert mock.requests[:2] == mock.requests[2:]
-    assert list(map(dict, mock.headers[:2])) == list(map(dict, mock.headers[2:]))
+    assert "x-stainless-os" not in mock.headers[0]
 
 
 async def test_servers_that_count_tokens_their_own_way(monkeypatch):

@@ -16,11 +16,11 @@ from groundscore_workers.judges.llm import LlmJudge
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.judges.rule import RuleJudge
 from groundscore_workers.ledger import Payer
+from groundscore_workers.providers.budget import Budget
 from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.caller import ModelCaller
 from groundscore_workers.providers.embeddings import Embedder
 from groundscore_workers.providers.link import Link
-from groundscore_workers.providers.purse import Purse
 from groundscore_workers.providers.sender import Sender
 
 
@@ -73,7 +73,7 @@ class Judges:
     async def _sender(self, job: Payer, version_id: str, provider: str, model: str) -> Sender:
         limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
         return Sender(
-            await self._link(provider), model, job.run_id, version_id, Purse(self._db, limits) if limits else None
+            await self._link(provider), model, job.run_id, version_id, Budget(self._db, limits) if limits else None
         )
 
     async def _link(self, name: str) -> Link:

@@ -13,7 +13,7 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import Effort
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.sdk import SPELLED_OUT, LeanClient
+from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in
 from groundscore_workers.providers.wire import ModelName, Outcome, Reply, Response, Tokens
 
 _FAILED_STOPS: dict[str | None, Outcome] = {
@@ -55,26 +55,25 @@ class _Message(Struct):
     usage: _Usage | None = None
 
 
-class _Client(LeanClient, anthropic.AsyncAnthropic):
-    pass
-
-
 class AnthropicMessages:
     def __init__(self, provider: Provider) -> None:
         usual = provider.name == "anthropic"
         token = os.environ.get("ANTHROPIC_AUTH_TOKEN") if usual and not provider.key else None
         self._url = provider.base_url.rstrip("/")
-        self._client = _Client(
+        headers: dict[str, Any] = dict.fromkeys(PLATFORM_HEADERS, anthropic.omit)
+        if not usual:
+            private = headers_named_in("ANTHROPIC_CUSTOM_HEADERS")
+            headers |= dict.fromkeys(private, anthropic.omit) | {"X-Api-Key": provider.key or "none"}
+        self._client = anthropic.AsyncAnthropic(
             api_key=None if token else provider.key or "none",
             auth_token=token or None,
             base_url=provider.base_url,
+            default_headers=headers,
             max_retries=0,
             timeout=None,
             open_telemetry=False,
             http_client=anthropic.DefaultAioHttpClient(follow_redirects=False),
         )
-        if not usual:
-            self._client._custom_headers = {}  # From ANTHROPIC_CUSTOM_HEADERS, which the SDK would send anywhere.
 
     async def post(self, path: str, body: bytes) -> Response:
         try:

@@ -51,12 +51,12 @@ class ModelCaller:
             return Answer(value, False)
 
     async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> tuple[T, bytes]:
-        standing, first_cap = self._sender.standing, prompt.output_cap(self._effort)
+        health, first_cap = self._sender.health, prompt.output_cap(self._effort)
 
         def request(failures: list[Outcome]) -> Request[T]:
             cap = max(first_cap, min(first_cap << min(failures.count("truncated"), 2), _LARGEST_GROWN_CAP))
             asked = prompt
-            if prompt.exact_schema and ("invalid" in failures or standing.mostly_wrong):
+            if prompt.exact_schema and ("invalid" in failures or health.mostly_wrong):
                 asked = prompt._replace(schema=prompt.exact_schema())
 
             def read(content: str) -> T:
@@ -66,7 +66,7 @@ class ModelCaller:
                     return value
                 finally:
                     if prompt.exact_schema and asked is prompt:
-                        standing.note_reply(wrong)
+                        health.note_reply(wrong)
 
             path, body = self._adapter.request(self._sender.model, self._effort, asked, cap)
             expected = asked.expected_usage(self._effort)

@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 from redis.asyncio import Redis
 
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.gate import Gate
-from groundscore_workers.providers.standing import Standing
+from groundscore_workers.providers.health import Health
+from groundscore_workers.providers.limiter import Limiter
 from groundscore_workers.providers.wire import Adapter
 
 
@@ -16,16 +16,16 @@ from groundscore_workers.providers.wire import Adapter
 class Link:
     provider: Provider
     adapter: Adapter
-    gate: Gate
-    _standings: WeakValueDictionary[tuple[str, str], Standing] = field(default_factory=WeakValueDictionary)
+    limiter: Limiter
+    _health: WeakValueDictionary[tuple[str, str], Health] = field(default_factory=WeakValueDictionary)
 
-    def standing(self, run_id: str, model: str) -> Standing:
-        return self._standings.setdefault((run_id, model), Standing())
+    def health(self, run_id: str, model: str) -> Health:
+        return self._health.setdefault((run_id, model), Health())
 
     @classmethod
     async def open(cls, provider: Provider, redis: Redis) -> "Link":
         # An SDK takes seconds to import, and the worker must keep renewing its leases meanwhile.
-        return cls(provider, await asyncio.to_thread(_adapter, provider), Gate(provider, redis))
+        return cls(provider, await asyncio.to_thread(_adapter, provider), Limiter(provider, redis))
 
 
 def _adapter(provider: Provider) -> Adapter:

@@ -12,7 +12,7 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import Effort
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.sdk import SPELLED_OUT, LeanClient
+from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in
 from groundscore_workers.providers.wire import ModelName, Reply, Response, Tokens
 
 
@@ -58,27 +58,25 @@ class _Completion(Struct):
     usage: _Usage | None = None
 
 
-class _Client(LeanClient, openai.AsyncOpenAI):
-    pass
-
-
 class OpenAIChat:
     def __init__(self, provider: Provider) -> None:
         self._provider, self._url = provider, provider.base_url.rstrip("/")
-        self._client = _Client(
-            api_key=provider.key or "none",
+        key = provider.key or "none"
+        headers: dict[str, Any] = dict.fromkeys(PLATFORM_HEADERS, openai.omit)
+        if provider.name != "openai":
+            # The SDK reads these from OPENAI_* variables, which are meant for OpenAI alone.
+            private = ["OpenAI-Organization", "OpenAI-Project", *headers_named_in("OPENAI_CUSTOM_HEADERS")]
+            headers |= dict.fromkeys(private, openai.omit) | {"Authorization": f"Bearer {key}"}
+        self._client = openai.AsyncOpenAI(
+            api_key=key,
             base_url=provider.base_url,
+            default_headers=headers,
             max_retries=0,
             timeout=None,
             http_client=openai.DefaultAioHttpClient(follow_redirects=False),
         )
-        if provider.name != "openai":
-            # The SDK reads these from OPENAI_* variables, and would send them to any address.
-            self._client.organization = self._client.project = self._client.admin_api_key = None
-            self._client._custom_headers = {}
 
     async def post(self, path: str, body: bytes) -> Response:
-        # `chat.completions.create` would spend more time on checking types than we spend on the whole answer.
         options = SPELLED_OUT | {"security": {"bearer_auth": True}}
         try:
             response = await self._client.post(self._url + path, cast_to=httpx2.Response, content=body, options=options)

@@ -1,6 +1,5 @@
 """The one retry policy, for every provider and every kind of call."""
 
-import asyncio
 import random
 from collections.abc import Callable
 from typing import TypeVar
@@ -23,7 +22,7 @@ _BAD_REPLIES = ("truncated", "refused", "invalid")
 class _Patience:
     def __init__(self, sender: Sender) -> None:
         self._sender, self._link = sender, sender.link
-        self._answers = self._link.gate.answers
+        self._answers = self._link.limiter.answers
         self.failures: list[AttemptFailed] = []
         self._strikes = self._waits = 0
 
@@ -35,7 +34,7 @@ class _Patience:
         if error.outcome == "rejected":
             return False
         # Being throttled while other calls get through is queueing, not failing.
-        answers, self._answers = self._answers, self._link.gate.answers
+        answers, self._answers = self._answers, self._link.limiter.answers
         if error.outcome == "throttled" and answers != self._answers:
             return True
         if error.outcome not in _BAD_REPLIES:
@@ -48,14 +47,14 @@ class _Patience:
 
     def _in_outage(self, error: AttemptFailed) -> bool:
         if self._waits == 1:
-            self._sender.standing.note_first_failure()
-        seconds = self._sender.standing.outage_seconds
+            self._sender.health.note_first_failure()
+        seconds = self._sender.health.outage_seconds
         if seconds is not None and seconds > _LONGEST_OUTAGE:
             raise self._sender.give_up(f"has answered no call for {seconds / 60:.0f} minutes, and last {error.cause}")
         return seconds is not None
 
     def wait(self) -> float:
-        """After a bad reply there is nothing to wait for, and the gate keeps to a Retry-After.
+        """After a bad reply there is nothing to wait for, and the limiter keeps to a Retry-After.
 
         A Retry-After stands in for the back-off only twice, or a short one would spend every attempt in an instant.
         """
@@ -71,17 +70,10 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], l
 
     async def attempt() -> tuple[T, bytes]:
         answer = await sender.attempt(request([failure.outcome for failure in patience.failures]), ledger)
-        sender.standing.note_answer()
+        sender.health.note_answer()
         return answer
 
     try:
-        # Most calls need one attempt, and tenacity would add a tenth to their CPU time.
-        try:
-            return await attempt()
-        except AttemptFailed as failure:
-            if not patience.retries(failure):
-                raise
-        await asyncio.sleep(patience.wait())
         return await AsyncRetrying(retry=retry_if_exception(patience.retries), wait=lambda _: patience.wait())(attempt)
     except AttemptFailed as failure:
         name, attempts = sender.link.provider.name, len(patience.failures)

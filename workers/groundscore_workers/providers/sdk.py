@@ -1,34 +1,19 @@
-"""What the two SDKs' clients have in common. Left alone, they take more CPU than all the rest of judging an answer."""
+"""What the two SDKs' clients have in common.
 
-from functools import cached_property
+Calls go through the clients' public `post`, with a body that is already encoded. The typed methods, such as
+`chat.completions.create`, walk through every value of a request and build a model of every value of its reply.
+"""
+
+import os
 from typing import Any
-
-import httpx2
 
 # The SDKs deep-copy the default of each request option that is left out, and make a key that they never send.
 SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": None, "idempotency_key": ""}
 
+# These describe this machine to the provider.
+PLATFORM_HEADERS = [f"X-Stainless-{name}" for name in ("OS", "Arch", "Runtime", "Runtime-Version")]
 
-class LeanClient:
-    """Goes before an SDK's client class. Our calls to a URL differ only in their bodies, so the rest is built once.
 
-    `_build_request` is private, but the SDKs have no public way to send a prepared request, and their public hook,
-    the HTTP client's `build_request`, comes after they have merged the headers and parsed the URL. A test fails if an
-    SDK stops calling it, or would itself have sent anything else.
-    """
-
-    @cached_property
-    def _built(self) -> dict[str, httpx2.Request]:
-        return {}
-
-    def _build_request(self, options: Any, **details: Any) -> httpx2.Request:
-        first = self._built.get(options.url)
-        if first is None:
-            first = self._built[options.url] = super()._build_request(options, **details)  # type: ignore[misc]
-            del first.headers["content-length"]
-        return httpx2.Request(
-            first.method, first.url, headers=first.headers, content=options.content, extensions=first.extensions
-        )
-
-    def platform_headers(self) -> dict[str, str]:
-        return {}  # They describe this machine to the provider.
+def headers_named_in(variable: str) -> list[str]:
+    """The headers that an SDK reads from a variable such as OPENAI_CUSTOM_HEADERS, and would send to any address."""
+    return [line.partition(":")[0].strip() for line in os.environ.get(variable, "").split("\n") if ":" in line]

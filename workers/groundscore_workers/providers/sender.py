@@ -1,4 +1,4 @@
-"""One job's attempts at one model: admitted by the budget and the gate, then sent, priced and recorded."""
+"""One job's attempts at one model: admitted by the budget and the limiter, then sent, priced and recorded."""
 
 import asyncio
 import time
@@ -15,8 +15,8 @@ from groundscore_core.llm.prices import Usage
 from groundscore_store.spend.records import Call
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
+from groundscore_workers.providers.budget import Budget
 from groundscore_workers.providers.link import Link
-from groundscore_workers.providers.purse import Purse
 from groundscore_workers.providers.telemetry import observe, tracer
 from groundscore_workers.providers.wire import AttemptFailed, Outcome, Reply, failure_of
 
@@ -47,13 +47,13 @@ class Request(Generic[T]):
 
 
 class Sender:
-    def __init__(self, link: Link, model: str, run_id: str, judge_version_id: str, purse: Purse | None) -> None:
-        self.link, self.model, self.judge_version_id, self._purse = link, model, judge_version_id, purse
+    def __init__(self, link: Link, model: str, run_id: str, judge_version_id: str, budget: Budget | None) -> None:
+        self.link, self.model, self.judge_version_id, self._budget = link, model, judge_version_id, budget
         self._pricing = link.provider.pricing
         key = link.provider.key or ""
         self._secret = key.encode() if len(key) >= _SHORTEST_SECRET else None
-        self._turnstile = link.gate.turnstile(run_id, budgeted=purse is not None)
-        self.standing = link.standing(run_id, model)
+        self._turnstile = link.limiter.turnstile(run_id)
+        self.health = link.health(run_id, model)
         self._unavailable: str | None = None
 
     def new_call(self, ledger: Ledger, outcome: Outcome) -> Call:
@@ -72,7 +72,7 @@ class Sender:
             if failure.outcome == "unavailable":
                 raise self.give_up(failure.cause) from None
             if failure.outcome == "throttled" or failure.retry_after:
-                await self.link.gate.pause(
+                await self.link.limiter.pause(
                     _PAUSE_WITHOUT_ADVICE if failure.retry_after is None else failure.retry_after
                 )
             raise
@@ -80,9 +80,9 @@ class Sender:
             # A call and its hold enter the ledger together, so that they are saved together.
             ledger.calls.append(call)
             ledger.holds += [hold] if hold else []
-            self.link.gate.leave(call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0)
-            if self._purse and hold and call.outcome != "interrupted":
-                await self._purse.settle(hold, call.charge)
+            self.link.limiter.leave(call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0)
+            if self._budget and hold and call.outcome != "interrupted":
+                await self._budget.settle(hold, call.charge)
 
     def give_up(self, cause: str) -> JudgeUnavailable:
         """The job's other calls then raise the same, without being sent."""
@@ -92,9 +92,9 @@ class Sender:
     async def _admit(self, request: Request[T], tokens: int, ledger: Ledger) -> int | None:
         async with self._turnstile:
             self._check_available()
-            hold = await self._hold(self._purse, request) if self._purse else None
+            hold = await self._hold(self._budget, request) if self._budget else None
             try:
-                await self.link.gate.enter(tokens, self._check_available)
+                await self.link.limiter.enter(tokens, self._check_available)
             except BaseException:
                 ledger.holds += [hold] if hold else []
                 raise
@@ -104,7 +104,7 @@ class Sender:
         if self._unavailable:
             raise JudgeUnavailable(self._unavailable)
 
-    async def _hold(self, purse: Purse, request: Request[T]) -> int:
+    async def _hold(self, budget: Budget, request: Request[T]) -> int:
         usd, worst_usd = (self._pricing.usd(self.model, usage, _now()) for usage in (request.expected, request.worst))
         try:
             if usd is None or worst_usd is None:
@@ -112,7 +112,7 @@ class Sender:
                     f"A budget cannot be kept, since {self.link.provider.name}:{self.model} has no known price. "
                     "Give it one in the GROUNDSCORE_PROVIDERS file, then resume the run."
                 )
-            return await purse.hold(usd, worst_usd, seconds=2 * self.link.provider.timeout)
+            return await budget.hold(usd, worst_usd, seconds=2 * self.link.provider.timeout)
         except JudgeUnavailable as error:
             self._unavailable = str(error)
             raise
@@ -128,8 +128,7 @@ class Sender:
                 call.outcome = failure.outcome
                 raise
             finally:
-                self.link.gate.last_call_seconds = seconds = time.monotonic() - started
-                call.milliseconds = int(seconds * 1000)
+                call.milliseconds = int((time.monotonic() - started) * 1000)
                 self._price(call, request.expected)
                 observe(span, request.operation, call)
 

@@ -14,7 +14,7 @@ _LOOK_EVERY = 0.05
 
 
 @dataclass(frozen=True)
-class Purse:
+class Budget:
     db: Pool
     limits: Limits
 

@@ -1,7 +1,6 @@
 """When a call may go to a provider: this worker's slots, and the rates and pauses that all workers share."""
 
 import asyncio
-import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,11 +31,10 @@ _PAUSE = "if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SE
 _MINUTE_MS = 60_600
 _LOOK_EVERY = 0.05
 _FIRST_ANSWER_WAIT = 0.25
-_QUICK_SECONDS = 0.25
 _ANSWERS_TO_REGAIN_A_SLOT = 4
 
 
-class Gate:
+class Limiter:
     """Without Redis it still limits and pauses its own worker: the provider's 429s then stand in for the rates."""
 
     def __init__(self, provider: Provider, redis: Redis) -> None:
@@ -50,20 +48,12 @@ class Gate:
         self._paused_until = self._next_look = 0.0
         self._first_answer: asyncio.Event | None = None
         self._look: asyncio.Task[None] | None = None
-        self._turnstiles: WeakValueDictionary[tuple[str, int], asyncio.Semaphore] = WeakValueDictionary()
+        self._turnstiles: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.answers = 0
-        self.last_call_seconds = math.inf
 
-    def turnstile(self, run_id: str, budgeted: bool) -> asyncio.Semaphore:
-        """Hold it to enter. Only a few of a run's calls then queue here, so runs take turns however large they are.
-
-        Calls that set off in groups take a fifth less CPU than in single file, but leave slots empty while a group's
-        replies are read, so they pay only with a quick provider. A queued call has already booked its part of a rate
-        or a budget, so under those only one may queue.
-        """
-        in_groups = self.last_call_seconds < _QUICK_SECONDS and not (self._rated or budgeted)
-        width = max(1, self._provider.concurrency // 4) if in_groups else 1
-        return self._turnstiles.setdefault((run_id, width), asyncio.Semaphore(width))
+    def turnstile(self, run_id: str) -> asyncio.Lock:
+        """Hold it to enter. Only one of a run's calls then queues here, so runs take turns however large they are."""
+        return self._turnstiles.setdefault(run_id, asyncio.Lock())
 
     async def enter(self, tokens: int, check: Callable[[], None]) -> None:
         """Take a slot. `check` raises if the call is no longer wanted after the wait."""
