@@ -15,7 +15,13 @@ Guidance = Annotated[str, Meta(max_length=8_000, description='What "supported" m
 Window = Annotated[
     int, Meta(ge=1_000, le=1_000_000, description="The most input tokens in a call. Longer sources are narrowed.")
 ]
-Share = Annotated[float, Meta(ge=0.01, le=1, description="The share of unflagged answers that `expert` sees too.")]
+Share = Annotated[float, Meta(ge=0.01, le=1, description="The least chance that `expert` sees an answer.")]
+Escalate = Annotated[
+    Literal["unsure", "flagged"],
+    Meta(
+        description="What `expert` sees most of: answers that `screen` is unsure of, or all that it finds fault with."
+    ),
+]
 Reference = Annotated[Name, Meta(description="A judge, named as in a run: `rule`, `openai:MODEL`, `NAME@2`, ...")]
 
 
@@ -54,12 +60,13 @@ class PanelSpec(_Spec, tag="panel"):
     members: "list[JudgeVersion]"
 
 
-class CascadeSpec(_Spec, tag="cascade"):
-    """`screen` sees every answer, and `expert` sees those that it flags and a random share of the rest."""
+class CascadeSpec(_Spec, tag="cascade", omit_defaults=True):
+    """`screen` sees every answer, and `expert` a draw of them. A version that records no `escalate` is `flagged`."""
 
     screen: "JudgeVersion"
     expert: "JudgeVersion"
     share: float
+    escalate: Escalate = "flagged"
 
 
 JudgeSpec = RuleSpec | LocalSpec | LlmSpec | PanelSpec | CascadeSpec
@@ -101,6 +108,7 @@ class NewCascade(_NewJudge, tag="cascade"):
     screen: Reference
     expert: Reference
     share: Share = 0.2
+    escalate: Escalate = "unsure"
 
 
 NewJudge = NewLlmJudge | NewPanel | NewCascade

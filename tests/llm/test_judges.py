@@ -111,6 +111,16 @@ def test_a_cascades_expert_sees_all_that_is_flagged_or_that_the_screen_failed_on
     assert (item["status"], item["escalation"]["chance"]) == ("scored", 1)
 
 
+def test_a_screen_with_probabilities_escalates_by_its_doubt_unless_told_otherwise(api, mock):
+    save(api, "unsure", "cascade", screen="rule", expert=OPENAI, share=0.01)
+    save(api, "flagged", "cascade", screen="rule", expert=OPENAI, share=0.01, escalate="flagged")
+    items = [{"answer": "Marmots whistle at dawn.", "sources": ["The ferry leaves hourly."]}]
+    probability = api.score(items, "rule")["items"][0]["statements"][0]["probability"]
+    chances = [api.score(items, judge)["items"][0]["escalation"]["chance"] for judge in ("unsure", "flagged")]
+    assert chances == [pytest.approx(max(0.01, probability**0.5), abs=1e-4), 1]
+    assert chances[0] < 0.7
+
+
 def test_the_result_says_that_a_long_source_was_narrowed(api, mock):
     save(api, "small", provider="openai", model="gpt-6-luna", window=1500)
     source = "Gardens line the road. " * 3000 + "The keeper retired in 1987."

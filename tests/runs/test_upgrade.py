@@ -78,7 +78,7 @@ def test_panels_and_cascades_get_their_members_successors(api, provider, upgrade
     save(api, "thrifty", "cascade", screen="rule", expert="jury", share=0.5)
     upgrade("rule")
     cascade = judge_of(api, "thrifty")
-    assert (cascade["version"], cascade["spec"]["share"]) == (2, 0.5)
+    assert (cascade["version"], cascade["spec"]["share"], cascade["spec"]["escalate"]) == (2, 0.5, "unsure")
     assert cascade["spec"]["expert"] == judge_of(api, "jury")
     assert cascade["spec"]["expert"]["spec"]["members"] == [judge_of(api, "rule"), panel["spec"]["members"][1]]
 

@@ -34,9 +34,9 @@ async def _successors_spec(conn: Connection, project_id: str, version: JudgeVers
     match version.spec:
         case PanelSpec(members):
             return PanelSpec([await successor_of(conn, project_id, member) for member in members])
-        case CascadeSpec(screen, expert, share):
+        case CascadeSpec(screen, expert, share, escalate):
             screen, expert = [await successor_of(conn, project_id, member) for member in (screen, expert)]
-            return CascadeSpec(screen, expert, share)
+            return CascadeSpec(screen, expert, share, escalate)
     return present_spec(version)
 
 

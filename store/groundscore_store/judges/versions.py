@@ -136,7 +136,7 @@ async def save_judge(conn: Connection, caller: Caller, request: NewJudge) -> Jud
             screen, expert = await _member(conn, caller, request.screen), await _member(conn, caller, request.expert)
             if screen.id == expert.id:
                 raise Invalid("A cascade's `screen` and `expert` must be different judges.")
-            spec = CascadeSpec(screen, expert, request.share)
+            spec = CascadeSpec(screen, expert, request.share, request.escalate)
     return await add_version(conn, caller, request.name, spec)
 
 

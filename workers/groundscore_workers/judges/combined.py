@@ -1,9 +1,12 @@
 """Judges made of other judges."""
 
+from functools import partial
+
 import msgspec
 
 from groundscore_core.llm.voting import draw, escalation_chance, vote
 from groundscore_core.scoring.case import Case, Judgement
+from groundscore_schemas.judges import Escalate
 from groundscore_store.spend.records import cache_key
 from groundscore_workers.judges.base import Judge, JudgeFailed
 from groundscore_workers.judges.together import all_of
@@ -25,8 +28,9 @@ class Panel:
 
 
 class Cascade:
-    def __init__(self, seed: str, screen: Judge, expert: Judge, share: float) -> None:
-        self._seed, self._screen, self._expert, self._share = seed, screen, expert, share
+    def __init__(self, seed: str, screen: Judge, expert: Judge, share: float, escalate: Escalate) -> None:
+        self._seed, self._screen, self._expert = seed, screen, expert
+        self._chance = partial(escalation_chance, share=share, escalate=escalate)
         self.concurrency = max(screen.concurrency, expert.concurrency)
 
     async def judge(self, case: Case, ledger: Ledger) -> Judgement:
@@ -37,7 +41,7 @@ class Cascade:
             final = await self._escalate(case, ledger, 1.0)
             notes = [*final.notes, "The cascade's screen failed, so its expert judged alone."]
             return Judgement(final.verdicts, notes, 1.0, final.verdicts)
-        chance = escalation_chance(first.verdicts, self._share)
+        chance = self._chance(case, first.verdicts)
         if draw(self._seed, case) >= chance:
             return Judgement(first.verdicts, first.notes, chance, cached=first.cached)
         final = await self._escalate(case, ledger, chance)

@@ -65,7 +65,7 @@ class Judges:
                 return Panel([await self._judge(job, member) for member in spec.members])
             case CascadeSpec():
                 screen, expert = await self._judge(job, spec.screen), await self._judge(job, spec.expert)
-                return Cascade(version.id, screen, expert, spec.share)
+                return Cascade(version.id, screen, expert, spec.share, spec.escalate)
 
     def _cache(self, job: Payer) -> VerdictCache | None:
         return VerdictCache(self._db, job.project_id) if job.options.cache else None
