@@ -1,10 +1,12 @@
 """A file of answers, read into the fields of posted items."""
 
+import io
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
+from groundscore_core.files.traces import holds_traces, read_traces
 from groundscore_core.shapes.items import ITEMS, RESPONSES, shape_answer, shape_response
 from groundscore_schemas.responses import ResponseFormat
 
@@ -21,5 +23,8 @@ def read_batch(
     encoding: str | None = None,
 ) -> Iterator[Row]:
     """Rows in the shape of PostedItem, with unknown fields kept. With a `format`, they hold a `response` instead."""
+    stream = stream if stream.seekable() else io.BytesIO(stream.read())
+    if not columns and not format and holds_traces(stream, name, encoding):
+        return read_traces(stream, name, encoding)
     rows = read_records(stream, name, RESPONSES if format else ITEMS, columns, sheet=sheet, encoding=encoding)
     return convert_each(rows, shape_response if format else lambda row: shape_answer(row, columns or {}))

@@ -52,12 +52,13 @@ def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
             del unseen[name]
         return Row(location, {name: record[key] for name, key in columns.items()}, columns)
 
-    yield from convert_each(_records(text, matcher), to_row)
+    yield from convert_each(json_records(text, matcher), to_row)
     for name, key in unseen.items():
         raise invalid("column mapping", f"No record has the field {key!r}, which is mapped to {name}.")
 
 
-def _records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
+def json_records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
+    """Each record, after its place in the file. A line that is not JSON gives a ValueError as its record."""
     first = next((line for line in iter(text.readline, "") if _holds_data(line)), "")
     value = _parse_line(first) if first.lstrip("\ufeff").lstrip().startswith("{") else None
     text.seek(0)

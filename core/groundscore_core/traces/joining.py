@@ -8,7 +8,7 @@ import msgspec
 from groundscore_core.intake import admit
 from groundscore_core.shapes.cited import Cited
 from groundscore_core.shapes.documents import read_documents
-from groundscore_core.traces.prompts import holds, shown_sources
+from groundscore_core.traces.prompts import count_quoted, shown_sources
 from groundscore_core.traces.spans import Step
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Item, PostedItem, PostedSource
@@ -106,7 +106,7 @@ def _pieces(text: str) -> set[str]:
 
 
 def _is_only(text: str, documents: Sequence[PostedSource]) -> bool:
-    return len(documents) > 1 and all(holds(text, [document]) for document in documents)
+    return len(documents) > 1 and count_quoted([text], documents) == [len(documents)]
 
 
 def _question(steps: Sequence[Step], writer: Step, documents: Sequence[PostedSource]) -> str | None:
@@ -116,7 +116,7 @@ def _question(steps: Sequence[Step], writer: Step, documents: Sequence[PostedSou
     query = next((step.question for step in steps if step.kind == "retrieval" and step.question), None)
     last = next((turn for turn in reversed(writer.prompt) if turn.role == "user"), None)
     others = msgspec.structs.replace(writer, prompt=[turn for turn in writer.prompt if turn is not last], context=None)
-    if last and not holds(last.text, documents) and shown_sources(others, documents, None):
+    if last and count_quoted([last.text], documents) == [0] and shown_sources(others, documents, None):
         return last.text
     return writer.question or query
 
@@ -128,5 +128,5 @@ def _sources(writer: Step, searches: Sequence[Step], question: str | None) -> li
         sources = _documents([step for step in searches if step.kind == "reranking"], writer.answer or "") or documents
     # An agent's answer may also rest on what its other tools returned.
     results = [turn.text for turn in writer.prompt if turn.role == "tool" and turn.text.strip()]
-    others = [text for text in results if not holds(text, sources)]
+    others = [text for text, quoted in zip(results, count_quoted(results, sources), strict=True) if not quoted]
     return sources + [PostedSource(f"tool result {number}", text) for number, text in enumerate(others, 1)]

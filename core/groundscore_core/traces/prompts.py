@@ -45,10 +45,10 @@ def shown_sources(call: Step, documents: Sequence[PostedSource], question: str |
     return sources or passages or _context(call, documents)
 
 
-def holds(text: str, documents: Sequence[PostedSource]) -> bool:
-    """Whether a text quotes one of the documents."""
-    flat = _flat(text)
-    return any(_flat(each.text)[:_OPENING_CHARACTERS] in flat for each in documents if each.text)
+def count_quoted(texts: Sequence[str], documents: Sequence[PostedSource]) -> list[int]:
+    """How many of the documents each text quotes."""
+    openings = [_flat(each.text)[:_OPENING_CHARACTERS] for each in documents if each.text]
+    return [sum(opening in text for opening in openings) for text in map(_flat, texts)]
 
 
 def _given(call: Step) -> list[str]:
