@@ -177,7 +177,9 @@ def _source(posted: PostedSource | str, number: str) -> Source:
     if isinstance(posted, str):
         return Source(number, posted, numbered=True)
     source_id = number if posted.id is None else str(posted.id)
-    return Source(source_id, posted.text, posted.url, posted.title, numbered=posted.id is None)
+    return Source(
+        source_id, posted.text, posted.url, posted.title, numbered=posted.id is None, clipped=bool(posted.clipped)
+    )
 
 
 def _field_faults(fields: dict[str, Raw]) -> list[Fault]:

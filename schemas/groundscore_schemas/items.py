@@ -26,6 +26,10 @@ class PostedSource(Struct, omit_defaults=True):
     text: SourceText | None = None
     url: Line | None = None
     title: Line | None = None
+    clipped: Annotated[
+        bool | None,
+        Meta(description="The text is only a quote from what the model read, so what it lacks is unchecked."),
+    ] = None
 
 
 class PostedCitation(Struct):
@@ -65,6 +69,7 @@ class Source(Struct, omit_defaults=True):
     url: str | None = None
     title: str | None = None
     numbered: bool = False
+    clipped: bool = False
 
 
 class CitedSpan(Struct):

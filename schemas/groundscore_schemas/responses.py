@@ -1,3 +1,3 @@
 from typing import Literal
 
-ResponseFormat = Literal["openai", "anthropic", "gemini", "cohere", "perplexity", "bedrock"]
+ResponseFormat = Literal["openai", "anthropic", "gemini", "cohere", "perplexity", "bedrock", "azure"]

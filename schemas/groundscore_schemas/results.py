@@ -58,7 +58,7 @@ class UnsupportedWords(Struct):
 
 
 class CitationResult(Struct, omit_defaults=True):
-    """One statement's citation of one source. `label` is null where there was no text to judge."""
+    """One statement's citation of one source. `label` is null where there was no text, or too little."""
 
     source_id: str | None
     source: SourcePosition | None
@@ -76,6 +76,9 @@ class CitationResult(Struct, omit_defaults=True):
             "together, and `source` is the one that holds the evidence."
         ),
     ] = []
+    clipped: Annotated[
+        bool, Meta(description="It is unchecked because the source is a clipped quote that lacks the statement.")
+    ] = False
 
     @property
     def positions(self) -> list[int]:
@@ -84,7 +87,7 @@ class CitationResult(Struct, omit_defaults=True):
 
 
 class StatementResult(Struct, omit_defaults=True):
-    """A statement of the answer. A null label means that it cites a source without text and so is left out."""
+    """A statement of the answer. A null label means that it has an unchecked citation and so is left out."""
 
     text: str | None
     start: int

@@ -32,7 +32,30 @@ def openai_web():
         text += f"{before} {link}"
         span = {"start_index": len(text) - len(link), "end_index": len(text)}
         annotations.append({"type": "url_citation", "url": url, "title": "Site", **span})
-    return _openai(_openai_message(("Let me search.", []), phase="commentary"), _openai_message((text, annotations)))
+    search = {"id": "s", "type": "web_search_call", "status": "completed", "action": {"type": "search", "query": "q"}}
+    remark = _openai_message(("Let me search.", []), phase="commentary")
+    return _openai(remark, search, _openai_message((text, annotations)))
+
+
+def _completion(content, **message):
+    from openai.types.chat import ChatCompletion
+
+    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content, **message}}
+    return ChatCompletion(id="c", created=0, model="m", object="chat.completion", choices=[choice]).model_dump()
+
+
+def openai_chat():
+    (part,) = openai_web()["output"][-1]["content"]
+    notes = [{"type": note.pop("type"), "url_citation": note} for note in part["annotations"]]
+    return _completion(part["text"], annotations=notes)
+
+
+def azure():
+    chunks = [
+        {"content": f"{name} chunk", "title": None, "url": WALL_URL, "filepath": "sights.pdf", "chunk_id": str(at)}
+        for at, name in enumerate(("Unused", "Wall", "Tower"))
+    ]
+    return _completion(f"{FIRST}[doc2] {SECOND}[doc3]", context={"citations": chunks, "intent": '["sights"]'})
 
 
 def openai_files():
@@ -62,6 +85,53 @@ def anthropic():
     ]
     usage = {"input_tokens": 1, "output_tokens": 1}
     return Message(id="m", type="message", role="assistant", model="m", content=content, usage=usage).model_dump()
+
+
+def anthropic_fetch():
+    """The request held one document, so the pages are the second and the third."""
+    from anthropic.types import Message
+
+    def fetched(content):
+        return {"type": "web_fetch_tool_result", "tool_use_id": "f", "content": content}
+
+    def page(url, title, **source):
+        document = {"type": "document", "title": title, "source": source}
+        return fetched({"type": "web_fetch_result", "url": url, "content": document})
+
+    wall = {"type": "char_location", "document_index": 1, "start_char_index": 5, "end_char_index": 9}
+    tower = {"type": "page_location", "document_index": 2, "start_page_number": 1, "end_page_number": 2}
+    content = [
+        fetched({"type": "web_fetch_tool_result_error", "error_code": "url_not_accessible"}),
+        page(WALL_URL, None, type="text", media_type="text/plain", data="Wall page"),
+        page(TOWER_URL, "Tower", type="base64", media_type="application/pdf", data="JVBERg=="),
+        {"type": "text", "text": FIRST, "citations": [{**wall, "cited_text": "page"}]},
+        {
+            "type": "text",
+            "text": f" {SECOND}",
+            "citations": [{**tower, "cited_text": "Tall", "document_title": "Tower"}],
+        },
+    ]
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    return Message(id="m", type="message", role="assistant", model="m", content=content, usage=usage).model_dump()
+
+
+def gemini_interaction():
+    def output(text, *annotations):
+        return {"type": "model_output", "content": [{"type": "text", "text": text, "annotations": list(annotations)}]}
+
+    web = {"type": "url_citation", "url": WALL_URL, "title": "wall.example", "end_index": len(FIRST.encode())}
+    span = {"start_index": len(FIRST.encode()) + 1, "end_index": len(BOTH.encode())}
+    file = {"type": "file_citation", "document_uri": "stores/a", "file_name": "tower.pdf", "source": "Tall", **span}
+    steps = [
+        output("An earlier turn.", web | {"end_index": 2}),
+        {"type": "user_input", "content": [{"type": "text", "text": "How big are they?"}]},
+        {"type": "thought", "summary": [{"type": "text", "text": "Hmm."}]},
+        output("Let me search."),
+        {"type": "google_search_call", "id": "s", "arguments": {"queries": ["wall"]}},
+        {"type": "google_search_result", "call_id": "s", "result": [{"search_suggestions": "<div></div>"}]},
+        output(BOTH, web, file),
+    ]
+    return {"id": "i", "status": "completed", "model": "m", "steps": steps}
 
 
 def gemini():
@@ -118,6 +188,22 @@ def perplexity():
     }
 
 
+def perplexity_agent(text=f"{FIRST}[web:4] {SECOND}[2]", annotations=()):
+    def search(id, url, name):
+        result = {"id": id, "url": url, "title": name, "snippet": f"{name} snippet", "source": "web"}
+        return {"type": "search_results", "queries": [name], "results": [result]}
+
+    pages = [{"url": url, "title": "Page", "snippet": "Fetched"} for url in (WALL_URL, "https://other.example")]
+    part = {"type": "output_text", "text": text, "annotations": list(annotations)}
+    output = [
+        search(2, TOWER_URL, "Tower"),
+        search(4, WALL_URL, "Wall"),
+        {"type": "fetch_url_results", "contents": pages},
+        {"type": "message", "id": "m", "role": "assistant", "status": "completed", "content": [part]},
+    ]
+    return {"id": "p", "object": "response", "created_at": 0, "model": "m", "status": "completed", "output": output}
+
+
 def bedrock():
     def citation(text, chunk):
         span = {"start": BOTH.index(text), "end": BOTH.index(text) + len(text) - 1}
@@ -138,4 +224,12 @@ ALL = {
     "cohere": cohere,
     "perplexity": perplexity,
     "bedrock": bedrock,
+    "azure": azure,
 }
+EVERY_SHAPE = [
+    *ALL.items(),
+    ("openai", openai_chat),
+    ("anthropic", anthropic_fetch),
+    ("gemini", gemini_interaction),
+    ("perplexity", perplexity_agent),
+]

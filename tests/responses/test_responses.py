@@ -129,17 +129,76 @@ def test_bedrock_ends_are_inclusive_and_each_chunk_is_a_source(quoted):
     assert cited_texts(read("bedrock", response)) == [(FIRST, "Wall chunk"), (SECOND, "Tower chunk")]
 
 
-@pytest.mark.parametrize("format", payloads.ALL)
-def test_a_bare_response_reads_like_a_wrapped_one(format):
-    response = payloads.ALL[format]()
+def test_openai_chat_completions_read_like_responses():
+    assert read("openai", payloads.openai_chat()) == read("openai", payloads.openai_web())
+
+
+def test_azure_markers_name_chunks_although_they_share_a_url():
+    (item,) = admit([payloads.azure()], response_format="azure").items
+    citations = read_answer(item, ReadingOptions()).citations()
+    assert [[item.sources[at].text for at in each.sources] for each in citations] == [["Wall chunk"], ["Tower chunk"]]
+
+
+def test_anthropic_cites_a_fetched_page_whole_and_a_fetched_pdf_by_its_quotes():
+    item = read("anthropic", payloads.anthropic_fetch())
+    assert [(source.url, source.text) for _, source in cited(item)] == [(WALL_URL, "Wall page"), (TOWER_URL, "Tall")]
+
+
+def test_anthropic_does_not_take_a_requests_document_for_a_fetched_page():
+    response = payloads.anthropic_fetch()
+    response["content"][3]["citations"][0] |= {"document_index": 0, "cited_text": "own"}
+    item = read("anthropic", response, sources=["Our own document", "Another"])
+    assert cited_texts(item)[0] == (FIRST, "Our own document")
+    assert {"Wall page", "Another"} < {source.text for source in item.sources}
+
+
+def test_a_gemini_interaction_is_its_last_turn_with_offsets_in_bytes():
+    item = read("gemini", payloads.gemini_interaction(), sources=[{"url": WALL_URL, "text": "Wall page"}])
+    assert item.answer == f"{FIRST} {SECOND}"
+    assert cited_texts(item) == [(FIRST, "Wall page"), (SECOND, "Tall")]
+
+
+def test_perplexity_results_keep_their_ids_and_gain_the_fetched_text():
+    assert [(source.id, source.text) for source in read("perplexity", payloads.perplexity_agent()).sources] == [
+        ("2", "Tower snippet"),
+        ("4", "Wall snippet\n\nFetched"),
+        ("fetched-3", "Fetched"),
+    ]
+
+
+def test_perplexity_annotations_count_only_where_there_are_no_markers():
+    notes = [{"type": "url_citation", "url": TOWER_URL, "start_index": 0, "end_index": len(SECOND)}]
+    assert cited_texts(read("perplexity", payloads.perplexity_agent(SECOND, notes))) == [(SECOND, "Tower snippet")]
+    assert read("perplexity", payloads.perplexity_agent(f"{SECOND}[9]", notes)).citations is None
+
+
+@pytest.mark.parametrize(
+    ("format", "payload", "sources", "clipped"),
+    [
+        ("anthropic", payloads.anthropic, [], {"Quote one\n\nQuote two", "Quoted from the web"}),
+        ("anthropic", payloads.anthropic, ["Unused", "Whole"], {"Quoted from the web"}),
+        ("anthropic", payloads.anthropic_fetch, [], {"Tall"}),
+        ("perplexity", payloads.perplexity, [{"id": "1", "text": "Cut", "clipped": True}], {"Cut", "Tower snippet"}),
+        ("openai", payloads.openai_files, [], set()),
+        ("azure", payloads.azure, [], set()),
+    ],
+)
+def test_quotes_and_snippets_are_marked_as_clipped(format, payload, sources, clipped):
+    (item,) = admit([{"response": payload(), "sources": sources}], response_format=format).items
+    assert {source.text for source in item.sources if source.clipped} == clipped
+
+
+@pytest.mark.parametrize(("format", "payload"), payloads.EVERY_SHAPE)
+def test_a_bare_response_reads_like_a_wrapped_one(format, payload):
+    response = payload()
     assert from_response(format, response) == from_response(format, {"response": response})
 
 
 @pytest.mark.parametrize("format", payloads.ALL)
 def test_another_providers_response_is_refused(format):
-    for other in payloads.ALL.keys() - {format}:
+    for payload in (payload for other, payload in payloads.EVERY_SHAPE if other != format):
         with pytest.raises(Invalid, match=f"Cannot read it as {format}"):
-            read(format, payloads.ALL[other]())
+            read(format, payload())
 
 
 def test_a_supplied_source_matches_however_its_url_is_spelled():
@@ -162,8 +221,9 @@ def test_text_under_a_misspelt_type_is_not_scored_as_an_empty_answer(format, kin
 
 
 def test_a_failed_call_is_no_answer():
-    with pytest.raises(Invalid, match="status is 'failed'"):
-        read("openai", {"status": "failed", "output": []})
+    for format in ("openai", "perplexity", "gemini"):
+        with pytest.raises(Invalid, match="status is 'failed'"):
+            read(format, {"status": "failed", "output": [], "steps": []})
 
 
 def test_a_response_without_citations_leaves_its_inline_markers_to_be_read():
@@ -179,9 +239,10 @@ def places(value):
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
-@given(st.sampled_from(sorted(payloads.ALL)), st.data())
-def test_a_damaged_response_is_refused_or_gives_spans_inside_the_answer(format, data):
-    response = json.loads(json.dumps(payloads.ALL[format]()))
+@given(st.sampled_from(payloads.EVERY_SHAPE), st.data())
+def test_a_damaged_response_is_refused_or_gives_spans_inside_the_answer(shape, data):
+    format, payload = shape
+    response = json.loads(json.dumps(payload()))
     holder, key = data.draw(st.sampled_from([place for place in places(response) if place[0][place[1]] is not None]))
     holder[key] = copy.copy(data.draw(st.sampled_from([None, -1, 0, 7, 10**30, "", " ", "字", [], {}, True, 1.5])))
     with suppress(Invalid):
@@ -191,9 +252,9 @@ def test_a_damaged_response_is_refused_or_gives_spans_inside_the_answer(format, 
             assert span["source_id"] in {source["id"] for source in item["sources"]}
 
 
-@pytest.mark.parametrize("format", payloads.ALL)
-def test_each_response_reads_as_the_same_two_cited_statements(format):
-    (item,) = admit([payloads.ALL[format]()], response_format=format).items
+@pytest.mark.parametrize(("format", "payload"), payloads.EVERY_SHAPE)
+def test_each_response_reads_as_the_same_two_cited_statements(format, payload):
+    (item,) = admit([payload()], response_format=format).items
     first, second = read_answer(item, ReadingOptions()).statements
     assert (first.claim.removeprefix("据资料，"), second.claim) == (FIRST, SECOND)
     assert len(second.citations) == 1

@@ -15,6 +15,7 @@ from groundscore_schemas.results import CitationResult, ItemResult, StatementRes
 
 NO_SOURCE_STATES_IT = "No source states this."
 CITES_SOURCE_WITHOUT_TEXT = "It cites a source that has no text, so that citation could not be checked."
+CITES_CLIPPED_SOURCE = "It cites a source of which only a quote was given, and the quote does not state this."
 CITES_NO_SOURCE = "It cites a source that is not among those given."
 CITES_WRONG_SOURCE = "The sources support this, but it cites one that does not."
 
@@ -66,7 +67,8 @@ def _fault(statement: StatementResult) -> tuple[CheckDiagnosis, str] | None:
     if statement.faithfulness not in (Label.SUPPORTED, None):
         return "in_no_source", statement.reason or NO_SOURCE_STATES_IT
     if any(map(is_unchecked, citations)):
-        return "unchecked", CITES_SOURCE_WITHOUT_TEXT
+        is_clipped = any(citation.clipped for citation in citations)
+        return "unchecked", CITES_CLIPPED_SOURCE if is_clipped else CITES_SOURCE_WITHOUT_TEXT
     if any(citation.source is None for citation in citations):
         return "hallucinated_citation", CITES_NO_SOURCE
     if len(counting_citations(citations, statement.citation_support)) < len(citations):

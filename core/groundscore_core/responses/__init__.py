@@ -7,8 +7,9 @@ from typing import Any
 
 import msgspec
 
-from groundscore_core.responses import anthropic, bedrock, cohere, gemini, openai, perplexity
+from groundscore_core.responses import anthropic, azure, bedrock, cohere, gemini, openai, perplexity
 from groundscore_core.responses.draft import Draft
+from groundscore_core.responses.lookalikes import maker_of
 from groundscore_core.responses.supplied import with_supplied
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid
@@ -22,6 +23,7 @@ READERS: dict[ResponseFormat, Callable[[Any], Draft]] = {
     "cohere": cohere.read,
     "perplexity": perplexity.read,
     "bedrock": bedrock.read,
+    "azure": azure.read,
 }
 
 # The fields of an item that may stand in a bare response.
@@ -38,7 +40,10 @@ def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, A
         # A bare response's own id is no item id: it differs in each run, and runs are compared by id.
         item, response = {name: fields[name] for name in ITEM_FIELDS if name in fields}, fields
     try:
-        draft = READERS[format](_plain(response))
+        response = _plain(response)
+        if (maker := maker_of(response)) not in (None, format):
+            raise ValueError(f"It has the fields of the format `{maker}`.")
+        draft = READERS[format](response)
     except (ValueError, RecursionError) as error:
         cause = "It is nested too deeply." if isinstance(error, RecursionError) else str(error)
         raise _invalid("response", f"Cannot read it as {format}: {cause}") from error

@@ -16,7 +16,8 @@ class Found(Struct):
     """A source that the response names.
 
     `id` is the provider's own, and `position` its place in the list that the caller would supply. `passages` are
-    `whole` if they are all that the model saw; if not, the caller's text replaces them.
+    `whole` if they are all that the model saw; if not, the caller's text replaces them, and without that
+    the source is `clipped`.
     """
 
     id: str | None = None
@@ -77,6 +78,24 @@ def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int
         raise ValueError(f"The cited text {quote[:60]!r} is not in the answer.")
     nearest = min(places, key=lambda at: abs(at - start))
     return nearest, nearest + len(quote)
+
+
+def locate_bytes(text: bytes, start: int, end: int) -> tuple[int, int]:
+    """A span of UTF-8 bytes, in code points."""
+    if not 0 <= start <= end <= len(text):
+        raise ValueError(f"A citation spans bytes {start} to {end} of {len(text)}.")
+    return len(text[:start].decode(errors="ignore")), len(text[:end].decode(errors="ignore"))
+
+
+def first_choice(choices: list[T]) -> T:
+    if not choices:
+        raise ValueError("It has no choices.")
+    return choices[0]
+
+
+def check_status(status: str | None) -> None:
+    if status is not None and status not in ("completed", "incomplete"):
+        raise ValueError(f"Its status is {status[:40]!r}, so it holds no answer.")
 
 
 def web_address(location: str | None) -> str | None:

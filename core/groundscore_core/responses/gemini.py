@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct, convert, field
 
+from groundscore_core.responses import gemini_interactions
 from groundscore_core.responses.draft import Draft, Found, Spans, locate, web_address
 
 
@@ -55,6 +56,8 @@ class _Response(Struct):
 
 
 def read(response: Any) -> Draft:
+    if isinstance(response, dict) and "steps" in response:
+        return gemini_interactions.read(response)
     draft, candidates = Draft(), convert(response, _Response).candidates
     if not candidates:
         raise ValueError("It has no candidates.")

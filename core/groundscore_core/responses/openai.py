@@ -1,4 +1,4 @@
-"""OpenAI Responses. Offsets are code points within one part; a file citation is a point, not a span."""
+"""OpenAI Responses and chat completions. Offsets are code points within one part; a file citation is a point."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -6,11 +6,11 @@ from typing import Any
 from msgspec import Struct, convert
 
 from groundscore_core.reading.sources import page_key
-from groundscore_core.responses.draft import Draft, Found, check_type, locate
+from groundscore_core.responses.draft import Draft, Found, check_status, check_type, first_choice, locate
 
 
 class _Annotation(Struct):
-    type: str
+    type: str = "url_citation"
     url: str | None = None
     title: str | None = None
     file_id: str | None = None
@@ -52,16 +52,42 @@ class _Response(Struct):
     status: str | None = None
 
 
+class _ChatAnnotation(Struct):
+    url_citation: _Annotation | None = None
+
+
+class _Message(Struct):
+    content: str = ""
+    refusal: str = ""
+    annotations: list[_ChatAnnotation] = []
+
+
+class _Choice(Struct):
+    message: _Message
+
+
+class _Completion(Struct):
+    choices: list[_Choice]
+
+
 def read(response: Any) -> Draft:
+    if isinstance(response, dict) and "choices" in response:
+        return _read_completion(convert(response, _Completion))
     parsed, draft = convert(response, _Response), Draft()
-    if parsed.status not in (None, "completed", "incomplete"):
-        raise ValueError(f"Its status is {parsed.status[:40]!r}, so it holds no answer.")
+    check_status(parsed.status)
     for output in parsed.output:
         for result in output.results:
             _add(draft, result, result.text or result.snippet)
         if output.type == "message" and output.phase != "commentary":
             for part in output.content:
                 _read_part(draft, part)
+    return draft
+
+
+def _read_completion(parsed: _Completion) -> Draft:
+    message, draft = first_choice(parsed.choices).message, Draft()
+    notes = [note.url_citation for note in message.annotations if note.url_citation]
+    _read_part(draft, _Part("output_text", message.content, message.refusal, notes))
     return draft
 
 

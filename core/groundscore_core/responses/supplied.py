@@ -35,7 +35,8 @@ def with_supplied(
         passages = "\n\n".join(source.passages)
         text = (passages or own.text) if source.whole else (own.text or passages)
         fields = {"id": id, "text": text, "url": source.url or own.url, "title": source.title or own.title}
-        sources.append({name: value for name, value in fields.items() if value})
+        clipped = own.clipped if text == own.text else bool(text) and not source.whole
+        sources.append({name: value for name, value in (fields | {"clipped": clipped}).items() if value})
     if all(id.isdecimal() for id in ids):
         sources.sort(key=lambda source: (len(source["id"]), source["id"]))
     return sources, ids[: len(found)]

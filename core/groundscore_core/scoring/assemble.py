@@ -5,7 +5,7 @@ from collections.abc import Container
 from groundscore_core.language import language_of
 from groundscore_core.scoring.case import Judgement, Verdict
 from groundscore_core.scoring.plan import Plan, Texts
-from groundscore_core.scoring.tally import counted_label
+from groundscore_core.scoring.tally import counted_label, counting_citations
 from groundscore_core.scoring.unsupported_words import locate_words
 from groundscore_schemas.common import Label, Span
 from groundscore_schemas.reading import Citation, Statement
@@ -99,14 +99,15 @@ class _Assembly:
         cited, alone = plan.all_cited(statement), plan.each_cited(statement)
         overall = self._on_any(claim, plan.all_sources, [*alone, cited])
         by_reference = self._on(claim, plan.reference_text)
-        citations = [self._citation(claim, citation) for citation in statement.citations]
+        together = self._on_any(claim, cited, alone).label
+        citations = self._citations(claim, statement, together)
         sources = ((self._source_of_text[span.text], span) for span in overall.evidence)
         result = StatementResult(
             text=plan.item.answer[statement.start : statement.end],
             start=statement.start,
             end=statement.end,
             faithfulness=counted_label(overall.label, citations),
-            citation_support=counted_label(self._on_any(claim, cited, alone).label, citations),
+            citation_support=counted_label(together, citations),
             citations=citations,
             evidence=[SourceSpan(plan.item.sources[at].id, at, span.start, span.end) for at, span in sources],
             diagnosis=None,
@@ -126,6 +127,21 @@ class _Assembly:
             supporting = dict.fromkeys(span.source_id for span in result.evidence)
             result.supported_by = [source_id for source_id in supporting if source_id and source_id not in cited_ids]
         return result
+
+    def _is_open(self, claim: int, texts: Texts) -> bool:
+        """Whether what was clipped from these texts might yet support the claim. A contradiction settles it."""
+        sources = self._plan.item.sources
+        is_clipped = any(sources[self._source_of_text[text]].clipped for text in texts)
+        return is_clipped and not self._on(claim, texts).contradicted
+
+    def _citations(self, claim: int, statement: Statement, together: Label) -> list[CitationResult]:
+        results = [self._citation(claim, citation) for citation in statement.citations]
+        counting = set(map(id, counting_citations(results, together)))
+        for citation, result in zip(statement.citations, results, strict=True):
+            if id(result) not in counting and self._is_open(claim, self._plan.texts_of(citation)):
+                result.label, result.probability, result.votes, result.reason = None, None, None, None
+                result.status, result.clipped = "dead_url" if result.status == "dead_url" else "no_text", True
+        return results
 
     def _citation(self, claim: int, citation: Citation) -> CitationResult:
         if not citation.sources:
@@ -159,10 +175,13 @@ class _Assembly:
             if "completeness" in plan.metrics:
                 result.in_answer = self._on(claim, plan.answer_text).label
             if "context_recall" in plan.metrics and (plan.all_sources or not plan.item.sources):
-                result.in_sources = self._on_any(claim, plan.all_sources, alone).label
+                label = self._on_any(claim, plan.all_sources, alone).label
+                is_open = label != Label.SUPPORTED and self._is_open(claim, plan.all_sources)
+                result.in_sources = None if is_open else label
             statements.append(result)
         useful: list[bool | None] = [None] * len(plan.item.sources)
         for texts in alone:
             labels = {self._on(claim, texts).label for claim in claims}
-            useful[self._source_of_text[texts[0]]] = labels != {Label.NOT_SUPPORTED}
+            source, is_useful = self._source_of_text[texts[0]], labels != {Label.NOT_SUPPORTED}
+            useful[source] = is_useful if is_useful or not plan.item.sources[source].clipped else None
         return ReferenceResult(statements, useful)

@@ -106,7 +106,7 @@ def is_unchecked(citation: CitationResult) -> bool:
 
 
 def counted_label(label: Label | None, citations: list[CitationResult]) -> Label | None:
-    """The label, or None if the statement is left out: a source without text might have supported it."""
+    """The label, or None if the statement is left out: the text that is missing might have supported it."""
     return None if label != Label.SUPPORTED and any(map(is_unchecked, citations)) else label
 
 
