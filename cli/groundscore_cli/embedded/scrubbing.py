@@ -10,7 +10,7 @@ import asyncpg
 from groundscore_store.database import Connection, Pool
 from groundscore_store.duties import log_failure, stop_tasks
 
-_TABLES = ("item_texts", "result_texts", "texts", "runs")
+_TABLES = ("item_texts", "result_texts", "texts", "runs", "trace_steps")
 # Only writing a table anew clears its free space, and that locks it. A larger one would be locked for too long.
 _MOST_BYTES_TO_REWRITE = 100_000_000
 _LAST_ROUND_SECONDS = 30

@@ -30,7 +30,8 @@ def mend_markers(item: Item, layout: Layout, statements: list[StatementResult]) 
     """Only a marker that is at fault is changed. Citations that were given as spans have no marker to change."""
     if item.citations:
         return []
-    writer, edits = _MarkerWriter(item, layout), []
+    writer = _MarkerWriter(item, layout)
+    edits: list[Edit] = []
     outside = dict(enumerate(layout.anchors.ordered))
     for statement in statements:
         own = [outside.pop(at) for at in layout.anchors.positions_in(statement.start, statement.end)]

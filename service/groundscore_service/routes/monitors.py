@@ -125,7 +125,7 @@ async def list_alerts(
 
 def _read_answers(body: bytes) -> Batch:
     fields = submission.fields_within_limits(body)
-    if "answer" in fields and "items" not in fields:
+    if fields and "items" not in fields:
         return admit([body], locate=lambda _, path: path)
     posted = decode(body, LiveAnswers[Raw])
     if not posted.items:
