@@ -43,7 +43,7 @@ class LocalSpec(_Spec, tag="local"):
     parameters: dict[str, str]
 
 
-class LlmSpec(_Spec, tag="llm"):
+class LlmSpec(_Spec, tag="llm", omit_defaults=True):
     """A provider's model. `prompt` is the whole system prompt, guidance included."""
 
     provider: str
@@ -52,6 +52,7 @@ class LlmSpec(_Spec, tag="llm"):
     guidance: str | None
     window: int
     prompt: str
+    temperature: float | None = None
 
 
 class PanelSpec(_Spec, tag="panel"):
@@ -91,7 +92,7 @@ class NewLlmJudge(_NewJudge, tag="llm"):
 
     provider: Name
     model: Name
-    effort: Effort | None = None
+    effort: Annotated[Effort | None, Meta(description="By default `low`, if the model is known to take it.")] = None
     guidance: Guidance | None = None
     window: Window | None = None
 

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from groundscore_core.llm.prices import Price, PriceList
+from groundscore_core.llm.tokens import WINDOW_SHARE
 from groundscore_schemas.errors import Invalid
 
 Positive = Annotated[int, Meta(ge=1)]
@@ -23,6 +24,9 @@ class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
     reply_format: Literal["json_schema", "json_object"] = "json_schema"
     output_cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     window: Annotated[int, Meta(ge=1_000)] = 32_000
+    context: Annotated[int, Meta(ge=2_000)] | None = None
+    temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
+    openai_fields: bool = False
     concurrency: Positive = 64
     requests_per_minute: Positive | None = None
     tokens_per_minute: Positive | None = None
@@ -50,17 +54,19 @@ class Profile(NamedTuple):
     path: str = ""
 
 
-_SELF_HOSTED = {"timeout": 600}
+# Their servers sample at a temperature of 1 unless one is sent. Hosted models that reason refuse any.
+_SELF_HOSTED = {"timeout": 600, "temperature": 0}
+_OPENAI = {"output_cap": "max_completion_tokens", "openai_fields": True}
 PROFILES = {
     "openai": Profile(
         "OPENAI_BASE_URL",
         "OPENAI_API_KEY",
-        {"base_url": "https://api.openai.com/v1", "output_cap": "max_completion_tokens", "price_list": "openai"},
+        _OPENAI | {"base_url": "https://api.openai.com/v1", "price_list": "openai"},
     ),
     "azure": Profile(
         "AZURE_OPENAI_ENDPOINT",
         "AZURE_OPENAI_API_KEY",
-        {"output_cap": "max_completion_tokens", "price_list": "azure"},
+        _OPENAI | {"price_list": "azure"},
         path="/openai/v1",
     ),
     "anthropic": Profile(
@@ -78,10 +84,10 @@ PROFILES = {
         "DEEPSEEK_API_KEY",
         {"base_url": "https://api.deepseek.com", "reply_format": "json_object", "price_list": "deepseek"},
     ),
-    "vllm": Profile("VLLM_BASE_URL", "VLLM_API_KEY", _SELF_HOSTED | {"window": 8_000}, path="/v1"),
+    "vllm": Profile("VLLM_BASE_URL", "VLLM_API_KEY", _SELF_HOSTED | {"context": 8_192}, path="/v1"),
     # Ollama silently cuts a prompt that overflows its context, which can be as small as 4,096 tokens.
     "ollama": Profile(
-        "OLLAMA_BASE_URL", "OLLAMA_API_KEY", _SELF_HOSTED | {"window": 2_500, "concurrency": 4}, path="/v1"
+        "OLLAMA_BASE_URL", "OLLAMA_API_KEY", _SELF_HOSTED | {"context": 4_096, "concurrency": 4}, path="/v1"
     ),
 }
 _OVERRIDES = ("concurrency", "timeout", "attempts")
@@ -142,6 +148,9 @@ def _build(name: str, table: dict[str, Any]) -> Provider:
         if value := os.environ.get(f"GROUNDSCORE_PROVIDER_{field.upper()}"):
             fields[field] = value
     try:
-        return msgspec.convert(fields | table | {"name": name, "profile": profile_name}, Provider, strict=False)
+        provider = msgspec.convert(fields | table | {"name": name, "profile": profile_name}, Provider, strict=False)
     except msgspec.ValidationError as error:
         raise Invalid(f"The service's settings for the provider {name!r} are wrong: {error}") from None
+    if provider.context and "window" not in table:
+        provider.window = int(WINDOW_SHARE * provider.context)
+    return provider

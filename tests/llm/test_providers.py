@@ -12,8 +12,10 @@ from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.errors import Invalid
 from groundscore_store.providers import PROFILES, configured_providers, find_provider
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
+from groundscore_workers.providers.errors import failure_of
 from groundscore_workers.providers.openai_chat import OpenAIChat
-from groundscore_workers.providers.wire import Response, failure_of
+from groundscore_workers.providers.wire import Response
+from tests.llm.cases import spec
 from tests.support.mock_provider import MockProvider
 
 NOW = datetime(2027, 1, 2, tzinfo=UTC)
@@ -68,7 +70,7 @@ async def test_another_server_gets_none_of_the_usual_providers_secrets(configure
     with MockProvider(reply=lambda _: "{}") as mock:
         configure(f'[providers.lab]\nprofile = "{profile}"\nbase_url = "{mock.url}"')
         client = adapter(find_provider("lab"))
-        path, body = client.request("m", "low", Prompt("system", "user", REPLY_SCHEMA, 10), 100)
+        path, body = client.request(spec(), Prompt("system", "user", REPLY_SCHEMA, 10), 100)
         response = await client.post(path, json.dumps(body).encode())
         await client.close()
     assert client.read(response.body).content == "{}"
@@ -81,7 +83,7 @@ async def test_another_server_gets_none_of_the_usual_providers_secrets(configure
 async def test_servers_that_count_tokens_their_own_way(monkeypatch):
     monkeypatch.setenv("DEEPSEEK_API_KEY", "key")
     client = OpenAIChat(find_provider("deepseek"))
-    _, body = client.request("m", None, Prompt("system", "user", REPLY_SCHEMA, 10), 100)
+    _, body = client.request(spec(), Prompt("system", "user", REPLY_SCHEMA, 10), 100)
     assert (body["response_format"], body["max_tokens"]) == ({"type": "json_object"}, 100)
     usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 150, "prompt_cache_hit_tokens": 64}
     assert client.read(json.dumps({"usage": usage}).encode()).usage == Usage(100, 50, cached_input=64, reasoning=40)
@@ -122,12 +124,8 @@ def test_published_prices_agree_with_the_librarys_own_sums():
         (429, {}, b'{"error": {"code": "rate_limit_exceeded"}}', "throttled"),
         (429, {}, b'{"error": {"code": "insufficient_quota"}}', "unavailable"),
         (429, {"retry-after": "86400"}, b"", "unavailable"),
-        (400, {}, b"Your credit balance is too low to access the API", "unavailable"),
-        (400, {}, b"API key not valid.", "unavailable"),
-        (400, {}, b"context_length_exceeded", "rejected"),
-        (400, {}, b'{"message":"Model Not Exist"}', "unavailable"),
-        (429, {}, b'{"quotaId": "GenerateContentInputTokensPerModelPerDay-FreeTier"}', "unavailable"),
-        (429, {}, b'{"quotaId": "GenerateRequestsPerMinutePerProjectPerModel"}', "throttled"),
+        (400, {}, b"<html>daily spending limit", "rejected"),
+        (400, {}, b'{"error": {"message": 1, "details": [2], "code": []}}', "rejected"),
         (408, {}, b"", "server_error"),
         (500, {"x-should-retry": "false"}, b"", "rejected"),
         (400, {"x-should-retry": "true"}, b"", "server_error"),
@@ -145,4 +143,4 @@ def test_retry_after_is_read_in_each_of_its_forms():
     assert wait({"retry-after": "1.5"}) == 1.5
     assert 25 < wait({"retry-after": format_datetime(datetime.now(UTC) + timedelta(seconds=30), usegmt=True)}) <= 30
     assert wait({"retry-after": "nan"}) is None
-    assert failure_of(Response(429, {}, b'{"retryDelay": "11s"}')).retry_after == 11
+    assert failure_of(Response(429, {}, b'[{"error": {"details": [{"retryDelay": "11s"}]}}]')).retry_after == 11

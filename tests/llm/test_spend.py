@@ -51,6 +51,7 @@ def test_an_estimate_calls_nothing_stores_nothing_and_is_near_the_bill(project, 
     estimate = json.loads(project.cli("score", file, "--judge", OPENAI, "--dry-run", "--json").stdout)
     assert (estimate["calls"], mock.calls) == (8, 0)
     assert api.get("/v1/runs").json()["data"] == api.get("/v1/judges").json()["data"] == []
+    mock.reasoning_tokens = 300
     cost = api.score(posted(8), OPENAI)["scorecard"]["cost"]
     assert float(estimate["usd"]) == pytest.approx(float(cost["usd"]), rel=0.3)
     later = api.post("/v1/estimates", json={"items": posted(9), "judge": OPENAI}).json()
@@ -110,7 +111,7 @@ def test_a_runs_budget_holds_across_workers_and_can_be_raised(fresh_settings, mo
         assert run["status"] == "paused"
         assert "budget of $0.06" in run["status_reason"]
         eventually(lambda: cost_of(api, run["id"])["calls"] == mock.calls)
-        assert Decimal("0.055") < Decimal(cost_of(api, run["id"])["usd"]) <= Decimal("0.06")
+        assert Decimal("0.047") < Decimal(cost_of(api, run["id"])["usd"]) <= Decimal("0.06")
         api.post(f"/v1/runs/{run['id']}/resume", json={"budget_usd": "5"}).raise_for_status()
         assert api.wait(run["id"])["counts"]["scored"] == mock.calls == 100
         assert service.sql("SELECT * FROM spend_holds") == []

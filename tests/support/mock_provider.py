@@ -91,6 +91,7 @@ def _entry(statement, texts, sources):
 class MockProvider:
     """`faults` gives the share of calls that get each fault, and `script` the faults of the next calls (None for none).
 
+    A scripted fault may be a status and a body, which `refuse` can also give for a request's body.
     `reply` makes a reply's content from the request's body. `delivered` sums the usage that was sent, by the names of
     a scorecard's cost. All of these, and `latency`, can be changed while it runs.
     """
@@ -98,6 +99,7 @@ class MockProvider:
     def __init__(self, *, latency=0.0, faults=None, script=(), reply=verdicts_by_overlap, seed=0, keep_requests=True):
         self.latency, self.faults, self.script, self.reply = latency, faults or {}, deque(script), reply
         self.retry_after = "0.01"
+        self.refuse = lambda body: None
         self.cached_tokens = self.reasoning_tokens = 0
         self.count_tokens = lambda body, raw, content: (len(raw) // 4, len(content) // 4)
         self.requests, self.headers, self.times = [], [], []
@@ -143,7 +145,7 @@ class MockProvider:
         if self._keep_requests:
             self.requests.append(body)
             self.headers.append(request.headers)
-        fault = self._next_fault()
+        fault = self.refuse(body) or self._next_fault()
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
@@ -161,11 +163,13 @@ class MockProvider:
         elif self.faults:
             shares = [*self.faults.values(), 1 - sum(self.faults.values())]
             (fault,) = self._random.choices([*self.faults, None], shares)
-        if fault:
+        if isinstance(fault, str):
             self.faults_sent[fault] += 1
         return fault
 
     def _broken(self, request, fault):
+        if isinstance(fault, tuple):
+            return web.json_response(fault[1], status=fault[0])
         if fault in _ERRORS:
             status, code = _ERRORS[fault]
             error = {"type": "error", "error": {"type": code, "code": code, "message": f"Failed with the key {KEY}."}}

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from groundscore_core.llm.models import traits_of
 from groundscore_core.llm.prices import Usage
-from groundscore_schemas.judges import Effort
+from groundscore_schemas.judges import Effort, LlmSpec
 
 # For each effort: the reasoning tokens that an estimate assumes, and those that the output cap leaves room for.
+# None is for a model of which nothing is known, and which may well reason.
 _REASONING: dict[Effort | None, tuple[int, int]] = {
-    None: (0, 2_000),
+    None: (1_000, 4_000),
     "none": (0, 0),
     "minimal": (0, 1_000),
     "low": (300, 4_000),
@@ -19,6 +21,11 @@ _REASONING: dict[Effort | None, tuple[int, int]] = {
     "xhigh": (6_000, 32_000),
     "max": (10_000, 48_000),
 }
+_LARGEST_GROWN_CAP = 16_000
+_SHORTEST_CACHED_PREFIX = 1_024
+# The share of a server's context that a prompt may take, and how far the server's count of it may exceed ours.
+WINDOW_SHARE = 0.6
+_COUNTING_MARGIN = 1.25
 
 
 def count_tokens(text: str) -> int:
@@ -39,9 +46,29 @@ class Prompt(NamedTuple):
     reply_tokens: int
     exact_schema: Callable[[], dict[str, Any]] | None = None
 
-    def expected_usage(self, effort: Effort | None) -> Usage:
+    def expected_usage(self, spec: LlmSpec | None) -> Usage:
+        """Without a judge, it counts the text alone."""
         sent = count_tokens(self.system) + count_tokens(self.user) + len(msgspec.json.encode(self.schema)) // 4
-        return Usage(sent, self.reply_tokens + _REASONING[effort][0])
+        if spec is None:
+            return Usage(sent, self.reply_tokens)
+        factor, reasoning = traits_of(spec.model).token_factor, _REASONING[effort_used(spec)][0]
+        return Usage(round(factor * sent), round(factor * self.reply_tokens) + reasoning)
 
-    def output_cap(self, effort: Effort | None) -> int:
-        return 3 * self.reply_tokens + 200 + _REASONING[effort][1]
+    def output_cap(self, spec: LlmSpec, truncations: int = 0, context: int | None = None) -> int:
+        """It doubles after a truncated reply. With the prompt, it stays inside a server's `context`."""
+        first = 3 * self.reply_tokens + 200 + _REASONING[effort_used(spec)][1]
+        cap = max(first, min(first << min(truncations, 2), _LARGEST_GROWN_CAP))
+        if context is None:
+            return cap
+        # A judge that was saved with a larger window tells that the server has more room than its settings say.
+        context = max(context, int(spec.window / WINDOW_SHARE))
+        return min(cap, context - int(_COUNTING_MARGIN * min(self.expected_usage(None).input, spec.window)))
+
+    @property
+    def worth_caching(self) -> bool:
+        """Only long guidance makes the start that calls share long enough for a provider's cache."""
+        return count_tokens(self.system) >= _SHORTEST_CACHED_PREFIX
+
+
+def effort_used(spec: LlmSpec) -> Effort | None:
+    return spec.effort or traits_of(spec.model).own_effort

@@ -7,6 +7,7 @@ from msgspec import structs
 from groundscore_core.builtin_judges import local_parameters, rule_parameters
 from groundscore_core.fitting.parameters import carried_over
 from groundscore_core.llm.layout import least_window
+from groundscore_core.llm.models import default_effort
 from groundscore_core.llm.prompt import system_prompt
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import (
@@ -51,7 +52,8 @@ def llm_spec(request: NewLlmJudge) -> LlmSpec:
         raise Invalid(f"The lowest `effort` of the provider {provider.name!r} is `low`.")
     guidance = (request.guidance or "").strip() or None
     prompt = system_prompt(guidance)
-    spec = LlmSpec(provider.name, model, request.effort, guidance, request.window or provider.window, prompt)
+    effort, window = request.effort or default_effort(model), request.window or provider.window
+    spec = LlmSpec(provider.name, model, effort, guidance, window, prompt, provider.temperature)
     if spec.window < (least := least_window(prompt)):
         raise Invalid(
             f"The prompt leaves no room for answers in a window of {spec.window} tokens. "
@@ -77,13 +79,26 @@ def present_spec(version: JudgeVersion) -> JudgeSpec:
     Raises Invalid for a local model that the operator no longer allows.
     """
     match spec := version.spec:
-        case LlmSpec() if spec.prompt != (prompt := system_prompt(spec.guidance)):
-            return structs.replace(spec, prompt=prompt, window=max(spec.window, least_window(prompt)))
+        case LlmSpec():
+            return _present_llm_spec(version.name, spec)
         case LocalSpec() if not is_implied(version.name):
             return LocalSpec(carried_over(spec.parameters, local_parameters(None)))
         case RuleSpec() | LocalSpec():
             return implied_spec(version.name) or spec
     return spec
+
+
+def _present_llm_spec(name: str, spec: LlmSpec) -> JudgeSpec:
+    present = spec
+    if spec.prompt != (prompt := system_prompt(spec.guidance)):
+        present = structs.replace(spec, prompt=prompt, window=max(spec.window, least_window(prompt)))
+    with suppress(Invalid):  # A provider that is gone is reported when the judge is run.
+        if spec.temperature is None:
+            present = structs.replace(present, temperature=find_provider(spec.provider).temperature)
+        # PROVIDER:MODEL stands for the defaults, so its old versions must lead to what the name means now.
+        if is_implied(name) and (present != spec or spec.effort != default_effort(spec.model)):
+            return implied_spec(name) or present
+    return present
 
 
 def is_outdated(version: JudgeVersion) -> bool:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from groundscore_core.llm.layout import TooLong, lay_out
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.sampling import Specimen, by_size
+from groundscore_core.llm.tokens import effort_used
 from groundscore_core.scoring.plan import plan_item
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec
@@ -62,6 +63,11 @@ async def estimate_run(
     options = replace(options, reading=reading)
     calls, estimate.cache_hits, notes = await _forecast(db, project_id, models, items, options)
     estimate.notes += notes
+    estimate.notes += [
+        f"It is not known whether {spec.provider}:{spec.model} reasons, so this assumes that it does, at medium effort."
+        for _, spec, _, _ in models
+        if effort_used(spec) is None
+    ]
     estimate.calls = sum(call.times for call in calls)
     estimate.input_tokens = sum(call.times * call.usage.input for call in calls)
     estimate.output_tokens = sum(call.times * call.usage.output for call in calls)
@@ -135,7 +141,7 @@ def _foresee(models: list[_Model], specimens: list[Specimen], options: RunOption
                 continue
             remarks.update(layout.notes)
             for part in layout.parts:
-                usage = part.prompt.expected_usage(model.spec.effort)
+                usage = part.prompt.expected_usage(model.spec)
                 usd = model.provider.pricing.usd(model.spec.model, usage, now)
                 key = prompt_key(model.version_id, model.provider, part.prompt)
                 calls.append(_Foreseen(key, model, usage, usd, times))

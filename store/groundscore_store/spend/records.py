@@ -77,6 +77,11 @@ async def cached_keys(conn: Queryable, project_id: str, keys: Sequence[bytes]) -
     return {key for (key,) in rows}
 
 
+async def has_answered(conn: Queryable, run_id: str, judge_version_id: str) -> bool:
+    query = "SELECT true FROM calls WHERE run_id = $1 AND judge_version_id = $2 AND outcome = 'ok' LIMIT 1"
+    return bool(await conn.fetchval(query, run_id, judge_version_id))
+
+
 async def saved_batches(conn: Connection, batches: Sequence[str]) -> set[str]:
     return {batch for (batch,) in await conn.fetch("SELECT DISTINCT batch FROM calls WHERE batch = ANY($1)", batches)}
 

@@ -41,7 +41,7 @@ class Judges:
 
     async def open_caller(self, job: Payer, version_id: str, spec: LlmSpec) -> ModelCaller:
         sender = await self._sender(job, version_id, spec.provider, spec.model)
-        return ModelCaller(sender, spec.effort, self._cache(job))
+        return ModelCaller(sender, spec, self._cache(job))
 
     async def open_embedder(self, job: Payer, name: str) -> Embedder:
         """`name` is PROVIDER:MODEL."""
@@ -72,9 +72,8 @@ class Judges:
 
     async def _sender(self, job: Payer, version_id: str, provider: str, model: str) -> Sender:
         limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
-        return Sender(
-            await self._link(provider), model, job.run_id, version_id, Budget(self._db, limits) if limits else None
-        )
+        budget = Budget(self._db, limits) if limits else None
+        return Sender(self._db, await self._link(provider), model, job.run_id, version_id, budget)
 
     async def _link(self, name: str) -> Link:
         """A provider whose settings have changed gets a new link. The old one stays open for the jobs that use it."""

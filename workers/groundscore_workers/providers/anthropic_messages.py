@@ -11,8 +11,9 @@ from msgspec import Struct
 
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
-from groundscore_schemas.judges import Effort
+from groundscore_schemas.judges import LlmSpec
 from groundscore_store.providers import Provider
+from groundscore_workers.providers.errors import connection_failure
 from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in
 from groundscore_workers.providers.wire import ModelName, Outcome, Reply, Response, Tokens
 
@@ -83,18 +84,20 @@ class AnthropicMessages:
         except anthropic.APIStatusError as error:
             response = error.response
         except (anthropic.APIConnectionError, aiohttp.ClientError) as error:
-            raise ConnectionError from error
+            raise connection_failure(error) from None
         return Response(response.status_code, response.headers, response.content)
 
-    def request(self, model: str, effort: Effort | None, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]:
+    def request(self, spec: LlmSpec, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]:
         output: dict[str, Any] = {"format": {"type": "json_schema", "schema": prompt.schema}}
-        return "/v1/messages", {
-            "model": model,
+        marked = {"cache_control": {"type": "ephemeral"}} if prompt.worth_caching else {}
+        body = {
+            "model": spec.model,
             "max_tokens": cap,
-            "system": [{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}],
+            "system": [{"type": "text", "text": prompt.system, **marked}],
             "messages": [{"role": "user", "content": prompt.user}],
-            "output_config": output | ({"effort": effort} if effort else {}),
+            "output_config": output | ({"effort": spec.effort} if spec.effort else {}),
         }
+        return "/v1/messages", body | ({} if spec.temperature is None else {"temperature": spec.temperature})
 
     def read(self, body: bytes) -> Reply:
         message = msgspec.json.decode(body, type=_Message)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -9,7 +10,7 @@ import msgspec
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.reply import unwrap
 from groundscore_core.llm.tokens import Prompt
-from groundscore_schemas.judges import Effort
+from groundscore_schemas.judges import LlmSpec
 from groundscore_store.spend.records import prompt_key
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.cache import VerdictCache
@@ -19,8 +20,6 @@ from groundscore_workers.providers.wire import Outcome
 
 T = TypeVar("T")
 
-_LARGEST_GROWN_CAP = 16_000
-
 
 class Answer(NamedTuple, Generic[T]):
     value: T
@@ -28,8 +27,8 @@ class Answer(NamedTuple, Generic[T]):
 
 
 class ModelCaller:
-    def __init__(self, sender: Sender, effort: Effort | None, cache: VerdictCache | None) -> None:
-        self._sender, self._effort, self._cache = sender, effort, cache
+    def __init__(self, sender: Sender, spec: LlmSpec, cache: VerdictCache | None) -> None:
+        self._sender, self._spec, self._cache = sender, spec, cache
         self._adapter = sender.link.adapter
         self.concurrency = sender.link.provider.concurrency
 
@@ -51,25 +50,26 @@ class ModelCaller:
             return Answer(value, False)
 
     async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> tuple[T, bytes]:
-        health, first_cap = self._sender.health, prompt.output_cap(self._effort)
+        return await send(self._sender, partial(self._request, prompt, parse), ledger)
 
-        def request(failures: list[Outcome]) -> Request[T]:
-            cap = max(first_cap, min(first_cap << min(failures.count("truncated"), 2), _LARGEST_GROWN_CAP))
-            asked = prompt
-            if prompt.exact_schema and ("invalid" in failures or health.mostly_wrong):
-                asked = prompt._replace(schema=prompt.exact_schema())
+    def _request(self, prompt: Prompt, parse: Callable[[str], T], failures: list[Outcome]) -> Request[T]:
+        health, asked = self._sender.health, prompt
+        if "rejected" in failures:
+            health.refuses_exact_schema = True  # No other rejection is followed by an attempt.
+        elif prompt.exact_schema and ("invalid" in failures or health.mostly_wrong):
+            asked = prompt._replace(schema=prompt.exact_schema())
 
-            def read(content: str) -> T:
-                wrong = True
-                try:
-                    value, wrong = parse(unwrap(content)), False
-                    return value
-                finally:
-                    if prompt.exact_schema and asked is prompt:
-                        health.note_reply(wrong)
+        def read(content: str) -> T:
+            wrong = True
+            try:
+                value, wrong = parse(unwrap(content)), False
+                return value
+            finally:
+                if prompt.exact_schema and asked is prompt:
+                    health.note_reply(wrong)
 
-            path, body = self._adapter.request(self._sender.model, self._effort, asked, cap)
-            expected = asked.expected_usage(self._effort)
-            return Request("chat", path, body, expected, Usage(2 * expected.input, cap), self._adapter.read, read)
-
-        return await send(self._sender, request, ledger)
+        cap = prompt.output_cap(self._spec, failures.count("truncated"), self._sender.link.provider.context)
+        path, body = self._adapter.request(self._spec, asked, cap)
+        expected = asked.expected_usage(self._spec)
+        worst = Usage(2 * expected.input, cap)
+        return Request("chat", path, body, expected, worst, self._adapter.read, read, prompt.user, asked is not prompt)

@@ -38,7 +38,8 @@ class Embedder:
 
         tokens = sum(map(count_tokens, texts))
         body = {"model": self._sender.model, "input": texts}
-        request = Request("embeddings", "/embeddings", body, Usage(tokens, 0), Usage(2 * tokens, 0), _read, parse)
+        expected, worst = Usage(tokens, 0), Usage(2 * tokens, 0)
+        request = Request("embeddings", "/embeddings", body, expected, worst, _read, parse, "\n".join(texts))
         vectors, _ = await send(self._sender, lambda _: request, ledger)
         return vectors
 

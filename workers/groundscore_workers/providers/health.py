@@ -1,6 +1,9 @@
 """How one model has lately served one run, in this worker."""
 
+import asyncio
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _FAILURES_IN_AN_OUTAGE = 8
 # A provider that never answers leaves a run's items unjudged, but not all those of a large one.
@@ -13,6 +16,30 @@ class Health:
         self._answered = False
         self._failures = self._wrong_lead = 0
         self._failing_since = 0.0
+        self._undecided = 0
+        self._kinds: list[object] = []
+        self._changed = asyncio.Event()
+        self.refuses_exact_schema = False
+
+    @contextmanager
+    def calling(self) -> Iterator[None]:
+        """Around all the attempts of one call."""
+        self._undecided += 1
+        try:
+            yield
+        finally:
+            self._undecided -= 1
+            self._changed.set()
+
+    async def all_fail_alike(self, kind: object) -> bool:
+        """For a call that has failed for good. Before any answer, it waits to see how the calls under way end."""
+        if self._answered:
+            return False
+        self._kinds.append(kind)
+        while self._undecided and not self._answered:
+            self._changed.clear()
+            await self._changed.wait()
+        return not self._answered and len(self._kinds) > 1 and len(set(self._kinds)) == 1
 
     def note_answer(self) -> None:
         self._answered, self._failures = True, 0
@@ -34,4 +61,4 @@ class Health:
     @property
     def mostly_wrong(self) -> bool:
         """Then the exact schema from the start is cheaper than two attempts for each call."""
-        return self._wrong_lead >= _WRONG_REPLIES_IN_A_HABIT
+        return self._wrong_lead >= _WRONG_REPLIES_IN_A_HABIT and not self.refuses_exact_schema

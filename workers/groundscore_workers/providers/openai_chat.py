@@ -8,10 +8,12 @@ import msgspec
 import openai
 from msgspec import Struct
 
+from groundscore_core.llm.models import traits_of
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
-from groundscore_schemas.judges import Effort
+from groundscore_schemas.judges import LlmSpec
 from groundscore_store.providers import Provider
+from groundscore_workers.providers.errors import connection_failure
 from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in
 from groundscore_workers.providers.wire import ModelName, Reply, Response, Tokens
 
@@ -83,20 +85,32 @@ class OpenAIChat:
         except openai.APIStatusError as error:
             response = error.response
         except (openai.APIConnectionError, aiohttp.ClientError) as error:
-            raise ConnectionError from error
+            raise connection_failure(error) from None
         return Response(response.status_code, response.headers, response.content)
 
-    def request(self, model: str, effort: Effort | None, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]:
+    def request(self, spec: LlmSpec, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]:
         reply_format: dict[str, Any] = {"type": self._provider.reply_format}
         if self._provider.reply_format == "json_schema":
             reply_format["json_schema"] = {"name": "verdicts", "strict": True, "schema": prompt.schema}
-        body = {
-            "model": model,
+        body: dict[str, Any] = {
+            "model": spec.model,
             "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
             "response_format": reply_format,
             self._provider.output_cap: cap,
         }
-        return "/chat/completions", body | ({"reasoning_effort": effort} if effort else {})
+        if spec.effort:
+            body["reasoning_effort"] = spec.effort
+        if spec.temperature is not None:
+            body["temperature"] = spec.temperature
+        if self._provider.openai_fields:
+            body["store"] = False  # Otherwise a project that logs by default keeps every prompt.
+            if traits_of(spec.model).bills_cache_writes:
+                # Otherwise the whole prompt is written to the cache, at a higher price, and never read.
+                body["prompt_cache_options"] = {"mode": "explicit"}
+                if prompt.worth_caching:
+                    marked = {"type": "text", "text": prompt.system, "prompt_cache_breakpoint": {"mode": "explicit"}}
+                    body["messages"][0]["content"] = [marked]
+        return "/chat/completions", body
 
     def read(self, body: bytes) -> Reply:
         completion = msgspec.json.decode(body, type=_Completion)

@@ -25,6 +25,7 @@ class _Patience:
         self._answers = self._link.limiter.answers
         self.failures: list[AttemptFailed] = []
         self._strikes = self._waits = 0
+        self.has_plainer_form = False
 
     def retries(self, error: BaseException) -> bool:
         """Raises JudgeUnavailable once an outage has lasted too long."""
@@ -32,7 +33,7 @@ class _Patience:
             return False
         self.failures.append(error)
         if error.outcome == "rejected":
-            return False
+            return self.has_plainer_form
         # Being throttled while other calls get through is queueing, not failing.
         answers, self._answers = self._answers, self._link.limiter.answers
         if error.outcome == "throttled" and answers != self._answers:
@@ -59,7 +60,7 @@ class _Patience:
         A Retry-After stands in for the back-off only twice, or a short one would spend every attempt in an instant.
         """
         last = self.failures[-1]
-        if last.outcome in _BAD_REPLIES or (last.retry_after is not None and self._waits <= 2):
+        if last.outcome in (*_BAD_REPLIES, "rejected") or (last.retry_after is not None and self._waits <= 2):
             return 0
         return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(self._waits - 1, 20)) * random.uniform(0.5, 1)
 
@@ -69,13 +70,20 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], l
     patience = _Patience(sender)
 
     async def attempt() -> tuple[T, bytes]:
-        answer = await sender.attempt(request([failure.outcome for failure in patience.failures]), ledger)
+        asked = request([failure.outcome for failure in patience.failures])
+        patience.has_plainer_form = asked.has_plainer_form
+        answer = await sender.attempt(asked, ledger)
         sender.health.note_answer()
         return answer
 
+    retrying = AsyncRetrying(retry=retry_if_exception(patience.retries), wait=lambda _: patience.wait())
     try:
-        return await AsyncRetrying(retry=retry_if_exception(patience.retries), wait=lambda _: patience.wait())(attempt)
+        with sender.health.calling():
+            return await retrying(attempt)
     except AttemptFailed as failure:
+        # Then the cause lies in the settings, and every other item would be unjudged for it too.
+        if failure.kind and await sender.health.all_fail_alike(failure.kind) and not await sender.has_had_answers():
+            raise sender.give_up(f"failed all of the run's first calls alike: it {failure.cause}") from None
         name, attempts = sender.link.provider.name, len(patience.failures)
         tried = f", on the last of {attempts} attempts" if attempts > 1 else ""
         raise JudgeFailed(f"The provider {name!r} {failure.cause}{tried}.") from None

@@ -12,13 +12,15 @@ import msgspec
 from opentelemetry.trace import SpanKind
 
 from groundscore_core.llm.prices import Usage
-from groundscore_store.spend.records import Call
+from groundscore_store.database import Pool
+from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.budget import Budget
+from groundscore_workers.providers.errors import explained, failure_of
 from groundscore_workers.providers.link import Link
 from groundscore_workers.providers.telemetry import observe, tracer
-from groundscore_workers.providers.wire import AttemptFailed, Outcome, Reply, failure_of
+from groundscore_workers.providers.wire import AttemptFailed, Outcome, Reply
 
 T = TypeVar("T")
 
@@ -35,7 +37,10 @@ _BAD_REPLIES: dict[Outcome, str] = {
 
 @dataclass(slots=True)
 class Request(Generic[T]):
-    """`parse` raises ValueError for content that will not do. `worst` is the most that the call could use."""
+    """`parse` raises ValueError for content that will not do. `worst` is the most that the call could use.
+
+    `user_text` is all of the users' text in the body. With `has_plainer_form`, a rejection is worth another attempt.
+    """
 
     operation: str
     path: str
@@ -44,10 +49,15 @@ class Request(Generic[T]):
     worst: Usage
     read: Callable[[bytes], Reply]
     parse: Callable[[str], T]
+    user_text: str
+    has_plainer_form: bool = False
 
 
 class Sender:
-    def __init__(self, link: Link, model: str, run_id: str, judge_version_id: str, budget: Budget | None) -> None:
+    def __init__(
+        self, db: Pool, link: Link, model: str, run_id: str, judge_version_id: str, budget: Budget | None
+    ) -> None:
+        self._db, self._run_id = db, run_id
         self.link, self.model, self.judge_version_id, self._budget = link, model, judge_version_id, budget
         self._pricing = link.provider.pricing
         key = link.provider.key or ""
@@ -69,6 +79,7 @@ class Sender:
         try:
             return await self._observed(request, call), call.reply
         except AttemptFailed as failure:
+            failure.cause = explained(failure, request.user_text, self.link.provider.key)
             if failure.outcome == "unavailable":
                 raise self.give_up(failure.cause) from None
             if failure.outcome == "throttled" or failure.retry_after:
@@ -83,6 +94,10 @@ class Sender:
             self.link.limiter.leave(call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0)
             if self._budget and hold and call.outcome != "interrupted":
                 await self._budget.settle(hold, call.charge)
+
+    async def has_had_answers(self) -> bool:
+        """In any worker, or before a pause or a retry."""
+        return await has_answered(self._db, self._run_id, self.judge_version_id)
 
     def give_up(self, cause: str) -> JudgeUnavailable:
         """The job's other calls then raise the same, without being sent."""
@@ -130,7 +145,7 @@ class Sender:
             finally:
                 call.milliseconds = int((time.monotonic() - started) * 1000)
                 self._price(call, request.expected)
-                observe(span, request.operation, call)
+                observe(span, request.operation, self.link.provider.profile, self.model, call)
 
     async def _exchange(self, request: Request[T], call: Call) -> T:
         timeout = self.link.provider.timeout
@@ -139,8 +154,6 @@ class Sender:
                 response = await self.link.adapter.post(request.path, msgspec.json.encode(request.body))
         except TimeoutError:
             raise AttemptFailed("timeout", f"gave no answer in {timeout:g} seconds") from None
-        except ConnectionError:
-            raise AttemptFailed("disconnected", "could not be reached, or dropped the connection") from None
         call.status = response.status
         call.reply = response.body.replace(self._secret, b"[key]") if self._secret else response.body
         if response.status != 200:

@@ -4,6 +4,8 @@ from opentelemetry import metrics, trace
 
 from groundscore_store.spend.records import Call
 
+_CONVENTIONAL_NAMES = {"azure": "azure.ai.openai", "gemini": "gcp.gemini"}
+
 tracer = trace.get_tracer("groundscore.providers")
 _meter = metrics.get_meter("groundscore.providers")
 _duration = _meter.create_histogram("gen_ai.client.operation.duration", "s", "How long each attempt took.")
@@ -11,9 +13,14 @@ _tokens = _meter.create_histogram("gen_ai.client.token.usage", "{token}", "The t
 _spend = _meter.create_counter("groundscore.provider.spend", "USD", "What attempts with a known price cost.")
 
 
-def observe(span: trace.Span, operation: str, call: Call) -> None:
-    labels = {"gen_ai.operation.name": operation, "gen_ai.provider.name": call.provider}
-    labels["gen_ai.response.model"] = call.model
+def observe(span: trace.Span, operation: str, profile: str, model: str, call: Call) -> None:
+    labels = {
+        "gen_ai.operation.name": operation,
+        "gen_ai.provider.name": _CONVENTIONAL_NAMES.get(profile, profile),
+        "gen_ai.request.model": model,
+        "gen_ai.response.model": call.model,
+        "groundscore.provider": call.provider,
+    }
     if call.outcome != "ok":
         labels["error.type"] = call.outcome
         span.set_status(trace.StatusCode.ERROR)

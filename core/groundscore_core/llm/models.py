@@ -1,0 +1,38 @@
+"""What a model's name tells about it: how it reasons, counts tokens and caches, unless it is told otherwise."""
+
+import re
+from typing import NamedTuple
+
+from groundscore_schemas.judges import Effort
+
+
+class Traits(NamedTuple):
+    """`own_effort` is how hard it reasons when no effort is sent. It is None where that is not known."""
+
+    own_effort: Effort | None = None
+    takes_low_effort: bool = False
+    token_factor: float = 1
+    bills_cache_writes: bool = False
+
+
+# The first that matches the start of a name holds.
+_FAMILIES = {
+    r"gpt-[\d.]+-chat|gpt-[34]|chatgpt-|deepseek-chat|gemini-(1|2\.0)": Traits("none"),
+    r"gpt-[\d.]+-pro|o1-(mini|preview)": Traits("high"),
+    r"gpt-(5\.[6-9]|[6-9])": Traits("medium", takes_low_effort=True, bills_cache_writes=True),
+    r"gpt-5|o[134]\b|gemini-\d": Traits("medium", takes_low_effort=True),
+    r"claude-[a-z]+-[5-9]": Traits("medium", takes_low_effort=True, token_factor=1.3),
+    r"claude-opus-4-[78]": Traits("none", token_factor=1.3),
+    r"claude-": Traits("none"),
+    r"deepseek-": Traits("high"),
+}
+_PATTERNS = [(re.compile(pattern), traits) for pattern, traits in _FAMILIES.items()]
+
+
+def traits_of(model: str) -> Traits:
+    return next((traits for pattern, traits in _PATTERNS if pattern.match(model)), Traits())
+
+
+def default_effort(model: str) -> Effort | None:
+    """Any other model may refuse a request that names an effort."""
+    return "low" if traits_of(model).takes_low_effort else None
