@@ -1,4 +1,5 @@
 # Put POSTGRES_PASSWORD and VALKEY_PASSWORD (letters and digits) in a file named .env, with any provider's key.
+# Providers' limits and prices go in config/providers.toml. Its folder is mounted, so that edits reach the containers.
 x-groundscore: &groundscore
   build: .
   restart: unless-stopped
@@ -6,6 +7,7 @@ x-groundscore: &groundscore
   environment:
     GROUNDSCORE_DATABASE_URL: postgresql://groundscore:${POSTGRES_PASSWORD:?}@postgres/groundscore
     GROUNDSCORE_REDIS_URL: redis://:${VALKEY_PASSWORD:?}@valkey
+    GROUNDSCORE_PROVIDERS: /config/providers.toml
   depends_on:
     postgres: { condition: service_healthy }
     valkey: { condition: service_started }
@@ -15,14 +17,18 @@ services:
     <<: *groundscore
     command: [api, --host, 0.0.0.0]
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["data:/data"] # The signing key, which also encrypts webhooks' secrets.
+    volumes:
+      - ./config:/config:ro
+      - data:/data # The signing key, which also encrypts webhooks' secrets.
 
   worker:
     <<: *groundscore
     command: [worker]
     healthcheck: { disable: true }
     stop_grace_period: 30s
-    volumes: ["cache:/cache"] # The local judge's models.
+    volumes:
+      - ./config:/config:ro
+      - cache:/cache # The local judge's models.
 
   postgres:
     image: postgres:17
