@@ -39,7 +39,7 @@ batch_options = together(
 
 scoring_options = together(
     batch_options,
-    click.option("--judge", help="local (the default), rule, openai:MODEL, anthropic:MODEL or a saved judge."),
+    click.option("--judge", help="local (the default), rule, PROVIDER:MODEL, decisions:MODEL or a saved judge."),
     click.option("--system", help="What wrote the answers. A system's runs form its history."),
     click.option("--version", help="That system's version label."),
     click.option("--metric", "metrics", multiple=True, type=click.Choice(get_args(MetricChoice)), help="Repeatable."),

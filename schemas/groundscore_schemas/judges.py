@@ -55,6 +55,10 @@ class LlmSpec(_Spec, tag="llm", omit_defaults=True):
     temperature: float | None = None
 
 
+class DecisionsSpec(LlmSpec, tag="decisions"):
+    """A model on OpenAI's decisions endpoint, which gives each label's probability and writes nothing."""
+
+
 class PanelSpec(_Spec, tag="panel"):
     """Judges that vote. SUPPORTED needs more than half of them."""
 
@@ -70,7 +74,7 @@ class CascadeSpec(_Spec, tag="cascade", omit_defaults=True):
     escalate: Escalate = "flagged"
 
 
-JudgeSpec = RuleSpec | LocalSpec | LlmSpec | PanelSpec | CascadeSpec
+JudgeSpec = RuleSpec | LocalSpec | LlmSpec | DecisionsSpec | PanelSpec | CascadeSpec
 
 
 class JudgeVersion(Struct):
@@ -88,7 +92,7 @@ class _NewJudge(Struct, tag_field="kind", kw_only=True, forbid_unknown_fields=Tr
 
 
 class NewLlmJudge(_NewJudge, tag="llm"):
-    """A model of one of the operator's providers."""
+    """A model of one of the operator's providers. The provider `decisions` is the decisions endpoint of `openai`."""
 
     provider: Name
     model: Name

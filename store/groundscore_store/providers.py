@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from groundscore_core.llm.prices import Price, PriceList
 from groundscore_core.llm.tokens import WINDOW_SHARE
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.judges import DecisionsSpec, LlmSpec
 
 Positive = Annotated[int, Meta(ge=1)]
 
@@ -40,9 +41,9 @@ class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
         """Read when needed and kept in no field, so that no dump of a provider can hold it."""
         return os.environ.get(self.key_variable, "").strip() or None
 
-    @property
-    def pricing(self) -> PriceList:
-        return PriceList(self.price_list, self.prices)
+    def pricing(self, spec: LlmSpec | None = None) -> PriceList:
+        prices = PriceList(self.price_list, self.prices)
+        return prices.for_decisions() if isinstance(spec, DecisionsSpec) else prices
 
 
 class Profile(NamedTuple):

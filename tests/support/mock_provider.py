@@ -189,6 +189,9 @@ class MockProvider:
             self.delivered["input_tokens"] += len(raw) // 4
             data = [{"index": at, "embedding": _embedding(text)} for at, text in enumerate(body["input"])]
             return web.json_response({"data": data, "usage": {"prompt_tokens": len(raw) // 4}})
+        if path.endswith("/decisions"):
+            self.delivered["input_tokens"] += len(raw) // 4
+            return web.json_response(_decision(body, len(raw) // 4, fault))
         content = _spoiled(self.reply(body), fault)
         sent, output = self.count_tokens(body, raw, content)
         usage = {
@@ -219,6 +222,29 @@ def _spoiled(content, fault):
 def _embedding(text):
     counts = Counter(zlib.crc32(word.encode()) % 63 for word in _WORD.findall(text.lower()))
     return [float(counts[at]) for at in range(63)] + [0.01]
+
+
+def _decision(body, input_tokens, fault):
+    """The label by overlap gets a probability of 0.85."""
+    entries = msgspec.json.decode(verdicts_by_overlap({"messages": body["input"]}))["statements"]
+    answers = []
+    for question in body["questions"]:
+        number, check = re.search(r"statement (\d+) .* check (\S+)\?", question["instructions"]).groups()
+        (entry,) = (entry for entry in entries if entry["id"] == int(number))
+        chances = {each["value"]: 0.85 if check in entry[each["value"]] else 0.05 for each in question["choices"]}
+        listed = [{"value": value, "probability": chance} for value, chance in chances.items()]
+        best = max(chances, key=chances.get)
+        answers.append({"type": "choice", "name": None, "choice": best, "confidence": 0.8, "probabilities": listed})
+    if fault in ("refusal", "too_few"):
+        answers[-1:] = [{"type": "refusal", "name": None}] * (fault == "refusal")
+    usage = {
+        "input_tokens": input_tokens,
+        "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+        "output_tokens": len(answers),
+        "output_tokens_details": {"reasoning_tokens": 0},
+        "total_tokens": input_tokens + len(answers),
+    }
+    return {"model": body["model"], "answers": answers, "usage": usage}
 
 
 def _completion(body, content, fault, input_tokens, output_tokens, cached_input_tokens, reasoning_tokens):

@@ -24,7 +24,11 @@ def judges() -> None:
 @judges.command()
 @click.argument("name")
 @click.argument("model", metavar="PROVIDER:MODEL")
-@click.option("--effort", type=click.Choice(get_args(Effort)), help="The model's reasoning effort.")
+@click.option(
+    "--effort",
+    type=click.Choice(get_args(Effort)),
+    help="The model's reasoning effort. By default low, if it takes one.",
+)
 @click.option("--guidance", help='What "supported" means in your domain.')
 @click.option("--guidance-file", type=click.File(encoding="utf-8-sig"), help="The same, from a file.")
 @click.option("--window", type=int, help="The most input tokens in a call. Longer sources are narrowed.")
@@ -152,7 +156,8 @@ def _pinned(version: JudgeVersion) -> str:
 def _described(version: JudgeVersion) -> str:
     match spec := version.spec:
         case LlmSpec():
-            traits = [f"{spec.provider}:{spec.model}", spec.effort and f"effort {spec.effort}"]
+            route = spec.kind if spec.kind == "decisions" else spec.provider
+            traits = [f"{route}:{spec.model}", spec.effort and f"effort {spec.effort}"]
             return ", ".join(filter(None, [*traits, spec.guidance and "with guidance"]))
         case LocalSpec() if gold := spec.parameters.get(FITTED_ON):
             numbers = (

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from groundscore_core.llm.check_names import CheckNames
 from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
-from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line
+from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line, questions
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.scoring.case import CONTEXT_JOINT, Case, Evidence
-from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.judges import DecisionsSpec, LlmSpec
 
 # Past these, a reply is long enough that models skip entries, and one slip wastes much.
 _MOST_STATEMENTS = 25
@@ -148,6 +148,8 @@ class _Writer:
             lines.append(f"Question: {self._question}")
         lines.append(statements)
         named = {claim + 1: {self._check_names[at]: at for at in checks} for claim, checks in group.items()}
+        if isinstance(self._spec, DecisionsSpec):
+            return Part(Prompt(self._spec.prompt, "\n".join(lines), questions(named), 0), named, sentences, self._names)
         reply_tokens = 6 + sum(40 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
         small = sum(map(len, named.values())) <= _MOST_CHECKS_IN_A_SCHEMA
         exact = partial(exact_schema, named, len(sentences)) if small else None

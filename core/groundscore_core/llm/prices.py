@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 _MILLION = 1_000_000
 
@@ -46,6 +46,11 @@ class PriceList(Struct):
 
     published: str | None
     own: dict[str, Price]
+
+    def for_decisions(self) -> "PriceList":
+        """The decisions endpoint bills input only."""
+        own = {model: structs.replace(price, output=Decimal(0)) for model, price in self.own.items()}
+        return PriceList(self.published and f"{self.published}-decisions", own)
 
     def usd(self, model: str, usage: Usage, at: datetime) -> Decimal | None:
         """None if the price is unknown."""

@@ -7,7 +7,7 @@ import msgspec
 
 from groundscore_core.llm.models import traits_of
 from groundscore_core.llm.prices import Usage
-from groundscore_schemas.judges import Effort, LlmSpec
+from groundscore_schemas.judges import DecisionsSpec, Effort, LlmSpec
 
 # For each effort: the reasoning tokens that an estimate assumes, and those that the output cap leaves room for.
 # None is for a model of which nothing is known, and which may well reason.
@@ -36,6 +36,8 @@ def count_tokens(text: str) -> int:
 
 class Prompt(NamedTuple):
     """One structured call. `reply_tokens` is the reply's usual length.
+
+    For a decision model, `schema` holds its questions.
 
     `exact_schema` gives a dearer schema that leaves no room for a wrong reply, for the attempts after one.
     """
@@ -71,4 +73,4 @@ class Prompt(NamedTuple):
 
 
 def effort_used(spec: LlmSpec) -> Effort | None:
-    return spec.effort or traits_of(spec.model).own_effort
+    return "none" if isinstance(spec, DecisionsSpec) else spec.effort or traits_of(spec.model).own_effort

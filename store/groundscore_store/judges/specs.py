@@ -12,6 +12,7 @@ from groundscore_core.llm.prompt import system_prompt
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import (
     CascadeSpec,
+    DecisionsSpec,
     JudgeSpec,
     JudgeVersion,
     LlmSpec,
@@ -47,13 +48,20 @@ def implied_spec(name: str) -> JudgeSpec | None:
 def llm_spec(request: NewLlmJudge) -> LlmSpec:
     if not (model := request.model.strip()):
         raise Invalid(f"The judge {request.name!r} names no model. {JUDGE_NAMES}")
-    provider = find_provider(request.provider)
+    decisions = request.provider == "decisions"
+    provider = find_provider("openai" if decisions else request.provider)
     if provider.api == "anthropic" and request.effort in ("none", "minimal"):
         raise Invalid(f"The lowest `effort` of the provider {provider.name!r} is `low`.")
+    if decisions and request.effort:
+        raise Invalid("The decisions endpoint takes no `effort`.")
     guidance = (request.guidance or "").strip() or None
-    prompt = system_prompt(guidance)
-    effort, window = request.effort or default_effort(model), request.window or provider.window
-    spec = LlmSpec(provider.name, model, effort, guidance, window, prompt, provider.temperature)
+    prompt, window = system_prompt(guidance, decisions=decisions), request.window or provider.window
+    effort = request.effort or default_effort(model)
+    spec = (
+        DecisionsSpec(provider.name, model, None, guidance, window, prompt)
+        if decisions
+        else LlmSpec(provider.name, model, effort, guidance, window, prompt, provider.temperature)
+    )
     if spec.window < (least := least_window(prompt)):
         raise Invalid(
             f"The prompt leaves no room for answers in a window of {spec.window} tokens. "
@@ -89,9 +97,11 @@ def present_spec(version: JudgeVersion) -> JudgeSpec:
 
 
 def _present_llm_spec(name: str, spec: LlmSpec) -> JudgeSpec:
-    present = spec
-    if spec.prompt != (prompt := system_prompt(spec.guidance)):
+    present, decisions = spec, isinstance(spec, DecisionsSpec)
+    if spec.prompt != (prompt := system_prompt(spec.guidance, decisions=decisions)):
         present = structs.replace(spec, prompt=prompt, window=max(spec.window, least_window(prompt)))
+    if decisions:
+        return present
     with suppress(Invalid):  # A provider that is gone is reported when the judge is run.
         if spec.temperature is None:
             present = structs.replace(present, temperature=find_provider(spec.provider).temperature)

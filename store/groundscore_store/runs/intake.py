@@ -15,7 +15,7 @@ from groundscore_core.reader_version import READER_VERSION
 from groundscore_core.scoring.plan import REFERENCE_METRICS
 from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
-from groundscore_schemas.judges import JudgeVersion
+from groundscore_schemas.judges import DecisionsSpec, JudgeVersion
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_returned
@@ -93,6 +93,8 @@ async def open_run(
     conn: Connection, caller: Caller, options: RunOptions, purpose: Purpose = "scoring", run_id: str | None = None
 ) -> Run:
     judge = await resolve_judge(conn, caller, options.judge)
+    if purpose == "pairwise" and isinstance(judge.spec, DecisionsSpec):
+        raise Invalid(f"Only an LLM judge can compare two answers, and {judge.name!r} is a decisions judge.")
     if options.embedding_model:
         _check_embedding_model(options.embedding_model)
     warnings = successor_warnings(options.judge, judge) + refit_warnings(judge)

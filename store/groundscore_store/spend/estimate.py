@@ -91,7 +91,7 @@ def unpriced_models(judge: JudgeVersion) -> list[str]:
     return [
         f"{spec.provider}:{spec.model}"
         for _, spec, provider, _ in _models(judge, Decimal(1))
-        if provider.pricing.usd(spec.model, Usage(1, 1), now) is None
+        if provider.pricing(spec).usd(spec.model, Usage(1, 1), now) is None
     ]
 
 
@@ -142,7 +142,7 @@ def _foresee(models: list[_Model], specimens: list[Specimen], options: RunOption
             remarks.update(layout.notes)
             for part in layout.parts:
                 usage = part.prompt.expected_usage(model.spec)
-                usd = model.provider.pricing.usd(model.spec.model, usage, now)
+                usd = model.provider.pricing(model.spec).usd(model.spec.model, usage, now)
                 key = prompt_key(model.version_id, model.provider, part.prompt)
                 calls.append(_Foreseen(key, model, usage, usd, times))
         notes.update(dict.fromkeys(sorted(remarks), times))

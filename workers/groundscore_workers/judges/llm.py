@@ -1,9 +1,10 @@
 from functools import partial
 
+from groundscore_core.llm.decisions import read_decisions, with_evidence
 from groundscore_core.llm.layout import TooLong, lay_out
 from groundscore_core.llm.reply import read_verdicts
 from groundscore_core.scoring.case import Case, Judgement
-from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.judges import DecisionsSpec, LlmSpec
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.judges.together import all_of
 from groundscore_workers.ledger import Ledger
@@ -26,9 +27,13 @@ class LlmJudge:
             layout = lay_out(case, self._spec) if small else await in_project_thread(lay_out, case, self._spec)
         except TooLong as error:
             raise JudgeFailed(str(error)) from None
-        answers = await all_of(
-            [self._caller.ask(part.prompt, partial(read_verdicts, case, part), ledger) for part in layout.parts]
-        )
-        verdicts = {at: verdict for answer in answers for at, verdict in answer.value.items()}
-        cached = bool(answers) and all(answer.cached for answer in answers)
-        return Judgement([verdicts[at] for at in range(len(case.checks))], layout.notes, cached=cached)
+        decides = isinstance(self._spec, DecisionsSpec)
+        read = read_decisions if decides else partial(read_verdicts, case)
+        answers = await all_of([self._caller.ask(part.prompt, partial(read, part), ledger) for part in layout.parts])
+        by_check = {at: verdict for answer in answers for at, verdict in answer.value.items()}
+        verdicts = [by_check[at] for at in range(len(case.checks))]
+        if decides:
+            verdicts = (
+                with_evidence(case, verdicts) if small else await in_project_thread(with_evidence, case, verdicts)
+            )
+        return Judgement(verdicts, layout.notes, cached=bool(answers) and all(answer.cached for answer in answers))

@@ -40,7 +40,7 @@ class Judges:
         return await self._judge(job, job.judge)
 
     async def open_caller(self, job: Payer, version_id: str, spec: LlmSpec) -> ModelCaller:
-        sender = await self._sender(job, version_id, spec.provider, spec.model)
+        sender = await self._sender(job, version_id, spec.provider, spec.model, spec)
         return ModelCaller(sender, spec, self._cache(job))
 
     async def open_embedder(self, job: Payer, name: str) -> Embedder:
@@ -70,10 +70,13 @@ class Judges:
     def _cache(self, job: Payer) -> VerdictCache | None:
         return VerdictCache(self._db, job.project_id) if job.options.cache else None
 
-    async def _sender(self, job: Payer, version_id: str, provider: str, model: str) -> Sender:
+    async def _sender(
+        self, job: Payer, version_id: str, provider: str, model: str, spec: LlmSpec | None = None
+    ) -> Sender:
         limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
         budget = Budget(self._db, limits) if limits else None
-        return Sender(self._db, await self._link(provider), model, job.run_id, version_id, budget)
+        link = await self._link(provider)
+        return Sender(self._db, link, model, link.provider.pricing(spec), job.run_id, version_id, budget)
 
     async def _link(self, name: str) -> Link:
         """A provider whose settings have changed gets a new link. The old one stays open for the jobs that use it."""

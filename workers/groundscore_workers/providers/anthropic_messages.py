@@ -57,6 +57,8 @@ class _Message(Struct):
 
 
 class AnthropicMessages:
+    operation = "chat"
+
     def __init__(self, provider: Provider) -> None:
         usual = provider.name == "anthropic"
         token = os.environ.get("ANTHROPIC_AUTH_TOKEN") if usual and not provider.key else None

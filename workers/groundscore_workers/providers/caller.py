@@ -10,13 +10,14 @@ import msgspec
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.reply import unwrap
 from groundscore_core.llm.tokens import Prompt
-from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.judges import DecisionsSpec, LlmSpec
 from groundscore_store.spend.records import prompt_key
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.cache import VerdictCache
+from groundscore_workers.providers.openai_decisions import OpenAIDecisions
 from groundscore_workers.providers.retries import send
 from groundscore_workers.providers.sender import Request, Sender
-from groundscore_workers.providers.wire import Outcome
+from groundscore_workers.providers.wire import Endpoint, Outcome
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ class Answer(NamedTuple, Generic[T]):
 class ModelCaller:
     def __init__(self, sender: Sender, spec: LlmSpec, cache: VerdictCache | None) -> None:
         self._sender, self._spec, self._cache = sender, spec, cache
-        self._adapter = sender.link.adapter
+        self._endpoint: Endpoint = OpenAIDecisions() if isinstance(spec, DecisionsSpec) else sender.link.adapter
         self.concurrency = sender.link.provider.concurrency
 
     async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
@@ -42,7 +43,7 @@ class ModelCaller:
             # A cached reply is read as strictly as a fresh one.
             with suppress(ValueError, msgspec.DecodeError):
                 if reply:
-                    value = parse(unwrap(self._adapter.read(reply).content))
+                    value = parse(unwrap(self._endpoint.read(reply).content))
                     ledger.calls.append(msgspec.structs.replace(self._sender.new_call(ledger, "cached"), reply=reply))
                     return Answer(value, True)
             value, reply = await self._call(prompt, parse, ledger)
@@ -69,7 +70,8 @@ class ModelCaller:
                     health.note_reply(wrong)
 
         cap = prompt.output_cap(self._spec, failures.count("truncated"), self._sender.link.provider.context)
-        path, body = self._adapter.request(self._spec, asked, cap)
+        path, body = self._endpoint.request(self._spec, asked, cap)
         expected = asked.expected_usage(self._spec)
         worst = Usage(2 * expected.input, cap)
-        return Request("chat", path, body, expected, worst, self._adapter.read, read, prompt.user, asked is not prompt)
+        operation, is_exact = self._endpoint.operation, asked is not prompt
+        return Request(operation, path, body, expected, worst, self._endpoint.read, read, prompt.user, is_exact)

@@ -61,6 +61,8 @@ class _Completion(Struct):
 
 
 class OpenAIChat:
+    operation = "chat"
+
     def __init__(self, provider: Provider) -> None:
         self._provider, self._url = provider, provider.base_url.rstrip("/")
         key = provider.key or "none"

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from opentelemetry.trace import SpanKind
 
-from groundscore_core.llm.prices import Usage
+from groundscore_core.llm.prices import PriceList, Usage
 from groundscore_store.database import Pool
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
@@ -55,11 +55,18 @@ class Request(Generic[T]):
 
 class Sender:
     def __init__(
-        self, db: Pool, link: Link, model: str, run_id: str, judge_version_id: str, budget: Budget | None
+        self,
+        db: Pool,
+        link: Link,
+        model: str,
+        pricing: PriceList,
+        run_id: str,
+        judge_version_id: str,
+        budget: Budget | None,
     ) -> None:
         self._db, self._run_id = db, run_id
         self.link, self.model, self.judge_version_id, self._budget = link, model, judge_version_id, budget
-        self._pricing = link.provider.pricing
+        self._pricing = pricing
         key = link.provider.key or ""
         self._secret = key.encode() if len(key) >= _SHORTEST_SECRET else None
         self._turnstile = link.limiter.turnstile(run_id)

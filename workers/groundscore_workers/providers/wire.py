@@ -44,13 +44,21 @@ class Reply(NamedTuple):
     model: str | None = None
 
 
-class Adapter(Protocol):
-    async def post(self, path: str, body: bytes) -> Response:
-        """Send once. Raises AttemptFailed if no whole response came."""
+class Endpoint(Protocol):
+    """How a prompt is put to a model, and how its reply is read."""
+
+    operation: str
 
     def request(self, spec: LlmSpec, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]: ...
 
     def read(self, body: bytes) -> Reply: ...
+
+
+class Adapter(Endpoint, Protocol):
+    """A provider's client, with its usual endpoint."""
+
+    async def post(self, path: str, body: bytes) -> Response:
+        """Send once. Raises AttemptFailed if no whole response came."""
 
     async def close(self) -> None: ...
 
