@@ -30,7 +30,7 @@ def with_supplied(
         if own.id is not None and str(own.id) in (source.id, source.title)
     }
     ids[len(found) :] = [named.get(str(supplied[at].id), id) for at, id in zip(extras, ids[len(found) :], strict=True)]
-    sources = []
+    sources: list[dict[str, Any]] = []
     for id, (source, own) in zip(ids, pairs, strict=True):
         passages = "\n\n".join(source.passages)
         text = (passages or own.text) if source.whole else (own.text or passages)

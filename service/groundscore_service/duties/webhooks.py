@@ -7,6 +7,7 @@ This runs in the API's processes, so that workers never need the key that opens 
 import asyncio
 import contextlib
 import random
+import socket
 from collections.abc import Awaitable
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
@@ -22,7 +23,7 @@ from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.signing import KeyUnavailable
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure, stop_tasks
-from groundscore_store.outbound import AddressRefused, guarded_session
+from groundscore_store.outbound import AddressRefused
 from groundscore_store.traces.destinations import find_destination
 from groundscore_store.webhooks.endpoints import encrypt_earlier_webhooks
 from groundscore_store.webhooks.outbox import Outgoing, due_webhooks, lease_due, record_attempt
@@ -132,27 +133,31 @@ def _retry_in(tries: int, is_final: bool) -> timedelta | None:
 
 
 async def _post(backend: Backend, url: str, headers: dict[str, str], body: bytes) -> Attempt:
-    """The response's body is never read, and errors are named in our own words: theirs can quote the URL."""
+    """Errors are named in our own words: theirs can quote the URL."""
     import aiohttp
+
+    from groundscore_service.posting import post
 
     now, allowed = datetime.now(UTC), parse_networks(backend.settings.allowed_networks)
     try:
-        async with (
-            asyncio.timeout(TIMEOUT_SECONDS),
-            guarded_session(allowed) as session,
-            session.post(url, data=body, headers=headers, allow_redirects=False) as response,
-        ):
-            status = response.status
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            status = await post(url, headers, body, allowed)
     except TimeoutError:
         error = f"No response within {TIMEOUT_SECONDS:g} seconds."
     except aiohttp.ClientSSLError:
         error = "The TLS handshake failed. Check the endpoint's certificate."
-    except aiohttp.ClientConnectorDNSError:
+    except aiohttp.ClientHttpProxyError as failure:
+        error = f"The proxy in HTTPS_PROXY answered {failure.status}."
+    except aiohttp.ClientProxyConnectionError:
+        error = "Could not connect to the proxy in HTTPS_PROXY."
+    except AddressRefused as failure:
+        error = f"{failure.strerror}."
+    except (aiohttp.ClientConnectorDNSError, socket.gaierror):
         error = "The host name was not found."
     except aiohttp.ClientConnectorError as failure:
         refused = isinstance(failure.os_error, AddressRefused)
         error = f"{failure.os_error.strerror}." if refused else "Could not connect."
-    except (aiohttp.ClientError, ValueError) as failure:
+    except (aiohttp.ClientError, OSError, ValueError) as failure:
         error = f"The request failed ({type(failure).__name__})."
     else:
         return Attempt(now, status, None if 200 <= status < 300 else f"The endpoint answered {status}, not 2xx.")
