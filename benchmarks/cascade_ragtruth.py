@@ -58,7 +58,7 @@ def peoples_verdicts(row, plan):
 
 
 def tokens_of(plan):
-    usages = [part.prompt.expected_usage(EXPERT.effort) for part in lay_out(plan.case, EXPERT).parts]
+    usages = [part.prompt.expected_usage(EXPERT) for part in lay_out(plan.case, EXPERT).parts]
     return sum(usage.input + usage.output for usage in usages)
 
 
