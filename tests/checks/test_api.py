@@ -87,6 +87,13 @@ def test_a_judge_that_fails_gives_an_error_and_no_verdict(api, provider):
     assert "could not be judged" in failed.json()["detail"]
 
 
+def test_what_would_fail_again_is_no_outage_for_a_caller_to_fail_open_on(api, provider):
+    provider.faults = {"401": 1}
+    assert check(api, FAITHFUL, LLM).status_code == 409
+    answer = "".join(f"Dogs cost ${price} [1-20]. " for price in range(600))
+    assert check(api, answer, sources=SOURCES * 10).status_code == 413
+
+
 def test_a_monitor_is_fed_without_paying_twice(api, provider):
     monitor = {"name": "live", "judge": LLM, "thresholds": {"faithfulness": 0.8}}
     api.post("/v1/monitors", json=monitor).raise_for_status()

@@ -79,6 +79,7 @@ def test_each_convention_gives_the_same_item_in_any_order(convention):
     [
         (f"[1] {FARE}\n[2] {FERRY}", [("1", FARE), ("2", FERRY)]),
         (f"Source 0: {FARE}\n\nSource 1: {FERRY}\n\nQuestion: {QUESTION}", [("0", FARE), ("1", FERRY)]),
+        (f"ID: 0\n{FARE}\n\nID: 1\n{FERRY}", [("0", FARE), ("1", FERRY)]),
         (f'<doc id="4">{FARE}</doc>\n<doc id="5">\n{FERRY}\n</doc>', [("4", FARE), ("5", FERRY)]),
         (f"[1] {FARE}\n[2] Boats go hourly.", [("1", FARE), ("2", "Boats go hourly.")]),
     ],
@@ -94,6 +95,8 @@ def test_sources_have_the_prompts_numbers_and_not_the_retrievers(convention, pro
         (f"Context: {[{'page_content': FARE}, {'page_content': FERRY}]!r}", [FARE, FERRY]),
         (json.dumps([FARE, FERRY]), [FARE, FERRY]),
         (f"[1] {FARE}", [FARE]),
+        (f"Rules:\n1. Be brief.\n2. Cite your sources.\n\nContext:\n{FARE}", [FARE]),
+        (f"Example:\n[1] Owls hoot.\n[2] Cats purr.\n[3] Dogs bark.\n\nNow:\n[1] {FARE}\n[2] {FERRY}", [FARE, FERRY]),
         ("The prompt does not show them.", TEXTS),
     ],
 )
@@ -199,3 +202,15 @@ def test_a_request_of_very_many_empty_spans_is_refused_before_they_are_built():
         list(otlp.read_protobuf(body))
     with pytest.raises(TooLarge, match="JSON objects"):
         otlp.read_json(b'{"resourceSpans": [' + b"{}," * 2_000_000 + b"{}]}")
+
+
+def test_a_document_with_an_emoji_is_found_in_a_prompt_of_json():
+    texts = [FARE, f"🚢 {FERRY}"]
+    assert [text for _, text in sources(trace(texts=texts, prompt=json.dumps(texts)))] == texts
+
+
+def test_what_the_pipeline_adds_to_the_reply_is_scored_and_a_long_tag_is_cut():
+    spans, returned = trace(tags={"note": "x" * 5_000}), f"{ANSWER} Cats go free."
+    spans[2]["attributes"] += payloads.pairs({"output.value": returned})
+    item = joined(spans).item
+    assert (item.answer, len(item.tags["note"])) == (returned, 512)

@@ -27,6 +27,7 @@ from groundscore_workers.precedence import going_first
 from groundscore_workers.scorers import Scorers, in_thread_if_long
 
 MOST_CHECKS_OF_A_PROJECT = 64
+_TRIES_TO_REPLY = 10
 
 _checks = meter.create_counter("groundscore.checks", description="Inline checks, by their outcome")
 
@@ -58,12 +59,11 @@ class CheckServer:
             # A model's provider does the work for such a judge, and runs already take turns at calling it.
             computes_here = not any(isinstance(each.spec, LlmSpec) for each in with_members(request.job.judge))
             with going_first() if computes_here else contextlib.nullcontext():
-                await self._answer(request)
+                await self._send(request, await self._answer(request.job))
         except Exception as error:
             log_failure("Answering a check", error)
 
-    async def _answer(self, request: Request) -> None:
-        job = request.job
+    async def _answer(self, job: CheckJob) -> Checked | NotChecked:
         outcome: Checked | NotChecked
         if self._by_project[job.project_id] >= MOST_CHECKS_OF_A_PROJECT:
             outcome = NotChecked(f"This project has {MOST_CHECKS_OF_A_PROJECT} checks under way on a worker.", "busy")
@@ -75,15 +75,27 @@ class CheckServer:
                 self._by_project -= {job.project_id: 1}
         verdict = "unjudged" if isinstance(outcome, NotChecked) else "passed" if outcome.result.passed else "failed"
         _checks.add(1, {"outcome": verdict, "judge": job.judge.spec.kind})
-        await self._backend.redis.publish(request.reply_to, channel.encode(Reply(request.id, outcome)))
+        return outcome
+
+    async def _send(self, request: Request, outcome: Checked | NotChecked) -> None:
+        """The API process may be subscribing anew, after losing its connection."""
+        for _ in range(_TRIES_TO_REPLY):
+            with contextlib.suppress(*queue.OUTAGES):
+                if await self._backend.redis.publish(request.reply_to, channel.encode(Reply(request.id, outcome))):
+                    return
+            await asyncio.sleep(0.5)
 
     async def _outcome(self, job: CheckJob) -> Checked | NotChecked:
         try:
             with span("check", SpanKind.CONSUMER, job.trace_parent, {}):
                 return await self._check(job)
         except BudgetReached:
-            return NotChecked("The project has reached its monthly budget.", "over_budget")
-        except (JudgeFailed, JudgeUnavailable, TooLarge) as error:
+            return NotChecked("The project has reached its monthly budget.", "refused")
+        except JudgeUnavailable as error:
+            return NotChecked(f"The judge cannot be used. {error}", "refused")
+        except TooLarge as error:
+            return NotChecked(error.detail, "too_large")
+        except JudgeFailed as error:
             return NotChecked(f"The answer could not be judged. {error}")
         except Exception as error:
             log_failure("Checking an answer", error)

@@ -142,11 +142,11 @@ def _message(entry: Any) -> Message:
         return Message(role, "")
     extra = fields.get("additional_kwargs")
     fields = (extra if isinstance(extra, dict) else {}) | fields
-    calls_tool = bool(fields.get("tool_calls") or fields.get("function_call"))
-    if not calls_tool and fields.keys().isdisjoint((*_CONTENT, "refusal")):
+    has_more = bool(fields.get("tool_calls") or fields.get("function_call") or fields.get("audio"))
+    if not has_more and fields.keys().isdisjoint((*_CONTENT, "refusal")):
         raise ValueError(f"A message of the {role} has no content.")
     content: Any = next((fields[name] for name in (*_CONTENT, "refusal") if fields.get(name) not in (None, "")), [])
     if isinstance(content, dict) and content.keys().isdisjoint(("type", "text")):
         raise ValueError("A message's content is an object. Expected text, or a list of parts.")
     message = read_parts(content if isinstance(content, list) else [content], role)
-    return Message(role, message.text, calls_tool or message.has_more, message.cites or bool(fields.get("annotations")))
+    return Message(role, message.text, has_more or message.has_more, message.cites or bool(fields.get("annotations")))

@@ -10,6 +10,7 @@ from groundscore_core.shapes.cited import Cited
 from groundscore_core.shapes.documents import read_documents
 from groundscore_core.traces.prompts import count_quoted, shown_sources
 from groundscore_core.traces.spans import Step
+from groundscore_schemas import limits
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Item, PostedItem, PostedSource
 from groundscore_schemas.traces import Unusable
@@ -49,7 +50,7 @@ def join(trace_id: str, given: Iterable[Step]) -> TracedAnswer | Unusable:
     sources = _sources(writer, searches, question)
     if not any(source.text and source.text.strip() for source in sources):
         return "no_document_text"
-    tags = {name: value for step in steps for name, value in step.tags.items()}
+    tags = {name: value[: limits.ID_CHARACTERS] for step in steps for name, value in step.tags.items()}
     return _admitted(PostedItem(writer.answer, [*sources], trace_id, question, tags={**tags} or None), writer)
 
 
@@ -78,6 +79,9 @@ def _writer(steps: Sequence[Step], searches: Sequence[Step], documents: Sequence
     replies = [step for step in calls if step.answer is not None and not step.failed]
     if same := [step for step in replies if returned and (step.answer or "").strip() == returned.strip()]:
         return same[-1]
+    if returned and replies and (last := (replies[-1].answer or "").strip()) and returned.strip().startswith(last):
+        # What the pipeline added to the reply was shown to the user too.
+        return msgspec.structs.replace(replies[-1], answer=returned)
     # What was written before the last search, or before a call that failed, was only a step on the way.
     last_search = max((step.start for step in searches if replies and step.start <= replies[-1].start), default=0)
     replies = [step for step in replies if step.start >= last_search][-_LATEST_CALLS:]

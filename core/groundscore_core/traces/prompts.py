@@ -12,14 +12,14 @@ from groundscore_schemas.items import PostedSource
 # A number that opens a line and names a passage: [1], 【1】, Source 1, Document [1], <doc id="1">.
 _NAMING = r"""
     [\[【]\^?(?:(?:source|doc(?:ument)?|来源|文档)[ _]?)?(\d{1,4})[\]】]
-    | (?:source|doc(?:ument)?|passage|context|chunk|来源|文档|资料)[ ]?(?:id)?[ :#\[]{0,3}(\d{1,4})(?!\d)\]?
+    | (?:source|doc(?:ument)?|passage|context|chunk|id|来源|文档|资料)[ ]?(?:id)?[ :#\[]{0,3}(\d{1,4})(?!\d)\]?
     | <\w+[ ](?:id|index)=["']?(\d{1,4})\b[^>\n]{0,500}>
 """
 _OPENING = r"^[ \t#*>-]{0,8}"
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 _HEADING = re.compile(rf"{_OPENING}(?:{_NAMING})[*:：]{{0,3}}", _FLAGS)
 # "1." also numbers instructions, so it counts only in front of a text that is known to be a document.
-_LABEL = re.compile(rf"{_OPENING}(?:{_NAMING}|\(?(\d{{1,4}})[.):](?!\d))", _FLAGS)
+_LABEL = re.compile(rf"{_OPENING}(?:{_NAMING}|\(?(?P<bare>\d{{1,4}})[.):](?!\d))", _FLAGS)
 _ESCAPE = re.compile(r"""\\(?:u([0-9a-fA-F]{4})|([nrt])|(["'\\]))""")
 _SPACE = re.compile(r"\s+")
 _CLOSING_TAG = re.compile(r"</\w+>")
@@ -40,9 +40,15 @@ def shown_sources(call: Step, documents: Sequence[PostedSource], question: str |
     if sources := _find_documents(call, documents):
         # A numbered passage may have been reworded on its way into the prompt.
         numbers = {source.id for source in sources}
-        if all(isinstance(number, int) for number in numbers):
+        if all(isinstance(number, int) for number in numbers) and _are_one_series(passages, sources):
             sources += [passage for passage in passages if passage.id not in numbers]
     return sources or passages or _context(call, documents)
+
+
+def _are_one_series(passages: Sequence[PostedSource], documents: Sequence[PostedSource]) -> bool:
+    """The numbered passages may be those of an example in the instructions."""
+    texts = {passage.id: passage.text or "" for passage in passages}
+    return any(count_quoted([texts.get(document.id, "")], [document])[0] for document in documents)
 
 
 def count_quoted(texts: Sequence[str], documents: Sequence[PostedSource]) -> list[int]:
@@ -93,7 +99,10 @@ def _places(prompt: str, documents: Sequence[PostedSource]) -> list[_Place]:
 
 def _label(prompt: str, after: int, before: int) -> int | None:
     labels = list(_LABEL.finditer(prompt, max(after, before - _LABEL_REACH), before))
-    return _number(labels[-1]) if labels else None
+    if not labels:
+        return None
+    ends_a_list = len(labels) > 1 and labels[-1]["bare"] and labels[-2]["bare"]
+    return None if ends_a_list and "\n" in prompt[labels[-1].end() : before] else _number(labels[-1])
 
 
 def _numbered_passages(text: str, question: str | None, retrieved: int) -> list[PostedSource]:
@@ -140,6 +149,7 @@ def _without_closing_tag(text: str) -> str:
 def _plain(text: str) -> str:
     """Without the differences that come of indenting a text, or of printing it as JSON or as a Python list."""
     text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[3] or "\n", text)
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON writes an emoji as two halves.
     return _SPACE.sub(lambda found: "\n" if "\n" in found[0] else " ", text).strip()
 
 

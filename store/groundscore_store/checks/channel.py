@@ -16,7 +16,7 @@ from redis.asyncio import Redis
 
 from groundscore_schemas import limits
 from groundscore_schemas.checks import CheckResult
-from groundscore_schemas.errors import Conflict, Overloaded, Unavailable
+from groundscore_schemas.errors import Conflict, Overloaded, TooLarge, Unavailable
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.runs import RunOptions
@@ -50,8 +50,10 @@ class Checked(Struct, tag=True):
 
 
 class NotChecked(Struct, tag=True):
+    """Only a check that `failed` is a fault of the service, on which a caller may choose to fail open."""
+
     reason: str
-    cause: Literal["failed", "busy", "over_budget"] = "failed"
+    cause: Literal["failed", "busy", "refused", "too_large"] = "failed"
 
 
 class Request(Struct):
@@ -113,7 +115,7 @@ class CheckSender:
             return outcome
         if outcome.cause == "busy":
             raise Overloaded(outcome.reason, retry_after=1)
-        raise (Conflict if outcome.cause == "over_budget" else Unavailable)(outcome.reason)
+        raise {"failed": Unavailable, "refused": Conflict, "too_large": TooLarge}[outcome.cause](outcome.reason)
 
     async def _send(self, request: Request, reply: asyncio.Future[Checked | NotChecked]) -> Checked | NotChecked:
         for _ in range(_MOST_WORKERS_LOST):
