@@ -102,7 +102,7 @@ class Estimate(Struct):
     input_tokens: int = 0
     output_tokens: int = 0
     usd: Usd = Decimal(0)
-    least_usd: Annotated[Decimal | None, Meta(description="For a cascade: the cost if its screen flags nothing.")] = (
+    least_usd: Annotated[Decimal | None, Meta(description="For a cascade: the cost if only `share` is escalated.")] = (
         None
     )
     notes: list[str] = []

@@ -59,8 +59,15 @@ def panel(**fields: Any) -> None:
 @judges.command()
 @click.argument("name")
 @click.option("--screen", required=True, metavar="JUDGE", help="The cheap judge, which sees every answer.")
-@click.option("--expert", required=True, metavar="JUDGE", help="The expensive judge, which sees those flagged.")
-@click.option("--share", type=float, default=0.2, show_default=True, help="The share of the rest that it sees too.")
+@click.option("--expert", required=True, metavar="JUDGE", help="The expensive judge, which sees a draw of them.")
+@click.option("--share", type=float, default=0.2, show_default=True, help="An answer's least chance of going to it.")
+@click.option(
+    "--escalate",
+    type=click.Choice(["unsure", "flagged"]),
+    default="unsure",
+    show_default=True,
+    help="Send it what the screen is unsure of, or every answer that the screen fails.",
+)
 @json_option
 def cascade(**fields: Any) -> None:
     """Save a cheap judge in front of an expensive one."""
@@ -170,5 +177,6 @@ def _described(version: JudgeVersion) -> str:
         case PanelSpec():
             return "panel of " + ", ".join(map(_pinned, spec.members))
         case CascadeSpec():
-            return f"{_pinned(spec.screen)}, then {_pinned(spec.expert)} on what it flags and {spec.share:.0%} more"
+            chosen = "is unsure of" if spec.escalate == "unsure" else "flags"
+            return f"{_pinned(spec.screen)}, then {_pinned(spec.expert)} on what it {chosen} and {spec.share:.0%} more"
     return spec.kind

@@ -30,7 +30,7 @@ _IDS = ("id", "sourceid", "docid", "documentid", "chunkid", "nodeid")
 _ABOUT = frozenset({
     *PART_OF, *_IDS, "source", "sourceurl", "fileid", "file", "filename", "filepath", "path", "page", "pagenumber",
     "index", "rank", "score", "similarity", "distance", "relevance", "relevancescore", "type", "author", "authors",
-    "date", "year",
+    "date", "year", "clipped",
 })
 # fmt: on
 # LlamaIndex's name for an id. It tells a node, which also has `text`, from a source of ours.
