@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
-from groundscore_schemas.errors import Invalid
+from groundscore_schemas.errors import Invalid, bad_setting
 
 Network = IPv4Network | IPv6Network
 
@@ -19,7 +19,7 @@ def parse_networks(setting: str) -> tuple[Network, ...]:
     try:
         return tuple(ip_network(entry, strict=False) for entry in setting.replace(",", " ").split())
     except ValueError as error:
-        raise Invalid(f"GROUNDSCORE_ALLOWED_NETWORKS: {error}") from None
+        raise Invalid(bad_setting(f"GROUNDSCORE_ALLOWED_NETWORKS: {error}")) from None
 
 
 def is_allowed(address: str, allowed: Sequence[Network] = ()) -> bool:

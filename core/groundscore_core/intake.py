@@ -12,10 +12,11 @@ from msgspec import Raw
 
 from groundscore_core.shapes.documents import is_plain
 from groundscore_core.shapes.posted import read_posted
-from groundscore_core.strict_json import check_value_count, encode, validation_fault
+from groundscore_core.strict_json import TOO_DEEP, bad_item, check_value_count, encode, validation_fault
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, Malformed
 from groundscore_schemas.items import CitedSpan, Item, PostedItem, PostedSource, Source
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.responses import ResponseFormat
 
 Entry = Raw | bytes | dict[str, Any]
@@ -26,6 +27,7 @@ _IGNORED = "Ignored the unknown field {name}."
 # How a warning begins that quotes the name of a field or column.
 UNKNOWN_FIELD = _IGNORED.partition("{")[0]
 
+FIELD_REQUIRED = coded("field_required", "This field is required")
 _NAMED_FIELDS = 20
 _MOST_FAULTS = 2 * limits.REQUEST_ITEMS
 _FIELDS = {info.name: info for info in msgspec.structs.fields(PostedItem)}
@@ -63,10 +65,10 @@ class Intake:
         try:
             item = self._read(encode(entry) if isinstance(entry, dict) else entry)
             if item.id in self._seen:
-                raise Invalid("Bad item", [Fault("id", f"Duplicate id: {self._seen[item.id]} has it too", item.id)])
+                raise bad_item([Fault.of("id", duplicate_id(self._seen[item.id]), item.id)])
         except (Invalid, Malformed) as error:
-            found = error.faults or [Fault("", error.detail)]
-            self._faults += [Fault(locate(fault.location), fault.message, fault.item_id) for fault in found]
+            found = error.faults or [Fault.of("", error.message)]
+            self._faults += [Fault.of(locate(fault.location), fault.cause, fault.item_id) for fault in found]
             if len(self._faults) > _MOST_FAULTS:
                 raise refusal(self._faults) from None
             return None
@@ -90,12 +92,12 @@ class Intake:
         fields = _fields_of(raw)
         try:
             if (posted := _as_posted(raw)) is None:
-                raise Invalid("Bad item", _field_faults(fields))
+                raise bad_item(_field_faults(fields))
             self.unknown_fields.update(fields.keys() - _FIELDS.keys(), _source_extras(posted, fields).names)
             return _item(posted, default_id)
         except Invalid as error:
-            faults = [Fault(row.where(fault.location), fault.message, fault.item_id) for fault in error.faults]
-            raise Invalid(error.detail, faults) from None
+            faults = [Fault.of(row.where(fault.location), fault.cause, fault.item_id) for fault in error.faults]
+            raise Invalid(error.message, faults) from None
 
 
 def admit(
@@ -112,8 +114,20 @@ def admit(
 
 
 def refusal(faults: Sequence[Fault]) -> Invalid:
-    more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-    return Invalid(f"The batch was refused. {faults[0].location}: {faults[0].message.rstrip('.')}{more}.", faults)
+    cause = msgspec.structs.replace(faults[0].cause, text=faults[0].message.rstrip("."))
+    more = coded("more_faults", " (and {count} more)", count=len(faults) - 1) if len(faults) > 1 else ""
+    message = coded(
+        "bad_batch",
+        "The batch was refused. {location}: {cause}{others}.",
+        location=faults[0].location,
+        cause=cause,
+        others=more,
+    )
+    return Invalid(message, faults)
+
+
+def duplicate_id(earlier: str) -> Message:
+    return coded("duplicate_id", "Duplicate id: {earlier} has it too", earlier=earlier)
 
 
 def unknown_field_warnings(names: Iterable[str]) -> list[str]:
@@ -134,9 +148,9 @@ def _fields_of(raw: Raw | bytes) -> dict[str, Raw]:
     try:
         return _decode_fields(raw)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Invalid("Bad item", [validation_fault(error)]) from None
+        raise bad_item([validation_fault(error)]) from None
     except RecursionError:
-        raise Invalid("The JSON is nested too deeply.") from None
+        raise Invalid(TOO_DEEP) from None
 
 
 def _as_posted(raw: Raw | bytes) -> PostedItem | None:
@@ -169,7 +183,7 @@ def _item(posted: PostedItem, default_id: str) -> Item:
     if posted.citations is not None:
         item.citations = [CitedSpan(span.start, span.end, str(span.source_id)) for span in posted.citations]
     if faults := _inconsistencies(item):
-        raise Invalid("Bad item", faults)
+        raise bad_item(faults)
     return item
 
 
@@ -187,7 +201,7 @@ def _field_faults(fields: dict[str, Raw]) -> list[Fault]:
     faults, item_id = [], None
     for name, info in _FIELDS.items():
         if name not in fields:
-            faults += [Fault(name, "This field is required")] if info.required else []
+            faults += [Fault.of(name, FIELD_REQUIRED)] if info.required else []
             continue
         try:
             value = _field_decoder(name).decode(fields[name])
@@ -195,7 +209,7 @@ def _field_faults(fields: dict[str, Raw]) -> list[Fault]:
             faults.append(validation_fault(error, name))
         else:
             item_id = str(value) if name == "id" and value is not None else item_id
-    return [Fault(fault.location, fault.message, item_id) for fault in faults]
+    return [Fault.of(fault.location, fault.cause, item_id) for fault in faults]
 
 
 @functools.cache
@@ -209,10 +223,20 @@ def _inconsistencies(item: Item) -> list[Fault]:
     given = {source.id: index for index, source in enumerate(item.sources) if not source.numbered}
     for position, source in enumerate(item.sources):
         if source.numbered and source.id in given:
-            message = f"Duplicate id: sources[{position}] has none, and so takes this one from its position"
-            faults.append(Fault(f"sources[{given[source.id]}].id", message, item.id))
+            message = coded(
+                "duplicate_source_id",
+                "Duplicate id: sources[{position}] has none, and so takes this one from its position",
+                position=position,
+            )
+            faults.append(Fault.of(f"sources[{given[source.id]}].id", message, item.id))
     for index, span in enumerate(item.citations or ()):
         if not span.start <= span.end <= len(item.answer):
-            message = f"The span {span.start} to {span.end} is not within the answer's {len(item.answer)} code points"
-            faults.append(Fault(f"citations[{index}]", message, item.id))
+            message = coded(
+                "span_outside_answer",
+                "The span {start} to {end} is not within the answer's {length} code points",
+                start=span.start,
+                end=span.end,
+                length=len(item.answer),
+            )
+            faults.append(Fault.of(f"citations[{index}]", message, item.id))
     return faults

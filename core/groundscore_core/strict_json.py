@@ -3,15 +3,19 @@
 import functools
 import re
 from codecs import BOM_UTF8
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw
 
 from groundscore_schemas import limits
-from groundscore_schemas.errors import Fault, Invalid, Malformed
+from groundscore_schemas.errors import Fault, Invalid, Malformed, bad_field
+from groundscore_schemas.messages import Message, coded
 
 T = TypeVar("T")
+
+TOO_DEEP = coded("nested_too_deeply", "The JSON is nested too deeply.")
 
 # Each value follows a comma or an opening bracket that stands outside a string.
 _UP_TO_A_VALUE = rb"""(?:[^"\[{,]++|"(?:[^"\\]++|\\.)*+")*+[\[{,]"""
@@ -24,19 +28,21 @@ def decode(body: bytes | Raw, shape: type[T]) -> T:
     except msgspec.ValidationError as error:
         raise invalid_from(error) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        hint = " Was a text cut in the middle of an emoji?" if re.search("surrogate|hex escape", str(error)) else ""
-        raise Malformed(f"The body is not valid JSON in UTF-8: {error}.{hint}") from None
+        message = coded("bad_json", "The body is not valid JSON in UTF-8: {cause}.", cause=str(error))
+        if re.search("surrogate|hex escape", str(error)):
+            message = message.followed_by(coded("maybe_cut_emoji", "Was a text cut in the middle of an emoji?"))
+        raise Malformed(message) from None
     except RecursionError:
-        raise Malformed("The JSON is nested too deeply.") from None
+        raise Malformed(TOO_DEEP) from None
 
 
 def encode(value: object) -> bytes:
     try:
         return msgspec.json.encode(value)
     except UnicodeEncodeError:
-        raise Invalid("The text holds half of a surrogate pair, which is not Unicode.") from None
+        raise Invalid(coded("not_unicode", "The text holds half of a surrogate pair, which is not Unicode.")) from None
     except RecursionError:
-        raise Invalid("The JSON is nested too deeply.") from None
+        raise Invalid(TOO_DEEP) from None
 
 
 def convert(value: object, shape: type[T]) -> T:
@@ -46,20 +52,36 @@ def convert(value: object, shape: type[T]) -> T:
 
 def invalid_from(error: msgspec.ValidationError) -> Invalid:
     fault = validation_fault(error)
-    return Invalid(f"{fault.location}: {fault.message}.".removeprefix(": "), [fault])
+    return Invalid(bad_field(fault) if fault.location else fault.cause.with_full_stop(), [fault])
+
+
+def bad_item(faults: Sequence[Fault]) -> Invalid:
+    """Carries one item's faults to whoever gathers the batch's."""
+    return Invalid(coded("bad_item", "Bad item"), faults)
 
 
 def validation_fault(error: Exception, within: str = "") -> Fault:
     message, _, path = str(error).partition(" - at `$")
+    location = (within + path.rstrip("`")).lstrip(".")
     if message.endswith(r"regex '\\S'"):
-        message = "This must not be blank"
-    return Fault((within + path.rstrip("`")).lstrip("."), message[:300])
+        return Fault.of(location, coded("blank_value", "This must not be blank"))
+    return Fault.of(location, bad_value(message[:300]))
+
+
+def bad_value(cause: str) -> Message:
+    """`cause` is in the words of the library that checked the value."""
+    return coded("bad_value", "{cause}", cause=cause)
 
 
 def check_value_count(record: bytes | Raw) -> None:
     """Run before decoding: msgspec builds a whole list before checking its length, and millions take gigabytes."""
     if len(record) > limits.ITEM_VALUES and _TOO_MANY_VALUES.match(record):
-        raise Invalid(f"An item may hold {limits.ITEM_VALUES:,} JSON values, counting those in unknown fields")
+        message = coded(
+            "too_many_item_values",
+            "An item may hold {limit:,} JSON values, counting those in unknown fields",
+            limit=limits.ITEM_VALUES,
+        )
+        raise Invalid(message)
 
 
 def first_elements(array: Raw, count: int) -> list[Raw]:

@@ -1,9 +1,11 @@
 """The one tree of errors that a caller can act on. The service turns each into an RFC 9457 problem."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Annotated, ClassVar, Self
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+from groundscore_schemas.messages import Message, Value, coded, uncoded
 
 
 class Fault(Struct, omit_defaults=True):
@@ -12,6 +14,16 @@ class Fault(Struct, omit_defaults=True):
     location: str
     message: str
     item_id: str | None = None
+    code: str = ""
+    values: dict[str, Value] = {}
+
+    @classmethod
+    def of(cls, location: str, cause: Message, item_id: str | None = None) -> Self:
+        return cls(location, cause.text, item_id, cause.code, cause.values)
+
+    @property
+    def cause(self) -> Message:
+        return Message(self.code, self.message, self.values)
 
 
 class Problem(Struct, omit_defaults=True):
@@ -23,16 +35,21 @@ class Problem(Struct, omit_defaults=True):
     detail: str
     request_id: str
     errors: list[Fault] = []
-    code: str = ""
-    values: dict[str, Any] = {}
+    code: Annotated[str, Meta(description="Names the cause, and does not change between releases.")] = ""
+    values: Annotated[dict[str, Value], Meta(description="The names, figures and other messages in `detail`.")] = {}
+
+    @property
+    def cause(self) -> Message:
+        return Message(self.code, self.detail, self.values)
 
 
 class GroundscoreError(Exception):
     status: ClassVar[int] = 500
 
-    def __init__(self, detail: str, faults: Sequence[Fault] = ()) -> None:
-        super().__init__(detail)
-        self.detail = detail
+    def __init__(self, message: Message | str, faults: Sequence[Fault] = ()) -> None:
+        message = uncoded(message) if isinstance(message, str) else message
+        super().__init__(message)
+        self.message, self.detail = message, message.text
         self.faults = list(faults)
 
 
@@ -75,6 +92,15 @@ class Unavailable(GroundscoreError):
 class Overloaded(GroundscoreError):
     status = 429
 
-    def __init__(self, detail: str, retry_after: int) -> None:
-        super().__init__(detail)
+    def __init__(self, message: Message | str, retry_after: int) -> None:
+        super().__init__(message)
         self.retry_after = retry_after
+
+
+def bad_setting(cause: str) -> Message:
+    """Only an operator meets these, as a process starts, so they share a code."""
+    return coded("bad_setting", "{cause}", cause=cause)
+
+
+def bad_field(fault: Fault) -> Message:
+    return coded("bad_field", "{location}: {cause}.", location=fault.location, cause=fault.cause)

@@ -11,6 +11,7 @@ from groundscore_schemas.common import Name
 from groundscore_schemas.comparisons import ComparedRun, PairBy, Pairing
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import SavedName
+from groundscore_schemas.messages import coded
 
 FILE_PREFIX = "file:"
 
@@ -109,7 +110,10 @@ class Policy(Struct, forbid_unknown_fields=True):
 
     def check_waivers(self, waived: Iterable[Condition]) -> None:
         if refused := [each for each in waived if not self.may_waive(each)]:
-            raise Invalid(f"This policy does not allow a waiver of {', '.join(refused)}.")
+            message = coded(
+                "waiver_not_allowed", "This policy does not allow a waiver of {conditions}.", conditions=list(refused)
+            )
+            raise Invalid(message)
 
 
 class NewPolicy(Policy, kw_only=True):

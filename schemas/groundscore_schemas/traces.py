@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from groundscore_schemas.messages import Message, coded
+
 REQUEST_SPANS = 20_000
 TRACE_STEPS = 1_000
 TRACE_BYTES = 8 * 1024 * 1024
@@ -12,15 +14,23 @@ TRACE_BYTES = 8 * 1024 * 1024
 Unusable = Literal[
     "no_retrieval", "no_documents", "no_document_text", "no_answer", "failed", "too_large", "unreadable", "expired"
 ]
-WHY_UNUSABLE: dict[Unusable, str] = {
-    "no_retrieval": "The trace has no retrieval span.",
-    "no_documents": "The retrieval found nothing, or its documents were not recorded.",
-    "no_document_text": "The documents have no text, and the prompt does not show where they are.",
-    "no_answer": "No answer follows the retrieval, or the content of messages was not recorded.",
-    "failed": "The request ended in an error.",
-    "too_large": "The trace is over the limits of a trace or of an item.",
-    "unreadable": "The documents or messages are in a shape that cannot be read, or were cut short.",
-    "expired": "The trace could not be scored in time, or its monitor was archived.",
+WHY_UNUSABLE: dict[Unusable, Message] = {
+    "no_retrieval": coded("trace_without_retrieval", "The trace has no retrieval span."),
+    "no_documents": coded(
+        "trace_without_documents", "The retrieval found nothing, or its documents were not recorded."
+    ),
+    "no_document_text": coded(
+        "trace_without_document_text", "The documents have no text, and the prompt does not show where they are."
+    ),
+    "no_answer": coded(
+        "trace_without_answer", "No answer follows the retrieval, or the content of messages was not recorded."
+    ),
+    "failed": coded("trace_failed", "The request ended in an error."),
+    "too_large": coded("trace_too_large", "The trace is over the limits of a trace or of an item."),
+    "unreadable": coded(
+        "trace_unreadable", "The documents or messages are in a shape that cannot be read, or were cut short."
+    ),
+    "expired": coded("trace_expired", "The trace could not be scored in time, or its monitor was archived."),
 }
 
 

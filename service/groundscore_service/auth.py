@@ -9,6 +9,7 @@ from litestar.connection import ASGIConnection
 from litestar.handlers import BaseRouteHandler
 
 from groundscore_schemas.errors import Overloaded, Unauthenticated
+from groundscore_schemas.messages import coded
 from groundscore_store import queue
 from groundscore_store.access import Caller, Permission
 from groundscore_store.backend import Backend
@@ -21,7 +22,7 @@ Identify = Callable[[Incoming, Backend], Awaitable[Caller]]
 async def bearer(connection: Incoming, backend: Backend) -> Caller:
     scheme, _, secret = connection.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
-        raise Unauthenticated("Send an API key in the header `Authorization: Bearer KEY`.")
+        raise Unauthenticated(coded("no_api_key", "Send an API key in the header `Authorization: Bearer KEY`."))
     return await authenticate(backend.db, secret.strip())
 
 
@@ -61,4 +62,5 @@ async def _count_request(backend: Backend, caller: Caller) -> None:
         commands.expire(counter, 120)
         made, _ = await commands.execute()
         if made > most:
-            raise Overloaded(f"This key may make {most:,} requests a minute.", retry_after=60 - second)
+            message = coded("rate_limited", "This key may make {limit:,} requests a minute.", limit=most)
+            raise Overloaded(message, retry_after=60 - second)

@@ -7,6 +7,7 @@ from litestar import Request
 
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Malformed, TooLarge, UnsupportedMedia
+from groundscore_schemas.messages import coded
 from groundscore_store.threads import off_loop
 
 
@@ -14,7 +15,12 @@ async def read_body(request: Request[Any, Any, Any], limit: int = limits.REQUEST
     """The request's body with gzip undone. It can be read once."""
     encoding = request.headers.get("content-encoding", "identity").strip().lower()
     if encoding not in ("identity", "gzip"):
-        raise UnsupportedMedia(f"The Content-Encoding {encoding!r} is not supported. Use gzip, or none.")
+        message = coded(
+            "unsupported_content_encoding",
+            "The Content-Encoding {encoding!r} is not supported. Use gzip, or none.",
+            encoding=encoding,
+        )
+        raise UnsupportedMedia(message)
     _check_size(request.content_length or 0, limit)
     received = io.BytesIO()
     async for part in request.stream():
@@ -26,12 +32,16 @@ async def read_body(request: Request[Any, Any, Any], limit: int = limits.REQUEST
     try:
         body = await off_loop(10 * len(received.getbuffer()), gzip.GzipFile(fileobj=received).read, limit + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise Malformed(f"The body is not valid gzip: {error}.") from None
+        raise Malformed(coded("bad_gzip", "The body is not valid gzip: {cause}.", cause=str(error))) from None
     _check_size(len(body), limit)
     return body
 
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        advice = " Post a larger run in parts." if limit == limits.REQUEST_BYTES else ""
-        raise TooLarge(f"The body is over {limit >> 20} MB, counted after gzip is undone.{advice}")
+        message = coded(
+            "body_too_large", "The body is over {megabytes} MB, counted after gzip is undone.", megabytes=limit >> 20
+        )
+        if limit == limits.REQUEST_BYTES:
+            message = message.followed_by(coded("post_in_parts", "Post a larger run in parts."))
+        raise TooLarge(message)

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from litestar.response import Stream
 
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
 from groundscore_store.audit.quoted import Quoted, erased_since
 from groundscore_store.database import Pool
@@ -31,7 +32,7 @@ async def while_allowed(
             for start in range(0, len(chunk), PIECE_BYTES):
                 await refuse_if_revoked(db, caller)
                 if quoted and await erased_since(db, caller.project_id, quoted):
-                    raise Conflict("Text was erased while it was being downloaded.")
+                    raise Conflict(coded("erased_during_download", "Text was erased while it was being downloaded."))
                 yield chunk[start : start + PIECE_BYTES]
 
 

@@ -108,7 +108,7 @@ def as_yaml() -> str:
 def _operation(handler: HTTPRouteHandler, tag: str, schemas: _Schemas) -> Json:
     hints, opt = typing.get_type_hints(handler.fn, include_extras=True), handler.opt
     summary, _, description = (inspect.getdoc(handler.fn) or "").partition("\n\n")
-    roles = f"Roles: {opt['permission'].roles}." if opt["permission"] else "No key is needed."
+    roles = f"Roles: {', '.join(opt['permission'].roles)}." if opt["permission"] else "No key is needed."
     operation: Json = {
         "operationId": re.sub(r"_(\w)", lambda letter: letter[1].upper(), handler.handler_name),
         "tags": [tag],

@@ -6,7 +6,9 @@ import asyncpg
 from litestar import Response
 from litestar.exceptions import HTTPException, ValidationException
 
+from groundscore_core.strict_json import bad_value
 from groundscore_schemas.errors import Fault, GroundscoreError, Overloaded, Problem
+from groundscore_schemas.messages import Message, coded
 from groundscore_service.context import AnyRequest
 from groundscore_store import database, queue
 from groundscore_store.duties import log_failure
@@ -25,24 +27,39 @@ def problem_response(request: AnyRequest, error: Exception) -> Response[Problem]
 
 
 def problem_of(request: AnyRequest, error: Exception) -> Problem:
-    status, detail, faults = _explain(error)
+    status, message, faults = _explain(error)
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         log_failure(f"Request {request.state.request_id}", error)
-    return Problem("about:blank", HTTPStatus(status).phrase, status, detail, request.state.request_id, faults)
+    title, request_id = HTTPStatus(status).phrase, request.state.request_id
+    return Problem("about:blank", title, status, message.text, request_id, faults, message.code, message.values)
 
 
-def _explain(error: Exception) -> tuple[int, str, list[Fault]]:
+def _explain(error: Exception) -> tuple[int, Message, list[Fault]]:
     if isinstance(error, GroundscoreError):
-        return error.status, error.detail, error.faults
+        return error.status, error.message, error.faults
     if isinstance(error, ValidationException):
         listed = error.extra if isinstance(error.extra, list) else []
-        faults = [Fault(str(each.get("key", "")), each["message"]) for each in listed]
-        return 422, "; ".join(f"{fault.location}: {fault.message}" for fault in faults) or error.detail, faults
+        faults = [Fault.of(str(each.get("key", "")), bad_value(each["message"])) for each in listed]
+        detail = "; ".join(f"{fault.location}: {fault.message}" for fault in faults) or error.detail
+        return 422, coded("bad_parameter", "{cause}", cause=detail), faults
     if isinstance(error, HTTPException) and error.status_code < HTTPStatus.INTERNAL_SERVER_ERROR:
-        return error.status_code, error.detail, []
+        return error.status_code, _refused_by_framework(error), []
     if isinstance(error, asyncpg.CharacterNotInRepertoireError):
-        return 422, "An id, name or filter holds a NUL character, which only an item's own fields may.", []
+        message = coded(
+            "nul_in_name", "An id, name or filter holds a NUL character, which only an item's own fields may."
+        )
+        return 422, message, []
     if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)):
-        cause = database.why_unavailable(error) or "The database or the queue is unavailable."
-        return 503, f"{cause} Try again, with the same Idempotency-Key if any.", []
-    return 500, "The service failed. Its log has the details, under this request's id.", []
+        cause = database.why_unavailable(error) or coded(
+            "database_or_queue_unavailable", "The database or the queue is unavailable."
+        )
+        return 503, coded("unavailable", "{cause} Try again, with the same Idempotency-Key if any.", cause=cause), []
+    return 500, coded("internal_error", "The service failed. Its log has the details, under this request's id."), []
+
+
+def _refused_by_framework(error: HTTPException) -> Message:
+    if error.status_code == HTTPStatus.NOT_FOUND:
+        return coded("no_route", "Not Found")
+    if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+        return coded("method_not_allowed", "Method Not Allowed")
+    return coded("http_error", "{cause}", cause=error.detail)

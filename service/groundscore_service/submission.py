@@ -12,6 +12,7 @@ from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, first_elements
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, TooLarge
+from groundscore_schemas.messages import coded, texts
 from groundscore_schemas.runs import PartRequest, Run, RunOptions, RunRequest
 from groundscore_schemas.scorecards import ScoredRun
 from groundscore_service.context import AnyRequest, Services
@@ -33,9 +34,10 @@ def read_run_request(body: bytes) -> tuple[RunRequest[Raw], Batch]:
     fields = fields_within_limits(body)
     request = decode(body, RunRequest[Raw])
     if not request.items and not request.open:
-        raise Invalid("The batch has no items.", [Fault("items", "Expected at least one item")])
+        message = coded("no_items", "The batch has no items.")
+        raise Invalid(message, [Fault.of("items", coded("expected_items", "Expected at least one item"))])
     batch = admit(request.items, response_format=request.format)
-    batch.warnings += encoding_warnings(request.file_encoding)
+    batch.warnings += texts(encoding_warnings(request.file_encoding))
     batch.warnings += unknown_field_warnings(fields - set(RunRequest.__struct_fields__))
     return request, batch
 
@@ -49,10 +51,22 @@ def fields_within_limits(body: bytes, list_name: str = "items") -> set[str]:
     """The names of the body's fields. What would take much memory to decode is refused first."""
     items = decode(body, _holder(list_name)).items
     if len(body) - len(items) > limits.SMALL_REQUEST_BYTES:
-        raise TooLarge(f"Apart from `{list_name}`, a request may hold {limits.SMALL_REQUEST_BYTES >> 20} MB.")
+        message = coded(
+            "options_too_large",
+            "Apart from `{field}`, a request may hold {megabytes} MB.",
+            field=list_name,
+            megabytes=limits.SMALL_REQUEST_BYTES >> 20,
+        )
+        raise TooLarge(message)
     might_be_over = len(items) > 2 * limits.REQUEST_ITEMS and memoryview(items)[0] == ord("[")
     if might_be_over and len(first_elements(items, limits.REQUEST_ITEMS + 1)) > limits.REQUEST_ITEMS:
-        raise TooLarge(f"A request may hold {limits.REQUEST_ITEMS:,} {list_name}. Post a larger run in parts.")
+        message = coded(
+            "too_many_items",
+            "A request may hold {limit:,} {field}. Post a larger run in parts.",
+            limit=limits.REQUEST_ITEMS,
+            field=list_name,
+        )
+        raise TooLarge(message)
     return set(decode(body, dict[str, Raw]))
 
 

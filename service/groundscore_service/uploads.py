@@ -15,7 +15,8 @@ from groundscore_core.files.warnings import FileWarnings
 from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, invalid_from
 from groundscore_schemas import limits
-from groundscore_schemas.errors import Fault, Invalid, Malformed, TooLarge
+from groundscore_schemas.errors import Fault, Invalid, Malformed, TooLarge, bad_field
+from groundscore_schemas.messages import coded
 from groundscore_schemas.preview import Preview
 from groundscore_schemas.uploads import UploadOptions
 from groundscore_service.bodies import read_body
@@ -40,8 +41,10 @@ class Upload:
             try:
                 given[name] = decode(given[name].encode(), object)
             except Malformed:
-                message = f"Expected JSON, such as {_JSON_FIELDS[name]}"
-                raise Invalid(f"{name}: {message}.", [Fault(name, message)]) from None
+                fault = Fault.of(
+                    name, coded("expected_json", "Expected JSON, such as {example}", example=_JSON_FIELDS[name])
+                )
+                raise Invalid(bad_field(fault), [fault]) from None
         try:
             return msgspec.convert(given, UploadOptions, strict=False)
         except msgspec.ValidationError as error:
@@ -76,8 +79,14 @@ class Upload:
             # A workbook is compressed, so its own size says little.
             size += len(msgspec.json.encode(row.fields)) if self.content.startswith(b"PK") else 0
             if count > limits.REQUEST_ITEMS or size > limits.REQUEST_BYTES:
-                most = f"{limits.REQUEST_ITEMS:,} items and {limits.REQUEST_BYTES >> 20} MB of text"
-                raise TooLarge(f"An upload may hold {most}. `groundscore score` takes a file of any size.")
+                message = coded(
+                    "upload_too_large",
+                    "An upload may hold {items:,} items and {megabytes} MB of text. `groundscore score` takes a "
+                    "file of any size.",
+                    items=limits.REQUEST_ITEMS,
+                    megabytes=limits.REQUEST_BYTES >> 20,
+                )
+                raise TooLarge(message)
             yield row
 
 
@@ -98,11 +107,17 @@ def _read_form(body: bytes, boundary: str, query: dict[str, str]) -> Upload:
             if part.name == "file" or part.filename:
                 files.append(((part.filename or "upload")[:200], part.raw))
             elif part.size > _FIELD_BYTES:
-                raise TooLarge(f"The form's field {part.name[:80]!r} is too long. Send the answers as `file`.")
+                message = coded(
+                    "form_field_too_long",
+                    "The form's field {field!r} is too long. Send the answers as `file`.",
+                    field=part.name[:80],
+                )
+                raise TooLarge(message)
             else:
                 fields[part.name] = part.raw.decode()
     except (MultipartError, UnicodeError) as error:
-        raise Malformed(f"The body is not a valid form: {error}.") from None
+        raise Malformed(coded("bad_form", "The body is not a valid form: {cause}.", cause=str(error))) from None
     if len(files) != 1:
-        raise Invalid(f"Send one file in the field `file`, not {len(files)}.", [Fault("file", "Expected one file")])
+        message = coded("wrong_file_count", "Send one file in the field `file`, not {count}.", count=len(files))
+        raise Invalid(message, [Fault.of("file", coded("expected_one_file", "Expected one file"))])
     return Upload(*files[0], fields)

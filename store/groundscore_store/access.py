@@ -5,6 +5,7 @@ from enum import Enum
 
 from groundscore_schemas.errors import Forbidden
 from groundscore_schemas.keys import Role
+from groundscore_schemas.messages import coded
 
 
 class Permission(Enum):
@@ -17,8 +18,8 @@ class Permission(Enum):
     ADMINISTER = frozenset({Role.ADMIN})
 
     @property
-    def roles(self) -> str:
-        return ", ".join(role for role in Role if role in self.value)
+    def roles(self) -> list[str]:
+        return [role.value for role in Role if role in self.value]
 
 
 @dataclass(frozen=True)
@@ -38,4 +39,10 @@ class Caller:
 
     def require(self, permission: Permission) -> None:
         if not self.may(permission):
-            raise Forbidden(f"This key's role is {self.role}. The action needs one of: {permission.roles}.")
+            message = coded(
+                "role_not_allowed",
+                "This key's role is {role}. The action needs one of: {roles}.",
+                role=self.role,
+                roles=permission.roles,
+            )
+            raise Forbidden(message)

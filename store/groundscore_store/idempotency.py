@@ -2,6 +2,7 @@ import hashlib
 from dataclasses import dataclass
 
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_store.database import Connection
 
 
@@ -40,5 +41,5 @@ async def earlier_subject(conn: Connection, project_id: str, request: Idempotenc
         request.request_hash,
     )
     if earlier is None:
-        raise Invalid("This Idempotency-Key was already used for a different request.")
+        raise Invalid(coded("idempotency_key_reused", "This Idempotency-Key was already used for a different request."))
     return earlier

@@ -9,6 +9,7 @@ import msgspec
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Forbidden, NotFound, Unauthenticated
 from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, NewProject, Project, Role
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
@@ -16,7 +17,7 @@ from groundscore_store.ids import next_id
 
 DEFAULT_PROJECT = "default"
 
-_BAD_KEY = "The API key is unknown or has been revoked."
+_BAD_KEY = coded("bad_api_key", "The API key is unknown or has been revoked.")
 
 
 async def authenticate(db: Queryable, secret: str) -> Caller:
@@ -49,10 +50,15 @@ async def get_project(db: Queryable, project_id: str) -> Project:
 async def create_project(db: Pool, caller: Caller, name: str) -> NewProject:
     async with transaction(db) as conn:
         if (await get_project(conn, caller.project_id)).name != DEFAULT_PROJECT:
-            raise Forbidden(f"Only an admin of the '{DEFAULT_PROJECT}' project can create projects.")
+            message = coded(
+                "cannot_create_projects",
+                "Only an admin of the '{project}' project can create projects.",
+                project=DEFAULT_PROJECT,
+            )
+            raise Forbidden(message)
         founder = await _add_project(conn, name, caller.actor)
         if founder is None:
-            raise Conflict(f"A project named {name!r} already exists.")
+            raise Conflict(coded("project_exists", "A project named {name!r} already exists.", name=name))
         project = await get_project(conn, founder.project_id)
         return NewProject(project.id, name, project.created_at, await _add_key(conn, founder, KeyRequest(Role.ADMIN)))
 
@@ -78,7 +84,7 @@ async def revoke_key(db: Pool, caller: Caller, key_id: str) -> ApiKey:
             "SELECT * FROM api_keys WHERE project_id = $1 AND id = $2 FOR UPDATE", caller.project_id, key_id
         )
         if row is None:
-            raise NotFound(f"There is no key {key_id!r} in this project.")
+            raise NotFound(coded("no_key", "There is no key {id!r} in this project.", id=key_id))
         if row["revoked_at"] is None:
             (row,) = await conn.fetch("UPDATE api_keys SET revoked_at = now() WHERE id = $1 RETURNING *", key_id)
             await record_event(conn, caller, "key.revoked", key_id)

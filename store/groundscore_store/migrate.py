@@ -1,5 +1,5 @@
 from groundscore_migrations import scripts
-from groundscore_schemas.errors import Conflict
+from groundscore_schemas.errors import Conflict, bad_setting
 from groundscore_store.database import Pool, lock, transaction
 
 
@@ -13,7 +13,8 @@ async def migrate(db: Pool) -> list[str]:
         )
         applied = {row["name"] for row in await conn.fetch("SELECT name FROM migrations")}
         if newer := applied - known.keys():
-            raise Conflict(f"The database was migrated by a newer groundscore ({max(newer)}). Upgrade this one.")
+            message = bad_setting(f"The database was migrated by a newer groundscore ({max(newer)}). Upgrade this one.")
+            raise Conflict(message)
         missing = [name for name in known if name not in applied]
         for name in missing:
             await conn.execute(known[name])

@@ -10,7 +10,7 @@ from arq import ArqRedis, Worker, func
 from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
-from groundscore_schemas.errors import Invalid
+from groundscore_schemas.errors import Invalid, bad_setting
 from groundscore_store.settings import URL_ADVICE, check_password_is_encoded
 
 QUEUE = "groundscore:wake"
@@ -28,10 +28,10 @@ def open_redis(url: str) -> ArqRedis:
         # This tries the URL's options, without connecting.
         pool.make_connection()  # type: ignore[no-untyped-call]
     except (TypeError, RedisError) as error:
-        raise Invalid(f"GROUNDSCORE_REDIS_URL has an option that cannot be used: {error}") from None
+        raise Invalid(bad_setting(f"GROUNDSCORE_REDIS_URL has an option that cannot be used: {error}")) from None
     except ValueError:
         # Its message can quote the password.
-        raise Invalid(f"GROUNDSCORE_REDIS_URL is not a usable URL. {URL_ADVICE}") from None
+        raise Invalid(bad_setting(f"GROUNDSCORE_REDIS_URL is not a usable URL. {URL_ADVICE}")) from None
     return ArqRedis(
         pool, job_serializer=msgspec.msgpack.encode, job_deserializer=msgspec.msgpack.decode, default_queue_name=QUEUE
     )

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from groundscore_schemas.errors import Unauthenticated
 from groundscore_schemas.keys import Role
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
@@ -36,7 +37,7 @@ async def begin_with_link(db: Pool, link: str) -> str:
         spend = "DELETE FROM sign_in_links WHERE secret_hash = $1 AND expires_at > now() RETURNING project_id"
         project_id = await conn.fetchval(spend, _hash(link))
         if project_id is None:
-            raise Unauthenticated("The sign-in link has been used or has expired.")
+            raise Unauthenticated(coded("sign_in_link_expired", "The sign-in link has been used or has expired."))
         return await _begin(conn, _operator(project_id), None)
 
 
@@ -50,7 +51,7 @@ async def caller_of(db: Queryable, secret: str) -> Caller:
         _hash(secret),
     )
     if row is None:
-        raise Unauthenticated("Sign in to continue.")
+        raise Unauthenticated(coded("not_signed_in", "Sign in to continue."))
     project_id, key_id, role = row
     return Caller(project_id, key_id, Role(role)) if key_id else _operator(project_id)
 

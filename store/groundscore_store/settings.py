@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import msgspec
 import platformdirs
 
-from groundscore_schemas.errors import Invalid
+from groundscore_schemas.errors import Invalid, bad_setting
 
 PREFIX = "GROUNDSCORE_"
 URL_ADVICE = "Check its scheme, port and options, and percent-encode its password."
@@ -46,7 +46,7 @@ def load_settings() -> Settings:
         return msgspec.convert(given, Settings, strict=False)
     except msgspec.ValidationError as error:
         cause, _, field = str(error).partition(" - at `$.")
-        raise Invalid(f"{PREFIX}{field.rstrip('`').upper()}: {cause}") from None
+        raise Invalid(bad_setting(f"{PREFIX}{field.rstrip('`').upper()}: {cause}")) from None
 
 
 def check_password_is_encoded(url: str) -> None:

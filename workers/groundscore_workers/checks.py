@@ -13,6 +13,7 @@ from groundscore_core.checking.verdict import check_result
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.messages import coded, message_of
 from groundscore_store import database, queue
 from groundscore_store.backend import Backend
 from groundscore_store.checks import channel
@@ -66,7 +67,12 @@ class CheckServer:
     async def _answer(self, job: CheckJob) -> Checked | NotChecked:
         outcome: Checked | NotChecked
         if self._by_project[job.project_id] >= MOST_CHECKS_OF_A_PROJECT:
-            outcome = NotChecked(f"This project has {MOST_CHECKS_OF_A_PROJECT} checks under way on a worker.", "busy")
+            busy = coded(
+                "too_many_checks",
+                "This project has {limit} checks under way on a worker.",
+                limit=MOST_CHECKS_OF_A_PROJECT,
+            )
+            outcome = NotChecked(busy, "busy")
         else:
             self._by_project[job.project_id] += 1
             try:
@@ -90,16 +96,22 @@ class CheckServer:
             with span("check", SpanKind.CONSUMER, job.trace_parent, {}):
                 return await self._check(job)
         except BudgetReached:
-            return NotChecked("The project has reached its monthly budget.", "refused")
+            return NotChecked(coded("budget_exhausted", "The project has reached its monthly budget."), "refused")
         except JudgeUnavailable as error:
-            return NotChecked(f"The judge cannot be used. {error}", "refused")
+            message = coded("judge_unavailable", "The judge cannot be used. {cause}", cause=message_of(error))
+            return NotChecked(message, "refused")
         except TooLarge as error:
-            return NotChecked(error.detail, "too_large")
+            return NotChecked(error.message, "too_large")
         except JudgeFailed as error:
-            return NotChecked(f"The answer could not be judged. {error}")
+            return NotChecked(coded("judge_failed", "The answer could not be judged. {cause}", cause=message_of(error)))
         except Exception as error:
             log_failure("Checking an answer", error)
-            return NotChecked(f"Checking raised {type(error).__name__}. The worker's log has the details.")
+            message = coded(
+                "check_error",
+                "Checking raised {exception}. The worker's log has the details.",
+                exception=type(error).__name__,
+            )
+            return NotChecked(message)
 
     async def _check(self, job: CheckJob) -> Checked:
         ledger = Ledger(0)

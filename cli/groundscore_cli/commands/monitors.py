@@ -247,7 +247,7 @@ def _print_traces(traces: TraceCounts) -> None:
         f"from {traces.spans:,} spans."
     )
     if traces.unusable:
-        rows = ((reason, f"{count:,}", WHY_UNUSABLE[reason]) for reason, count in traces.unusable.items())
+        rows = ((reason, f"{count:,}", WHY_UNUSABLE[reason].text) for reason, count in traces.unusable.items())
         print_table(None, ("Unusable", "Traces", "Why"), rows)
 
 

@@ -12,6 +12,7 @@ import msgspec
 from groundscore_core.audit.notes import SigningKey
 from groundscore_schemas.bundles import FileEntry, Manifest
 from groundscore_schemas.errors import Invalid, TooLarge
+from groundscore_schemas.messages import Message, coded
 
 FORMAT = "groundscore-bundle/1"
 
@@ -37,6 +38,11 @@ _WHOLE_BYTES = {MANIFEST: 16 * _MB, SIGNATURE: _MB, HANDOVERS: _MB, CHECKPOINT: 
 
 def manifest_statement(manifest: bytes) -> str:
     return f"groundscore bundle\n{hashlib.sha256(manifest).hexdigest()}\n"
+
+
+def bad_bundle(cause: str) -> Message:
+    """Only the offline verifier finds these, so they share a code."""
+    return coded("bad_bundle", "{cause}", cause=cause)
 
 
 class BundleWriter:
@@ -73,17 +79,27 @@ class BundleReader:
         self._members = {member.filename: member for member in self._zip.infolist()}
         self._hashes: dict[str, str] = {}
         if len(self._members) < len(self._zip.infolist()):
-            raise Invalid("The zip has two files of one name, so different programs would show different contents.")
+            message = bad_bundle(
+                "The zip has two files of one name, so different programs would show different contents."
+            )
+            raise Invalid(message)
         if missing := {MANIFEST, SIGNATURE} - self._members.keys():
-            raise Invalid(f"The zip is not an evidence bundle: it has no {min(missing)}.")
+            raise Invalid(bad_bundle(f"The zip is not an evidence bundle: it has no {min(missing)}."))
         if min(member.header_offset for member in self._members.values()):
-            raise Invalid("The zip has other data before its first file, which some programs would show instead.")
+            message = bad_bundle(
+                "The zip has other data before its first file, which some programs would show instead."
+            )
+            raise Invalid(message)
         for name, member in self._members.items():
             # zipfile unpacks the other methods without any bound.
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.flag_bits & 1:
-                raise Invalid(f"The zip's {name!r} is encrypted, or compressed by another method than deflate.")
+                message = bad_bundle(f"The zip's {name!r} is encrypted, or compressed by another method than deflate.")
+                raise Invalid(message)
             if member.file_size > _WHOLE_BYTES.get(name, member.file_size):
-                raise TooLarge(f"The zip's {name} unpacks to {member.file_size:,} bytes, more than in any bundle.")
+                message = bad_bundle(
+                    f"The zip's {name} unpacks to {member.file_size:,} bytes, more than in any bundle."
+                )
+                raise TooLarge(message)
 
     def handovers(self) -> list[str]:
         try:
@@ -95,7 +111,8 @@ class BundleReader:
         """A file that has grown a little is still read, to name the record that was changed."""
         for name, entry in signed.items():
             if name in self._members and (size := self._members[name].file_size) > 2 * entry.size + _MB:
-                raise TooLarge(f"The zip's {name} unpacks to {size:,} bytes, and was signed with {entry.size:,}.")
+                message = bad_bundle(f"The zip's {name} unpacks to {size:,} bytes, and was signed with {entry.size:,}.")
+                raise TooLarge(message)
 
     def read(self, name: str) -> bytes:
         return b"".join(self._chunks(name))
@@ -106,7 +123,7 @@ class BundleReader:
             first, *others = chunk.split(b"\n")
             unfinished += first
             if len(unfinished) > _LINE_BYTES:
-                raise TooLarge(f"The zip's {name} has a line of over {_LINE_BYTES // _MB} MB.")
+                raise TooLarge(bad_bundle(f"The zip's {name} has a line of over {_LINE_BYTES // _MB} MB."))
             if others:
                 yield bytes(unfinished)
                 unfinished = bytearray(others.pop())
@@ -145,7 +162,7 @@ class _SmallReads:
 
     def read(self, size: int = -1) -> bytes:
         if size > _DIRECTORY_BYTES:
-            raise TooLarge("The zip lists far more files than a bundle has.")
+            raise TooLarge(bad_bundle("The zip lists far more files than a bundle has."))
         return self._file.read(size)
 
     def __getattr__(self, name: str) -> Any:
@@ -157,7 +174,7 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError) as error:
-        raise Invalid(f"The file is not a sound zip: {str(error) or 'it ends too soon'}.") from None
+        raise Invalid(bad_bundle(f"The file is not a sound zip: {str(error) or 'it ends too soon'}.")) from None
 
 
 def _blocks(lines: Iterable[msgspec.Struct]) -> Iterator[bytes]:

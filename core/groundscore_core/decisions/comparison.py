@@ -15,6 +15,7 @@ from groundscore_core.stats.paired import difference, holm
 from groundscore_schemas.common import Metric
 from groundscore_schemas.comparisons import MetricComparison, MetricDifference, SideBySide, SliceComparison
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 
 COMPARED = (
     "faithfulness",
@@ -46,7 +47,12 @@ class _Tested(NamedTuple):
 def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
     parts = matching.slices()
     if unknown := sorted(set(by or ()) - {part.tag for part in parts}):
-        raise Invalid(f"No run can be sliced by the tag {unknown[0]!r}: none has it, or it has too many values.")
+        message = coded(
+            "cannot_slice_by_tag",
+            "No run can be sliced by the tag {tag!r}: none has it, or it has too many values.",
+            tag=unknown[0],
+        )
+        raise Invalid(message)
     parts = [part for part in parts if by is None or part.tag in by]
     warnings = list(_warnings(matching))
     if len(parts) > MAX_SLICES:

@@ -8,6 +8,7 @@ from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS, UNCHECKED_S
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_schemas.errors import Fault, Invalid
 from groundscore_schemas.gates import Policy, PolicyVersion, Rule
+from groundscore_schemas.messages import Message, coded
 
 DEFAULT_RULES = [
     Rule("faithfulness", margin=0.02),
@@ -27,11 +28,21 @@ _COVERAGE = "citation_coverage"
 
 def written_out(policy: Policy) -> Policy:
     """The policy, checked, with its default rules spelled out so that a later release can't change its meaning."""
-    faults = [Fault(f"rules[{index}]", message) for index, rule in enumerate(policy.rules) for message in _faults(rule)]
+    faults = [
+        Fault.of(f"rules[{index}]", message) for index, rule in enumerate(policy.rules) for message in _faults(rule)
+    ]
     if not policy.rules and not policy.default_rules:
-        faults.append(Fault("rules", "A policy needs at least one rule"))
+        faults.append(Fault.of("rules", coded("no_rules", "A policy needs at least one rule")))
     if faults:
-        raise Invalid(f"The policy is not valid. {faults[0].location}: {faults[0].message}.", faults)
+        raise Invalid(
+            coded(
+                "bad_policy",
+                "The policy is not valid. {location}: {cause}.",
+                location=faults[0].location,
+                cause=faults[0].cause,
+            ),
+            faults,
+        )
     replaced = {rule.metric for rule in policy.rules if rule.margin is not None and not (rule.tag or rule.worst)}
     kept = [rule for rule in DEFAULT_RULES if policy.default_rules and rule.metric not in replaced]
     # A plain Policy, since a NewPolicy's name is no part of what is compared and stored.
@@ -44,21 +55,27 @@ def _with_text_value(rule: Rule) -> Rule:
     return structs.replace(rule, value=str(rule.value).lower()) if isinstance(rule.value, int) else rule
 
 
-def _faults(rule: Rule) -> Iterator[str]:
+def _faults(rule: Rule) -> Iterator[Message]:
     if rule.metric == _COVERAGE:
-        yield "Citation coverage can't be a rule, since any marker raises it, right or wrong. Use citation_recall"
+        yield coded(
+            "coverage_not_a_rule",
+            "Citation coverage can't be a rule, since any marker raises it, right or wrong. Use citation_recall",
+        )
     elif rule.metric not in METRIC_NAMES:
-        yield f"There is no metric {rule.metric!r}. Use one of {', '.join(m for m in METRIC_NAMES if m != _COVERAGE)}"
+        known = (name for name in METRIC_NAMES if name != _COVERAGE)
+        yield coded(
+            "no_metric", "There is no metric {metric!r}. Use one of {known}", metric=rule.metric, known=list(known)
+        )
     if rule.margin is None and rule.floor is None and rule.ceiling is None:
-        yield "A rule needs a `margin`, a `floor` or a `ceiling`"
+        yield coded("rule_without_limit", "A rule needs a `margin`, a `floor` or a `ceiling`")
     if (rule.margin or 0) >= 1:
-        yield "A margin is a fraction under 1: write 0.02 for 2 points"
+        yield coded("margin_out_of_range", "A margin is a fraction under 1: write 0.02 for 2 points")
     if rule.metric != STATEMENTS and max(rule.floor or 0, rule.ceiling or 0) > 1:
-        yield "A rate runs from 0 to 1: write 0.8 for 80%"
+        yield coded("rate_out_of_range", "A rate runs from 0 to 1: write 0.8 for 80%")
     if rule.floor is not None and rule.ceiling is not None and rule.floor > rule.ceiling:
-        yield "The floor is above the ceiling"
+        yield coded("floor_above_ceiling", "The floor is above the ceiling")
     if rule.value is not None and rule.tag is None:
-        yield "`value` needs a `tag`"
+        yield coded("value_without_tag", "`value` needs a `tag`")
 
 
 DEFAULT_POLICY = PolicyVersion(id="default", name="default", version=0, policy=written_out(Policy()))

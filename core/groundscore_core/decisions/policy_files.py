@@ -22,6 +22,7 @@ from groundscore_schemas.gates import (
     PolicyFileRecord,
     PolicyVersion,
 )
+from groundscore_schemas.messages import coded
 
 _EXIT_CODES_BEST_FIRST = (0, 3, 1)
 _DECISIONS_BEST_FIRST = ("pass", "inconclusive", "fail")
@@ -32,10 +33,13 @@ def admit_file(
 ) -> PolicyFileRecord:
     """Checks the file's rules, and leaves it only the waivers that the project's policy allows too."""
     if refused := [each for each in waived if not project.policy.may_waive(each)]:
-        raise Invalid(
-            f"The project's policy {project.reference} does not allow a waiver of {', '.join(refused)}, "
-            "and a file cannot allow more."
+        message = coded(
+            "file_waiver_not_allowed",
+            "The project's policy {policy} does not allow a waiver of {conditions}, and a file cannot allow more.",
+            policy=project.reference,
+            conditions=list(refused),
         )
+        raise Invalid(message)
     file.policy.check_waivers(waived)
     waivable = [each for each in Condition if file.policy.may_waive(each) and project.policy.may_waive(each)]
     policy = structs.replace(written_out(file.policy), waivable=waivable, files_may_loosen=UNSET)

@@ -8,6 +8,7 @@ from typing import Any
 from groundscore_core.files.json_records import DECODER, check_size
 from groundscore_core.files.layout import fold
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
+from groundscore_schemas.messages import coded
 
 _YES = frozenset({"true", "yes", "y", "t", "1", "是", "真", "对", "需要", "应该"})
 _NO = frozenset({"false", "no", "n", "f", "0", "否", "假", "不", "不是", "不需要"})
@@ -24,7 +25,10 @@ _COMMA_BEFORE_TAG = re.compile(r"[,，](?=\s{0,9}[^\W\d][^=:：,，]{0,200}[=:�
 def flag(text: str) -> bool:
     word = fold(text.strip().removesuffix(".0")) if "-" not in text else ""
     if word not in _YES and word not in _NO:
-        raise ValueError(f"Expected true or false (yes, no, 1, 0, 是, 否), got {text[:40]!r}.")
+        message = coded(
+            "expected_true_or_false", "Expected true or false (yes, no, 1, 0, 是, 否), got {found!r}.", found=text[:40]
+        )
+        raise ValueError(message)
     return word in _YES
 
 
@@ -56,10 +60,16 @@ def structure(text: str) -> Any:
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         pass
     if XLSX_CELL_CHARACTERS - 10 <= len(text) <= XLSX_CELL_CHARACTERS:
-        raise ValueError(
-            "The spreadsheet cut this list at its limit for a cell. Use JSONL, or a column for each entry."
+        message = coded(
+            "list_cut_by_spreadsheet",
+            "The spreadsheet cut this list at its limit for a cell. Use JSONL, or a column for each entry.",
         )
-    raise ValueError("The cell starts like a list or an object, but is not valid JSON or Python. Check its quotes.")
+        raise ValueError(message)
+    message = coded(
+        "bad_list_in_cell",
+        "The cell starts like a list or an object, but is not valid JSON or Python. Check its quotes.",
+    )
+    raise ValueError(message)
 
 
 def _python_value(text: str) -> Any:

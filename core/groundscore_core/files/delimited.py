@@ -6,6 +6,7 @@ from groundscore_core.files.layout import Matcher
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.files.table import NumberedCells, find_header, read_table
 from groundscore_schemas import limits
+from groundscore_schemas.messages import coded
 
 _SEPARATORS = ",;\t|"
 _HEADER_SAMPLE = 100_000
@@ -42,5 +43,10 @@ def _cells(lines: Iterator[str], separator: str, header_row: int) -> Iterator[Nu
         for number, cells in enumerate(rows, header_row + 1):
             yield number, cells
     except csv.Error as error:
-        advice = 'A quoted cell must end with a quote, and a quote inside it is written twice ("").'
-        raise invalid(f"row {number + 1}", f"The quotes don't match ({error}). {advice}") from error
+        message = coded(
+            "unmatched_quotes",
+            "The quotes don't match ({cause}). A quoted cell must end with a quote, and a quote inside it is "
+            'written twice ("").',
+            cause=str(error),
+        )
+        raise invalid(f"row {number + 1}", message) from error

@@ -9,7 +9,9 @@ from typing import Any, TextIO
 from groundscore_core.files.layout import Matcher, fold, path_in
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_core.shapes.messages import is_chat
+from groundscore_core.strict_json import TOO_DEEP
 from groundscore_schemas.errors import TooLarge
+from groundscore_schemas.messages import Message, coded, message_of
 
 _MOST_VALUES = 4_000_000
 _WRAPPERS = frozenset({"items", "data", "testcases", "goldens", "samples", "pairs", "rows", "records", "results"})
@@ -24,9 +26,12 @@ DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 def check_size(content: str) -> None:
     """An empty object takes 3 bytes in a file and 70 in memory."""
     if len(content) > _MOST_VALUES and sum(map(content.count, "{[,")) > _MOST_VALUES:
-        raise TooLarge(
-            f"One JSON value has more than {_MOST_VALUES:,} brackets and commas. Save it as JSONL, an item a line."
+        message = coded(
+            "json_value_too_large",
+            "One JSON value has more than {limit:,} brackets and commas. Save it as JSONL, an item a line.",
+            limit=_MOST_VALUES,
         )
+        raise TooLarge(message)
 
 
 def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
@@ -41,20 +46,26 @@ def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
     def to_row(located: tuple[str, Any]) -> Row:
         location, record = located
         if isinstance(record, ValueError):
-            raise invalid(location, str(record))
+            raise invalid(location, message_of(record))
         if not isinstance(record, dict):
-            raise invalid(location, "Expected a JSON object.")
+            raise invalid(location, coded("expected_object", "Expected a JSON object."))
         try:
             columns = columns_of(tuple(record))
         except ValueError as error:
-            raise invalid(location, str(error)) from error
+            raise invalid(location, message_of(error)) from error
         for name in unseen.keys() & columns.keys():
             del unseen[name]
         return Row(location, {name: record[key] for name, key in columns.items()}, columns)
 
     yield from convert_each(json_records(text, matcher), to_row)
     for name, key in unseen.items():
-        raise invalid("column mapping", f"No record has the field {key!r}, which is mapped to {name}.")
+        message = coded(
+            "mapped_field_missing",
+            "No record has the field {column!r}, which is mapped to {field}.",
+            column=key,
+            field=name,
+        )
+        raise invalid("column mapping", message)
 
 
 def json_records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
@@ -102,13 +113,15 @@ def _documents(content: str) -> Iterator[Any]:
         yield value
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception) -> Message:
     if isinstance(error, json.JSONDecodeError):
         closes = error.doc[error.pos : error.pos + 1] in ("]", "}")
         trailing = closes and error.doc[max(0, error.pos - 200) : error.pos].rstrip().endswith(",")
         cause = "A comma stands before the closing bracket" if trailing else error.msg.removesuffix(" at")
-        return f"Not valid JSON: {cause} at character {error.colno}."
-    return "The JSON is nested too deeply." if isinstance(error, RecursionError) else "A number has too many digits."
+        return coded(
+            "bad_json_record", "Not valid JSON: {cause} at character {character}.", cause=cause, character=error.colno
+        )
+    return TOO_DEEP if isinstance(error, RecursionError) else coded("number_too_long", "A number has too many digits.")
 
 
 def _is_split(value: dict[str, Any]) -> bool:

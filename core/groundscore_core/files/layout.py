@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import Message, coded
 
 NAME_CHARACTERS = 200
 
@@ -62,7 +63,13 @@ class Matcher:
         self.columns = dict(columns or {})
         for name in self.columns:
             if name not in layout.aliases and not layout.family_of(name):
-                raise Invalid(f"The column mapping names {name!r}, which is no field. Use {listed([*layout.aliases])}.")
+                message = coded(
+                    "bad_column_mapping",
+                    "The column mapping names {field!r}, which is no field. Use {known}.",
+                    field=name,
+                    known=listed([*layout.aliases]),
+                )
+                raise Invalid(message)
         self._aliases = {fold(alias): name for name, aliases in layout.aliases.items() for alias in (name, *aliases)}
         self._fallbacks = {fold(alias): name for name, aliases in layout.fallbacks.items() for alias in aliases}
         self._last = {fold(alias): name for name, aliases in layout.last_resorts.items() for alias in aliases}
@@ -112,22 +119,35 @@ class Matcher:
             best = own if own and (native or name not in self.layout.required) else positions
             if len(best) > 1:
                 rivals = " and ".join(repr(headers[at]) for at in best)
-                raise ValueError(f"{rivals} could each be the {name}. Rename one, or map it with {name}=COLUMN.")
+                message = coded(
+                    "ambiguous_columns",
+                    "{columns} could each be the {field}. Rename one, or map it with {field}=COLUMN.",
+                    columns=rivals,
+                    field=name,
+                )
+                raise ValueError(message)
             assigned[name] = best[0]
         used = set(assigned.values())
         for at, header in enumerate(headers):
             if at in used or not header:
                 continue
             if header in assigned and self.layout.family_of(header):
-                raise ValueError(f"Two columns are named {header!r}. Rename one.")
+                message = coded("duplicate_column", "Two columns are named {column!r}. Rename one.", column=header)
+                raise ValueError(message)
             assigned[f"{header} (unused)" if header in assigned or header in self.layout.aliases else header] = at
         return assigned
 
-    def explain(self, headers: Sequence[str]) -> str:
+    def explain(self, headers: Sequence[str]) -> Message:
         missing = self.missing(headers)
         wanted = " or ".join(repr(self.columns.get(name, name)) for name in missing)
         found = listed([header for header in headers if header]) or "none"
-        return f"No column for {wanted}; found {found}. Rename the column, or map it with {missing[0]}=COLUMN."
+        return coded(
+            "missing_column",
+            "No column for {wanted}; found {found}. Rename the column, or map it with {field}=COLUMN.",
+            wanted=wanted,
+            found=found,
+            field=missing[0],
+        )
 
 
 @lru_cache(maxsize=4096)

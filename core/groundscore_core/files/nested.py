@@ -8,6 +8,7 @@ from typing import Any
 from groundscore_core.files import cells
 from groundscore_core.files.layout import Layout, listed, path_in
 from groundscore_core.files.rows import Row, convert_each, invalid
+from groundscore_schemas.messages import Message, coded, message_of
 
 _INDEX = re.compile(r"-?[0-9]{1,9}")
 
@@ -15,7 +16,7 @@ _INDEX = re.compile(r"-?[0-9]{1,9}")
 def follow_paths(rows: Iterable[Row], columns: Mapping[str, str], layout: Layout) -> Iterator[Row]:
     """A path may lead nowhere in some rows if its field is optional. If it does in all of them, it is a mistake."""
     found: set[str] = set()
-    causes: dict[str, str] = {}
+    causes: dict[str, Message] = {}
 
     def follow(row: Row) -> Row:
         for name, wanted in columns.items():
@@ -27,8 +28,10 @@ def follow_paths(rows: Iterable[Row], columns: Mapping[str, str], layout: Layout
                 value = _value_at(row.fields[name], steps)
             except ValueError as error:
                 if name in layout.required:
-                    raise row.invalid(name, str(error)) from error
-                causes.setdefault(name, f"In {row.location}: {error}")
+                    raise row.invalid(name, message_of(error)) from error
+                causes.setdefault(
+                    name, coded("in_record", "In {location}: {cause}", location=row.location, cause=message_of(error))
+                )
                 value = None
             else:
                 found.add(name)
@@ -37,8 +40,13 @@ def follow_paths(rows: Iterable[Row], columns: Mapping[str, str], layout: Layout
 
     yield from convert_each(rows, follow)
     for name in sorted(causes.keys() - found):
-        message = f"No record has the field {columns[name]!r}, which is mapped to {name}."
-        raise invalid("column mapping", f"{message} {causes[name]}")
+        message = coded(
+            "mapped_field_missing",
+            "No record has the field {column!r}, which is mapped to {field}.",
+            column=columns[name],
+            field=name,
+        )
+        raise invalid("column mapping", message.followed_by(causes[name]))
 
 
 def _value_at(value: Any, steps: Sequence[str]) -> Any:
@@ -49,14 +57,27 @@ def _value_at(value: Any, steps: Sequence[str]) -> Any:
             value = cells.structure(text) if cells.is_structure(text) else text
         if isinstance(value, dict):
             if step not in value:
-                raise ValueError(f"There is no {step!r}; found {listed([*value]) or 'none'}.")
+                message = coded(
+                    "path_not_found",
+                    "There is no {step!r}; found {found}.",
+                    step=step,
+                    found=listed([*value]) or "none",
+                )
+                raise ValueError(message)
             value = value[step]
         elif not isinstance(value, list):
-            raise ValueError(f"Expected an object or a list that holds {step!r}.")
+            message = coded("path_into_plain_value", "Expected an object or a list that holds {step!r}.", step=step)
+            raise ValueError(message)
         elif _INDEX.fullmatch(step) and -len(value) <= int(step) < len(value):
             value = value[int(step)]
         else:
-            raise ValueError(f"There is no {step!r} in a list of {len(value)}. Give a position from 0, or -1.")
+            message = coded(
+                "path_outside_list",
+                "There is no {step!r} in a list of {length}. Give a position from 0, or -1.",
+                step=step,
+                length=len(value),
+            )
+            raise ValueError(message)
     return value
 
 

@@ -62,7 +62,7 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
         try:
             reading = read_answer(item, options)
         except TooLarge as error:
-            raise invalid(f"item {item.id!r}", error.detail) from error
+            raise invalid(f"item {item.id!r}", error.message) from error
         _count(counts, item, reading)
         if limit is None or len(preview.items) < limit:
             preview.items.append(_shown(item, reading))

@@ -13,11 +13,14 @@ from groundscore_core.files.nested import follow_paths
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.files.workbook import read_workbook
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 
 _JSON = re.compile(r"(?:(?://|#|```).*+\s*+)*+(?:\{|\[\s*[{\]])")
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "This is an old .xls workbook, or has a password. Save it as .xlsx without one.",
-    b"\x1f\x8b": "This file is compressed with gzip. Unpack it first.",
+    b"\xd0\xcf\x11\xe0": coded(
+        "old_or_locked_workbook", "This is an old .xls workbook, or has a password. Save it as .xlsx without one."
+    ),
+    b"\x1f\x8b": coded("compressed_file", "This file is compressed with gzip. Unpack it first."),
 }
 
 
@@ -38,7 +41,7 @@ def read_records(
         empty = False
         yield row
     if empty:
-        raise invalid(name, "The file holds no rows of data.")
+        raise invalid(name, coded("empty_file", "The file holds no rows of data."))
 
 
 def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None, encoding: str | None) -> Iterator[Row]:
@@ -65,4 +68,4 @@ def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None, enco
                 row.encoding, row.advice = text.encoding, advice
                 yield row
         except Invalid as error:
-            raise Invalid(" ".join([error.detail, *advice]), error.faults) from error
+            raise Invalid(error.message.followed_by(*advice), error.faults) from error

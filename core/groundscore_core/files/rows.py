@@ -3,7 +3,9 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from groundscore_core.strict_json import TOO_DEEP
 from groundscore_schemas.errors import Fault, Invalid
+from groundscore_schemas.messages import Message, coded, message_of
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -27,7 +29,7 @@ class Row(Struct):
     as_written: Mapping[str, str] = {}
     encoding: str | None = None
     warnings: tuple[str, ...] = ()
-    advice: tuple[str, ...] = ()
+    advice: tuple[Message, ...] = ()
 
     def where(self, field: str) -> str:
         """Names a field, or a path such as `sources[2].text`, as the file's author knows it."""
@@ -39,8 +41,8 @@ class Row(Struct):
         place = f"{self.location}, {'column' if self.tabular else 'field'} {self.columns.get(name, name)!r}"
         return place if name == field else f"{place} ({field})"
 
-    def invalid(self, field: str, message: str) -> Invalid:
-        return invalid(self.where(field), " ".join([message, *self.advice]))
+    def invalid(self, field: str, message: Message) -> Invalid:
+        return invalid(self.where(field), message.followed_by(*self.advice))
 
     def convert(self, field: str, read: Callable[[Any], Any], kinds: tuple[type, ...] = (str,)) -> None:
         """Replaces a value of one of these kinds with what `read` makes of it. `read` may raise ValueError."""
@@ -48,22 +50,29 @@ class Row(Struct):
             try:
                 self.fields[field] = read(self.fields[field])
             except ValueError as error:
-                raise self.invalid(field, str(error)) from error
+                raise self.invalid(field, message_of(error)) from error
             except RecursionError:
-                raise self.invalid(field, "The JSON is nested too deeply.") from None
+                raise self.invalid(field, TOO_DEEP) from None
 
     def text(self, field: str) -> str | None:
         """The field as text, or None where it is absent or blank."""
         value = self.fields.get(field)
-        if isinstance(value, dict | list):
-            raise self.invalid(field, f"Expected text, got {'a list' if isinstance(value, list) else 'an object'}.")
+        if isinstance(value, list):
+            raise self.invalid(field, coded("list_for_text", "Expected text, got a list."))
+        if isinstance(value, dict):
+            raise self.invalid(field, coded("object_for_text", "Expected text, got an object."))
         if isinstance(value, bool):
             return str(value).lower()
         return None if value is None or not str(value).strip() else str(value)
 
 
-def invalid(location: str, message: str) -> Invalid:
-    return Invalid(f"{location}: {message}", [Fault(location, message)])
+def invalid(location: str, message: Message) -> Invalid:
+    fault = Fault.of(location, message)
+    return Invalid(_bad_file(fault), [fault])
+
+
+def _bad_file(fault: Fault) -> Message:
+    return coded("bad_file", "{location}: {cause}", location=fault.location, cause=fault.cause)
 
 
 def convert_each(records: Iterable[T], convert: Callable[[T], U]) -> Iterator[U]:
@@ -74,7 +83,7 @@ def convert_each(records: Iterable[T], convert: Callable[[T], U]) -> Iterator[U]
             try:
                 converted = convert(record)
             except Invalid as error:
-                faults += error.faults or [Fault("file", error.detail)]
+                faults += error.faults or [Fault.of("file", error.message)]
             else:
                 if not faults:
                     yield converted
@@ -85,5 +94,7 @@ def convert_each(records: Iterable[T], convert: Callable[[T], U]) -> Iterator[U]
             raise
         faults += error.faults
     if faults:
-        others = f" ({len(faults) - 1} more listed)" if len(faults) > 1 else ""
-        raise Invalid(f"{faults[0].location}: {faults[0].message}{others}", faults)
+        others = (
+            [coded("more_faults_listed", "({count} more listed)", count=len(faults) - 1)] if len(faults) > 1 else []
+        )
+        raise Invalid(_bad_file(faults[0]).followed_by(*others), faults)

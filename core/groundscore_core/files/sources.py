@@ -11,6 +11,7 @@ from groundscore_core.files.source_blocks import listed_blocks, named_blocks, nu
 from groundscore_core.shapes.cited import Cited
 from groundscore_core.shapes.documents import PART_OF, URL, has_text_field, read_documents
 from groundscore_schemas import limits
+from groundscore_schemas.messages import coded
 
 _STEM = (
     r"(?:sources?|contexts?|retrieved[\W_]?contexts?|doc(?:ument)?s?|passages?|chunks?"
@@ -103,7 +104,12 @@ def take_numbered_columns(row: Row) -> list[Any] | None:
                 parts = {PART_OF[fold(part)]: text.strip()} if part else _passage(text)
                 source = sources.setdefault(int(found[2]), {})
                 if source.keys() & parts.keys():
-                    raise row.invalid(name, f"Another column also gives source {found[2]}. Rename one.")
+                    message = coded(
+                        "duplicate_source_column",
+                        "Another column also gives source {source}. Rename one.",
+                        source=found[2],
+                    )
+                    raise row.invalid(name, message)
                 source.update(parts)
             del row.fields[name]
     return _by_number(sources) if present else None

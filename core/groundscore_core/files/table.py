@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from groundscore_core.files.layout import NAME_CHARACTERS, Matcher
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS, unguard
+from groundscore_schemas.messages import Message, coded, message_of
 
 NumberedCells = tuple[int, list[str]]
 _Reader = Callable[[NumberedCells], Row]
@@ -25,6 +26,13 @@ _MAYBE_CUT = (
 
 class Unreadable(str):
     """Stands in a cell that cannot be read, and gives the cause. It matters only in a column that is read."""
+
+    cause: Message
+
+    def __new__(cls, cause: Message) -> Self:
+        cell = super().__new__(cls, cause.text)
+        cell.cause = cause
+        return cell
 
 
 class Header(NamedTuple):
@@ -78,18 +86,20 @@ def _later_header(number: int, cells: list[str], earlier: Header, matcher: Match
     if header.complete and known >= min(earlier.known, filled):
         return header
     if known > 1 and 2 * known > filled and (header.complete or known == filled):
-        raise invalid(f"row {number}", "This looks like another file's header, with other columns. Keep one header.")
+        message = coded("second_header", "This looks like another file's header, with other columns. Keep one header.")
+        raise invalid(f"row {number}", message)
     return None
 
 
 def _reader(header: Header, matcher: Matcher) -> _Reader:
     if not header.complete:
-        cause = matcher.explain(header.names) if matcher.missing(header.names) else "No header names a known field."
-        raise invalid(f"row {header.row}", cause)
+        if matcher.missing(header.names):
+            raise invalid(f"row {header.row}", matcher.explain(header.names))
+        raise invalid(f"row {header.row}", coded("no_header", "No header names a known field."))
     try:
         positions = matcher.assign(header.names)
     except ValueError as error:
-        raise invalid(f"row {header.row}", str(error)) from error
+        raise invalid(f"row {header.row}", message_of(error)) from error
     columns = {name: header.names[at] for name, at in positions.items()}
     read = [name for name in positions if name in matcher.layout.aliases or matcher.layout.family_of(name)]
     width, last = len(header.names), max(positions.values())
@@ -103,8 +113,14 @@ def _reader(header: Header, matcher: Matcher) -> _Reader:
         # Blank cells past the header are harmless if every row has them. In one row, they mean that cells have shifted.
         spills = len(cells) > width and (len(cells) != first_width or any(cell.strip() for cell in cells[last + 1 :]))
         if spills or len(cells) < needed:
-            advice = "Put quotes around a cell that holds the separator or a line break, and remove notes."
-            raise invalid(f"row {number}", f"The header has {width} cells, but this row has {len(cells)}. {advice}")
+            message = coded(
+                "wrong_cell_count",
+                "The header has {expected} cells, but this row has {found}. Put quotes around a cell that holds "
+                "the separator or a line break, and remove notes.",
+                expected=width,
+                found=len(cells),
+            )
+            raise invalid(f"row {number}", message)
         fields = {name: unguard(cells[at]) if at < len(cells) else "" for name, at in positions.items()}
         row = Row(f"row {number}", fields, columns, tabular=True)
         for name in read:
@@ -119,9 +135,12 @@ def _reader(header: Header, matcher: Matcher) -> _Reader:
 def _check_cell(row: Row, name: str) -> None:
     cell = row.fields[name]
     if isinstance(cell, Unreadable):
-        raise row.invalid(name, str(cell))
+        raise row.invalid(name, cell.cause)
     if len(cell) < 8 and cell in _SPREADSHEET_ERRORS:
-        raise row.invalid(name, f"The cell holds the spreadsheet error {cell} in place of its text.")
+        message = coded(
+            "spreadsheet_error", "The cell holds the spreadsheet error {found} in place of its text.", found=cell
+        )
+        raise row.invalid(name, message)
     # Excel cuts a few characters short of its limit when it opens a CSV file.
     if XLSX_CELL_CHARACTERS - 10 <= len(cell) <= XLSX_CELL_CHARACTERS:
         row.warnings += (_MAYBE_CUT,)

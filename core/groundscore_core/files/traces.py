@@ -19,6 +19,7 @@ from groundscore_core.traces.joining import join
 from groundscore_core.traces.langfuse_export import is_observation, span_of
 from groundscore_core.traces.spans import Span, Step
 from groundscore_schemas.errors import Invalid, Malformed
+from groundscore_schemas.messages import coded, message_of, texts
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, WHY_UNUSABLE, TraceExport, Unusable
 
 _OPENING_BYTES = 100_000
@@ -50,11 +51,21 @@ def read_traces(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[R
         else:
             answers.append(result.posted)
     total = len(answers) + unusable.total()
-    warnings = [f"Left out {count:,} of {total:,} traces. {WHY_UNUSABLE[why]}" for why, count in unusable.items()]
+    warnings = [
+        coded(
+            "traces_left_out",
+            "Left out {count:,} of {total:,} traces. {cause}",
+            count=count,
+            total=total,
+            cause=WHY_UNUSABLE[why],
+        )
+        for why, count in unusable.items()
+    ]
     if not answers:
-        raise invalid(name, " ".join(["The file holds no trace with an answer to score.", *warnings]))
+        empty = coded("no_usable_traces", "The file holds no trace with an answer to score.")
+        raise invalid(name, empty.followed_by(*warnings))
     for posted in answers:
-        yield Row(f"trace {posted.id}", msgspec.to_builtins(posted), warnings=tuple(warnings))
+        yield Row(f"trace {posted.id}", msgspec.to_builtins(posted), warnings=tuple(texts(warnings)))
 
 
 def _by_trace(spans: Iterable[Span]) -> dict[str, dict[str, Step]]:
@@ -78,10 +89,13 @@ def _with_ids(spans: Iterable[Span], location: str) -> Iterator[Span]:
     try:
         for span in spans:
             if not span.trace_id or not span.span_id:
-                raise ValueError("A span has no valid id, or no valid trace id. In OTLP's JSON, ids are in hex.")
+                message = coded(
+                    "bad_span_id", "A span has no valid id, or no valid trace id. In OTLP's JSON, ids are in hex."
+                )
+                raise ValueError(message)
             yield span
     except (ValueError, Invalid, Malformed) as error:
-        raise invalid(location, str(error)) from None
+        raise invalid(location, message_of(error)) from None
 
 
 def _spans_in(record: Any) -> Iterator[Span]:
@@ -92,7 +106,11 @@ def _spans_in(record: Any) -> Iterator[Span]:
         return
     for observation in _observations(record):
         if not is_observation(observation):
-            raise ValueError("Expected OTLP's `resourceSpans`, or an observation with a trace id, type and start time.")
+            message = coded(
+                "not_a_trace",
+                "Expected OTLP's `resourceSpans`, or an observation with a trace id, type and start time.",
+            )
+            raise ValueError(message)
         yield span_of(observation)
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Iterator
 
 from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.files.rows import Row
+from groundscore_schemas.messages import texts
 
 
 class FileWarnings:
@@ -18,4 +19,4 @@ class FileWarnings:
             yield row
 
     def all(self) -> list[str]:
-        return [*encoding_warnings(self.encoding), *self._doubts]
+        return [*texts(encoding_warnings(self.encoding)), *self._doubts]

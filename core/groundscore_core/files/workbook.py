@@ -10,12 +10,18 @@ from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
 from groundscore_core.files.table import Header, NumberedCells, Unreadable, find_header, read_table
 from groundscore_core.files.workbook_limits import check_workbook
 from groundscore_core.files.workbook_styles import number_formats
+from groundscore_schemas.messages import coded
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _SHEETS_SEARCHED = 20
-_CUT = Unreadable("The text was cut at Excel's limit of 32,767 characters for a cell. Use CSV or JSONL for long texts.")
+_CUT = Unreadable(
+    coded(
+        "cell_cut_by_excel",
+        "The text was cut at Excel's limit of 32,767 characters for a cell. Use CSV or JSONL for long texts.",
+    )
+)
 
 _Formats = Mapping[tuple[int, int], str]
 
@@ -28,8 +34,13 @@ def read_workbook(stream: BinaryIO, name: str, matcher: Matcher, wanted: str | N
     sheet, header = next(sheets)
     for other, other_header in sheets:
         if header.complete and other_header.complete:
-            rivals = f"{sheet.name!r} and {other.name!r}"
-            raise invalid(name, f"The sheets {rivals} could each be the data. Name the sheet to read.")
+            message = coded(
+                "ambiguous_sheets",
+                "The sheets {first!r} and {second!r} could each be the data. Name the sheet to read.",
+                first=sheet.name,
+                second=other.name,
+            )
+            raise invalid(name, message)
         if other_header.fit > header.fit:
             sheet, header = other, other_header
     formats = number_formats(stream, name, sheet.name)
@@ -48,13 +59,19 @@ def _load(stream: BinaryIO, name: str, wanted: str | None) -> Iterator["Calamine
             chosen = [sheet for sheet in present if fold(sheet.name) == fold(wanted)]
         if not chosen:
             names = ", ".join(repr(sheet.name) for sheet in present) or "none"
-            raise invalid(name, f"No sheet is {'visible' if wanted is None else f'named {wanted!r}'}; found {names}.")
+            if wanted is None:
+                raise invalid(name, coded("no_visible_sheet", "No sheet is visible; found {found}.", found=names))
+            message = coded("no_sheet", "No sheet is named {sheet!r}; found {found}.", sheet=wanted, found=names)
+            raise invalid(name, message)
         if len(chosen) > _SHEETS_SEARCHED:
-            raise invalid(name, f"The workbook has {len(chosen)} sheets. Name the sheet to read.")
+            message = coded(
+                "too_many_sheets", "The workbook has {count} sheets. Name the sheet to read.", count=len(chosen)
+            )
+            raise invalid(name, message)
         for sheet in chosen:
             yield book.get_sheet_by_name(sheet.name, load_merged_cells=True)
     except CalamineError as error:
-        raise invalid(name, f"The workbook is damaged: {error}") from error
+        raise invalid(name, coded("damaged_workbook", "The workbook is damaged: {cause}", cause=str(error))) from error
 
 
 def _cells(sheet: "CalamineSheet", formats: _Formats) -> Iterator[NumberedCells]:
@@ -66,7 +83,8 @@ def _cells(sheet: "CalamineSheet", formats: _Formats) -> Iterator[NumberedCells]
         for number, values in enumerate(rows, 1):
             yield number, [_as_shown(value, formats.get((number, at))) for at, value in enumerate(values, left)]
     except (OverflowError, ValueError) as error:
-        raise invalid(f"row {number + 1}", "A cell is formatted as a date or a time, but its value is none.") from error
+        message = coded("bad_date_cell", "A cell is formatted as a date or a time, but its value is none.")
+        raise invalid(f"row {number + 1}", message) from error
 
 
 def _unmerged(sheet: "CalamineSheet", formats: _Formats, header: Header, matcher: Matcher) -> Iterator[NumberedCells]:
@@ -78,7 +96,10 @@ def _unmerged(sheet: "CalamineSheet", formats: _Formats, header: Header, matcher
         if header.row <= top < bottom:
             if column - left in main:
                 place = f"row {top + 1}, column {header.names[column - left]!r}"
-                raise invalid(place, f"The cell is merged down to row {bottom + 1}. Give each record one row.")
+                message = coded(
+                    "merged_cell", "The cell is merged down to row {row}. Give each record one row.", row=bottom + 1
+                )
+                raise invalid(place, message)
             merges.setdefault(top + 1, []).append((column - left, bottom + 1))
     carried: dict[int, tuple[int, str]] = {}
     for number, cells in _cells(sheet, formats):
@@ -97,7 +118,11 @@ def _as_shown(value: object, code: str | None) -> str:
         if code is None or not math.isfinite(value):
             return plain_number(float(value))
         return formatted_number(float(value), code) or Unreadable(
-            f"The number format {code[:40]!r} cannot be read. Format the cell as text, and type what it should say."
+            coded(
+                "unreadable_number_format",
+                "The number format {format!r} cannot be read. Format the cell as text, and type what it should say.",
+                format=code[:40],
+            )
         )
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()

@@ -13,6 +13,7 @@ from xml.parsers import expat
 
 from groundscore_core.files.rows import invalid
 from groundscore_schemas.errors import TooLarge
+from groundscore_schemas.messages import coded
 
 UNPACKED_BYTES = 256 * 1024 * 1024
 CELLS = 5_000_000
@@ -22,7 +23,6 @@ _TAGS = 10_000_000
 _BLOCK_BYTES = 1 << 20
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
 DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, LookupError, EOFError, RuntimeError, OSError)
-_ADVICE = "Save the data as CSV or JSONL."
 
 
 def check_workbook(stream: BinaryIO, name: str) -> None:
@@ -30,17 +30,30 @@ def check_workbook(stream: BinaryIO, name: str) -> None:
         with zipfile.ZipFile(stream) as archive:
             parts = archive.infolist()
             if "xl/workbook.xml" not in archive.namelist() or "xl/workbook.bin" in archive.namelist():
-                raise invalid(name, "This archive is not an XLSX workbook. Save the data as .xlsx or CSV.")
+                message = coded(
+                    "not_a_workbook", "This archive is not an XLSX workbook. Save the data as .xlsx or CSV."
+                )
+                raise invalid(name, message)
             if len(parts) > PARTS or sum(part.file_size for part in parts) > UNPACKED_BYTES:
-                raise TooLarge(f"{name} unpacks to more than {UNPACKED_BYTES >> 20} MB or {PARTS:,} parts. {_ADVICE}")
+                message = coded(
+                    "workbook_too_large",
+                    "{file} unpacks to more than {megabytes} MB or {parts:,} parts. Save the data as CSV or JSONL.",
+                    file=name,
+                    megabytes=UNPACKED_BYTES >> 20,
+                    parts=PARTS,
+                )
+                raise TooLarge(message)
             if sum(_count_tags(archive, part) for part in parts) > _TAGS:
-                raise TooLarge(f"{name} has too many cells. {_ADVICE}")
+                message = coded(
+                    "too_many_cells", "{file} has too many cells. Save the data as CSV or JSONL.", file=name
+                )
+                raise TooLarge(message)
             survey = _Survey(name)
             for part in filter(_is_xml, parts):
                 survey.read(archive, part)
             survey.check_text()
     except DAMAGE as error:
-        raise invalid(name, f"The workbook is damaged: {error}") from error
+        raise invalid(name, coded("damaged_workbook", "The workbook is damaged: {cause}", cause=str(error))) from error
 
 
 def place_of(reference: str) -> tuple[int, int]:
@@ -93,7 +106,13 @@ class _Survey:
 
     def check_text(self) -> None:
         if sum(size * self.string_uses[index] for index, size in enumerate(self.string_sizes)) > UNPACKED_BYTES:
-            raise TooLarge(f"The cells of {self.name} hold more than {UNPACKED_BYTES >> 20} MB of text. {_ADVICE}")
+            message = coded(
+                "too_much_cell_text",
+                "The cells of {file} hold more than {megabytes} MB of text. Save the data as CSV or JSONL.",
+                file=self.name,
+                megabytes=UNPACKED_BYTES >> 20,
+            )
+            raise TooLarge(message)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
@@ -113,10 +132,16 @@ class _Survey:
     def _grow(self) -> None:
         self.height, self.width = max(self.height, self.row), max(self.width, self.column)
         if self.cells + self.height * self.width > CELLS:
-            raise TooLarge(
-                f"A sheet of {self.name} reaches row {self.height:,} and column {self.width:,}, past the limit of "
-                f"{CELLS:,} cells. Delete stray cells far from the data, or save it as CSV or JSONL."
+            message = coded(
+                "sheet_too_large",
+                "A sheet of {file} reaches row {rows:,} and column {columns:,}, past the limit of {limit:,} "
+                "cells. Delete stray cells far from the data, or save it as CSV or JSONL.",
+                file=self.name,
+                rows=self.height,
+                columns=self.width,
+                limit=CELLS,
             )
+            raise TooLarge(message)
 
     def _text(self, text: str) -> None:
         if self.in_string:

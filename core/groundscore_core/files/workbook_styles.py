@@ -8,6 +8,7 @@ from xml.parsers import expat
 
 from groundscore_core.files.rows import invalid
 from groundscore_core.files.workbook_limits import DAMAGE, place_of
+from groundscore_schemas.messages import coded
 
 Attributes = dict[str, str]
 
@@ -37,7 +38,7 @@ def number_formats(stream: BinaryIO, name: str, sheet: str) -> dict[tuple[int, i
             styles = _styles(archive) if "xl/styles.xml" in archive.namelist() else {}
             return _formats(archive, _part_of(archive, sheet), styles) if styles else {}
     except DAMAGE as error:
-        raise invalid(name, f"The workbook is damaged: {error}") from error
+        raise invalid(name, coded("damaged_workbook", "The workbook is damaged: {cause}", cause=str(error))) from error
 
 
 def _styles(archive: zipfile.ZipFile) -> dict[str, str]:

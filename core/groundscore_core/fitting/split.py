@@ -8,6 +8,7 @@ from groundscore_core.gold.sampling import shuffled
 from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.gold import GoldPair, PairText
+from groundscore_schemas.messages import coded
 
 LEAST_PAIRS = 30
 LEAST_OF_A_KIND = 5
@@ -37,10 +38,13 @@ def pairs_to_fit(pairs: Sequence[GoldPair], texts: Texts) -> list[int]:
             lead.update(strata[at])
     for half in (usable.intersection(fitted), usable.difference(fitted)):
         if not is_enough_for_a_half([pairs[at] for at in half]):
-            raise Invalid(
-                f"The pairs' groups cannot be split into two halves that each have {LEAST_IN_A_HALF} pairs, with both "
-                "kinds among them. Label pairs of more groups."
+            message = coded(
+                "too_few_groups_to_fit",
+                "The pairs' groups cannot be split into two halves that each have {least} pairs, with both kinds "
+                "among them. Label pairs of more groups.",
+                least=LEAST_IN_A_HALF,
             )
+            raise Invalid(message)
     return sorted(fitted)
 
 
@@ -87,12 +91,23 @@ def _groups(pairs: Sequence[GoldPair], texts: Texts) -> list[list[int]]:
 def _check_enough(pairs: Iterable[GoldPair]) -> None:
     kinds = Counter(map(_is_supported, pairs))
     if kinds.total() < LEAST_PAIRS:
-        raise Invalid(f"Fitting needs {LEAST_PAIRS} distinct pairs, and this gold version has {kinds.total()}.")
-    if min(kinds[True], kinds[False]) < LEAST_OF_A_KIND:
-        raise Invalid(
-            f"Fitting needs {LEAST_OF_A_KIND} SUPPORTED pairs and as many that are not. "
-            f"This gold version has {kinds[True]:,} and {kinds[False]:,}."
+        message = coded(
+            "too_few_pairs_to_fit",
+            "Fitting needs {least} distinct pairs, and this gold version has {count}.",
+            least=LEAST_PAIRS,
+            count=kinds.total(),
         )
+        raise Invalid(message)
+    if min(kinds[True], kinds[False]) < LEAST_OF_A_KIND:
+        message = coded(
+            "too_few_of_a_label_to_fit",
+            "Fitting needs {least} SUPPORTED pairs and as many that are not. This gold version has {supported:,} "
+            "and {others:,}.",
+            least=LEAST_OF_A_KIND,
+            supported=kinds[True],
+            others=kinds[False],
+        )
+        raise Invalid(message)
 
 
 def _is_supported(pair: GoldPair) -> bool:

@@ -7,14 +7,19 @@ import msgspec
 from msgspec import Raw
 
 from groundscore_core.gold.versions import Draft, NewPair
-from groundscore_core.intake import refusal, tags_as_text
+from groundscore_core.intake import duplicate_id, refusal, tags_as_text
 from groundscore_core.strict_json import check_value_count, decode, encode, first_elements
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, Malformed, TooLarge
 from groundscore_schemas.gold import GOLD_PAIRS, GoldImport, PairText, Passage, PostedGoldPair
+from groundscore_schemas.messages import coded
 
 _FAULTS_SHOWN = 100
-_TOO_MANY = f"A gold version holds at most {GOLD_PAIRS:,} pairs. Split them into several sets."
+_TOO_MANY = coded(
+    "too_many_gold_pairs",
+    "A gold version holds at most {limit:,} pairs. Split them into several sets.",
+    limit=GOLD_PAIRS,
+)
 
 
 class _UnreadPairs(msgspec.Struct):
@@ -44,18 +49,18 @@ def admit_pairs(
         try:
             pair = _pair(_decoded(entry))
         except (Invalid, Malformed) as error:
-            fault = error.faults[0] if error.faults else Fault("", error.detail)
-            faults.append(Fault(locate(index, fault.location), fault.message))
+            fault = error.faults[0] if error.faults else Fault.of("", error.message)
+            faults.append(Fault.of(locate(index, fault.location), fault.cause))
         else:
             if pair.id and (earlier := seen.setdefault(pair.id, index)) != index:
-                faults.append(Fault(locate(index, "id"), f"Duplicate id: {locate(earlier, '')} has it too", pair.id))
+                faults.append(Fault.of(locate(index, "id"), duplicate_id(locate(earlier, "")), pair.id))
             pairs.append(pair)
         if len(faults) == _FAULTS_SHOWN:
             break
     if faults:
         raise refusal(faults)
     if not pairs:
-        raise Invalid("A gold version needs at least one pair.")
+        raise Invalid(coded("no_gold_pairs", "A gold version needs at least one pair."))
     return pairs
 
 

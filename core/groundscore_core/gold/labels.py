@@ -5,6 +5,7 @@ import re
 from groundscore_core.files.layout import fold
 from groundscore_core.files.rows import Row
 from groundscore_schemas.common import Label
+from groundscore_schemas.messages import coded
 
 _SPELLINGS = {
     Label.SUPPORTED: "supported support supports fullysupported fullsupport full complete entailment entailed "
@@ -31,6 +32,10 @@ def label_in(row: Row) -> Label | None:
     text = text.strip()
     label = None if _DOUBTFUL.search(text) else _LABELS.get(fold(_NO_FRACTION.sub("", text)))
     if label is None:
-        expected = "Use SUPPORTED, PARTIAL or NOT_SUPPORTED (支持, 部分支持 or 不支持)."
-        raise row.invalid("label", f"{text[:40]!r} is not a label. {expected}")
+        message = coded(
+            "unknown_label",
+            "{found!r} is not a label. Use SUPPORTED, PARTIAL or NOT_SUPPORTED (支持, 部分支持 or 不支持).",
+            found=text[:40],
+        )
+        raise row.invalid("label", message)
     return label

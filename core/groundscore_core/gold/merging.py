@@ -10,6 +10,7 @@ from groundscore_core.gold.versions import NewPair, Origin
 from groundscore_core.language import language_of
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.gold import GOLD_PAIRS, GoldPair
+from groundscore_schemas.messages import coded
 
 
 class HeldText(NamedTuple):
@@ -63,12 +64,22 @@ def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText
         pair = GoldPair(pair_id, each.label, each.hard, language, each.tags, cluster, digest)
         entries[pair_id] = Entry(pair, body, origin)
     if not 0 < len(entries) <= GOLD_PAIRS:
-        raise Invalid(f"A gold version holds from 1 to {GOLD_PAIRS:,} pairs, and this one would have {len(entries):,}.")
+        message = coded(
+            "gold_size_out_of_range",
+            "A gold version holds from 1 to {limit:,} pairs, and this one would have {count:,}.",
+            limit=GOLD_PAIRS,
+            count=len(entries),
+        )
+        raise Invalid(message)
     return list(entries.values())
 
 
 def _relabelled(earlier: Entry, new: NewPair, body: bytes) -> Entry:
     if earlier.body != body:
-        advice = "Give new pairs ids of their own, or none."
-        raise Invalid(f"The set already has a pair {earlier.pair.id!r} with other text. {advice}")
+        message = coded(
+            "pair_id_taken",
+            "The set already has a pair {id!r} with other text. Give new pairs ids of their own, or none.",
+            id=earlier.pair.id,
+        )
+        raise Invalid(message)
     return earlier._replace(pair=replace(earlier.pair, label=new.label, hard=new.hard, tags=new.tags))

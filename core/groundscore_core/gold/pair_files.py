@@ -16,6 +16,7 @@ from groundscore_core.gold.intake import admit_pairs
 from groundscore_core.gold.labels import LABEL_NAMES, label_in
 from groundscore_core.gold.versions import NewPair
 from groundscore_core.intake import unknown_field_warnings
+from groundscore_schemas.messages import coded
 
 # Columns that are taken as tags without the `tag.` prefix.
 _TAGS = ("stratum", "type", "risk", "model", "model_family")
@@ -82,7 +83,7 @@ def read_pairs(
 def _posted(row: Row) -> dict[str, Any]:
     label = label_in(row)
     if label is None:
-        raise row.invalid("label", "The label is blank. Label the pair, or delete its row.")
+        raise row.invalid("label", coded("blank_label", "The label is blank. Label the pair, or delete its row."))
     context = _context(row)
     return {
         "claim": _text(row, "claim") or "",
@@ -121,7 +122,8 @@ def _lines(text: str) -> list[str]:
 def _source(row: Row) -> Any:
     source, numbered = row.fields.get("source"), take_numbered_columns(row)
     if numbered and source:
-        raise row.invalid("source", "The source is given both here and in numbered columns. Keep one form.")
+        message = coded("source_given_twice", "The source is given both here and in numbered columns. Keep one form.")
+        raise row.invalid("source", message)
     if isinstance(source, list | dict) or (isinstance(source, str) and row.tabular and cells.is_structure(source)):
         row.convert("source", sources_in, (str, list, dict))
         return row.fields["source"]

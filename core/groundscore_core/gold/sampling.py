@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 
 StratumKey = tuple[str | None, ...]
 
@@ -47,10 +48,14 @@ def _allocate(sizes: Mapping[StratumKey, int], earlier: Mapping[StratumKey, int]
     totals = {key: max(earlier[key], min(_LEAST, whole)) for key, whole in sizes.items()}
     least = sum(totals.values()) - sum(earlier.values())
     if least > size:
-        raise Invalid(
-            f"A sample needs {_LEAST} answers from each stratum, which makes {least} here. "
-            "Draw at least that many, or stratify by fewer tags."
+        message = coded(
+            "sample_too_small",
+            "A sample needs {each} answers from each stratum, which makes {least} here. Draw at least that many, "
+            "or stratify by fewer tags.",
+            each=_LEAST,
+            least=least,
         )
+        raise Invalid(message)
     # Sainte-Laguë: each further answer goes to the stratum that is furthest below its share.
     keys = list(sizes)
     queue = [((totals[key] + 0.5) / sizes[key], at) for at, key in enumerate(keys) if totals[key] < sizes[key]]

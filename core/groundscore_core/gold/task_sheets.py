@@ -11,6 +11,7 @@ from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sheets import Cell, write_csv, write_xlsx
 from groundscore_core.gold.labels import LABEL_NAMES, label_in
 from groundscore_schemas.common import Label
+from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import GivenLabel, ShownTask
 
 SheetFormat = Literal["xlsx", "csv"]
@@ -66,9 +67,14 @@ def read_sheet(stream: BinaryIO, sample_id: str, tasks: int, encoding: str | Non
             return None
         number, _, sample = (row.text("task") or "").strip().partition("@")
         if sample != sample_id or not (number.isdecimal() and len(number) < 9 and 1 <= int(number) <= tasks):
-            raise row.invalid("task", f"This is no task of the sample {sample_id}. Is it another sample's sheet?")
+            message = coded(
+                "task_of_another_sample",
+                "This is no task of the sample {sample}. Is it another sample's sheet?",
+                sample=sample_id,
+            )
+            raise row.invalid("task", message)
         if given.setdefault(int(number), label) != label:
-            raise row.invalid("label", "An earlier row gives this task another label.")
+            raise row.invalid("label", coded("conflicting_labels", "An earlier row gives this task another label."))
         return GivenLabel(int(number), label)
 
     rows = read_records(stream, "the sheet", _LAYOUT, encoding=encoding)

@@ -14,6 +14,7 @@ from groundscore_core.scoring.metrics import METRICS, Column, Tallies
 from groundscore_core.stats.intervals import pooled_ratio, unseen_variance
 from groundscore_schemas.common import Metric
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import AlertKind, MetricState, NewMonitor, Status
 
 RECENT_ANSWERS = 100
@@ -86,12 +87,21 @@ class Stream(NamedTuple):
 def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:
     """Refuses a metric that would never be measured, or would always look perfect."""
     if "dead_url" in settings.thresholds and not settings.check_urls:
-        raise Invalid("A monitor can watch 'dead_url' only with `check_urls`.")
+        raise Invalid(coded("watch_needs_link_checks", "A monitor can watch 'dead_url' only with `check_urls`."))
     if "answer_relevance" in settings.thresholds and not has_embeddings:
-        raise Invalid("A monitor can watch 'answer_relevance' only with the `local` judge.")
+        message = coded(
+            "watch_needs_local_judge", "A monitor can watch 'answer_relevance' only with the `local` judge."
+        )
+        raise Invalid(message)
     for name in settings.thresholds:
         if name not in WATCHABLE:
-            raise Invalid(f"A monitor cannot watch {name[:100]!r}. Choose from: {', '.join(WATCHABLE)}.")
+            message = coded(
+                "cannot_watch_metric",
+                "A monitor cannot watch {metric!r}. Choose from: {known}.",
+                metric=name[:100],
+                known=list(WATCHABLE),
+            )
+            raise Invalid(message)
 
 
 def start_afresh(watch: Watch) -> Watch:

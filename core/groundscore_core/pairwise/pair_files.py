@@ -11,8 +11,9 @@ from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, as_object, sources_in, take_numbered_columns
 from groundscore_core.files.tags import TAG_COLUMN, take_tags
 from groundscore_core.files.warnings import FileWarnings
-from groundscore_core.intake import unknown_field_warnings
+from groundscore_core.intake import FIELD_REQUIRED, duplicate_id, unknown_field_warnings
 from groundscore_core.strict_json import validation_fault
+from groundscore_schemas.messages import coded
 from groundscore_schemas.pairwise_runs import PostedPair
 
 PAIRS = Layout(
@@ -61,7 +62,7 @@ def read_pairs(
         pair = _pair(row)
         unknown.update(row.fields.keys() - PAIRS.aliases.keys())
         if pair.id is not None and (earlier := first_with_id.setdefault(pair.id, row.location)) != row.location:
-            raise row.invalid("id", f"Duplicate id: {earlier} has it too.")
+            raise row.invalid("id", duplicate_id(earlier).with_full_stop())
         return pair
 
     warnings = FileWarnings()
@@ -83,20 +84,20 @@ def _pair(row: Row) -> PostedPair:
         return msgspec.convert(fields, PostedPair)
     except msgspec.ValidationError as error:
         fault = validation_fault(error)
-        raise row.invalid(fault.location, f"{fault.message}.") from None
+        raise row.invalid(fault.location, fault.cause.with_full_stop()) from None
 
 
 def _answer(row: Row, name: str) -> str:
     """A blank answer is an answer, but a missing one is a mistake."""
     if row.fields.get(name) is None:
-        raise row.invalid(name, "This field is required.")
+        raise row.invalid(name, FIELD_REQUIRED.with_full_stop())
     return row.text(name) or ""
 
 
 def _winner(row: Row) -> str | None:
     word = row.text("winner")
     if word and fold(word) not in _WINNERS:
-        raise row.invalid("winner", f"Expected A, B or TIE, got {word[:40]!r}.")
+        raise row.invalid("winner", coded("unknown_winner", "Expected A, B or TIE, got {found!r}.", found=word[:40]))
     return _WINNERS[fold(word)] if word else None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
-from groundscore_core.intake import Batch, question_key, refusal, tags_as_text, unknown_field_warnings
+from groundscore_core.intake import Batch, duplicate_id, question_key, refusal, tags_as_text, unknown_field_warnings
 from groundscore_core.pairwise.pairs import as_item
 from groundscore_core.pairwise.prompt import Pair
 from groundscore_core.strict_json import check_value_count, decode
@@ -33,12 +33,12 @@ def admit_pairs(posted: Sequence[Raw]) -> Admitted:
             unknown |= decode(raw, dict[str, Raw]).keys() - PostedPair.__struct_fields__
             pair = decode(raw, PostedPair)
         except GroundscoreError as error:
-            found = error.faults or [Fault("", error.detail)]
-            faults += [Fault(f"pairs[{at}].{fault.location}".rstrip("."), fault.message) for fault in found]
+            found = error.faults or [Fault.of("", error.message)]
+            faults += [Fault.of(f"pairs[{at}].{fault.location}".rstrip("."), fault.cause) for fault in found]
             continue
         items.append(item := _item(pair, at))
         if (earlier := first_with_id.setdefault(item.id, at)) != at:
-            faults.append(Fault(f"pairs[{at}].id", f"Duplicate id: pairs[{earlier}] has it too", item.id))
+            faults.append(Fault.of(f"pairs[{at}].id", duplicate_id(f"pairs[{earlier}]"), item.id))
         group = question_key(pair.question) if pair.group is None else str(pair.group)
         groups.append(at if group is None else first_in_group.setdefault(group, at))
     if faults:

@@ -1,5 +1,6 @@
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
+from groundscore_schemas.messages import coded
 
 
 class Allowance:
@@ -14,7 +15,10 @@ class Allowance:
     def spend(self, citations: int) -> None:
         self._left -= max(citations, 0)
         if self._left < 0:
-            raise TooLarge(
+            message = coded(
+                "too_many_citations",
                 "The answer's ranges, spans, lead-ins, table headers, shared names or paragraph scope imply over "
-                f"{limits.ITEM_CITATIONS:,} citations. Split it into several items."
+                "{limit:,} citations. Split it into several items.",
+                limit=limits.ITEM_CITATIONS,
             )
+            raise TooLarge(message)

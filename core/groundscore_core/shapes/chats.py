@@ -7,6 +7,7 @@ from typing import Any
 from groundscore_core.files import cells
 from groundscore_core.files.rows import Row
 from groundscore_core.shapes.messages import Message, Role, answer_in, is_chat, question_in, read_messages, read_parts
+from groundscore_schemas.messages import coded
 
 _STRUCTURES = (dict, list)
 _LIKE_A_CHAT = re.compile(r"""\s*+[\[{][\s\[{(]*+["']""")
@@ -23,10 +24,18 @@ def read_chat(row: Row) -> None:
     def answer(value: Any) -> Any:
         if not (messages := _messages(value, "assistant")):
             if isinstance(value, dict):
-                raise ValueError("Expected text, got an object. For a provider's own response, name its format.")
+                message = coded(
+                    "response_without_format",
+                    "Expected text, got an object. For a provider's own response, name its format.",
+                )
+                raise ValueError(message)
             return value
         if messages[-1].cites:
-            raise ValueError("The message holds a provider's citations. Send it as `response`, and name its format.")
+            message = coded(
+                "citations_without_format",
+                "The message holds a provider's citations. Send it as `response`, and name its format.",
+            )
+            raise ValueError(message)
         if not has_own_turns and isinstance(asked := row.fields.get("question"), str | None):
             row.fields["question"] = question_in(messages, asked)
         row.as_written = {}
@@ -39,7 +48,7 @@ def _question(value: Any) -> Any:
     if not (messages := _messages(value, "user")):
         return value
     if not any(message.role == "user" for message in messages):
-        raise ValueError("None of the messages is the user's.")
+        raise ValueError(coded("no_user_message", "None of the messages is the user's."))
     return question_in(messages)
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from groundscore_schemas.messages import coded
+
 
 def unwrap(value: dict[str, Any], name: str) -> dict[str, Any] | None:
     """The object under `name`, under flat keys such as `name.content`, or in the `kwargs` of LangChain's `dumpd`.
@@ -9,7 +11,10 @@ def unwrap(value: dict[str, Any], name: str) -> dict[str, Any] | None:
     None if there is no such object. Raises ValueError if LangChain wrote that it could not serialise it.
     """
     if "lc" in value and value.get("type") == "not_implemented":
-        raise ValueError("LangChain could not serialise this object. Send its text, or its model_dump().")
+        message = coded(
+            "unserialised_object", "LangChain could not serialise this object. Send its text, or its model_dump()."
+        )
+        raise ValueError(message)
     inner = value.get("kwargs" if "lc" in value else name)
     if isinstance(inner, dict):
         return inner

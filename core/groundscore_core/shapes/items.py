@@ -11,6 +11,7 @@ from groundscore_core.files.rows import Row
 from groundscore_core.files.sources import SOURCE_COLUMN, as_object, read_sources, sources_in, take_numbered_columns
 from groundscore_core.files.tags import TAG_COLUMN, take_tags
 from groundscore_core.shapes.chats import read_chat
+from groundscore_schemas.messages import coded
 
 _WHOLE_NUMBER = re.compile(r"[0-9]+\.0")
 _NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)?\W*$|^(?:注|备注|说明)", re.IGNORECASE)
@@ -65,7 +66,10 @@ def shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
     if output and sources == "docs" and "answer" in row.fields:
         _adapt_alce(row, output, mapped)
     elif output not in (None, "answer", *mapped) and sources != "sources" and "answer" not in mapped:
-        raise row.invalid("answer", "This or 'output' could be the answer. Rename one, or map it with answer=COLUMN.")
+        message = coded(
+            "ambiguous_answer", "This or 'output' could be the answer. Rename one, or map it with answer=COLUMN."
+        )
+        raise row.invalid("answer", message)
     if sources == "retrievalcontext":
         row.convert("sources", _deepeval_passages)
     shape_fields(row)
@@ -73,9 +77,10 @@ def shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
     is_bare = row.tabular and not any(row.fields.get(name) for name in ("answer", "sources", "question"))
     if is_bare and _NOTE.search(row.fields.get("id", " ")):
         # Scored, it would count as one more empty answer.
-        raise row.invalid(
-            "answer", "The row has no answer, sources or question. If it is a note or a total, remove it."
+        message = coded(
+            "row_without_item", "The row has no answer, sources or question. If it is a note or a total, remove it."
         )
+        raise row.invalid("answer", message)
     return row
 
 
@@ -144,10 +149,16 @@ def _gather_sources(row: Row) -> None:
     fields = row.fields
     if (numbered := take_numbered_columns(row)) is not None:
         if numbered and fields.get("sources"):
-            raise row.invalid("sources", "The sources are given both here and in numbered columns. Keep one form.")
+            message = coded(
+                "sources_given_twice", "The sources are given both here and in numbered columns. Keep one form."
+            )
+            raise row.invalid("sources", message)
         fields["sources"] = fields.get("sources") or numbered
     row.convert("source_ids", cells.structure)
     if (ids := fields.pop("source_ids", None)) and isinstance(sources := fields.get("sources"), list):
         if not isinstance(ids, list) or len(ids) != len(sources):
-            raise row.invalid("source_ids", f"Expected a list of {len(sources)} ids, one for each source.")
+            message = coded(
+                "wrong_source_id_count", "Expected a list of {count} ids, one for each source.", count=len(sources)
+            )
+            raise row.invalid("source_ids", message)
         fields["sources"] = [{**as_object(source), "id": id} for source, id in zip(sources, ids, strict=True)]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from groundscore_core.shapes.envelopes import unwrap
+from groundscore_schemas.messages import coded
 
 Role = Literal["user", "assistant", "system", "tool"]
 
@@ -61,7 +62,7 @@ def read_parts(parts: list[Any], role: Role) -> Message:
             gap, has_more = "\n\n", True
             continue
         if not isinstance(text, str):
-            raise ValueError("A text part of the message holds no string.")
+            raise ValueError(coded("bad_text_part", "A text part of the message holds no string."))
         pieces += [gap if pieces else "", text]
         # A model's text is cut into parts at its citations, even inside a sentence.
         gap = "" if role == "assistant" else "\n"
@@ -71,11 +72,21 @@ def read_parts(parts: list[Any], role: Role) -> Message:
 
 def answer_in(messages: Sequence[Message]) -> str:
     """The text of the last message, which must be the assistant's."""
-    if not messages or messages[-1].role != "assistant":
-        found = f"the {messages[-1].role}'s" if messages else "missing"
-        raise ValueError(f"The last message must be the assistant's answer, but it is {found}.")
+    if not messages:
+        raise ValueError(coded("no_messages", "The last message must be the assistant's answer, but it is missing."))
+    if messages[-1].role != "assistant":
+        message = coded(
+            "last_message_not_answer",
+            "The last message must be the assistant's answer, but it is the {speaker}'s.",
+            speaker=messages[-1].role,
+        )
+        raise ValueError(message)
     if messages[-1].has_more and not messages[-1].text.strip():
-        raise ValueError("The last message has no text, only a tool call or other parts. Send the final answer.")
+        message = coded(
+            "last_message_without_text",
+            "The last message has no text, only a tool call or other parts. Send the final answer.",
+        )
+        raise ValueError(message)
     return messages[-1].text
 
 
@@ -120,19 +131,25 @@ def _role_and_fields(entry: Any) -> tuple[Role, dict[str, Any]]:
         case [str() as role, content]:
             entry = {"role": role, "content": content}
     if not isinstance(entry, dict):
-        raise ValueError("Expected a chat message, which is an object with a role and content.")
+        message = coded("expected_chat_message", "Expected a chat message, which is an object with a role and content.")
+        raise ValueError(message)
     fields = entry if "role" in entry else unwrap(entry, "message") or unwrap(entry, "data") or entry
     name = fields.get("role") or fields.get("type") or entry.get("type")
     if name == "constructor" and isinstance(path := entry.get("id"), list) and path:
         name = path[-1]
     if not isinstance(name, str):
-        raise ValueError("A message has no role.")
+        raise ValueError(coded("message_without_role", "A message has no role."))
     if name.endswith(_STEPS):
         return "tool", {"content": None}
     # LangChain names some by their class, such as `AIMessageChunk`.
     known = _ROLES.get(name.lower().removesuffix("chunk").removesuffix("message"))
     if known is None:
-        raise ValueError(f"A message has the role {name[:40]!r}. Expected user, assistant, system or tool.")
+        message = coded(
+            "unknown_message_role",
+            "A message has the role {found!r}. Expected user, assistant, system or tool.",
+            found=name[:40],
+        )
+        raise ValueError(message)
     return known, fields
 
 
@@ -144,9 +161,11 @@ def _message(entry: Any) -> Message:
     fields = (extra if isinstance(extra, dict) else {}) | fields
     has_more = bool(fields.get("tool_calls") or fields.get("function_call") or fields.get("audio"))
     if not has_more and fields.keys().isdisjoint((*_CONTENT, "refusal")):
-        raise ValueError(f"A message of the {role} has no content.")
+        raise ValueError(coded("message_without_content", "A message of the {speaker} has no content.", speaker=role))
     content: Any = next((fields[name] for name in (*_CONTENT, "refusal") if fields.get(name) not in (None, "")), [])
     if isinstance(content, dict) and content.keys().isdisjoint(("type", "text")):
-        raise ValueError("A message's content is an object. Expected text, or a list of parts.")
+        raise ValueError(
+            coded("bad_message_content", "A message's content is an object. Expected text, or a list of parts.")
+        )
     message = read_parts(content if isinstance(content, list) else [content], role)
     return Message(role, message.text, has_more or message.has_more, message.cites or bool(fields.get("annotations")))

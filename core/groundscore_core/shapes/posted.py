@@ -11,9 +11,10 @@ from groundscore_core.files.rows import Row
 from groundscore_core.responses import ITEM_FIELDS, from_response
 from groundscore_core.shapes.documents import is_plain
 from groundscore_core.shapes.items import ITEMS, RESPONSES, shape_answer, shape_fields
-from groundscore_core.strict_json import validation_fault
+from groundscore_core.strict_json import TOO_DEEP, bad_item, validation_fault
 from groundscore_schemas.errors import Fault, Invalid
 from groundscore_schemas.items import PostedItem
+from groundscore_schemas.messages import message_of
 from groundscore_schemas.responses import ResponseFormat
 
 _ANSWERS, _RESPONSES = Matcher(ITEMS), Matcher(RESPONSES)
@@ -73,7 +74,7 @@ def _other_names(keys: tuple[str, ...], has_response: bool) -> dict[str, str]:
     try:
         return _matched(keys, has_response)
     except ValueError as error:
-        raise Invalid(str(error)) from error
+        raise Invalid(message_of(error)) from error
 
 
 @lru_cache(maxsize=256)
@@ -88,6 +89,6 @@ def _value(raw: Raw, name: str) -> Any:
     try:
         return msgspec.json.decode(raw)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Invalid("Bad item", [validation_fault(error, name[:80])]) from None
+        raise bad_item([validation_fault(error, name[:80])]) from None
     except RecursionError:
-        raise Invalid("Bad item", [Fault(name[:80], "The JSON is nested too deeply")]) from None
+        raise bad_item([Fault.of(name[:80], TOO_DEEP)]) from None

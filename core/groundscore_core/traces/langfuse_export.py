@@ -8,6 +8,7 @@ import msgspec
 from groundscore_core.files.cells import json_string
 from groundscore_core.files.layout import fold
 from groundscore_core.traces.spans import Span
+from groundscore_schemas.messages import coded
 
 
 def is_observation(record: Any) -> bool:
@@ -20,7 +21,7 @@ def span_of(observation: dict[str, Any]) -> Span:
     try:
         start = datetime.fromisoformat(fields["starttime"]).timestamp()
     except (TypeError, ValueError, OverflowError):
-        raise ValueError("An observation's start time is not an ISO 8601 time.") from None
+        raise ValueError(coded("bad_start_time", "An observation's start time is not an ISO 8601 time.")) from None
     attributes = {"type": str(fields["type"]).lower(), "input": fields.get("input"), "output": fields.get("output")}
     return Span(
         str(fields["traceid"] or ""),

@@ -12,6 +12,7 @@ from opentelemetry.proto.trace.v1 import trace_pb2
 from groundscore_core.strict_json import decode
 from groundscore_core.traces.spans import Span
 from groundscore_schemas.errors import Invalid, Malformed, TooLarge
+from groundscore_schemas.messages import coded
 from groundscore_schemas.traces import REQUEST_SPANS, TRACE_BYTES, AnyValue, KeyValue, OtlpSpan, TraceExport
 
 # A value takes 2 or 3 bytes in a request and about 100 in memory, so values are counted as well as bytes.
@@ -21,23 +22,31 @@ _ERROR = 2
 _VARINT, _DELIMITED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
 _HEX = re.compile(r"(?!0*$)[0-9a-f]+")
-_ADVICE = "Lower the exporter's batch size."
 
 
 def read_protobuf(body: bytes) -> Iterator[Span]:
     try:
         yield from _limited(_ProtobufReader().spans(memoryview(body)))
     except DecodeError:
-        raise Malformed("The body is not an ExportTraceServiceRequest in protobuf, or was cut short.") from None
+        message = coded(
+            "bad_otlp_protobuf", "The body is not an ExportTraceServiceRequest in protobuf, or was cut short."
+        )
+        raise Malformed(message) from None
 
 
 def read_json(body: bytes) -> Iterator[Span]:
     if body.count(b"{") > _MOST_VALUES:
-        raise TooLarge(f"A request may hold {_MOST_VALUES:,} JSON objects. {_ADVICE}")
+        message = coded(
+            "too_many_otlp_objects",
+            "A request may hold {limit:,} JSON objects. Lower the exporter's batch size.",
+            limit=_MOST_VALUES,
+        )
+        raise TooLarge(message)
     try:
         export = decode(body, TraceExport)
     except Invalid as error:
-        raise Malformed(f"The body is not an ExportTraceServiceRequest. {error.detail}") from None
+        message = coded("bad_otlp_json", "The body is not an ExportTraceServiceRequest. {cause}", cause=error.message)
+        raise Malformed(message) from None
     return _limited(spans_in(export))
 
 
@@ -47,15 +56,21 @@ def spans_in(export: TraceExport) -> Iterator[Span]:
             resource = _json_attributes(group.resource.attributes if group.resource else None)
             yield from (_json_span(span, resource) for scope in group.scope_spans or () for span in scope.spans or ())
     except ValueError:
-        raise Malformed("A span's `startTimeUnixNano` or an `intValue` is not a whole number.") from None
+        message = coded("bad_otlp_number", "A span's `startTimeUnixNano` or an `intValue` is not a whole number.")
+        raise Malformed(message) from None
     except RecursionError:
-        raise Malformed("An attribute is nested too deeply.") from None
+        raise Malformed(coded("attribute_nested_too_deeply", "An attribute is nested too deeply.")) from None
 
 
 def _limited(spans: Iterable[Span]) -> Iterator[Span]:
     for count, span in enumerate(spans, 1):
         if count > REQUEST_SPANS:
-            raise TooLarge(f"A request may hold {REQUEST_SPANS:,} spans. {_ADVICE}")
+            message = coded(
+                "too_many_spans",
+                "A request may hold {limit:,} spans. Lower the exporter's batch size.",
+                limit=REQUEST_SPANS,
+            )
+            raise TooLarge(message)
         yield span
 
 
@@ -152,12 +167,17 @@ class _ProtobufReader:
     def _count(self) -> None:
         self._values += 1
         if self._values > _MOST_VALUES:
-            raise TooLarge(f"A request may hold {_MOST_VALUES:,} values. {_ADVICE}")
+            message = coded(
+                "too_many_otlp_values",
+                "A request may hold {limit:,} values. Lower the exporter's batch size.",
+                limit=_MOST_VALUES,
+            )
+            raise TooLarge(message)
 
 
 def _within_limit(message: memoryview) -> bytes:
     if len(message) > 2 * TRACE_BYTES:
-        raise TooLarge(f"A span may take {2 * TRACE_BYTES >> 20} MB.")
+        raise TooLarge(coded("span_too_large", "A span may take {megabytes} MB.", megabytes=2 * TRACE_BYTES >> 20))
     return bytes(message)
 
 

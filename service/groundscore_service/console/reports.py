@@ -9,6 +9,7 @@ from litestar.response import Stream
 from groundscore_schemas.audit import Signoff
 from groundscore_schemas.comparisons import VendorReport
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.console.messages import Language
@@ -60,7 +61,10 @@ async def vendor_facts(db: Pool, caller: Caller, report_id: str) -> dict[str, An
 async def run_report(db: Pool, caller: Caller, run_id: str, language: Language) -> Stream:
     run = await get_run(db, caller.project_id, run_id)
     if run.finished_at is None:
-        raise Conflict(f"The run is {run.status}. Its report can be made once it ends.")
+        message = coded(
+            "report_not_ready", "The run is {status}. Its report can be made once it ends.", status=run.status
+        )
+        raise Conflict(message)
     quoted = await quoting(db, caller.project_id, [run.id])
     facts = await scorecard_facts(db, caller, run)
     return await _file(db, caller, run.id, language, "reports/run.html", facts, quoted)

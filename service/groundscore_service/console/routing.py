@@ -10,9 +10,10 @@ from litestar import get, post
 from groundscore_core.strict_json import invalid_from
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
-from groundscore_service.console.visitors import check_origin, check_token, say, visitor
+from groundscore_service.console.visitors import check_origin, check_token, visitor
 from groundscore_service.context import AnyRequest
 from groundscore_service.uploads import Upload, read_upload
 from groundscore_store.access import Permission
@@ -68,7 +69,7 @@ def query_of(request: AnyRequest) -> Form:
 def upload_of(request: AnyRequest) -> Upload:
     upload = form_of(request).upload
     if upload is None or not upload.content:
-        raise Invalid(say(request, "problem.no_file"))
+        raise Invalid(coded("no_file_chosen", "Choose a file that is not empty."))
     return upload
 
 

@@ -7,8 +7,9 @@ import re
 from litestar.datastructures import Cookie
 
 from groundscore_schemas.errors import Forbidden
+from groundscore_schemas.messages import coded
 from groundscore_service.auth import Incoming, bearer
-from groundscore_service.console.messages import Language, translate
+from groundscore_service.console.messages import Language
 from groundscore_store.access import Caller
 from groundscore_store.backend import Backend
 from groundscore_store.keys import get_project
@@ -37,10 +38,6 @@ def language_of(connection: Incoming) -> Language:
     return "zh" if found and found[1].lower() == "zh" else "en"
 
 
-def say(connection: Incoming, key: str, /, **values: object) -> str:
-    return translate(language_of(connection), key, **values)
-
-
 def form_token(connection: Incoming) -> str:
     """Only a page of this session can know it, and it doesn't give the session away."""
     return hmac.new(connection.cookies.get(SESSION_COOKIE, "").encode(), b"form", hashlib.sha256).hexdigest()
@@ -55,13 +52,13 @@ def check_origin(connection: Incoming) -> None:
         # Browsers send that header only over HTTPS or to localhost.
         is_own = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
     if not is_own:
-        raise Forbidden(say(connection, "problem.foreign_form"))
+        raise Forbidden(coded("foreign_form", "This form was sent from another site, so it was refused."))
 
 
 def check_token(connection: Incoming, token: str) -> None:
     # A browser never adds a bearer key by itself, so another site cannot borrow one.
     if not _sends_key(connection) and not hmac.compare_digest(token.encode(), form_token(connection).encode()):
-        raise Forbidden(say(connection, "problem.stale_form"))
+        raise Forbidden(coded("stale_form", "This form is from an earlier session. Reload the page, and try again."))
 
 
 def cookie(connection: Incoming, name: str, value: str, seconds: int | None = None) -> Cookie:

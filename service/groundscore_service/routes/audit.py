@@ -24,6 +24,7 @@ from groundscore_schemas.audit import (
 from groundscore_schemas.bundles import BundleRequest, CheckRequest, Verification
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_service.auth import needs
 from groundscore_service.context import After, App, Db, Limit, Payload, Who
 from groundscore_service.downloads import PIECE_BYTES, download, made_in_thread
@@ -196,7 +197,7 @@ def _utc(moment: datetime | None) -> datetime | None:
     try:
         return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except OverflowError:
-        raise Invalid(f"The time {moment} is out of range.") from None
+        raise Invalid(coded("time_out_of_range", "The time {time} is out of range.", time=str(moment))) from None
 
 
 def _cells(event: TrailEvent) -> tuple[int | str | None, ...]:

@@ -13,6 +13,7 @@ from groundscore_core.files.result_table import COLUMNS, table_rows
 from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, write_csv
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_schemas.results import Finding, ItemResult
 from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.auth import needs
@@ -103,8 +104,11 @@ def _json_lines(page: list[ItemResult]) -> Iterator[bytes]:
 
 def _filter(finding: Finding | None, tags: list[str] | None) -> ItemFilter:
     if not all("=" in tag for tag in tags or ()):
-        raise Invalid("tag: Expected NAME=VALUE.")
+        raise Invalid(coded("bad_tag_filter", "tag: Expected NAME=VALUE."))
     wanted = dict(tag.split("=", 1) for tag in tags or ())
     if len(wanted) < len(set(tags or ())):
-        raise Invalid("tag: An item must have every tag given, so a name can be given only once.")
+        message = coded(
+            "repeated_tag_filter", "tag: An item must have every tag given, so a name can be given only once."
+        )
+        raise Invalid(message)
     return ItemFilter(finding, wanted)

@@ -12,6 +12,7 @@ from groundscore_core.strict_json import decode
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import PostedItem
+from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import (
     Alert,
     LiveAnswers,
@@ -129,5 +130,5 @@ def _read_answers(body: bytes) -> Batch:
         return admit([body], locate=lambda _, path: path)
     posted = decode(body, LiveAnswers[Raw])
     if not posted.items:
-        raise Invalid("The batch has no items.")
+        raise Invalid(coded("no_items", "The batch has no items."))
     return admit(posted.items, response_format=posted.format)

@@ -8,6 +8,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from groundscore_core.traces import otlp
 from groundscore_schemas.errors import UnsupportedMedia
+from groundscore_schemas.messages import coded
 from groundscore_schemas.traces import OtlpError, TraceExport, TraceReceipt
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
@@ -54,7 +55,13 @@ async def export_traces(request: AnyRequest, services: App, caller: Who) -> Resp
     """
     media_type = request.content_type[0].lower()
     if media_type not in _READERS:
-        raise UnsupportedMedia(f"Send OTLP with the Content-Type {_PROTOBUF} or {_JSON}.")
+        message = coded(
+            "unsupported_content_type",
+            "Send OTLP with the Content-Type {protobuf} or {json}.",
+            protobuf=_PROTOBUF,
+            json=_JSON,
+        )
+        raise UnsupportedMedia(message)
     body = await read_body(request)
     export = await off_loop(len(body), lambda: read_export(_READERS[media_type](body)))
     receipt = await receive(services.db, services.settings, caller, export)

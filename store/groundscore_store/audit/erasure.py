@@ -13,6 +13,7 @@ from groundscore_core.intake import UNKNOWN_FIELD
 from groundscore_schemas.audit import Event
 from groundscore_schemas.erasure import Erasure, ErasureRequest
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.holds import active_holds, lock_holds
 from groundscore_store.audit.rows import bind_rows, select_rows
@@ -78,7 +79,13 @@ async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
         about = await _named_with(conn, caller.project_id, request.record) if fresh else ()
         for origin in [*fresh, *waiting, *about]:
             if hold := holds.get(origin) or holds.get(None):
-                raise Conflict(f"The legal hold {hold} covers {origin}, so nothing was erased.")
+                message = coded(
+                    "legal_hold",
+                    "The legal hold {hold} covers {record}, so nothing was erased.",
+                    hold=hold,
+                    record=origin,
+                )
+                raise Conflict(message)
         if not request.dry_run:
             await erase_places(conn, caller, fresh, "request")
             await erase_waiting(conn, caller, traces)
@@ -154,7 +161,10 @@ async def _matching(conn: Connection, project_id: str, request: ErasureRequest) 
 async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
     """A run's items, or the texts of a record's own rows. What those quote from a run is the run's, and stays."""
     if record.startswith("gs_"):
-        raise Invalid("A gold set's text belongs to its versions. Give the id of each version.")
+        message = coded(
+            "erase_gold_by_version", "A gold set's text belongs to its versions. Give the id of each version."
+        )
+        raise Invalid(message)
     if record.startswith("run_"):
         return {record: set(range((await get_run(conn, project_id, record)).counts.items))}
     events = await conn.fetch(
@@ -163,7 +173,7 @@ async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
         record,
     )
     if not events:
-        raise NotFound(f"There is no record {record!r} in this project.")
+        raise NotFound(coded("no_record", "There is no record {id!r} in this project.", id=record))
     digests = []
     for event in (msgspec.json.decode(body, type=Event) for (body,) in events):
         for bound in bindings_of(event) if event.subject == record else ():

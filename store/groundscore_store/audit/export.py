@@ -28,6 +28,7 @@ from groundscore_schemas.bundles import (
     TextLine,
 )
 from groundscore_schemas.errors import Overloaded
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines
 from groundscore_store.audit.log import DamagedLog, branch_roots, get_checkpoint
@@ -67,7 +68,8 @@ async def export_bundle(
                 runs = await runs_in(view.conn, caller.project_id, request)
                 if await is_sealed(view.conn, caller.project_id, runs):
                     return await view.work(partial(_write, view, caller, request, runs, key, file))
-    raise Overloaded("The runs keep changing, or text is being erased. Try again shortly.", retry_after=5)
+    message = coded("export_busy", "The runs keep changing, or text is being erased. Try again shortly.")
+    raise Overloaded(message, retry_after=5)
 
 
 def _write(

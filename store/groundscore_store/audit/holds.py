@@ -5,6 +5,7 @@ import asyncpg
 from groundscore_schemas.common import Page
 from groundscore_schemas.erasure import Hold, HoldRequest
 from groundscore_schemas.errors import NotFound
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Text, put_texts
@@ -75,7 +76,7 @@ async def active_holds(conn: Queryable, project_id: str) -> dict[str | None, str
 async def _get_hold(conn: Connection, caller: Caller, hold_id: str) -> Hold:
     row = await conn.fetchrow(f"{_HOLDS} AND id = $2", caller.project_id, hold_id)
     if row is None:
-        raise NotFound(f"There is no hold {hold_id!r} in this project.")
+        raise NotFound(coded("no_hold", "There is no hold {id!r} in this project.", id=hold_id))
     return _hold(row)
 
 

@@ -12,13 +12,21 @@ from groundscore_core.audit.proofs import Branch, consistency_path, inclusion_pa
 from groundscore_schemas.audit import ConsistencyProof, InclusionProof, SignedCheckpoint
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Queryable, page_of
 
 
 class DamagedLog(Conflict):
     def __init__(self, project_id: str, cause: str) -> None:
-        super().__init__(f"The audit log of {project_id} is damaged: {cause}. Run `groundscore audit check`.")
+        super().__init__(
+            coded(
+                "damaged_audit_log",
+                "The audit log of {project} is damaged: {cause}. Run `groundscore audit check`.",
+                project=project_id,
+                cause=cause,
+            )
+        )
 
 
 async def checkpoint_covering(db: Queryable, project_id: str, event_id: str, wait: float = 5.0) -> str | None:
@@ -53,7 +61,9 @@ async def find_checkpoint(db: Queryable, project_id: str, size: int | None = Non
 async def get_checkpoint(db: Queryable, caller: Caller, size: int | None = None) -> SignedCheckpoint:
     checkpoint = await find_checkpoint(db, caller.project_id, size)
     if checkpoint is None:
-        raise NotFound("The log has no checkpoint " + ("yet." if size is None else f"of size {size}."))
+        if size is None:
+            raise NotFound(coded("no_checkpoint_yet", "The log has no checkpoint yet."))
+        raise NotFound(coded("no_checkpoint", "The log has no checkpoint of size {size}.", size=size))
     return checkpoint
 
 
@@ -75,10 +85,15 @@ async def prove_inclusion(db: Queryable, caller: Caller, event_id: str, size: in
         event_id,
     )
     if event is None:
-        raise NotFound(f"There is no event {event_id!r} in this project.")
+        raise NotFound(coded("no_event", "There is no event {id!r} in this project.", id=event_id))
     checkpoint = await get_checkpoint(db, caller, size)
     if event["index"] is None or event["index"] >= checkpoint.size:
-        raise Conflict(f"The checkpoint of size {checkpoint.size} does not cover that event. Ask for a later one.")
+        message = coded(
+            "event_after_checkpoint",
+            "The checkpoint of size {size} does not cover that event. Ask for a later one.",
+            size=checkpoint.size,
+        )
+        raise Conflict(message)
     (proof,) = await branch_roots(db, caller.project_id, [inclusion_path(event["index"], checkpoint.size)])
     return InclusionProof(event["index"], event["body"].decode(), proof, checkpoint)
 
@@ -86,7 +101,12 @@ async def prove_inclusion(db: Queryable, caller: Caller, event_id: str, size: in
 async def prove_consistency(db: Queryable, caller: Caller, old_size: int, size: int | None = None) -> ConsistencyProof:
     checkpoint = await get_checkpoint(db, caller, size)
     if not 0 < old_size <= checkpoint.size:
-        raise Invalid(f"`old_size` must be from 1 to {checkpoint.size}, the size of the checkpoint.")
+        message = coded(
+            "old_size_out_of_range",
+            "`old_size` must be from 1 to {size}, the size of the checkpoint.",
+            size=checkpoint.size,
+        )
+        raise Invalid(message)
     paths = [[Branch(0, old_size)], consistency_path(old_size, checkpoint.size)]
     (old_root,), proof = await branch_roots(db, caller.project_id, paths)
     return ConsistencyProof(old_size, old_root, proof, checkpoint)

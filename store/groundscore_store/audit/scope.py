@@ -9,6 +9,7 @@ from groundscore_core.audit.archive import MOST_EVENTS
 from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import BundleRequest
 from groundscore_schemas.errors import Conflict, NotFound, TooLarge
+from groundscore_schemas.messages import coded
 from groundscore_store.audit.snapshot import Snapshot
 from groundscore_store.database import Connection, Queryable
 from groundscore_store.runs.records import get_run
@@ -16,7 +17,9 @@ from groundscore_store.runs.records import get_run
 HISTORY_RUNS = 100
 
 _EVENTS_A_RUN = 4
-_TOO_MANY = f"A bundle holds at most {MOST_EVENTS:,} events. Choose a shorter period."
+_TOO_MANY = coded(
+    "bundle_too_large", "A bundle holds at most {limit:,} events. Choose a shorter period.", limit=MOST_EVENTS
+)
 
 # The runs that an event names, unless they are of the system $4. Runs that name no system are of one system only where
 # a gate says so, and the runs of a vendor report never are.
@@ -46,7 +49,12 @@ async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> lis
     if request.run:
         run = await get_run(db, project_id, request.run)
         if run.finished_at is None:
-            raise Conflict(f"The run is {run.status}. Its results are sealed when it ends: wait, or cancel it.")
+            message = coded(
+                "run_not_sealed",
+                "The run is {status}. Its results are sealed when it ends: wait, or cancel it.",
+                status=run.status,
+            )
+            raise Conflict(message)
         return [run.id]
     rows = await db.fetch(
         """
@@ -63,7 +71,10 @@ async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> lis
         MOST_EVENTS,
     )
     if not rows:
-        raise NotFound(f"The system {request.system!r} has no ended run in that period.")
+        message = coded(
+            "no_run_in_period", "The system {system!r} has no ended run in that period.", system=str(request.system)
+        )
+        raise NotFound(message)
     if len(rows) * _EVENTS_A_RUN > MOST_EVENTS:
         raise TooLarge(_TOO_MANY)
     return [row["id"] for row in rows]

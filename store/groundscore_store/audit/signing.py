@@ -11,6 +11,7 @@ from groundscore_core.audit.notes import BadNote, SigningKey
 from groundscore_schemas.audit import PublicSigningKey
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.keys import Role
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
@@ -23,9 +24,13 @@ CURRENT_KEY = "SELECT public_key FROM signing_keys ORDER BY number DESC LIMIT 1"
 class KeyUnavailable(Conflict):
     def __init__(self, current: str) -> None:
         super().__init__(
-            f"This process does not hold the audit log's signing key ({'+'.join(current.split('+')[:2])}), so it "
-            "cannot seal events, export bundles or use webhooks. Point GROUNDSCORE_SIGNING_KEY_FILE at the key's file "
-            "or, if the key is lost, run `groundscore audit rotate-key --lost`."
+            coded(
+                "signing_key_unavailable",
+                "This process does not hold the audit log's signing key ({name}), so it cannot seal events, export "
+                "bundles or use webhooks. Point GROUNDSCORE_SIGNING_KEY_FILE at the key's file or, if the key is "
+                "lost, run `groundscore audit rotate-key --lost`.",
+                name="+".join(current.split("+")[:2]),
+            )
         )
 
 
@@ -96,7 +101,10 @@ async def _first_key(db: Pool, path: Path) -> str:
         if current := await _current(conn):
             return current
         if await conn.fetchval("SELECT true FROM checkpoints LIMIT 1"):
-            raise Conflict("The database has checkpoints but no signing key. Run `groundscore audit check`.")
+            message = coded(
+                "no_signing_key", "The database has checkpoints but no signing key. Run `groundscore audit check`."
+            )
+            raise Conflict(message)
         if not keys_in(path):
             _write(path, [SigningKey(os.urandom(32))])
         *_, key = keys_in(path).values()
@@ -124,7 +132,8 @@ def keys_in(path: Path) -> dict[str, SigningKey]:
     except FileNotFoundError:
         return {}
     except (BadNote, OSError, UnicodeDecodeError) as error:
-        raise Conflict(f"The signing key's file cannot be read: {error}") from None
+        message = coded("signing_key_unreadable", "The signing key's file cannot be read: {cause}", cause=str(error))
+        raise Conflict(message) from None
     return {str(key.public): key for key in keys}
 
 
@@ -141,4 +150,5 @@ def _write(path: Path, keys: list[SigningKey]) -> None:
         os.fsync(folder)
         os.close(folder)
     except OSError as error:
-        raise Conflict(f"The signing key's file cannot be written: {error}") from None
+        message = coded("signing_key_unwritable", "The signing key's file cannot be written: {cause}", cause=str(error))
+        raise Conflict(message) from None

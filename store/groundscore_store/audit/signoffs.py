@@ -6,6 +6,7 @@ import msgspec
 from groundscore_schemas.audit import Signoff, SignoffRequest
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.scorecards import Scorecard
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -61,28 +62,50 @@ async def list_signoffs(
 async def _scorecard_to_sign(db: Pool, caller: Caller, request: SignoffRequest) -> Scorecard:
     run, scorecard = await scorecard_of(db, caller.project_id, request.subject)
     if run.finished_at is None:
-        raise Conflict(f"The run is {run.status}. Its scorecard can be signed off once it ends.")
+        message = coded(
+            "signoff_too_early", "The run is {status}. Its scorecard can be signed off once it ends.", status=run.status
+        )
+        raise Conflict(message)
     if request.revision not in (None, scorecard.revision):
-        raise Conflict(f"The scorecard is now at revision {scorecard.revision}. Read that one, then sign it off.")
+        message = coded(
+            "scorecard_revised",
+            "The scorecard is now at revision {revision}. Read that one, then sign it off.",
+            revision=scorecard.revision,
+        )
+        raise Conflict(message)
     if scorecard.trust.status == "validated":
         if request.waiver:
-            raise Invalid("The judge is validated, so there is nothing to waive. Use `note` for a remark.")
+            message = coded(
+                "nothing_to_waive", "The judge is validated, so there is nothing to waive. Use `note` for a remark."
+            )
+            raise Invalid(message)
     elif request.waiver:
         caller.require(Permission.ADMINISTER)
     else:
-        raise Conflict(
-            f"The judge's status is {scorecard.trust.status}. {scorecard.trust.reason} "
-            "To sign off all the same, an admin gives a `waiver` that says why."
+        message = coded(
+            "waiver_required",
+            "The judge's status is {trust}. {reason} To sign off all the same, an admin gives a `waiver` that "
+            "says why.",
+            trust=scorecard.trust.status,
+            reason=scorecard.trust.reason,
         )
+        raise Conflict(message)
     return scorecard
 
 
 async def _check_decision(db: Pool, caller: Caller, request: SignoffRequest) -> None:
     query = "SELECT true FROM events WHERE project_id = $1 AND subject = $2 AND type = 'gate.decided'"
     if not await db.fetchval(query, caller.project_id, request.subject):
-        raise NotFound(f"There is no run or gate decision {request.subject!r} in this project.")
+        message = coded(
+            "no_run_or_gate_decision", "There is no run or gate decision {id!r} in this project.", id=request.subject
+        )
+        raise NotFound(message)
     if request.revision or request.waiver:
-        raise Invalid("`revision` and `waiver` are for a scorecard. A gate decision has its own waivers on record.")
+        message = coded(
+            "only_for_scorecards",
+            "`revision` and `waiver` are for a scorecard. A gate decision has its own waivers on record.",
+        )
+        raise Invalid(message)
 
 
 async def _page(db: Queryable, caller: Caller, rows: list[asyncpg.Record], limit: int) -> Page[Signoff]:

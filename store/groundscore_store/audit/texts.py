@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from groundscore_core.audit.rows import origins_mark
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.messages import coded
 from groundscore_store.database import Connection, Queryable
 from groundscore_store.texts import seal_text
 
@@ -75,7 +76,7 @@ async def note_copies(conn: Connection, project_id: str, copies: Sequence[Copy])
         "USING (origin, position) LIMIT 1",
         *columns[:2],
     ):
-        raise Conflict("Some of the text was erased while it was being copied. Try again.")
+        raise Conflict(coded("erased_during_copy", "Some of the text was erased while it was being copied. Try again."))
     await conn.execute(
         """
         INSERT INTO text_copies (project_id, source, source_position, target, target_position)

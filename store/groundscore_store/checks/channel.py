@@ -19,6 +19,7 @@ from groundscore_schemas.checks import CheckResult
 from groundscore_schemas.errors import Conflict, Overloaded, TooLarge, Unavailable
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.runs import RunOptions
 from groundscore_store import queue
 from groundscore_store.backend import Backend
@@ -52,7 +53,7 @@ class Checked(Struct, tag=True):
 class NotChecked(Struct, tag=True):
     """Only a check that `failed` is a fault of the service, on which a caller may choose to fail open."""
 
-    reason: str
+    reason: Message
     cause: Literal["failed", "busy", "refused", "too_large"] = "failed"
 
 
@@ -108,7 +109,10 @@ class CheckSender:
             async with asyncio.timeout(limits.CHECK_SECONDS):
                 outcome = await self._send(request, reply)
         except TimeoutError:
-            raise Unavailable(f"The answer was not judged within {limits.CHECK_SECONDS} seconds.") from None
+            message = coded(
+                "check_timed_out", "The answer was not judged within {seconds} seconds.", seconds=limits.CHECK_SECONDS
+            )
+            raise Unavailable(message) from None
         finally:
             del self._waiting[request.id]
         if isinstance(outcome, Checked):
@@ -126,7 +130,7 @@ class CheckSender:
                 if reply.done():
                     return reply.result()
                 ((_, is_listening),) = await self._redis.pubsub_numsub(worker)
-        raise Unavailable("The worker that was judging the answer stopped.")
+        raise Unavailable(coded("worker_stopped", "The worker that was judging the answer stopped."))
 
     async def _choose_worker(self, job: CheckJob) -> bytes:
         prefix = workers_prefix(self._backend, needs_local_models(job.judge, job.options))
@@ -135,7 +139,7 @@ class CheckSender:
                 chosen: bytes = random.choice(workers)
                 return chosen
             await asyncio.sleep(0.1)
-        raise Unavailable("No worker is running.")
+        raise Unavailable(coded("no_worker", "No worker is running."))
 
     def _deliver(self, message: bytes) -> None:
         reply = _decode_reply(message)

@@ -5,6 +5,7 @@ import msgspec
 
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, NewBaseline
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -17,12 +18,26 @@ from groundscore_store.ids import next_id
 async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
     caller.require(Permission.SUBMIT)
     if new.name.startswith(RUN_ID_PREFIX):
-        raise Invalid(f"A baseline's name can't begin with {RUN_ID_PREFIX!r}, as a run's id does.")
+        message = coded(
+            "bad_baseline_name",
+            "A baseline's name can't begin with {prefix!r}, as a run's id does.",
+            prefix=RUN_ID_PREFIX,
+        )
+        raise Invalid(message)
     run = await scoring_run(db, caller.project_id, new.run)
     if run.system is None:
-        raise Invalid("The run names no `system`, so it has no history. Give its id as a gate's baseline instead.")
+        message = coded(
+            "run_without_system",
+            "The run names no `system`, so it has no history. Give its id as a gate's baseline instead.",
+        )
+        raise Invalid(message)
     if run.status != RunStatus.COMPLETED:
-        raise Conflict(f"Only a completed run can be a baseline, and this one is {run.status}.")
+        message = coded(
+            "baseline_not_completed",
+            "Only a completed run can be a baseline, and this one is {status}.",
+            status=run.status,
+        )
+        raise Conflict(message)
     async with transaction(db) as conn:
         (row,) = await conn.fetch(
             "INSERT INTO baselines VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
@@ -53,11 +68,22 @@ async def find_baseline(db: Queryable, caller: Caller, system: str | None, refer
     if reference.startswith(RUN_ID_PREFIX):
         return await scoring_run(db, caller.project_id, reference)
     if system is None:
-        raise NotFound(f"There is no baseline {reference!r}, since no system is named. Give a baseline run's id.")
+        message = coded(
+            "baseline_without_system",
+            "There is no baseline {baseline!r}, since no system is named. Give a baseline run's id.",
+            baseline=reference,
+        )
+        raise NotFound(message)
     for baseline in await current_baselines(db, caller, system):
         if baseline.name == reference:
             return await scoring_run(db, caller.project_id, baseline.run_id)
-    raise NotFound(f"The system {system!r} has no baseline {reference!r}. Set one, or give a baseline run's id.")
+    message = coded(
+        "no_baseline",
+        "The system {system!r} has no baseline {baseline!r}. Set one, or give a baseline run's id.",
+        system=system,
+        baseline=reference,
+    )
+    raise NotFound(message)
 
 
 def _baseline(row: asyncpg.Record) -> Baseline:

@@ -22,6 +22,7 @@ from groundscore_schemas.comparisons import (
     VendorReportRequest,
 )
 from groundscore_schemas.errors import NotFound
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, page_of, transaction
@@ -60,7 +61,9 @@ async def get_kept(db: Queryable, caller: Caller, kind: type[Kept], kept_id: str
     query = "SELECT body FROM comparisons WHERE project_id = $1 AND kind = $2 AND id = $3"
     if body := await db.fetchval(query, caller.project_id, _KINDS[kind], kept_id):
         return msgspec.json.decode(body, type=kind)
-    raise NotFound(f"There is no {_KINDS[kind].replace('_', ' ')} {kept_id!r} in this project.")
+    if kind is VendorReport:
+        raise NotFound(coded("no_vendor_report", "There is no vendor report {id!r} in this project.", id=kept_id))
+    raise NotFound(coded("no_comparison", "There is no comparison {id!r} in this project.", id=kept_id))
 
 
 async def list_kept(

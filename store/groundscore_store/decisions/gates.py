@@ -12,6 +12,7 @@ from groundscore_core.decisions.policy_files import admit_file, settle
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, NotFound
 from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, GateRuling, Policy
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.rows import bind_rows
@@ -69,7 +70,7 @@ async def get_decision(db: Queryable, caller: Caller, decision_id: str) -> GateD
         decision_id,
     )
     if row is None:
-        raise NotFound(f"There is no gate decision {decision_id!r} in this project.")
+        raise NotFound(coded("no_gate_decision", "There is no gate decision {id!r} in this project.", id=decision_id))
     decision = msgspec.json.decode(row["body"], type=GateDecision)
     texts = await get_texts(db, caller.project_id, [row["waivers_digest"]])
     reasons = msgspec.json.decode(texts.get(row["waivers_digest"], b"{}"), type=dict[str, str])

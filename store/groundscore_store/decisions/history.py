@@ -7,6 +7,7 @@ from groundscore_core.decisions.trends import headline, trends
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.history import Baseline, History, HistoryEntry, System
+from groundscore_schemas.messages import coded
 from groundscore_schemas.scorecards import Metrics
 from groundscore_store.access import Caller
 from groundscore_store.database import Queryable, page_of
@@ -51,7 +52,7 @@ async def get_history(db: Queryable, caller: Caller, system: str, limit: int, af
         limit + 1,
     )
     if not rows and not await db.fetchval(f"SELECT true {of_system} LIMIT 1", caller.project_id, system):
-        raise NotFound(f"No run in this project names the system {system!r}.")
+        raise NotFound(coded("no_system", "No run in this project names the system {system!r}.", system=system))
     baselines = await current_baselines(db, caller, system)
     # The very first run is held against itself, so it marks no change of judge.
     earlier = [*rows[1:], *rows[-1:]]

@@ -9,6 +9,7 @@ from groundscore_core.decisions.policies import DEFAULT_POLICY, written_out
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.gates import NewPolicy, Policy, PolicyVersion
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, lock, page_of, transaction
@@ -50,7 +51,7 @@ async def get_policy(db: Queryable, caller: Caller, reference: str) -> PolicyVer
     # Once an admin has replaced the built-in policy, asking for its version must not get round theirs.
     if name == DEFAULT_POLICY.name and not version and not await _find(db, caller.project_id, name, None):
         return DEFAULT_POLICY
-    raise NotFound(f"There is no policy {reference!r} in this project.")
+    raise NotFound(coded("no_policy", "There is no policy {id!r} in this project.", id=reference))
 
 
 async def list_policies(db: Queryable, caller: Caller, limit: int, after: str | None = None) -> Page[PolicyVersion]:

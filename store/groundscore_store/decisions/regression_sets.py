@@ -6,6 +6,7 @@ import msgspec
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.history import NewRegressionSet, Question, RegressionSet
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, page_of, transaction
@@ -20,7 +21,7 @@ async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> R
     caller.require(Permission.SUBMIT)
     run = await whole_run(db, caller.project_id, new.run)
     if not (keys := await question_keys(db, run.id)):
-        raise Invalid("No item of the run has a `question`.")
+        raise Invalid(coded("run_without_questions", "No item of the run has a `question`."))
     async with transaction(db) as conn:
         row = await conn.fetchrow(
             "INSERT INTO regression_sets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *",
@@ -32,7 +33,12 @@ async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> R
             caller.actor,
         )
         if row is None:
-            raise Conflict(f"The regression set {new.name!r} exists, and can't be changed. Choose another name.")
+            message = coded(
+                "regression_set_exists",
+                "The regression set {name!r} exists, and can't be changed. Choose another name.",
+                name=new.name,
+            )
+            raise Conflict(message)
         rows = [await bind_rows(conn, "regression_sets", id=row["id"])]
         await record_event(conn, caller, "regression_set.frozen", row["id"], rows=rows, run=run.id)
     return _set(row)
@@ -42,7 +48,7 @@ async def get_regression_set(db: Queryable, caller: Caller, name: str) -> Regres
     query = "SELECT * FROM regression_sets WHERE project_id = $1 AND $2 IN (name, id) ORDER BY id LIMIT 1"
     if row := await db.fetchrow(query, caller.project_id, name):
         return _set(row)
-    raise NotFound(f"There is no regression set {name!r} in this project.")
+    raise NotFound(coded("no_regression_set", "There is no regression set {name!r} in this project.", name=name))
 
 
 async def list_regression_sets(

@@ -5,6 +5,7 @@ import msgspec
 from groundscore_core.intake import Batch
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.history import RejudgeRequest
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunOptions
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -48,7 +49,7 @@ async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOp
                 await note_copies(conn, project_id, copies)
                 run = await add_items(conn, caller, run, Batch(list(items.values())), more=True)
     if not run.counts.items:
-        raise Conflict("The run's text was erased, so it can't be judged again.")
+        raise Conflict(coded("run_text_erased", "The run's text was erased, so it can't be judged again."))
     erased = source.counts.items - run.counts.items
     warnings = [f"Items of {source.id} left out because their text was erased: {erased:,}."] if erased else []
     run = await add_items(conn, caller, run, Batch([], warnings))

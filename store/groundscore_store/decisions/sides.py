@@ -8,6 +8,7 @@ import msgspec
 from groundscore_core.decisions.sides import Side
 from groundscore_schemas.comparisons import ComparedRun
 from groundscore_schemas.errors import Conflict, Invalid
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run
 from groundscore_store.database import Pool, Queryable
 from groundscore_store.runs.items import question_keys
@@ -18,7 +19,13 @@ from groundscore_store.runs.scorecards import current_scorecard, load_tallies
 async def scoring_run(db: Queryable, project_id: str, run_id: str) -> Run:
     run = await get_run(db, project_id, run_id)
     if run.purpose != "scoring":
-        raise Invalid(f"The run {run.id} was made for {run.purpose}. Name a run of posted answers.")
+        message = coded(
+            "not_a_scoring_run",
+            "The run {run} was made for {purpose}. Name a run of posted answers.",
+            run=run.id,
+            purpose=run.purpose,
+        )
+        raise Invalid(message)
     return run
 
 
@@ -26,7 +33,8 @@ async def whole_run(db: Queryable, project_id: str, run_id: str) -> Run:
     """A run of posted answers that takes no more, so that its items can be copied or frozen."""
     run = await scoring_run(db, project_id, run_id)
     if run.open:
-        raise Conflict(f"The run {run.id} still takes items. Post its last part first.")
+        message = coded("run_still_open", "The run {run} still takes items. Post its last part first.", run=run.id)
+        raise Conflict(message)
     return run
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from groundscore_core.gold.correction import correct
 from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.samples import Corrected, CorrectionInputs, LabelledAnswer, Task
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
@@ -89,29 +90,45 @@ async def _correct_now(db: Pool, sample: asyncpg.Record) -> asyncpg.Record:
             await publish_correction(conn, Caller.system(sample["project_id"]), sample)
             if row := await _latest(conn, sample):
                 return row
-            reason = "The run has a better sample, or a retry has scored over 5% of the run since this one was drawn."
-    raise Conflict(f"This sample has corrected no scorecard. {reason}")
+            reason = coded(
+                "sample_superseded",
+                "The run has a better sample, or a retry has scored over 5% of the run since this one was drawn.",
+            )
+    raise Conflict(coded("no_correction", "This sample has corrected no scorecard. {cause}", cause=reason))
 
 
-async def _obstacle(db: Queryable, sample: asyncpg.Record) -> str | None:
+async def _obstacle(db: Queryable, sample: asyncpg.Record) -> Message | None:
     if all(item.probability is None for item in items_of(sample)):
-        return "It holds only hard cases, and an estimate needs answers drawn at random."
+        return coded("only_hard_cases", "It holds only hard cases, and an estimate needs answers drawn at random.")
     for row in await line_of(db, sample):
         if row["id"] <= sample["id"] and (reason := _why_unfit(await state_of(db, row))):
-            return reason if row["id"] == sample["id"] else f"It waits for {row['id']}, which it extends. {reason}"
+            return (
+                reason
+                if row["id"] == sample["id"]
+                else coded(
+                    "waits_for_earlier_sample",
+                    "It waits for {sample}, which it extends. {cause}",
+                    sample=row["id"],
+                    cause=reason,
+                )
+            )
     return None
 
 
-def _why_unfit(state: SampleState) -> str | None:
+def _why_unfit(state: SampleState) -> Message | None:
     """Hard cases that were only added are no part of an estimate, so it doesn't wait for them."""
     if state.row["labelled_by"] != "people":
-        return "A model labelled it, and only people's labels correct a score."
+        return coded("labelled_by_model", "A model labelled it, and only people's labels correct a score.")
     drawn = {item.position for item in state.items if item.probability is not None}
     waiting = [task for task in state.tasks_left(state.consensus.labels) if state.task(task).position in drawn]
     if waiting:
-        return f"{len(waiting)} tasks of its random answers lack their final labels, or a ruling."
+        return coded(
+            "tasks_unfinished",
+            "{count} tasks of its random answers lack their final labels, or a ruling.",
+            count=len(waiting),
+        )
     if len(drawn & _unfinished(state)) > _MOST_LOST * len(drawn):
-        return "Over a fifth of its answers were erased before they were labelled."
+        return coded("too_many_erased", "Over a fifth of its answers were erased before they were labelled.")
     return None
 
 

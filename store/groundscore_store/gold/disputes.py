@@ -2,6 +2,7 @@
 
 from groundscore_schemas.common import Label, Page
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import Dispute, Sample, Settlement, SettleRequest, Vote
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
@@ -51,7 +52,7 @@ async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleReques
         tasks = [ruling.task for ruling in request.settlements]
         check_tasks(state, tasks, "settlements")
         if agreed := sorted(set(tasks).difference(state.consensus.disputed)):
-            raise Invalid(f"Task {agreed[0]} is not in dispute.")
+            raise Invalid(coded("task_not_disputed", "Task {task} is not in dispute.", task=agreed[0]))
         name = await put_words(conn, project_id, settler.name, batch_id)
         # A note may well quote its item, so it is erased with it.
         run_id = state.row["run_id"]

@@ -12,6 +12,7 @@ from groundscore_core.gold.sampling import draw, stratum_of
 from groundscore_core.gold.tasks import tasks_of
 from groundscore_core.scoring.plan import has_text
 from groundscore_schemas.errors import Conflict, Invalid
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run
 from groundscore_schemas.samples import (
     DEFAULT_ANNOTATORS,
@@ -64,7 +65,10 @@ async def draw_sample(
         line = await _line_to_extend(conn, project_id, request)
         settings = _inherited(request, line[-1]) if line else _settings(request, run)
         if outgrown(await scored_between(conn, run.id, settings.round, run.round), run.counts.scored):
-            raise Conflict("A retry has scored over 5% of the run since that sample was drawn. Draw a new one.")
+            message = coded(
+                "sample_outdated", "A retry has scored over 5% of the run since that sample was drawn. Draw a new one."
+            )
+            raise Conflict(message)
         seed = secrets.randbelow(2**32) if request.seed is None else request.seed
 
         answers = await load_population(conn, run.id, settings.round)
@@ -124,7 +128,10 @@ def _settings(request: SampleRequest, run: Run) -> _Settings:
 def _inherited(request: SampleRequest, parent: asyncpg.Record) -> _Settings:
     strata = msgspec.json.decode(parent["strata"])
     if request.strata and set(request.strata) != set(strata):
-        raise Invalid("An extension keeps the strata of the sample that it extends. Leave `strata` out.")
+        message = coded(
+            "extension_with_strata", "An extension keeps the strata of the sample that it extends. Leave `strata` out."
+        )
+        raise Invalid(message)
     return _Settings(
         round=parent["round"],
         strata=strata,
@@ -138,9 +145,15 @@ def _inherited(request: SampleRequest, parent: asyncpg.Record) -> _Settings:
 async def _finished_run(conn: Connection, project_id: str, run_id: str) -> Run:
     run = await get_run(conn, project_id, run_id)
     if run.purpose not in ("scoring", "monitor"):
-        raise Invalid("Only a run of scored answers can be sampled.")
+        raise Invalid(coded("run_cannot_be_sampled", "Only a run of scored answers can be sampled."))
     if run.finished_at is None:
-        raise Conflict(f"The run {run.id} is still {run.status}. Draw the sample once it has ended.")
+        message = coded(
+            "sample_too_early",
+            "The run {run} is still {status}. Draw the sample once it has ended.",
+            run=run.id,
+            status=run.status,
+        )
+        raise Conflict(message)
     return run
 
 
@@ -149,27 +162,41 @@ async def _line_to_extend(conn: Connection, project_id: str, request: SampleRequ
         return []
     parent = await sample_row(conn, project_id, request.extends)
     if parent["run_id"] != request.run_id:
-        raise Invalid(f"The sample {request.extends} is of another run.")
+        raise Invalid(coded("sample_of_another_run", "The sample {sample} is of another run.", sample=request.extends))
     await lock_line(conn, parent)
     line = await line_of(conn, parent)
     if line[-1]["id"] != parent["id"]:
-        raise Conflict(f"That sample was already extended. Extend the latest, {line[-1]['id']}.")
+        message = coded(
+            "sample_already_extended",
+            "That sample was already extended. Extend the latest, {latest}.",
+            latest=line[-1]["id"],
+        )
+        raise Conflict(message)
     return line
 
 
 def _check_strata(answers: Sequence[Answer], strata: Sequence[str]) -> None:
     if not answers:
-        raise Invalid("The run has no scored answer with a statement whose text is still kept.")
+        message = coded("nothing_to_sample", "The run has no scored answer with a statement whose text is still kept.")
+        raise Invalid(message)
     for tag in strata:
         if not any(tag in answer.tags for answer in answers):
             known = ", ".join(sorted({name for answer in answers for name in answer.tags})[:20]) or "none"
-            raise Invalid(f"No answer of the run has the tag {tag!r}. Its tags are: {known}.")
+            message = coded(
+                "no_tag", "No answer of the run has the tag {tag!r}. Its tags are: {known}.", tag=tag, known=known
+            )
+            raise Invalid(message)
 
 
 def _named(ids: Sequence[str], answers: Sequence[Answer]) -> dict[int, HardReason]:
     positions = {answer.id: answer.position for answer in answers} if ids else {}
     if unknown := [item_id for item_id in ids if item_id not in positions]:
-        raise Invalid(f"hard_items: {unknown[0]!r} is no scored answer of this run with a statement to label.")
+        message = coded(
+            "bad_hard_item",
+            "hard_items: {id!r} is no scored answer of this run with a statement to label.",
+            id=unknown[0],
+        )
+        raise Invalid(message)
     return {positions[item_id]: "by_hand" for item_id in ids}
 
 
@@ -179,7 +206,11 @@ async def _disagreements(
     """The answers on which the two runs' judges differ most, or else those on which a panel was split."""
     if not request.disagreements:
         if request.other_run_id:
-            raise Invalid("Another run serves only to find disagreements. Say how many to add, in `disagreements`.")
+            message = coded(
+                "disagreements_required",
+                "Another run serves only to find disagreements. Say how many to add, in `disagreements`.",
+            )
+            raise Invalid(message)
         return {}
     gaps = {answer.position: answer.counts.disputed for answer in answers}
     if request.other_run_id:
@@ -194,7 +225,7 @@ async def _disagreements(
             if answer.id in theirs
         }
         if not gaps:
-            raise Invalid("The two runs have no item id in common.")
+            raise Invalid(coded("no_shared_item_ids", "The two runs have no item id in common."))
     ranked = sorted((position for position, gap in gaps.items() if gap > 0), key=lambda position: -gaps[position])
     return dict.fromkeys(ranked[: request.disagreements], "disagreement")
 
@@ -206,12 +237,24 @@ async def _plan_tasks(conn: Connection, run_id: str, items: Sequence[SampledItem
         positions = [item.position for item in page]
         texts = await load_items(conn, run_id, positions)
         if len(texts) < len(page):
-            raise Conflict("Some of the text was erased while the sample was being drawn. Try again.")
+            message = coded(
+                "erased_during_sampling", "Some of the text was erased while the sample was being drawn. Try again."
+            )
+            raise Conflict(message)
         for item, result in zip(page, await load_results(conn, run_id, positions), strict=True):
             item.readable = [at for at, source in enumerate(texts[item.position].sources) if has_text(source.text)]
             tasks += tasks_of(result, item.readable)
         if len(tasks) > SAMPLE_TASKS:
-            raise Invalid(f"This sample would need more than {SAMPLE_TASKS:,} labels. Draw fewer answers.")
+            message = coded(
+                "sample_too_large",
+                "This sample would need more than {limit:,} labels. Draw fewer answers.",
+                limit=SAMPLE_TASKS,
+            )
+            raise Invalid(message)
     if not tasks:
-        raise Invalid("There is nothing to label: no answer is left to draw, or none drawn has a source with text.")
+        message = coded(
+            "nothing_to_label",
+            "There is nothing to label: no answer is left to draw, or none drawn has a source with text.",
+        )
+        raise Invalid(message)
     return tasks

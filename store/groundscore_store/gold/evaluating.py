@@ -16,6 +16,7 @@ from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import GoldPair, PairText
 from groundscore_schemas.items import Item, Source
 from groundscore_schemas.judges import JudgeVersion, LlmSpec
+from groundscore_schemas.messages import coded
 from groundscore_schemas.meta import CONTROLS, Control, MetaCost, MetaRequest, Predictions
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller, Permission
@@ -82,18 +83,22 @@ async def queue_evaluation(conn: Connection, caller: Caller, request: MetaReques
     project_id = caller.project_id
     version = await find_version(conn, project_id, request.gold)
     if version.retired:
-        raise Conflict(f"The gold set {version.gold_set!r} is retired.")
+        raise Conflict(coded("gold_set_retired", "The gold set {name!r} is retired.", name=version.gold_set))
     judge = await resolve_judge(conn, caller, request.judge)
     rows = await pair_rows(conn, version.id)
     pairs = [pair_of(row) for row in rows]
     texts = {at: text for at, text in enumerate(await load_texts(conn, project_id, pairs)) if text}
     if not texts:
-        raise Conflict("The text of every pair of this version has been erased.")
+        raise Conflict(coded("gold_text_erased", "The text of every pair of this version has been erased."))
     left_out = await left_out_for(conn, project_id, judge, version.id)
     for at in left_out:
         texts.pop(at, None)
     if not texts:
-        raise Conflict("The judge was fitted on these pairs, or on others of their groups. Measure it on new ones.")
+        message = coded(
+            "fitted_on_these_pairs",
+            "The judge was fitted on these pairs, or on others of their groups. Measure it on new ones.",
+        )
+        raise Conflict(message)
 
     options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd)
     run_id = await _queue(conn, caller, options, rows, [_Question(at, text) for at, text in texts.items()])

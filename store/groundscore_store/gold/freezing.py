@@ -13,6 +13,7 @@ from groundscore_core.gold.records import pair_of
 from groundscore_core.gold.versions import Draft, NewPair, content_hash, contents_of, labels_hash
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.gold import GoldPair, GoldVersion
+from groundscore_schemas.messages import coded
 from groundscore_schemas.trust import LabelledBy
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -90,14 +91,22 @@ async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
 async def _open_set(conn: Connection, caller: Caller, name: str) -> tuple[str, GoldVersion | None]:
     """The set's id and its latest version, which a new set lacks."""
     if not name.isprintable() or not name.strip(" .") or {"/", "@"} & set(name):
-        raise Invalid(f"{name!r} cannot name a gold set. Use printable characters other than / and @.")
+        message = coded(
+            "bad_gold_set_name",
+            "{name!r} cannot name a gold set. Use printable characters other than / and @.",
+            name=name,
+        )
+        raise Invalid(message)
     await lock(conn, set_lock(caller.project_id, name))
     query = "SELECT id FROM gold_sets WHERE project_id = $1 AND name = $2"
     if set_id := await conn.fetchval(query, caller.project_id, name):
         query = "SELECT id FROM gold_versions WHERE gold_set_id = $1 ORDER BY number DESC LIMIT 1"
         latest = await find_version(conn, caller.project_id, await conn.fetchval(query, set_id))
         if latest.retired:
-            raise Conflict(f"The gold set {name!r} is retired. Choose another name.")
+            message = coded(
+                "gold_set_name_retired", "The gold set {name!r} is retired. Choose another name.", name=name
+            )
+            raise Conflict(message)
         return set_id, latest
     set_id = await next_id(conn, "gs")
     await conn.execute("INSERT INTO gold_sets VALUES ($1, $2, $3)", set_id, caller.project_id, name)

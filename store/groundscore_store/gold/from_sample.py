@@ -3,6 +3,7 @@
 from groundscore_core.gold.versions import Draft, NewPair
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import FreezeRequest, GoldVersion, PairText, Passage
+from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Pool
 from groundscore_store.gold.freezing import freeze
@@ -17,8 +18,13 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
     state = await load_state(db, caller.project_id, sample_id)
     found, run_id = state.consensus, state.row["run_id"]
     if state.status != "labelled":
-        waiting = f"{len(found.short)} tasks lack final labels, and {len(found.unsettled)} disputes are unsettled"
-        raise Conflict(f"The sample cannot be frozen yet: {waiting}.")
+        message = coded(
+            "sample_not_labelled",
+            "The sample cannot be frozen yet: {tasks} tasks lack final labels, and {disputes} disputes are unsettled.",
+            tasks=len(found.short),
+            disputes=len(found.unsettled),
+        )
+        raise Conflict(message)
     items = {item.position: item for item in state.items}
     query = "SELECT position, tags FROM items WHERE run_id = $1 AND position = ANY($2)"
     tags = {position: decode_tags(stored) for position, stored in await db.fetch(query, run_id, list(items))}

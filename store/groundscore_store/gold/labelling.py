@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from groundscore_core.gold.task_sheets import SheetFormat, read_sheet, write_sheet
 from groundscore_schemas.common import Label, Page
-from groundscore_schemas.errors import Conflict, Fault, Invalid
+from groundscore_schemas.errors import Conflict, Fault, Invalid, bad_field
 from groundscore_schemas.items import Item
+from groundscore_schemas.messages import coded
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.samples import LabelsRequest, Progress, ShownTask
 from groundscore_store.access import Caller
@@ -71,7 +72,8 @@ async def give_labels(db: Pool, caller: Caller, sample_id: str, request: LabelsR
         if annotator.final:
             # A repeat of the last request, whose reply may have been lost, changes nothing.
             if any(annotator.labels.get(task) != label for task, label in zip(tasks, labels, strict=True)):
-                raise Conflict("These labels were handed in as final, and can no longer be changed.")
+                message = coded("labels_final", "These labels were handed in as final, and can no longer be changed.")
+                raise Conflict(message)
         elif tasks or request.final:
             await _save(conn, caller, sample_id, annotator, request)
             annotator.apply(tasks, labels, request.final)
@@ -105,7 +107,10 @@ async def import_sheet(
     own = state.annotator(caller, annotator).labels
     labels = await off_loop(len(sheet) * 10, read_sheet, io.BytesIO(sheet), sample_id, len(state.tasks), encoding)
     if not labels:
-        raise Invalid("The sheet's `label` column is empty. Fill it in, save the file, and send it again.")
+        message = coded(
+            "sheet_without_labels", "The sheet's `label` column is empty. Fill it in, save the file, and send it again."
+        )
+        raise Invalid(message)
     if final is None:
         final = not state.tasks_left(own.keys() | {given.task for given in labels})
     return await give_labels(db, caller, sample_id, LabelsRequest(labels, final, annotator))
@@ -118,10 +123,10 @@ async def locked_state(conn: Connection, caller: Caller, sample_id: str) -> Samp
 
 
 def check_tasks(state: SampleState, tasks: Sequence[int], field: str) -> None:
-    message = f"The sample's tasks run from 1 to {len(state.tasks)}"
-    unknown = [Fault(f"{field}[{at}].task", message) for at, task in enumerate(tasks) if task not in state.numbers]
+    message = coded("task_out_of_range", "The sample's tasks run from 1 to {tasks}", tasks=len(state.tasks))
+    unknown = [Fault.of(f"{field}[{at}].task", message) for at, task in enumerate(tasks) if task not in state.numbers]
     if unknown:
-        raise Invalid(f"{unknown[0].location}: {message}.", unknown[:100])
+        raise Invalid(bad_field(unknown[0]), unknown[:100])
 
 
 async def show_tasks(

@@ -11,6 +11,7 @@ from groundscore_core.gold.trust import verdict_of
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, NotFound
 from groundscore_schemas.gold import GoldPair
+from groundscore_schemas.messages import coded
 from groundscore_schemas.meta import (
     Findings,
     JudgeScores,
@@ -55,7 +56,8 @@ async def get_evaluation(db: Pool, caller: Caller, evaluation_id: str) -> MetaEv
     query = f"{_EVALUATIONS} AND evaluation.id = $2"
     row = await db.fetchrow(query, caller.project_id, evaluation_id) if evaluation_id.isprintable() else None
     if row is None:
-        raise NotFound(f"There is no meta-evaluation {evaluation_id!r} in this project.")
+        message = coded("no_meta_evaluation", "There is no meta-evaluation {id!r} in this project.", id=evaluation_id)
+        raise NotFound(message)
     if row["measurement"] is None:
         await finish_evaluations(db, evaluation_id)
         (row,) = await db.fetch(query, caller.project_id, evaluation_id)
@@ -89,7 +91,12 @@ async def get_report(db: Pool, caller: Caller, evaluation_id: str) -> MetaReport
     caller.require(Permission.INSPECT)
     evaluation = await get_evaluation(db, caller, evaluation_id)
     if evaluation.cost is None:
-        raise Conflict(f"The meta-evaluation is still {evaluation.status}. Its report comes when it ends.")
+        message = coded(
+            "meta_evaluation_not_ended",
+            "The meta-evaluation is still {status}. Its report comes when it ends.",
+            status=evaluation.status,
+        )
+        raise Conflict(message)
     findings, predictions = await load_result(db, evaluation_id)
     pairs, left_out = await load_pairs(db, evaluation.gold_version_id), set(predictions.left_out)
     return MetaReport(

@@ -11,6 +11,7 @@ import msgspec
 from groundscore_core.gold.consensus import Consensus, Votes, agreement_of, consensus
 from groundscore_schemas.common import Label, Page
 from groundscore_schemas.errors import Forbidden, NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import Agreement, Progress, Sample, SampledItem, Task
 from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Connection, Queryable, lock
@@ -106,7 +107,11 @@ class SampleState:
 
     def require_open_to(self, caller: Caller) -> None:
         if not self.is_open_to(caller):
-            raise Forbidden("Labelling is blind: hand in your own labels as final before you see anyone else's.")
+            message = coded(
+                "labelling_is_blind",
+                "Labelling is blind: hand in your own labels as final before you see anyone else's.",
+            )
+            raise Forbidden(message)
 
 
 def items_of(row: asyncpg.Record) -> list[SampledItem]:
@@ -117,7 +122,7 @@ async def sample_row(db: Queryable, project_id: str, sample_id: str) -> asyncpg.
     query = "SELECT * FROM samples WHERE project_id = $1 AND id = $2"
     row = await db.fetchrow(query, project_id, sample_id) if sample_id.isprintable() else None
     if row is None:
-        raise NotFound(f"There is no sample {sample_id!r} in this project.")
+        raise NotFound(coded("no_sample", "There is no sample {id!r} in this project.", id=sample_id))
     return row
 
 

@@ -21,6 +21,7 @@ from groundscore_schemas.gold import (
     Retirement,
     ShownPair,
 )
+from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import Agreement
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
@@ -57,14 +58,14 @@ async def find_version(db: Queryable, project_id: str, reference: str) -> GoldVe
         number,
     )
     if not rows:
-        raise NotFound(f"There is no gold version {reference!r} in this project.")
+        raise NotFound(coded("no_gold_version", "There is no gold version {id!r} in this project.", id=reference))
     return (await _versions(db, project_id, rows))[0]
 
 
 async def get_set(db: Queryable, caller: Caller, name: str) -> GoldSet:
     rows = "\0" not in name and await db.fetch(f"{_SETS} AND gold_set.name = $2", caller.project_id, name)
     if not rows:
-        raise NotFound(f"There is no gold set {name!r} in this project.")
+        raise NotFound(coded("no_gold_set", "There is no gold set {name!r} in this project.", name=name))
     return (await _sets(db, caller.project_id, rows))[0]
 
 
@@ -95,7 +96,10 @@ async def list_pairs(db: Queryable, caller: Caller, reference: str, limit: int, 
     if after is not None:
         query = "SELECT position FROM gold_pairs WHERE version_id = $1 AND pair_id = $2"
         if (start := await db.fetchval(query, version.id, after.encode())) is None:
-            raise Invalid(f"`after` names no pair of this version: {after[:80]!r}.")
+            message = coded(
+                "after_names_no_pair", "`after` names no pair of this version: {after!r}.", after=after[:80]
+            )
+            raise Invalid(message)
     query = "SELECT * FROM gold_pairs WHERE version_id = $1 AND position > $2 ORDER BY position LIMIT $3"
     rows = await db.fetch(query, version.id, start, limit + 1)
     pairs = [pair_of(row) for row in rows[:limit]]
@@ -112,10 +116,15 @@ async def diff_versions(db: Queryable, caller: Caller, reference: str, against: 
     caller.require(Permission.INSPECT)
     after = await find_version(db, caller.project_id, reference)
     if against is None and after.number == 1:
-        raise Invalid(f"This is the first version of {after.gold_set!r}, so there is none before it to compare with.")
+        message = coded(
+            "no_earlier_gold_version",
+            "This is the first version of {name!r}, so there is none before it to compare with.",
+            name=after.gold_set,
+        )
+        raise Invalid(message)
     before = await find_version(db, caller.project_id, against or f"{after.gold_set}@{after.number - 1}")
     if before.gold_set != after.gold_set:
-        raise Invalid("Only versions of one gold set can be compared.")
+        raise Invalid(coded("different_gold_sets", "Only versions of one gold set can be compared."))
     return diff(before, await load_pairs(db, before.id), after, await load_pairs(db, after.id))
 
 
@@ -125,7 +134,7 @@ async def retire_set(db: Pool, caller: Caller, name: str, reason: str) -> GoldSe
         set_id = (await get_set(conn, caller, name)).id
         await lock(conn, set_lock(caller.project_id, name))
         if await conn.fetchval("SELECT true FROM gold_retirements WHERE gold_set_id = $1", set_id):
-            raise Conflict(f"The gold set {name!r} is already retired.")
+            raise Conflict(coded("gold_set_already_retired", "The gold set {name!r} is already retired.", name=name))
         await conn.execute(
             "INSERT INTO gold_retirements (gold_set_id, project_id, reason_digest, actor) VALUES ($1, $2, $3, $4)",
             set_id,

@@ -18,6 +18,7 @@ from groundscore_core.reader_version import READER_VERSION
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.judges import JudgeVersion
+from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import Alert, Day, Monitor, MonitorChange, MonitorState, NewMonitor
 from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable, page_of, transaction
@@ -59,7 +60,12 @@ async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Moni
             READER_VERSION,
         )
         if row is None:
-            raise Conflict(f"A monitor named {settings.name!r} already exists. Archive it, or choose another name.")
+            message = coded(
+                "monitor_exists",
+                "A monitor named {name!r} already exists. Archive it, or choose another name.",
+                name=settings.name,
+            )
+            raise Conflict(message)
         await set_destinations(conn, caller.project_id, row["id"], settings.scores_to)
         await record_event(conn, caller, "monitor.created", row["id"], judge_version=judge.id, settings=settings)
         return _monitor(row)
@@ -112,7 +118,7 @@ async def archive_monitor(db: Pool, caller: Caller, reference: str) -> Monitor:
 
 def refuse_if_archived(monitor: Monitor) -> None:
     if monitor.archived_at:
-        raise Conflict(f"The monitor {monitor.name!r} is archived.")
+        raise Conflict(coded("monitor_archived", "The monitor {name!r} is archived.", name=monitor.name))
 
 
 async def monitor_state(db: Queryable, caller: Caller, reference: str) -> MonitorState:
@@ -157,16 +163,19 @@ async def _find(db: Queryable, caller: Caller, reference: str, *, for_update: bo
 
 def _found(row: asyncpg.Record | None, reference: str) -> asyncpg.Record:
     if row is None:
-        raise NotFound(f"There is no monitor {reference!r} in this project.")
+        raise NotFound(coded("no_monitor", "There is no monitor {id!r} in this project.", id=reference))
     return row
 
 
 def _check_priced(settings: NewMonitor, judge: JudgeVersion) -> None:
     if settings.daily_budget_usd is not None and (unpriced := unpriced_models(judge)):
-        raise Invalid(
-            f"`daily_budget_usd` cannot be held, since {unpriced[0]} has no known price. "
-            "Give it one in GROUNDSCORE_PROVIDERS, or limit `daily_answers` instead."
+        message = coded(
+            "daily_budget_without_price",
+            "`daily_budget_usd` cannot be held, since {model} has no known price. Give it one in "
+            "GROUNDSCORE_PROVIDERS, or limit `daily_answers` instead.",
+            model=unpriced[0],
         )
+        raise Invalid(message)
 
 
 def _monitor(row: asyncpg.Record) -> Monitor:

@@ -13,6 +13,7 @@ from groundscore_core.pairwise.prompt import INSTRUCTIONS
 from groundscore_schemas.comparisons import PairBy
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.messages import coded
 from groundscore_schemas.pairwise_runs import NewPairwise, Pairwise
 from groundscore_schemas.runs import Run, RunOptions
 from groundscore_store.access import Caller
@@ -49,9 +50,13 @@ async def start_pairwise(
             return await get_pairwise(conn, caller, earlier)
         judge = await resolve_judge(conn, caller, request.judge)
         if not isinstance(judge.spec, LlmSpec):
-            raise Invalid(
-                f"Only an LLM judge can compare two answers, and {judge.name!r} is a {judge.spec.kind} judge."
+            message = coded(
+                "pairwise_needs_llm",
+                "Only an LLM judge can compare two answers, and {judge!r} is a {kind} judge.",
+                judge=judge.name,
+                kind=judge.spec.kind,
             )
+            raise Invalid(message)
         options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd, metrics=[])
         run = await open_run(conn, caller, options, "pairwise", run_id)
         if isinstance(pairs, _Shared):
@@ -79,7 +84,7 @@ async def _pairs_of(db: Pool, caller: Caller, request: NewPairwise[Raw]) -> Admi
     if request.run_a and request.run_b:
         return await _shared_questions(db, caller, request.run_a, request.run_b, request.pair_by)
     if not request.pairs:
-        raise Invalid("`pairs` is empty.")
+        raise Invalid(coded("no_pairs", "`pairs` is empty."))
     return await off_loop(sum(map(len, request.pairs)), admit_pairs, request.pairs)
 
 
@@ -88,7 +93,10 @@ async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str, pa
     sides = await load_sides(db, caller.project_id, runs)
     pairs = await asyncio.to_thread(lambda: Matching(sides, pair_by).pairs())
     if not pairs:
-        raise Invalid("The two runs share no question or item id, so there is nothing to compare.")
+        message = coded(
+            "no_shared_questions", "The two runs share no question or item id, so there is nothing to compare."
+        )
+        raise Invalid(message)
     warnings = [
         f"Answers of {run.id} left out, as the other run has none to their question: {run.counts.items - len(pairs):,}."
         for run in runs
@@ -116,7 +124,7 @@ async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Share
         run = await add_items(conn, caller, run, batch, more=True)
         groups += [pair.question for pair in part]
     if not groups:
-        raise Conflict("The text of every shared answer has been erased.")
+        raise Conflict(coded("shared_text_erased", "The text of every shared answer has been erased."))
     erased = len(shared.pairs) - len(groups)
     warnings = [f"Pairs left out, as an answer's text has been erased: {erased:,}."] if erased else []
     await add_items(conn, caller, run, Batch([], shared.warnings + warnings))

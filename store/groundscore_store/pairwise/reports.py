@@ -10,6 +10,7 @@ from groundscore_core.pairwise.prompt import CRITERIA
 from groundscore_core.pairwise.report import Judged, pairwise_report, winner
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.pairwise_runs import JudgedPair, Pairwise, PairwiseResult
 from groundscore_schemas.results import ItemResult
 from groundscore_store.access import Caller, Permission
@@ -25,7 +26,7 @@ _decode = msgspec.json.Decoder(ItemResult).decode
 async def get_pairwise(db: Queryable, caller: Caller, run_id: str) -> Pairwise:
     row = await db.fetchrow(f"{_RUNS} AND run_id = $2", caller.project_id, run_id)
     if row is None:
-        raise NotFound(f"There is no pairwise run {run_id!r} in this project.")
+        raise NotFound(coded("no_pairwise_run", "There is no pairwise run {id!r} in this project.", id=run_id))
     return _pairwise(row)
 
 

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from groundscore_core.traces.score_formats import FORMATS, Kind
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import Message, coded
 
 _FILE_VARIABLE = "GROUNDSCORE_DESTINATIONS"
 # The variables that may hold each kind's address, of which the first that is set counts.
@@ -49,7 +50,13 @@ def find_destination(name: str) -> Destination:
     try:
         table = msgspec.convert(tables.get(name, usual), _Table)
     except msgspec.ValidationError as error:
-        raise Invalid(f"The service's settings for the destination {name!r} are wrong: {error}") from None
+        message = coded(
+            "bad_destination_settings",
+            "The service's settings for the destination {destination!r} are wrong: {cause}",
+            destination=name,
+            cause=str(error),
+        )
+        raise Invalid(message) from None
     url = table.base_url.rstrip("/").removesuffix("/v1/traces") + FORMATS[table.kind].path
     if name not in tables and variable == "OTEL_EXPORTER_OTLP_LOGS_ENDPOINT":
         url = table.base_url
@@ -64,18 +71,35 @@ def _headers(kind: Kind, prefix: str) -> dict[str, str]:
     if kind == "langfuse":
         names = (f"{prefix}_PUBLIC_KEY", f"{prefix}_SECRET_KEY")
         if not all(map(_variable, names)):
-            raise Invalid(f"Langfuse needs both its keys. Start the service with {' and '.join(names)} set.")
+            message = coded(
+                "destination_without_keys",
+                "Langfuse needs both its keys. Start the service with {public} and {secret} set.",
+                public=names[0],
+                secret=names[1],
+            )
+            raise Invalid(message)
         return {"authorization": "Basic " + base64.b64encode(":".join(map(_variable, names)).encode()).decode()}
     written = _variable(f"{prefix}_LOGS_HEADERS") or _variable(f"{prefix}_HEADERS")
     pairs = (pair.split("=", 1) for pair in written.split(",") if "=" in pair)
     return {unquote(name).strip(): unquote(value).strip() for name, value in pairs}
 
 
-def _not_configured(name: str, tables: dict[str, dict[str, Any]]) -> str:
+def _not_configured(name: str, tables: dict[str, dict[str, Any]]) -> Message:
     if name in _ADDRESSES:
-        return f"The destination {name!r} is not configured. Start the service with {_ADDRESSES[name][0]} set."
-    known = ", ".join(dict.fromkeys([*_ADDRESSES, *tables]))
-    return f"There is no destination {name!r}. Use one of {known}, or add it to the {_FILE_VARIABLE} file."
+        return coded(
+            "destination_not_configured",
+            "The destination {destination!r} is not configured. Start the service with {variable} set.",
+            destination=name,
+            variable=_ADDRESSES[name][0],
+        )
+    known = list(dict.fromkeys([*_ADDRESSES, *tables]))
+    return coded(
+        "no_destination",
+        "There is no destination {destination!r}. Use one of {known}, or add it to the {variable} file.",
+        destination=name,
+        known=known,
+        variable=_FILE_VARIABLE,
+    )
 
 
 def _variable(name: str) -> str:
@@ -88,4 +112,10 @@ def _tables() -> dict[str, dict[str, Any]]:
     try:
         return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), _File).destinations
     except (OSError, ValueError, msgspec.ValidationError) as error:
-        raise Invalid(f"The service cannot read its {_FILE_VARIABLE} file: {error}") from None
+        message = coded(
+            "unreadable_settings_file",
+            "The service cannot read its {variable} file: {cause}",
+            variable=_FILE_VARIABLE,
+            cause=str(error),
+        )
+        raise Invalid(message) from None

@@ -12,6 +12,7 @@ import msgspec
 from groundscore_core.traces.conventions import is_bare, monitor_of, step_of
 from groundscore_core.traces.spans import Span, Step
 from groundscore_schemas.errors import Malformed, NotFound, Overloaded
+from groundscore_schemas.messages import coded
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, PartialSuccess, TraceReceipt
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, insert_rows, transaction
@@ -141,7 +142,9 @@ async def _lock_open(
 async def _check_room(conn: Connection, settings: Settings, monitor_id: str) -> None:
     query = "SELECT coalesce(sum(bytes), 0) FROM traces WHERE monitor_id = $1 AND due_at IS NOT NULL"
     if await conn.fetchval(query, monitor_id) >= settings.max_waiting_trace_mb * 2**20:
-        raise Overloaded(
-            f"This monitor already has {settings.max_waiting_trace_mb:g} MB of traces waiting, which is its limit.",
-            retry_after=5,
+        message = coded(
+            "too_many_waiting_traces",
+            "This monitor already has {megabytes:g} MB of traces waiting, which is its limit.",
+            megabytes=settings.max_waiting_trace_mb,
         )
+        raise Overloaded(message, retry_after=5)

@@ -12,6 +12,7 @@ from yarl import URL
 from groundscore_core.addresses import Network, is_allowed, parse_networks
 from groundscore_core.audit.notes import SigningKey
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.webhooks import PROJECT_WEBHOOKS, NewWebhook, Webhook, WebhookWithSecret
 from groundscore_store.access import Caller
 from groundscore_store.audit.signing import transaction_with_key
@@ -50,7 +51,10 @@ async def create_webhook(db: Pool, settings: Settings, caller: Caller, request: 
     credentials, events = Credentials(url, _new_secret()), list(dict.fromkeys(request.events))
     async with unlocked(db, settings) as (conn, key):
         if len(await conn.fetch(_OF_PROJECT, caller.project_id)) >= PROJECT_WEBHOOKS:
-            raise Conflict(f"A project can have {PROJECT_WEBHOOKS} webhooks. Delete one first.")
+            message = coded(
+                "too_many_webhooks", "A project can have {limit} webhooks. Delete one first.", limit=PROJECT_WEBHOOKS
+            )
+            raise Conflict(message)
         webhook_id = await next_id(conn, "wh")
         created_at = await conn.fetchval(
             "INSERT INTO webhooks (id, project_id, events, encrypted) VALUES ($1, $2, $3, $4) RETURNING created_at",
@@ -66,7 +70,7 @@ async def create_webhook(db: Pool, settings: Settings, caller: Caller, request: 
 async def require_webhook(db: Queryable, caller: Caller, webhook_id: str) -> asyncpg.Record:
     row = await db.fetchrow(f"{_OF_PROJECT} AND id = $2", caller.project_id, webhook_id)
     if row is None:
-        raise NotFound(f"There is no webhook {webhook_id!r} in this project.")
+        raise NotFound(coded("no_webhook", "There is no webhook {id!r} in this project.", id=webhook_id))
     return row
 
 
@@ -104,15 +108,21 @@ def _checked_url(text: str, allowed: Sequence[Network]) -> str:
         url = URL(text)
         host = url.host
     except ValueError as error:
-        raise Invalid(f"`url` is not a valid URL: {error}") from None
+        raise Invalid(coded("bad_url", "`url` is not a valid URL: {cause}", cause=str(error))) from None
     if url.scheme not in ("http", "https") or not host or not text.isprintable() or " " in text:
-        raise Invalid("`url` must start with https:// or http://, name a host, and hold no spaces.")
+        message = coded("not_a_web_url", "`url` must start with https:// or http://, name a host, and hold no spaces.")
+        raise Invalid(message)
     try:
         address = ip_address("127.0.0.1" if host == "localhost" else host)
     except ValueError:
         return text
     if not is_allowed(str(address), allowed):
-        raise Invalid(f"{host} is not a public address. The operator can allow it in GROUNDSCORE_ALLOWED_NETWORKS.")
+        message = coded(
+            "address_not_allowed",
+            "{host} is not a public address. The operator can allow it in GROUNDSCORE_ALLOWED_NETWORKS.",
+            host=host,
+        )
+        raise Invalid(message)
     return text
 
 

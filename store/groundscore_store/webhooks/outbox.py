@@ -8,6 +8,7 @@ import msgspec
 
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.webhooks import Attempt, Delivery, DeliveryStatus
 from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable, page_of, transaction
@@ -108,7 +109,7 @@ async def get_delivery(db: Queryable, caller: Caller, webhook_id: str, delivery_
     await require_webhook(db, caller, webhook_id)
     row = await db.fetchrow(f"{_DELIVERIES} AND d.id = $2", webhook_id, delivery_id)
     if row is None:
-        raise NotFound(f"This webhook has no delivery {delivery_id!r}.")
+        raise NotFound(coded("no_delivery", "This webhook has no delivery {id!r}.", id=delivery_id))
     return _delivery(row)
 
 

@@ -83,7 +83,9 @@ def _signed_manifest(bundle: BundleReader, keys: Sequence[PublicKey]) -> tuple[M
     if text != archive.manifest_statement(body):
         raise BadNote(f"{archive.MANIFEST} was changed after it was signed")
     if (version := msgspec.json.decode(body).get("format")) != archive.FORMAT:
-        raise Invalid(f"The bundle's format is {version}, and this groundscore reads {archive.FORMAT}.")
+        raise Invalid(
+            archive.bad_bundle(f"The bundle's format is {version}, and this groundscore reads {archive.FORMAT}.")
+        )
     return msgspec.json.decode(body, type=Manifest), signer
 
 

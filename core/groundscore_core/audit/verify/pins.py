@@ -7,20 +7,22 @@ from groundscore_core.audit.notes import BadNote, PublicKey
 from groundscore_core.audit.proofs import BadProof, verify_consistency
 from groundscore_core.audit.verify.report import Report
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 
 
 def parse_keys(lines: Iterable[str]) -> list[PublicKey]:
     try:
         return [PublicKey.parse(line) for line in lines]
     except BadNote as error:
-        raise Invalid(f"The key cannot be used: {error}.") from None
+        raise Invalid(coded("bad_public_key", "The key cannot be used: {cause}.", cause=str(error))) from None
 
 
 def parse_checkpoint(note: str) -> Checkpoint:
     try:
         return read_checkpoint(note)
     except BadNote as error:
-        raise Invalid(f"The earlier checkpoint cannot be used: {error}.") from None
+        message = coded("bad_checkpoint", "The earlier checkpoint cannot be used: {cause}.", cause=str(error))
+        raise Invalid(message) from None
 
 
 def check_extends(

@@ -6,6 +6,7 @@ from litestar import Response
 from litestar.params import FromPath
 
 from groundscore_schemas.errors import NotFound, Unauthenticated
+from groundscore_schemas.messages import coded
 from groundscore_service.console.messages import LANGUAGES
 from groundscore_service.console.rendering import Html, assets, go_to, render
 from groundscore_service.console.routing import action, form_of, page, query_of
@@ -67,7 +68,7 @@ async def console_language(request: AnyRequest) -> Html:
 @page("/console/static/{name:str}", None)
 async def console_static(name: FromPath[str]) -> Response[bytes]:
     if name not in assets():
-        raise NotFound("There is no such file.")
+        raise NotFound(coded("no_static_file", "There is no such file."))
     # Pages ask for each file under a hash of its content.
     headers = {"Cache-Control": f"public, max-age={_YEAR}, immutable"}
     return Response(assets()[name], media_type=mimetypes.guess_type(name)[0], headers=headers)

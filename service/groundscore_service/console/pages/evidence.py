@@ -6,6 +6,7 @@ from litestar.params import FromPath, QueryParameter
 
 from groundscore_core.strict_json import convert, decode
 from groundscore_schemas.errors import NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
@@ -14,7 +15,6 @@ from groundscore_service.console.marking import evidence_in, focus_on
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.reports import item_details
 from groundscore_service.console.routing import page, query_of
-from groundscore_service.console.visitors import say
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.database import Pool
@@ -81,14 +81,14 @@ async def console_source(
     run = await get_run(db, caller.project_id, run_id)
     detail = await _answer(request, db, run, position)
     if detail.item is None or index >= len(detail.item.sources):
-        raise NotFound(say(request, "problem.no_source"))
+        raise NotFound(coded("no_source", "There is no such source, or its text was erased."))
     source, evidence = detail.item.sources[index], evidence_in(detail.result, index)
     return render(request, "source.html", run=run, position=position, source=source, evidence=evidence)
 
 
 async def _answer(request: AnyRequest, db: Pool, run: Run, position: int) -> ItemDetail:
     if not 0 <= position < run.counts.items:
-        raise NotFound(say(request, "problem.no_answer"))
+        raise NotFound(coded("no_answer", "This run has no answer with that number."))
     (detail,) = await item_details(db, run, [position])
     return detail
 

@@ -5,10 +5,11 @@ from litestar.response import Stream
 
 from groundscore_schemas.comparisons import MAX_COMPARED_RUNS, VendorReport, VendorReportRequest
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_service.console import reports
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import RUNS_OFFERED, action, form_of, page, query_of
-from groundscore_service.console.visitors import language_of, say
+from groundscore_service.console.visitors import language_of
 from groundscore_service.context import After, AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.decisions import comparisons
@@ -35,7 +36,7 @@ async def console_compare(request: AnyRequest, db: Db, caller: Who) -> Html:
     form = form_of(request)
     runs = sorted(form.all("runs"))
     if not 2 <= len(runs) <= MAX_COMPARED_RUNS:
-        raise Invalid(say(request, "problem.choose_runs", most=MAX_COMPARED_RUNS))
+        raise Invalid(coded("wrong_run_count", "Choose from 2 to {limit} runs.", limit=MAX_COMPARED_RUNS))
     report = await comparisons.make_vendor_report(db, caller, form.to(VendorReportRequest, runs=runs))
     return go_to(f"/console/vendors/{report.id}")
 

@@ -1,0 +1,88 @@
+"""What the service says in errors, warnings and reasons: a code and values for programs, and English for people."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Protocol, TypeAlias, Union
+
+from msgspec import Meta, Struct
+
+Value: TypeAlias = Union[str, int, float, "Message", Sequence[Union[str, "Message"]]]
+
+# The code of a text that has none: what an earlier release stored, or a library's own words.
+UNCODED = "uncoded"
+
+
+class Message(Struct, frozen=True):
+    """`code` names the cause and does not change between releases. `text` may."""
+
+    code: str
+    text: str
+    values: Annotated[dict[str, Value], Meta(description="The names, figures and other messages in `text`.")] = {}
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __hash__(self) -> int:
+        return hash((self.code, self.text))
+
+    def with_full_stop(self) -> "Message":
+        return Message(self.code, f"{self.text}.", self.values)
+
+    def followed_by(self, *notes: "Message") -> "Message":
+        """The cause is the same, so the code is too. What is added goes into the value `notes`."""
+        if not notes:
+            return self
+        earlier = self.values.get("notes")
+        every = [*earlier, *notes] if isinstance(earlier, list) else list(notes)
+        return Message(self.code, " ".join([self.text, *texts(notes)]), {**self.values, "notes": every})
+
+
+def coded(code: str, template: str, /, **values: Value) -> Message:
+    """Write the code and the template as literals: the list of codes is read from the source."""
+    text = template.format_map({name: _written(value) for name, value in values.items()})
+    return Message(code, text, {name: _storable(value) for name, value in values.items()})
+
+
+def uncoded(text: str) -> Message:
+    return Message(UNCODED, text)
+
+
+def message_of(error: BaseException) -> Message:
+    """Any exception can carry a message as its argument, as in `ValueError(coded(...))`."""
+    return error.args[0] if error.args and isinstance(error.args[0], Message) else uncoded(str(error))
+
+
+def texts(messages: Iterable[Message]) -> list[str]:
+    return [message.text for message in messages]
+
+
+def text_of(message: Message | None) -> str | None:
+    return message.text if message else None
+
+
+class _HasWarnings(Protocol):
+    warnings: list[str]
+    coded_warnings: list[Message]
+
+
+def add_warnings(reply: _HasWarnings, warnings: Sequence[Message]) -> None:
+    """A reply gives each warning twice, since programs that were written before codes read a list of strings."""
+    reply.warnings += texts(warnings)
+    reply.coded_warnings += warnings
+
+
+def _written(value: Value) -> Value:
+    """Names are parted by commas, and sentences by spaces."""
+    if not isinstance(value, list):
+        return value
+    return (" " if any(isinstance(each, Message) for each in value) else ", ").join(map(str, value))
+
+
+def _storable(value: Value) -> Value:
+    if isinstance(value, list):
+        return [_escaped(each) if isinstance(each, str) else each for each in value]
+    return _escaped(value) if isinstance(value, str) else value
+
+
+def _escaped(text: str) -> str:
+    """Bad input is quoted, and may hold half a surrogate pair, which JSON refuses, or NUL, which PostgreSQL does."""
+    return text.encode(errors="backslashreplace").decode().replace("\0", r"\x00")
