@@ -46,6 +46,8 @@ scoring_options = together(
     click.option("--embedding-model", metavar="PROVIDER:MODEL", help="For answer relevance."),
     click.option("--check-urls", is_flag=True, help="Request each cited URL, to find dead links."),
     click.option("--cache/--no-cache", default=True, help="Reuse verdicts that this judge version gave before."),
+    click.option("--batch", is_flag=True, help="Use the provider's batch API: half price, but it can take a day."),
+    click.option("--flex", is_flag=True, help="Use OpenAI's flex tier: half price, but calls can take minutes."),
     click.option("--budget", "budget_usd", metavar="USD", help="Pause the run at this spend."),
 )
 

@@ -34,6 +34,8 @@ class RunSettings(TypedDict, total=False):
     check_urls: bool
     cache: bool
     budget_usd: Decimal | str | float | None
+    batch: bool
+    flex: bool
     metrics: Sequence[MetricChoice] | None
     embedding_model: str | None
     reading: ReadingOptions | Mapping[str, Any]
@@ -126,7 +128,7 @@ def wait(
         if run.at_rest:
             return run
         if run.status_reason not in (None, known_reason):
-            client.warn(f"The run is stalled. {run.status_reason}")
+            client.warn(str(run.status_reason) if run.options.batch else f"The run is stalled. {run.status_reason}")
         known_reason = run.status_reason
         if timeout is not None and time.monotonic() - started >= timeout:
             detail = f"{run.id} did not end in {timeout:g} s. It goes on."

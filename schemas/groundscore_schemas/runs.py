@@ -50,6 +50,8 @@ class RunOptions(Struct, kw_only=True):
     check_urls: Annotated[bool, Meta(description="Request each cited URL, to find dead links.")] = False
     cache: Annotated[bool, Meta(description="Reuse verdicts that this judge version gave before.")] = True
     budget_usd: Annotated[Decimal | None, Meta(description="The run pauses at this spend.", examples=["5.00"])] = None
+    batch: Annotated[bool, Meta(description="Use the provider's batch API: half price, but it can take a day.")] = False
+    flex: Annotated[bool, Meta(description="Use OpenAI's flex tier: half price, but calls can take minutes.")] = False
     metrics: Annotated[
         Annotated[list[MetricChoice], Meta(max_length=32)] | None,
         Meta(
@@ -110,7 +112,9 @@ class Run(Struct):
 
     id: str
     status: RunStatus
-    status_reason: Annotated[str | None, Meta(description="Why the run is paused, failed or stalled.")]
+    status_reason: Annotated[
+        str | None, Meta(description="Why the run is paused, failed or stalled, or what it waits for.")
+    ]
     counts: RunCounts
     warnings: list[str]
     system: str | None

@@ -33,6 +33,10 @@ class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
     tokens_per_minute: Positive | None = None
     timeout: Annotated[float, Meta(gt=0)] = 120
     attempts: Positive = 6
+    flex: bool = False
+    batch: bool = False
+    batch_size: Annotated[int, Meta(ge=1, le=50_000)] = 10_000
+    batch_poll: Annotated[float, Meta(gt=0, le=3_600)] = 30
     price_list: str | None = None
     prices: dict[str, Price] = {}
 
@@ -44,6 +48,9 @@ class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
     def pricing(self, spec: LlmSpec | None = None) -> PriceList:
         prices = PriceList(self.price_list, self.prices)
         return prices.for_decisions() if isinstance(spec, DecisionsSpec) else prices
+
+    def takes(self, tier: Literal["batch", "flex"], spec: LlmSpec) -> bool:
+        return (self.batch if tier == "batch" else self.flex) and not isinstance(spec, DecisionsSpec)
 
 
 class Profile(NamedTuple):
@@ -62,7 +69,7 @@ PROFILES = {
     "openai": Profile(
         "OPENAI_BASE_URL",
         "OPENAI_API_KEY",
-        _OPENAI | {"base_url": "https://api.openai.com/v1", "price_list": "openai"},
+        _OPENAI | {"base_url": "https://api.openai.com/v1", "price_list": "openai", "batch": True, "flex": True},
     ),
     "azure": Profile(
         "AZURE_OPENAI_ENDPOINT",
@@ -73,7 +80,7 @@ PROFILES = {
     "anthropic": Profile(
         "ANTHROPIC_BASE_URL",
         "ANTHROPIC_API_KEY",
-        {"base_url": "https://api.anthropic.com", "api": "anthropic", "price_list": "anthropic"},
+        {"base_url": "https://api.anthropic.com", "api": "anthropic", "price_list": "anthropic", "batch": True},
     ),
     "gemini": Profile(
         "GEMINI_BASE_URL",

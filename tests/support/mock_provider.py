@@ -131,11 +131,14 @@ class MockProvider:
 
     async def _start(self):
         app = web.Application(client_max_size=1 << 26)
-        app.router.add_post("/{path:.*}", self._handle)
+        self._add_routes(app.router)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def _add_routes(self, router):
+        router.add_post("/{path:.*}", self._handle)
 
     async def _handle(self, request):
         raw = await request.read()
@@ -256,6 +259,7 @@ def _completion(body, content, fault, input_tokens, output_tokens, cached_input_
         "object": "chat.completion",
         "created": 0,
         "model": body["model"],
+        "service_tier": body.get("service_tier", "default"),
         "choices": [{"index": 0, "message": message, "finish_reason": "length" if fault == "truncated" else "stop"}],
         "usage": {
             "prompt_tokens": input_tokens,

@@ -17,13 +17,14 @@ from groundscore_store import database, queue
 from groundscore_store.backend import Backend
 from groundscore_store.database import transaction
 from groundscore_store.duties import log_failure
-from groundscore_store.runs.chunks import SUSPECT_LOSSES, Job, add_strike, save_progress
+from groundscore_store.runs.chunks import SUSPECT_LOSSES, Job, add_strike, rest_chunk, save_progress
 from groundscore_store.runs.items import identify, load_items
 from groundscore_store.runs.lifecycle import finish_run, pause_run
 from groundscore_store.runs.outdated import what_changed
 from groundscore_store.runs.upgrading import replace_or_pause
 from groundscore_store.telemetry import meter, span
-from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
+from groundscore_workers.batches.sending import send_batches
+from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable, Postponed
 from groundscore_workers.ledger import Ledger, save_ledgers
 from groundscore_workers.precedence import give_way
 from groundscore_workers.scorers import Scorer, Scorers
@@ -53,6 +54,7 @@ class ChunkWork:
         self._saving = asyncio.Lock()
         self._scoring: asyncio.Task[None] | None = None
         self._troubled = self._interrupted = False
+        self._rest: timedelta | None = None
 
     def stop(self) -> None:
         """Start no further item. Those under way are finished, since their calls are paid for."""
@@ -75,6 +77,8 @@ class ChunkWork:
             # After trouble the lease is left to run out, so that a chunk that always has some becomes a suspect.
             while not await self._save(timedelta(seconds=1) if self._troubled else None):
                 await asyncio.sleep(SAVE_SECONDS)
+            if self._rest:
+                await rest_chunk(self._db, job.chunk_id, self._rest)
             _seconds.record(time.perf_counter() - started)
             await finish_run(self._db, job.run_id)
 
@@ -95,6 +99,8 @@ class ChunkWork:
                 await self._score_singly(scorer)
             else:
                 await asyncio.gather(*(self._lane(scorer) for _ in range(min(scorer.concurrency, self.unfinished))))
+            if not self._interrupted and (postponed := [call for each in self._ledgers for call in each.postponed]):
+                self._rest = await send_batches(self._db, self.job, postponed)
         except Exception as error:
             await self._interrupt(error)
 
@@ -118,6 +124,8 @@ class ChunkWork:
                 await self._give_up(position, "erased")
                 return
             self._keep(await scorer.score(self._items[position], ledger))
+        except Postponed:
+            pass  # The item stays in the chunk.
         except (JudgeUnavailable, *_OUTAGES) as error:
             await self._interrupt(error)
         except (JudgeFailed, TooLarge) as error:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from groundscore_schemas.judges import JudgeVersion
+from groundscore_core.llm.prices import Usage
+from groundscore_schemas.judges import JudgeVersion, LlmSpec
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.database import Connection
 from groundscore_store.ids import next_id
+from groundscore_store.runs.batches import BatchRequest
 from groundscore_store.spend.records import Call, Remembered, save_records, saved_batches
 
 
@@ -23,6 +25,17 @@ class Payer(Protocol):
     def judge(self) -> JudgeVersion: ...
     @property
     def options(self) -> RunOptions: ...
+
+
+class PostponedCall(NamedTuple):
+    """A request for a provider's batch API. `worst` is the most that it could use."""
+
+    version_id: str
+    spec: LlmSpec
+    request: BatchRequest
+    body: bytes
+    worst: Usage
+    user_text: str
 
 
 class _Saving(NamedTuple):
@@ -44,6 +57,7 @@ class Ledger:
     calls: list[Call] = field(default_factory=list)
     remembered: list[Remembered] = field(default_factory=list)
     holds: list[int] = field(default_factory=list)
+    postponed: list[PostponedCall] = field(default_factory=list)
     saving: _Saving | None = None
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 _MILLION = 1_000_000
+_HALF_PRICE = ("batch", "flex")
 
 
 class Usage(Struct, frozen=True):
@@ -52,16 +53,17 @@ class PriceList(Struct):
         own = {model: structs.replace(price, output=Decimal(0)) for model, price in self.own.items()}
         return PriceList(self.published and f"{self.published}-decisions", own)
 
-    def usd(self, model: str, usage: Usage, at: datetime) -> Decimal | None:
-        """None if the price is unknown."""
+    def usd(self, model: str, usage: Usage, at: datetime, tier: str | None = None) -> Decimal | None:
+        """None if the price is unknown. `tier` is `batch`, or the service tier that the reply names."""
         if model in self.own:
-            return self.own[model].of(usage)
-        tiers = _published(self.published, model, at.replace(second=0, microsecond=0)) if self.published else []
-        return next((price.of(usage) for start, price in tiers if usage.input > start), None)
+            return self.own[model].of(usage) / (2 if tier in _HALF_PRICE else 1)
+        minute = at.replace(second=0, microsecond=0)
+        steps = _published(self.published, model, minute, tier) if self.published else []
+        return next((price.of(usage) for start, price in steps if usage.input > start), None)
 
 
 @lru_cache(maxsize=256)
-def _published(provider: str, model: str, minute: datetime) -> list[tuple[int, Price]]:
+def _published(provider: str, model: str, minute: datetime, tier: str | None) -> list[tuple[int, Price]]:
     """Each price with the input tokens above which it applies, highest first.
 
     The library's own sum takes a tenth of all the time that a worker spends on an answer, so only its rates are used.
@@ -69,13 +71,14 @@ def _published(provider: str, model: str, minute: datetime) -> list[tuple[int, P
     from genai_prices import data_snapshot, types
 
     try:
-        listed = data_snapshot.get_snapshot().find_provider_model(model, None, provider, None)[1].get_prices(minute)
+        found = data_snapshot.get_snapshot().find_provider_model(model, None, provider, None)[1]
     except LookupError:
         return []
+    listed = found.get_prices(minute, {"processing" if tier == "batch" else "service_tier": tier} if tier else None)
     if listed.input_mtok is None or listed.requests_kcount or listed.output_reasoning_mtok:
         return []
     rates = (listed.input_mtok, listed.output_mtok or Decimal(0), listed.cache_read_mtok, listed.cache_write_mtok)
-    starts = {tier.start for rate in rates if isinstance(rate, types.TieredPrices) for tier in rate.tiers}
+    starts = {step.start for rate in rates if isinstance(rate, types.TieredPrices) for step in rate.tiers}
 
     def price_above(start: int) -> Price:
         each: list[Any] = [rate and types.calc_unit_price(rate, 1, start + 1, per=1) for rate in rates]

@@ -19,8 +19,13 @@ from groundscore_store.runs.results import insert_results
 
 FEWEST_ITEMS, MOST_ITEMS = 32, 128
 CHUNK_BYTES = 2_000_000
+# A chunk's requests go to a batch API together, and providers limit the number of batches.
+BATCH_ITEMS, BATCH_BYTES = 1_000, 20_000_000
 # A chunk that has lost this many leases may hold an item that kills workers.
 SUSPECT_LOSSES = 2
+_AWAITS_NO_BATCH = """
+    NOT EXISTS (SELECT FROM provider_batches WHERE is_open AND run_id = chunks.run_id AND chunk_id = chunks.id)
+"""
 
 
 @dataclass(frozen=True)
@@ -44,17 +49,17 @@ class Job:
 
 async def add_chunks(conn: Connection, run: Run, sizes: Sequence[tuple[int, int]]) -> None:
     """Queue items, given as their positions and their sizes in bytes."""
-    chunks = [(run.id, positions) for positions in _split(sizes)]
+    chunks = [(run.id, positions) for positions in _split(sizes, run.options.batch)]
     await conn.executemany("INSERT INTO chunks (run_id, positions) VALUES ($1, $2)", chunks)
 
 
-def _split(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
+def _split(sizes: Sequence[tuple[int, int]], batch: bool) -> Iterator[list[int]]:
     """Large chunks cost least. They shrink towards the end, so that workers finish together."""
     chunk: list[int] = []
     total = 0
     for done, (position, size) in enumerate(sizes):
-        most = min(max((len(sizes) - done) // 16, FEWEST_ITEMS), MOST_ITEMS)
-        if chunk and (len(chunk) >= most or total + size > CHUNK_BYTES):
+        most = BATCH_ITEMS if batch else min(max((len(sizes) - done) // 16, FEWEST_ITEMS), MOST_ITEMS)
+        if chunk and (len(chunk) >= most or total + size > (BATCH_BYTES if batch else CHUNK_BYTES)):
             yield chunk
             chunk, total = [], 0
         chunk.append(position)
@@ -66,11 +71,14 @@ def _split(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
 async def waiting_runs(db: Queryable) -> list[tuple[str, str]]:
     """The projects and ids of runs that have a chunk to lease, oldest first. No project can crowd out the others."""
     rows = await db.fetch(
-        """
+        f"""
         SELECT projects.id, waiting.id FROM projects, LATERAL (
             SELECT id FROM runs
             WHERE project_id = projects.id AND finished_at IS NULL AND status IN ('queued', 'running')
-                AND (SELECT true FROM chunks WHERE run_id = runs.id AND lease_until < now() LIMIT 1)
+                AND (
+                    SELECT true FROM chunks WHERE run_id = runs.id AND lease_until < now() AND {_AWAITS_NO_BATCH}
+                    LIMIT 1
+                )
             ORDER BY id LIMIT 100
         ) AS waiting ORDER BY waiting.id
         """
@@ -81,13 +89,13 @@ async def waiting_runs(db: Queryable) -> list[tuple[str, str]]:
 async def lease(db: Queryable, run_id: str, duration: timedelta, held: Sequence[Job] = ()) -> Job | None:
     """`held` is what the worker has. It takes one suspect at a time, so that a killer takes no others with it."""
     row = await db.fetchrow(
-        """
+        f"""
         WITH leased AS (
             UPDATE chunks
             -- A worker that hands a chunk back clears the token, so one that is still there marks a lost lease.
             SET losses = losses + (lease_token IS NOT NULL)::int, lease_token = $2, lease_until = now() + $3
             WHERE id = (
-                SELECT id FROM chunks WHERE run_id = $1 AND lease_until < now()
+                SELECT id FROM chunks WHERE run_id = $1 AND lease_until < now() AND {_AWAITS_NO_BATCH}
                     AND ($4 OR losses + (lease_token IS NOT NULL)::int < $5) AND id <> ALL($6)
                     AND EXISTS (SELECT FROM runs WHERE id = $1 AND status IN ('queued', 'running'))
                 ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
@@ -168,4 +176,11 @@ async def add_strike(db: Queryable, job: Job) -> None:
     """Note that the chunk's first item is about to be judged alone. Saving its result clears the note."""
     await db.execute(
         "UPDATE chunks SET strikes = strikes + 1 WHERE id = $1 AND lease_token = $2", job.chunk_id, job.token
+    )
+
+
+async def rest_chunk(db: Queryable, chunk_id: int, duration: timedelta) -> None:
+    """Keep workers from a chunk that was handed back, and cannot go on yet."""
+    await db.execute(
+        "UPDATE chunks SET lease_until = now() + $2 WHERE id = $1 AND lease_token IS NULL", chunk_id, duration
     )

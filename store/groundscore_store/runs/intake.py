@@ -23,12 +23,13 @@ from groundscore_store.database import Connection, Pool, insert_rows, lock, tran
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.ids import next_id
-from groundscore_store.judges.versions import refit_warnings, resolve_judge, successor_warnings
+from groundscore_store.judges.versions import get_judge_version, refit_warnings, resolve_judge, successor_warnings
 from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
 from groundscore_store.runs.numbering import reading_for
 from groundscore_store.runs.records import ADD_WARNINGS, get_run, run_from
+from groundscore_store.runs.tiers import check_tiers, offers
 from groundscore_store.settings import load_settings
 from groundscore_store.texts import seal_text
 from groundscore_store.threads import off_loop
@@ -64,6 +65,8 @@ async def submit_run(
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
             return await get_run(conn, caller.project_id, earlier)
         run = await open_run(conn, caller, options, run_id=run_id)
+        if options.batch or options.flex:
+            check_tiers(options, await get_judge_version(conn, caller.project_id, run.judge_version_id))
         return await add_items(conn, caller, run, batch, more=more)
 
 
@@ -178,6 +181,8 @@ def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunO
     """The options alone, with their defaults spelled out, so that the record doesn't depend on later defaults."""
     chosen: dict[str, Any] = {name: getattr(options, name) for name in RunOptions.__struct_fields__}
     chosen["judge"] = judge.name
+    # A run that is judged again passes on its options, to a judge that may have no use for these.
+    chosen["batch"], chosen["flex"] = options.batch and offers("batch", judge), options.flex and offers("flex", judge)
     if options.metrics is None:
         relevance = (judge.spec.kind == "local" or options.embedding_model) and purpose in ("scoring", "monitor")
         chosen["metrics"] = [*REFERENCE_METRICS, *(["answer_relevance"] if relevance else [])]

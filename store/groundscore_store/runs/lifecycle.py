@@ -30,11 +30,11 @@ _LARGE_RUN = 5_000
 _SAMPLE_ITEMS = 50
 _SAMPLE_BYTES = 5_000_000
 
-# A cancelled run waits for its workers, so that their last calls are in its cost.
+# A cancelled run waits for its workers and for the batches that can be reached, so that its cost is whole.
 _READY_TO_FINISH = """
     finished_at IS NULL AND NOT open AND NOT EXISTS (
         SELECT FROM chunks WHERE run_id = runs.id AND (runs.status <> 'cancelled' OR lease_until >= now()) OFFSET 0
-    )
+    ) AND NOT EXISTS (SELECT FROM provider_batches WHERE run_id = runs.id AND is_open AND problem IS NULL)
 """
 # These include items without any result, which earlier releases left in a cancelled run.
 _NOT_SCORED = """
@@ -98,6 +98,8 @@ async def retry_unjudged(db: Pool, caller: Caller, run_id: str) -> Run:
             raise Conflict(f"Only a run that has ended can be retried. This one {state}.")
         if run.counts.scored == run.counts.items:
             raise Conflict("The run has no unjudged items.")
+        if await conn.fetchval("SELECT true FROM provider_batches WHERE run_id = $1 AND is_open LIMIT 1", run_id):
+            raise Conflict("A batch of this run is still at its provider. A retry now could pay for it twice.")
         judge = await get_judge_version(conn, caller.project_id, run.judge_version_id)
         reader_version = await conn.fetchval("SELECT reader_version FROM runs WHERE id = $1", run_id)
         if changed := what_changed(run.purpose, judge, reader_version):

@@ -30,6 +30,8 @@ async def _replace_if_unscored(db: Pool, job: Job, changed: str) -> None:
         run = await get_run(conn, job.project_id, job.run_id, for_update=True)
         if run.purpose != "scoring" or run.status != RunStatus.RUNNING or run.open or run.counts.scored:
             return
+        if run.options.batch:
+            return  # Its batches may be paid for although nothing is scored yet.
         if run.created_by == caller.actor:
             return  # It is a replacement itself. Workers of two releases would otherwise replace it for ever.
         await mark_cancelled(conn, caller, run.id)

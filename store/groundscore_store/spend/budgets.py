@@ -1,7 +1,10 @@
 """Budgets for a run and for a project's month. Workers hold money here before they spend it."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple
 
 from groundscore_schemas.spend import Budget, dollars
@@ -26,6 +29,13 @@ class Limits(NamedTuple):
     monthly_usd: Decimal | None
     shared_scope: str | None
     shared_usd: Decimal | None
+
+
+class _Use(NamedTuple):
+    scope: str | None
+    limit: Decimal
+    spent: Decimal
+    at_risk: Decimal
 
 
 class OverBudget(Exception):
@@ -84,36 +94,68 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
     estimate fits, so a budget is used up, and is passed by no more than one call's excess over its estimate.
     """
     month = month_of(datetime.now(UTC))
+    async with transaction(db) as conn:
+        for use in await _uses_with_room(conn, limits, month, usd):
+            if use.at_risk and use.spent + use.at_risk + worst_usd > use.limit:
+                return None
+        return await _add_hold(conn, limits, month, usd, worst_usd, seconds)
+
+
+async def hold_for_batch(
+    conn: Connection, limits: Limits, costs: Sequence[tuple[Decimal, Decimal]], seconds: float
+) -> tuple[int | None, int]:
+    """Given each request's estimate and worst cost, return the hold's id and how many of the first it covers.
+
+    A batch cannot be stopped at a budget, so it takes only requests whose worst cost fits, or a single one if nothing
+    is in flight. Raises OverBudget unless the estimate for all of them fits, since the last ones would go one a day.
+    """
+    month, count = month_of(datetime.now(UTC)), len(costs)
+    worst = list(accumulate(worst_usd for _, worst_usd in costs))
+    for use in await _uses_with_room(conn, limits, month, sum((usd for usd, _ in costs), Decimal(0))):
+        # Batches stay in flight for hours, so they leave half of the month's money to the project's other calls.
+        room = (use.limit - use.spent) / (2 if use.scope == month else 1) - use.at_risk
+        count = min(count, max(bisect_right(worst, room), 0 if use.at_risk else 1))
+    if not count:
+        return None, 0
+    usd = sum((usd for usd, _ in costs[:count]), Decimal(0))
+    return await _add_hold(conn, limits, month, usd, worst[count - 1], seconds), count
+
+
+async def _uses_with_room(conn: Connection, limits: Limits, month: str, usd: Decimal) -> list[_Use]:
+    """Locks the project's budgets. Raises OverBudget if one of them has less than `usd` left."""
     budgets = [
         (limits.run_id, limits.run_usd, "The run has reached its budget", "Resume it with a larger `budget_usd`"),
         (month, limits.monthly_usd, "The project has reached its monthly budget", "Raise that, then resume the run"),
         (limits.shared_scope, limits.shared_usd, "The monitor has reached its daily budget", "It renews at 00:00 UTC"),
     ]
-    async with transaction(db) as conn:
-        await lock(conn, f"budget {limits.project_id}")
-        for scope, limit, cause, cure in budgets:
-            if limit is None:
-                continue
-            ((spent, at_risk),) = await conn.fetch(_USE, limits.project_id, scope)
-            if spent + usd > limit:
-                message = f"{cause} of {dollars(limit)}, with {dollars(spent)} spent or reserved. {cure}."
-                raise OverBudget(message, shared=scope == limits.shared_scope)
-            if at_risk and spent + at_risk + worst_usd > limit:
-                return None
-        hold: int = await conn.fetchval(
-            """
-            INSERT INTO spend_holds (project_id, run_id, month, usd, worst_usd, in_flight_until, shared)
-            VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6), $7) RETURNING id
-            """,
-            limits.project_id,
-            limits.run_id,
-            month,
-            usd,
-            worst_usd,
-            seconds,
-            limits.shared_scope,
-        )
-        return hold
+    await lock(conn, f"budget {limits.project_id}")
+    uses = []
+    for scope, limit, cause, cure in budgets:
+        if limit is None:
+            continue
+        ((spent, at_risk),) = await conn.fetch(_USE, limits.project_id, scope)
+        if spent + usd > limit:
+            state = f"with {dollars(spent)} spent or reserved and {dollars(usd)} needed next"
+            raise OverBudget(f"{cause} of {dollars(limit)}, {state}. {cure}.", shared=scope == limits.shared_scope)
+        uses.append(_Use(scope, limit, spent, at_risk))
+    return uses
+
+
+async def _add_hold(conn: Connection, limits: Limits, month: str, usd: Decimal, worst: Decimal, seconds: float) -> int:
+    hold: int = await conn.fetchval(
+        """
+        INSERT INTO spend_holds (project_id, run_id, month, usd, worst_usd, in_flight_until, shared)
+        VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6), $7) RETURNING id
+        """,
+        limits.project_id,
+        limits.run_id,
+        month,
+        usd,
+        worst,
+        seconds,
+        limits.shared_scope,
+    )
+    return hold
 
 
 async def settle_hold(conn: Queryable, hold: int, usd: Decimal) -> None:

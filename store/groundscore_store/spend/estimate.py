@@ -22,6 +22,7 @@ from groundscore_store.database import Queryable
 from groundscore_store.judges.specs import members_of
 from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs.numbering import reading_for
+from groundscore_store.runs.tiers import check_tiers
 from groundscore_store.spend.records import cached_keys, prompt_key
 
 _MOST_WITHOUT_SAMPLING = 1_000
@@ -55,6 +56,7 @@ class _Forecast(NamedTuple):
 async def estimate_run(
     db: Queryable, project_id: str, judge: JudgeVersion, items: Sequence[Item], options: RunOptions
 ) -> Estimate:
+    check_tiers(options, judge)
     reading, warnings = await reading_for(items, options.reading)
     estimate = Estimate(judge.name, len(items), notes=warnings)
     models = list(_models(judge, Decimal(1)))
@@ -129,6 +131,12 @@ async def _forecast(
     return await of([Specimen(item, 1) for item in items])
 
 
+def _tier(model: _Model, options: RunOptions) -> str | None:
+    if options.batch and model.provider.takes("batch", model.spec):
+        return "batch"
+    return "flex" if options.flex and model.provider.takes("flex", model.spec) else None
+
+
 def _foresee(models: list[_Model], specimens: list[Specimen], options: RunOptions) -> tuple[list[_Foreseen], list[str]]:
     calls, notes, now = [], Counter[str](), datetime.now(UTC)
     for item, times in specimens:
@@ -142,7 +150,7 @@ def _foresee(models: list[_Model], specimens: list[Specimen], options: RunOption
             remarks.update(layout.notes)
             for part in layout.parts:
                 usage = part.prompt.expected_usage(model.spec)
-                usd = model.provider.pricing(model.spec).usd(model.spec.model, usage, now)
+                usd = model.provider.pricing(model.spec).usd(model.spec.model, usage, now, _tier(model, options))
                 key = prompt_key(model.version_id, model.provider, part.prompt)
                 calls.append(_Foreseen(key, model, usage, usd, times))
         notes.update(dict.fromkeys(sorted(remarks), times))

@@ -27,7 +27,7 @@ _NO_USAGE = (None,) * len(Usage.__struct_fields__)
 
 
 class Call(Struct):
-    """One attempt. `reply` is the response's body as it came."""
+    """One attempt. `reply` is the response's body as it came. `tier` sets its price, and is not saved."""
 
     position: int
     judge_version_id: str
@@ -42,6 +42,7 @@ class Call(Struct):
     escalation_chance: float | None = None
     reply: bytes = b""
     milliseconds: int = 0
+    tier: str | None = None
 
     @property
     def charge(self) -> Decimal:
@@ -62,6 +63,11 @@ def cache_key(judge_version_id: str, *question: object) -> bytes:
 def prompt_key(judge_version_id: str, provider: Provider, prompt: Prompt) -> bytes:
     """The address counts too: at another one, the same name may be another model."""
     return cache_key(judge_version_id, provider.base_url, prompt.system, prompt.user)
+
+
+def run_key(run_id: str, position: int, key: bytes) -> bytes:
+    """Where a run that waits for batches keeps a reply to `key`, whether or not it uses the cache."""
+    return cache_key(run_id, position, key)
 
 
 async def cached_replies(conn: Queryable, project_id: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:

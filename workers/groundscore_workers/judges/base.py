@@ -22,5 +22,9 @@ class JudgeUnavailable(Exception):
     """No case can be judged until someone acts, so the run pauses. The message says what to do."""
 
 
+class Postponed(Exception):
+    """The case needs requests that the ledger now holds for a provider's batch API. It is judged once they are back."""
+
+
 class BudgetReached(JudgeUnavailable):
     """The next call would pass a budget."""

@@ -2,14 +2,16 @@
 
 import asyncio
 
+from msgspec import structs
 from redis.asyncio import Redis
 
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec, LocalSpec, PanelSpec, RuleSpec
 from groundscore_store.database import Pool
 from groundscore_store.judges.versions import check_runnable
-from groundscore_store.providers import find_provider
+from groundscore_store.providers import Provider, find_provider
 from groundscore_store.spend.budgets import find_limits
+from groundscore_workers.batches.caller import BatchCaller
 from groundscore_workers.judges.base import Judge, JudgeUnavailable
 from groundscore_workers.judges.combined import Cascade, Panel, Remembering
 from groundscore_workers.judges.llm import LlmJudge
@@ -22,6 +24,8 @@ from groundscore_workers.providers.caller import ModelCaller
 from groundscore_workers.providers.embeddings import Embedder
 from groundscore_workers.providers.link import Link
 from groundscore_workers.providers.sender import Sender
+
+_FLEX_TIMEOUT = 900
 
 
 class Judges:
@@ -40,13 +44,19 @@ class Judges:
         return await self._judge(job, job.judge)
 
     async def open_caller(self, job: Payer, version_id: str, spec: LlmSpec) -> ModelCaller:
-        sender = await self._sender(job, version_id, spec.provider, spec.model, spec)
-        return ModelCaller(sender, spec, self._cache(job))
+        provider = _provider(spec.provider)
+        if flex := job.options.flex and provider.takes("flex", spec):
+            # With other settings it gets a link of its own, so its slow calls take no slots from other work.
+            provider = structs.replace(provider, timeout=max(provider.timeout, _FLEX_TIMEOUT))
+        sender = await self._sender(job, version_id, provider, spec.model, spec)
+        if job.options.batch:
+            return BatchCaller(self._db, job, sender, spec, self._cache(job), flex=flex)
+        return ModelCaller(sender, spec, self._cache(job), flex=flex)
 
     async def open_embedder(self, job: Payer, name: str) -> Embedder:
         """`name` is PROVIDER:MODEL."""
         provider, _, model = name.partition(":")
-        return Embedder(await self._sender(job, job.judge.id, provider, model))
+        return Embedder(await self._sender(job, job.judge.id, _provider(provider), model))
 
     async def close(self) -> None:
         while self._links:
@@ -71,22 +81,25 @@ class Judges:
         return VerdictCache(self._db, job.project_id) if job.options.cache else None
 
     async def _sender(
-        self, job: Payer, version_id: str, provider: str, model: str, spec: LlmSpec | None = None
+        self, job: Payer, version_id: str, provider: Provider, model: str, spec: LlmSpec | None = None
     ) -> Sender:
         limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
         budget = Budget(self._db, limits) if limits else None
         link = await self._link(provider)
         return Sender(self._db, link, model, link.provider.pricing(spec), job.run_id, version_id, budget)
 
-    async def _link(self, name: str) -> Link:
+    async def _link(self, provider: Provider) -> Link:
         """A provider whose settings have changed gets a new link. The old one stays open for the jobs that use it."""
-        try:
-            provider = find_provider(name)
-        except Invalid as error:
-            raise JudgeUnavailable(error.detail) from None
         async with self._linking:
             for link in self._links:
                 if link.provider == provider:
                     return link
             self._links.append(await Link.open(provider, self._redis))
             return self._links[-1]
+
+
+def _provider(name: str) -> Provider:
+    try:
+        return find_provider(name)
+    except Invalid as error:
+        raise JudgeUnavailable(error.detail) from None

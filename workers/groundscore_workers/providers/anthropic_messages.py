@@ -14,7 +14,7 @@ from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import LlmSpec
 from groundscore_store.providers import Provider
 from groundscore_workers.providers.errors import connection_failure
-from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in
+from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in, tls_context
 from groundscore_workers.providers.wire import ModelName, Outcome, Reply, Response, Tokens
 
 _FAILED_STOPS: dict[str | None, Outcome] = {
@@ -35,6 +35,7 @@ class _Usage(Struct):
     cache_read_input_tokens: Tokens | None = None
     cache_creation_input_tokens: Tokens | None = None
     output_tokens_details: _Details | None = None
+    service_tier: ModelName | None = None
 
     def normal(self) -> Usage | None:
         if self.input_tokens is None:
@@ -67,7 +68,7 @@ class AnthropicMessages:
         if not usual:
             private = headers_named_in("ANTHROPIC_CUSTOM_HEADERS")
             headers |= dict.fromkeys(private, anthropic.omit) | {"X-Api-Key": provider.key or "none"}
-        self._client = anthropic.AsyncAnthropic(
+        self.client = anthropic.AsyncAnthropic(
             api_key=None if token else provider.key or "none",
             auth_token=token or None,
             base_url=provider.base_url,
@@ -75,12 +76,12 @@ class AnthropicMessages:
             max_retries=0,
             timeout=None,
             open_telemetry=False,
-            http_client=anthropic.DefaultAioHttpClient(follow_redirects=False),
+            http_client=anthropic.DefaultAioHttpClient(follow_redirects=False, verify=tls_context()),
         )
 
     async def post(self, path: str, body: bytes) -> Response:
         try:
-            response = await self._client.post(
+            response = await self.client.post(
                 self._url + path, cast_to=httpx2.Response, content=body, options=SPELLED_OUT
             )
         except anthropic.APIStatusError as error:
@@ -105,7 +106,8 @@ class AnthropicMessages:
         message = msgspec.json.decode(body, type=_Message)
         content = "".join(block.text for block in message.content or [] if block.type == "text")
         outcome = _FAILED_STOPS.get(message.stop_reason, "ok" if content else "unreadable")
-        return Reply(outcome, content, (message.usage or _Usage()).normal(), message.model)
+        usage = message.usage or _Usage()
+        return Reply(outcome, content, usage.normal(), message.model, usage.service_tier)
 
     async def close(self) -> None:
-        await self._client.close()
+        await self.client.close()

@@ -8,9 +8,16 @@ from decimal import Decimal
 from groundscore_store.database import OUTAGES, Pool
 from groundscore_store.monitors.budgets import note_exhausted
 from groundscore_store.spend.budgets import Limits, OverBudget, hold_money, settle_hold
-from groundscore_workers.judges.base import BudgetReached
+from groundscore_workers.judges.base import BudgetReached, JudgeUnavailable
 
 _LOOK_EVERY = 0.05
+
+
+def no_price(provider: str, model: str) -> JudgeUnavailable:
+    return JudgeUnavailable(
+        f"A budget cannot be kept, since {provider}:{model} has no known price. "
+        "Give it one in the GROUNDSCORE_PROVIDERS file, then resume the run."
+    )
 
 
 @dataclass(frozen=True)

@@ -15,43 +15,54 @@ from groundscore_store.spend.records import prompt_key
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.openai_decisions import OpenAIDecisions
+from groundscore_workers.providers.recording import UNREADABLE
 from groundscore_workers.providers.retries import send
 from groundscore_workers.providers.sender import Request, Sender
 from groundscore_workers.providers.wire import Endpoint, Outcome
 
 T = TypeVar("T")
 
+_FLEX_ATTEMPTS = 3
+
 
 class Answer(NamedTuple, Generic[T]):
     value: T
-    cached: bool
+    reply: bytes
+    cached: bool = False
 
 
 class ModelCaller:
-    def __init__(self, sender: Sender, spec: LlmSpec, cache: VerdictCache | None) -> None:
-        self._sender, self._spec, self._cache = sender, spec, cache
+    def __init__(self, sender: Sender, spec: LlmSpec, cache: VerdictCache | None, *, flex: bool = False) -> None:
+        self._sender, self._spec, self._cache, self._flex = sender, spec, cache, flex
         self._endpoint: Endpoint = OpenAIDecisions() if isinstance(spec, DecisionsSpec) else sender.link.adapter
         self.concurrency = sender.link.provider.concurrency
 
     async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
         """`parse` gets the reply's JSON, and raises ValueError or a msgspec error to have it asked for again."""
         if self._cache is None:
-            value, _ = await self._call(prompt, parse, ledger)
-            return Answer(value, False)
-        key = prompt_key(self._sender.judge_version_id, self._sender.link.provider, prompt)
+            return await self._call(prompt, parse, ledger)
+        key = self._key(prompt)
         async with self._cache.claim(key) as reply:
-            # A cached reply is read as strictly as a fresh one.
-            with suppress(ValueError, msgspec.DecodeError):
-                if reply:
-                    value = parse(unwrap(self._endpoint.read(reply).content))
-                    ledger.calls.append(msgspec.structs.replace(self._sender.new_call(ledger, "cached"), reply=reply))
-                    return Answer(value, True)
-            value, reply = await self._call(prompt, parse, ledger)
-            self._cache.remember(key, reply, ledger)
-            return Answer(value, False)
+            if answer := self._read_again(reply, parse):
+                call = self._sender.new_call(ledger, "cached")
+                ledger.calls.append(msgspec.structs.replace(call, reply=answer.reply))
+                return answer._replace(cached=True)
+            answer = await self._call(prompt, parse, ledger)
+            self._cache.remember(key, answer.reply, ledger)
+            return answer
 
-    async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> tuple[T, bytes]:
-        return await send(self._sender, partial(self._request, prompt, parse), ledger)
+    def _key(self, prompt: Prompt) -> bytes:
+        return prompt_key(self._sender.judge_version_id, self._sender.link.provider, prompt)
+
+    def _read_again(self, reply: bytes | None, parse: Callable[[str], T]) -> Answer[T] | None:
+        """A stored reply is read as strictly as a fresh one."""
+        with suppress(*UNREADABLE):
+            if reply:
+                return Answer(parse(unwrap(self._endpoint.read(reply).content)), reply)
+        return None
+
+    async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
+        return Answer(*await send(self._sender, partial(self._request, prompt, parse), ledger))
 
     def _request(self, prompt: Prompt, parse: Callable[[str], T], failures: list[Outcome]) -> Request[T]:
         health, asked = self._sender.health, prompt
@@ -71,6 +82,9 @@ class ModelCaller:
 
         cap = prompt.output_cap(self._spec, failures.count("truncated"), self._sender.link.provider.context)
         path, body = self._endpoint.request(self._spec, asked, cap)
+        if self._flex:
+            # The flex tier answers 429 when it has no room, which can last for hours.
+            body["service_tier"] = "flex" if failures.count("throttled") < _FLEX_ATTEMPTS else "default"
         expected = asked.expected_usage(self._spec)
         worst = Usage(2 * expected.input, cap)
         operation, is_exact = self._endpoint.operation, asked is not prompt

@@ -83,6 +83,10 @@ def explained(failure: AttemptFailed, user_text: str, key: str | None) -> str:
     return f'{failure.cause}, saying "{words}"' if words else failure.cause
 
 
+def pausing_words(provider: str, cause: str) -> str:
+    return f"The provider {provider!r} {cause}. Resume the run once that is fixed."
+
+
 def connection_failure(error: BaseException) -> AttemptFailed:
     cause: BaseException | None = error
     while cause:

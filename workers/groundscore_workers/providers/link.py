@@ -28,11 +28,16 @@ class Link:
         return cls(provider, await asyncio.to_thread(_adapter, provider), Limiter(provider, redis))
 
 
-def _adapter(provider: Provider) -> Adapter:
+def load_prices(provider: Provider) -> None:
+    """They are slow to load, so call this in a thread before they are needed."""
     if provider.price_list:
         from genai_prices import data_snapshot
 
         data_snapshot.get_snapshot()
+
+
+def _adapter(provider: Provider) -> Adapter:
+    load_prices(provider)
     if provider.api == "anthropic":
         from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 

@@ -14,7 +14,7 @@ from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import LlmSpec
 from groundscore_store.providers import Provider
 from groundscore_workers.providers.errors import connection_failure
-from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in
+from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in, tls_context
 from groundscore_workers.providers.wire import ModelName, Reply, Response, Tokens
 
 
@@ -58,6 +58,7 @@ class _Completion(Struct):
     model: ModelName | None = None
     choices: list[_Choice] | None = None
     usage: _Usage | None = None
+    service_tier: ModelName | None = None
 
 
 class OpenAIChat:
@@ -71,19 +72,19 @@ class OpenAIChat:
             # The SDK reads these from OPENAI_* variables, which are meant for OpenAI alone.
             private = ["OpenAI-Organization", "OpenAI-Project", *headers_named_in("OPENAI_CUSTOM_HEADERS")]
             headers |= dict.fromkeys(private, openai.omit) | {"Authorization": f"Bearer {key}"}
-        self._client = openai.AsyncOpenAI(
+        self.client = openai.AsyncOpenAI(
             api_key=key,
             base_url=provider.base_url,
             default_headers=headers,
             max_retries=0,
             timeout=None,
-            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+            http_client=openai.DefaultAioHttpClient(follow_redirects=False, verify=tls_context()),
         )
 
     async def post(self, path: str, body: bytes) -> Response:
         options = SPELLED_OUT | {"security": {"bearer_auth": True}}
         try:
-            response = await self._client.post(self._url + path, cast_to=httpx2.Response, content=body, options=options)
+            response = await self.client.post(self._url + path, cast_to=httpx2.Response, content=body, options=options)
         except openai.APIStatusError as error:
             response = error.response
         except (openai.APIConnectionError, aiohttp.ClientError) as error:
@@ -116,7 +117,8 @@ class OpenAIChat:
 
     def read(self, body: bytes) -> Reply:
         completion = msgspec.json.decode(body, type=_Completion)
-        reply = Reply("unreadable", "", (completion.usage or _Usage()).normal(), completion.model)
+        usage = (completion.usage or _Usage()).normal()
+        reply = Reply("unreadable", "", usage, completion.model, completion.service_tier)
         choice = completion.choices[0] if completion.choices else _Choice()
         message = choice.message or _Message()
         if message.refusal or choice.finish_reason == "content_filter":
@@ -126,4 +128,4 @@ class OpenAIChat:
         return reply._replace(outcome="ok", content=message.content) if message.content else reply
 
     async def close(self) -> None:
-        await self._client.close()
+        await self.client.close()

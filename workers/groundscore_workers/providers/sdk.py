@@ -5,13 +5,23 @@ Calls go through the clients' public `post`, with a body that is already encoded
 """
 
 import os
+import ssl
+from functools import cache
 from typing import Any
+
+import httpx2
 
 # The SDKs deep-copy the default of each request option that is left out, and make a key that they never send.
 SPELLED_OUT: Any = {"params": {}, "headers": {}, "max_retries": 0, "timeout": None, "idempotency_key": ""}
 
 # These describe this machine to the provider.
 PLATFORM_HEADERS = [f"X-Stainless-{name}" for name in ("OS", "Arch", "Runtime", "Runtime-Version")]
+
+
+@cache
+def tls_context() -> ssl.SSLContext:
+    """Loading the certificates is most of the work of making a client, and each look at a batch makes one."""
+    return httpx2.create_ssl_context()
 
 
 def headers_named_in(variable: str) -> list[str]:

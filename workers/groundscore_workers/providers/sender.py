@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -16,17 +16,16 @@ from groundscore_store.database import Pool
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
-from groundscore_workers.providers.budget import Budget
-from groundscore_workers.providers.errors import explained, failure_of
+from groundscore_workers.providers.budget import Budget, no_price
+from groundscore_workers.providers.errors import explained, pausing_words
 from groundscore_workers.providers.link import Link
+from groundscore_workers.providers.recording import UNREADABLE, price, take_response
 from groundscore_workers.providers.telemetry import observe, tracer
 from groundscore_workers.providers.wire import AttemptFailed, Outcome, Reply
 
 T = TypeVar("T")
 
 _PAUSE_WITHOUT_ADVICE = 0.5
-_ERROR_BODY_BYTES = 16_384
-_SHORTEST_SECRET = 8
 _BAD_REPLIES: dict[Outcome, str] = {
     "unreadable": "sent something other than a completion",
     "truncated": "cut its reply short",
@@ -67,8 +66,6 @@ class Sender:
         self._db, self._run_id = db, run_id
         self.link, self.model, self.judge_version_id, self._budget = link, model, judge_version_id, budget
         self._pricing = pricing
-        key = link.provider.key or ""
-        self._secret = key.encode() if len(key) >= _SHORTEST_SECRET else None
         self._turnstile = link.limiter.turnstile(run_id)
         self.health = link.health(run_id, model)
         self._unavailable: str | None = None
@@ -108,7 +105,7 @@ class Sender:
 
     def give_up(self, cause: str) -> JudgeUnavailable:
         """The job's other calls then raise the same, without being sent."""
-        self._unavailable = f"The provider {self.link.provider.name!r} {cause}. Resume the run once that is fixed."
+        self._unavailable = pausing_words(self.link.provider.name, cause)
         return JudgeUnavailable(self._unavailable)
 
     async def _admit(self, request: Request[T], tokens: int, ledger: Ledger) -> int | None:
@@ -130,10 +127,7 @@ class Sender:
         usd, worst_usd = (self._pricing.usd(self.model, usage, _now()) for usage in (request.expected, request.worst))
         try:
             if usd is None or worst_usd is None:
-                raise JudgeUnavailable(
-                    f"A budget cannot be kept, since {self.link.provider.name}:{self.model} has no known price. "
-                    "Give it one in the GROUNDSCORE_PROVIDERS file, then resume the run."
-                )
+                raise no_price(self.link.provider.name, self.model)
             return await budget.hold(usd, worst_usd, seconds=2 * self.link.provider.timeout)
         except JudgeUnavailable as error:
             self._unavailable = str(error)
@@ -151,7 +145,7 @@ class Sender:
                 raise
             finally:
                 call.milliseconds = int((time.monotonic() - started) * 1000)
-                self._price(call, request.expected)
+                price(call, self._pricing, self.model, request.expected)
                 observe(span, request.operation, self.link.provider.profile, self.model, call)
 
     async def _exchange(self, request: Request[T], call: Call) -> T:
@@ -161,36 +155,14 @@ class Sender:
                 response = await self.link.adapter.post(request.path, msgspec.json.encode(request.body))
         except TimeoutError:
             raise AttemptFailed("timeout", f"gave no answer in {timeout:g} seconds") from None
-        call.status = response.status
-        call.reply = response.body.replace(self._secret, b"[key]") if self._secret else response.body
-        if response.status != 200:
-            # A refusal of a key may quote a part of it.
-            call.reply = b"" if response.status in (401, 403) else call.reply[:_ERROR_BODY_BYTES]
-            raise failure_of(response)
-        reply = Reply("unreadable")
-        try:
-            reply = request.read(response.body)
-            call.usage, call.model = reply.usage, reply.model or call.model
-            if reply.outcome == "ok":
+        reply = take_response(call, response, request.read, self.link.provider.key)
+        if reply.outcome == "ok":
+            with suppress(*UNREADABLE):
                 parsed = request.parse(reply.content)
                 call.outcome = "ok"
                 return parsed
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            pass
         outcome: Outcome = "invalid" if reply.outcome == "ok" else reply.outcome
         raise AttemptFailed(outcome, _BAD_REPLIES[outcome])
-
-    def _price(self, call: Call, expected: Usage) -> None:
-        # An alias or an Azure deployment is priced as the model that served it, unless the operator has priced it.
-        models = [self.model] if self.model in self._pricing.own else dict.fromkeys([call.model, self.model])
-        prices = (self._pricing.usd(model, call.usage or expected, call.at) for model in models)
-        usd = next((price for price in prices if price is not None), None)
-        if call.usage or usd is None:
-            call.usd = usd
-        elif call.outcome == "ok":
-            call.usd, call.reserved_usd = None, usd
-        elif call.outcome in ("timeout", "interrupted", "truncated", "refused", "invalid"):
-            call.usd, call.reserved_usd = Decimal(0), usd
 
 
 def _now() -> datetime:

@@ -42,6 +42,7 @@ class Reply(NamedTuple):
     content: str = ""
     usage: Usage | None = None
     model: str | None = None
+    tier: str | None = None
 
 
 class Endpoint(Protocol):

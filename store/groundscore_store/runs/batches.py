@@ -1,0 +1,216 @@
+"""The record of batches sent to providers.
+
+A batch is written down before it is sent, and its chunk cannot be leased while it is open. So a worker that dies at
+any point leaves a row by which the batch is found again, and no other worker can send the same requests meanwhile.
+"""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from groundscore_core.llm.prices import Usage
+from groundscore_store.database import Connection, Pool, Queryable, insert_rows, transaction
+from groundscore_store.ids import next_id
+from groundscore_store.providers import Provider
+from groundscore_store.runs.chunks import Job
+from groundscore_store.runs.records import get_run
+from groundscore_store.spend.records import Call, Remembered, run_key, save_records
+
+# The outcome of a request that came to nothing through no fault of its own, and is sent again as if it were new.
+WITHDRAWN = "withdrawn"
+
+
+class BatchRequest(NamedTuple):
+    """`key` is None once the item is erased."""
+
+    position: int
+    key: bytes | None
+    escalation_chance: float | None
+    expected: Usage
+
+
+class DueBatch(NamedTuple):
+    """It is `unwanted` if its run is cancelled or one of its items is erased."""
+
+    id: str
+    project_id: str
+    run_id: str
+    judge_version_id: str
+    provider: str
+    model: str
+    requests: int
+    remote_id: str | None
+    state: str
+    misses: int
+    created_at: datetime
+    age: timedelta
+    being_sent: bool
+    unwanted: bool
+
+
+async def may_send(conn: Connection, job: Job, positions: Sequence[int]) -> bool:
+    """Whether the job has its lease, its run goes on and no item is erased. Erasure waits for the transaction."""
+    # Getting this far is progress, which clears the chunk of suspicion.
+    held = await conn.fetchval(
+        """
+        UPDATE chunks SET losses = 0, strikes = 0 WHERE id = $1 AND lease_token = $2 AND lease_until > now()
+            AND EXISTS (SELECT FROM runs WHERE id = run_id AND status IN ('queued', 'running')) RETURNING true
+        """,
+        job.chunk_id,
+        job.token,
+    )
+    await conn.execute("SELECT hold_off_erasure($1)", job.run_id)
+    erased = "SELECT true FROM erased_items WHERE origin = $1 AND position = ANY($2) LIMIT 1"
+    return bool(held) and not await conn.fetchval(erased, job.run_id, positions)
+
+
+async def add_batch(
+    conn: Connection,
+    job: Job,
+    version_id: str,
+    provider: Provider,
+    model: str,
+    requests: Sequence[BatchRequest],
+    hold: int | None,
+) -> str:
+    # Not from our counter, since two installations may share an account at the provider.
+    batch_id = f"groundscore-{uuid.uuid4().hex}"
+    await conn.execute(
+        """
+        INSERT INTO provider_batches (
+            id, project_id, run_id, chunk_id, judge_version_id, provider, model, requests, hold_id, poll
+        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+        """,
+        *(batch_id, job.project_id, job.run_id, job.chunk_id, version_id, provider.name, model),
+        *(len(requests), hold, timedelta(seconds=provider.batch_poll)),
+    )
+    rows = [
+        (batch_id, number, job.run_id, position, key, chance, expected.input, expected.output, None)
+        for number, (position, key, chance, expected) in enumerate(requests)
+    ]
+    await insert_rows(conn, "batch_requests", rows)
+    return batch_id
+
+
+async def note_sent(db: Queryable, batch_id: str, remote_id: str) -> None:
+    """This opens a batch again that was given up for unsent, so that what it costs is still recorded."""
+    query = "UPDATE provider_batches SET remote_id = $2, state = 'sent' WHERE id = $1 AND remote_id IS NULL"
+    await db.execute(query, batch_id, remote_id)
+
+
+async def note_running(db: Queryable, batch_id: str) -> None:
+    await db.execute("UPDATE provider_batches SET state = 'running' WHERE id = $1 AND is_open", batch_id)
+
+
+async def note_miss(db: Queryable, batch_id: str) -> None:
+    await db.execute("UPDATE provider_batches SET misses = misses + 1 WHERE id = $1", batch_id)
+
+
+async def note_problem(db: Queryable, batch_id: str, problem: str | None) -> None:
+    await db.execute("UPDATE provider_batches SET problem = $2 WHERE id = $1", batch_id, problem)
+
+
+async def note_deleted(db: Queryable, batch_id: str) -> None:
+    await db.execute("UPDATE provider_batches SET state = 'deleted' WHERE id = $1 AND NOT is_open", batch_id)
+
+
+async def next_due_batch(db: Queryable, since: datetime) -> DueBatch | None:
+    """Takes the turn to look at a batch. Each step can safely be repeated, so no lease is needed."""
+    row = await db.fetchrow(
+        """
+        UPDATE provider_batches batch SET look_at = now() + poll WHERE id = (
+            SELECT id FROM provider_batches WHERE state <> 'deleted' AND look_at <= $1
+            ORDER BY look_at LIMIT 1 FOR UPDATE SKIP LOCKED
+        )
+        RETURNING id, project_id, run_id, judge_version_id, provider, model, requests, remote_id, state, misses,
+            created_at, now() - created_at,
+            EXISTS (SELECT FROM chunks WHERE id = chunk_id AND lease_token IS NOT NULL AND lease_until >= now()),
+            EXISTS (SELECT FROM runs WHERE id = batch.run_id AND status = 'cancelled')
+                OR EXISTS (SELECT FROM batch_requests WHERE batch_id = batch.id AND key IS NULL)
+        """,
+        since,
+    )
+    return DueBatch(*row) if row else None
+
+
+async def requests_of(db: Queryable, batch_id: str) -> list[BatchRequest]:
+    """In the order of their numbers."""
+    rows = await db.fetch(
+        """
+        SELECT position, key, escalation_chance, expected_input, expected_output FROM batch_requests
+        WHERE batch_id = $1 ORDER BY number
+        """,
+        batch_id,
+    )
+    return [BatchRequest(position, key, chance, Usage(*tokens)) for position, key, chance, *tokens in rows]
+
+
+async def outcomes_of(db: Queryable, run_id: str, position: int, key: bytes) -> list[str]:
+    """How the same request ended in the run's earlier batches."""
+    query = "SELECT outcome FROM batch_requests WHERE run_id = $1 AND position = $2 AND key = $3 AND outcome <> $4"
+    return [outcome for (outcome,) in await db.fetch(query, run_id, position, key, WITHDRAWN)]
+
+
+async def any_running(db: Queryable, provider: str) -> bool:
+    query = "SELECT true FROM provider_batches WHERE is_open AND state = 'running' AND provider = $1 LIMIT 1"
+    return bool(await db.fetchval(query, provider))
+
+
+async def close_batch(db: Pool, batch_id: str, calls: Mapping[int, Call], outcomes: Mapping[int, str]) -> None:
+    """Records the calls, keeps their replies and frees the chunk, once however often it is tried.
+
+    Both are by the request's number. A request without an outcome is withdrawn.
+    """
+    async with transaction(db) as conn:
+        row = await conn.fetchrow(
+            "UPDATE provider_batches SET state = 'collected' WHERE id = $1 AND is_open RETURNING *", batch_id
+        )
+        if row is None:
+            return
+        run = await get_run(conn, row["project_id"], row["run_id"])
+        await conn.execute("SELECT hold_off_erasure($1)", run.id)
+        requests, replies = await requests_of(conn, batch_id), []
+        for number, call in calls.items():
+            if call.outcome == "ok" and (key := requests[number].key):
+                keys = [run_key(run.id, call.position, key), *([key] if run.options.cache else [])]
+                replies += [Remembered(call.position, each, call.reply) for each in keys]
+        await conn.execute(
+            "UPDATE batch_requests SET outcome = ($2::text[])[number + 1] WHERE batch_id = $1",
+            batch_id,
+            [outcomes.get(number, WITHDRAWN) for number in range(len(requests))],
+        )
+        await save_records(
+            conn,
+            row["project_id"],
+            run.id,
+            await next_id(conn, "calls"),
+            calls=list(calls.values()),
+            remembered=replies,
+            holds=[row["hold_id"]] if row["hold_id"] else [],
+            quotes={request.position: () for request in requests},
+        )
+
+
+async def show_wait(db: Queryable, run_id: str) -> None:
+    """Makes the run's `status_reason` say what it waits for."""
+    ((batches, requests, providers, since, problem),) = await db.fetch(
+        """
+        SELECT count(*), sum(requests), string_agg(DISTINCT provider, ' and '), min(created_at), min(problem)
+        FROM provider_batches WHERE run_id = $1 AND is_open
+        """,
+        run_id,
+    )
+    reason = None
+    if batches:
+        what = f"{'a batch' if batches == 1 else f'{batches} batches'} at {providers}"
+        size = "1 request" if requests == 1 else f"{requests:,} requests"
+        reason = f"Waiting for {what}, with {size}, since {since:%Y-%m-%d %H:%M} UTC. {problem or 'It can take a day.'}"
+    await db.execute(
+        """
+        UPDATE runs SET status_reason = $2
+        WHERE id = $1 AND finished_at IS NULL AND status <> 'paused' AND status_reason IS DISTINCT FROM $2
+        """,
+        run_id,
+        reason,
+    )

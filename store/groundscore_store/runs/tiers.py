@@ -1,0 +1,24 @@
+"""Whether a run can have the cheaper routes that it asks for: a batch API, or the flex tier."""
+
+from typing import Literal
+
+from groundscore_schemas.errors import Invalid
+from groundscore_schemas.judges import JudgeVersion, LlmSpec
+from groundscore_schemas.runs import RunOptions
+from groundscore_store.judges.specs import with_members
+from groundscore_store.providers import find_provider
+
+
+def offers(tier: Literal["batch", "flex"], judge: JudgeVersion) -> bool:
+    specs = (each.spec for each in with_members(judge))
+    return any(isinstance(spec, LlmSpec) and find_provider(spec.provider).takes(tier, spec) for spec in specs)
+
+
+def check_tiers(options: RunOptions, judge: JudgeVersion) -> None:
+    """Someone who asks for half price must not be billed in full without a word."""
+    if options.batch and not offers("batch", judge):
+        raise Invalid(f"The judge {judge.name!r} has no batch API. `batch` needs an OpenAI or Anthropic chat model.")
+    if options.flex and not offers("flex", judge):
+        raise Invalid(f"The judge {judge.name!r} has no flex tier. `flex` needs an OpenAI chat model.")
+    if options.batch and options.embedding_model:
+        raise Invalid("`batch` cannot go with `embedding_model`, whose calls would be paid for again after each batch.")

@@ -1,0 +1,51 @@
+"""What a provider's batch API must do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Protocol
+
+from groundscore_workers.providers.wire import AttemptFailed, Reply, Response
+
+# How far a provider's clock may be behind the database's.
+CLOCK_MARGIN = timedelta(minutes=15)
+
+
+@dataclass
+class Progress:
+    """Once it has ended, `responses` has those that came, by their request's id. The others are not billed."""
+
+    ended: bool
+    running: bool = False
+    responses: dict[str, Response] = field(default_factory=dict)
+    expired: bool = False
+    refusal: AttemptFailed | None = None
+
+
+class NotKnownYet(Exception):
+    """A batch that is still running may be the one that is looked for."""
+
+
+class BatchApi(Protocol):
+    """`name` is our own id of a batch."""
+
+    sdk_error: type[Exception]
+
+    async def send(self, name: str, bodies: Sequence[bytes]) -> str:
+        """Returns the provider's id."""
+
+    async def find(self, name: str, requests: int, sent_at: datetime) -> str | None:
+        """The provider's id, if it has the batch. Raises NotKnownYet."""
+
+    async def look(self, remote_id: str, *, cancel: bool) -> Progress: ...
+
+    async def delete(self, name: str, remote_id: str | None, sent_at: datetime) -> None:
+        """Deletes all that the provider keeps of the requests and the replies. It can be repeated."""
+
+    def read(self, body: bytes) -> Reply: ...
+
+    async def aclose(self) -> None: ...
+
+
+def request_id(name: str, number: int) -> str:
+    return f"{name}-{number}"

@@ -1,0 +1,88 @@
+"""Sending a chunk's postponed calls, as one batch for each model."""
+
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from itertools import accumulate
+
+from groundscore_core.llm.prices import Usage
+from groundscore_schemas.errors import Invalid
+from groundscore_store.database import Connection, Pool, transaction
+from groundscore_store.providers import Provider, find_provider
+from groundscore_store.runs import batches
+from groundscore_store.runs.chunks import Job
+from groundscore_store.spend.budgets import OverBudget, find_limits, hold_for_batch
+from groundscore_workers.batches.connecting import batch_api
+from groundscore_workers.judges.base import BudgetReached, JudgeUnavailable
+from groundscore_workers.ledger import PostponedCall
+from groundscore_workers.providers.budget import no_price
+from groundscore_workers.providers.errors import explained, pausing_words
+from groundscore_workers.providers.wire import AttemptFailed
+
+# Half of what OpenAI allows in a file. What does not fit is postponed again, and goes in a later batch.
+_MOST_BYTES = 100_000_000
+_IN_FLIGHT_SECONDS = 25 * 3600
+
+
+async def send_batches(db: Pool, job: Job, postponed: list[PostponedCall]) -> timedelta | None:
+    """Gives how long the chunk should rest, if something could not be sent yet. Raises JudgeUnavailable."""
+    by_version: dict[str, dict[object, PostponedCall]] = defaultdict(dict)
+    for call in postponed:
+        # With the cache, one reply serves all the items that ask the same.
+        position, key, *_ = call.request
+        by_version[call.version_id].setdefault(key if job.options.cache else (position, key), call)
+    rest = None
+    for distinct in by_version.values():
+        calls = list(distinct.values())
+        try:
+            provider = find_provider(calls[0].spec.provider)
+        except Invalid as error:
+            raise JudgeUnavailable(error.detail) from None
+        fitting = sum(size <= _MOST_BYTES for size in accumulate(len(call.body) for call in calls))
+        if not await _send(db, job, provider, calls[: min(fitting, provider.batch_size)]):
+            rest = timedelta(seconds=provider.batch_poll)
+    await batches.show_wait(db, job.run_id)
+    return rest
+
+
+async def _send(db: Pool, job: Job, provider: Provider, calls: list[PostponedCall]) -> bool:
+    async with transaction(db) as conn:
+        if not await batches.may_send(conn, job, [call.request.position for call in calls]):
+            return False
+        hold, count = await _hold(conn, job, provider, calls)
+        if not count:
+            return False
+        version_id, model, requests = calls[0].version_id, calls[0].spec.model, [call.request for call in calls[:count]]
+        batch_id = await batches.add_batch(conn, job, version_id, provider, model, requests, hold)
+    try:
+        async with batch_api(provider) as api:
+            remote_id = await api.send(batch_id, [call.body for call in calls[:count]])
+    except AttemptFailed as failure:
+        cause = explained(failure, "\n".join(call.user_text for call in calls), provider.key)
+        if failure.outcome in ("rejected", "unavailable"):
+            await batches.close_batch(db, batch_id, {}, {})
+            raise JudgeUnavailable(pausing_words(provider.name, f"took no batch: it {cause}")) from None
+        # The provider may have taken it all the same. The row stays open until that is known.
+        await batches.note_problem(db, batch_id, f"The provider {provider.name!r} {cause}.")
+    else:
+        await batches.note_sent(db, batch_id, remote_id)
+    return True
+
+
+async def _hold(conn: Connection, job: Job, provider: Provider, calls: list[PostponedCall]) -> tuple[int | None, int]:
+    """The hold, if a budget applies, and how many of the calls may go."""
+    limits = await find_limits(conn, job.project_id, job.run_id, job.options.budget_usd)
+    if limits is None:
+        return None, len(calls)
+    pricing, model, now = provider.pricing(), calls[0].spec.model, datetime.now(UTC)
+
+    def usd(usage: Usage) -> Decimal:
+        if (found := pricing.usd(model, usage, now, "batch")) is None:
+            raise no_price(provider.name, model)
+        return found
+
+    costs = [(usd(call.request.expected), usd(call.worst)) for call in calls]
+    try:
+        return await hold_for_batch(conn, limits, costs, _IN_FLIGHT_SECONDS)
+    except OverBudget as error:
+        raise BudgetReached(str(error)) from None

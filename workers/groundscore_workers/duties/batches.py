@@ -1,0 +1,21 @@
+"""Looks after the batches that were sent to providers, whatever has become of their runs."""
+
+from groundscore_store.backend import Backend
+from groundscore_store.duties import log_failure
+from groundscore_store.queue import wake_workers
+from groundscore_store.runs.batches import next_due_batch, note_problem, show_wait
+from groundscore_workers.batches.collecting import tend_batch
+
+INTERVAL = 1
+
+
+async def run(backend: Backend) -> None:
+    started = await backend.db.fetchval("SELECT now()")
+    while batch := await next_due_batch(backend.db, started):
+        try:
+            await tend_batch(backend.db, batch)
+        except Exception as error:
+            log_failure(f"A batch of {batch.run_id}", error)
+            await note_problem(backend.db, batch.id, f"The worker raised {type(error).__name__}. Its log has more.")
+            await show_wait(backend.db, batch.run_id)
+        await wake_workers(backend.redis)
