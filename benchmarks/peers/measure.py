@@ -1,6 +1,6 @@
 """Time one tool against the mock provider, and print what was seen as JSON.
 
-Usage: python -m benchmarks.peers.measure TOOL ANSWERS LATENCY WORKERS IN_FLIGHT...
+Usage: python -m benchmarks.peers.measure TOOL ANSWERS LATENCY [IN_FLIGHT...]
 A peer expects a new network namespace, is always one process, and may be given several numbers in flight to try.
 """
 
@@ -20,33 +20,43 @@ from benchmarks.harness import timed, write_jsonl
 from benchmarks.peers.answers import answers
 from benchmarks.peers.drive_peer import MODEL
 from benchmarks.peers.replies import REPLIES, sent_text
+from groundscore_store.providers import Provider
 from tests.support.live import live_service
 from tests.support.mock_provider import MockProvider
 
 FIRST = 1000
-WARM_UP = 600
+WARM_UP = 300
+DEFAULT_CONCURRENCY = Provider(name="", profile="", base_url="", key_variable="").concurrency
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
 
-def groundscore(mock, count, in_flight, workers):
+def groundscore(mock, count):
     """From the POST to the scorecard, with everything stored. The verdict cache is on, and misses."""
     items = list(answers(count, FIRST))
     body = json.dumps({"judge": f"openai:{MODEL}", "items": items}).encode()
-    with live_service(workers, GROUNDSCORE_PROVIDER_CONCURRENCY=str(in_flight // workers), **mock.environment) as live:
+    with live_service(workers=None, **mock.environment) as live:
 
         def score():
             run = live.wait(live.api.post("/v1/runs", content=body).raise_for_status().json()["id"])
             return live.api.get(f"/v1/runs/{run['id']}/scorecard").json()
 
         # Enough chunks for every worker to take one, and import its SDK.
-        live.api.score(list(answers(WARM_UP, FIRST + count)), f"openai:{MODEL}")
+        workers = len(live.workers()) or 1
+        in_flight, warm_up = workers * DEFAULT_CONCURRENCY, workers * WARM_UP
+        live.api.score(list(answers(warm_up, FIRST + count)), f"openai:{MODEL}")
         before = _cpu_seconds(live.process.pid)
         seconds, scorecard = timed(score)
         cpu = _cpu_seconds(live.process.pid) - before
     found = scorecard["counts"]["scored"], scorecard["cost"]["calls"], scorecard["faithfulness"]["value"]
     if found != (count, count, 0.75) or mock.most_in_flight > in_flight:
         sys.exit(f"groundscore did not score as it should: {found}")
-    return {"seconds": seconds, "cpu_seconds": cpu, "in_flight": in_flight, "judged": count + WARM_UP}
+    return {
+        "seconds": seconds,
+        "cpu_seconds": cpu,
+        "in_flight": in_flight,
+        "workers": workers,
+        "judged": count + warm_up,
+    }
 
 
 def _cpu_seconds(pid):
@@ -65,7 +75,7 @@ def peer(tool, mock, count, settings):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def main(tool, count, latency, workers, settings):
+def main(tool, count, latency, settings):
     if tool != "groundscore":
         with socket.socket() as handle:
             fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
@@ -80,14 +90,11 @@ def main(tool, count, latency, workers, settings):
         return replies[kind]
 
     with MockProvider(latency=latency, reply=reply, keep_requests=False) as mock:
-        if tool == "groundscore":
-            found = groundscore(mock, count, settings[0], workers)
-        else:
-            found = peer(tool, mock, count, settings)
+        found = groundscore(mock, count) if tool == "groundscore" else peer(tool, mock, count, settings)
     if mock.calls != len(exchanges) * found["judged"]:
         sys.exit(f"{tool} made {mock.calls} calls for {found['judged']} answers")
     print(json.dumps(found | {"exchanges": exchanges}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]), int(sys.argv[4]), list(map(int, sys.argv[5:])))
+    main(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]), list(map(int, sys.argv[4:])))

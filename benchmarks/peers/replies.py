@@ -41,6 +41,6 @@ def gpt2_counter():
 
 
 def sent_text(body):
-    messages = body["messages"]
-    schemas = [json.dumps(body[field]) for field in ("response_format", "tools") if field in body]
+    messages = body.get("messages") or body["input"]
+    schemas = [json.dumps(body[field]) for field in ("response_format", "tools", "questions") if field in body]
     return "\n".join([*(message["content"] for message in messages), *schemas])
