@@ -74,7 +74,7 @@ async def estimate_run(
     estimate.input_tokens = sum(call.times * call.usage.input for call in calls)
     estimate.output_tokens = sum(call.times * call.usage.output for call in calls)
     if isinstance(judge.spec, CascadeSpec):
-        estimate.notes.append("This is the most that the cascade can cost: it assumes that every answer is flagged.")
+        estimate.notes.append("This is the most that the cascade can cost: it assumes that every answer is escalated.")
     if any(call.usd is None for call in calls):
         unpriced = unpriced_models(judge)
         estimate.usd = None
