@@ -12,6 +12,7 @@ from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line, qu
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.scoring.case import CONTEXT_JOINT, Case, Evidence
+from groundscore_core.shapes.messages import last_turn
 from groundscore_schemas.judges import DecisionsSpec, LlmSpec
 
 # Past these, a reply is long enough that models skip entries, and one slip wastes much.
@@ -64,7 +65,9 @@ class _Writer:
         self._case, self._spec = case, spec
         self._notes: dict[str, None] = {}
         self._room = spec.window - count_tokens(spec.prompt) - _SCHEMA_AND_FRAME_TOKENS
-        self._question = self._start_of(case.question or "", max(self._room, 0) // 5, "the question")
+        question, question_room = case.question or "", max(self._room, 0) // 5
+        question = question if count_tokens(question) <= question_room else last_turn(question)
+        self._question = self._start_of(question, question_room, "the question")
         self._room -= count_tokens(self._question)
         self._names = CheckNames(case.texts)
         self._check_names = [self._names.of_check(check.texts) for check in case.checks]
