@@ -15,13 +15,17 @@ from groundscore.errors import error_of
 from groundscore.steps import method
 from groundscore_cli.embedded.attach import attach
 from groundscore_cli.embedded.state import ready_service
-from groundscore_cli.exits import BAD_INPUT, INCOMPLETE, Failure, failure_of
+from groundscore_cli.exits import INCOMPLETE, Failure, failure_of
 from groundscore_cli.output import err, printable, warn
 from groundscore_schemas import limits
 from groundscore_store.settings import load_settings
 
 _BROKEN_OFF = "The download broke off: some of its text was erased, the key was revoked, or the service stopped."
 _ALREADY_RUNNING = "The embedded service was already running, and keeps the environment that it was started with."
+_SET_BY_ENVIRONMENT = {
+    *("no_provider", "provider_not_configured", "provider_without_profile", "bad_provider_settings"),
+    *("unreadable_providers_file", "no_destination", "destination_not_configured", "destination_without_keys"),
+}
 
 
 class Api(Client):
@@ -96,8 +100,7 @@ def connect() -> Iterator[Api]:
             url, key = service.url, key or service.key
         try:
             yield stack.enter_context(Api(url, key, embedded))
-        except (Failure, GroundscoreError) as error:
-            failure = error if isinstance(error, Failure) else failure_of(error)
-            if already_running and failure.exit_code == BAD_INPUT and "provider" in failure.message:
-                raise Failure(f"{failure.message}\n{_ALREADY_RUNNING}") from None
+        except GroundscoreError as error:
+            if already_running and error.code in _SET_BY_ENVIRONMENT:
+                raise Failure(f"{failure_of(error).message}\n{_ALREADY_RUNNING}") from None
             raise

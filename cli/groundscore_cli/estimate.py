@@ -20,6 +20,7 @@ def print_estimate(api: Api, prepared: PreparedFile, as_json: bool) -> None:
         usd=_sum([part.usd for part in parts]),
         least_usd=_sum([part.least_usd for part in parts]),
         notes=list(dict.fromkeys(note for part in parts for note in part.notes)),
+        coded_notes=list(dict.fromkeys(note for part in parts for note in part.coded_notes)),
     )
     if as_json:
         print_json(total)

@@ -74,7 +74,7 @@ def import_body(
     """Takes the values of `import_options`. The file is checked here, where its rows and columns can be named."""
     found = read_pairs(file, file.name, columns, sheet=sheet, encoding=encoding)
     for warning in found.warnings:
-        warn(warning)
+        warn(warning.text)
     pairs = [as_posted(pair, pair.text) for pair in found.pairs]
     name = name or re.sub(r"[@\s]+", " ", Path(file.name).stem).strip()[:200]
     body = msgspec.json.encode(GoldImport(name, pairs, guideline, labelled_by, append))

@@ -24,6 +24,7 @@ from groundscore_core.intake import Intake
 from groundscore_core.strict_json import convert, encode
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
+from groundscore_schemas.messages import coded
 from groundscore_schemas.responses import ResponseFormat
 from groundscore_schemas.runs import MetricChoice, Run, RunOptions
 
@@ -93,7 +94,7 @@ def prepare_file(
         prepared.item_sizes = [spool.write(item) for item in _checked(warnings.watch(rows), format)]
         prepared.encoding = warnings.encoding
         for warning in warnings.all():
-            warn(warning)
+            warn(warning.text)
         yield prepared
 
 
@@ -103,7 +104,13 @@ def _checked(rows: Iterable[Row], response_format: ResponseFormat | None) -> Ite
         if intake.admit(row.fields, row.where):
             raw = encode(row.fields)
             if len(raw) > limits.REQUEST_BYTES - _ROOM_FOR_OPTIONS:
-                raise TooLarge(f"{row.location}: The item is over {limits.REQUEST_BYTES >> 20} MB.")
+                message = coded(
+                    "item_too_large",
+                    "{location}: The item is over {megabytes} MB.",
+                    location=row.location,
+                    megabytes=limits.REQUEST_BYTES >> 20,
+                )
+                raise TooLarge(message)
             yield raw
     intake.refuse_if_faulty()
 

@@ -23,6 +23,7 @@ from groundscore.errors import (
 )
 from groundscore.results import Check, Decision
 from groundscore_schemas.checks import CheckFailure
+from groundscore_schemas.messages import Message
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Scorecard, ScoredRun
 
@@ -39,6 +40,7 @@ __all__ = [
     "GroundscoreError",
     "Invalid",
     "JudgeFailed",
+    "Message",
     "NotFound",
     "Overloaded",
     "Run",

@@ -69,6 +69,7 @@ def send_to_monitor(
         total.over_budget += receipt.over_budget
         total.run_id = receipt.run_id or total.run_id
         total.warnings = list(dict.fromkeys(total.warnings + receipt.warnings))
+        total.coded_warnings = list(dict.fromkeys(total.coded_warnings + receipt.coded_warnings))
     return total
 
 

@@ -10,6 +10,7 @@ from msgspec import Raw
 from groundscore.encoding import encode, plain
 from groundscore.errors import Invalid
 from groundscore_schemas import limits
+from groundscore_schemas.messages import Message, Value
 
 PART_BYTES = 8_000_000
 
@@ -29,10 +30,22 @@ class Part(NamedTuple):
         try:
             yield
         except Invalid as error:
-            error.detail = self._renumbered(error.detail)
+            error.detail, error.values = self._renumbered(error.detail), self._with_places_renumbered(error.values)
             for fault in error.faults:
                 fault.location, fault.message = self._renumbered(fault.location), self._renumbered(fault.message)
+                fault.values = self._with_places_renumbered(fault.values)
             raise
+
+    def _with_places_renumbered(self, values: Mapping[str, Value]) -> dict[str, Value]:
+        moved = dict(values)
+        for name, value in values.items():
+            if isinstance(value, Message):
+                moved[name] = Message(
+                    value.code, self._renumbered(value.text), self._with_places_renumbered(value.values)
+                )
+            elif name in ("location", "earlier"):
+                moved[name] = self._renumbered(str(value))
+        return moved
 
     def _renumbered(self, text: str) -> str:
         return _ITEM.sub(lambda found: f"items[{self.first + int(found[1])}]", text)

@@ -23,9 +23,8 @@ Entry = Raw | bytes | dict[str, Any]
 # Names a field of an item as its author knows it, or the item itself where the field is "".
 Locate = Callable[[str], str]
 
-_IGNORED = "Ignored the unknown field {name}."
-# How a warning begins that quotes the name of a field or column.
-UNKNOWN_FIELD = _IGNORED.partition("{")[0]
+# The code of the one warning that quotes users' text, which is the name of a field or column.
+UNKNOWN_FIELD = "unknown_field"
 
 FIELD_REQUIRED = coded("field_required", "This field is required")
 _NAMED_FIELDS = 20
@@ -40,7 +39,7 @@ _decode_entries = msgspec.json.Decoder(list[Raw]).decode
 @dataclass
 class Batch:
     items: list[Item] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
 
 
 class _Extras(msgspec.Struct):
@@ -58,7 +57,7 @@ class Intake:
         self._faults: list[Fault] = []
         self._seen: dict[str, str] = {}
         self.unknown_fields: set[str] = set()
-        self.doubts: dict[str, None] = {}
+        self.doubts: dict[Message, None] = {}
 
     def admit(self, entry: Entry, locate: Locate) -> Item | None:
         self._position += 1
@@ -130,8 +129,11 @@ def duplicate_id(earlier: str) -> Message:
     return coded("duplicate_id", "Duplicate id: {earlier} has it too", earlier=earlier)
 
 
-def unknown_field_warnings(names: Iterable[str]) -> list[str]:
-    return [_IGNORED.format(name=repr(name[:80])) for name in sorted(names)[:_NAMED_FIELDS]]
+def unknown_field_warnings(names: Iterable[str]) -> list[Message]:
+    return [
+        coded("unknown_field", "Ignored the unknown field {name!r}.", name=name[:80])
+        for name in sorted(names)[:_NAMED_FIELDS]
+    ]
 
 
 def question_key(question: str | None) -> bytes | None:

@@ -16,7 +16,7 @@ CREATE TABLE provider_batches (
     is_open boolean GENERATED ALWAYS AS (state IN ('sending', 'sent', 'running')) STORED,
     -- How often the provider has shown no trace of a batch whose sending was cut off.
     misses integer NOT NULL DEFAULT 0,
-    -- Why the last exchange with the provider failed.
+    -- Why the last exchange with the provider failed, as a message in JSON.
     problem text,
     look_at timestamptz NOT NULL DEFAULT now(),
     created_at timestamptz NOT NULL DEFAULT now()

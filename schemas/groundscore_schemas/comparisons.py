@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Metric, Name
+from groundscore_schemas.messages import CodedWarnings, Message
 from groundscore_schemas.trust import Trust
 
 MAX_COMPARED_RUNS = 8
@@ -21,6 +22,7 @@ class Pairing(Struct):
     method: Literal["question", "id", "mixed", "unpaired"]
     questions: int
     notes: list[str]
+    coded_notes: Annotated[list[Message], Meta(description="The same notes, each with its code and values.")] = []
 
 
 class ComparedRun(Struct):
@@ -81,12 +83,13 @@ class ComparisonRequest(Struct, forbid_unknown_fields=True):
     pair_by: PairBy = "question"
 
 
-class SideBySide(Struct):
+class SideBySide(Struct, kw_only=True):
     runs: list[ComparedRun]
     pairing: Pairing
     metrics: dict[str, MetricComparison]
     slices: list[SliceComparison]
     warnings: list[str]
+    coded_warnings: CodedWarnings = []
 
 
 class Comparison(SideBySide):

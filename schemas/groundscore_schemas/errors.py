@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Self
 
 from msgspec import Meta, Struct
 
-from groundscore_schemas.messages import Message, Value, coded, uncoded
+from groundscore_schemas.messages import Message, Value, coded
 
 
 class Fault(Struct, omit_defaults=True):
@@ -46,8 +46,7 @@ class Problem(Struct, omit_defaults=True):
 class GroundscoreError(Exception):
     status: ClassVar[int] = 500
 
-    def __init__(self, message: Message | str, faults: Sequence[Fault] = ()) -> None:
-        message = uncoded(message) if isinstance(message, str) else message
+    def __init__(self, message: Message, faults: Sequence[Fault] = ()) -> None:
         super().__init__(message)
         self.message, self.detail = message, message.text
         self.faults = list(faults)
@@ -92,7 +91,7 @@ class Unavailable(GroundscoreError):
 class Overloaded(GroundscoreError):
     status = 429
 
-    def __init__(self, message: Message | str, retry_after: int) -> None:
+    def __init__(self, message: Message, retry_after: int) -> None:
         super().__init__(message)
         self.retry_after = retry_after
 

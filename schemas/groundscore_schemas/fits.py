@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from groundscore_schemas.judges import JudgeVersion, SavedName
+from groundscore_schemas.messages import CodedReason
 from groundscore_schemas.meta import Difference, GoldReference, JudgeScores, MetaEvaluation
 from groundscore_schemas.trust import Trust
 
@@ -44,6 +45,7 @@ class JudgeFit(Struct, kw_only=True):
     trust: Annotated[Trust | None, Meta(description="Of `judge`, after all its meta-evaluations.")]
     created_by: str
     created_at: datetime
+    coded_status_reason: CodedReason = None
 
     @property
     def latest_evaluation(self) -> MetaEvaluation:

@@ -24,16 +24,27 @@ class Message(Struct, frozen=True):
     def __hash__(self) -> int:
         return hash((self.code, self.text))
 
+    @property
+    def notes(self) -> list["Message"]:
+        notes = self.values.get("notes")
+        return [note for note in notes if isinstance(note, Message)] if isinstance(notes, list) else []
+
     def with_full_stop(self) -> "Message":
         return Message(self.code, f"{self.text}.", self.values)
 
     def followed_by(self, *notes: "Message") -> "Message":
-        """The cause is the same, so the code is too. What is added goes into the value `notes`."""
+        """The cause is the same, so the code is too. What is added goes into the value `notes`.
+
+        A note that begins with a comma goes on with the sentence.
+        """
         if not notes:
             return self
-        earlier = self.values.get("notes")
-        every = [*earlier, *notes] if isinstance(earlier, list) else list(notes)
-        return Message(self.code, " ".join([self.text, *texts(notes)]), {**self.values, "notes": every})
+        text = self.text + "".join(note.text if note.text.startswith(",") else f" {note.text}" for note in notes)
+        return Message(self.code, text, {**self.values, "notes": [*self.notes, *notes]})
+
+
+CodedWarnings = Annotated[list[Message], Meta(description="The same warnings, each with its code and values.")]
+CodedReason = Annotated[Message | None, Meta(description="The same reason, with its code and values.")]
 
 
 def coded(code: str, template: str, /, **values: Value) -> Message:
@@ -51,7 +62,7 @@ def message_of(error: BaseException) -> Message:
     return error.args[0] if error.args and isinstance(error.args[0], Message) else uncoded(str(error))
 
 
-def texts(messages: Iterable[Message]) -> list[str]:
+def texts_of(messages: Iterable[Message]) -> list[str]:
     return [message.text for message in messages]
 
 
@@ -66,7 +77,7 @@ class _HasWarnings(Protocol):
 
 def add_warnings(reply: _HasWarnings, warnings: Sequence[Message]) -> None:
     """A reply gives each warning twice, since programs that were written before codes read a list of strings."""
-    reply.warnings += texts(warnings)
+    reply.warnings += texts_of(warnings)
     reply.coded_warnings += warnings
 
 

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Label, Metric, Name
 from groundscore_schemas.gold import PairText
+from groundscore_schemas.messages import CodedReason
 from groundscore_schemas.runs import RunCounts, RunStatus
 from groundscore_schemas.spend import check_budget
 from groundscore_schemas.trust import Trust
@@ -130,6 +131,7 @@ class MetaEvaluation(Struct):
     created_by: str
     created_at: datetime
     left_out: Annotated[int, Meta(description="Pairs that don't count, since the judge was fitted on them.")] = 0
+    coded_status_reason: CodedReason = None
 
     @property
     def at_rest(self) -> bool:

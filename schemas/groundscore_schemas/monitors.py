@@ -9,6 +9,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from groundscore_schemas import limits
 from groundscore_schemas.common import Metric, Name
 from groundscore_schemas.judges import SavedName
+from groundscore_schemas.messages import CodedReason, CodedWarnings
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.runs import Format, Posted
 from groundscore_schemas.scorecards import Scores
@@ -89,6 +90,7 @@ class Receipt(Struct):
     over_budget: int
     run_id: Annotated[str | None, Meta(description="The run that scores the sampled answers.")]
     warnings: list[str] = []
+    coded_warnings: CodedWarnings = []
 
 
 class MetricState(Struct):
@@ -127,6 +129,7 @@ class MonitorState(Struct):
     ]
     traces: Annotated[TraceCounts, Meta(description="Today's traces.")] = field(default_factory=TraceCounts)
     destinations: dict[str, DestinationState] = {}
+    coded_problem: CodedReason = None
 
 
 class Alert(Struct):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from groundscore_schemas.messages import CodedWarnings
 from groundscore_schemas.reading import Context, SetAside
 
 PreviewStatus = Literal["ok", "unknown_source", "no_text"]
@@ -66,3 +67,4 @@ class Preview(Struct):
     columns: Annotated[dict[str, str], Meta(description="The file's own name for each field that was read.")]
     warnings: list[str]
     items: list[PreviewItem]
+    coded_warnings: CodedWarnings = []

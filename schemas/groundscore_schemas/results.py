@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Label, Span
 from groundscore_schemas.items import Language
+from groundscore_schemas.messages import CodedReason, Message
 from groundscore_schemas.pairwise import Preference
 from groundscore_schemas.reading import Context, SetAside
 
@@ -161,3 +162,5 @@ class ItemResult(Struct, omit_defaults=True):
     cached: bool = False
     erased: bool = False
     set_aside: Annotated[list[SetAside], Meta(description="Every part of the answer that is no statement.")] = []
+    coded_reason: CodedReason = None
+    coded_notes: Annotated[list[Message], Meta(description="The same notes, each with its code and values.")] = []

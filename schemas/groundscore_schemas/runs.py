@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas import limits
 from groundscore_schemas.common import Name
+from groundscore_schemas.messages import CodedReason, CodedWarnings
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.responses import ResponseFormat
 from groundscore_schemas.spend import check_budget
@@ -128,6 +129,8 @@ class Run(Struct):
     created_by: str
     created_at: datetime
     finished_at: datetime | None
+    coded_status_reason: CodedReason = None
+    coded_warnings: CodedWarnings = []
 
     @property
     def at_rest(self) -> bool:

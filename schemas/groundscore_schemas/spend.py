@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from groundscore_schemas.messages import Message
+
 Usd = Annotated[Decimal | None, Meta(description="US dollars, as a string. Null if a model's price is unknown.")]
 Grouping = Literal["project", "run", "judge", "day"]
 
@@ -106,6 +108,7 @@ class Estimate(Struct):
         None
     )
     notes: list[str] = []
+    coded_notes: Annotated[list[Message], Meta(description="The same notes, each with its code and values.")] = []
 
 
 class NewBudget(Struct, forbid_unknown_fields=True):

@@ -27,7 +27,8 @@ Json = dict[str, Any]
 _DESCRIPTION = """\
 Measures whether a RAG system's citations hold, and how far that measure can be trusted.
 
-Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems. Every response has an `X-Request-Id`.
+Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems, each with a stable `code` and its
+`values`. Every response has an `X-Request-Id`.
 Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`."""
 _BINARY = "application/octet-stream"  # The one binary type that every client generator knows.
 _CONSTRAINTS = ("ge", "gt", "le", "lt", "min_length", "max_length", "pattern")

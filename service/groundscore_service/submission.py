@@ -12,7 +12,7 @@ from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, first_elements
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, TooLarge
-from groundscore_schemas.messages import coded, texts
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import PartRequest, Run, RunOptions, RunRequest
 from groundscore_schemas.scorecards import ScoredRun
 from groundscore_service.context import AnyRequest, Services
@@ -37,7 +37,7 @@ def read_run_request(body: bytes) -> tuple[RunRequest[Raw], Batch]:
         message = coded("no_items", "The batch has no items.")
         raise Invalid(message, [Fault.of("items", coded("expected_items", "Expected at least one item"))])
     batch = admit(request.items, response_format=request.format)
-    batch.warnings += texts(encoding_warnings(request.file_encoding))
+    batch.warnings += encoding_warnings(request.file_encoding)
     batch.warnings += unknown_field_warnings(fields - set(RunRequest.__struct_fields__))
     return request, batch
 

@@ -16,7 +16,7 @@ from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, invalid_from
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid, Malformed, TooLarge, bad_field
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, add_warnings, coded
 from groundscore_schemas.preview import Preview
 from groundscore_schemas.uploads import UploadOptions
 from groundscore_service.bodies import read_body
@@ -60,14 +60,14 @@ class Upload:
     def preview(self, limit: int) -> Preview:
         options = self.options()
         preview = preview_rows(self._rows(options), options.format, options.reading, limit)
-        preview.warnings += self._warnings()
+        add_warnings(preview, self._warnings())
         return preview
 
     def fingerprint(self) -> bytes:
         """The same for a repeated request, whose form has a new boundary each time."""
         return hashlib.sha256(self.content).digest() + msgspec.json.encode(self.fields, order="sorted")
 
-    def _warnings(self) -> list[str]:
+    def _warnings(self) -> list[Message]:
         return unknown_field_warnings(self.fields.keys() - set(UploadOptions.__struct_fields__))
 
     def _rows(self, options: UploadOptions) -> Iterator[Row]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 import asyncpg
 
 from groundscore_schemas.common import Page
+from groundscore_schemas.messages import Message, coded
 from groundscore_store.watchdog import Watchdog, Watched
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ OUTAGES = (
     asyncpg.ReadOnlySQLTransactionError,
 )
 
-DISK_FULL = "The database's disk is full."
+DISK_FULL = coded("disk_full", "The database's disk is full.")
 
 # For fewer rows, setting up a COPY costs more than it saves.
 _WORTH_A_COPY = 20
@@ -42,12 +43,12 @@ Row = TypeVar("Row")
 _watching: set[asyncio.Task[None]] = set()
 
 
-def why_unavailable(error: BaseException) -> str | None:
+def why_unavailable(error: BaseException) -> Message | None:
     """For the outages that waiting does not end."""
     if isinstance(error, asyncpg.DiskFullError):
         return DISK_FULL
     if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
-        return "The database is read-only."
+        return coded("database_read_only", "The database is read-only.")
     return None
 
 

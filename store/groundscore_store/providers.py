@@ -12,6 +12,7 @@ from groundscore_core.llm.prices import Price, PriceList
 from groundscore_core.llm.tokens import WINDOW_SHARE
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import DecisionsSpec, LlmSpec
+from groundscore_schemas.messages import coded
 
 Positive = Annotated[int, Meta(ge=1)]
 
@@ -107,11 +108,22 @@ def find_provider(name: str) -> Provider:
         return _build(name, tables.get(name, {}))
     if profile := PROFILES.get(name):
         variable = profile.key_variable if "base_url" in profile.defaults else profile.url_variable
-        raise Invalid(
-            f"The provider {name!r} is not configured in the running service. Start the service with {variable} set."
+        message = coded(
+            "provider_not_configured",
+            "The provider {provider!r} is not configured in the running service. Start the service with "
+            "{variable} set.",
+            provider=name,
+            variable=variable,
         )
-    known = ", ".join(dict.fromkeys([*PROFILES, *tables]))
-    raise Invalid(f"There is no provider {name!r}. Use one of {known}, or add it to the GROUNDSCORE_PROVIDERS file.")
+        raise Invalid(message)
+    known = list(dict.fromkeys([*PROFILES, *tables]))
+    message = coded(
+        "no_provider",
+        "There is no provider {provider!r}. Use one of {known}, or add it to the GROUNDSCORE_PROVIDERS file.",
+        provider=name,
+        known=known,
+    )
+    raise Invalid(message)
 
 
 def configured_providers() -> list[Provider]:
@@ -138,14 +150,25 @@ def _tables() -> dict[str, dict[str, Any]]:
     try:
         return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), _File).providers
     except (OSError, ValueError, msgspec.ValidationError) as error:
-        raise Invalid(f"The service cannot read its GROUNDSCORE_PROVIDERS file: {error}") from None
+        message = coded(
+            "unreadable_providers_file",
+            "The service cannot read its GROUNDSCORE_PROVIDERS file: {cause}",
+            cause=str(error),
+        )
+        raise Invalid(message) from None
 
 
 def _build(name: str, table: dict[str, Any]) -> Provider:
     profile_name = str(table.get("profile", name))
     profile = PROFILES.get(profile_name)
     if profile is None:
-        raise Invalid(f"The provider {name!r} needs a `profile` in GROUNDSCORE_PROVIDERS: {', '.join(PROFILES)}.")
+        message = coded(
+            "provider_without_profile",
+            "The provider {provider!r} needs a `profile` in GROUNDSCORE_PROVIDERS: {known}.",
+            provider=name,
+            known=list(PROFILES),
+        )
+        raise Invalid(message)
     # A second server of the same kind must not be sent the first one's key.
     fields = profile.defaults | {"key_variable": f"{name.upper().replace('-', '_')}_API_KEY"}
     if name == profile_name:
@@ -158,7 +181,13 @@ def _build(name: str, table: dict[str, Any]) -> Provider:
     try:
         provider = msgspec.convert(fields | table | {"name": name, "profile": profile_name}, Provider, strict=False)
     except msgspec.ValidationError as error:
-        raise Invalid(f"The service's settings for the provider {name!r} are wrong: {error}") from None
+        message = coded(
+            "bad_provider_settings",
+            "The service's settings for the provider {provider!r} are wrong: {cause}",
+            provider=name,
+            cause=str(error),
+        )
+        raise Invalid(message) from None
     if provider.context and "window" not in table:
         provider.window = int(WINDOW_SHARE * provider.context)
     return provider

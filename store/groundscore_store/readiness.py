@@ -12,6 +12,7 @@ import asyncpg
 from msgspec.structs import replace
 
 from groundscore_schemas.health import Readiness
+from groundscore_schemas.messages import Message, coded, text_of, texts_of
 from groundscore_schemas.runs import Run
 from groundscore_store.backend import Backend
 from groundscore_store.database import DISK_FULL, Queryable, why_unavailable
@@ -35,13 +36,13 @@ _TRY_THE_DISK = f"""
 # It changes no row, but a database that is read-only refuses it.
 _TRY_A_WRITE = "DELETE FROM worker_heartbeat WHERE false"
 
-_NO_DATABASE = "The database does not answer."
-_NO_QUEUE = "Redis does not answer."
+_NO_DATABASE = coded("no_database", "The database does not answer.")
+_NO_QUEUE = coded("no_queue", "Redis does not answer.")
 
 
 class _Findings(NamedTuple):
-    storage_problem: str | None
-    worker_problem: str | None = None
+    storage_problem: Message | None
+    worker_problem: Message | None = None
 
 
 async def note_heartbeat(db: Queryable) -> None:
@@ -61,7 +62,7 @@ class ReadinessProbe:
             self._findings(), _in_time(self._backend.db.execute("SELECT")), _in_time(self._backend.redis.ping())
         )
         storage, queue = found.storage_problem or (None if answered else _NO_DATABASE), None if pong else _NO_QUEUE
-        problems = list(filter(None, (storage, queue, found.worker_problem)))
+        problems = texts_of(filter(None, (storage, queue, found.worker_problem)))
         return Readiness(
             "unavailable" if problems else "ok", not storage, not queue, not found.worker_problem, problems
         )
@@ -71,14 +72,15 @@ class ReadinessProbe:
         if run.at_rest or datetime.now(UTC) - run.created_at < _YOUNG:
             return run
         found = await self._findings()
-        return replace(run, status_reason=found.storage_problem or found.worker_problem or run.status_reason)
+        reason = found.storage_problem or found.worker_problem or run.coded_status_reason
+        return replace(run, status_reason=text_of(reason), coded_status_reason=reason)
 
     async def _findings(self) -> _Findings:
         if self._looking is None or (self._looking.done() and time.monotonic() - self._looked > _REUSE_SECONDS):
             self._looking, self._looked = asyncio.create_task(_in_time(self._look())), time.monotonic()
         return await asyncio.shield(self._looking) or _Findings(self._why_no_answer())
 
-    def _why_no_answer(self) -> str:
+    def _why_no_answer(self) -> Message:
         """PostgreSQL stops if its log has no room, and cannot say so then. The embedded server's disk can be asked."""
         with contextlib.suppress(OSError):
             if shutil.disk_usage(self._backend.settings.data_path / "postgres").free < _ROOM_BYTES:
@@ -92,13 +94,17 @@ class ReadinessProbe:
             silence = await conn.fetchval("SELECT extract(epoch FROM now() - at)::float FROM worker_heartbeat")
             # Workers that start after this process get as long to appear as any other has to come back.
             is_gone = min(silence, time.monotonic() - self._started) > WORKER_SILENCE_SECONDS
-            no_worker = f"No worker has been running for {WORKER_SILENCE_SECONDS} seconds or more."
+            no_worker = coded(
+                "workers_gone",
+                "No worker has been running for {seconds} seconds or more.",
+                seconds=WORKER_SILENCE_SECONDS,
+            )
             return _Findings(await _storage_problem(conn), no_worker if is_gone else None)
         finally:
             conn.terminate()
 
 
-async def _storage_problem(conn: Queryable) -> str | None:
+async def _storage_problem(conn: Queryable) -> Message | None:
     try:
         await conn.execute(f"{_TRY_A_WRITE}; {_TRY_THE_DISK}")
     except asyncpg.ConfigurationLimitExceededError:

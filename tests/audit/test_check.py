@@ -6,6 +6,7 @@ import re
 import asyncpg
 import pytest
 
+from groundscore_schemas.messages import coded
 from groundscore_store.audit import evidence
 from groundscore_store.runs.lifecycle import pause_run
 from tests.audit.trail import as_superuser, check, export, items, ok, verify
@@ -142,7 +143,7 @@ def test_the_rows_of_a_renamed_column_count_as_removed_and_the_check_goes_on(ser
 def test_a_budget_changes_only_by_resuming(service, project, api):
     run_id = ok(api.post("/v1/runs", json={"items": [], "open": True, "judge": "rule", "budget_usd": "1"}))["id"]
     for resumption in ({"budget_usd": "2"}, {"budget_usd": "3.50"}, {}):
-        service.run(pause_run(service.backend.db, project.id, run_id, "A pause."))
+        service.run(pause_run(service.backend.db, project.id, run_id, coded("a_pause", "A pause.")))
         ok(api.post(f"/v1/runs/{run_id}/resume", json=resumption))
     assert check(api)["problems"] == []
     service.sql(f"UPDATE runs SET {replaced('options', '3.50', '2')} WHERE id = $1", run_id)

@@ -77,14 +77,15 @@ def test_the_monthly_budget_holds(api, provider):
     api.put("/v1/budget", json={"monthly_usd": "0.000001"}).raise_for_status()
     refused = check(api, FAITHFUL, LLM)
     assert (refused.status_code, provider.calls) == (409, 0)
-    assert "monthly budget" in refused.json()["detail"]
+    assert refused.json()["code"] == "budget_exhausted"
 
 
 def test_a_judge_that_fails_gives_an_error_and_no_verdict(api, provider):
     provider.faults = {"400": 1}
     failed = check(api, FAITHFUL, LLM)
     assert failed.status_code == 503
-    assert "could not be judged" in failed.json()["detail"]
+    assert failed.json()["code"] == "judge_failed"
+    assert failed.json()["values"]["cause"]["values"]["cause"]["code"] == "request_rejected"
 
 
 def test_what_would_fail_again_is_no_outage_for_a_caller_to_fail_open_on(api, provider):

@@ -38,6 +38,7 @@ def test_a_bad_item_in_a_later_part_is_named_by_its_place_in_the_whole_and_cance
     with pytest.raises(groundscore.Invalid, match=r"items\[5\]\.should_abstain") as raised:
         client.score([*batch(5), batch(6)[5] | {"should_abstain": [3]}], judge="rule")
     assert (raised.value.status, raised.value.faults[0].location) == (422, "items[5].should_abstain")
+    assert (raised.value.code, raised.value.values["location"]) == ("bad_batch", "items[5].should_abstain")
     assert statuses(api) == ["cancelled"]
 
 

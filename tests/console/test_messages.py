@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import itertools
 import re
 from pathlib import Path
 from typing import get_args
@@ -12,9 +11,15 @@ import pytest
 from groundscore_core.decisions.comparison import COMPARED
 from groundscore_core.decisions.sides import METRIC_NAMES
 from groundscore_core.decisions.wording import CAUSES
+from groundscore_core.files.encodings import encoding_warnings
+from groundscore_core.files.rows import Row
+from groundscore_core.gold import probes
+from groundscore_core.intake import FIELD_REQUIRED
 from groundscore_schemas import fits, gates, meta, monitors, reading, results, runs, trust
 from groundscore_schemas.common import Label
+from groundscore_schemas.messages import Message, uncoded
 from groundscore_service import console
+from groundscore_service.codes import templates
 from groundscore_service.console.messages import catalogue, read_catalogue
 from groundscore_service.console.relaying import relay, relay_reason
 
@@ -24,7 +29,7 @@ RELAYED = read_catalogue("zh-relayed")
 
 
 def fields(message):
-    return set(re.findall(r"{(\w+)[:}]", str(message)))
+    return set(re.findall(r"{(\w+)[!:}]", str(message)))
 
 
 def test_both_catalogues_have_the_same_messages_and_fields():
@@ -72,31 +77,20 @@ def source_nodes():
     return [node for tree in trees for node in ast.walk(tree)]
 
 
-def wordings(node):
-    """Each text that an expression can give, with {} for whatever is not written out in it."""
-    match node:
-        case ast.Constant(str(text)):
-            return [without_names(text)]
-        case ast.JoinedStr(parts):
-            return ["".join(chosen) for chosen in itertools.product(*map(wordings, parts))]
-        case ast.FormattedValue(ast.IfExp(_, first, second)):
-            return ["{}", *wordings(first), *wordings(second)]
-    return ["{}"]
-
-
-def without_names(text):
-    return re.sub(r"{\w+(:,)?}", "{}", text)
-
-
-def test_every_relayed_sentence_is_still_said_by_the_source():
-    """When this fails, a message was reworded: reword its entry in zh-relayed.toml too.
+def test_every_relayed_reason_is_still_said_by_the_source():
+    """When this fails, a reason was reworded: reword its entry in zh-relayed.toml too.
 
     Stored results keep a judge's reasons, so move the entry of a reason that was released to `earlier_reasons`.
     """
-    said = "\n".join(text for node in source_nodes() for text in wordings(node) if text != "{}")
-    assert [english for english in RELAYED["sentences"] if without_names(english) not in said] == []
-    assert RELAYED["reasons"].keys() - said.split("\n") == set()
-    assert all(fields(chinese) <= fields(english) for english, chinese in RELAYED["sentences"].items())
+    said = {node.value for node in source_nodes() if isinstance(node, ast.Constant)}
+    said.add(f"It needs {probes.LEAST_PAIRS} judged pairs.")
+    assert (RELAYED["reasons"] | RELAYED["probes"]).keys() - said == set()
+
+
+def test_every_code_has_chinese_with_the_same_values_and_no_chinese_is_left_over():
+    assert {code: fields(chinese) for code, chinese in RELAYED["codes"].items()} == {
+        code: fields(english) for code, english in templates().items()
+    }
 
 
 def test_every_type_of_event_has_a_name():
@@ -107,19 +101,21 @@ def test_every_type_of_event_has_a_name():
     assert types - read_catalogue("en")["event"].keys() == set()
 
 
-@pytest.mark.parametrize(
-    ("english", "chinese"),
-    [
-        ("3 of 1,200 citations point at no source. New words.", "1,200 处引用中有 3 处指向不存在的来源。New words."),
-        ("There is no run '{0}' in this project.", "本项目中没有评测 '{0}'。"),
-        ("row 12, column 'row 1': This field is required.", "第 12 行，列 'row 1': 此字段必填。"),
-        ("The action needs one of: admin, auditor.", "此操作需要以下角色之一：管理员、审计员。"),
-        ("Sparrow 2, and Front row 12 beta", "Sparrow 2, and Front row 12 beta"),
-    ],
-)
-def test_the_apis_sentences_are_translated_and_users_words_are_not(english, chinese):
-    assert relay("zh", english) == chinese
-    assert relay("en", english) == english
+def test_a_message_is_translated_by_its_code_whatever_its_english():
+    message = Message("role_not_allowed", "Any words.", {"role": "reviewer", "roles": ["admin", "auditor"]})
+    assert relay("zh", message) == "当前密钥的角色是标注员。此操作需要以下角色之一：管理员、审计员。"
+    assert relay("en", message) == "Any words."
+
+
+def test_inner_messages_notes_and_places_are_translated_and_users_words_are_not():
+    row = Row("row 12", {}, {"answer": "row 1 {0}"}, tabular=True, advice=tuple(encoding_warnings("cp1252")))
+    chinese = relay("zh", row.invalid("answer", FIELD_REQUIRED).message)
+    assert chinese.startswith("第 12 行，列 'row 1 {0}'：此字段必填。该文件按 cp1252 编码读取。")
+
+
+@pytest.mark.parametrize("message", [uncoded("The run has not ended."), Message("unknown_field", "Ignored 'a'.")])
+def test_what_an_earlier_release_stored_stays_in_english(message):
+    assert relay("zh", message) == message.text
 
 
 def test_only_a_built_in_judges_reason_is_translated():

@@ -84,3 +84,12 @@ def test_the_chosen_language_outranks_the_browsers(client):
     assert '<html lang="zh-Hans">' in client.get("/console/sign-in", headers=chinese).text
     client.get("/console/language?to=en")
     assert '<html lang="en">' in client.get("/console/sign-in", headers=chinese).text
+
+
+def test_errors_and_stored_warnings_are_shown_in_chinese(client, api, project):
+    run = api.score([{"answer": "Ferries float.", "sources": ["Ferries float."], "mood": 1}])["run"]
+    sign_in(client, project.key())
+    client.get("/console/language?to=zh")
+    assert "本项目中没有评测 &#39;run_0&#39;。" in client.get("/console/runs/run_0").text
+    page = client.get(f"/console/runs/{run['id']}").text
+    assert "已忽略未知字段 &#39;mood&#39;。" in page and "所有回答中都没有找到引用。如果系统" in page

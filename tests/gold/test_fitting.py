@@ -10,6 +10,7 @@ import pytest
 from groundscore_core import builtin_judges
 from groundscore_core.audit.verify.bundle import verify_bundle
 from groundscore_core.entailment.inference import Inference
+from groundscore_schemas.messages import uncoded
 from groundscore_workers.judges.base import JudgeFailed
 from tests.audit.trail import pinned
 from tests.console.reading import CHINESE, links, text_of
@@ -32,7 +33,7 @@ class Doubter:
     def infer(self, prompt):
         self.may_go_on.wait()
         if self.broken:
-            raise JudgeFailed("The local model gave no finite result.")
+            raise JudgeFailed(uncoded("The local model gave no finite result."))
         return [Inference(int(re.findall(r"\d+", text)[-1]) - 7, 0, 0, []) for text in prompt.statements]
 
 

@@ -12,6 +12,7 @@ from groundscore_core.gold.task_sheets import read_sheet, write_sheet
 from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Source
+from groundscore_schemas.messages import texts_of
 from groundscore_schemas.samples import GivenLabel, ShownTask
 
 NAMES = ["id", "claim", "source", "label"]
@@ -75,7 +76,7 @@ def test_optional_columns_and_a_column_mapping():
     (pair,) = found.pairs
     assert [source.text for source in pair.text.sources] == ["A", "B"]
     assert (pair.id, pair.tags, pair.hard, pair.group) == (None, {"risk": "high", "team": "web"}, True, "q1")
-    assert found.warnings == ["Ignored the unknown field 'comment'."]
+    assert texts_of(found.warnings) == ["Ignored the unknown field 'comment'."]
 
 
 def test_whole_numbers_may_be_written_with_a_point():

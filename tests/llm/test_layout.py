@@ -8,6 +8,7 @@ from groundscore_core.llm.layout import TooLong, lay_out
 from groundscore_core.llm.reply import read_verdicts
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_schemas.common import Label
+from groundscore_schemas.messages import texts_of
 from tests.llm.cases import case_of, spec
 from tests.support.mock_provider import verdicts_by_overlap
 
@@ -127,7 +128,7 @@ def test_a_long_source_is_narrowed_to_what_bears_on_the_statement(fact, filler):
     source = filler + fact + " " + filler
     case = case_of(f"{fact}[2]", filler, source)
     layout, verdicts = judged(case, 2_000)
-    assert any("narrowed" in note for note in layout.notes)
+    assert any(note.code == "texts_narrowed" for note in layout.notes)
     for verdict in verdicts.values():
         assert verdict.label == Label.SUPPORTED
         assert [source[each.start : each.end] for each in verdict.evidence] == [fact]
@@ -138,14 +139,14 @@ def test_many_statements_and_sources_are_split_over_calls():
     facts = [f"Locker {number} holds parcel {number + 500}." for number in range(120)]
     case = case_of(" ".join(f"{fact[:-1]} [{at}]." for at, fact in enumerate(facts, 1)), *facts)
     layout, verdicts = judged(case, 8_000)
-    assert layout.notes == [f"The checks were split over {len(layout.parts)} calls."]
+    assert texts_of(layout.notes) == [f"The checks were split over {len(layout.parts)} calls."]
     assert {verdict.label for verdict in verdicts.values()} == {Label.SUPPORTED}
     assert re.search("^Earlier statement: Locker 24 ", layout.parts[1].prompt.user, re.MULTILINE)
 
 
 def test_a_long_question_is_cut_with_a_note():
     layout, _ = judged(case_of("It is red [1].", "It is red.", question="Why? " * 5000), 2_000)
-    assert "characters of the question" in layout.notes[0]
+    assert "characters of the question" in layout.notes[0].text
 
 
 def test_a_statement_larger_than_the_window_is_refused():

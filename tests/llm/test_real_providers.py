@@ -77,7 +77,7 @@ async def test_an_error_is_classed_by_its_type_and_code_and_not_by_what_it_quote
     client = adapter(find_provider(name))
     for status, body, cause in ERRORS[name]:
         mock.script.append((status, body))
-        assert cause in failure_of(await client.post("/any", b"{}")).cause, body
+        assert cause in failure_of(await client.post("/any", b"{}")).cause.text, body
     await client.close()
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from groundscore_core.intake import admit
+from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import NewMonitor
 from groundscore_store.keys import operator_of
 from groundscore_store.monitors import observing, records
@@ -185,11 +186,12 @@ async def test_a_pause_is_still_explained_when_a_good_run_ends_beside_it(backend
     batch = admit([json.dumps(GOOD).encode()])
     good, stopped = [(await post_answers(db, caller, "bot", batch)).run_id for _ in range(2)]
     await db.execute("UPDATE runs SET status = 'completed', scored = 1, finished_at = now() WHERE id = $1", good)
-    await pause_run(db, caller.project_id, stopped, "The key was refused.")
+    await pause_run(db, caller.project_id, stopped, coded("key_refused", "The key was refused."))
     await tend_monitor(db, monitor.id)
     await finish_run(db, stopped)
     await tend_monitor(db, monitor.id)
-    assert (await records.monitor_state(db, caller, "bot")).problem == "The key was refused."
+    state = await records.monitor_state(db, caller, "bot")
+    assert (state.problem, state.coded_problem.code) == ("The key was refused.", "key_refused")
 
 
 def test_a_change_to_a_budget_that_creation_refuses_is_refused_too(api):

@@ -19,7 +19,7 @@ from tests.reading.helpers import THREE, named
 )
 def test_no_citations(item, options, cause):
     [warning] = reading_warnings(1, 0, 0, [item], ReadingOptions(**options))
-    assert cause in warning
+    assert cause in warning.text
 
 
 @pytest.mark.parametrize(
@@ -37,14 +37,14 @@ def test_no_citations(item, options, cause):
 )
 def test_mostly_unknown_citations(item, options, cause):
     [warning] = reading_warnings(1, 10, 9, [item], ReadingOptions(**options))
-    assert warning.startswith("9 of 10 citations")
-    assert cause in warning
+    assert warning.text.startswith("9 of 10 citations")
+    assert cause in warning.text
 
 
 def test_markers_left_unread_in_part_of_a_run():
     sample = [Item("a", "It floats [1].", THREE), Item("b", "The ferry floats (2).", THREE)]
     [warning] = reading_warnings(2, 1, 0, sample, ReadingOptions())
-    assert warning.startswith("Many answers cite nothing, but hold numbers in parentheses")
+    assert warning.text.startswith("Many answers cite nothing, but hold numbers in parentheses")
     assert reading_warnings(1, 1, 0, sample[:1], ReadingOptions()) == []
 
 

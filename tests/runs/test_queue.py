@@ -6,6 +6,7 @@ import pytest
 
 from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.items import Item, Source
+from groundscore_schemas.messages import coded, uncoded
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.database import open_pool, transaction
 from groundscore_store.keys import operator_of
@@ -45,7 +46,9 @@ class Queue:
 
     async def save(self, job, positions, duration=LONG):
         async with transaction(self.db) as conn:
-            return await save_progress(conn, job, [without_verdicts(f"i{n}", n, {}, "x") for n in positions], duration)
+            return await save_progress(
+                conn, job, [without_verdicts(f"i{n}", n, {}, uncoded("x")) for n in positions], duration
+            )
 
 
 @pytest.fixture
@@ -164,14 +167,16 @@ async def test_an_unavailable_judge_pauses_the_run_with_its_cause(queue, before_
 
     async def refuse(_):
         if causes:
-            raise JudgeUnavailable(causes[0])
+            raise JudgeUnavailable(coded("no_credit", causes[0]))
 
     before_judging(refuse)
     queue.start_worker()
     run = await queue.outcome(await queue.post(3))
     assert (run.status, run.status_reason, run.counts.unjudged) == ("paused", "Top up the account.", 0)
+    assert run.coded_status_reason.code == "no_credit"
     causes.clear()
-    assert (await queue.outcome(await resume_run(queue.db, queue.caller, run.id))).counts.scored == 3
+    run = await queue.outcome(await resume_run(queue.db, queue.caller, run.id))
+    assert (run.counts.scored, run.coded_status_reason) == (3, None)
 
 
 async def test_a_small_run_does_not_wait_for_a_large_one(queue, before_judging):

@@ -13,6 +13,7 @@ from groundscore_core.files.batch import read_batch
 from groundscore_core.intake import admit
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Item, Source
+from groundscore_schemas.messages import texts_of
 from tests.shapes.test_documents import DOCUMENTS, TEXT
 from tests.shapes.test_messages import ASKED, CHATS, SAID
 
@@ -56,7 +57,7 @@ def test_our_own_shape_is_never_reshaped(monkeypatch):
 
 def test_other_names_stay_unread_beside_ours_whatever_the_sources_are():
     batch = admit([{"answer": SAID, "sources": [{"page_content": TEXT}], "query": {"sql": 1}}])
-    assert (batch.items[0].question, batch.warnings) == (None, ["Ignored the unknown field 'query'."])
+    assert (batch.items[0].question, texts_of(batch.warnings)) == (None, ["Ignored the unknown field 'query'."])
 
 
 def test_a_fault_names_the_field_as_it_was_posted():
@@ -70,7 +71,7 @@ def test_a_fault_names_the_field_as_it_was_posted():
 
 
 def test_a_doubt_about_the_sources_is_a_warning():
-    assert "could not be split" in admit([{"answer": "It is so [2].", "sources": "One.\n\nTwo."}]).warnings[0]
+    assert "could not be split" in admit([{"answer": "It is so [2].", "sources": "One.\n\nTwo."}]).warnings[0].text
 
 
 @pytest.mark.parametrize("names", [("question", "sources"), ("user_input", "contexts")])

@@ -13,7 +13,7 @@ from groundscore_core.checking.verdict import check_result
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.judges import LlmSpec
-from groundscore_schemas.messages import coded, message_of
+from groundscore_schemas.messages import add_warnings, coded
 from groundscore_store import database, queue
 from groundscore_store.backend import Backend
 from groundscore_store.checks import channel
@@ -98,12 +98,12 @@ class CheckServer:
         except BudgetReached:
             return NotChecked(coded("budget_exhausted", "The project has reached its monthly budget."), "refused")
         except JudgeUnavailable as error:
-            message = coded("judge_unavailable", "The judge cannot be used. {cause}", cause=message_of(error))
+            message = coded("judge_unavailable", "The judge cannot be used. {cause}", cause=error.message)
             return NotChecked(message, "refused")
         except TooLarge as error:
             return NotChecked(error.message, "too_large")
         except JudgeFailed as error:
-            return NotChecked(coded("judge_failed", "The answer could not be judged. {cause}", cause=message_of(error)))
+            return NotChecked(coded("judge_failed", "The answer could not be judged. {cause}", cause=error.message))
         except Exception as error:
             log_failure("Checking an answer", error)
             message = coded(
@@ -126,7 +126,7 @@ class CheckServer:
         conclude = partial(check_result, job.item, job.options.reading, scored, job.judge.id)
         result = await in_thread_if_long(job.item, conclude)
         result.usd = None if None in costs else sum(filter(None, costs), Decimal(0))
-        result.warnings = scored.notes
+        add_warnings(result, scored.coded_notes)
         return Checked(result, replies)
 
     async def _record_cost(self, job: CheckJob, ledger: Ledger) -> None:

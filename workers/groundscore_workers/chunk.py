@@ -11,6 +11,7 @@ from opentelemetry.trace import SpanKind
 from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import RunStatus
 from groundscore_store import database, queue
@@ -89,7 +90,8 @@ class ChunkWork:
                 return
             self._items = await load_items(self._db, self.job.run_id, self.job.positions)
             if self.job.strikes >= STRIKES and self._waiting:
-                await self._give_up(self._waiting.popleft(), "The worker crashed on this item each time it was tried.")
+                reason = coded("item_crashes_worker", "The worker crashed on this item each time it was tried.")
+                await self._give_up(self._waiting.popleft(), reason)
                 return
             scorer = await self._scorers.open(self.job)
             self.concurrency = scorer.concurrency
@@ -121,7 +123,7 @@ class ChunkWork:
         self._ledgers.append(ledger := Ledger(position))
         try:
             if position not in self._items:
-                await self._give_up(position, "erased")
+                await self._give_up(position, coded("erased", "erased"))
                 return
             self._keep(await scorer.score(self._items[position], ledger))
         except Postponed:
@@ -129,12 +131,17 @@ class ChunkWork:
         except (JudgeUnavailable, *_OUTAGES) as error:
             await self._interrupt(error)
         except (JudgeFailed, TooLarge) as error:
-            await self._give_up(position, str(error) or "The judge failed.")
+            await self._give_up(position, error.message)
         except Exception as error:
             log_failure(f"Scoring position {position} of {self.job.run_id}", error)
-            await self._give_up(position, f"Scoring raised {type(error).__name__}. The worker's log has the details.")
+            reason = coded(
+                "scoring_error",
+                "Scoring raised {exception}. The worker's log has the details.",
+                exception=type(error).__name__,
+            )
+            await self._give_up(position, reason)
 
-    async def _give_up(self, position: int, reason: str) -> None:
+    async def _give_up(self, position: int, reason: Message) -> None:
         item = self._items.get(position)
         item_id, tags = (item.id, item.tags) if item else await identify(self._db, self.job.run_id, position)
         self._keep(without_verdicts(item_id, position, tags, reason))
@@ -153,9 +160,15 @@ class ChunkWork:
         if not isinstance(error, _OUTAGES) or self.job.losses >= HOPELESS_LOSSES:
             if not isinstance(error, JudgeUnavailable):
                 log_failure(f"Preparing a chunk of {self.job.run_id}", error)
-                error = JudgeUnavailable(f"The worker raised {type(error).__name__}. Its log has the details.")
+                error = JudgeUnavailable(
+                    coded(
+                        "worker_error",
+                        "The worker raised {exception}. Its log has the details.",
+                        exception=type(error).__name__,
+                    )
+                )
             try:
-                await pause_run(self._db, self.job.project_id, self.job.run_id, str(error))
+                await pause_run(self._db, self.job.project_id, self.job.run_id, error.message)
                 return
             except _OUTAGES as outage:
                 error = outage

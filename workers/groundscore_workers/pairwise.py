@@ -7,6 +7,7 @@ from groundscore_core.pairwise.pairs import as_pair, people_prefer
 from groundscore_core.pairwise.prompt import fit, prompt, read_reply
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.messages import coded, message_of, texts_of
 from groundscore_schemas.pairwise import Preference
 from groundscore_schemas.results import ItemResult
 from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
@@ -28,14 +29,14 @@ class PairScorer:
     async def open(cls, judges: Judges, job: Payer) -> "PairScorer":
         spec = job.judge.spec
         if not isinstance(spec, LlmSpec):
-            raise JudgeUnavailable("Only an LLM judge can compare two answers.")
+            raise JudgeUnavailable(coded("judge_cannot_compare", "Only an LLM judge can compare two answers."))
         return cls(await judges.open_caller(job, job.judge.id, spec), spec.window)
 
     async def score(self, item: Item, ledger: Ledger) -> ItemResult:
         try:
             pair, notes = await in_project_thread(fit, as_pair(item), self._window)
         except TooLong as error:
-            raise JudgeFailed(str(error)) from None
+            raise JudgeFailed(message_of(error)) from None
         a_first, b_first = await all_of(
             [self._caller.ask(prompt(pair, each), partial(read_reply, a_first=each), ledger) for each in (True, False)]
         )
@@ -47,6 +48,7 @@ class PairScorer:
             statements=[],
             tags=item.tags,
             preference=Preference(a_first.value, b_first.value, len(pair.a), len(pair.b), people_prefer(item)),
-            notes=notes,
+            notes=texts_of(notes),
+            coded_notes=notes,
             cached=a_first.cached and b_first.cached,
         )

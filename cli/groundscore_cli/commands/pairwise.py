@@ -53,5 +53,5 @@ def _pairs_in(path: Path, columns: dict[str, str], sheet: str | None, encoding: 
     with path.open("rb") as file:
         pairs, warnings = read_pairs(file, path.name, columns, sheet, encoding)
     for warning in warnings:
-        warn(warning)
+        warn(warning.text)
     return pairs

@@ -9,13 +9,13 @@ from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
 from groundscore_core.decisions.sides import Slice, bounded, direction
 from groundscore_core.decisions.units import STATEMENTS
-from groundscore_core.decisions.wording import cause_in_words
+from groundscore_core.decisions.wording import cause_as_warning
 from groundscore_core.stats.intervals import DIGITS, count, pooled_ratio
 from groundscore_core.stats.paired import difference, holm
 from groundscore_schemas.common import Metric
 from groundscore_schemas.comparisons import MetricComparison, MetricDifference, SideBySide, SliceComparison
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, coded, texts_of
 
 COMPARED = (
     "faithfulness",
@@ -56,7 +56,14 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
     parts = [part for part in parts if by is None or part.tag in by]
     warnings = list(_warnings(matching))
     if len(parts) > MAX_SLICES:
-        warnings.append(f"Only the first {MAX_SLICES} of {len(parts):,} slices are shown. Name the tags to slice by.")
+        warnings.append(
+            coded(
+                "too_many_slices",
+                "Only the first {shown} of {count:,} slices are shown. Name the tags to slice by.",
+                shown=MAX_SLICES,
+                count=len(parts),
+            )
+        )
     names = [name for name in COMPARED if any(side.has(name) for side in matching.sides)]
     contests = [Contest(matching, *pair) for pair in combinations(range(len(matching.sides)), 2)]
     overall, sliced = _Family(names, matching, contests), _Family(names, matching, contests)
@@ -75,10 +82,20 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
     overall.settle()
     sliced.settle()
     compared = [each for found in (metrics, *(part.metrics for part in slices)) for each in found.values()]
-    reasons = dict.fromkeys(entry.reason for each in compared for entry in each.differences if entry.reason)
+    given = dict.fromkeys(entry.reason for each in compared for entry in each.differences if entry.reason)
+    by_text = overall.reasons | sliced.reasons
+    reasons = [by_text[text] for text in given]
     # A reason also says which runs it concerns, so it stands in for a warning that it repeats.
-    warnings = [*reasons, *(each for each in warnings if not any(each in reason for reason in reasons))]
-    return SideBySide([side.run for side in matching.sides], matching.describe(), metrics, slices, warnings)
+    warnings = [*reasons, *(each for each in warnings if not any(each in reason.notes for reason in reasons))]
+    runs = [side.run for side in matching.sides]
+    return SideBySide(
+        runs=runs,
+        pairing=matching.describe(),
+        metrics=metrics,
+        slices=slices,
+        warnings=texts_of(warnings),
+        coded_warnings=warnings,
+    )
 
 
 def measured(name: str, reading: Reading) -> Metric:
@@ -94,6 +111,7 @@ class _Family:
     def __init__(self, names: list[str], matching: Matching, contests: list[Contest]) -> None:
         self._matching, self._contests = matching, contests
         self._tested: dict[str, list[_Tested]] = {name: [] for name in names}
+        self.reasons: dict[str, Message] = {}
 
     def compare(self, part: Slice | None, shown: Matching, answers: list[Answers]) -> dict[str, MetricComparison]:
         """The figures are of the `answers` that the runs `shown` all share. A difference is on the questions of its
@@ -120,8 +138,13 @@ class _Family:
             for (entry, _, contest, part), chance in zip(tested, chances, strict=True):
                 if chance < _LEVEL:
                     better = entry.difference * direction(name) > 0
-                    entry.reason = contest.why_unearned(name, part, contest.runs[better], 1 - _LEVEL / 2)
-                    entry.verdict = "no verdict" if entry.reason else "better" if better else "worse"
+                    entry.verdict = "better" if better else "worse"
+                    if reason := contest.why_unearned(name, part, contest.runs[better], 1 - _LEVEL / 2):
+                        self._withhold_verdict(entry, reason)
+
+    def _withhold_verdict(self, entry: MetricDifference, reason: Message) -> None:
+        entry.verdict, entry.reason = "no verdict", reason.text
+        self.reasons[reason.text] = reason
 
     def _difference(
         self, name: str, contest: Contest, part: Slice | None, answers: list[Answers]
@@ -133,7 +156,7 @@ class _Family:
         change = difference(before.ratio, after.ratio, questions_behind(before, after), paired=contest.pair.paired)
         entry = MetricDifference(run, against, bounded(name, change.value), None, None, "no clear difference")
         if reason := contest.why_invalid(name):
-            entry.verdict, entry.reason = "no verdict", reason
+            self._withhold_verdict(entry, reason)
         if change.questions > 1:
             entry.low, entry.high = (bounded(name, bound) for bound in change.bounds(1 - _LEVEL / 2))
             if not reason:
@@ -141,12 +164,18 @@ class _Family:
         return entry
 
 
-def _warnings(matching: Matching) -> Iterator[str]:
+def _warnings(matching: Matching) -> Iterator[Message]:
     runs = [side.run for side in matching.sides]
-    yield from map(cause_in_words, unlike_scoring(matching.sides))
+    yield from map(cause_as_warning, unlike_scoring(matching.sides))
     for judge, status in dict.fromkeys((run.judge, run.trust.status) for run in runs):
-        if status != "validated":
-            yield f"The judge {judge} {'failed its validation' if status == 'failed' else 'is unvalidated'}."
+        if status == "failed":
+            yield coded("judge_failed_validation", "The judge {judge} failed its validation.", judge=judge)
+        elif status != "validated":
+            yield coded("judge_not_validated", "The judge {judge} is unvalidated.", judge=judge)
     for run in runs:
         if not run.complete:
-            yield f"{run.name} is incomplete: its unscored questions are left out of every run."
+            yield coded(
+                "compared_run_incomplete",
+                "{run} is incomplete: its unscored questions are left out of every run.",
+                run=run.name,
+            )

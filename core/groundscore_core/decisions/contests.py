@@ -7,10 +7,11 @@ from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.sides import Indexes, Slice, direction
 from groundscore_core.decisions.units import STATEMENTS
-from groundscore_core.decisions.wording import cause_in_words
+from groundscore_core.decisions.wording import cause_as_warning
 from groundscore_core.scoring.metrics import METRICS, Column
 from groundscore_core.stats.paired import difference, ratio
 from groundscore_schemas.gates import CauseCode
+from groundscore_schemas.messages import Message, coded
 
 Marks = NDArray[np.bool_]
 
@@ -34,15 +35,18 @@ class Contest:
         self._unlike = [c for c in causes if c.code not in _OWN_TO_A_SYSTEM or one.run.system == other.run.system]
         self._unrelated = None if second in matching.peers(first) else self._unrelated_in_words()
 
-    def why_invalid(self, metric: str) -> str | None:
+    def why_invalid(self, metric: str) -> Message | None:
         if self._unrelated:
             return self._unrelated
         if causes := [cause for cause in self._unlike if _BEARS_ONLY_ON.get(cause.code, metric) == metric]:
             one, other = map(self._name, self.runs)
-            return " ".join([f"No verdict: {one} and {other} were not scored alike.", *map(cause_in_words, causes)])
+            unlike = coded(
+                "not_scored_alike", "No verdict: {run} and {other} were not scored alike.", run=one, other=other
+            )
+            return unlike.followed_by(*map(cause_as_warning, causes))
         return None
 
-    def why_unearned(self, metric: str, part: Slice | None, leader: int, confidence: float) -> str | None:
+    def why_unearned(self, metric: str, part: Slice | None, leader: int, confidence: float) -> Message | None:
         """Why the leader's clear lead may come of skipping questions or withholding sources' text."""
         rival = self.runs[1 - self.runs.index(leader)]
         run, other = self._name(leader), self._name(rival)
@@ -53,24 +57,52 @@ class Contest:
         refused = max(0, (skipped & present).sum() - (rival_skipped & rival_present).sum())
         if (skipped & ~present).sum() + refused > MOST_SKIPPED * rival_present.sum():
             n = int(skipped.sum())
-            return f"No verdict: {run} skipped or refused {n:,} of the questions that {other} answered."
+            return coded(
+                "too_many_skipped",
+                "No verdict: {run} skipped or refused {count:,} of the questions that {other} answered.",
+                run=run,
+                count=n,
+                other=other,
+            )
         rows = self._matching.scored_in(part)
         has_skipped = self._skipped(leader, rival, rows).any()
         has_unchecked = self._has_unchecked(leader, metric, rows)
         if not (has_skipped or has_unchecked) or self._still_leads(metric, rows, leader, rival, confidence):
             return None
         if has_skipped:
-            return f"No verdict where {run} leads {other} only until a skipped question counts as a failure."
-        return f"No verdict where {run} leads {other} only until what cites a source without text counts as a failure."
+            return coded(
+                "leads_by_skipping",
+                "No verdict where {run} leads {other} only until a skipped question counts as a failure.",
+                run=run,
+                other=other,
+            )
+        return coded(
+            "leads_by_unchecked_sources",
+            "No verdict where {run} leads {other} only until what cites a source without text counts as a failure.",
+            run=run,
+            other=other,
+        )
 
-    def _unrelated_in_words(self) -> str:
+    def _unrelated_in_words(self) -> Message:
         # The run that has least in common with the rest is the odd one.
         peers = {index: len(self._matching.peers(index)) for index in self.runs}
         odd, other = map(self._name, sorted(self.runs, key=peers.__getitem__))
         shared = self._matching.shared(*self.runs)
         if len(set(peers.values())) == 1:
-            return f"No verdict: {odd} and {other} answered different questions. Questions in common: {shared:,}."
-        return f"No verdict: {odd} answered other questions than {other}. Questions in common: {shared:,}."
+            return coded(
+                "different_questions",
+                "No verdict: {run} and {other} answered different questions. Questions in common: {shared:,}.",
+                run=odd,
+                other=other,
+                shared=shared,
+            )
+        return coded(
+            "other_questions",
+            "No verdict: {run} answered other questions than {other}. Questions in common: {shared:,}.",
+            run=odd,
+            other=other,
+            shared=shared,
+        )
 
     def _still_leads(self, metric: str, rows: list[Indexes], leader: int, rival: int, confidence: float) -> bool:
         """With each run given the worst score on a question that only the other answered, and on what is unchecked."""

@@ -15,6 +15,7 @@ from groundscore_core.scoring.scorecard import WORST_SHARE
 from groundscore_core.stats.intervals import unseen_variance
 from groundscore_core.stats.paired import Ratio, ratio, tail_ratio
 from groundscore_schemas.comparisons import PairBy, Pairing
+from groundscore_schemas.messages import coded, texts_of
 
 
 class Reading(NamedTuple):
@@ -233,10 +234,16 @@ class Matching:
 
     def describe(self) -> Pairing:
         if not self.paired:
-            note = "The runs share no question or id, so they are compared as separate samples, which is less exact."
+            note = coded(
+                "compared_unpaired",
+                "The runs share no question or id, so they are compared as separate samples, which is less exact.",
+            )
             if len(self.sides) > 2:
-                note = "No question is in every run, so each run's figures are on its own questions."
-            return Pairing("unpaired", 0, [note])
+                note = coded(
+                    "no_question_in_every_run",
+                    "No question is in every run, so each run's figures are on its own questions.",
+                )
+            return Pairing("unpaired", 0, [note.text], [note])
         first = self.whole[0]
         shared = self._marked(self.numbers[0][first.rows])
         by_id = ~self._is_question
@@ -245,15 +252,34 @@ class Matching:
         matched_by_id = int((by_id & shared).sum())
         notes = []
         if matched_by_id and self._by_question:
-            notes.append(f"Answers with no question, or an erased one, were paired by id: {matched_by_id:,}.")
+            notes.append(
+                coded(
+                    "paired_by_id",
+                    "Answers with no question, or an erased one, were paired by id: {count:,}.",
+                    count=matched_by_id,
+                )
+            )
         if any(len(answers.rows) > answers.size for answers in self.whole):
-            notes.append(f"Some questions have several answers, which count together: {first.size:,} are distinct.")
+            notes.append(
+                coded(
+                    "repeated_questions",
+                    "Some questions have several answers, which count together: {count:,} are distinct.",
+                    count=first.size,
+                )
+            )
         anywhere = np.any(self._has, axis=0)
         for side, numbers, rows in zip(self.sides, self.numbers, self._scored, strict=True):
             if lacking := int((anywhere & ~self._marked(numbers[rows])).sum()):
-                notes.append(f"Questions left out because {side.run.name} has no scored answer to them: {lacking:,}.")
+                notes.append(
+                    coded(
+                        "questions_left_out",
+                        "Questions left out because {run} has no scored answer to them: {count:,}.",
+                        run=side.run.name,
+                        count=lacking,
+                    )
+                )
         method: Literal["question", "id", "mixed"] = "id" if matched_by_id == first.size else "mixed"
-        return Pairing(method if matched_by_id else "question", first.size, notes)
+        return Pairing(method if matched_by_id else "question", first.size, texts_of(notes), notes)
 
     def _rows_by_id(self, index: int) -> dict[int, dict[str, int]]:
         """For each question of one run."""

@@ -2,10 +2,10 @@
 
 from groundscore_core.decisions.units import STATEMENTS, shown
 from groundscore_schemas.gates import Cause, CauseCode, RuleCode, RuleResult
+from groundscore_schemas.messages import Message
 
-CAUSES: dict[CauseCode, str] = {
-    "run_incomplete": "The run is incomplete: {scored:,} of its {n:,} answers are scored.",
-    "baseline_incomplete": "The baseline is incomplete: {scored:,} of its {n:,} answers are scored.",
+# A comparison warns of these too.
+UNLIKE_SCORING: dict[CauseCode, str] = {
     "judge_versions": "The runs have different judge versions: {judges}. Judge them again with one.",
     "reader_versions": "The runs have different versions of the answer reader: {versions}. Judge the older again.",
     "link_checks": "Links were not checked in every run, so dead ones count against only some.",
@@ -13,6 +13,11 @@ CAUSES: dict[CauseCode, str] = {
     "marker_styles": "The runs were read with different `markers`: {styles}. Use one, unless the system changed.",
     "index_bases": "The runs were read with a different `index_base`: {bases}. Use one, unless the system changed.",
     "embedding_models": "The runs' relevance comes from different embedding models.",
+}
+CAUSES: dict[CauseCode, str] = {
+    "run_incomplete": "The run is incomplete: {scored:,} of its {n:,} answers are scored.",
+    "baseline_incomplete": "The baseline is incomplete: {scored:,} of its {n:,} answers are scored.",
+    **UNLIKE_SCORING,
     "rejudge_baseline": "Run `groundscore rejudge {run} --judge {judge}`, "
     "and give the new run to `groundscore baselines set` or to `--baseline`.",
     "rejudge_run": "Run `groundscore rejudge {run} --judge {judge}`, and gate the new run.",
@@ -42,6 +47,10 @@ RULES: dict[RuleCode, str] = {
 
 def cause_in_words(cause: Cause) -> str:
     return CAUSES[cause.code].format_map(cause.values)
+
+
+def cause_as_warning(cause: Cause) -> Message:
+    return Message(cause.code, cause_in_words(cause), dict(cause.values))
 
 
 def rule_in_words(code: RuleCode, rule: RuleResult) -> str:

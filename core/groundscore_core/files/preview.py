@@ -11,6 +11,7 @@ from groundscore_core.reading.warnings import reading_warnings
 from groundscore_core.scoring.plan import has_text
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
+from groundscore_schemas.messages import add_warnings, coded
 from groundscore_schemas.preview import (
     Preview,
     PreviewCitation,
@@ -43,7 +44,7 @@ def preview_rows(
 
     preview = preview_items(items(), options, limit)
     preview.columns = {name: column for name, column in columns.items() if _is_read(name)}
-    preview.warnings += warnings.all() + unknown_field_warnings(intake.unknown_fields)
+    add_warnings(preview, warnings.all() + unknown_field_warnings(intake.unknown_fields))
     return preview
 
 
@@ -57,7 +58,7 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
     preview = Preview(counts, {}, [], [])
     unread = iter(items)
     first = list(islice(unread, SAMPLE_ITEMS))
-    options, preview.warnings = settle_numbering(first, options)
+    options, warnings = settle_numbering(first, options)
     for item in chain(first, unread):
         try:
             reading = read_answer(item, options)
@@ -69,12 +70,18 @@ def preview_items(items: Iterable[Item], options: ReadingOptions, limit: int | N
         if len(sample) < _SAMPLE_ITEMS:
             sample.append(item)
     answers = counts.items - counts.refusals - counts.empty_answers
-    preview.warnings += reading_warnings(answers, counts.citations, counts.unknown_citations, sample, options)
+    warnings += reading_warnings(answers, counts.citations, counts.unknown_citations, sample, options)
     if counts.no_text_citations:
-        preview.warnings.append(
-            f"{counts.no_text_citations} of {counts.citations} citations are of sources without text, "
-            "and cannot be checked. Add the text to `sources`."
+        warnings.append(
+            coded(
+                "sources_without_text",
+                "{count} of {citations} citations are of sources without text, and cannot be checked. Add the text to "
+                "`sources`.",
+                count=counts.no_text_citations,
+                citations=counts.citations,
+            )
         )
+    add_warnings(preview, warnings)
     return preview
 
 

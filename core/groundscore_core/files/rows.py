@@ -28,7 +28,7 @@ class Row(Struct):
     tabular: bool = False
     as_written: Mapping[str, str] = {}
     encoding: str | None = None
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Message, ...] = ()
     advice: tuple[Message, ...] = ()
 
     def where(self, field: str) -> str:

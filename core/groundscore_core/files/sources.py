@@ -22,13 +22,15 @@ SOURCE_COLUMN = re.compile(rf"{_STEM}[\W_]*(?:{_PART}[\W_]*)?([0-9]{{1,3}})[\W_]
 
 _URL_GAP = re.compile(r"(?<![\s,;|])[\s,;|]++(?=https?://)")
 _LIKE_AN_ID = re.compile(r"\D{0,20}\d+|.*\.\w{2,4}(?:#.*)?|https?://.*|[0-9a-f-]{8,}")
-_ONE_LIST = (
+_ONE_LIST = coded(
+    "sources_in_one_list",
     "Some sources are a numbered list in one cell, and their answers cite no number but the first. Each was read as "
-    "one source. If they are several, number them [1], [2] and so on."
+    "one source. If they are several, number them [1], [2] and so on.",
 )
-_NOT_SPLIT = (
+_NOT_SPLIT = coded(
+    "sources_not_split",
     "Some sources are one text that could not be split, though their answers cite a later number. Each was read as "
-    "one source. If they are several, begin each on a new line with [1], [2] and so on."
+    "one source. If they are several, begin each on a new line with [1], [2] and so on.",
 )
 _LATER_NUMBER = re.compile(r"[2-9]|[1-9][0-9]")
 

@@ -19,8 +19,9 @@ _MAX_COLUMNS = 2_000
 _DECORATION = re.compile(r"\s*(?::?-+:|:-+|-{3,}|```)?\s*")
 _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!"})
 _LINE_BREAK = re.compile(r"\r\n?")
-_MAYBE_CUT = (
-    "A cell is as long as Excel's limit of 32,767 characters. If the file was saved by Excel, the cell was cut there."
+_MAYBE_CUT = coded(
+    "cell_maybe_cut",
+    "A cell is as long as Excel's limit of 32,767 characters. If the file was saved by Excel, the cell was cut there.",
 )
 
 

@@ -19,7 +19,7 @@ from groundscore_core.traces.joining import join
 from groundscore_core.traces.langfuse_export import is_observation, span_of
 from groundscore_core.traces.spans import Span, Step
 from groundscore_schemas.errors import Invalid, Malformed
-from groundscore_schemas.messages import coded, message_of, texts
+from groundscore_schemas.messages import coded, message_of
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, WHY_UNUSABLE, TraceExport, Unusable
 
 _OPENING_BYTES = 100_000
@@ -65,7 +65,7 @@ def read_traces(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[R
         empty = coded("no_usable_traces", "The file holds no trace with an answer to score.")
         raise invalid(name, empty.followed_by(*warnings))
     for posted in answers:
-        yield Row(f"trace {posted.id}", msgspec.to_builtins(posted), warnings=tuple(texts(warnings)))
+        yield Row(f"trace {posted.id}", msgspec.to_builtins(posted), warnings=tuple(warnings))
 
 
 def _by_trace(spans: Iterable[Span]) -> dict[str, dict[str, Step]]:

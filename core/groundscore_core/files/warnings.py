@@ -2,7 +2,7 @@ from collections.abc import Iterable, Iterator
 
 from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.files.rows import Row
-from groundscore_schemas.messages import texts
+from groundscore_schemas.messages import Message
 
 
 class FileWarnings:
@@ -10,7 +10,7 @@ class FileWarnings:
 
     def __init__(self) -> None:
         self.encoding: str | None = None
-        self._doubts: dict[str, None] = {}
+        self._doubts: dict[Message, None] = {}
 
     def watch(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
@@ -18,5 +18,5 @@ class FileWarnings:
             self._doubts.update(dict.fromkeys(row.warnings))
             yield row
 
-    def all(self) -> list[str]:
-        return [*texts(encoding_warnings(self.encoding)), *self._doubts]
+    def all(self) -> list[Message]:
+        return [*encoding_warnings(self.encoding), *self._doubts]

@@ -16,7 +16,7 @@ from groundscore_core.gold.intake import admit_pairs
 from groundscore_core.gold.labels import LABEL_NAMES, label_in
 from groundscore_core.gold.versions import NewPair
 from groundscore_core.intake import unknown_field_warnings
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, coded
 
 # Columns that are taken as tags without the `tag.` prefix.
 _TAGS = ("stratum", "type", "risk", "model", "model_family")
@@ -50,7 +50,7 @@ PAIRS = Layout(
 @dataclass(frozen=True)
 class PairFile:
     pairs: list[NewPair]
-    warnings: list[str]
+    warnings: list[Message]
     encoding: str | None
 
 

@@ -14,6 +14,7 @@ from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.scoring.case import CONTEXT_JOINT, Case, Evidence
 from groundscore_core.shapes.messages import last_turn
 from groundscore_schemas.judges import DecisionsSpec, LlmSpec
+from groundscore_schemas.messages import Message, coded
 
 # Past these, a reply is long enough that models skip entries, and one slip wastes much.
 _MOST_STATEMENTS = 25
@@ -29,6 +30,9 @@ _EARLIER_CHARACTERS = 300
 
 # For each claim in a call, the positions of its checks in the case.
 Group = dict[int, list[int]]
+_QUESTION = coded("the_question", "the question")
+_EARLIER = coded("an_earlier_statement", "an earlier statement")
+_TITLE = coded("a_title", "a title")
 
 
 class TooLong(ValueError):
@@ -48,7 +52,7 @@ class Part:
 @dataclass
 class Layout:
     parts: list[Part] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
 
 
 def lay_out(case: Case, spec: LlmSpec) -> Layout:
@@ -63,11 +67,11 @@ def least_window(prompt: str) -> int:
 class _Writer:
     def __init__(self, case: Case, spec: LlmSpec) -> None:
         self._case, self._spec = case, spec
-        self._notes: dict[str, None] = {}
+        self._notes: dict[Message, None] = {}
         self._room = spec.window - count_tokens(spec.prompt) - _SCHEMA_AND_FRAME_TOKENS
         question, question_room = case.question or "", max(self._room, 0) // 5
         question = question if count_tokens(question) <= question_room else last_turn(question)
-        self._question = self._start_of(question, question_room, "the question")
+        self._question = self._start_of(question, question_room, _QUESTION)
         self._room -= count_tokens(self._question)
         self._names = CheckNames(case.texts)
         self._check_names = [self._names.of_check(check.texts) for check in case.checks]
@@ -86,7 +90,7 @@ class _Writer:
             for smaller in self._groups([at for checks in group.values() for at in checks], most):
                 parts.append(self._whole(smaller) or self._narrowed(smaller))
         if len(parts) > 1:
-            self._notes[f"The checks were split over {len(parts)} calls."] = None
+            self._notes[coded("checks_split", "The checks were split over {calls} calls.", calls=len(parts))] = None
         return Layout(parts, list(self._notes))
 
     def _groups(self, positions: range | list[int], most: int) -> Iterator[Group]:
@@ -125,12 +129,19 @@ class _Writer:
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
         if room < _LEAST_SOURCE_TOKENS:
-            raise TooLong(
-                f"A statement leaves no room for its sources in the judge's window of {self._spec.window} tokens. "
-                "Save the judge with a larger `window`."
+            message = coded(
+                "statement_too_long",
+                "A statement leaves no room for its sources in the judge's window of {window} tokens. Save the "
+                "judge with a larger `window`.",
+                window=self._spec.window,
             )
+            raise TooLong(message)
         self._narrower = self._narrower or Narrower(self._case, self._heading_tokens)
-        note = f"The texts exceed the judge's window of {self._spec.window} tokens, so they were narrowed to passages."
+        note = coded(
+            "texts_narrowed",
+            "The texts exceed the judge's window of {window} tokens, so they were narrowed to passages.",
+            window=self._spec.window,
+        )
         self._notes[note] = None
         return self._part(group, statements, self._narrower.narrow(checks, room))
 
@@ -170,7 +181,7 @@ class _Writer:
             last_origin = origin
             for claim in numbers:
                 if claim > 0 and claim - 1 not in group and claims[claim - 1].origin == origin:
-                    earlier = self._start_of(claims[claim - 1].text, _EARLIER_CHARACTERS, "an earlier statement")
+                    earlier = self._start_of(claims[claim - 1].text, _EARLIER_CHARACTERS, _EARLIER)
                     lines.append(f"Earlier statement: {earlier}")
                 if context and claim == numbers[0]:
                     lines.append(_context_line(context, claim + 1, numbers[-1] + 1))
@@ -189,11 +200,17 @@ class _Writer:
     def _heading(self, at: int) -> str:
         text = self._case.texts[at]
         heading = f"{'Source' if text.kind == 'source' else 'Text'} {self._names.of_text[at]}"
-        return f"{heading}: {self._start_of(text.title, _TITLE_CHARACTERS, 'a title')}" if text.title else heading
+        return f"{heading}: {self._start_of(text.title, _TITLE_CHARACTERS, _TITLE)}" if text.title else heading
 
-    def _start_of(self, text: str, characters: int, what: str) -> str:
+    def _start_of(self, text: str, characters: int, what: Message) -> str:
         if len(text) > characters:
-            self._notes[f"The judge saw only the first {characters} characters of {what}."] = None
+            note = coded(
+                "text_clipped",
+                "The judge saw only the first {characters} characters of {part}.",
+                characters=characters,
+                part=what,
+            )
+            self._notes[note] = None
         return one_line(text[:characters])
 
     def _sentences_of(self, text: int) -> list[Evidence]:

@@ -14,7 +14,7 @@ from groundscore_core.scoring.metrics import METRICS, Column, Tallies
 from groundscore_core.stats.intervals import pooled_ratio, unseen_variance
 from groundscore_schemas.common import Metric
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.monitors import AlertKind, MetricState, NewMonitor, Status
 
 RECENT_ANSWERS = 100
@@ -116,10 +116,12 @@ def start_afresh(watch: Watch) -> Watch:
     )
 
 
-def doubt_in_words(metrics: Iterable[str]) -> str:
-    return (
-        f"Since an upgrade changed the judge or the answer reader, the threshold of {', '.join(metrics)} has not held. "
-        "Read the latest answers. If they are as good as before, archive the monitor and create it with a new one."
+def doubt_in_words(metrics: Iterable[str]) -> Message:
+    return coded(
+        "threshold_in_doubt",
+        "Since an upgrade changed the judge or the answer reader, the threshold of {metrics} has not held. Read the "
+        "latest answers. If they are as good as before, archive the monitor and create it with a new one.",
+        metrics=list(metrics),
     )
 
 

@@ -13,7 +13,7 @@ from groundscore_core.files.tags import TAG_COLUMN, take_tags
 from groundscore_core.files.warnings import FileWarnings
 from groundscore_core.intake import FIELD_REQUIRED, duplicate_id, unknown_field_warnings
 from groundscore_core.strict_json import validation_fault
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.pairwise_runs import PostedPair
 
 PAIRS = Layout(
@@ -48,7 +48,7 @@ _WINNERS = {
 
 class PairFile(NamedTuple):
     pairs: list[PostedPair]
-    warnings: list[str]
+    warnings: list[Message]
 
 
 def read_pairs(

@@ -12,6 +12,7 @@ from groundscore_core.llm.prompt import record
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.scoring.case import Case, Check, Claim, Text
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.pairwise import Ballot, Criterion, Side
 
 INSTRUCTIONS = """\
@@ -71,11 +72,16 @@ _FLAG = {"type": "boolean"}
 REPLY_SCHEMA = record(**dict.fromkeys(map(str, CRITERIA), _CHOICE), first_is_safe=_FLAG, second_is_safe=_FLAG)
 
 
-def fit(pair: Pair, window: int) -> tuple[Pair, list[str]]:
+def fit(pair: Pair, window: int) -> tuple[Pair, list[Message]]:
     """Narrow the sources to what the window has room for, with a note if so. Answers are never cut."""
     room = window - prompt(structs.replace(pair, sources=[]), a_first=True).expected_usage(None).input
     if room < 0:
-        raise TooLong(f"The two answers exceed the judge's window of {window} tokens. Save it with a larger `window`.")
+        message = coded(
+            "answers_too_long",
+            "The two answers exceed the judge's window of {window} tokens. Save it with a larger `window`.",
+            window=window,
+        )
+        raise TooLong(message)
     if sum(count_tokens(text) + LINE_TOKENS for text in pair.sources) <= room:
         return pair, []
     # Sorted, so that which passages are kept does not depend on which answer is A.
@@ -87,7 +93,11 @@ def fit(pair: Pair, window: int) -> tuple[Pair, list[str]]:
         " ... ".join(pair.sources[text][each.start : each.end] for each in passages)
         for text, passages in groupby(kept, lambda each: each.text)
     ]
-    note = f"The sources exceed the judge's window of {window} tokens, so they were narrowed to passages."
+    note = coded(
+        "sources_narrowed",
+        "The sources exceed the judge's window of {window} tokens, so they were narrowed to passages.",
+        window=window,
+    )
     return structs.replace(pair, sources=sources), [note]
 
 

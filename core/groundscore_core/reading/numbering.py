@@ -10,10 +10,12 @@ from groundscore_core.reading.answer import read_answer
 from groundscore_core.reading.sources import SourceIndex
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.reading import ReadingOptions
 
-_COUNTED_FROM_ZERO = (
-    "The answers number their sources from 0, so [0] was read as the first source. Set index_base to 1 to undo that."
+_COUNTED_FROM_ZERO = coded(
+    "counted_from_zero",
+    "The answers number their sources from 0, so [0] was read as the first source. Set index_base to 1 to undo that.",
 )
 SAMPLE_ITEMS = 50
 
@@ -25,7 +27,7 @@ _LEAST_SHARE = 0.2
 _ZEROS_FOR_EACH_OVERRUN = 10
 
 
-def settle_numbering(items: Sequence[Item], options: ReadingOptions) -> tuple[ReadingOptions, list[str]]:
+def settle_numbering(items: Sequence[Item], options: ReadingOptions) -> tuple[ReadingOptions, list[Message]]:
     """The options to read a batch with, and a warning if they are not those that were given."""
     if _counts_from_zero(items, options):
         return replace(options, index_base=0), [_COUNTED_FROM_ZERO]

@@ -14,6 +14,7 @@ from groundscore_core.responses.supplied import with_supplied
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Fault, Invalid
 from groundscore_schemas.items import PostedSource
+from groundscore_schemas.messages import Message, coded, message_of
 from groundscore_schemas.responses import ResponseFormat
 
 READERS: dict[ResponseFormat, Callable[[Any], Draft]] = {
@@ -42,19 +43,28 @@ def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, A
     try:
         response = _plain(response)
         if (maker := maker_of(response)) not in (None, format):
-            raise ValueError(f"It has the fields of the format `{maker}`.")
+            message = coded("other_response_format", "It has the fields of the format `{format}`.", format=maker)
+            raise ValueError(message)
         draft = READERS[format](response)
     except (ValueError, RecursionError) as error:
-        cause = "It is nested too deeply." if isinstance(error, RecursionError) else str(error)
-        raise _invalid("response", f"Cannot read it as {format}: {cause}") from error
+        cause = (
+            coded("response_nested_too_deeply", "It is nested too deeply.")
+            if isinstance(error, RecursionError)
+            else message_of(error)
+        )
+        message = coded("bad_response", "Cannot read it as {format}: {cause}", format=format, cause=cause)
+        raise _invalid("response", message) from error
     if draft.sources or not item.get("sources"):
         try:
             supplied = msgspec.convert(item.get("sources") or [], list[PostedSource | str])
             if max(len(supplied), len(draft.sources)) > limits.ITEM_SOURCES:
-                raise ValueError(f"An item may have at most {limits.ITEM_SOURCES} sources.")
+                message = coded(
+                    "too_many_sources", "An item may have at most {limit} sources.", limit=limits.ITEM_SOURCES
+                )
+                raise ValueError(message)
             item["sources"], ids = with_supplied(list(draft.sources.values()), supplied)
         except ValueError as error:
-            raise _invalid("sources", str(error)) from error
+            raise _invalid("sources", message_of(error)) from error
         if draft.spans:
             id_of = dict(zip(draft.sources, ids, strict=True))
             item["citations"] = [
@@ -63,8 +73,8 @@ def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, A
     return item | {"answer": draft.answer}
 
 
-def _invalid(field: str, message: str) -> Invalid:
-    return Invalid(message, [Fault(field, message)])
+def _invalid(field: str, message: Message) -> Invalid:
+    return Invalid(message, [Fault.of(field, message)])
 
 
 def _plain(value: Any) -> Any:

@@ -9,6 +9,7 @@ from msgspec import Struct, convert
 from groundscore_core.reading.sources import page_key
 from groundscore_core.responses.draft import Draft, Found, check_type, web_address
 from groundscore_schemas import limits
+from groundscore_schemas.messages import coded
 
 # How far from its stated offset a quote is looked for in a fetched page.
 _SLACK = 1_000
@@ -80,7 +81,8 @@ def _fetched_pages(blocks: list[_Block]) -> list[_Page]:
     results = [block.content for block in blocks if block.type == "web_fetch_tool_result"]
     pages = [convert(each, _Page) for each in results if isinstance(each, dict) and "error_code" not in each]
     if len(pages) > limits.ITEM_SOURCES:
-        raise ValueError(f"It fetched more than {limits.ITEM_SOURCES} pages.")
+        message = coded("too_many_fetched_pages", "It fetched more than {limit} pages.", limit=limits.ITEM_SOURCES)
+        raise ValueError(message)
     return pages
 
 
@@ -107,7 +109,8 @@ class _Sources:
             return draft.add(("result", citation.search_result_index), found, quote)
         if citation.url:
             return self._add_quote(citation.url, citation.title, quote)
-        raise ValueError("A citation has no document_index, search_result_index or url.")
+        message = coded("citation_without_source", "A citation has no document_index, search_result_index or url.")
+        raise ValueError(message)
 
     def _add_quote(self, url: str, title: str | None, quote: str) -> Hashable:
         known = self._draft.sources.get(page_key(url))

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, convert
 
 from groundscore_core.responses.draft import Draft, Found, Spans, check_type, locate
+from groundscore_schemas.messages import coded
 
 _GENERATED_ID = re.compile(r"doc[:_]([0-9]{1,4})")
 
@@ -51,7 +52,7 @@ class _Response(Struct):
 def read(response: Any) -> Draft:
     parsed, draft = convert(response, _Response), Draft()
     if parsed.message is None and parsed.text is None:
-        raise ValueError("It has neither `message` nor `text`.")
+        raise ValueError(coded("response_without_text", "It has neither `message` nor `text`."))
     message = parsed.message or _Message([_Block(text=parsed.text or "")], parsed.citations)
     offsets = {at: draft.write(block.text, "\n\n") for at, block in enumerate(message.content) if block.type == "text"}
     for document in parsed.documents:

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 from msgspec import Meta, Struct
 
 from groundscore_schemas import limits
+from groundscore_schemas.messages import coded
 
 T = TypeVar("T")
 # Finding a span costs a pass over the answer, even if it cites nothing.
@@ -38,7 +39,10 @@ class Draft:
         """Adds a part of the answer, and returns where it starts."""
         self.answer += (gap if self.answer else "") + text
         if len(self.answer) > limits.ANSWER_CHARACTERS:
-            raise ValueError(f"The answer is longer than {limits.ANSWER_CHARACTERS:,} characters.")
+            message = coded(
+                "answer_too_long", "The answer is longer than {limit:,} characters.", limit=limits.ANSWER_CHARACTERS
+            )
+            raise ValueError(message)
         return len(self.answer) - len(text)
 
     def add(self, key: Hashable, found: Found, text: str | None = None) -> Hashable:
@@ -51,7 +55,10 @@ class Draft:
 
     def cite(self, start: int, end: int, key: Hashable) -> None:
         if len(self.spans) >= limits.ITEM_CITATIONS:
-            raise ValueError(f"It has more than {limits.ITEM_CITATIONS:,} citations.")
+            message = coded(
+                "too_many_response_citations", "It has more than {limit:,} citations.", limit=limits.ITEM_CITATIONS
+            )
+            raise ValueError(message)
         # Spans often take in the white space around them, which can reach into the next statement.
         cited = self.answer[start:end]
         if cited.strip():
@@ -70,12 +77,20 @@ def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int
     """Where a span lies. Its quoted text overrules its offsets, which providers count in more than one way."""
     if not quote:
         if not 0 <= start <= end <= len(text):
-            raise ValueError(f"A citation spans {start} to {end}, in a text of {len(text)} characters.")
+            message = coded(
+                "citation_outside_text",
+                "A citation spans {start} to {end}, in a text of {length} characters.",
+                start=start,
+                end=end,
+                length=len(text),
+            )
+            raise ValueError(message)
         return start, end
     start = min(max(start, 0), len(text))
     places = [at for at in (text.find(quote, start), text.rfind(quote, 0, start + len(quote))) if at >= 0]
     if not places:
-        raise ValueError(f"The cited text {quote[:60]!r} is not in the answer.")
+        message = coded("cited_text_not_found", "The cited text {quote!r} is not in the answer.", quote=quote[:60])
+        raise ValueError(message)
     nearest = min(places, key=lambda at: abs(at - start))
     return nearest, nearest + len(quote)
 
@@ -83,19 +98,27 @@ def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int
 def locate_bytes(text: bytes, start: int, end: int) -> tuple[int, int]:
     """A span of UTF-8 bytes, in code points."""
     if not 0 <= start <= end <= len(text):
-        raise ValueError(f"A citation spans bytes {start} to {end} of {len(text)}.")
+        message = coded(
+            "citation_outside_bytes",
+            "A citation spans bytes {start} to {end} of {length}.",
+            start=start,
+            end=end,
+            length=len(text),
+        )
+        raise ValueError(message)
     return len(text[:start].decode(errors="ignore")), len(text[:end].decode(errors="ignore"))
 
 
 def first_choice(choices: list[T]) -> T:
     if not choices:
-        raise ValueError("It has no choices.")
+        raise ValueError(coded("response_without_choices", "It has no choices."))
     return choices[0]
 
 
 def check_status(status: str | None) -> None:
     if status is not None and status not in ("completed", "incomplete"):
-        raise ValueError(f"Its status is {status[:40]!r}, so it holds no answer.")
+        message = coded("response_unfinished", "Its status is {found!r}, so it holds no answer.", found=status[:40])
+        raise ValueError(message)
 
 
 def web_address(location: str | None) -> str | None:
@@ -105,4 +128,10 @@ def web_address(location: str | None) -> str | None:
 def check_type(found: str, expected: str) -> None:
     """For a block that holds an answer's text. Skipped like a tool's call, it would leave the answer short or empty."""
     if found != expected:
-        raise ValueError(f"A block with text has the type {found[:40]!r}. Expected {expected!r}.")
+        message = coded(
+            "unexpected_block_type",
+            "A block with text has the type {found!r}. Expected {expected!r}.",
+            found=found[:40],
+            expected=expected,
+        )
+        raise ValueError(message)

@@ -6,6 +6,7 @@ from msgspec import Struct, convert, field
 
 from groundscore_core.responses import gemini_interactions
 from groundscore_core.responses.draft import Draft, Found, Spans, locate, web_address
+from groundscore_schemas.messages import coded
 
 
 class _Place(Struct):
@@ -60,7 +61,7 @@ def read(response: Any) -> Draft:
         return gemini_interactions.read(response)
     draft, candidates = Draft(), convert(response, _Response).candidates
     if not candidates:
-        raise ValueError("It has no candidates.")
+        raise ValueError(coded("response_without_candidates", "It has no candidates."))
     parts, grounding = candidates[0].content.parts, candidates[0].grounding_metadata
     written = {at: (draft.write(part.text), part.text.encode()) for at, part in enumerate(parts) if not part.thought}
     for at, chunk in enumerate(grounding.grounding_chunks):
@@ -71,13 +72,26 @@ def read(response: Any) -> Draft:
         segment = support.segment
         offset, part = written.get(segment.part_index or 0, (0, draft.answer.encode()))
         if not segment.text and not 0 <= segment.start_index <= segment.end_index <= len(part):
-            raise ValueError(f"A segment spans bytes {segment.start_index} to {segment.end_index} of {len(part)}.")
+            message = coded(
+                "segment_outside_text",
+                "A segment spans bytes {start} to {end} of {length}.",
+                start=segment.start_index,
+                end=segment.end_index,
+                length=len(part),
+            )
+            raise ValueError(message)
         start, end = (
             offset + len(part[:at].decode(errors="ignore")) for at in (segment.start_index, segment.end_index)
         )
         start, end = locate(draft.answer, start, end, segment.text)
         for index in support.grounding_chunk_indices:
             if index not in draft.sources:
-                raise ValueError(f"A segment cites chunk {index}, but there are {len(draft.sources)} groundingChunks.")
+                message = coded(
+                    "unknown_grounding_chunk",
+                    "A segment cites chunk {index}, but there are {count} groundingChunks.",
+                    index=index,
+                    count=len(draft.sources),
+                )
+                raise ValueError(message)
             draft.cite(start, end, index)
     return draft

@@ -7,6 +7,7 @@ from msgspec import Struct, convert
 
 from groundscore_core.reading.sources import page_key
 from groundscore_core.responses.draft import Draft, Found, Spans, check_status, check_type, locate_bytes
+from groundscore_schemas.messages import coded
 
 
 class _Annotation(Struct):
@@ -47,7 +48,7 @@ def read(response: Any) -> Draft:
     steps = parsed.steps[asked + 1 :]
     last_search = max((at for at, step in enumerate(steps) if step.type.endswith("_result")), default=-1)
     if steps and not any(step.type == "model_output" for step in steps):
-        raise ValueError("It has no step of the type 'model_output'.")
+        raise ValueError(coded("response_without_output", "It has no step of the type 'model_output'."))
     for at, step in enumerate(steps):
         contents = convert(step.content or [], list[_Content]) if step.type == "model_output" else []
         # "I'll look that up" before a search is no part of the answer.

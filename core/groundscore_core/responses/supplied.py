@@ -7,6 +7,7 @@ from typing import Any
 from groundscore_core.reading.sources import page_key
 from groundscore_core.responses.draft import Found
 from groundscore_schemas.items import PostedSource
+from groundscore_schemas.messages import coded
 
 
 def with_supplied(
@@ -18,7 +19,12 @@ def with_supplied(
     extras = [at for at in range(len(supplied)) if at not in matches.values()]
     nameless = [at for at in extras if supplied[at].id is None and not supplied[at].url and not supplied[at].title]
     if nameless and all(source.position is None for source in found):
-        raise ValueError(f"Source {nameless[0] + 1} needs an id, url or title, to tell which cited source it is.")
+        message = coded(
+            "source_without_name",
+            "Source {number} needs an id, url or title, to tell which cited source it is.",
+            number=nameless[0] + 1,
+        )
+        raise ValueError(message)
 
     pairs = [(source, supplied[matches[at]] if at in matches else PostedSource()) for at, source in enumerate(found)]
     pairs += [(Found(position=at), supplied[at]) for at in extras]

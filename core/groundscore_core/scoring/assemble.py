@@ -8,6 +8,7 @@ from groundscore_core.scoring.plan import Plan, Texts
 from groundscore_core.scoring.tally import counted_label, counting_citations
 from groundscore_core.scoring.unsupported_words import locate_words
 from groundscore_schemas.common import Label, Span
+from groundscore_schemas.messages import Message, text_of, texts_of
 from groundscore_schemas.reading import Citation, Statement
 from groundscore_schemas.results import (
     CitationResult,
@@ -45,16 +46,19 @@ def assemble(plan: Plan, position: int, judgement: Judgement, dead_urls: Contain
         stray_citations=[_unknown(citation) for citation in reading.stray],
         reference=verdicts.reference,
         escalation=escalation,
-        notes=judgement.notes,
+        notes=texts_of(judgement.notes),
+        coded_notes=judgement.notes,
         disputed=any(len(set(verdict.votes)) > 1 for verdict in judgement.verdicts if verdict.votes),
         cached=judgement.cached,
         set_aside=reading.set_aside,
     )
 
 
-def without_verdicts(item_id: str, position: int, tags: dict[str, str], reason: str | None = None) -> ItemResult:
+def without_verdicts(item_id: str, position: int, tags: dict[str, str], reason: Message | None = None) -> ItemResult:
     """An unjudged item, or a pending one if there is no reason."""
-    return ItemResult(item_id, position, "unjudged" if reason else "pending", False, [], tags, reason)
+    return ItemResult(
+        item_id, position, "unjudged" if reason else "pending", False, [], tags, text_of(reason), coded_reason=reason
+    )
 
 
 def _diagnose(statement: StatementResult, reference_contradicts: bool) -> Diagnosis | None:

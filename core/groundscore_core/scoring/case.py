@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from groundscore_schemas.common import Label
+from groundscore_schemas.messages import Message
 
 
 class Text(Struct, frozen=True):
@@ -78,7 +79,7 @@ class Judgement(Struct, omit_defaults=True):
     """
 
     verdicts: list[Verdict]
-    notes: list[str] = []
+    notes: list[Message] = []
     escalation_chance: float | None = None
     screen: list[Verdict] | None = None
     cached: bool = False

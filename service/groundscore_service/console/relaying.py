@@ -1,58 +1,52 @@
-"""Translating what the API says in English: its errors, its warnings and the built-in judges' reasons."""
+"""Translating what the API says in English: its messages by their codes, and the built-in judges' reasons."""
 
-import functools
 import re
 
-from groundscore_service.console.messages import Language, catalogue, read_catalogue
+from groundscore_schemas.messages import Message, Value
+from groundscore_service.console.messages import Language, catalogue, read_catalogue, translate
 
-_FIELD = re.compile(r"\\{(\w+)\\}")
-# Quoted text is the user's own: a column's header, say, or an id.
-_QUOTED = r"(?<!\w)'[^']*'"
-_STOP_AFTER_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff）])\.(?= |$)")
-_SPACE_AFTER_STOP = re.compile(r"(?<=。) ")
+# A place in a file, as `Row.where` writes it. What follows "column" or "field" is the user's own name for it.
+_PLACE = re.compile(r"(row|line|item) (\d+)(?:, (column|field) (.+))?", re.DOTALL)
+_PLACE_VALUES = ("location", "earlier")
+# The values that hold keys of a section of the console's catalogue.
+_SECTIONS = {"status": "state", "trust": "state", "role": "role", "roles": "role"}
 
 
-def relay(language: Language, message: str) -> str:
-    """The message, with each sentence that the catalogue knows translated."""
-    if language == "en":
-        return message
-    for pattern, wording in _sentences():
-        message = pattern.sub(functools.partial(_reword, wording), message)
-    return _SPACE_AFTER_STOP.sub("", _STOP_AFTER_CHINESE.sub("。", message))
+def relay(language: Language, message: Message | str) -> str:
+    """A string is shown as it is: it is the console's own, or was stored before messages had codes."""
+    if language == "en" or isinstance(message, str):
+        return str(message)
+    wording: str | None = read_catalogue("zh-relayed")["codes"].get(message.code)
+    if wording is None:
+        return message.text
+    try:
+        text = wording.format_map({name: _in_chinese(name, value) for name, value in message.values.items()})
+    except KeyError:
+        return message.text  # An earlier release stored it with other values.
+    return text + "".join(relay(language, note) for note in message.notes)
+
+
+def relay_place(language: Language, location: str) -> str:
+    if language == "en" or not (found := _PLACE.fullmatch(location)):
+        return location
+    kind, number, part, name = found.groups()
+    words: dict[str, str] = read_catalogue("zh-relayed")["places"]
+    return words[kind].format(number=number) + (words[part].format(name=name) if part else "")
 
 
 def relay_reason(language: Language, reason: str) -> str:
-    """A built-in judge's reason is translated whole. An LLM's is evidence, and stays as it was written."""
+    """A built-in judge's or a probe's reason is sealed as text, and is translated whole. An LLM's stays as written."""
     relayed = read_catalogue("zh-relayed")
-    reasons: dict[str, str] = relayed["reasons"] | relayed["earlier_reasons"]
+    reasons: dict[str, str] = relayed["reasons"] | relayed["earlier_reasons"] | relayed["probes"]
     return reasons.get(reason, reason) if language == "zh" else reason
 
 
-def _reword(wording: str, found: re.Match[str]) -> str:
-    if found["quoted"]:
-        return found[0]
-    return wording.format_map({name: _value(name, text) for name, text in found.groupdict("").items()})
-
-
-def _value(field: str, text: str) -> str:
-    """A field that is named after a section of the catalogue, such as `role`, holds a list of its keys."""
-    words = [catalogue("zh").get(f"{field}.{key}") for key in text.split(", ")]
-    return "、".join(map(str, words)) if all(words) else text
-
-
-@functools.cache
-def _sentences() -> list[tuple[re.Pattern[str], str]]:
-    relayed = read_catalogue("zh-relayed")
-    sentences: dict[str, str] = relayed["sentences"] | relayed["earlier_sentences"]
-    return [(_pattern(english), chinese) for english, chinese in sentences.items()]
-
-
-def _pattern(english: str) -> re.Pattern[str]:
-    def group(field: re.Match[str]) -> str:
-        is_number = re.fullmatch(r"n\d?", field[1])
-        return rf"(?P<{field[1]}>\d+(?:,\d{{3}})*)" if is_number else rf"(?P<{field[1]}>.{{1,500}}?)"
-
-    # "row {n}" must not be found in a name such as "Sparrow 2" or "Front row 2 beta".
-    before = r"(?<![A-Za-z])" if english[0].isalpha() else ""
-    after = r"(?!\d| [a-z])" if english.endswith("{n}") else ""
-    return re.compile(f"(?P<quoted>{_QUOTED})|{before}{_FIELD.sub(group, re.escape(english))}{after}")
+def _in_chinese(name: str, value: Value) -> Value:
+    if isinstance(value, Message):
+        return relay("zh", value)
+    if isinstance(value, list):
+        return "、".join(str(_in_chinese(name, each)) for each in value)
+    if name in _PLACE_VALUES:
+        return relay_place("zh", str(value))
+    key = f"{_SECTIONS.get(name)}.{value}"
+    return translate("zh", key) if key in catalogue("zh") else value

@@ -7,6 +7,7 @@ from litestar import post
 
 from groundscore_core.files.preview import preview_items
 from groundscore_schemas.items import PostedItem
+from groundscore_schemas.messages import add_warnings
 from groundscore_schemas.preview import Preview
 from groundscore_schemas.runs import RunRequest
 from groundscore_schemas.uploads import UploadForm
@@ -38,5 +39,5 @@ async def preview_batch(request: AnyRequest, limit: Limit = 100) -> Preview:
 def _preview_json(body: bytes, limit: int) -> Preview:
     posted, batch = read_run_request(body)
     preview = preview_items(batch.items, posted.reading, limit)
-    preview.warnings += batch.warnings
+    add_warnings(preview, batch.warnings)
     return preview

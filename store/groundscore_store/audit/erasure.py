@@ -55,8 +55,13 @@ _ERASE = f"""
 """
 # Nothing says which item had an unknown field, so the names go with the first that is erased.
 _ERASE_FIELD_NAMES = """
-    UPDATE runs SET warnings = ARRAY(SELECT warning FROM unnest(warnings) AS warning WHERE NOT starts_with(warning, $2))
-    WHERE id = $1 AND EXISTS (SELECT FROM unnest(warnings) AS warning WHERE starts_with(warning, $2))
+    UPDATE runs SET
+        warnings = ARRAY(
+            SELECT warning FROM unnest(warnings) AS warning
+            WHERE warning NOT IN (SELECT said->>'text' FROM unnest(coded_warnings) AS said WHERE said->>'code' = $2)
+        ),
+        coded_warnings = ARRAY(SELECT said FROM unnest(coded_warnings) AS said WHERE said->>'code' <> $2)
+    WHERE id = $1 AND EXISTS (SELECT FROM unnest(coded_warnings) AS said WHERE said->>'code' = $2)
 """
 
 # A writer that quotes two runs can take their locks in the other order.

@@ -6,6 +6,7 @@ from groundscore_core.intake import Batch
 from groundscore_schemas.checks import CheckOptions, CheckResult
 from groundscore_schemas.errors import Conflict, Overloaded
 from groundscore_schemas.items import Item
+from groundscore_schemas.messages import add_warnings, coded
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller
@@ -19,7 +20,7 @@ from groundscore_store.queue import wake_workers
 from groundscore_store.runs.numbering import reading_for
 from groundscore_store.spend.records import CHECKS, Remembered, save_records
 
-NOTHING_TO_CHECK = "The answer has no statement, so nothing in it was checked."
+NOTHING_TO_CHECK = coded("nothing_to_check", "The answer has no statement, so nothing in it was checked.")
 
 
 async def check_answer(
@@ -54,8 +55,10 @@ async def check_answer(
         try:
             await _feed_monitor(backend, caller, options.monitor, item, checked)
         except (Overloaded, Conflict) as error:
-            warnings.append(f"The monitor did not take the answer. {error.detail}")
-    result.warnings += warnings
+            warnings.append(
+                coded("monitor_refused_answer", "The monitor did not take the answer. {cause}", cause=error.message)
+            )
+    add_warnings(result, warnings)
     return result
 
 

@@ -30,6 +30,7 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Pool, Queryable, page_of
 from groundscore_store.gold.evaluating import finish_evaluations
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts
+from groundscore_store.messages import with_code
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.results import load_results
 from groundscore_store.trust import assess_trust, get_bars
@@ -38,6 +39,8 @@ _EVALUATIONS = """
     SELECT evaluation.*, gold_set.name AS gold_set, version.number AS gold_version, result.measurement, result.cost,
         run.judge, judge.version AS judge_version, run.status, probe.status AS probe_status,
         coalesce(run.status_reason, probe.status_reason) AS status_reason,
+        CASE WHEN run.status_reason IS NULL THEN probe.coded_status_reason ELSE run.coded_status_reason END
+            AS coded_status_reason,
         run.item_count + coalesce(probe.item_count, 0) AS items,
         run.scored + coalesce(probe.scored, 0) AS scored,
         run.unjudged + coalesce(probe.unjudged, 0) AS unjudged
@@ -166,6 +169,7 @@ def _evaluation(row: asyncpg.Record, bars: Bars) -> MetaEvaluation:
         status = RunStatus.PAUSED if RunStatus.PAUSED in (status, row["probe_status"]) else RunStatus.RUNNING
     derived = {
         "status": status,
+        "coded_status_reason": with_code(row["status_reason"], row["coded_status_reason"]),
         "counts": RunCounts(row["items"], row["scored"], row["unjudged"]),
         "left_out": len(row["left_out"]),
         "verdict": verdict_of(_measurement(row), bars) if ended else None,

@@ -8,6 +8,7 @@ import asyncpg
 from groundscore_core.fitting.compare import compare_fit
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.fits import FitComparison, FitStatus, JudgeFit
+from groundscore_schemas.messages import coded, text_of
 from groundscore_schemas.meta import MetaEvaluation
 from groundscore_schemas.runs import RunStatus
 from groundscore_store.access import Caller
@@ -16,11 +17,13 @@ from groundscore_store.gold.reports import get_evaluation, load_result
 from groundscore_store.gold.sets import find_version, load_pairs
 from groundscore_store.judges.fitting import finish_fits
 from groundscore_store.judges.versions import get_judge_version
+from groundscore_store.messages import with_code
 from groundscore_store.threads import off_loop
 from groundscore_store.trust import assess_trust
 
-_NOT_COMPARED = (
-    "The judge was saved, but too few held-out pairs were judged to tell whether fitting helped. Fit it again."
+_NOT_COMPARED = coded(
+    "fit_not_compared",
+    "The judge was saved, but too few held-out pairs were judged to tell whether fitting helped. Fit it again.",
 )
 
 
@@ -35,11 +38,11 @@ async def get_fit(db: Pool, caller: Caller, fit_id: str) -> JudgeFit:
     query = "SELECT * FROM judge_fits WHERE project_id = $1 AND id = $2"
     fit = await db.fetchrow(query, project_id, fit_id) if fit_id.isprintable() else None
     if fit is None:
-        raise NotFound(f"There is no fit {fit_id!r} in this project.")
+        raise NotFound(coded("no_fit", "There is no fit {id!r} in this project.", id=fit_id))
     local = await get_evaluation(db, caller, fit["evaluation_id"])
     result = await _result(db, fit_id) if local.verdict else None
     judge = evaluation = comparison = trust = None
-    failure = result["failure"] if result else None
+    failure = with_code(result["failure"], result["coded_failure"]) if result else None
     if result and not failure:
         judge = await get_judge_version(db, project_id, result["judge_version_id"])
         evaluation = await get_evaluation(db, caller, result["evaluation_id"])
@@ -49,11 +52,15 @@ async def get_fit(db: Pool, caller: Caller, fit_id: str) -> JudgeFit:
     latest = evaluation or local
     under_way: FitStatus = "paused" if latest.status == RunStatus.PAUSED else "running"
     gold = await find_version(db, project_id, local.gold_version_id)
+    reason = latest.coded_status_reason
+    if failure:
+        reason = failure.followed_by(reason) if reason else failure
     return JudgeFit(
         id=fit_id,
         name=fit["name"],
         status="failed" if failure else "completed" if comparison else under_way,
-        status_reason=" ".join(filter(None, (failure, latest.status_reason))) or None,
+        status_reason=text_of(reason),
+        coded_status_reason=reason,
         fitted_pairs=len(fit["fitted"]),
         held_out_pairs=gold.contents.pairs - len(fit["fitted"]),
         local_evaluation=local,

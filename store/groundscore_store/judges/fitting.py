@@ -10,6 +10,7 @@ from groundscore_schemas.errors import Conflict, GroundscoreError
 from groundscore_schemas.fits import FitRequest
 from groundscore_schemas.judges import LocalSpec
 from groundscore_schemas.keys import Role
+from groundscore_schemas.messages import coded
 from groundscore_schemas.meta import MetaRequest, Predictions
 from groundscore_schemas.runs import RunStatus
 from groundscore_store.access import Caller, Permission
@@ -24,6 +25,7 @@ from groundscore_store.ids import next_id
 from groundscore_store.judges.records import add_version
 from groundscore_store.judges.specs import is_outdated
 from groundscore_store.judges.versions import check_name, get_judge_version
+from groundscore_store.messages import stored
 from groundscore_store.queue import wake_workers
 from groundscore_store.threads import off_loop
 
@@ -83,11 +85,13 @@ async def _finish(conn: Connection, fit: asyncpg.Record) -> None:
         async with conn.transaction():
             await _save_and_measure(conn, caller, fit)
     except GroundscoreError as error:
+        failure = coded("fit_failed", "No judge was saved. {cause}", cause=error.message)
         await conn.execute(
-            "INSERT INTO judge_fit_results (fit_id, project_id, failure) VALUES ($1, $2, $3)",
+            "INSERT INTO judge_fit_results (fit_id, project_id, failure, coded_failure) VALUES ($1, $2, $3, $4)",
             fit["id"],
             caller.project_id,
-            f"No judge was saved. {error.detail}",
+            failure.text,
+            stored(failure),
         )
         rows = [await bind_rows(conn, "judge_fit_results", fit_id=fit["id"])]
         await record_event(conn, Caller.system(caller.project_id), "judge.fit_failed", fit["id"], rows=rows)
@@ -108,13 +112,14 @@ async def _save_and_measure(conn: Connection, caller: Caller, fit: asyncpg.Recor
 async def _fitted_spec(conn: Connection, fit: asyncpg.Record) -> LocalSpec:
     local = await get_judge_version(conn, fit["project_id"], fit["judge_version_id"])
     if not isinstance(local.spec, LocalSpec) or is_outdated(local):
-        raise Conflict("An upgrade changed `local` while it was being measured. Fit again.")
+        message = coded("upgraded_during_fit", "An upgrade changed `local` while it was being measured. Fit again.")
+        raise Conflict(message)
     if fit["status"] == RunStatus.CANCELLED:
-        raise Conflict("The measurement of `local` was cancelled.")
+        raise Conflict(coded("fit_cancelled", "The measurement of `local` was cancelled."))
     query = "SELECT predictions FROM meta_results WHERE meta_evaluation_id = $1"
     predictions = msgspec.json.decode(await conn.fetchval(query, fit["evaluation_id"]), type=Predictions)
     pairs = await load_pairs(conn, fit["gold_version_id"])
     if not is_enough_for_a_half([pairs[at] for at in fit["fitted"] if predictions.labels[at]]):
-        raise Conflict("Too many pairs went unjudged. Mend the cause, and fit again.")
+        raise Conflict(coded("too_many_unjudged_pairs", "Too many pairs went unjudged. Mend the cause, and fit again."))
     found = await off_loop(len(pairs) * 1_000, calibrate, pairs, predictions.probabilities, fit["fitted"])
     return LocalSpec(fitted_parameters(local.spec.parameters, fit["gold_version_id"], found))

@@ -3,7 +3,8 @@
 import os
 import re
 
-from groundscore_schemas.errors import Invalid
+from groundscore_schemas.errors import Invalid, bad_setting
+from groundscore_schemas.messages import coded
 
 _SETTING = "GROUNDSCORE_LOCAL_MODELS"
 _PINNED = re.compile(r"\w[\w.-]*/\w[\w.-]*@[0-9a-f]{40}")
@@ -13,7 +14,8 @@ def operator_models() -> list[str]:
     models = os.environ.get(_SETTING, "").replace(",", " ").split()
     for model in models:
         if not _PINNED.fullmatch(model):
-            raise Invalid(f"{_SETTING}: {model!r} is not OWNER/NAME@COMMIT, with a commit of 40 hex digits.")
+            message = bad_setting(f"{_SETTING}: {model!r} is not OWNER/NAME@COMMIT, with a commit of 40 hex digits.")
+            raise Invalid(message)
     return models
 
 
@@ -21,8 +23,13 @@ def configured_model(name: str) -> str:
     """OWNER/NAME with its commit. The name comes from an API caller, so it only ever selects among the operator's."""
     configured = {pinned.partition("@")[0]: pinned for pinned in operator_models()}
     if name not in configured:
-        raise Invalid(
-            f"The local model {name!r} is not configured. An operator can add it to {_SETTING}, as "
-            f"OWNER/NAME@COMMIT. Configured now: {', '.join(configured) or 'none'}."
+        message = coded(
+            "local_model_not_configured",
+            "The local model {model!r} is not configured. An operator can add it to {variable}, as "
+            "OWNER/NAME@COMMIT. Configured now: {known}.",
+            model=name,
+            variable=_SETTING,
+            known=", ".join(configured) or "none",
         )
+        raise Invalid(message)
     return configured[name]

@@ -21,10 +21,13 @@ from groundscore_schemas.judges import (
     PanelSpec,
     RuleSpec,
 )
+from groundscore_schemas.messages import coded
 from groundscore_store.judges.local_models import configured_model
 from groundscore_store.providers import find_provider
 
-JUDGE_NAMES = "Use `rule`, `local`, PROVIDER:MODEL (such as `openai:gpt-6-luna`) or a saved judge's name."
+JUDGE_NAMES = coded(
+    "judge_names", "Use `rule`, `local`, PROVIDER:MODEL (such as `openai:gpt-6-luna`) or a saved judge's name."
+)
 
 
 def pinned_name(version: JudgeVersion) -> str:
@@ -47,13 +50,22 @@ def implied_spec(name: str) -> JudgeSpec | None:
 
 def llm_spec(request: NewLlmJudge) -> LlmSpec:
     if not (model := request.model.strip()):
-        raise Invalid(f"The judge {request.name!r} names no model. {JUDGE_NAMES}")
+        message = coded(
+            "judge_without_model",
+            "The judge {judge!r} names no model. {advice}",
+            judge=request.name,
+            advice=JUDGE_NAMES,
+        )
+        raise Invalid(message)
     decisions = request.provider == "decisions"
     provider = find_provider("openai" if decisions else request.provider)
     if provider.api == "anthropic" and request.effort in ("none", "minimal"):
-        raise Invalid(f"The lowest `effort` of the provider {provider.name!r} is `low`.")
+        message = coded(
+            "effort_too_low", "The lowest `effort` of the provider {provider!r} is `low`.", provider=provider.name
+        )
+        raise Invalid(message)
     if decisions and request.effort:
-        raise Invalid("The decisions endpoint takes no `effort`.")
+        raise Invalid(coded("effort_not_taken", "The decisions endpoint takes no `effort`."))
     guidance = (request.guidance or "").strip() or None
     prompt, window = system_prompt(guidance, decisions=decisions), request.window or provider.window
     effort = request.effort or default_effort(model)
@@ -63,10 +75,16 @@ def llm_spec(request: NewLlmJudge) -> LlmSpec:
         else LlmSpec(provider.name, model, effort, guidance, window, prompt, provider.temperature)
     )
     if spec.window < (least := least_window(prompt)):
-        raise Invalid(
-            f"The prompt leaves no room for answers in a window of {spec.window} tokens. "
-            f"Give a `window` of at least {least}{', or shorten the guidance' if guidance else ''}."
+        otherwise = coded("shorten_guidance", ", or shorten the guidance") if guidance else ""
+        message = coded(
+            "window_too_small",
+            "The prompt leaves no room for answers in a window of {window} tokens. Give a `window` of at least "
+            "{least}{otherwise}.",
+            window=spec.window,
+            least=least,
+            otherwise=otherwise,
         )
+        raise Invalid(message)
     return spec
 
 

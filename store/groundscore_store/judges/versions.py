@@ -7,7 +7,7 @@ import msgspec
 
 from groundscore_core.fitting.parameters import REFIT_ON
 from groundscore_schemas.common import Page
-from groundscore_schemas.errors import Invalid, NotFound
+from groundscore_schemas.errors import Invalid, NotFound, bad_setting
 from groundscore_schemas.judges import (
     CascadeSpec,
     JudgeSpec,
@@ -21,6 +21,7 @@ from groundscore_schemas.judges import (
     PanelSpec,
     SavedName,
 )
+from groundscore_schemas.messages import Message, coded
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, page_of
 from groundscore_store.judges.records import add_version, latest_version, matching_version, version_from
@@ -48,7 +49,7 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
     """
     name = name or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local"
     if not name.isprintable():
-        raise Invalid(f"There is no judge {name!r}. {JUDGE_NAMES}")
+        raise Invalid(coded("bad_judge_name", "There is no judge {judge!r}. {advice}", judge=name, advice=JUDGE_NAMES))
     # A model's own name may end in @ and digits too, so it is a pin only if that version exists.
     pinned = (pin := _PINNED.fullmatch(name)) and await latest_version(conn, caller.project_id, pin[1], int(pin[2]))
     if not pinned and (spec := implied_spec(name)):
@@ -57,7 +58,7 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
     try:
         version = await find_judge(conn, caller.project_id, name)
     except NotFound as error:
-        raise Invalid(f"{error.detail} {JUDGE_NAMES}") from None
+        raise Invalid(error.message.followed_by(JUDGE_NAMES)) from None
     version = await successor_of(conn, caller.project_id, version)
     check_runnable(version)
     return version
@@ -71,9 +72,10 @@ def check_default_judge() -> None:
         if not implied_spec(name):
             msgspec.convert(pin[1] if (pin := _PINNED.fullmatch(name)) else name, SavedName)
     except Invalid as error:
-        raise Invalid(f"GROUNDSCORE_DEFAULT_JUDGE: {error.detail}") from None
+        raise Invalid(bad_setting(f"GROUNDSCORE_DEFAULT_JUDGE: {error.detail}")) from None
     except msgspec.ValidationError:
-        raise Invalid(f"GROUNDSCORE_DEFAULT_JUDGE: no judge can be named {name!r}. {JUDGE_NAMES}") from None
+        message = bad_setting(f"GROUNDSCORE_DEFAULT_JUDGE: no judge can be named {name!r}. {JUDGE_NAMES}")
+        raise Invalid(message) from None
 
 
 async def preview_judge(db: Pool, caller: Caller, name: str | None) -> JudgeVersion:
@@ -90,7 +92,7 @@ async def preview_judge(db: Pool, caller: Caller, name: str | None) -> JudgeVers
 async def get_judge_version(conn: Queryable, project_id: str, version_id: str) -> JudgeVersion:
     row = await conn.fetchrow("SELECT * FROM judge_versions WHERE project_id = $1 AND id = $2", project_id, version_id)
     if row is None:
-        raise NotFound(f"There is no judge version {version_id!r} in this project.")
+        raise NotFound(coded("no_judge_version", "There is no judge version {id!r} in this project.", id=version_id))
     return version_from(row)
 
 
@@ -101,7 +103,7 @@ async def find_judge(conn: Queryable, project_id: str, reference: str) -> JudgeV
     name, number = (pin[1], int(pin[2])) if (pin := _PINNED.fullmatch(reference)) else (reference, None)
     row = await latest_version(conn, project_id, name, number) if name.isprintable() else None
     if row is None:
-        raise NotFound(f"There is no judge {reference!r} in this project.")
+        raise NotFound(coded("no_judge", "There is no judge {judge!r} in this project.", judge=reference))
     return version_from(row)
 
 
@@ -129,20 +131,22 @@ async def save_judge(conn: Connection, caller: Caller, request: NewJudge) -> Jud
         case NewPanel():
             spec = PanelSpec([await _member(conn, caller, name) for name in request.members])
             if len({member.id for member in spec.members}) < len(spec.members):
-                raise Invalid("A panel's members must be different judges.")
+                raise Invalid(coded("repeated_panel_member", "A panel's members must be different judges."))
             if any(isinstance(member.spec, PanelSpec) for member in spec.members):
-                raise Invalid("A panel cannot be a member of a panel. List its members instead.")
+                message = coded("panel_in_panel", "A panel cannot be a member of a panel. List its members instead.")
+                raise Invalid(message)
         case NewCascade():
             screen, expert = await _member(conn, caller, request.screen), await _member(conn, caller, request.expert)
             if screen.id == expert.id:
-                raise Invalid("A cascade's `screen` and `expert` must be different judges.")
+                message = coded("same_screen_and_expert", "A cascade's `screen` and `expert` must be different judges.")
+                raise Invalid(message)
             spec = CascadeSpec(screen, expert, request.share, request.escalate)
     return await add_version(conn, caller, request.name, spec)
 
 
 def check_name(name: str) -> None:
     if is_implied(name) or _ID.fullmatch(name):
-        raise Invalid(f"The name {name!r} is reserved. Choose another.")
+        raise Invalid(coded("reserved_name", "The name {name!r} is reserved. Choose another.", name=name))
 
 
 def check_runnable(version: JudgeVersion) -> None:
@@ -150,23 +154,35 @@ def check_runnable(version: JudgeVersion) -> None:
     if isinstance(version.spec, LlmSpec):
         find_provider(version.spec.provider)
     if version.spec != present_spec(version):
-        raise Invalid(f"This release cannot run the judge {pinned_name(version)!r} as it is recorded.")
+        message = coded(
+            "judge_not_runnable",
+            "This release cannot run the judge {judge!r} as it is recorded.",
+            judge=pinned_name(version),
+        )
+        raise Invalid(message)
     for member in members_of(version.spec):
         check_runnable(member)
 
 
-def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[str]:
+def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[Message]:
     """For a caller who asked for one exact version, and got `judge` from `resolve_judge`."""
     if not reference or reference in (judge.id, pinned_name(judge)):
         return []
     pin = _PINNED.fullmatch(reference)
     # A name of the form NAME@VERSION is a successor's, or a model's own.
     if _ID.fullmatch(reference) or (pin and (reference != judge.name or not is_implied(reference))):
-        return [f"An upgrade replaced the judge version {reference}, so this run has its successor, {judge.id}."]
+        return [
+            coded(
+                "judge_replaced",
+                "An upgrade replaced the judge version {judge}, so this run has its successor, {successor}.",
+                judge=reference,
+                successor=judge.id,
+            )
+        ]
     return []
 
 
-def refit_warnings(judge: JudgeVersion) -> list[str]:
+def refit_warnings(judge: JudgeVersion) -> list[Message]:
     """For each judge in this one that an upgrade has left unfitted."""
     unfitted = (
         (each.name.partition("@")[0], gold)
@@ -174,8 +190,13 @@ def refit_warnings(judge: JudgeVersion) -> list[str]:
         if isinstance(each.spec, LocalSpec) and (gold := each.spec.parameters.get(REFIT_ON))
     )
     return [
-        f"The judge {name!r} was fitted to an earlier `local`, so it now judges as plain `local` does. "
-        f"Run `groundscore judges fit {name} --gold {gold}`, and use the version that it saves."
+        coded(
+            "judge_needs_fitting",
+            "The judge {judge!r} was fitted to an earlier `local`, so it now judges as plain `local` does. Run "
+            "`groundscore judges fit {judge} --gold {gold}`, and use the version that it saves.",
+            judge=name,
+            gold=gold,
+        )
         for name, gold in dict.fromkeys(unfitted)
     ]
 
@@ -183,5 +204,10 @@ def refit_warnings(judge: JudgeVersion) -> list[str]:
 async def _member(conn: Connection, caller: Caller, name: str) -> JudgeVersion:
     member = await resolve_judge(conn, caller, name)
     if isinstance(member.spec, CascadeSpec):
-        raise Invalid(f"The cascade {name!r} cannot be part of another judge: its weighting would be lost.")
+        message = coded(
+            "cascade_in_judge",
+            "The cascade {judge!r} cannot be part of another judge: its weighting would be lost.",
+            judge=name,
+        )
+        raise Invalid(message)
     return member

@@ -7,6 +7,7 @@ from decimal import Decimal
 import msgspec
 
 from groundscore_core.intake import Batch
+from groundscore_schemas.messages import texts_of
 from groundscore_schemas.monitors import Monitor, Receipt
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller
@@ -47,7 +48,8 @@ async def take_answers(
         receipt, kept = msgspec.json.decode(earlier, type=Receipt), []
     else:
         await _store(conn, caller, monitor, Batch([batch.items[at] for at in kept], warnings), receipt, now)
-    return msgspec.structs.replace(receipt, warnings=warnings + batch.warnings), kept
+    warnings = warnings + batch.warnings
+    return msgspec.structs.replace(receipt, warnings=texts_of(warnings), coded_warnings=warnings), kept
 
 
 async def _room(conn: Connection, caller: Caller, monitor: Monitor, day: date) -> int:

@@ -10,6 +10,7 @@ import msgspec
 from groundscore_core.monitoring.order import Post, resume_from, take_in
 from groundscore_core.monitoring.watch import FAILING_SHARE, Turn, Watch, doubt_in_words, next_stale, unjudged_share
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.messages import Message, coded, text_of, uncoded
 from groundscore_schemas.monitors import Alert, NewMonitor
 from groundscore_schemas.results import ItemResult
 from groundscore_store.access import Caller
@@ -17,6 +18,7 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
+from groundscore_store.messages import reason_of, stored, with_code
 from groundscore_store.monitors.records import decode_settings, decode_watches
 from groundscore_store.monitors.upgrading import follow_run, present_runs
 from groundscore_store.monitors.windows import tallies_of
@@ -98,8 +100,8 @@ async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.
     return await conn.fetch(
         """
         WITH waiting AS (
-            SELECT run_id, number, answers, status, status_reason, scored, judge_version_id, reader_version,
-                finished_at, bool_and(finished_at IS NOT NULL) OVER (ORDER BY number) AS in_order
+            SELECT run_id, number, answers, status, status_reason, coded_status_reason, scored, judge_version_id,
+                reader_version, finished_at, bool_and(finished_at IS NOT NULL) OVER (ORDER BY number) AS in_order
             FROM monitor_runs JOIN runs ON id = run_id WHERE monitor_id = $1 AND NOT observed
         ), finished AS (
             SELECT *, sum(answers) OVER (ORDER BY number) - answers AS earlier FROM waiting
@@ -151,7 +153,7 @@ async def _count_by_day(conn: Connection, monitor_id: str, runs: Sequence[asyncp
 
 async def _note_failures(conn: Connection, monitor: asyncpg.Record, runs: Sequence[asyncpg.Record]) -> None:
     """A problem stands for as long as the judge is failing, or the latest run has an unjudged answer."""
-    share, problem = monitor["unjudged_share"], monitor["problem"]
+    share, problem = monitor["unjudged_share"], with_code(monitor["problem"], monitor["coded_problem"])
     for run in runs:
         # What pauses one run, such as a bad key, will pause the next.
         share = 1.0 if run["status"] == "cancelled" else unjudged_share(share, run["answers"], run["scored"])
@@ -160,25 +162,37 @@ async def _note_failures(conn: Connection, monitor: asyncpg.Record, runs: Sequen
         problem = None
     elif failed:
         problem = await _why_unjudged(conn, monitor["project_id"], failed[-1])
-    query = "UPDATE monitors SET unjudged_share = $2, problem = $3 WHERE id = $1"
-    await conn.execute(query, monitor["id"], share, problem)
+    query = "UPDATE monitors SET unjudged_share = $2, problem = $3, coded_problem = $4 WHERE id = $1"
+    await conn.execute(query, monitor["id"], share, text_of(problem), stored(problem))
     if monitor["unjudged_share"] < FAILING_SHARE <= share and not monitor["archived_at"]:
         await _announce_quiet(conn, monitor, problem)
 
 
-async def _why_unjudged(conn: Connection, project_id: str, run: asyncpg.Record) -> str | None:
+async def _why_unjudged(conn: Connection, project_id: str, run: asyncpg.Record) -> Message | None:
     if run["status"] == "cancelled":
         # Cancelling clears a run's reason, but the event of its pause keeps it.
         query = "SELECT body FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.paused' LIMIT 1"
-        paused = await conn.fetchval(query, project_id, run["run_id"])
-        return msgspec.json.decode(paused)["data"]["reason"] if paused else f"The run {run['run_id']} was cancelled."
+        if not (paused := await conn.fetchval(query, project_id, run["run_id"])):
+            return coded("monitor_run_cancelled", "The run {run} was cancelled.", run=run["run_id"])
+        data = msgspec.json.decode(paused)["data"]
+        return msgspec.convert(data["coded_reason"], Message) if "coded_reason" in data else uncoded(data["reason"])
     labels = await conn.fetchval("SELECT labels FROM results WHERE run_id = $1 AND NOT scored LIMIT 1", run["run_id"])
-    return msgspec.json.decode(labels, type=ItemResult).reason if labels else run["status_reason"]
+    if not labels:
+        return with_code(run["status_reason"], run["coded_status_reason"])
+    return reason_of(msgspec.json.decode(labels, type=ItemResult))
 
 
-async def _announce_quiet(conn: Connection, monitor: asyncpg.Record, problem: str | None) -> None:
+async def _announce_quiet(conn: Connection, monitor: asyncpg.Record, problem: Message | None) -> None:
     caller = Caller.system(monitor["project_id"])
-    await record_event(conn, caller, "monitor.went_quiet", monitor["id"], name=monitor["name"], problem=problem)
+    await record_event(
+        conn,
+        caller,
+        "monitor.went_quiet",
+        monitor["id"],
+        name=monitor["name"],
+        problem=text_of(problem),
+        coded_problem=problem,
+    )
 
 
 async def _raise_alert(

@@ -18,13 +18,14 @@ from groundscore_core.reader_version import READER_VERSION
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.judges import JudgeVersion
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import coded, text_of
 from groundscore_schemas.monitors import Alert, Day, Monitor, MonitorChange, MonitorState, NewMonitor
 from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
+from groundscore_store.messages import with_code
 from groundscore_store.monitors.budgets import budget_scope, room_left
 from groundscore_store.spend.budgets import used
 from groundscore_store.spend.estimate import unpriced_models
@@ -35,7 +36,10 @@ _NAMED = """
     SELECT * FROM monitors WHERE project_id = $1 AND (id = $2 OR (name = $2 AND archived_at IS NULL))
     ORDER BY id LIMIT 1
 """
-_SPENT = "Answers are being turned away, as the daily budget or `daily_answers` is used up. Both renew at 00:00 UTC."
+_SPENT = coded(
+    "daily_limit_reached",
+    "Answers are being turned away, as the daily budget or `daily_answers` is used up. Both renew at 00:00 UTC.",
+)
 
 decode_settings = msgspec.json.Decoder(NewMonitor).decode
 decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
@@ -139,10 +143,13 @@ async def monitor_state(db: Queryable, caller: Caller, reference: str) -> Monito
     }
     status = "no_data" if row["archived_at"] else worst(metric.status for metric in metrics.values())
     doubted = [name for name, watch in watches.items() if watch.in_doubt]
-    problem = _SPENT if spent else row["problem"] or (doubt_in_words(doubted) if doubted else None)
+    failure = with_code(row["problem"], row["coded_problem"])
+    problem = _SPENT if spent else failure or (doubt_in_words(doubted) if doubted else None)
     traces = await trace_counts(db, row["id"], now.date())
     destinations = await destination_states(db, row["id"]) if settings.scores_to else {}
-    return MonitorState(row["id"], row["name"], status, status == "ok", metrics, today, problem, traces, destinations)
+    return MonitorState(
+        row["id"], row["name"], status, status == "ok", metrics, today, text_of(problem), traces, destinations, problem
+    )
 
 
 async def list_alerts(db: Queryable, caller: Caller, reference: str, limit: int, after: str | None) -> Page[Alert]:

@@ -13,7 +13,7 @@ from groundscore_core.pairwise.prompt import INSTRUCTIONS
 from groundscore_schemas.comparisons import PairBy
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.judges import LlmSpec
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.pairwise_runs import NewPairwise, Pairwise
 from groundscore_schemas.runs import Run, RunOptions
 from groundscore_store.access import Caller
@@ -37,7 +37,7 @@ class _Shared(NamedTuple):
     run_a: str
     run_b: str
     pairs: list[RowPair]
-    warnings: list[str]
+    warnings: list[Message]
 
 
 async def start_pairwise(
@@ -98,7 +98,12 @@ async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str, pa
         )
         raise Invalid(message)
     warnings = [
-        f"Answers of {run.id} left out, as the other run has none to their question: {run.counts.items - len(pairs):,}."
+        coded(
+            "unpaired_answers_left_out",
+            "Answers of {run} left out, as the other run has none to their question: {count:,}.",
+            run=run.id,
+            count=run.counts.items - len(pairs),
+        )
         for run in runs
         if run.counts.items > len(pairs)
     ]
@@ -126,6 +131,14 @@ async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Share
     if not groups:
         raise Conflict(coded("shared_text_erased", "The text of every shared answer has been erased."))
     erased = len(shared.pairs) - len(groups)
-    warnings = [f"Pairs left out, as an answer's text has been erased: {erased:,}."] if erased else []
+    warnings = (
+        [
+            coded(
+                "erased_pairs_left_out", "Pairs left out, as an answer's text has been erased: {count:,}.", count=erased
+            )
+        ]
+        if erased
+        else []
+    )
     await add_items(conn, caller, run, Batch([], shared.warnings + warnings))
     return groups

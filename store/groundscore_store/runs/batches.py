@@ -10,8 +10,10 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from groundscore_core.llm.prices import Usage
+from groundscore_schemas.messages import Message, coded, text_of
 from groundscore_store.database import Connection, Pool, Queryable, insert_rows, transaction
 from groundscore_store.ids import next_id
+from groundscore_store.messages import decode_message, stored
 from groundscore_store.providers import Provider
 from groundscore_store.runs.chunks import Job
 from groundscore_store.runs.records import get_run
@@ -107,8 +109,8 @@ async def note_miss(db: Queryable, batch_id: str) -> None:
     await db.execute("UPDATE provider_batches SET misses = misses + 1 WHERE id = $1", batch_id)
 
 
-async def note_problem(db: Queryable, batch_id: str, problem: str | None) -> None:
-    await db.execute("UPDATE provider_batches SET problem = $2 WHERE id = $1", batch_id, problem)
+async def note_problem(db: Queryable, batch_id: str, problem: Message | None) -> None:
+    await db.execute("UPDATE provider_batches SET problem = $2 WHERE id = $1", batch_id, stored(problem))
 
 
 async def note_deleted(db: Queryable, batch_id: str) -> None:
@@ -203,14 +205,33 @@ async def show_wait(db: Queryable, run_id: str) -> None:
     )
     reason = None
     if batches:
-        what = f"{'a batch' if batches == 1 else f'{batches} batches'} at {providers}"
-        size = "1 request" if requests == 1 else f"{requests:,} requests"
-        reason = f"Waiting for {what}, with {size}, since {since:%Y-%m-%d %H:%M} UTC. {problem or 'It can take a day.'}"
+        what = (
+            coded("one_batch", "a batch")
+            if batches == 1
+            else coded("several_batches", "{count} batches", count=batches)
+        )
+        size = (
+            coded("one_request", "1 request")
+            if requests == 1
+            else coded("several_requests", "{count:,} requests", count=requests)
+        )
+        began = f"{since:%Y-%m-%d %H:%M}"
+        outlook = decode_message(problem) if problem else coded("batch_can_take_a_day", "It can take a day.")
+        reason = coded(
+            "waiting_for_batch",
+            "Waiting for {batches} at {providers}, with {requests}, since {since} UTC. {outlook}",
+            batches=what,
+            providers=providers,
+            requests=size,
+            since=began,
+            outlook=outlook,
+        )
     await db.execute(
         """
-        UPDATE runs SET status_reason = $2
+        UPDATE runs SET status_reason = $2, coded_status_reason = $3
         WHERE id = $1 AND finished_at IS NULL AND status <> 'paused' AND status_reason IS DISTINCT FROM $2
         """,
         run_id,
-        reason,
+        text_of(reason),
+        stored(reason),
     )

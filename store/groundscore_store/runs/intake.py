@@ -16,6 +16,7 @@ from groundscore_core.scoring.plan import REFERENCE_METRICS
 from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import DecisionsSpec, JudgeVersion
+from groundscore_schemas.messages import coded, texts_of
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_returned
@@ -24,11 +25,12 @@ from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, refit_warnings, resolve_judge, successor_warnings
+from groundscore_store.messages import stored
 from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
 from groundscore_store.runs.numbering import reading_for
-from groundscore_store.runs.records import ADD_WARNINGS, get_run, run_from
+from groundscore_store.runs.records import adding_warnings, get_run, run_from
 from groundscore_store.runs.tiers import check_tiers, offers
 from groundscore_store.settings import load_settings
 from groundscore_store.texts import seal_text
@@ -37,8 +39,8 @@ from groundscore_store.threads import off_loop
 _KEPT_WARNINGS = 50
 _USUAL_ITEM_BYTES = 4_000
 _CHANGING_COLUMNS = (
-    *("options", "status", "status_reason", "open", "round"),
-    *("item_count", "scored", "unjudged", "warnings", "trace_parent", "finished_at"),
+    *("options", "status", "status_reason", "coded_status_reason", "open", "round"),
+    *("item_count", "scored", "unjudged", "warnings", "coded_warnings", "trace_parent", "finished_at"),
 )
 _encode = msgspec.json.Encoder().encode
 
@@ -97,7 +99,13 @@ async def open_run(
 ) -> Run:
     judge = await resolve_judge(conn, caller, options.judge)
     if purpose == "pairwise" and isinstance(judge.spec, DecisionsSpec):
-        raise Invalid(f"Only an LLM judge can compare two answers, and {judge.name!r} is a decisions judge.")
+        message = coded(
+            "pairwise_needs_llm",
+            "Only an LLM judge can compare two answers, and {judge!r} is a {kind} judge.",
+            judge=judge.name,
+            kind="decisions",
+        )
+        raise Invalid(message)
     if options.embedding_model:
         _check_embedding_model(options.embedding_model)
     warnings = successor_warnings(options.judge, judge) + refit_warnings(judge)
@@ -108,8 +116,8 @@ async def open_run(
         """
         INSERT INTO runs (
             id, project_id, purpose, system, version, judge, judge_version_id, options, trace_parent, created_by,
-            reader_version, warnings
-        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING *
+            reader_version, warnings, coded_warnings
+        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING *
         """,
         run_id or await next_id(conn, "run"),
         caller.project_id,
@@ -122,7 +130,8 @@ async def open_run(
         trace.get("traceparent"),
         caller.actor,
         READER_VERSION,
-        warnings,
+        texts_of(warnings),
+        list(map(stored, warnings)),
     )
     await record_event(
         conn,
@@ -158,11 +167,11 @@ async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *,
     )
     row = await conn.fetchrow(
         f"""
-        UPDATE runs SET warnings = ({ADD_WARNINGS})[:{_KEPT_WARNINGS}], item_count = $3, open = $4
+        UPDATE runs SET {adding_warnings(_KEPT_WARNINGS)}, item_count = $3, open = $4
         WHERE id = $1 AND open RETURNING *
         """,
         run.id,
-        list(dict.fromkeys(batch.warnings)),
+        list(map(stored, dict.fromkeys(batch.warnings))),
         first + count,
         more,
     )
@@ -174,7 +183,10 @@ async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *,
 def _check_embedding_model(name: str) -> None:
     provider, _, model = name.partition(":")
     if not model.strip() or find_provider(provider).api != "openai":
-        raise Invalid("`embedding_model` must be PROVIDER:MODEL, of a provider that speaks OpenAI's API.")
+        message = coded(
+            "bad_embedding_model", "`embedding_model` must be PROVIDER:MODEL, of a provider that speaks OpenAI's API."
+        )
+        raise Invalid(message)
 
 
 def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunOptions:
@@ -208,8 +220,8 @@ async def _refuse_known_ids(conn: Connection, run_id: str, ids: list[bytes]) -> 
         ids,
     )
     if known:
-        message = "Duplicate id: an earlier part has it too"
-        raise refusal([Fault(f"items[{number - 1}].id", message, item_id.decode()) for item_id, number in known])
+        message = coded("id_in_earlier_part", "Duplicate id: an earlier part has it too")
+        raise refusal([Fault.of(f"items[{number - 1}].id", message, item_id.decode()) for item_id, number in known])
 
 
 async def _check_backlog(conn: Connection, project_id: str, adding: int) -> None:
@@ -226,9 +238,17 @@ async def _check_backlog(conn: Connection, project_id: str, adding: int) -> None
     )
     cap = load_settings().max_queued_items
     if waiting and waiting + own + adding > cap:
-        raise Overloaded(f"This project has {waiting:,} items waiting, and may queue {cap:,}.", retry_after=5)
+        message = coded(
+            "queue_full",
+            "This project has {waiting:,} items waiting, and may queue {limit:,}.",
+            waiting=waiting,
+            limit=cap,
+        )
+        raise Overloaded(message, retry_after=5)
 
 
 def _closed(run: Run) -> Conflict:
-    cause = "was cancelled" if run.status == RunStatus.CANCELLED else "is closed (only a run posted with `open` is not)"
-    return Conflict(f"The run takes no more items: it {cause}.")
+    if run.status == RunStatus.CANCELLED:
+        return Conflict(coded("run_cancelled", "The run takes no more items: it was cancelled."))
+    message = coded("run_closed", "The run takes no more items: it is closed (only a run posted with `open` is not).")
+    return Conflict(message)

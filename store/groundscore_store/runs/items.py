@@ -6,6 +6,7 @@ import msgspec
 
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.items import Item
+from groundscore_schemas.messages import coded
 from groundscore_store.database import Queryable
 
 _decode_item = msgspec.json.Decoder(Item).decode
@@ -38,7 +39,7 @@ async def position_of(db: Queryable, run_id: str, item_id: str) -> int:
         "SELECT position FROM items WHERE item_id = $2 AND run_id = $1", run_id, item_id.encode()
     )
     if position is None:
-        raise NotFound(f"There is no item {item_id!r} in this run.")
+        raise NotFound(coded("no_item", "There is no item {id!r} in this run.", id=item_id))
     return position
 
 

@@ -8,6 +8,7 @@ from groundscore_core.audit.merkle import RootBuilder
 from groundscore_core.reading.warnings import reading_warnings
 from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.messages import Message, coded, text_of, texts_of
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_schemas.scorecards import Counts
 from groundscore_store.access import Caller
@@ -15,16 +16,17 @@ from groundscore_store.database import Connection, Pool, Queryable, transaction,
 from groundscore_store.events import record_event
 from groundscore_store.gold.corrections import carry_correction
 from groundscore_store.judges.versions import get_judge_version
+from groundscore_store.messages import reason_of, stored
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.items import decode_tags, load_items
 from groundscore_store.runs.outdated import what_changed, what_to_run
-from groundscore_store.runs.records import ADD_WARNINGS, get_run, run_from
+from groundscore_store.runs.records import adding_warnings, get_run, run_from
 from groundscore_store.runs.results import insert_results, load_results
 from groundscore_store.runs.scorecards import add_revision, build_scorecard
 from groundscore_store.runs.watch import announce
 from groundscore_store.threads import off_loop
 
-_CANCELLED = "The run was cancelled before this item was judged."
+_CANCELLED = coded("cancelled_before_judging", "The run was cancelled before this item was judged.")
 _MARKED_AT_ONCE = 500
 _LARGE_RUN = 5_000
 _SAMPLE_ITEMS = 50
@@ -60,7 +62,7 @@ async def cancel_run(db: Pool, caller: Caller, run_id: str) -> Run:
         if run.status == RunStatus.CANCELLED:
             return run
         if run.finished_at:
-            raise Conflict(f"The run has already {run.status}.")
+            raise Conflict(coded("run_already_ended", "The run has already {status}.", status=run.status))
         return await mark_cancelled(conn, caller, run_id)
 
 
@@ -70,11 +72,14 @@ async def mark_cancelled(conn: Connection, caller: Caller, run_id: str) -> Run:
     return await _update(conn, run_id, "status = 'cancelled', status_reason = NULL, open = false")
 
 
-async def pause_run(db: Pool, project_id: str, run_id: str, reason: str) -> None:
+async def pause_run(db: Pool, project_id: str, run_id: str, reason: Message) -> None:
     async with transaction(db) as conn:
         if (await get_run(conn, project_id, run_id, for_update=True)).status in (RunStatus.QUEUED, RunStatus.RUNNING):
-            await _update(conn, run_id, "status = 'paused', status_reason = $2", reason)
-            await record_event(conn, Caller.system(project_id), "run.paused", run_id, reason=reason)
+            changes = "status = 'paused', status_reason = $2, coded_status_reason = $3"
+            await _update(conn, run_id, changes, reason.text, stored(reason))
+            await record_event(
+                conn, Caller.system(project_id), "run.paused", run_id, reason=reason.text, coded_reason=reason
+            )
             await announce(conn, run_id)
 
 
@@ -82,7 +87,10 @@ async def resume_run(db: Pool, caller: Caller, run_id: str, budget_usd: Decimal 
     async with transaction(db) as conn:
         run = await get_run(conn, caller.project_id, run_id, for_update=True)
         if run.status != RunStatus.PAUSED:
-            raise Conflict(f"Only a paused run can be resumed. This one is {run.status}.")
+            message = coded(
+                "run_not_paused", "Only a paused run can be resumed. This one is {status}.", status=run.status
+            )
+            raise Conflict(message)
         options = run.options if budget_usd is None else msgspec.structs.replace(run.options, budget_usd=budget_usd)
         await record_event(conn, caller, "run.resumed", run_id, budget_usd=options.budget_usd)
         changes = "status = 'queued', status_reason = NULL, options = $2"
@@ -93,20 +101,30 @@ async def retry_unjudged(db: Pool, caller: Caller, run_id: str) -> Run:
     """Queue the unjudged items again. Their failures and the earlier scorecard stay on record."""
     async with transaction(db) as conn:
         run = await get_run(conn, caller.project_id, run_id, for_update=True)
+        if not run.finished_at and run.status == RunStatus.CANCELLED:
+            message = coded(
+                "run_being_cancelled", "Only a run that has ended can be retried. This one is still being cancelled."
+            )
+            raise Conflict(message)
         if not run.finished_at:
-            state = "is still being cancelled" if run.status == RunStatus.CANCELLED else f"is {run.status}"
-            raise Conflict(f"Only a run that has ended can be retried. This one {state}.")
+            message = coded(
+                "retry_too_early", "Only a run that has ended can be retried. This one is {status}.", status=run.status
+            )
+            raise Conflict(message)
         if run.counts.scored == run.counts.items:
-            raise Conflict("The run has no unjudged items.")
+            raise Conflict(coded("nothing_to_retry", "The run has no unjudged items."))
         if await conn.fetchval("SELECT true FROM provider_batches WHERE run_id = $1 AND is_open LIMIT 1", run_id):
-            raise Conflict("A batch of this run is still at its provider. A retry now could pay for it twice.")
+            message = coded(
+                "batch_still_open", "A batch of this run is still at its provider. A retry now could pay for it twice."
+            )
+            raise Conflict(message)
         judge = await get_judge_version(conn, caller.project_id, run.judge_version_id)
         reader_version = await conn.fetchval("SELECT reader_version FROM runs WHERE id = $1", run_id)
         if changed := what_changed(run.purpose, judge, reader_version):
             raise Conflict(what_to_run(run_id, run.purpose, judge, changed, ended=True))
         sizes = await conn.fetch(_NOT_SCORED, run_id)
         if not sizes:
-            raise Conflict("The text of the unjudged items has been erased.")
+            raise Conflict(coded("unjudged_text_erased", "The text of the unjudged items has been erased."))
         await add_chunks(conn, run, [(position, size) for position, size in sizes])
         await record_event(conn, caller, "run.retried", run_id, round=run.round + 1, items=len(sizes))
         changes = """
@@ -142,19 +160,20 @@ async def finish_run(db: Pool, run_id: str) -> None:
         leaves = RootBuilder()
         scorecard = await build_scorecard(conn, caller.project_id, run, leaves)
         warnings = await _reading_warnings(conn, run, scorecard.counts)
-        scorecard.warnings = list(dict.fromkeys(scorecard.warnings + warnings))
+        scorecard.warnings = list(dict.fromkeys(scorecard.warnings + texts_of(warnings)))
         await add_revision(conn, caller, scorecard, "run_finished", leaves.root())
         if run.round > 1:
             await carry_correction(conn, caller, run_id)
         failure = await _failure(conn, run)
         changes = f"""
-            warnings = {ADD_WARNINGS}, status = CASE WHEN status = 'cancelled' THEN status ELSE $3 END,
-            status_reason = $4, unjudged = $5, finished_at = clock_timestamp()
+            {adding_warnings()}, status = CASE WHEN status = 'cancelled' THEN status ELSE $3 END,
+            status_reason = $4, coded_status_reason = $5, unjudged = $6, finished_at = clock_timestamp()
         """
         outcome = RunStatus.FAILED if failure else RunStatus.COMPLETED
         status = run.status if run.status == RunStatus.CANCELLED else outcome
         # A retry that was cancelled leaves items with the failure of an earlier round.
-        run = await _update(conn, run_id, changes, warnings, status, failure, scorecard.counts.unjudged)
+        values = (list(map(stored, warnings)), status, text_of(failure), stored(failure), scorecard.counts.unjudged)
+        run = await _update(conn, run_id, changes, *values)
         await record_event(
             conn, caller, "run.finished", run_id, status=run.status, purpose=run.purpose, counts=run.counts
         )
@@ -168,14 +187,14 @@ async def _mark_rest_unjudged(conn: Connection, run: Run) -> None:
             await insert_results(conn, run.id, run.round, results)
 
 
-async def _failure(conn: Connection, run: Run) -> str | None:
+async def _failure(conn: Connection, run: Run) -> Message | None:
     if run.counts.scored or not run.counts.unjudged or run.status == RunStatus.CANCELLED:
         return None
     (first,) = await load_results(conn, run.id, [0])
-    return f"No item could be judged. The first one's reason: {first.reason}"
+    return coded("nothing_judged", "No item could be judged. The first one's reason: {cause}", cause=reason_of(first))
 
 
-async def _reading_warnings(conn: Connection, run: Run, counts: Counts) -> list[str]:
+async def _reading_warnings(conn: Connection, run: Run, counts: Counts) -> list[Message]:
     if run.purpose != "scoring":
         return []
     sizes = await conn.fetch(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from groundscore_core.reading.numbering import SAMPLE_ITEMS, settle_numbering
 from groundscore_schemas.items import Item
+from groundscore_schemas.messages import Message
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_store.threads import off_loop
 
@@ -11,7 +12,7 @@ from groundscore_store.threads import off_loop
 _CHARACTER_SIZE = 100
 
 
-async def reading_for(items: Sequence[Item], given: ReadingOptions) -> tuple[ReadingOptions, list[str]]:
+async def reading_for(items: Sequence[Item], given: ReadingOptions) -> tuple[ReadingOptions, list[Message]]:
     """The options to read the batch with, and a warning if they are not those that were given."""
     size = _CHARACTER_SIZE * sum(len(item.answer) for item in items[:SAMPLE_ITEMS])
     return await off_loop(size, settle_numbering, items, given)

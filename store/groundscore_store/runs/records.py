@@ -5,13 +5,22 @@ import msgspec
 
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunCounts, RunOptions, RunStatus
 from groundscore_store.database import Queryable, page_of
-
-# Adds the warnings $2 to those that the row has now. Writing back ones read earlier could undo an erasure.
-ADD_WARNINGS = "warnings || ARRAY(SELECT added FROM unnest($2::text[]) AS added WHERE added <> ALL(warnings))"
+from groundscore_store.messages import with_code, with_codes
 
 _decode_options = msgspec.json.Decoder(RunOptions).decode
+
+
+def adding_warnings(most: int | None = None) -> str:
+    """SQL that adds the stored messages $2 to the row's own. Writing back ones read earlier could undo an erasure."""
+    new = "FROM unnest($2::jsonb[]) AS added WHERE added->>'text' <> ALL(warnings)"
+    kept = f"[:{most}]" if most else ""
+    return f"""
+        warnings = (warnings || ARRAY(SELECT added->>'text' {new})){kept},
+        coded_warnings = (coded_warnings || ARRAY(SELECT added {new})){kept}
+    """
 
 
 def run_from(row: asyncpg.Record) -> Run:
@@ -32,6 +41,8 @@ def run_from(row: asyncpg.Record) -> Run:
         created_by=row["created_by"],
         created_at=row["created_at"],
         finished_at=row["finished_at"],
+        coded_status_reason=with_code(row["status_reason"], row["coded_status_reason"]),
+        coded_warnings=with_codes(row["warnings"], row["coded_warnings"]),
     )
 
 
@@ -40,7 +51,7 @@ async def get_run(db: Queryable, project_id: str, run_id: str, *, for_update: bo
     query = "SELECT * FROM runs WHERE project_id = $1 AND id = $2" + (" FOR NO KEY UPDATE" if for_update else "")
     row = await db.fetchrow(query, project_id, run_id)
     if row is None:
-        raise NotFound(f"There is no run {run_id!r} in this project.")
+        raise NotFound(coded("no_run", "There is no run {id!r} in this project.", id=run_id))
     return run_from(row)
 
 

@@ -12,6 +12,7 @@ from groundscore_core.intake import UNKNOWN_FIELD
 from groundscore_core.scoring.metrics import Tallies
 from groundscore_core.scoring.scorecard import score
 from groundscore_schemas.errors import NotFound
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunStatus
 from groundscore_schemas.scorecards import Scorecard, Scores
 from groundscore_schemas.trust import Trust
@@ -70,7 +71,7 @@ async def build_scorecard(db: Queryable, project_id: str, run: Run, leaves: Root
         cost=await run_cost(db, run.id),
         reading=run.options.reading,
         links_checked=run.options.check_urls,
-        warnings=[warning for warning in run.warnings if not warning.startswith(UNKNOWN_FIELD)],
+        warnings=[warning.text for warning in run.coded_warnings if warning.code != UNKNOWN_FIELD],
     )
 
 
@@ -107,7 +108,9 @@ async def stored_scorecard(db: Queryable, run_id: str, revision: int | None = No
         revision,
     )
     if body is None:
-        raise NotFound(f"The run has no scorecard revision {revision}." if revision else "The run has not ended.")
+        if revision:
+            raise NotFound(coded("no_revision", "The run has no scorecard revision {revision}.", revision=revision))
+        raise NotFound(coded("run_not_ended", "The run has not ended."))
     return _decode(body)
 
 

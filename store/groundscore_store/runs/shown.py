@@ -12,7 +12,7 @@ from groundscore_store.access import Caller, Permission
 
 def shown_to(caller: Caller, run: Run, card: Scorecard) -> Scorecard:
     # The names of unknown fields are users' text. They stay with the run, where they can be erased.
-    warnings = [each for each in run.warnings if each in card.warnings or each.startswith(UNKNOWN_FIELD)]
+    warnings = [each.text for each in run.coded_warnings if each.text in card.warnings or each.code == UNKNOWN_FIELD]
     if caller.may(Permission.INSPECT):
         return replace(card, warnings=warnings)
     # Hiding only the small slices would not do: the total less the large ones gives them back.

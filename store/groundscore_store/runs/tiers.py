@@ -4,6 +4,7 @@ from typing import Literal
 
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import JudgeVersion, LlmSpec
+from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import RunOptions
 from groundscore_store.judges.specs import with_members
 from groundscore_store.providers import find_provider
@@ -17,8 +18,20 @@ def offers(tier: Literal["batch", "flex"], judge: JudgeVersion) -> bool:
 def check_tiers(options: RunOptions, judge: JudgeVersion) -> None:
     """Someone who asks for half price must not be billed in full without a word."""
     if options.batch and not offers("batch", judge):
-        raise Invalid(f"The judge {judge.name!r} has no batch API. `batch` needs an OpenAI or Anthropic chat model.")
+        message = coded(
+            "no_batch_api",
+            "The judge {judge!r} has no batch API. `batch` needs an OpenAI or Anthropic chat model.",
+            judge=judge.name,
+        )
+        raise Invalid(message)
     if options.flex and not offers("flex", judge):
-        raise Invalid(f"The judge {judge.name!r} has no flex tier. `flex` needs an OpenAI chat model.")
+        message = coded(
+            "no_flex_tier", "The judge {judge!r} has no flex tier. `flex` needs an OpenAI chat model.", judge=judge.name
+        )
+        raise Invalid(message)
     if options.batch and options.embedding_model:
-        raise Invalid("`batch` cannot go with `embedding_model`, whose calls would be paid for again after each batch.")
+        message = coded(
+            "batch_with_embeddings",
+            "`batch` cannot go with `embedding_model`, whose calls would be paid for again after each batch.",
+        )
+        raise Invalid(message)

@@ -5,25 +5,27 @@ from contextlib import suppress
 from msgspec import structs
 
 from groundscore_schemas.errors import GroundscoreError
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.runs import RunStatus
 from groundscore_store.access import Caller
 from groundscore_store.database import Pool, transaction
 from groundscore_store.decisions.rejudging import copy_run
 from groundscore_store.ids import next_id
+from groundscore_store.messages import stored
 from groundscore_store.runs.chunks import Job
 from groundscore_store.runs.lifecycle import mark_cancelled, pause_run
 from groundscore_store.runs.outdated import what_to_run
-from groundscore_store.runs.records import get_run
+from groundscore_store.runs.records import adding_warnings, get_run
 
 
-async def replace_or_pause(db: Pool, job: Job, changed: str) -> None:
+async def replace_or_pause(db: Pool, job: Job, changed: Message) -> None:
     """A run's judge is sealed in the audit log, so it cannot be swapped: the work moves to a new run."""
     with suppress(GroundscoreError):  # The command in the pause's reason will meet the same refusal, and show it.
         await _replace_if_unscored(db, job, changed)
     await pause_run(db, job.project_id, job.run_id, what_to_run(job.run_id, job.purpose, job.judge, changed))
 
 
-async def _replace_if_unscored(db: Pool, job: Job, changed: str) -> None:
+async def _replace_if_unscored(db: Pool, job: Job, changed: Message) -> None:
     """Paying again for what is already scored is left to the run's owner."""
     caller = Caller.system(job.project_id)
     async with transaction(db) as conn:
@@ -38,5 +40,10 @@ async def _replace_if_unscored(db: Pool, job: Job, changed: str) -> None:
         new = await copy_run(
             conn, caller, run, structs.replace(run.options, judge=job.judge.id), await next_id(conn, "run")
         )
-        note = f"An upgrade changed {changed} before any item was scored, so this run was replaced by {new.id}."
-        await conn.execute("UPDATE runs SET warnings = warnings || $2::text WHERE id = $1", run.id, note)
+        note = coded(
+            "run_replaced",
+            "An upgrade changed {changed} before any item was scored, so this run was replaced by {successor}.",
+            changed=changed,
+            successor=new.id,
+        )
+        await conn.execute(f"UPDATE runs SET {adding_warnings()} WHERE id = $1", run.id, [stored(note)])

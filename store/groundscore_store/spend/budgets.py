@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.spend import Budget, dollars
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
@@ -41,9 +42,9 @@ class _Use(NamedTuple):
 class OverBudget(Exception):
     """`shared` says that the budget is the one that a monitor's runs share."""
 
-    def __init__(self, message: str, shared: bool) -> None:
+    def __init__(self, message: Message, shared: bool) -> None:
         super().__init__(message)
-        self.shared = shared
+        self.message, self.shared = message, shared
 
 
 def month_of(moment: datetime) -> str:
@@ -123,22 +124,47 @@ async def hold_for_batch(
 
 async def _uses_with_room(conn: Connection, limits: Limits, month: str, usd: Decimal) -> list[_Use]:
     """Locks the project's budgets. Raises OverBudget if one of them has less than `usd` left."""
-    budgets = [
-        (limits.run_id, limits.run_usd, "The run has reached its budget", "Resume it with a larger `budget_usd`"),
-        (month, limits.monthly_usd, "The project has reached its monthly budget", "Raise that, then resume the run"),
-        (limits.shared_scope, limits.shared_usd, "The monitor has reached its daily budget", "It renews at 00:00 UTC"),
-    ]
+    budgets = [(limits.run_id, limits.run_usd), (month, limits.monthly_usd), (limits.shared_scope, limits.shared_usd)]
     await lock(conn, f"budget {limits.project_id}")
     uses = []
-    for scope, limit, cause, cure in budgets:
+    for scope, limit in budgets:
         if limit is None:
             continue
         ((spent, at_risk),) = await conn.fetch(_USE, limits.project_id, scope)
         if spent + usd > limit:
-            state = f"with {dollars(spent)} spent or reserved and {dollars(usd)} needed next"
-            raise OverBudget(f"{cause} of {dollars(limit)}, {state}. {cure}.", shared=scope == limits.shared_scope)
+            message = _budget_reached(limits, scope, dollars(limit), dollars(spent), dollars(usd))
+            raise OverBudget(message, shared=scope == limits.shared_scope)
         uses.append(_Use(scope, limit, spent, at_risk))
     return uses
+
+
+def _budget_reached(limits: Limits, scope: str | None, limit: str, spent: str, needed: str) -> Message:
+    if scope == limits.run_id:
+        return coded(
+            "run_budget_reached",
+            "The run has reached its budget of {limit}, with {spent} spent or reserved and {needed} needed next. "
+            "Resume it with a larger `budget_usd`.",
+            limit=limit,
+            spent=spent,
+            needed=needed,
+        )
+    if scope == limits.shared_scope:
+        return coded(
+            "daily_budget_reached",
+            "The monitor has reached its daily budget of {limit}, with {spent} spent or reserved and {needed} needed "
+            "next. It renews at 00:00 UTC.",
+            limit=limit,
+            spent=spent,
+            needed=needed,
+        )
+    return coded(
+        "monthly_budget_reached",
+        "The project has reached its monthly budget of {limit}, with {spent} spent or reserved and {needed} needed "
+        "next. Raise that, then resume the run.",
+        limit=limit,
+        spent=spent,
+        needed=needed,
+    )
 
 
 async def _add_hold(conn: Connection, limits: Limits, month: str, usd: Decimal, worst: Decimal, seconds: float) -> int:

@@ -9,6 +9,7 @@ import msgspec
 
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_schemas.spend import CallRecord, CascadeSaving, Cost, CostLine, CostReport, Grouping
 from groundscore_store.audit.texts import get_texts, text_sizes
 from groundscore_store.database import Queryable
@@ -66,7 +67,10 @@ async def run_cost(conn: Queryable, run_id: str) -> Cost:
 async def cost_report(conn: Queryable, project_id: str, by: Grouping, since: date, until: date) -> CostReport:
     """Both days are included, in UTC."""
     if since > until:
-        raise Invalid(f"`since` ({since}) is after `until` ({until}).")
+        message = coded(
+            "since_after_until", "`since` ({since}) is after `until` ({until}).", since=str(since), until=str(until)
+        )
+        raise Invalid(message)
     key, name = _KEYS_AND_NAMES[by]
     total, *rows = await conn.fetch(
         f"""
@@ -85,7 +89,7 @@ async def cost_report(conn: Queryable, project_id: str, by: Grouping, since: dat
 async def list_calls(conn: Queryable, project_id: str, run_id: str, limit: int, after: str | None) -> Page[CallRecord]:
     cursor = _CALL_ID.fullmatch(after or "calls_0-0")
     if cursor is None:
-        raise Invalid("`after` is not the id of a call.")
+        raise Invalid(coded("after_names_no_call", "`after` is not the id of a call."))
     rows = await conn.fetch(
         """
         SELECT batch || '-' || number AS id, * FROM calls WHERE run_id = $1 AND (batch, number) > ($2, $3)

@@ -16,6 +16,7 @@ from groundscore_core.llm.tokens import effort_used
 from groundscore_core.scoring.plan import plan_item
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec
+from groundscore_schemas.messages import Message, coded, message_of, texts_of
 from groundscore_schemas.runs import RunOptions
 from groundscore_schemas.spend import Estimate
 from groundscore_store.database import Queryable
@@ -50,23 +51,36 @@ class _Foreseen(NamedTuple):
 class _Forecast(NamedTuple):
     calls: list[_Foreseen]
     cache_hits: int
-    notes: list[str]
+    notes: list[Message]
 
 
 async def estimate_run(
     db: Queryable, project_id: str, judge: JudgeVersion, items: Sequence[Item], options: RunOptions
 ) -> Estimate:
+    estimate = await _estimate(db, project_id, judge, items, options)
+    estimate.notes = texts_of(estimate.coded_notes)
+    return estimate
+
+
+async def _estimate(
+    db: Queryable, project_id: str, judge: JudgeVersion, items: Sequence[Item], options: RunOptions
+) -> Estimate:
     check_tiers(options, judge)
     reading, warnings = await reading_for(items, options.reading)
-    estimate = Estimate(judge.name, len(items), notes=warnings)
+    estimate = Estimate(judge.name, len(items), coded_notes=warnings)
     models = list(_models(judge, Decimal(1)))
     if not models:
         return estimate
     options = replace(options, reading=reading)
     calls, estimate.cache_hits, notes = await _forecast(db, project_id, models, items, options)
-    estimate.notes += notes
-    estimate.notes += [
-        f"It is not known whether {spec.provider}:{spec.model} reasons, so this assumes that it does, at medium effort."
+    estimate.coded_notes += notes
+    estimate.coded_notes += [
+        coded(
+            "reasoning_assumed",
+            "It is not known whether {provider}:{model} reasons, so this assumes that it does, at medium effort.",
+            provider=spec.provider,
+            model=spec.model,
+        )
         for _, spec, _, _ in models
         if effort_used(spec) is None
     ]
@@ -74,11 +88,19 @@ async def estimate_run(
     estimate.input_tokens = sum(call.times * call.usage.input for call in calls)
     estimate.output_tokens = sum(call.times * call.usage.output for call in calls)
     if isinstance(judge.spec, CascadeSpec):
-        estimate.notes.append("This is the most that the cascade can cost: it assumes that every answer is escalated.")
+        estimate.coded_notes.append(
+            coded(
+                "most_for_cascade",
+                "This is the most that the cascade can cost: it assumes that every answer is escalated.",
+            )
+        )
     if any(call.usd is None for call in calls):
         unpriced = unpriced_models(judge)
         estimate.usd = None
-        estimate.notes += [f"{name} has no known price. Give it one in GROUNDSCORE_PROVIDERS." for name in unpriced]
+        estimate.coded_notes += [
+            coded("no_price", "{model} has no known price. Give it one in GROUNDSCORE_PROVIDERS.", model=name)
+            for name in unpriced
+        ]
         return estimate
     estimate.usd = sum((call.times * call.usd for call in calls if call.usd), Decimal(0))
     if isinstance(judge.spec, CascadeSpec):
@@ -126,7 +148,9 @@ async def _forecast(
     if len(items) > _MOST_WITHOUT_SAMPLING and not repeats:
         sampled = await of(await asyncio.to_thread(by_size, items))
         if not sampled.cache_hits:
-            sampled.notes.append("The figures are scaled up from a sample of the items of each size.")
+            sampled.notes.append(
+                coded("estimated_from_sample", "The figures are scaled up from a sample of the items of each size.")
+            )
             return sampled
     return await of([Specimen(item, 1) for item in items])
 
@@ -137,15 +161,17 @@ def _tier(model: _Model, options: RunOptions) -> str | None:
     return "flex" if options.flex and model.provider.takes("flex", model.spec) else None
 
 
-def _foresee(models: list[_Model], specimens: list[Specimen], options: RunOptions) -> tuple[list[_Foreseen], list[str]]:
-    calls, notes, now = [], Counter[str](), datetime.now(UTC)
+def _foresee(
+    models: list[_Model], specimens: list[Specimen], options: RunOptions
+) -> tuple[list[_Foreseen], list[Message]]:
+    calls, notes, now = [], Counter[Message](), datetime.now(UTC)
     for item, times in specimens:
         case, remarks = plan_item(item, options).case, set()
         for model in models:
             try:
                 layout = lay_out(case, model.spec)
             except TooLong as error:
-                remarks.add(str(error))
+                remarks.add(message_of(error))
                 continue
             remarks.update(layout.notes)
             for part in layout.parts:
@@ -153,5 +179,7 @@ def _foresee(models: list[_Model], specimens: list[Specimen], options: RunOption
                 usd = model.provider.pricing(model.spec).usd(model.spec.model, usage, now, _tier(model, options))
                 key = prompt_key(model.version_id, model.provider, part.prompt)
                 calls.append(_Foreseen(key, model, usage, usd, times))
-        notes.update(dict.fromkeys(sorted(remarks), times))
-    return calls, [f"{note} ({count} of the items)" for note, count in notes.items()]
+        notes.update(dict.fromkeys(sorted(remarks, key=str), times))
+    return calls, [
+        note.followed_by(coded("in_some_items", "({count} of the items)", count=count)) for note, count in notes.items()
+    ]

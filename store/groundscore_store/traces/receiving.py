@@ -12,7 +12,7 @@ import msgspec
 from groundscore_core.traces.conventions import is_bare, monitor_of, step_of
 from groundscore_core.traces.spans import Span, Step
 from groundscore_schemas.errors import Malformed, NotFound, Overloaded
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, PartialSuccess, TraceReceipt
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, insert_rows, transaction
@@ -23,7 +23,9 @@ from groundscore_store.traces.records import close_traces
 # What a step's rows take besides its text. Counting it bounds the number of steps too.
 _ROW_BYTES = 500
 _NAMED_SERVICES = 5
-_BAD_IDS = "A span needs a `traceId` of 32 hex digits and a `spanId` of 16 (16 and 8 bytes in protobuf)."
+_BAD_IDS = coded(
+    "bad_span_ids", "A span needs a `traceId` of 32 hex digits and a `spanId` of 16 (16 and 8 bytes in protobuf)."
+)
 
 
 class _Encoded(NamedTuple):
@@ -69,19 +71,21 @@ async def receive(db: Pool, settings: Settings, caller: Caller, export: Export) 
     unknown = [name for name in export.services if name not in monitors]
     causes = [_no_monitor(unknown)] * bool(unknown) + [_BAD_IDS] * bool(export.without_ids)
     if causes and not monitors:
-        raise (NotFound if unknown else Malformed)(" ".join(causes))
+        raise (NotFound if unknown else Malformed)(causes[0].followed_by(*causes[1:]))
     for name, monitor_id in monitors.items():
         async with transaction(db) as conn:
             await _keep(conn, settings, monitor_id, export.services[name])
     rejected = export.without_ids + sum(export.services[name].spans for name in unknown)
-    return TraceReceipt(PartialSuccess(str(rejected), " ".join(causes)) if rejected else None)
+    return TraceReceipt(PartialSuccess(str(rejected), " ".join(map(str, causes))) if rejected else None)
 
 
-def _no_monitor(names: list[str]) -> str:
+def _no_monitor(names: list[str]) -> Message:
     listed = ", ".join(repr(name[:80]) for name in names[:_NAMED_SERVICES])
-    return (
-        f"This project has no monitor named {listed}. A trace goes to the monitor named by its `service.name`: "
-        "create that monitor, or name another in the resource attribute `groundscore.monitor`."
+    return coded(
+        "no_monitor_for_trace",
+        "This project has no monitor named {names}. A trace goes to the monitor named by its `service.name`: create "
+        "that monitor, or name another in the resource attribute `groundscore.monitor`.",
+        names=listed,
     )
 
 

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_store.database import Pool
 from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs import batches
@@ -31,9 +32,14 @@ async def tend_batch(db: Pool, batch: DueBatch) -> None:
         async with batch_api(provider) as api:
             await _advance(db, provider, api, batch)
     except Invalid as error:
-        problem = error.detail
+        problem = error.message
     except AttemptFailed as failure:
-        problem = f"The provider {batch.provider!r} {failure.cause} when it was asked about the batch."
+        problem = coded(
+            "batch_not_looked_up",
+            "The provider {provider!r} {cause} when it was asked about the batch.",
+            provider=batch.provider,
+            cause=failure.cause,
+        )
     if problem and batch.age > _LONGEST_WAIT:
         await batches.close_batch(db, batch.id, {}, {})
         await batches.note_deleted(db, batch.id)

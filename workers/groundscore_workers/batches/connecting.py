@@ -6,6 +6,7 @@ from contextlib import aclosing, asynccontextmanager
 
 import aiohttp
 
+from groundscore_schemas.messages import coded
 from groundscore_store.providers import Provider
 from groundscore_workers.batches.api import BatchApi
 from groundscore_workers.providers.errors import connection_failure, failure_of
@@ -24,7 +25,8 @@ async def batch_api(provider: Provider) -> AsyncIterator[BatchApi]:
         async with aclosing(api), asyncio.timeout(_TIMEOUT):
             yield api
     except TimeoutError:
-        raise AttemptFailed("timeout", f"gave no answer in {_TIMEOUT} seconds") from None
+        message = coded("provider_timed_out", "gave no answer in {seconds:g} seconds", seconds=_TIMEOUT)
+        raise AttemptFailed("timeout", message) from None
     except (api.sdk_error, aiohttp.ClientError) as error:
         if (response := getattr(error, "response", None)) is None:
             raise connection_failure(error) from None

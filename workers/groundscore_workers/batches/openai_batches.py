@@ -9,6 +9,7 @@ import openai
 from msgspec import Raw, Struct
 from openai.types import Batch
 
+from groundscore_schemas.messages import coded
 from groundscore_store.providers import Provider
 from groundscore_workers.batches.api import CLOCK_MARGIN, Progress, request_id
 from groundscore_workers.providers.openai_chat import OpenAIChat
@@ -101,6 +102,9 @@ def _refusal(batch: Batch) -> AttemptFailed | None:
     message = (errors[0].message or "") if errors else ""
     if any(error.code == "token_limit_exceeded" for error in errors):
         return AttemptFailed(
-            "throttled", "has no room for the batch, which a lower `batch_size` may mend", None, message
+            "throttled",
+            coded("no_room_for_batch", "has no room for the batch, which a lower `batch_size` may mend"),
+            None,
+            message,
         )
-    return AttemptFailed("unavailable", "refused the batch", None, message)
+    return AttemptFailed("unavailable", coded("batch_refused", "refused the batch"), None, message)

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from groundscore_core.llm.prices import Usage
 from groundscore_schemas.errors import Invalid
+from groundscore_schemas.messages import coded
 from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs import batches
@@ -37,7 +38,7 @@ async def send_batches(db: Pool, job: Job, postponed: list[PostponedCall]) -> ti
         try:
             provider = find_provider(calls[0].spec.provider)
         except Invalid as error:
-            raise JudgeUnavailable(error.detail) from None
+            raise JudgeUnavailable(error.message) from None
         fitting = sum(size <= _MOST_BYTES for size in accumulate(len(call.body) for call in calls))
         if not await _send(db, job, provider, calls[: min(fitting, provider.batch_size)]):
             rest = timedelta(seconds=provider.batch_poll)
@@ -61,9 +62,15 @@ async def _send(db: Pool, job: Job, provider: Provider, calls: list[PostponedCal
         cause = explained(failure, "\n".join(call.user_text for call in calls), provider.key)
         if failure.outcome in ("rejected", "unavailable"):
             await batches.close_batch(db, batch_id, {}, {})
-            raise JudgeUnavailable(pausing_words(provider.name, f"took no batch: it {cause}")) from None
+            raise JudgeUnavailable(
+                pausing_words(provider.name, coded("batch_not_taken", "took no batch: it {cause}", cause=cause))
+            ) from None
         # The provider may have taken it all the same. The row stays open until that is known.
-        await batches.note_problem(db, batch_id, f"The provider {provider.name!r} {cause}.")
+        await batches.note_problem(
+            db,
+            batch_id,
+            coded("batch_not_sent", "The provider {provider!r} {cause}.", provider=provider.name, cause=cause),
+        )
     else:
         await batches.note_sent(db, batch_id, remote_id)
     return True
@@ -85,4 +92,4 @@ async def _hold(conn: Connection, job: Job, provider: Provider, calls: list[Post
     try:
         return await hold_for_batch(conn, limits, costs, _IN_FLIGHT_SECONDS)
     except OverBudget as error:
-        raise BudgetReached(str(error)) from None
+        raise BudgetReached(error.message) from None

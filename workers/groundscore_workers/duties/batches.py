@@ -1,5 +1,6 @@
 """Looks after the batches that were sent to providers, whatever has become of their runs."""
 
+from groundscore_schemas.messages import coded
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure
 from groundscore_store.queue import wake_workers
@@ -16,6 +17,12 @@ async def run(backend: Backend) -> None:
             await tend_batch(backend.db, batch)
         except Exception as error:
             log_failure(f"A batch of {batch.run_id}", error)
-            await note_problem(backend.db, batch.id, f"The worker raised {type(error).__name__}. Its log has more.")
+            await note_problem(
+                backend.db,
+                batch.id,
+                coded(
+                    "batch_error", "The worker raised {exception}. Its log has more.", exception=type(error).__name__
+                ),
+            )
             await show_wait(backend.db, batch.run_id)
         await wake_workers(backend.redis)

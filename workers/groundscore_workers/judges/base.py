@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from groundscore_core.scoring.case import Case, Judgement
+from groundscore_schemas.messages import Message
 from groundscore_workers.ledger import Ledger
 
 
@@ -14,11 +15,17 @@ class Judge(Protocol):
     async def judge(self, case: Case, ledger: Ledger) -> Judgement: ...
 
 
-class JudgeFailed(Exception):
+class JudgeError(Exception):
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class JudgeFailed(JudgeError):
     """This case got no verdicts, so its item is unjudged. The message is kept for good: it holds no user text."""
 
 
-class JudgeUnavailable(Exception):
+class JudgeUnavailable(JudgeError):
     """No case can be judged until someone acts, so the run pauses. The message says what to do."""
 
 

@@ -7,6 +7,7 @@ import msgspec
 from groundscore_core.llm.voting import draw, escalation_chance, vote
 from groundscore_core.scoring.case import Case, Judgement
 from groundscore_schemas.judges import Escalate
+from groundscore_schemas.messages import Message, coded
 from groundscore_store.spend.records import cache_key
 from groundscore_workers.judges.base import Judge, JudgeFailed
 from groundscore_workers.judges.together import all_of
@@ -39,7 +40,7 @@ class Cascade:
         except JudgeFailed:
             # At a chance of 1 the screen's verdicts cancel out of the weighting, so they are not needed.
             final = await self._escalate(case, ledger, 1.0)
-            notes = [*final.notes, "The cascade's screen failed, so its expert judged alone."]
+            notes = [*final.notes, coded("screen_failed", "The cascade's screen failed, so its expert judged alone.")]
             return Judgement(final.verdicts, notes, 1.0, final.verdicts)
         chance = self._chance(case, first.verdicts)
         if draw(self._seed, case) >= chance:
@@ -72,5 +73,5 @@ class Remembering:
             return judgement
 
 
-def _notes(judgements: list[Judgement]) -> list[str]:
+def _notes(judgements: list[Judgement]) -> list[Message]:
     return list(dict.fromkeys(note for judgement in judgements for note in judgement.notes))

@@ -5,6 +5,7 @@ from groundscore_core.llm.layout import TooLong, lay_out
 from groundscore_core.llm.reply import read_verdicts
 from groundscore_core.scoring.case import Case, Judgement
 from groundscore_schemas.judges import DecisionsSpec, LlmSpec
+from groundscore_schemas.messages import message_of
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.judges.together import all_of
 from groundscore_workers.ledger import Ledger
@@ -26,7 +27,7 @@ class LlmJudge:
         try:
             layout = lay_out(case, self._spec) if small else await in_project_thread(lay_out, case, self._spec)
         except TooLong as error:
-            raise JudgeFailed(str(error)) from None
+            raise JudgeFailed(message_of(error)) from None
         decides = isinstance(self._spec, DecisionsSpec)
         read = read_decisions if decides else partial(read_verdicts, case)
         answers = await all_of([self._caller.ask(part.prompt, partial(read, part), ledger) for part in layout.parts])

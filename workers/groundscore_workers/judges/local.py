@@ -5,6 +5,7 @@ from groundscore_core.entailment.prompts import StatementTooDense
 from groundscore_core.fitting.models import FittedModels
 from groundscore_core.fitting.parameters import calibrations_in
 from groundscore_core.scoring.case import Case, Judgement
+from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import Judge, JudgeFailed
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.models.case_models import CaseModels
@@ -24,7 +25,10 @@ class LocalJudge:
         try:
             return Judgement(await in_lane(lambda: judge_by_entailment(case, fitted)))
         except StatementTooDense:
-            raise JudgeFailed("A statement has so many rare symbols that it does not fit the local model.") from None
+            message = coded(
+                "statement_too_dense", "A statement has so many rare symbols that it does not fit the local model."
+            )
+            raise JudgeFailed(message) from None
         finally:
             models.abandoned.set()  # A thread cannot be cancelled, only asked to stop.
 

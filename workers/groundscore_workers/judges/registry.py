@@ -40,7 +40,7 @@ class Judges:
         try:
             check_runnable(job.judge)
         except Invalid as error:
-            raise JudgeUnavailable(error.detail) from None
+            raise JudgeUnavailable(error.message) from None
         return await self._judge(job, job.judge)
 
     async def open_caller(self, job: Payer, version_id: str, spec: LlmSpec) -> ModelCaller:
@@ -102,4 +102,4 @@ def _provider(name: str) -> Provider:
     try:
         return find_provider(name)
     except Invalid as error:
-        raise JudgeUnavailable(error.detail) from None
+        raise JudgeUnavailable(error.message) from None

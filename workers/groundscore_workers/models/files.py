@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeUnavailable
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -31,11 +32,16 @@ def obtain(model: str) -> Path:
     if found := find(model):
         return found
     if folder := _operator_folder(model):
-        raise JudgeUnavailable(
-            f"The model {model} is not in {_FOLDER_SETTING}: {folder} needs {', '.join(FILES)}. "
-            "Run `groundscore models pull` with that setting on a machine that reaches the model hub, "
-            "and copy the folder here."
+        message = coded(
+            "model_missing",
+            "The model {model} is not in {variable}: {folder} needs {files}. Run `groundscore models pull` with "
+            "that setting on a machine that reaches the model hub, and copy the folder here.",
+            model=model,
+            variable=_FOLDER_SETTING,
+            folder=str(folder),
+            files=list(FILES),
         )
+        raise JudgeUnavailable(message)
     return pull(model)
 
 
@@ -48,10 +54,15 @@ def pull(model: str) -> Path:
         paths = [hf_hub_download(name, file, revision=revision, local_dir=_operator_folder(model)) for file in FILES]
     except Exception as error:  # The hub's client lets through its own errors, its HTTP library's and the disk's.
         cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-        raise JudgeUnavailable(
-            f"The model {model} could not be downloaded ({cause}). Run `groundscore models pull` once the model hub "
-            f"can be reached, or pull it on another machine and set {_FOLDER_SETTING} to a copy."
-        ) from error
+        message = coded(
+            "model_not_downloaded",
+            "The model {model} could not be downloaded ({cause}). Run `groundscore models pull` once the model "
+            "hub can be reached, or pull it on another machine and set {variable} to a copy.",
+            model=model,
+            cause=cause,
+            variable=_FOLDER_SETTING,
+        )
+        raise JudgeUnavailable(message) from error
     return Path(paths[0]).parent
 
 

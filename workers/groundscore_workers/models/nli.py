@@ -6,6 +6,7 @@ import numpy as np
 
 from groundscore_core.entailment.inference import Inference, Prompt
 from groundscore_core.entailment.prompts import StatementTooDense
+from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.models.encoder import Encoder
 from groundscore_workers.models.nodes import Floats
@@ -49,7 +50,10 @@ class NliModel:
         tokens = tokenizer.post_process(first, second)
         [logits] = self._classify(self._encoder(tokens.ids, [0], tokens.type_ids))
         if not np.isfinite(logits).all():
-            raise JudgeFailed("The local model gave no finite result. Its weights may be damaged.")
+            message = coded(
+                "model_gave_no_result", "The local model gave no finite result. Its weights may be damaged."
+            )
+            raise JudgeFailed(message)
         others = np.logaddexp.reduce(np.delete(logits, self._entailment))
         contradicted = 0.0 if self._contradiction is None else float(np.exp(logits[self._contradiction] - others))
         return Inference(float(logits[self._entailment] - others), 0.0, contradicted, [])

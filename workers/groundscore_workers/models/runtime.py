@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from groundscore_core.builtin_judges import adapter_path, is_trained
 from groundscore_core.entailment.inference import Model
+from groundscore_schemas.errors import bad_setting
+from groundscore_schemas.messages import coded
 from groundscore_store.threads import usable_cores
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models.files import obtain
@@ -92,10 +94,15 @@ def _load(kind: Callable[[Path, int], T], model: str) -> T:
     try:
         return kind(folder, _threads() - lanes() + 1)
     except Exception as error:  # tokenizers and safetensors raise plain exceptions for a damaged file.
-        raise JudgeUnavailable(
-            f"The model {model} cannot be used: {error}. If its files are damaged, delete {folder} "
-            "and run `groundscore models pull`."
-        ) from error
+        message = coded(
+            "model_unusable",
+            "The model {model} cannot be used: {cause}. If its files are damaged, delete {folder} and run "
+            "`groundscore models pull`.",
+            model=model,
+            cause=str(error),
+            folder=str(folder),
+        )
+        raise JudgeUnavailable(message) from error
 
 
 @cache
@@ -109,5 +116,6 @@ def _threads() -> int:
     if not chosen:
         return min(usable_cores(), _MOST_LANES)  # A container sees every core of its host, whatever its quota.
     if not chosen.isdecimal() or int(chosen) < 1:
-        raise JudgeUnavailable(f"GROUNDSCORE_LOCAL_THREADS must be a whole number from 1 up, not {chosen!r}.")
+        message = bad_setting(f"GROUNDSCORE_LOCAL_THREADS must be a whole number from 1 up, not {chosen!r}.")
+        raise JudgeUnavailable(message)
     return int(chosen)

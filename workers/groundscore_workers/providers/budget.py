@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
+from groundscore_schemas.messages import coded
 from groundscore_store.database import OUTAGES, Pool
 from groundscore_store.monitors.budgets import note_exhausted
 from groundscore_store.spend.budgets import Limits, OverBudget, hold_money, settle_hold
@@ -14,10 +15,14 @@ _LOOK_EVERY = 0.05
 
 
 def no_price(provider: str, model: str) -> JudgeUnavailable:
-    return JudgeUnavailable(
-        f"A budget cannot be kept, since {provider}:{model} has no known price. "
-        "Give it one in the GROUNDSCORE_PROVIDERS file, then resume the run."
+    message = coded(
+        "budget_without_price",
+        "A budget cannot be kept, since {provider}:{model} has no known price. Give it one in the "
+        "GROUNDSCORE_PROVIDERS file, then resume the run.",
+        provider=provider,
+        model=model,
     )
+    return JudgeUnavailable(message)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Budget:
             except OverBudget as error:
                 if error.shared:
                     await note_exhausted(self.db, self.limits.run_id)
-                raise BudgetReached(str(error)) from None
+                raise BudgetReached(error.message) from None
             await asyncio.sleep(_LOOK_EVERY)
 
     async def settle(self, hold: int, usd: Decimal) -> None:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from groundscore_core.llm.cleaning import cleaned
+from groundscore_schemas.messages import Message, coded
 from groundscore_workers.providers.wire import AttemptFailed, Response
 
 _LONGEST_WAIT = 600
@@ -52,62 +53,82 @@ _TOO_LONG = _Meaning(
     {"context_length_exceeded", "exceed_context_size_error", "request_too_large"},
     ("prompt is too long", "This model's maximum context length", "The input token count"),
 )
-_CUT_SHORT = _Meaning(set(), ("Could not finish the message because max_tokens",))
+_OUT_OF_TOKENS = _Meaning(set(), ("Could not finish the message because max_tokens",))
+
+CUT_SHORT = coded("reply_cut_short", "cut its reply short")
 
 
 def failure_of(response: Response) -> AttemptFailed:
     status, error = response.status, _parse(response.body)
-    http, wait = f"(HTTP {status})", _retry_after(response, error)
+    http, wait = coded("http_status", "(HTTP {number})", number=status), _retry_after(response, error)
     if cause := _needs_operator(status, error):
         # A refusal of a key may quote a part of it.
-        return AttemptFailed("unavailable", f"{cause} {http}", message="" if status == 401 else error.message)
+        return AttemptFailed("unavailable", cause.followed_by(http), message="" if status == 401 else error.message)
     if wait is not None and wait > _LONGEST_WAIT:
-        return AttemptFailed("unavailable", f"asks for no calls for {wait / 60:.0f} minutes {http}")
+        message = coded(
+            "long_wait_asked", "asks for no calls for {minutes} minutes {http}", minutes=round(wait / 60), http=http
+        )
+        return AttemptFailed("unavailable", message)
     if status in (400, 413) and _TOO_LONG.fits(error):
-        return AttemptFailed("rejected", f"found the prompt too long {http}; lower the judge's `window`")
+        message = coded("prompt_too_long", "found the prompt too long {http}; lower the judge's `window`", http=http)
+        return AttemptFailed("rejected", message)
     if status == 400 and _FILTERED.fits(error):
-        return AttemptFailed("rejected", f"stopped the prompt in its content filter {http}")
-    if status == 400 and _CUT_SHORT.fits(error):
-        return AttemptFailed("truncated", "cut its reply short")
+        message = coded("prompt_filtered", "stopped the prompt in its content filter {http}", http=http)
+        return AttemptFailed("rejected", message)
+    if status == 400 and _OUT_OF_TOKENS.fits(error):
+        return AttemptFailed("truncated", CUT_SHORT)
     advice = response.headers.get("x-should-retry")
     if advice == "false" or not (advice == "true" or status in (408, 409, 429) or status >= 500):
-        return AttemptFailed("rejected", f"rejected the request {http}", None, error.message, (status, error.names))
+        message = coded("request_rejected", "rejected the request {http}", http=http)
+        return AttemptFailed("rejected", message, None, error.message, (status, error.names))
     if status in (429, 529):
-        return AttemptFailed("throttled", f"was over its rate limit or overloaded {http}", wait, error.message)
-    return AttemptFailed("server_error", f"failed {http}", wait)
+        message = coded("provider_overloaded", "was over its rate limit or overloaded {http}", http=http)
+        return AttemptFailed("throttled", message, wait, error.message)
+    return AttemptFailed("server_error", coded("provider_error", "failed {http}", http=http), wait)
 
 
-def explained(failure: AttemptFailed, user_text: str, key: str | None) -> str:
+def explained(failure: AttemptFailed, user_text: str, key: str | None) -> Message:
     """The cause, with the provider's own words."""
     words = cleaned(failure.message, user_text, key) if failure.message else ""
-    return f'{failure.cause}, saying "{words}"' if words else failure.cause
+    if not words:
+        return failure.cause
+    return failure.cause.followed_by(coded("provider_said", ', saying "{words}"', words=words))
 
 
-def pausing_words(provider: str, cause: str) -> str:
-    return f"The provider {provider!r} {cause}. Resume the run once that is fixed."
+def pausing_words(provider: str, cause: Message) -> Message:
+    return coded(
+        "provider_unavailable",
+        "The provider {provider!r} {cause}. Resume the run once that is fixed.",
+        provider=provider,
+        cause=cause,
+    )
 
 
 def connection_failure(error: BaseException) -> AttemptFailed:
     cause: BaseException | None = error
     while cause:
         if isinstance(cause, ssl.SSLCertVerificationError):
-            advice = "If an authority of your own signed it, set SSL_CERT_FILE"
-            return AttemptFailed("unavailable", f"has a certificate that is not trusted. {advice}")
+            message = coded(
+                "untrusted_certificate",
+                "has a certificate that is not trusted. If an authority of your own signed it, set SSL_CERT_FILE",
+            )
+            return AttemptFailed("unavailable", message)
         cause = cause.__cause__ or cause.__context__
-    return AttemptFailed("disconnected", "could not be reached, or dropped the connection", kind=("disconnected",))
+    message = coded("provider_unreachable", "could not be reached, or dropped the connection")
+    return AttemptFailed("disconnected", message, kind=("disconnected",))
 
 
-def _needs_operator(status: int, error: _Error) -> str | None:
+def _needs_operator(status: int, error: _Error) -> Message | None:
     if status == 402 or (status in (400, 403, 429) and (_NO_CREDIT.fits(error) or _is_daily_quota(error))):
-        return "says that the account's quota or credit is used up"
+        return coded("provider_quota_used_up", "says that the account's quota or credit is used up")
     if status in (400, 403) and _NO_MODEL.fits(error):
-        return "has no such model, or the key may not use it"
+        return coded("provider_model_not_allowed", "has no such model, or the key may not use it")
     if status in (401, 403) or (status == 400 and _BAD_KEY.fits(error)):
-        return "refused the API key"
+        return coded("provider_key_refused", "refused the API key")
     if status in (404, 405) or 300 <= status < 400:
-        return "has no such model, or its base URL is wrong"
+        return coded("provider_model_not_found", "has no such model, or its base URL is wrong")
     if status == 400 and _BAD_SETTING.fits(error):
-        return "does not take calls with these settings"
+        return coded("provider_settings_refused", "does not take calls with these settings")
     return None
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from tenacity import AsyncRetrying, retry_if_exception
 
+from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.sender import Request, Sender
@@ -51,7 +52,13 @@ class _Patience:
             self._sender.health.note_first_failure()
         seconds = self._sender.health.outage_seconds
         if seconds is not None and seconds > _LONGEST_OUTAGE:
-            raise self._sender.give_up(f"has answered no call for {seconds / 60:.0f} minutes, and last {error.cause}")
+            message = coded(
+                "provider_outage",
+                "has answered no call for {minutes} minutes, and last {cause}",
+                minutes=round(seconds / 60),
+                cause=error.cause,
+            )
+            raise self._sender.give_up(message)
         return seconds is not None
 
     def wait(self) -> float:
@@ -83,7 +90,17 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], l
     except AttemptFailed as failure:
         # Then the cause lies in the settings, and every other item would be unjudged for it too.
         if failure.kind and await sender.health.all_fail_alike(failure.kind) and not await sender.has_had_answers():
-            raise sender.give_up(f"failed all of the run's first calls alike: it {failure.cause}") from None
+            message = coded(
+                "first_calls_failed", "failed all of the run's first calls alike: it {cause}", cause=failure.cause
+            )
+            raise sender.give_up(message) from None
         name, attempts = sender.link.provider.name, len(patience.failures)
-        tried = f", on the last of {attempts} attempts" if attempts > 1 else ""
-        raise JudgeFailed(f"The provider {name!r} {failure.cause}{tried}.") from None
+        tried = coded("last_attempt", ", on the last of {attempts} attempts", attempts=attempts) if attempts > 1 else ""
+        message = coded(
+            "provider_failed",
+            "The provider {provider!r} {cause}{tried}.",
+            provider=name,
+            cause=failure.cause,
+            tried=tried,
+        )
+        raise JudgeFailed(message) from None

@@ -12,12 +12,13 @@ import msgspec
 from opentelemetry.trace import SpanKind
 
 from groundscore_core.llm.prices import PriceList, Usage
+from groundscore_schemas.messages import Message, coded
 from groundscore_store.database import Pool
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.budget import Budget, no_price
-from groundscore_workers.providers.errors import explained, pausing_words
+from groundscore_workers.providers.errors import CUT_SHORT, explained, pausing_words
 from groundscore_workers.providers.link import Link
 from groundscore_workers.providers.recording import UNREADABLE, price, take_response
 from groundscore_workers.providers.telemetry import observe, tracer
@@ -26,11 +27,11 @@ from groundscore_workers.providers.wire import AttemptFailed, Outcome, Reply
 T = TypeVar("T")
 
 _PAUSE_WITHOUT_ADVICE = 0.5
-_BAD_REPLIES: dict[Outcome, str] = {
-    "unreadable": "sent something other than a completion",
-    "truncated": "cut its reply short",
-    "refused": "refused to answer",
-    "invalid": "sent a reply that does not answer exactly what was asked",
+_BAD_REPLIES: dict[Outcome, Message] = {
+    "unreadable": coded("reply_unreadable", "sent something other than a completion"),
+    "truncated": CUT_SHORT,
+    "refused": coded("reply_refused", "refused to answer"),
+    "invalid": coded("reply_invalid", "sent a reply that does not answer exactly what was asked"),
 }
 
 
@@ -68,7 +69,7 @@ class Sender:
         self._pricing = pricing
         self._turnstile = link.limiter.turnstile(run_id)
         self.health = link.health(run_id, model)
-        self._unavailable: str | None = None
+        self._unavailable: Message | None = None
 
     def new_call(self, ledger: Ledger, outcome: Outcome) -> Call:
         call = Call(ledger.position, self.judge_version_id, self.link.provider.name, self.model, outcome, _now())
@@ -103,7 +104,7 @@ class Sender:
         """In any worker, or before a pause or a retry."""
         return await has_answered(self._db, self._run_id, self.judge_version_id)
 
-    def give_up(self, cause: str) -> JudgeUnavailable:
+    def give_up(self, cause: Message) -> JudgeUnavailable:
         """The job's other calls then raise the same, without being sent."""
         self._unavailable = pausing_words(self.link.provider.name, cause)
         return JudgeUnavailable(self._unavailable)
@@ -130,7 +131,7 @@ class Sender:
                 raise no_price(self.link.provider.name, self.model)
             return await budget.hold(usd, worst_usd, seconds=2 * self.link.provider.timeout)
         except JudgeUnavailable as error:
-            self._unavailable = str(error)
+            self._unavailable = error.message
             raise
 
     async def _observed(self, request: Request[T], call: Call) -> T:
@@ -154,7 +155,8 @@ class Sender:
             async with asyncio.timeout(timeout):
                 response = await self.link.adapter.post(request.path, msgspec.json.encode(request.body))
         except TimeoutError:
-            raise AttemptFailed("timeout", f"gave no answer in {timeout:g} seconds") from None
+            message = coded("provider_timed_out", "gave no answer in {seconds:g} seconds", seconds=timeout)
+            raise AttemptFailed("timeout", message) from None
         reply = take_response(call, response, request.read, self.link.provider.key)
         if reply.outcome == "ok":
             with suppress(*UNREADABLE):

@@ -9,6 +9,7 @@ from msgspec import Meta
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.messages import Message
 
 Tokens = Annotated[int, Meta(ge=0, le=10**8)]
 ModelName = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00]*$")]
@@ -72,7 +73,7 @@ class AttemptFailed(Exception):
     """
 
     outcome: Outcome
-    cause: str
+    cause: Message
     retry_after: float | None = None
     message: str = field(default="", repr=False)
     kind: tuple[object, ...] | None = None

@@ -10,7 +10,6 @@ from groundscore_core.gold.pair_files import read_pairs
 from groundscore_core.gold.versions import Draft
 from groundscore_schemas.fits import FitRequest
 from groundscore_schemas.gold import GoldImport
-from groundscore_schemas.messages import texts
 from groundscore_schemas.meta import MetaRequest
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
 from groundscore_service.console.rendering import Html, go_to, render
@@ -53,7 +52,7 @@ async def console_gold(request: AnyRequest, db: Db, caller: Who, version_id: Fro
         request,
         "gold.html",
         version=version,
-        warnings=texts(encoding_warnings(query_of(request).get("encoding") or None)),
+        warnings=encoding_warnings(query_of(request).get("encoding") or None),
         ranking=(await reports.rank_judges(db, caller, version.id)).judges,
         fits=await fits_on(db, caller, version.id, PAGE_SIZE),
         judges=await judge_choice(db, caller) if caller.may(Permission.SUBMIT) else None,
