@@ -5,7 +5,9 @@ info:
   description: 'Measures whether a RAG system''s citations hold, and how far that measure can be trusted.
 
 
-    Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems. Every response has an `X-Request-Id`.
+    Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems, each with a stable `code` and its
+
+    `values`. Every response has an `X-Request-Id`.
 
     Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`.'
 servers:
@@ -15,6 +17,8 @@ security:
 tags:
 - name: audit
   description: 'The audit trail: its events, its signed checkpoints and proofs, and evidence bundles.'
+- name: checks
+  description: Check one answer before it is shown.
 - name: comparisons
   description: Runs side by side, and vendor reports.
 - name: erasure
@@ -53,6 +57,8 @@ tags:
   description: Named people's approvals of scorecards and gate decisions.
 - name: spend
   description: Estimates, budgets and the cost report.
+- name: traces
+  description: An OTLP/HTTP receiver, which feeds monitors the answers in traces.
 - name: uploads
   description: Scoring a file of answers.
 - name: webhooks
@@ -450,6 +456,42 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/check:
+    post:
+      operationId: check
+      tags:
+      - checks
+      summary: Check one answer
+      description: 'It is judged ahead of batch work. No text is kept and no run is listed, unless a `monitor` samples the
+        answer. If
+
+        the answer cannot be judged the reply is an error, never a pass.
+
+
+        Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InlineCheck'
+            example:
+              judge: rule
+              question: How often does the ferry run?
+              answer: The ferry leaves every forty minutes [1]. Dogs travel free [1].
+              sources:
+              - The ferry leaves every forty minutes.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CheckResult'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/comparisons:
     post:
       operationId: compareRuns
@@ -800,7 +842,7 @@ paths:
       description: 'Pairs its answers with the baseline''s by question, and answers pass, fail or inconclusive. The decision
         is kept on
 
-        record, with any waivers.
+        record, with any waivers and any policy file.
 
 
         Roles: admin, submitter.'
@@ -2396,7 +2438,7 @@ paths:
       operationId: changeMonitor
       tags:
       - monitors
-      summary: Change a monitor's sampling, budget or patience
+      summary: Change a monitor's sampling, budget, patience or destinations
       description: 'Roles: admin.'
       parameters:
       - name: monitor
@@ -3899,6 +3941,95 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/traces:
+    post:
+      operationId: exportTraces
+      tags:
+      - traces
+      summary: Send traces to monitors
+      description: 'This is OTLP/HTTP, so the body may also be `application/x-protobuf`, and is then answered in that. A trace
+        goes to
+
+        the monitor named by its `service.name`. Spans may come late, twice and in any order.
+
+
+        Roles: admin, submitter.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TraceExport'
+            example:
+              resourceSpans:
+              - resource:
+                  attributes:
+                  - key: service.name
+                    value:
+                      stringValue: support-bot
+                scopeSpans:
+                - spans:
+                  - traceId: 5b8efff798038103d269b633813fc60c
+                    spanId: eee19b7ec3c1b174
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TraceReceipt'
+        '400':
+          description: Bad Request
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        '401':
+          description: Unauthorized
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        '403':
+          description: Forbidden
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        '404':
+          description: Not Found
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        '415':
+          description: Unsupported Media Type
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        '429':
+          description: Too Many Requests
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        '503':
+          description: Service Unavailable
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OtlpError'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/runs/upload:
     post:
       operationId: uploadRun
@@ -4286,6 +4417,37 @@ components:
       required:
       - data
       - has_more
+    AnyValue:
+      title: AnyValue
+      type: object
+      properties:
+        stringValue:
+          anyOf:
+          - type: string
+          - type: 'null'
+        boolValue:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        intValue:
+          anyOf:
+          - type: integer
+          - type: string
+          - type: 'null'
+        doubleValue:
+          anyOf:
+          - type: number
+          - type: string
+          - type: 'null'
+        arrayValue:
+          anyOf:
+          - $ref: '#/components/schemas/ArrayValue'
+          - type: 'null'
+        kvlistValue:
+          anyOf:
+          - $ref: '#/components/schemas/KeyValueList'
+          - type: 'null'
+      required: []
     ApiKey:
       title: ApiKey
       description: An API key's record. Only a hash of the secret is kept.
@@ -4328,6 +4490,17 @@ components:
       required:
       - data
       - has_more
+    ArrayValue:
+      title: ArrayValue
+      type: object
+      properties:
+        values:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/AnyValue'
+          - type: 'null'
+      required: []
     Attempt:
       title: Attempt
       type: object
@@ -4568,7 +4741,7 @@ components:
       - saved_usd
     CascadeSpec:
       title: CascadeSpec
-      description: '`screen` sees every answer, and `expert` sees those that it flags and a random share of the rest.'
+      description: '`screen` sees every answer, and `expert` a draw of them. A version that records no `escalate` is `flagged`.'
       type: object
       properties:
         kind:
@@ -4580,6 +4753,12 @@ components:
           $ref: '#/components/schemas/JudgeVersion'
         share:
           type: number
+        escalate:
+          description: 'What `expert` sees most of: answers that `screen` is unsure of, or all that it finds fault with. Default:
+            `"flagged"`.'
+          enum:
+          - flagged
+          - unsure
       required:
       - kind
       - screen
@@ -4631,6 +4810,67 @@ components:
       - metric
       - baseline
       - value
+    CheckEvidence:
+      title: CheckEvidence
+      description: A passage of a source. `text` is `start` to `end` of that source's text, in code points.
+      type: object
+      properties:
+        source_id:
+          type: string
+        text:
+          type: string
+        start:
+          type: integer
+        end:
+          type: integer
+      required:
+      - source_id
+      - text
+      - start
+      - end
+    CheckFailure:
+      title: CheckFailure
+      description: A statement or a citation marker that fails the check. `text` is `answer[start:end]`.
+      type: object
+      properties:
+        text:
+          type: string
+        start:
+          type: integer
+        end:
+          type: integer
+        diagnosis:
+          enum:
+          - cited_wrong_source
+          - hallucinated_citation
+          - in_no_source
+          - unchecked
+        reason:
+          type: string
+        contradicted:
+          description: 'Whether a source says otherwise. Default: `false`.'
+          type: boolean
+        unsupported:
+          description: The words that no source supports.
+          type: array
+          items:
+            $ref: '#/components/schemas/UnsupportedWords'
+        evidence:
+          description: The passages that bear on it most.
+          type: array
+          items:
+            $ref: '#/components/schemas/CheckEvidence'
+        supported_by:
+          description: For a miscited statement, the sources that support it.
+          type: array
+          items:
+            type: string
+      required:
+      - text
+      - start
+      - end
+      - diagnosis
+      - reason
     CheckRequest:
       title: CheckRequest
       description: What the caller already trusts. Without `keys`, the key that the service holds is used.
@@ -4653,9 +4893,60 @@ components:
           - type: 'null'
       required: []
       additionalProperties: false
+    CheckResult:
+      title: CheckResult
+      description: The verdict on one answer.
+      type: object
+      properties:
+        passed:
+          description: Every statement is supported, and no citation is at fault.
+          type: boolean
+        score:
+          description: The share of the statements that are supported. Null if there are none.
+          anyOf:
+          - type: number
+          - type: 'null'
+        failures:
+          type: array
+          items:
+            $ref: '#/components/schemas/CheckFailure'
+        repaired:
+          description: The answer without its failed statements, and with citations mended.
+          type: string
+        statements:
+          type: array
+          items:
+            $ref: '#/components/schemas/StatementResult'
+        abstained:
+          description: 'Whether the answer is a refusal. Default: `false`.'
+          type: boolean
+        judge_version_id:
+          type: string
+          description: 'Default: `""`.'
+        usd:
+          description: What the judge cost. Null if its price is unknown.
+          anyOf:
+          - type: string
+            format: decimal
+          - type: 'null'
+        warnings:
+          type: array
+          items:
+            type: string
+        coded_warnings:
+          description: The same warnings, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+      required:
+      - passed
+      - score
+      - failures
+      - repaired
+      - statements
     CitationResult:
       title: CitationResult
-      description: One statement's citation of one source. `label` is null where there was no text to judge.
+      description: One statement's citation of one source. `label` is null where there was no text, or too little.
       type: object
       properties:
         source_id:
@@ -4705,6 +4996,9 @@ components:
           type: array
           items:
             type: integer
+        clipped:
+          description: 'It is unchecked because the source is a clipped quote that lacks the statement. Default: `false`.'
+          type: boolean
       required:
       - source_id
       - source
@@ -4813,6 +5107,12 @@ components:
       description: Each metric's paired difference between every two runs, overall and by slice.
       type: object
       properties:
+        id:
+          type: string
+        created_by:
+          type: string
+        created_at:
+          type: string
         runs:
           type: array
           items:
@@ -4831,21 +5131,20 @@ components:
           type: array
           items:
             type: string
-        id:
-          type: string
-        created_by:
-          type: string
-        created_at:
-          type: string
+        coded_warnings:
+          description: The same warnings, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
       required:
+      - id
+      - created_by
+      - created_at
       - runs
       - pairing
       - metrics
       - slices
       - warnings
-      - id
-      - created_by
-      - created_at
     ComparisonEntry:
       title: ComparisonEntry
       description: A stored comparison or vendor report, in a list.
@@ -5197,6 +5496,49 @@ components:
           description: 'Default: `"0"`.'
       required:
       - day
+    DecisionsSpec:
+      title: DecisionsSpec
+      description: A model on OpenAI's decisions endpoint, which gives each label's probability and writes nothing.
+      type: object
+      properties:
+        kind:
+          enum:
+          - decisions
+        provider:
+          type: string
+        model:
+          type: string
+        effort:
+          anyOf:
+          - enum:
+            - high
+            - low
+            - max
+            - medium
+            - minimal
+            - none
+            - xhigh
+          - type: 'null'
+        guidance:
+          anyOf:
+          - type: string
+          - type: 'null'
+        window:
+          type: integer
+        prompt:
+          type: string
+        temperature:
+          anyOf:
+          - type: number
+          - type: 'null'
+      required:
+      - kind
+      - provider
+      - model
+      - effort
+      - guidance
+      - window
+      - prompt
     Delivery:
       title: Delivery
       description: One event on its way to one endpoint. Its id is the `webhook-id` header of every attempt.
@@ -5245,6 +5587,27 @@ components:
       required:
       - data
       - has_more
+    DestinationState:
+      title: DestinationState
+      description: How scores are getting to one destination.
+      type: object
+      properties:
+        pending:
+          description: Answers whose scores are still to be delivered.
+          type: integer
+        last_delivered_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        error:
+          description: Why the latest attempt failed, if it did.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - pending
+      - last_delivered_at
+      - error
     Diagnosis:
       title: Diagnosis
       description: Why a statement failed. Where several apply, the first of these is given.
@@ -5309,7 +5672,10 @@ components:
       - has_more
     Erasure:
       title: Erasure
-      description: What an erasure did. `erased` counts items, their copies included, by the run or record that holds them.
+      description: 'What an erasure did. `erased` counts items, their copies included, by the run or record that holds them.
+
+
+        Traces that were waiting are counted under their monitor.'
       type: object
       properties:
         matched:
@@ -5374,7 +5740,7 @@ components:
           description: 'Look for `item_ids` in every run. Default: `false`.'
           type: boolean
         record:
-          description: The id of a run, gold version, sample, sign-off or hold.
+          description: The id of a run, gold version, sample, sign-off or hold, or a monitor's for waiting traces.
           anyOf:
           - type: string
             maxLength: 200
@@ -5431,7 +5797,7 @@ components:
             format: decimal
           - type: 'null'
         least_usd:
-          description: 'For a cascade: the cost if its screen flags nothing.'
+          description: 'For a cascade: the cost if only `share` is escalated.'
           anyOf:
           - type: string
             format: decimal
@@ -5440,6 +5806,11 @@ components:
           type: array
           items:
             type: string
+        coded_notes:
+          description: The same notes, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
       required:
       - judge
     FamilyErrors:
@@ -5467,6 +5838,22 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        code:
+          type: string
+          description: 'Default: `""`.'
+        values:
+          type: object
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: integer
+            - type: number
+            - type: array
+              items:
+                anyOf:
+                - type: string
+                - $ref: '#/components/schemas/Message'
+            - $ref: '#/components/schemas/Message'
       required:
       - location
       - message
@@ -5603,6 +5990,10 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        policy_file:
+          anyOf:
+          - $ref: '#/components/schemas/PolicyFileRecord'
+          - type: 'null'
       required:
       - decision
       - exit_code
@@ -5709,6 +6100,11 @@ components:
           items:
             $ref: '#/components/schemas/Waiver'
           maxItems: 4
+        policy_file:
+          description: In place of `policy`. It is held within the project's `default` policy.
+          anyOf:
+          - $ref: '#/components/schemas/PolicyFile'
+          - type: 'null'
       required:
       - run
       additionalProperties: false
@@ -6129,6 +6525,112 @@ components:
       - leaf
       - proof
       - checkpoint
+    InlineCheck:
+      title: InlineCheck
+      description: One answer with its sources, and how to check it.
+      type: object
+      properties:
+        answer:
+          type: string
+          maxLength: 100000
+        sources:
+          type: array
+          items:
+            anyOf:
+            - type: string
+              maxLength: 1000000
+            - $ref: '#/components/schemas/PostedSource'
+          maxItems: 200
+        id:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+            minimum: -9223372036854775808
+            maximum: 9223372036854775807
+          - type: 'null'
+        question:
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+        citations:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/PostedCitation'
+            maxItems: 10000
+          - type: 'null'
+        reference:
+          description: A known good answer.
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+        should_abstain:
+          description: Whether the right response is to refuse.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        tags:
+          anyOf:
+          - type: object
+            propertyNames:
+              maxLength: 512
+              minLength: 1
+            additionalProperties:
+              anyOf:
+              - type: string
+                maxLength: 512
+              - type: integer
+                minimum: -9223372036854775808
+                maximum: 9223372036854775807
+              - type: boolean
+            maxProperties: 32
+          - type: 'null'
+        abstained:
+          description: Whether the system refused, if it reports that. Otherwise the answer tells.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        judge:
+          description: '`local`, `rule`, `PROVIDER:MODEL` or a saved judge.'
+          examples:
+          - rule
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+        monitor:
+          description: A monitor that is also given the answer.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+        reading:
+          anyOf:
+          - $ref: '#/components/schemas/ReadingOptions'
+          - type: 'null'
+        format:
+          description: The body holds this vendor's own `response`.
+          anyOf:
+          - enum:
+            - anthropic
+            - azure
+            - bedrock
+            - cohere
+            - gemini
+            - openai
+            - perplexity
+          - type: 'null'
+      required:
+      - answer
+      - sources
     Item:
       title: Item
       description: 'An answer as stored: its text as posted, with every id filled in.
@@ -6279,6 +6781,16 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/SetAside'
+        coded_reason:
+          description: The same reason, with its code and values.
+          anyOf:
+          - $ref: '#/components/schemas/Message'
+          - type: 'null'
+        coded_notes:
+          description: The same notes, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
       required:
       - id
       - position
@@ -6368,6 +6880,11 @@ components:
           type: string
         created_at:
           type: string
+        coded_status_reason:
+          description: The same reason, with its code and values.
+          anyOf:
+          - $ref: '#/components/schemas/Message'
+          - type: 'null'
       required:
       - id
       - name
@@ -6422,6 +6939,7 @@ components:
           - $ref: '#/components/schemas/RuleSpec'
           - $ref: '#/components/schemas/LocalSpec'
           - $ref: '#/components/schemas/LlmSpec'
+          - $ref: '#/components/schemas/DecisionsSpec'
           - $ref: '#/components/schemas/PanelSpec'
           - $ref: '#/components/schemas/CascadeSpec'
           discriminator:
@@ -6430,6 +6948,7 @@ components:
               rule: '#/components/schemas/RuleSpec'
               local: '#/components/schemas/LocalSpec'
               llm: '#/components/schemas/LlmSpec'
+              decisions: '#/components/schemas/DecisionsSpec'
               panel: '#/components/schemas/PanelSpec'
               cascade: '#/components/schemas/CascadeSpec'
         created_at:
@@ -6538,6 +7057,29 @@ components:
       required:
       - role
       additionalProperties: false
+    KeyValue:
+      title: KeyValue
+      type: object
+      properties:
+        key:
+          type: string
+          description: 'Default: `""`.'
+        value:
+          anyOf:
+          - $ref: '#/components/schemas/AnyValue'
+          - type: 'null'
+      required: []
+    KeyValueList:
+      title: KeyValueList
+      type: object
+      properties:
+        values:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/KeyValue'
+          - type: 'null'
+      required: []
     Label:
       title: Label
       description: Whether a text states all of a statement, some of it, or none of it.
@@ -6595,6 +7137,7 @@ components:
           anyOf:
           - enum:
             - anthropic
+            - azure
             - bedrock
             - cohere
             - gemini
@@ -6635,6 +7178,10 @@ components:
           type: integer
         prompt:
           type: string
+        temperature:
+          anyOf:
+          - type: number
+          - type: 'null'
       required:
       - kind
       - provider
@@ -6679,6 +7226,32 @@ components:
       - size
       - strata
       - hard_share
+    Message:
+      title: Message
+      description: '`code` names the cause and does not change between releases. `text` may.'
+      type: object
+      properties:
+        code:
+          type: string
+        text:
+          type: string
+        values:
+          description: The names, figures and other messages in `text`.
+          type: object
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: integer
+            - type: number
+            - type: array
+              items:
+                anyOf:
+                - type: string
+                - $ref: '#/components/schemas/Message'
+            - $ref: '#/components/schemas/Message'
+      required:
+      - code
+      - text
     MetaCost:
       title: MetaCost
       description: Probes are left out. The rate is over the pairs that were not answered from the cache.
@@ -6749,6 +7322,11 @@ components:
         left_out:
           description: 'Pairs that don''t count, since the judge was fitted on them. Default: `0`.'
           type: integer
+        coded_status_reason:
+          description: The same reason, with its code and values.
+          anyOf:
+          - $ref: '#/components/schemas/Message'
+          - type: 'null'
       required:
       - id
       - status
@@ -7124,6 +7702,15 @@ components:
           description: 'Default: `false`.'
         reading:
           $ref: '#/components/schemas/ReadingOptions'
+        scores_to:
+          description: Destinations that the operator has configured, for the scores of traces.
+          type: array
+          items:
+            description: Letters, digits, `_`, `.` and `-`.
+            type: string
+            maxLength: 100
+            pattern: ^\w[\w.-]*$(?!\n)
+          maxItems: 5
         id:
           type: string
         judge_version_id:
@@ -7167,6 +7754,15 @@ components:
           type: integer
           minimum: 1
           maximum: 2678400
+        scores_to:
+          description: Destinations that the operator has configured, for the scores of traces.
+          type: array
+          items:
+            description: Letters, digits, `_`, `.` and `-`.
+            type: string
+            maxLength: 100
+            pattern: ^\w[\w.-]*$(?!\n)
+          maxItems: 5
       required: []
       additionalProperties: false
     MonitorPage:
@@ -7210,6 +7806,18 @@ components:
           description: Why the latest answers could not be judged, or cannot be held to a threshold.
           anyOf:
           - type: string
+          - type: 'null'
+        traces:
+          description: Today's traces.
+          $ref: '#/components/schemas/TraceCounts'
+        destinations:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/DestinationState'
+        coded_problem:
+          description: The same reason, with its code and values.
+          anyOf:
+          - $ref: '#/components/schemas/Message'
           - type: 'null'
       required:
       - id
@@ -7315,10 +7923,16 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
         share:
-          description: 'The share of unflagged answers that `expert` sees too. Default: `0.2`.'
+          description: 'The least chance that `expert` sees an answer. Default: `0.2`.'
           type: number
           minimum: 0.01
           maximum: 1
+        escalate:
+          description: 'What `expert` sees most of: answers that `screen` is unsure of, or all that it finds fault with. Default:
+            `"unsure"`.'
+          enum:
+          - flagged
+          - unsure
         name:
           description: Letters, digits, `_`, `.` and `-`.
           type: string
@@ -7332,7 +7946,7 @@ components:
       additionalProperties: false
     NewLlmJudge:
       title: NewLlmJudge
-      description: A model of one of the operator's providers.
+      description: A model of one of the operator's providers. The provider `decisions` is the decisions endpoint of `openai`.
       type: object
       properties:
         kind:
@@ -7349,6 +7963,7 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
         effort:
+          description: By default `low`, if the model is known to take it.
           anyOf:
           - enum:
             - high
@@ -7440,6 +8055,15 @@ components:
           description: 'Default: `false`.'
         reading:
           $ref: '#/components/schemas/ReadingOptions'
+        scores_to:
+          description: Destinations that the operator has configured, for the scores of traces.
+          type: array
+          items:
+            description: Letters, digits, `_`, `.` and `-`.
+            type: string
+            maxLength: 100
+            pattern: ^\w[\w.-]*$(?!\n)
+          maxItems: 5
       required:
       - name
       - thresholds
@@ -7567,6 +8191,9 @@ components:
           enum:
           - id
           - question
+        files_may_loosen:
+          description: 'In `default`: a submitter''s policy file may pass what this policy does not.'
+          type: boolean
         name:
           description: Letters, digits, `_`, `.` and `-`.
           type: string
@@ -7654,6 +8281,70 @@ components:
       - condition
       - detail
       - waived
+    OtlpError:
+      title: OtlpError
+      description: 'An error as OTLP asks for it: a google.rpc.Status.'
+      type: object
+      properties:
+        message:
+          type: string
+      required:
+      - message
+    OtlpResource:
+      title: OtlpResource
+      type: object
+      properties:
+        attributes:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/KeyValue'
+          - type: 'null'
+      required: []
+    OtlpSpan:
+      title: OtlpSpan
+      type: object
+      properties:
+        traceId:
+          description: '32 hex digits. Default: `""`.'
+          type: string
+        spanId:
+          description: '16 hex digits. Default: `""`.'
+          type: string
+        parentSpanId:
+          anyOf:
+          - type: string
+          - type: 'null'
+        flags:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        startTimeUnixNano:
+          anyOf:
+          - type: integer
+          - type: string
+          - type: 'null'
+        attributes:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/KeyValue'
+          - type: 'null'
+        status:
+          anyOf:
+          - $ref: '#/components/schemas/OtlpSpanStatus'
+          - type: 'null'
+      required: []
+    OtlpSpanStatus:
+      title: OtlpSpanStatus
+      type: object
+      properties:
+        code:
+          anyOf:
+          - type: integer
+          - type: string
+          - type: 'null'
+      required: []
     PairAgreement:
       title: PairAgreement
       description: 'Cohen''s kappa of two annotators: on the three labels, and on SUPPORTED against the rest.'
@@ -7716,6 +8407,11 @@ components:
           type: array
           items:
             type: string
+        coded_notes:
+          description: The same notes, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
       required:
       - method
       - questions
@@ -7875,6 +8571,7 @@ components:
           anyOf:
           - enum:
             - anthropic
+            - azure
             - bedrock
             - cohere
             - gemini
@@ -7887,6 +8584,18 @@ components:
       required:
       - items
       additionalProperties: false
+    PartialSuccess:
+      title: PartialSuccess
+      type: object
+      properties:
+        rejectedSpans:
+          description: A count, which OTLP writes as a string.
+          type: string
+        errorMessage:
+          type: string
+      required:
+      - rejectedSpans
+      - errorMessage
     Passage:
       title: Passage
       type: object
@@ -7982,11 +8691,63 @@ components:
           enum:
           - id
           - question
+        files_may_loosen:
+          description: 'In `default`: a submitter''s policy file may pass what this policy does not.'
+          type: boolean
       required: []
       additionalProperties: false
+    PolicyFile:
+      title: PolicyFile
+      description: A policy that comes with the request, as from a file in a repository.
+      type: object
+      properties:
+        name:
+          examples:
+          - release.yaml
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        policy:
+          $ref: '#/components/schemas/Policy'
+      required:
+      - name
+      - policy
+      additionalProperties: false
+    PolicyFileRecord:
+      title: PolicyFileRecord
+      description: 'A policy file as it was applied: with every rule written out, and only the waivers that the project allows.'
+      type: object
+      properties:
+        name:
+          type: string
+        sha256:
+          description: Of `policy` as canonical JSON (RFC 8785).
+          type: string
+        policy:
+          $ref: '#/components/schemas/Policy'
+        within:
+          description: The project's `default` policy at the time, as `NAME@VERSION`.
+          type: string
+        may_loosen:
+          description: Whether the file was allowed to pass what that policy does not.
+          type: boolean
+        overruled:
+          description: That policy gave a worse decision than the file, and so decided.
+          type: boolean
+      required:
+      - name
+      - sha256
+      - policy
+      - within
+      - may_loosen
+      - overruled
     PolicyVersion:
       title: PolicyVersion
-      description: An immutable policy, with every rule written out. The built-in default is version 0.
+      description: 'An immutable policy, with every rule written out. The built-in default is version 0.
+
+
+        So is a policy file, whose `name` is `file:` and the file''s name, and whose `id` is `file:` and its SHA-256.'
       type: object
       properties:
         id:
@@ -8126,7 +8887,14 @@ components:
       - label
     PostedItem:
       title: PostedItem
-      description: One answer with its sources. Give `citations` in place of inline markers.
+      description: 'One answer with its sources. Give `citations` in place of inline markers.
+
+
+        These are the usual names and types. Whatever a JSON file may hold is taken too: the field names of Ragas, DeepEval
+
+        and ALCE, and a chat message or a list of them as the `answer` or the `question`. An item that has both `answer`
+
+        and `sources` is read by the names here alone.'
       type: object
       properties:
         answer:
@@ -8283,7 +9051,9 @@ components:
       description: 'A retrieved passage. Without an id it is numbered by its position, from "1". Without text it is not checked.
 
 
-        Chunks of one document may share an id.'
+        Chunks of one document may share an id. A document as LangChain, LlamaIndex, Haystack or OpenInference serialises
+
+        it is taken too. An object with fields of its own and none of text is a record, whose JSON is the text.'
       type: object
       properties:
         id:
@@ -8309,6 +9079,11 @@ components:
           anyOf:
           - type: string
             maxLength: 8192
+          - type: 'null'
+        clipped:
+          description: The text is only a quote from what the model read, so what it lacks is unchecked.
+          anyOf:
+          - type: boolean
           - type: 'null'
       required: []
     PredictedPair:
@@ -8372,6 +9147,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/PreviewItem'
+        coded_warnings:
+          description: The same warnings, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
       required:
       - counts
       - columns
@@ -8592,6 +9372,23 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Fault'
+        code:
+          description: 'Names the cause, and does not change between releases. Default: `""`.'
+          type: string
+        values:
+          description: The names, figures and other messages in `detail`.
+          type: object
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: integer
+            - type: number
+            - type: array
+              items:
+                anyOf:
+                - type: string
+                - $ref: '#/components/schemas/Message'
+            - $ref: '#/components/schemas/Message'
       required:
       - type
       - title
@@ -8901,6 +9698,11 @@ components:
           type: array
           items:
             type: string
+        coded_warnings:
+          description: The same warnings, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
       required:
       - received
       - sampled
@@ -9008,6 +9810,21 @@ components:
       required:
       - judge
       additionalProperties: false
+    ResourceSpans:
+      title: ResourceSpans
+      type: object
+      properties:
+        resource:
+          anyOf:
+          - $ref: '#/components/schemas/OtlpResource'
+          - type: 'null'
+        scopeSpans:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/ScopeSpans'
+          - type: 'null'
+      required: []
     ResumeRequest:
       title: ResumeRequest
       type: object
@@ -9275,7 +10092,7 @@ components:
         status:
           $ref: '#/components/schemas/RunStatus'
         status_reason:
-          description: Why the run is paused, failed or stalled.
+          description: Why the run is paused, failed or stalled, or what it waits for.
           anyOf:
           - type: string
           - type: 'null'
@@ -9318,6 +10135,16 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        coded_status_reason:
+          description: The same reason, with its code and values.
+          anyOf:
+          - $ref: '#/components/schemas/Message'
+          - type: 'null'
+        coded_warnings:
+          description: The same warnings, each with its code and values.
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
       required:
       - id
       - status
@@ -9398,6 +10225,12 @@ components:
           - type: string
             format: decimal
           - type: 'null'
+        batch:
+          description: 'Use the provider''s batch API: half price, but it can take a day. Default: `false`.'
+          type: boolean
+        flex:
+          description: 'Use OpenAI''s flex tier: half price, but calls can take minutes. Default: `false`.'
+          type: boolean
         metrics:
           description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
             and relevance, with the `local` judge.
@@ -9489,6 +10322,12 @@ components:
           - type: string
             format: decimal
           - type: 'null'
+        batch:
+          description: 'Use the provider''s batch API: half price, but it can take a day. Default: `false`.'
+          type: boolean
+        flex:
+          description: 'Use OpenAI''s flex tier: half price, but calls can take minutes. Default: `false`.'
+          type: boolean
         metrics:
           description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
             and relevance, with the `local` judge.
@@ -9526,6 +10365,7 @@ components:
           anyOf:
           - enum:
             - anthropic
+            - azure
             - bedrock
             - cohere
             - gemini
@@ -9788,6 +10628,17 @@ components:
       required:
       - data
       - has_more
+    ScopeSpans:
+      title: ScopeSpans
+      type: object
+      properties:
+        spans:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/OtlpSpan'
+          - type: 'null'
+      required: []
     Scorecard:
       title: Scorecard
       description: A run's metrics, their uncertainty, and how far its judge can be trusted.
@@ -10393,6 +11244,9 @@ components:
         numbered:
           type: boolean
           description: 'Default: `false`.'
+        clipped:
+          type: boolean
+          description: 'Default: `false`.'
       required:
       - id
     SourceSpan:
@@ -10430,7 +11284,7 @@ components:
       - end
     StatementResult:
       title: StatementResult
-      description: A statement of the answer. A null label means that it cites a source without text and so is left out.
+      description: A statement of the answer. A null label means that it has an unchecked citation and so is left out.
       type: object
       properties:
         text:
@@ -10551,6 +11405,60 @@ components:
       required:
       - data
       - has_more
+    TraceCounts:
+      title: TraceCounts
+      description: The traces that first arrived on one day, by what has become of them.
+      type: object
+      properties:
+        spans:
+          description: 'All spans received, with repeats and those of no interest. Default: `0`.'
+          type: integer
+        waiting:
+          description: 'Traces that may not have ended yet. Default: `0`.'
+          type: integer
+        used:
+          description: 'Traces that gave the monitor an answer. Default: `0`.'
+          type: integer
+        erased:
+          description: 'Traces that were erased while they waited. Default: `0`.'
+          type: integer
+        unusable:
+          type: object
+          propertyNames:
+            enum:
+            - expired
+            - failed
+            - no_answer
+            - no_document_text
+            - no_documents
+            - no_retrieval
+            - too_large
+            - unreadable
+          additionalProperties:
+            type: integer
+      required: []
+    TraceExport:
+      title: TraceExport
+      description: OTLP's ExportTraceServiceRequest. Only the fields that are read are listed.
+      type: object
+      properties:
+        resourceSpans:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/ResourceSpans'
+          - type: 'null'
+      required: []
+    TraceReceipt:
+      title: TraceReceipt
+      description: OTLP's ExportTraceServiceResponse. It is empty if every span was accepted.
+      type: object
+      properties:
+        partialSuccess:
+          anyOf:
+          - $ref: '#/components/schemas/PartialSuccess'
+          - type: 'null'
+      required: []
     TrailEvent:
       title: TrailEvent
       description: An event with its place in the project's log, which is null until it is sealed.
@@ -10781,6 +11689,12 @@ components:
           - type: string
             format: decimal
           - type: 'null'
+        batch:
+          description: 'Use the provider''s batch API: half price, but it can take a day. Default: `false`.'
+          type: boolean
+        flex:
+          description: 'Use OpenAI''s flex tier: half price, but calls can take minutes. Default: `false`.'
+          type: boolean
         metrics:
           description: The three dimensions are always scored. By default so are the reference metrics, for items with a `reference`,
             and relevance, with the `local` judge.
@@ -10813,6 +11727,7 @@ components:
           anyOf:
           - enum:
             - anthropic
+            - azure
             - bedrock
             - cohere
             - gemini
@@ -10894,6 +11809,22 @@ components:
       description: A comparison with what procurement must know to rely on it.
       type: object
       properties:
+        id:
+          type: string
+        created_by:
+          type: string
+        created_at:
+          type: string
+        vendors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Vendor'
+        test_set:
+          $ref: '#/components/schemas/Makeup'
+        judges:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgeEvidence'
         runs:
           type: array
           items:
@@ -10912,34 +11843,23 @@ components:
           type: array
           items:
             type: string
-        id:
-          type: string
-        created_by:
-          type: string
-        created_at:
-          type: string
-        vendors:
+        coded_warnings:
+          description: The same warnings, each with its code and values.
           type: array
           items:
-            $ref: '#/components/schemas/Vendor'
-        test_set:
-          $ref: '#/components/schemas/Makeup'
-        judges:
-          type: array
-          items:
-            $ref: '#/components/schemas/JudgeEvidence'
+            $ref: '#/components/schemas/Message'
       required:
-      - runs
-      - pairing
-      - metrics
-      - slices
-      - warnings
       - id
       - created_by
       - created_at
       - vendors
       - test_set
       - judges
+      - runs
+      - pairing
+      - metrics
+      - slices
+      - warnings
     VendorReportRequest:
       title: VendorReportRequest
       description: One run for each vendor, all on the same test set.
