@@ -4938,6 +4938,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Message'
+        set_aside:
+          description: Every part of the answer that was not judged.
+          type: array
+          items:
+            $ref: '#/components/schemas/SetAside'
       required:
       - passed
       - score

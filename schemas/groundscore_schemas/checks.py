@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, defstruct, structs
 from groundscore_schemas.common import Name
 from groundscore_schemas.items import PostedItem
 from groundscore_schemas.messages import CodedWarnings
-from groundscore_schemas.reading import ReadingOptions
+from groundscore_schemas.reading import ReadingOptions, SetAside
 from groundscore_schemas.responses import ResponseFormat
 from groundscore_schemas.results import StatementResult, UnsupportedWords
 
@@ -73,3 +73,4 @@ class CheckResult(Struct):
     usd: Annotated[Decimal | None, Meta(description="What the judge cost. Null if its price is unknown.")] = None
     warnings: list[str] = []
     coded_warnings: CodedWarnings = []
+    set_aside: Annotated[list[SetAside], Meta(description="Every part of the answer that was not judged.")] = []

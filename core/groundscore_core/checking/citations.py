@@ -1,113 +1,181 @@
-"""Pointing an answer's markers at the sources that support its statements, in the style that the answer uses."""
+"""Pointing an answer's markers and reference lists at the sources that support the statements that it keeps."""
 
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from groundscore_core.reading.anchors import Anchor
+from groundscore_core.checking.editing import Edit, cut_among, cut_names
+from groundscore_core.checking.kept import Kept, is_spoken_of, start_of_link
+from groundscore_core.checking.writer import MarkerWriter
+from groundscore_core.reading.anchors import Anchor, distinct
 from groundscore_core.reading.layout import Layout
-from groundscore_core.reading.view import MARKER
-from groundscore_core.scoring.tally import counting_citations
-from groundscore_schemas.common import Label
-from groundscore_schemas.items import Item
-from groundscore_schemas.results import StatementResult
+from groundscore_core.reading.references import ReferenceLine
+from groundscore_core.reading.view import WORD, Span
+from groundscore_schemas.reading import Citation
 
-# From a marker's first number to its last: the "2, 3" of "[doc2, 3]".
-_NUMBERS = re.compile(r"\d(?:.*\d)?")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CLOSING_SIGNS = ".!?。！？;；:： |"
 
 
-class Edit(NamedTuple):
-    """`text` takes the place of `answer[start:end]`."""
-
-    start: int
-    end: int
-    text: str
+def mend_citations(layout: Layout, kept: dict[int, Kept], writer: MarkerWriter) -> list[Edit]:
+    return _Mender(layout, kept, writer).mend()
 
 
-def mend_markers(item: Item, layout: Layout, statements: list[StatementResult]) -> list[Edit]:
-    """Only a marker that is at fault is changed. Citations that were given as spans have no marker to change."""
-    if item.citations:
-        return []
-    writer = _MarkerWriter(item, layout)
-    edits: list[Edit] = []
-    outside = dict(enumerate(layout.anchors.ordered))
-    for statement in statements:
-        own = [outside.pop(at) for at in layout.anchors.positions_in(statement.start, statement.end)]
-        if statement.faithfulness is Label.SUPPORTED:
-            edits += _mend_statement(writer, statement, own)
-    for anchor in outside.values():
-        if not all(citation.sources for citation in anchor.citations):
-            edits += writer.rewrite(anchor, [citation.sources[0] for citation in anchor.citations if citation.sources])
-    return edits
+class _Mender:
+    """Only a marker that is at fault is changed. `_cut` and `_settled` hold markers by their starts."""
 
+    def __init__(self, layout: Layout, kept: dict[int, Kept], writer: MarkerWriter) -> None:
+        self._layout, self._kept, self._writer = layout, kept, writer
+        self._edits: list[Edit] = []
+        self._cut: set[int] = set()
+        self._settled: set[int] = set()
+        self._closing = {line.span: line for line in layout.references.lines if line.cites}
+        self._at_fault = {
+            at
+            for at, each in enumerate(layout.placed)
+            if at not in kept or not all(map(kept[at].may_cite, each.statement.citations))
+        }
 
-def _mend_statement(writer: "_MarkerWriter", statement: StatementResult, anchors: list[Anchor]) -> Iterator[Edit]:
-    counting = counting_citations(statement.citations, statement.citation_support)
-    if len(counting) == len(statement.citations):
-        return
-    right = {position for citation in counting for position in citation.positions}
-    missing = []
-    if statement.citation_support is not Label.SUPPORTED:
-        # The evidence is best first, and a cited source that is among it supports a part of the statement.
-        cited = {position for citation in statement.citations for position in citation.positions}
-        supporting = list(dict.fromkeys(span.source for span in statement.evidence))
-        right, missing = cited.intersection(supporting), [each for each in supporting if each not in cited]
-    for anchor in anchors:
-        kept = [citation.sources[0] for citation in anchor.citations if right.intersection(citation.sources)]
-        if len(kept) < len(anchor.citations):
-            yield from writer.rewrite(anchor, kept + missing)
-            missing = []
-    if missing:
-        yield writer.append(statement, missing)
+    def mend(self) -> list[Edit]:
+        layout = self._layout
+        served: dict[int, bool] = {}
+        for span, takers in self._takers().items():
+            served.update(dict.fromkeys(takers, self._mend_shared(span, takers)))
+        disturbed = {layout.placed[at].block.paragraph for at in self._at_fault}
+        for at, each in self._kept.items():
+            # With paragraph scope, a statement may have taken its markers from one that changes.
+            if each.placed.statement.citations and (at in served or each.placed.block.paragraph in disturbed):
+                self._mend_own(each, served.get(at, False))
+        self._mend_lists()
+        for marker in layout.markers.ordered:
+            if marker.start not in self._settled and not all(citation.sources for citation in marker.citations):
+                self._rewrite(marker, [citation.sources[0] for citation in marker.citations if citation.sources])
+        return [*self._edits, *cut_names(layout, sorted(layout.all_names()), self._cut)]
 
+    def _takers(self) -> dict[Span, list[int]]:
+        """For each table header, closing line, heading or lead-in with markers, the kept statements that it cites."""
+        layout = self._layout
+        takers: dict[Span, list[int]] = defaultdict(list)
+        for span, line in self._closing.items():
+            takers[span] = [at for at in layout.statements_in(*(line.cites or span)) if at in self._kept]
+        closed = {at for each in takers.values() for at in each}
+        for at, each in self._kept.items():
+            headers, statement = each.placed.block.headers, each.placed.statement
+            givers = [(headers[0][0], headers[-1][1])] if headers else []
+            if at not in closed and not layout.markers.any_in(statement.start, statement.end):
+                givers += reversed(each.placed.above)
+            if giver := next((span for span in givers if layout.markers.any_in(*span)), None):
+                takers[giver].append(at)
+        return takers
 
-class _MarkerWriter:
-    def __init__(self, item: Item, layout: Layout) -> None:
-        self._answer, self._sources, self._layout = item.answer, item.sources, layout
+    def _mend_shared(self, span: Span, positions: list[int]) -> bool:
+        """Whether the markers in `span` still serve these statements. If not, each needs markers of its own."""
+        layout, takers = self._layout, [self._kept[at] for at in positions]
+        markers = layout.markers_in(*span)
+        names = layout.names_in(self._closing[span]) if span in self._closing else markers
+        cited = distinct(citation for name in names for citation in name.citations)
+        is_right = all(each.may_cite(citation) for each in takers for citation in cited)
+        if inside := layout.statements_in(*span):
+            return is_right and self._at_fault.isdisjoint([*inside, *positions])
+        self._settled.update(name.start for name in names)
+        if takers and is_right:
+            return not any(each.lacks(cited) for each in takers)
+        agree = bool(markers and takers and takers[0].sources) and all(
+            each.sources == takers[0].sources for each in takers
+        )
+        if span in self._closing and not agree:
+            self._edits.append(Edit(*span))
+            return False
+        for marker in markers:
+            self._rewrite(marker, takers[0].sources if agree and marker is markers[0] else [])
+        return agree
 
-    def rewrite(self, anchor: Anchor, sources: list[int]) -> Iterator[Edit]:
-        start, end = anchor.start, anchor.end
-        markers = self._markers(self._answer[start:end], sources)
-        if self._answer.startswith("](", start):
-            # The words of a link are part of the sentence, and stay.
-            opening = max(self._answer.rfind("[", 0, start), 0)
-            yield from (Edit(opening, opening + 1, ""), Edit(start, end, f" {markers}".rstrip()))
-        elif markers:
-            yield Edit(start, end, markers)
+    def _mend_own(self, kept: Kept, is_served: bool) -> None:
+        statement = kept.placed.statement
+        markers = self._layout.markers_in(statement.start, statement.end)
+        missing = [] if is_served else kept.lacks([citation for each in markers for citation in each.citations])
+        for marker in markers:
+            right = [citation.sources[0] for citation in marker.citations if kept.may_cite(citation)]
+            if len(right) < len(marker.citations):
+                is_needed = is_spoken_of(self._layout, kept.placed, marker.start)
+                self._rewrite(marker, right + missing or (kept.sources if is_needed else []))
+                missing = []
+        if text := self._writer.markers(missing):
+            end = self._end_of_words(kept)
+            space = " " if self._layout.answer[end - 1].isascii() and not text.startswith("[^") else ""
+            self._edits.append(Edit(end, end, space + text))
+
+    def _end_of_words(self, kept: Kept) -> int:
+        statement, view = kept.placed.statement, self._layout.view
+        cells = [cell for cell in kept.placed.block.cells if WORD.search(view, *cell)]
+        start, end = cells[-1] if cells else (statement.start, statement.end)
+        return start + len(self._layout.answer[start:end].rstrip(_CLOSING_SIGNS))
+
+    def _rewrite(self, marker: Anchor, sources: list[int]) -> None:
+        self._settled.add(marker.start)
+        text = self._writer.markers(sources, self._layout.answer[marker.start : marker.end])
+        if (link := start_of_link(self._layout, marker)) is not None:
+            # The words of the link are part of the sentence, and stay.
+            self._edits += [Edit(link, link + 1, ""), Edit(marker.start, marker.end, f" {text}".rstrip())]
+        elif text:
+            self._edits.append(Edit(marker.start, marker.end, text))
         else:
-            yield Edit(*self._with_wrapping(start, end), "")
+            self._cut.add(marker.start)
 
-    def append(self, statement: StatementResult, sources: list[int]) -> Edit:
-        """Give markers of its own to a statement that took them from a lead-in or a later sentence."""
-        end = statement.start + len(self._answer[statement.start : statement.end].rstrip(_CLOSING_SIGNS))
-        example = self._layout.anchors.ordered[0]
-        return Edit(end, end, f" {self._markers(self._answer[example.start : example.end], sources)}".rstrip())
+    def _mend_lists(self) -> None:
+        """A list loses what is made up or no longer cited, gains what is newly cited, and goes if it is left empty."""
+        layout = self._layout
+        before = {at for each in layout.reading.statements for cited in each.citations for at in cited.sources}
+        after = {at for each in self._kept.values() if each.placed.statement.citations for at in each.sources}
 
-    def _markers(self, example: str, sources: list[int]) -> str:
-        return "".join(dict.fromkeys(self._marker(example, position) for position in sources))
+        def stays(citation: Citation) -> bool:
+            is_dropped = after.isdisjoint(citation.sources) and not before.isdisjoint(citation.sources)
+            return bool(citation.sources) and not is_dropped
 
-    def _marker(self, example: str, position: int) -> str:
-        """The first way of naming the source that the reader takes for it, or nothing if there is none."""
-        source = self._sources[position]
-        numbers = [*re.findall(r"\d+", source.id)[:1], str(position + 1), str(position)]
-        ways = [_NUMBERS.sub(number, example, 1) for number in numbers if "://" not in example]
-        if not example.strip("⁰¹²³⁴⁵⁶⁷⁸⁹,⁻"):
-            ways += [number.translate(_RAISED) for number in numbers]
-        if source.url and "://" in example:
-            ways.append(f"[{position + 1}]({source.url})" if "](" in example else source.url)
-        ways += [f"[{source.id}]", f"[{position + 1}]"]
-        return next((way for way in ways if self._layout.is_marker_of(way, position)), "")
+        lines = [line for line in layout.references.lines if not line.cites]
+        gone = {line.span for line in lines if not line.is_title and not self._mend_entry(line, stays)}
+        labelled = [line for line in lines if line.label and line.label.targets[0].number is not None]
+        if labelled and (entries := "\n".join(self._new_entries(labelled, after - before))):
+            start, end = last = labelled[-1].span
+            self._edits.append(Edit(start, end, entries) if last in gone else Edit(end, end, f"\n{entries}"))
+            gone.discard(last)
+        has_entries = False
+        for line in reversed(lines):
+            if line.span in gone or (line.is_title and not has_entries):
+                self._edits.append(Edit(*line.span))
+            has_entries = not line.is_title and (has_entries or line.span not in gone)
 
-    def _with_wrapping(self, start: int, end: int) -> tuple[int, int]:
-        """A marker that stands alone goes with what is around it, as in " (Source: [9])"."""
-        view = self._layout.view
-        first, last = start, end
-        while view[first - 1 : first] == MARKER:
-            first -= 1
-        while view[last : last + 1] == MARKER:
-            last += 1
-        if len(self._layout.anchors.positions_in(first, last)) > 1:
-            return start, end
-        return first - (self._answer[first - 1 : first] == " "), last
+    def _mend_entry(self, line: ReferenceLine, stays: Callable[[Citation], bool]) -> bool:
+        """Whether anything is left of the entry."""
+        names = self._layout.names_in(line)
+        if line.line.prefix[:1].isdigit() and not line.label:
+            # Markdown would give its number to the entry after it, so only one that is made up goes.
+            dead = [name for name in names if not any(citation.sources for citation in name.citations)]
+        else:
+            dead = [name for name in names if not any(map(stays, name.citations))]
+        self._settled.update(name.start for name in dead)
+        label_is_dead = line.label and dead and dead[0] is names[0] and line.label.targets[0].number is not None
+        if (self._layout.placed and not self._kept) or label_is_dead or 0 < len(dead) == len(names):
+            return False
+        starts = {name.start for name in dead}
+        if starts and not line.label and WORD.search(self._layout.view, names[-1].end, line.line.end):
+            # In "Sources: [1] Times, [2] Fares", the words after a marker go with it.
+            bounds = pairwise([*(name.start for name in names), line.line.end])
+            spans = [(start, start + len(self._layout.answer[start:end].rstrip(" ,;，；、"))) for start, end in bounds]
+            self._edits += cut_among([(span, span[0] in starts) for span in spans])
+        else:
+            self._cut |= starts
+        return True
+
+    def _new_entries(self, labelled: list[ReferenceLine], sources: set[int]) -> Iterator[str]:
+        """Entries written like the list's last, for those of the sources that it lacks."""
+        layout, line, label = self._layout, labelled[-1].line, labelled[-1].label
+        assert label is not None
+        listed = {at for each in labelled for cited in layout.markers.citations_in(*each.span) for at in cited.sources}
+        separator = ": " if layout.answer.startswith(":", label.end) else " "
+        for position in sorted(sources - listed):
+            source = layout.index.sources[position]
+            url = source.url if "://" in layout.answer[label.end : line.end] else None
+            name = url or source.title or source.url or (f"Source {source.id}" if source.numbered else source.id)
+            marker = self._writer.markers([position], layout.answer[label.start : label.end])
+            if marker and name not in marker:
+                yield line.prefix + marker + separator + " ".join(name.split())

@@ -1,90 +1,102 @@
-"""Taking statements out of an answer, so that what is left still reads well and means what it did."""
+"""Taking statements out of an answer, with whatever has no meaning without them."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import count
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from groundscore_core.checking.citations import Edit
+from groundscore_core.checking.editing import Edit
+from groundscore_core.checking.kept import Kept
+from groundscore_core.reading.blocks import STOPS, last_sign
 from groundscore_core.reading.layout import Layout
-from groundscore_core.reading.statements import Placed
-from groundscore_core.reading.view import WORD, Span
+from groundscore_core.reading.sentence_roles import CONTRAST
+from groundscore_core.reading.view import Span
+from groundscore_schemas.reading import SetAsideReason
 
 _LABEL = re.compile(r"[^:：\n]*[:：][*_]* ?")
-_NUMBER_OR_TAG = re.compile(r"^\W*\d{1,3}[.)、）]|</?\w+>")
-_TABLE_RULE = re.compile(r"[ |]*\n[ |:]*-[ |:-]*")
-_PRIVATE_CHARACTERS = 0xF0000
+_JOINT = rf"[ ,，;；:：—–-]*(?:\b(?=[a-z])|(?![a-z]))(?:{CONTRAST.pattern}|and )?"
+_JOINT_AFTER = re.compile(_JOINT, re.IGNORECASE)
+_JOINT_BEFORE = re.compile(rf"{_JOINT}\Z", re.IGNORECASE)
+_LONGEST_JOINT = 24
 
 
-def without_statements(answer: str, layout: Layout, unsupported: set[int], other_edits: list[Edit]) -> str:
-    """The statements under a removed one go with it, and so does a heading that has nothing left under it."""
-    gap = next(sign for sign in map(chr, count(_PRIVATE_CHARACTERS)) if sign not in answer)
-    removed = _with_dependants(layout.placed, unsupported)
-    spans = [_removed_span(answer, layout.placed, at, removed) for at in removed]
-    spans += [*_emptied_headings(answer, layout.placed, removed), *layout.lines_of_unknown_references()]
-    edited, done = [], 0
-    for start, end, text in sorted([*(Edit(*span, gap) for span in spans), *other_edits], key=_outermost_first):
-        if start >= done:
-            edited += [answer[done:start], text]
-        done = max(done, end)
-    return _close_gaps("".join(edited) + answer[done:], gap)
+class _Part(NamedTuple):
+    """A statement, whose `reason` is None, or something that is set aside."""
+
+    start: int
+    end: int
+    reason: SetAsideReason | None
+    above: tuple[Span, ...]
+    goes: bool
 
 
-def _outermost_first(edit: Edit) -> tuple[int, int]:
-    return edit.start, -edit.end
+def remove_statements(layout: Layout, kept: dict[int, Kept]) -> Iterator[Edit]:
+    parts = list(_parts(layout, kept))
+    for (_, goes), run in groupby(
+        range(len(layout.placed)), lambda at: (layout.placed[at].block.start, at not in kept)
+    ):
+        if goes:
+            yield _without_sentences(layout, list(run), kept)
+    yield from (Edit(part.start, part.end) for part in parts if part.goes and part.reason)
+    yield from _close_refusals(layout, parts)
+    # A heading, lead-in or table header goes when nothing is left under it.
+    in_use = {
+        span for part in parts if not part.goes and part.reason in (None, "code", "refusal") for span in part.above
+    }
+    emptied = {span for part in parts if part.goes for span in part.above} - in_use
+    before_code = {
+        offset
+        for part, code in pairwise(parts)
+        if code.reason == "code" and not code.goes
+        for offset in range(part.start, part.end)
+    }
+    yield from (Edit(*span) for span in emptied if not (layout.statements_in(*span) or span[0] in before_code))
 
 
-def _statements_in(placed: list[Placed], span: Span) -> range:
-    first = bisect_right(placed, span[0], key=lambda each: each.statement.end)
-    return range(first, bisect_left(placed, span[1], key=lambda each: each.statement.start))
+def _parts(layout: Layout, kept: dict[int, Kept]) -> Iterator[_Part]:
+    """In order. An aside goes with the statement that it stands under, and code with whatever comes just before it."""
+    found = [
+        _Part(each.statement.start, each.statement.end, None, (*each.above, *header), at not in kept)
+        for at, each in enumerate(layout.placed)
+        for header in [[(each.block.headers[0][0], each.block.headers[-1][1])] if each.block.headers else []]
+    ]
+    gone: dict[Span, bool] = {}
+    for aside in layout.reading.set_aside:
+        if aside.reason not in ("markup", "reference_list", "reasoning"):
+            above = layout.above_asides.get(aside.start, ())
+            for span in set(above).difference(gone):
+                inside = layout.statements_in(*span)
+                gone[span] = bool(inside) and not any(at in kept for at in inside)
+            found.append(_Part(aside.start, aside.end, aside.reason, above, any(gone[span] for span in above)))
+    previous = None
+    for part in sorted(found, key=lambda part: part.start):
+        if previous and part.reason == "code":
+            previous = part._replace(above=part.above or previous.above, goes=previous.goes or part.goes)
+        else:
+            previous = part
+        yield previous
 
 
-def _with_dependants(placed: list[Placed], unsupported: set[int]) -> set[int]:
-    """Left behind, the items of a removed lead-in would seem to belong to the lead-in before it."""
-    removed = set(unsupported)
-    for at, each in enumerate(placed):
-        if any(above and removed.issuperset(above) for above in (_statements_in(placed, span) for span in each.above)):
-            removed.add(at)
-    return removed
-
-
-def _removed_span(answer: str, placed: list[Placed], at: int, removed: set[int]) -> Span:
+def _without_sentences(layout: Layout, run: list[int], kept: dict[int, Kept]) -> Edit:
     """In "**Pro:** It costs $9. It has five seats." the label stays for as long as a sentence needs it."""
-    own = placed[at]
-    in_block = _statements_in(placed, (own.block.start, own.block.end))
-    needs_label = any(
-        placed[later].statement.context != own.statement.context for later in in_block if later not in removed
+    first, after = layout.placed[run[0]], kept.get(run[-1] + 1)
+    start, end = first.statement.start, layout.placed[run[-1]].statement.end
+    needs_label = (
+        after and after.placed.block is first.block and after.placed.statement.context != first.statement.context
     )
-    label = at == in_block.start and needs_label and _LABEL.match(answer, own.statement.start, own.statement.end)
-    return label.end() if label else own.statement.start, own.statement.end
+    label = needs_label and _LABEL.match(layout.answer, start, first.statement.end)
+    return Edit(label.end() if label else start, end)
 
 
-def _emptied_headings(answer: str, placed: list[Placed], removed: set[int]) -> Iterator[Span]:
-    def above(each: Placed) -> Iterator[Span]:
-        yield from each.above
-        if headers := each.block.headers:
-            rule = _TABLE_RULE.match(answer, headers[-1][1])
-            yield headers[0][0], rule.end() if rule else headers[-1][1]
-
-    in_use = {span for at, each in enumerate(placed) if at not in removed for span in above(each)}
-    emptied = {span for at in removed for span in above(placed[at])} - in_use
-    return (span for span in emptied if removed.issuperset(_statements_in(placed, span)))
-
-
-def _close_gaps(text: str, gap: str) -> str:
-    """A line that is left with only its bullet or its markup goes whole, and leaves no second blank line."""
-    lines: list[str] = []
-    after_gap = False
-    for line in text.split("\n"):
-        if gap in line and not WORD.search(_NUMBER_OR_TAG.sub("", line)):
-            after_gap = True
-        elif line.strip() or not after_gap or (lines and lines[-1].strip()):
-            lines.append(_close_line(line, gap) if gap in line else line)
-            after_gap = after_gap and not line.strip()
-    return "\n".join(lines).rstrip() if gap in text else text
-
-
-def _close_line(line: str, gap: str) -> str:
-    closed = re.sub(f"{gap}[ {gap}]*", "", line)
-    # Bold type may have begun or ended in what was removed.
-    return (closed.replace("**", "") if closed.count("**") % 2 else closed).rstrip(" ")
+def _close_refusals(layout: Layout, parts: list[_Part]) -> Iterator[Edit]:
+    """What is left of "I can't find the fare, but dogs go free." becomes a sentence, whichever half came first."""
+    answer, view = layout.answer, layout.view
+    for first, second in pairwise(parts):
+        if "\n" in view[first.end : second.start] or last_sign(view[first.start : first.end]) in STOPS:
+            continue
+        if first.reason == "refusal" and second.goes and not first.goes:
+            joint = _JOINT_BEFORE.search(view, max(first.start, first.end - _LONGEST_JOINT), second.start)
+            stop = "。" if last_sign(view[second.start : second.end]) in "。！？" else "."
+            yield Edit(joint.start() if joint else first.end, second.end, stop)
+        elif first.goes and second.reason == "refusal" and (joint := _JOINT_AFTER.match(view, first.end, second.end)):
+            yield Edit(first.start, joint.end() + 1, answer[joint.end() : joint.end() + 1].upper())

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from groundscore_core.checking.citations import mend_markers
-from groundscore_core.checking.removal import without_statements
+from groundscore_core.checking.repair import repair
 from groundscore_core.reading.answer import lay_out
 from groundscore_core.reading.layout import Layout
 from groundscore_core.scoring.tally import counting_citations, is_unchecked
@@ -27,8 +26,7 @@ def check_result(item: Item, options: ReadingOptions, result: ItemResult, judge_
     if failures or result.stray_citations:
         layout = lay_out(item, options)
         failures += _stray_failures(item.answer, layout, result.stray_citations)
-        unsupported = {at for at, each in enumerate(statements) if each.faithfulness is not Label.SUPPORTED}
-        repaired = without_statements(item.answer, layout, unsupported, mend_markers(item, layout, statements))
+        repaired = repair(item, options, layout, statements)
     supported = sum(statement.faithfulness is Label.SUPPORTED for statement in statements)
     return CheckResult(
         passed=not failures,
@@ -37,6 +35,7 @@ def check_result(item: Item, options: ReadingOptions, result: ItemResult, judge_
         repaired=repaired,
         statements=statements,
         abstained=result.abstained,
+        set_aside=result.set_aside,
         judge_version_id=judge_version_id,
     )
 
@@ -77,6 +76,7 @@ def _fault(statement: StatementResult) -> tuple[CheckDiagnosis, str] | None:
 
 
 def _stray_failures(answer: str, layout: Layout, stray: list[CitationResult]) -> Iterator[CheckFailure]:
+    places = layout.places_of_unknown()
     for citation in stray:
-        start, end = layout.place_of_unknown(citation.source_id or "")
+        start, end = places.get(citation.source_id or "", (0, 0))
         yield CheckFailure(answer[start:end], start, end, "hallucinated_citation", CITES_NO_SOURCE)

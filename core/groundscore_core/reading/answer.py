@@ -37,7 +37,7 @@ def lay_out(item: Item, options: ReadingOptions) -> Layout:
             Anchor(marker.start, marker.end, list(map(index.cite, references.complete(marker.targets))))
             for marker in [*markers, *references.closing_markers]
         ]
-        loose += map(index.cite, references.unlabelled)
+        loose += (index.cite(target) for marker in references.unlabelled for target in marker.targets)
 
     blocks, by_position = group_blocks(view, lines), Anchors(anchors)
     finder = StatementFinder(item.answer, view, by_position)
@@ -56,9 +56,10 @@ def lay_out(item: Item, options: ReadingOptions) -> Layout:
     stray = [citation for citation in loose if not citation.sources]
     if stray:
         stray = distinct(stray, seen=(citation for statement in statements for citation in statement.citations))
-    set_aside = complete_set_aside(item.answer, statements, [*not_prose, *references.lines, *asserting_nothing])
+    set_aside = complete_set_aside(item.answer, statements, [*not_prose, *references.set_aside, *asserting_nothing])
     reading = Reading(statements, stray, _refusal(item, statements, set_aside), set_aside)
-    return Layout(item.answer, view, reading, placed, by_position, references, index, options.markers)
+    written = Anchors(anchors[: len(markers)] if not item.citations else [])
+    return Layout(item.answer, view, reading, placed, finder.above_asides, written, references, index, options.markers)
 
 
 def _before_code(blocks: list[Block], not_prose: list[SetAside]) -> set[int]:

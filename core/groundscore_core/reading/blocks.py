@@ -86,7 +86,7 @@ def split_lines(view: str) -> list[Line]:
     for match in _stretches(view):
         start, end = match.span()
         if not _CONTENT.search(view, start, end):
-            if lines and start - previous_end == 1 and _RULE.fullmatch(match[0]) and match[0].strip(" \x03"):
+            if lines and start - previous_end == 1 and is_rule(match[0]):
                 lines[-1].underlined, previous_end = True, end
             continue
         prefix = _PREFIX.match(view, start, end)
@@ -97,6 +97,16 @@ def split_lines(view: str) -> list[Line]:
         lines.append(Line(opening, view[opening:end].rstrip(), bullet, indent, start - previous_end > 1))
         previous_end = end
     return lines
+
+
+def is_bare(view: str) -> bool:
+    """Whether some lines of a view hold nothing but their bullets and markup."""
+    return not any(_CONTENT.search(_PREFIX.sub("", line, 1)) for line in view.split("\n"))
+
+
+def is_rule(line: str) -> bool:
+    """Whether a line of a view underlines a heading or a table's header."""
+    return bool(_RULE.fullmatch(line) and line.strip(" \x03"))
 
 
 def _stretches(view: str) -> Iterator[re.Match[str]]:
@@ -176,6 +186,8 @@ def _is_title(view: str, line: Line, following: Line | None) -> bool:
     """Whether a line with no # works as a heading: a few words with no stop, above the text that they name."""
     if following is None or len(line.text) > 120 or line.text.rstrip(_TRAILING).endswith(_CLOSED):
         return False
+    if not line.text.strip(LITERAL):
+        return False  # It is display maths, or a URL.
     if following.underlined and "|" in following.text and not line.prefix:
         return True  # It is a table's caption.
     # A numbered line may head bullets at its own indent, and 一、 may head any other list.

@@ -1,12 +1,12 @@
 """An answer as it was read, with where each part of it stands. Repairing an answer needs more than its statements."""
 
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
-from groundscore_core.reading.anchors import Anchors
+from groundscore_core.reading.anchors import Anchor, Anchors
 from groundscore_core.reading.markers import find_markers
-from groundscore_core.reading.references import References
+from groundscore_core.reading.references import ReferenceLine, References
 from groundscore_core.reading.sources import SourceIndex
 from groundscore_core.reading.statements import Placed
 from groundscore_core.reading.view import Span
@@ -16,11 +16,14 @@ _SENTENCE_TO_CITE = "It is stated here "
 
 
 class Layout(Struct):
+    """`markers` are those written in the answer, and none if its citations were given as spans."""
+
     answer: str
     view: str
     reading: Reading
     placed: list[Placed]
-    anchors: Anchors
+    above_asides: dict[int, tuple[Span, ...]]
+    markers: Anchors
     references: References
     index: SourceIndex
     style: MarkerStyle
@@ -31,19 +34,30 @@ class Layout(Struct):
         targets = [target for marker in markers for target in self.references.complete(marker.targets)]
         return len(targets) == 1 and position in self.index.find(targets[0])
 
-    def place_of_unknown(self, name: str) -> Span:
-        """Where the answer first cites this name, which is that of no source."""
-        for anchor in self.anchors.ordered:
-            if any(citation.source_id == name and not citation.sources for citation in anchor.citations):
-                return anchor.start, anchor.end
-        start = self.answer.find(name)
-        return (start, start + len(name)) if start >= 0 else (0, 0)
+    def statements_in(self, start: int, end: int) -> range:
+        """The positions of the statements that this stretch touches."""
+        first = bisect_right(self.placed, start, key=lambda each: each.statement.end)
+        return range(first, bisect_left(self.placed, end, key=lambda each: each.statement.start))
 
-    def lines_of_unknown_references(self) -> Iterator[Span]:
-        """The entries of reference lists that name no source."""
-        unknown = [target.name for target in self.references.unlabelled if not self.index.find(target)]
-        for line in self.references.lines:
-            cited = self.anchors.citations_in(line.start, line.end)
-            names_unknown = any(self.answer.find(name, line.start, line.end) >= 0 for name in unknown)
-            if (cited or names_unknown) and not any(citation.sources for citation in cited):
-                yield line.start, line.end
+    def markers_in(self, start: int, end: int) -> list[Anchor]:
+        return [self.markers.ordered[at] for at in self.markers.positions_in(start, end)]
+
+    def names_in(self, listed: ReferenceLine) -> list[Anchor]:
+        """The markers, URLs and names by which a line of a reference list points at sources."""
+        loose = [Anchor(each.start, each.end, list(map(self.index.cite, each.targets))) for each in listed.unlabelled]
+        return sorted([*self.markers_in(*listed.span), *loose], key=lambda anchor: anchor.start)
+
+    def all_names(self) -> list[Span]:
+        """Where each marker stands, and then each URL or name of a reference list."""
+        unlabelled = [(each.start, each.end) for each in self.references.unlabelled]
+        return [(each.start, each.end) for each in self.markers.ordered] + unlabelled
+
+    def places_of_unknown(self) -> dict[str, Span]:
+        """Where the answer first cites each name that is no source's."""
+        listed = [anchor for line in self.references.lines for anchor in self.names_in(line)]
+        return {
+            citation.source_id: (anchor.start, anchor.end)
+            for anchor in reversed([*self.markers.ordered, *listed])
+            for citation in anchor.citations
+            if not citation.sources
+        }

@@ -149,7 +149,8 @@ def _holds_prose(fenced: str, language: str, answer_length: int) -> bool:
         return False
     prose = [_is_prose(line) for line in fenced.split("\n") if line.strip()]
     if language in _MARKDOWN:
-        return any(prose) or answer_length - len(fenced) <= _LONGEST_FENCES
+        has_items = any(map(_ITEM_OR_ROW.match, fenced.split("\n")))
+        return any(prose) or has_items or answer_length - len(fenced) <= _LONGEST_FENCES
     return any(prose) and 2 * sum(prose) >= len(prose)
 
 

@@ -35,17 +35,40 @@ _LONGEST_NAME = 80
 _BY_NAME = ("auto", "id")
 
 
+class ReferenceLine(Struct):
+    """A list's title or entry, or a line such as "Sources: fares.pdf", which `cites` the text above it.
+
+    `label` is the marker that opens an entry. `unlabelled` holds the URLs and names that no marker stands for.
+    """
+
+    line: Line
+    is_title: bool = False
+    label: Marker | None = None
+    unlabelled: list[Marker] = []
+    cites: Span | None = None
+
+    @property
+    def span(self) -> Span:
+        return self.line.start - len(self.line.prefix), self.line.end
+
+
 class References(Struct):
     """What an answer's reference lists say, and the `lines` that they take up.
 
-    `entries` maps a marker's name to its entry. `unlabelled` holds the URLs and names of entries without a marker.
-    `closing_markers` stand for the names in a line such as "Sources: fares.pdf", which cite the text above it.
+    `entries` maps a marker's name to its entry. `closing_markers` lie over the text that a closing line cites.
     """
 
     entries: dict[str, Target] = {}
-    unlabelled: list[Target] = []
     closing_markers: list[Marker] = []
-    lines: list[SetAside] = []
+    lines: list[ReferenceLine] = []
+
+    @property
+    def unlabelled(self) -> list[Marker]:
+        return [marker for line in self.lines for marker in line.unlabelled]
+
+    @property
+    def set_aside(self) -> list[SetAside]:
+        return [SetAside(None, *line.span, "reference_list") for line in self.lines]
 
     def complete(self, targets: list[Target]) -> list[Target]:
         """The targets, each with the URL and title that its entry gives."""
@@ -73,24 +96,28 @@ def take_references(
         title = _TITLE.match(line.text)
         rest = line.text[title.end() :] if title else ""
         named = _named_sources(rest if title else line.text, index) if (title or in_list) and style in _BY_NAME else []
-        if title and not rest:
+        listed = ReferenceLine(line, is_title=bool(title and not rest))
+        if listed.is_title:
             in_list = all(_is_entry(answer, entry, index) for entry in lines[at + 1 : at + 2])
         elif title and (named or _is_inline_list(rest, bool(body) and line is lines[-1], index)):
             in_list = True
-            references.unlabelled += named
+            listed.unlabelled = _placed(answer, line, named) or _loose_urls(answer, line, None, index)
             if body and body[-1] is lines[at - 1] and MARKER not in body[-1].text:
                 closing = [Marker(0, 0, named)] if named else [] if WORD.search(rest) else own
-                references.closing_markers += (Marker(*_text_above(body), marker.targets) for marker in closing)
+                if closing:
+                    listed.cites = _text_above(body)
+                    references.closing_markers += (Marker(*listed.cites, marker.targets) for marker in closing)
         else:
             if in_list:
                 in_list = _is_entry(answer, line, index)
             elif label and WORD.search(answer, label.end, line.end):
                 in_list = _opens_untitled_list(answer, line, label, cited, index)
             if in_list:
-                _record(references, answer, line, label, index)
-                references.unlabelled += [] if label or not index.has_names else named
+                _record(references, answer, line, label)
+                listed.label, listed.unlabelled = label, _loose_urls(answer, line, label, index)
+                listed.unlabelled += [] if label or not index.has_names else _placed(answer, line, named)
         if in_list:
-            references.lines.append(SetAside(None, line.start - len(line.prefix), line.end, "reference_list"))
+            references.lines.append(listed)
         else:
             body.append(line)
             cited.update(target.name for marker in own if marker is not label for target in marker.targets)
@@ -168,7 +195,7 @@ def _title(text: str) -> str:
     return text.replace(MARKER, "").replace(HIDDEN, "").strip(_AROUND_TITLE)
 
 
-def _record(references: References, answer: str, line: Line, label: Marker | None, index: SourceIndex) -> None:
+def _record(references: References, answer: str, line: Line, label: Marker | None) -> None:
     found = _URL.search(answer, line.start, line.end)
     url = trim_url(found[0]) if found else None
     number = _LIST_NUMBER.search(line.prefix)
@@ -178,5 +205,23 @@ def _record(references: References, answer: str, line: Line, label: Marker | Non
         name = number[0] if number else url or ""
     # The numbers of an ordinary list need not be the markers', so only a URL or an explicit label rebinds one.
     references.entries.setdefault(name, Target(name, url=url, title=_title(line.text) if label else None))
-    if url and index.has_urls and MARKER not in line.text:
-        references.unlabelled.append(Target(url, url=url))
+
+
+def _loose_urls(answer: str, line: Line, label: Marker | None, index: SourceIndex) -> list[Marker]:
+    """The URLs of a line, but for those that are markers and the first after a label, which the label stands for."""
+    found = list(_URL.finditer(answer, line.start, line.end)) if index.has_urls else []
+    return [
+        Marker(match.start(), match.start() + len(url), [Target(url, url=url)])
+        for match in found[bool(label) :]
+        if line.text[match.start() - line.start] != MARKER
+        for url in [trim_url(match[0])]
+    ]
+
+
+def _placed(answer: str, line: Line, names: list[Target]) -> list[Marker]:
+    """A name that markup interrupts is taken to fill its line."""
+    starts = (answer.find(target.name, line.start, line.end) for target in names)
+    return [
+        Marker(start, start + len(target.name), [target]) if start >= 0 else Marker(line.start, line.end, [target])
+        for start, target in zip(starts, names, strict=True)
+    ]

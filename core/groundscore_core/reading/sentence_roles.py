@@ -26,7 +26,7 @@ LIKELIER = 0.5
 _CLAUSE_END = re.compile(
     r"(?:, |[;，；—]| [-–] |: |：)[\s\x02\x03]*+| (?=(?:but|however|although|though|and I) )", re.IGNORECASE
 )
-_CONTRAST = re.compile(
+CONTRAST = re.compile(
     r"(?:(?:but|however|although|though|yet|nevertheless|that said)\b|但是?|不[过過]|然而|可是)[\s,，]*", re.IGNORECASE
 )
 _DISPLAY_MATHS = ("$$", "\\[", "\\begin")
@@ -171,7 +171,7 @@ class RoleFinder:
             return []
         refusal, rest = parts[best], parts[best ^ 1]
         chances_of_rest = self._reconsidered(rest, chances[best ^ 1])
-        if refusal.start < rest.start and (contrast := _CONTRAST.match(self._view, rest.start, rest.end)):
+        if refusal.start < rest.start and (contrast := CONTRAST.match(self._view, rest.start, rest.end)):
             refusal.end, rest = contrast.end(), self._part(sentence, contrast.end(), rest.end)
         if not WORD.search(rest.text):
             return []

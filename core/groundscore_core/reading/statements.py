@@ -33,11 +33,14 @@ class _Heading(Struct):
 
 
 class StatementFinder:
+    """After `find`, `above_asides` holds what each sentence that was set aside stands under, by its start."""
+
     def __init__(self, answer: str, view: str, anchors: Anchors) -> None:
         self._answer = answer
         self._view = view
         self._anchors = anchors
         self._headers: dict[Span, str] = {}
+        self.above_asides: dict[int, tuple[Span, ...]] = {}
 
     def find(
         self, blocks: list[Block], before_code: set[int], abstained: bool | None
@@ -58,12 +61,13 @@ class StatementFinder:
             block = blocks[sentence.block]
             opens_block = previous is None or previous.block != sentence.block
             start, end = self._as_written(sentence.start, sentence.end, previous.end if previous else 0)
+            above = [headings[at] for at in parents[sentence.block] if at in headings]
+            spans = tuple(heading.span for heading in above)
             if sentence.reason:
                 set_aside.append(SetAside(None, start, end, sentence.reason))
+                self.above_asides[start] = spans
             else:
-                above = [headings[at] for at in parents[sentence.block] if at in headings]
                 context = (*(heading.text for heading in above), *(() if opens_block else label))
-                spans = tuple(heading.span for heading in above)
                 placed.append(Placed(Statement(start, end, sentence.text, [], context), block, spans))
             if sentence.introduces and (heading := self._heading(sentence, block, blocks[sentence.block + 1])):
                 headings[sentence.block] = heading
@@ -92,13 +96,13 @@ class StatementFinder:
     def _heading(self, last: Sentence, block: Block, first_child: Block) -> _Heading | None:
         """None for a whole sentence that only happens to stand above a list of other whole sentences."""
         if block.kind == "item":
-            return _Heading(_ending(self._plain((block.start, block.end))), (block.start, block.end))
+            return _Heading(as_context(self._plain((block.start, block.end))), (block.start, block.end))
         is_whole = last_sign(last.text) in STOPS and not block.is_title
         is_needed = first_child.kind == "item" and first_child.is_fragment and not (last.reason or first_child.is_title)
         if is_whole and not (is_needed or last.text.endswith(("?", "？")) or POINTS_AHEAD.search(last.text)):
             return None
         line_end = self._view.find("\n", last.start, last.end) if ":" in last.text[-1:] and not last.reason else -1
-        return _Heading(_ending(last.text), (last.start, last.end if line_end < 0 else line_end))
+        return _Heading(as_context(last.text), (last.start, last.end if line_end < 0 else line_end))
 
     def _as_written(self, start: int, end: int, earliest: int) -> Span:
         """Leave out the spaces around a statement, and take in the markup that opens its line."""
@@ -127,6 +131,6 @@ class StatementFinder:
         return plain_text(self._answer, self._view, *span)
 
 
-def _ending(text: str) -> str:
+def as_context(text: str) -> str:
     """A long lead-in keeps its end, which is what its items go on from."""
     return text if len(text) <= _LONGEST_CONTEXT else "…" + text[-_LONGEST_CONTEXT:]

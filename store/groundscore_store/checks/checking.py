@@ -1,5 +1,6 @@
 """Checking one answer while its caller waits, and passing it on to a monitor if that was asked for."""
 
+from msgspec.structs import replace
 from opentelemetry import propagate
 
 from groundscore_core.intake import Batch
@@ -43,7 +44,8 @@ async def check_answer(
         CHECKS + caller.project_id,
         judge,
         RunOptions(reading=reading, metrics=[]),
-        item,
+        # Nothing may pass unread on the caller's word that it is a refusal.
+        replace(item, abstained=None),
         wants_replies=bool(options.monitor),
         trace_parent=trace.get("traceparent"),
     )
