@@ -137,7 +137,7 @@ def test_a_paid_judge_is_estimated_paused_resumed_and_billed(api):
     run = path.rpartition("/")[2]
     api.wait(run)
     assert "reached its budget" in text_of(api.get(path))
-    assert "已达到预算（$0.00），已花费或预留 $0.00。请提高预算后继续。" in text_of(api.get(path, headers=CHINESE))
+    assert "已达到预算（$0.00）：已花费或预留 $0.00，下一步还需" in text_of(api.get(path, headers=CHINESE))
     assert api.get(f"{path}/report").status_code == 409
     api.post(f"{path}/resume", data={"budget_usd": "1"})
     api.wait(run)
