@@ -9,6 +9,7 @@ from groundscore_core.entailment.judge import judge_by_entailment
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Check, Claim, Text
+from groundscore_core.shapes.messages import Message, last_turn, question_in
 
 FILLER = "Members may write to the office with questions about these notes. "
 
@@ -105,7 +106,7 @@ def test_statements_that_cite_one_source_share_a_pass_with_the_question_and_what
     claims = ["The Kestrel is a van.", "It costs 9,000 euros.", "It seats five."]
     sources = ["The Kestrel is a van.", "The Kestrel costs 9,000 euros and seats five."]
     _, [prompt] = judge(claims, sources, [(1, (1,)), (2, (1,))], "What is the Kestrel?")
-    assert prompt == (sources[1], "What is the Kestrel?", tuple(claims))
+    assert prompt[:3] == (sources[1], "What is the Kestrel?", tuple(claims))
 
 
 def test_a_failure_has_its_reason_and_its_words_even_in_a_heading():
@@ -196,3 +197,11 @@ def test_a_wrong_amount_fails_and_is_marked_even_if_the_model_passes_it(claim, s
     (verdict,) = judge_by_entailment(Case(None, [claim], [Text(source)], [Check(0, (0,))]), Credulous())
     assert [claim.in_context[slice(*span)] for span in verdict.unsupported] == wrong
     assert (verdict.label == "SUPPORTED") == (not wrong)
+
+
+@pytest.mark.parametrize(("speaker", "label"), [("user", "SUPPORTED"), ("assistant", "NOT_SUPPORTED")])
+def test_an_amount_from_an_earlier_turn_counts_only_if_the_user_gave_it(speaker, label):
+    question = question_in([Message(speaker, "The deposit is $95."), Message("user", "Say that again?")])
+    case = Case(question, [Claim("The deposit is $95.")], [Text("The deposit is $40.")], [Check(0, (0,))])
+    assert judge_by_entailment(case, Credulous())[0].label == label
+    assert last_turn(question) == "Say that again?"

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 from groundscore_core.builtin_judges import ENGLISH_MODEL, MULTILINGUAL_MODEL, adapter_path
 from training.judge.calibration import fit_calibration, report, score_samples
@@ -31,11 +31,14 @@ def main() -> None:
     parser.add_argument("model", choices=BASES)
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="where to keep samples and state")
     parser.add_argument("--tokens", type=int, help="how many tokens to train on in all")
+    parser.add_argument("--further", action="store_true", help="start from the shipped adapter, not the base model")
     arguments = parser.parse_args()
     name, data, work = arguments.model, arguments.data, arguments.work
     work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
     network, tokenizer = JudgeNetwork(BASES[name]), tokenizer_of(BASES[name])
+    if arguments.further:
+        network.start_from(load_file(adapter_path(BASES[name])))
     rounds = partial(round_of, name, data=data, work=work)
     fit(network, tokenizer, rounds, arguments.tokens or TOKENS[name], work / f"{name}.pt")
 

@@ -27,7 +27,7 @@ def score_samples(network: JudgeNetwork, tokenizer: Tokenizer, samples: list[Sam
     for sample in samples:
         encoded = encode_prompt(tokenizer, sample.prompt)
         positions = [encoded.statements[target.position].positions for target in sample.targets]
-        logits = network(encoded.ids, [at for statement in positions for at in statement])
+        logits = network(encoded, [at for statement in positions for at in statement])
         for target, own in zip(sample.targets, logits[:, 0].split(list(map(len, positions))), strict=True):
             scored.append(Scored(sample.origin, target.kind, target.supported, -float(own.logsumexp(0))))
     return scored

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from groundscore_core.overlap.records import passages_of
@@ -16,8 +17,13 @@ Row = dict[str, str]
 
 _FIELD = re.compile(r"([^:;]{1,30}): ([^;]{1,40})(?:; |\.$)")
 _QUESTIONS = {"en": "What is the {column} for {name}?", "zh": "{name}的{column}是什么？"}
+_ECHOES = {
+    "en": ("Is it true that {}?", "I was told this: {}. Can you check?", "{}, right?", "Why is it that {}?"),
+    "zh": ("听说{}，是真的吗？", "{}，对吗？", "为什么{}？"),
+}
 _COLONS = {"en": ": ", "zh": "："}
 _CLAIMS_A_TABLE = 4
+_LONGEST_REPLY = 25
 
 
 def unrelated_claim(example: Example, generator: random.Random) -> Labelled:
@@ -32,6 +38,21 @@ def copied_claim(example: Example, generator: random.Random) -> Labelled:
     body = example.sources[source]
     start, end, record = generator.choice(list(passages_of(body)))
     return Labelled(Claim(record or body[start:end]), (source,), True, kind="copied")
+
+
+def leading_question(example: Example, claims: list[Labelled], generator: random.Random) -> str:
+    """A question that takes one of the claims for granted, true or not. That proves nothing."""
+    # A short claim may be a reply, which needs the question that it was written for.
+    if any(len(each.claim.text.encode()) < _LONGEST_REPLY and not each.claim.context for each in claims):
+        return example.question
+    assumed = generator.choice(claims).claim.text.rstrip(".。")
+    return f"{example.question} {generator.choice(_ECHOES[example.language]).format(assumed)}"
+
+
+def said_again(claims: list[Labelled], generator: random.Random) -> list[Labelled]:
+    """With one of the claims twice, which proves nothing either."""
+    at = generator.randrange(len(claims))
+    return [*claims[: at + 1], replace(claims[at]), *claims[at + 1 :]]
 
 
 def table_samples(example: Example, group: str, generator: random.Random) -> Iterator[Sample]:

@@ -10,17 +10,21 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
-from groundscore_core.entailment.encoding import EncodedStatement, encode_prompt
+from groundscore_core.entailment.encoding import EncodedText, encode_prompt
 from training.judge.network import JudgeNetwork
 from training.judge.samples import Sample, Target
 
-LEARNING_RATE = 7e-4
-STATEMENTS_A_STEP = 16
+LEARNING_RATE = 5e-4
+# The features' weights start at nothing, and must grow to the size of a token's state.
+FEATURES_LEARNING_RATE = 2e-3
+STATEMENTS_A_STEP = 24
 WARM_UP_TOKENS = 30_000
 # The learning rate falls to nothing over the last part of the budget, and stays level before that.
-COOLING_SHARE = 0.4
+COOLING_SHARE = 0.6
 
 _FAULTS = ("partial", "contradicted", "absent")
+# Going backwards takes over half of the time, and teaches nothing on a pass that is already right.
+_NEGLIGIBLE_LOSS = 0.12
 _SAVE_SECONDS = 120
 
 
@@ -35,7 +39,9 @@ def fit(
     network: JudgeNetwork, tokenizer: Tokenizer, round_of: Callable[[int], list[Sample]], budget: int, state: Path
 ) -> None:
     """Train until `budget` tokens have been read, counting those of earlier runs."""
-    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    others = [each for each in network.parameters() if each is not network.by_feature]
+    groups = [{"params": others}, {"params": [network.by_feature]}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     progress = Progress()
     if state.exists():
         stored = torch.load(state)
@@ -47,11 +53,12 @@ def fit(
         for sample in round_of(progress.round)[progress.sample :]:
             encoded = encode_prompt(tokenizer, sample.prompt)
             statements = [encoded.statements[target.position] for target in sample.targets]
-            logits = network(encoded.ids, [at for statement in statements for at in statement.positions])
+            logits = network(encoded, [at for statement in statements for at in statement.positions])
             by_statement = logits.split([len(statement.positions) for statement in statements])
             loss = torch.stack(list(map(_loss, by_statement, statements, sample.targets))).sum()
-            (loss / STATEMENTS_A_STEP).backward()
             losses.append(loss.item() / len(statements))
+            if loss.item() > _NEGLIGIBLE_LOSS:
+                (loss / STATEMENTS_A_STEP).backward()
             waiting += len(statements)
             progress.tokens, progress.sample = progress.tokens + len(encoded.ids), progress.sample + 1
             if waiting < STATEMENTS_A_STEP:
@@ -67,7 +74,7 @@ def fit(
         progress.round, progress.sample = progress.round + 1, 0
 
 
-def _loss(logits: Tensor, statement: EncodedStatement, target: Target) -> Tensor:
+def _loss(logits: Tensor, statement: EncodedText, target: Target) -> Tensor:
     """A statement is as unsupported as its worst tokens are, and those tokens say what kind of fault it has."""
     by_token = logits[:, 0]
     loss = functional.softplus(by_token.logsumexp(0) * (1 if target.supported else -1))
@@ -85,7 +92,8 @@ def _loss(logits: Tensor, statement: EncodedStatement, target: Target) -> Tensor
 
 def _step(optimiser: torch.optim.Optimizer, network: JudgeNetwork, tokens: int, budget: int) -> None:
     share = min(tokens / WARM_UP_TOKENS, 1, max(0, budget - tokens) / (COOLING_SHARE * budget))
-    optimiser.param_groups[0]["lr"] = LEARNING_RATE * share
+    for group, rate in zip(optimiser.param_groups, (LEARNING_RATE, FEATURES_LEARNING_RATE), strict=True):
+        group["lr"] = rate * share
     torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
     optimiser.step()
     optimiser.zero_grad()

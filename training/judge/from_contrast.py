@@ -9,8 +9,9 @@ from groundscore_core.scoring.case import Claim
 from groundscore_schemas.items import Item, Source
 from groundscore_schemas.reading import ReadingOptions
 from training.judge.contrast import Edit, Example
-from training.judge.derived import copied_claim, table_samples, unrelated_claim
+from training.judge.derived import copied_claim, leading_question, said_again, table_samples, unrelated_claim
 from training.judge.samples import Fault, Labelled, LayoutModels, Sample, changed_words, samples_of
+from training.judge.single_sentences import single_sentence_samples
 
 # No example of these is trained on. They set the calibration.
 HELD_OUT_DOMAINS = frozenset({"hotels", "tax", "astronomy", "gaming"})
@@ -21,8 +22,10 @@ _ITEMS_SURELY_UNDER_A_HEADING = 3
 _ALL_SOURCES_SHARE = 0.3
 _WRONG_SOURCE_SHARE = 0.06
 _ONE_OF_SEVERAL_SHARE = 0.3
-_UNRELATED_SHARE = 0.25
-_COPIED_SHARE = 0.15
+_UNRELATED_SHARE = 0.1
+_COPIED_SHARE = 0.08
+_LEADING_QUESTION_SHARE = 0.15
+_SAID_AGAIN_SHARE = 0.2
 
 
 @dataclass
@@ -52,9 +55,16 @@ def contrast_samples(example: Example, group: str, generator: random.Random) -> 
                 if beside := [each.texts for each in claims if derived.texts[0] in each.texts]:
                     derived.texts = beside[0]
                 claims.insert(generator.choice((0, len(claims), len(claims))), derived)
-        yield from samples_of(f"contrast_{example.language}", group, example.question, example.sources, claims, models)
+        question = example.question
+        if claims and generator.random() < _LEADING_QUESTION_SHARE:
+            question = leading_question(example, claims, generator)
+        if claims and generator.random() < _SAID_AGAIN_SHARE:
+            claims = said_again(claims, generator)
+        yield from samples_of(f"contrast_{example.language}", group, question, example.sources, claims, models)
     if len(faithful) > 1:
         yield from table_samples(example, group, generator)
+    twins = [(faithful[at], bad) for mistake in mistakes for at, bad in mistake.changed.items() if at >= 0]
+    yield from single_sentence_samples(example, group, twins, generator)
 
 
 def _read(example: Example, answer: str) -> list[Labelled]:

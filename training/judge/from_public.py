@@ -20,10 +20,10 @@ Split = Literal["training", "calibration", "test"]
 RAGTRUTH = ("ragtruth_qa", "ragtruth_summary", "ragtruth_data2txt")
 # The file of each set of pairs, and the most that are trained on.
 PAIRS = {
-    "wice_words": ("training/wice_words.jsonl", 260),
+    "wice_words": ("training/wice_words.jsonl", 80),
     "wice": ("pairs/wice.jsonl", 200),
-    "expertqa": ("pairs/expertqa.jsonl", 300),
-    "factcheck": ("pairs/factcheck.jsonl", 400),
+    "expertqa": ("pairs/expertqa.jsonl", 260),
+    "factcheck": ("pairs/factcheck.jsonl", 440),
     "citecheck_zh": ("pairs/citecheck_zh.jsonl", 600),
     "factcg": ("training/factcg.jsonl", 200),
 }

@@ -21,12 +21,12 @@ _PROMPTS = {
     "en": Prompt(
         "The ferry leaves Orvane at nine and takes two hours. Bicycles travel free, but dogs cost $4. " * 8,
         "Can I bring a dog?",
-        ("Yes, for $4.", "The crossing takes three hours.", "Fares > Bicycles cost nothing"),
+        ("Yes, for $4.", "The crossing takes three hours.", "Fares > Bicycles cost nothing", "Any crossing is calm."),
     ),
     "zh": Prompt(
         "渡轮每天九点从青石镇出发，全程两小时。自行车免费，带狗须付4元。" * 8,
         "可以带狗吗？",
-        ("可以，收4元。", "全程需要三小时。", "票价 > 自行车不收钱"),
+        ("可以，收4元。", "全程需要三小时。", "票价 > 自行车不收钱", "船上需要穿救生衣。"),
     ),
 }
 
@@ -39,8 +39,12 @@ def write_reference(model: str) -> None:
         if (own := name.removeprefix("deberta.")) + ".up" in adapter:
             weight += adapter[f"{own}.up"] @ adapter[f"{own}.down"]
     language = "en" if model == ENGLISH_MODEL else "zh"
-    ids, statements = encode_prompt(tokenizer_of(model), _PROMPTS[language])
-    states = network.deberta(torch.tensor([ids])).last_hidden_state[0]
+    ids, features, hidden, statements = encode_prompt(tokenizer_of(model), _PROMPTS[language])
+    *before_layers, before_head = torch.tensor(features) @ adapter["by_feature"]
+    for layer, added in zip(network.deberta.encoder.layer[-len(before_layers) :], before_layers, strict=True):
+        layer.register_forward_pre_hook(lambda _, inputs, added=added: (inputs[0] + added, *inputs[1:]))
+    embedded = network.deberta.embeddings(torch.tensor([ids]))
+    states = network.deberta.encoder(embedded, torch.tensor(~hidden)[None].long()).last_hidden_state[0] + before_head
     wanted = states[[at for statement in statements for at in statement.positions]]
     logits = functional.linear(
         functional.gelu(network.pooler.dense(wanted)), adapter["head.weight"], adapter["head.bias"]

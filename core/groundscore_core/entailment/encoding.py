@@ -1,33 +1,69 @@
-"""A prompt as the trained models' tokens: the passage, the question and each statement, with a separator after each."""
+"""A prompt as the trained models' input: the passage, the question and each statement, with a separator after each."""
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from groundscore_core.entailment.inference import Prompt
+from groundscore_core.entailment.matches import Feature, Matcher, Span, words_of
+from groundscore_core.overlap.numbers import is_number
 
 _MOST_PASSAGE_TOKENS = 440
 
 
-class EncodedStatement(NamedTuple):
+class EncodedText(NamedTuple):
     """`positions` are those of its tokens and then its separator, which stands for words that it should have had."""
 
+    text: str
     positions: range
-    offsets: list[tuple[int, int]]
+    offsets: list[Span]
 
 
 class Encoded(NamedTuple):
+    """`features` has a row for each token. Where `hidden[a, b]` is set, token a may not attend to token b."""
+
     ids: list[int]
-    statements: list[EncodedStatement]
+    features: NDArray[np.float32]
+    hidden: NDArray[np.bool_]
+    statements: list[EncodedText]
 
 
 def encode_prompt(tokenizer: Tokenizer, prompt: Prompt) -> Encoded:
     opening, separator = tokenizer.encode("").ids
-    passage, question = (tokenizer.encode(text, add_special_tokens=False).ids for text in prompt[:2])
-    ids = [opening, *passage[:_MOST_PASSAGE_TOKENS], separator, *question, separator]
-    statements = []
-    for text in prompt.statements:
+    ids = [opening, *tokenizer.encode(prompt.passage, add_special_tokens=False).ids[:_MOST_PASSAGE_TOKENS], separator]
+    texts = []
+    for text in (prompt.question, *prompt.statements):
         tokens = tokenizer.encode(text, add_special_tokens=False)
-        statements.append(EncodedStatement(range(len(ids), len(ids) + len(tokens) + 1), tokens.offsets))
+        texts.append(EncodedText(text, range(len(ids), len(ids) + len(tokens) + 1), tokens.offsets))
         ids += [*tokens.ids, separator]
-    return Encoded(ids, statements)
+    question, *statements = texts
+    matcher, features = Matcher(prompt), np.zeros((len(ids), len(Feature)), np.float32)
+    features[question.positions, Feature.OF_QUESTION] = 1
+    for statement in statements:
+        features[statement.positions] = matcher.features(statement.text, statement.offsets)
+    return Encoded(ids, features, _repetitions(texts, matcher.in_passage, len(ids)), statements)
+
+
+def _repetitions(texts: list[EncodedText], in_passage: set[str], length: int) -> NDArray[np.bool_]:
+    """Hide from each text the other texts' copies of its words, where the passage lacks them.
+
+    The model takes a word that it sees twice for proved, even if the other one is in the question or in another
+    statement. The question's figures are the asker's own, and stay in view.
+    """
+    unproved = [
+        [(span, terms) for span, terms in words_of(each.text) if terms.isdisjoint(in_passage)] for each in texts
+    ]
+    unproved[0] = [(span, terms) for span, terms in unproved[0] if not any(map(is_number, terms))]
+    terms_by_text = [set[str]().union(*(terms for _, terms in words)) for words in unproved]
+    hidden = np.zeros((length, length), np.bool_)
+    for holder, words in zip(texts, unproved, strict=True):
+        for (start, end), terms in words:
+            readers = (
+                each for each, own in zip(texts, terms_by_text, strict=True) if each is not holder and own & terms
+            )
+            for reader in readers:
+                tokens = [at for at, (first, last) in enumerate(holder.offsets) if first < end and last > start]
+                hidden[np.ix_(reader.positions, [holder.positions[at] for at in tokens])] = True
+    return hidden

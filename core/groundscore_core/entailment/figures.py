@@ -39,7 +39,7 @@ _FIGURE = re.compile(
     rf"(?:(?P<currency>[$€£¥])?(?<![\d.:])(?P<digits>{DIGITS})(?!:\d|\d)"
     rf"|(?P<word>\b(?:{_ENGLISH_WORDS})\b|[半每]|一(?=[个個]半)))(?P<and_a_half> and a half|[个個]半)?"
     rf"(?: (?P<scale>{'|'.join(SCALES)})\b|(?(currency)(?P<short_scale>{'|'.join(_SHORT_SCALES)})\b))?"
-    r"(?:(?P<percent> ?%| per ?cent|折)|(?P<money>[元块]| (?:dollar|euro)s?)"
+    r"(?:(?P<percent> ?%| per ?cent|折)|(?P<money>[元块]| (?:dollar|euro)s?)|(?P<cents>(?:p|¢| pence| cents?)(?!\.?\w))"
     rf"|[ -]?(?:{_UNIT})(?![a-z])(?P<half_more> and a half|(?<=[年天月])半)?)?",
     re.IGNORECASE,
 )
@@ -90,7 +90,8 @@ def _figure(match: re.Match[str]) -> Figure | None:
     value *= _ALL_SCALES.get(scale, 1) * (-1 if match["minus"] else 1)
     if match["percent"] == "折" and value < 10:
         value *= 10
-    unit = MONEY if match["currency"] or match["money"] else unit
+    value /= 100 if match["cents"] else 1
+    unit = MONEY if match["currency"] or match["money"] or match["cents"] else unit
     return Figure(value, match[0], match.end(), unit, bool(match["percent"]))
 
 

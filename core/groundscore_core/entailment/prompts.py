@@ -1,19 +1,20 @@
 """Laying a case's statements out as passes of the model. Training lays its examples out the same way."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import chain
+from operator import or_
 from typing import NamedTuple
 
 from groundscore_core.entailment.inference import Model, Models, Prompt
+from groundscore_core.entailment.notation import in_notation_of
 from groundscore_core.entailment.passages import Found, Search, find_evidence, passage_of, sentence_text, title_of
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.language import language_of
 from groundscore_core.overlap.index import Index, Query
-from groundscore_core.overlap.numbers import is_number
 from groundscore_core.overlap.sentences import sentence_spans
-from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Claim
+from groundscore_core.shapes.messages import users_turns
 
 Texts = tuple[int, ...]
 
@@ -21,6 +22,7 @@ Texts = tuple[int, ...]
 _WHOLE_TEXTS = 230
 _EVIDENCE_OF_A_STATEMENT = 130
 _LEAST_PASSAGE = 200
+_EVIDENCE_OF_A_TOKEN = 7
 _MOST_PASSAGE = 320
 _STATEMENTS_OF_A_PASS = 190
 _MOST_STATEMENTS = 7
@@ -32,6 +34,7 @@ _LONGEST_QUESTION = 260
 _LONGEST_EARLIER = 130
 _LONGEST_QUESTION_FOR_SUMS = 4_000
 _MOST_STEPS = 8
+_NEARBY = 3
 _STOPS = (".", "!", "?", "。", "！", "？")
 
 
@@ -73,7 +76,7 @@ class PromptWriter:
     def __init__(self, case: Case, models: Models) -> None:
         self._case, self._models = case, models
         self._question = _end_of(" ".join((case.question or "").split()), _LONGEST_QUESTION)
-        self._question_for_sums = _end_of(case.question or "", _LONGEST_QUESTION_FOR_SUMS)
+        self._question_for_sums = _end_of(users_turns(case.question or ""), _LONGEST_QUESTION_FOR_SUMS)
         self.parts = [self._parts(at, claim) for at, claim in enumerate(case.claims)]
         self.index = Index(case.texts, (query for parts in self.parts for part in parts for query in part.search))
         self._claims_in_english = language_of(" ".join(claim.text[:100] for claim in case.claims[:8])) == "en"
@@ -91,53 +94,50 @@ class PromptWriter:
         whole = self._whole(model, texts)
         group: list[Part] = []
         chosen: set[int] = set()
-        size, question = 0, ""
+        size = 0
         for part in (part for claim in claims for part in self.parts[claim]):
             if (tokens := model.count_tokens(part.text)) > _DENSEST_STATEMENT:
                 raise StatementTooDense
             own = whole or self._fill(model, set(), self.found(part, texts).ranked, _EVIDENCE_OF_A_STATEMENT)
             too_long = self._size(model, chosen | own) > _MOST_PASSAGE or size + tokens > _STATEMENTS_OF_A_PASS
-            repeats = any(self._repeated(part.text, other.own_text, chosen | own) for other in group)
-            own_question = self._question_for(part, own)
-            if group and (too_long or repeats or own_question != question or len(group) == _MOST_STATEMENTS):
-                yield self._pass(english, question, group, whole or self._topped_up(model, group, texts, chosen))
+            if group and (too_long or len(group) == _MOST_STATEMENTS):
+                yield self._pass(english, group, texts, whole or self._topped_up(model, group, texts, chosen))
                 group, chosen, size = [], set(), 0
             group.append(part)
-            chosen, size, question = chosen | own, size + tokens, own_question
+            chosen, size = chosen | own, size + tokens
         if group:
-            yield self._pass(english, question, group, whole or self._topped_up(model, group, texts, chosen))
+            yield self._pass(english, group, texts, whole or self._topped_up(model, group, texts, chosen))
 
     def given(self, part: Part) -> str:
         """The text, other than the sources, whose figures a statement may build on."""
         return f"{self._question_for_sums} {self._earlier(part.claim)}"
 
-    def _pass(self, english: bool, question: str, group: list[Part], sentences: set[int]) -> Pass:
-        passage = passage_of(self.index, sentences)
+    def _pass(self, english: bool, group: list[Part], texts: Texts, sentences: set[int]) -> Pass:
+        passage = in_notation_of(" ".join(part.text for part in group), passage_of(self.index, sentences))
         statements: list[str] = []
         placed, steps = [], []
         for at, part in enumerate(group):
             earlier = self._earlier(part.claim)
             is_there = at and group[at - 1].claim >= part.claim - 1
-            if earlier and not is_there and not any(self._repeated(each.text, earlier, sentences) for each in group):
+            if earlier and not is_there:
                 statements.append(_start_of(earlier, _LONGEST_EARLIER))
             placed.append((len(statements), part))
             statements.append(part.text)
-            steps += worked_steps(part.own_text, passage, self.given(part))
+            steps += worked_steps(part.own_text, passage, self.given(part), self._nearby(part.claim))
         if steps:
             passage += f" (Arithmetic: {'; '.join(list(dict.fromkeys(steps))[:_MOST_STEPS])})"
-        return Pass(english, Prompt(passage, question, tuple(statements)), placed)
+        prompt = Prompt(passage, self._question, tuple(statements), tuple(self._source_terms(group, texts)))
+        return Pass(english, prompt, placed)
 
-    def _repeated(self, text: str, earlier: str, sentences: set[int]) -> set[str]:
-        """The terms that a text shares with an earlier one and the evidence lacks.
+    def _source_terms(self, group: list[Part], texts: Texts) -> Iterator[str]:
+        for query in (part.search.own for part in group):
+            held = reduce(or_, (self.index.hits(query, text).anywhere for text in texts), 0)
+            yield from (term for term, bits in query.bits.items() if bits & held)
 
-        The model takes a term that stands twice in its input as proved, so two such texts never share a pass.
-        """
-        shared = set(terms_of(earlier)).intersection(terms_of(text))
-        return shared and shared.difference(terms_of(passage_of(self.index, sentences)))
-
-    def _question_for(self, part: Part, sentences: set[int]) -> str:
-        """The question, unless it would stand as proof. Its figures are the asker's own, and may be built on."""
-        return self._question if all(map(is_number, self._repeated(part.text, self._question, sentences))) else ""
+    def _nearby(self, claim: int) -> str:
+        claims = self._case.claims
+        others = [*claims[claim + 1 : claim + 1 + _NEARBY], *claims[max(0, claim - _NEARBY) : claim]]
+        return " ".join(each.text[:_LONGEST_STATEMENT] for each in others if each.origin == claims[claim].origin)
 
     def _earlier(self, claim: int) -> str:
         """The sentence before a claim, which its pronouns may refer to. A list's items don't refer to each other."""
@@ -178,7 +178,8 @@ class PromptWriter:
 
     def _topped_up(self, model: Model, group: list[Part], texts: Texts, chosen: set[int]) -> set[int]:
         by_rank = sorted((rank, at) for part in group for rank, at in enumerate(self.found(part, texts).ranked))
-        return self._fill(model, chosen, [at for _, at in by_rank], _LEAST_PASSAGE)
+        wanted = _EVIDENCE_OF_A_TOKEN * max(model.count_tokens(part.text) for part in group)
+        return self._fill(model, chosen, [at for _, at in by_rank], min(max(wanted, _LEAST_PASSAGE), _MOST_PASSAGE))
 
     def _fill(self, model: Model, chosen: set[int], ranked: list[int], most: int) -> set[int]:
         """With as many more of the ranked sentences as fit, and at least one."""

@@ -1,7 +1,7 @@
 """Working out, in code, the figures that a statement derives from those of its evidence and the question.
 
-The model cannot do arithmetic. So where a statement has a figure that the evidence lacks, and one step of arithmetic or
-a conversion gives it, the model is shown that step. Whether it was the right step to take is left to the model.
+The model cannot do arithmetic. So where a statement has a figure that the evidence lacks, and arithmetic or a
+conversion gives it, the model is shown the steps. Whether they were the right steps to take is left to the model.
 """
 
 from collections.abc import Iterator
@@ -16,31 +16,74 @@ _MOST_OPERANDS_OF_THREE = 7
 # Among more figures than this, some share would round to any percentage by chance.
 _MOST_OPERANDS_OF_A_ROUNDED_SHARE = 4
 _MOST_FIGURES = 6
+_MOST_ROUNDS = 3
 _MOST_ROUNDING = 0.025
 
 
-def worked_steps(statement: str, evidence: str, given: str) -> list[str]:
-    """A step for each figure of the statement that needs one. `given` is the question and the statement before."""
-    own = [each for each in figures_in(statement) if each.value != 1 or not each.written.lower().startswith(ARTICLES)]
-    if not own:
+def worked_steps(statement: str, evidence: str, given: str, nearby: str = "") -> list[str]:
+    """The steps that lead to each figure of the statement that needs any.
+
+    `given` is the question and the statement before. An answer often gives its result first and its working after, so
+    the figures of the `nearby` statements may be steps on the way, once they have been worked out themselves.
+    """
+    if not (own := _targets(statement)):
         return []
-    from_evidence, from_given = figures_in(evidence), figures_in(given)
+    from_evidence, from_given, around = figures_in(evidence), figures_in(given), _targets(nearby)
     stated = {(figure.value, figure.unit) for figure in from_evidence}
-    # Figures that the statement or the question repeats are the likeliest operands, so they are tried first.
-    repeated = {figure.value for figure in (*own, *from_given)}
-    known = [*from_given, *sorted(from_evidence, key=lambda figure: figure.value not in repeated)]
-    steps = []
-    for target in own[:_MOST_FIGURES]:
-        if (target.value, target.unit) in stated:
-            continue
-        if step := next(_conversions(target, known), None) or _sum(target, known):
-            steps.append(step)
-            known.insert(0, target)
-    return steps
+    # Figures that the answer or the question repeats are the likeliest operands, so they are tried first.
+    repeated, near = ({figure.value for figure in figures} for figures in ([*own, *from_given], around))
+    by_use = sorted(from_evidence, key=lambda figure: (figure.value not in repeated, figure.value not in near))
+    working = _Working([*from_given, *by_use])
+    own, around = ([each for each in figures if (each.value, each.unit) not in stated] for figures in (own, around))
+    own, around = own[:_MOST_FIGURES], around[:_MOST_FIGURES]
+    working.extend(own)
+    for _ in range(_MOST_ROUNDS):
+        if all(map(working.has, own)) or not working.extend([*around, *own]):
+            break
+    return working.steps_to(own)
+
+
+def _targets(text: str) -> list[Figure]:
+    return [each for each in figures_in(text) if each.value != 1 or not each.written.lower().startswith(ARTICLES)]
+
+
+class _Working:
+    """The figures that are known, and the step that gave each of those that had to be worked out."""
+
+    def __init__(self, known: list[Figure]) -> None:
+        self._known = known
+        self._steps: dict[Figure, str] = {}
+
+    def has(self, target: Figure) -> bool:
+        return any(_is_same(figure, target) for figure in self._known)
+
+    def extend(self, targets: list[Figure]) -> bool:
+        """Work out what can be of the targets, and say whether that was anything."""
+        before = len(self._steps)
+        for target in targets:
+            if any(_is_same(figure, target) for figure in self._steps):
+                continue
+            step = next(_conversions(target, self._known), None)
+            if step := step or (None if self.has(target) else _sum(target, self._known)):
+                self._steps[target] = step
+                self._known.insert(0, target)
+        return len(self._steps) > before
+
+    def steps_to(self, targets: list[Figure]) -> list[str]:
+        needed: list[str] = []
+        for figure, step in reversed(self._steps.items()):
+            is_operand = any(f" {figure.written} " in f" {later} " for later in needed)
+            if is_operand or any(_is_same(figure, target) for target in targets):
+                needed.insert(0, step)
+        return needed
+
+
+def _is_same(first: Figure, second: Figure) -> bool:
+    return first.value == second.value and alike_units(first, second)
 
 
 def _sum(target: Figure, known: list[Figure]) -> str | None:
-    if target.value in (0, 1) or any(each.value == target.value and alike_units(each, target) for each in known):
+    if target.value in (0, 1):
         return None
     distinct = {figure.value: figure for figure in reversed(known) if figure.value not in (0, 1)}
     operands = [figure for figure in known if distinct.get(figure.value) is figure][:_MOST_OPERANDS]
@@ -84,9 +127,17 @@ def _amounts(operands: list[Figure], unit: str | None) -> Iterator[tuple[float, 
     for three in combinations(operands[:_MOST_OPERANDS_OF_THREE], 3):
         if _alike(unit, *three):
             yield sum(figure.value for figure in three), " + ".join(figure.written for figure in three)
-        for added, first, second in (three, three[::-1], (three[1], three[0], three[2])):
-            if _alike(unit, added) and _multiply(unit, first, second):
-                yield first.value * second.value + added.value, f"{first.written} × {second.written} + {added.written}"
+        for other, first, second in (three, three[::-1], (three[1], three[0], three[2])):
+            if _multiply(unit, first, second):
+                yield from _of_product(first.value * second.value, f"{first.written} × {second.written}", other, unit)
+
+
+def _of_product(product: float, written: str, other: Figure, unit: str | None) -> Iterator[tuple[float, str]]:
+    if other.is_share:
+        yield product * other.value / 100, f"{written} × {other.written}"
+    elif _alike(unit, other):
+        yield product + other.value, f"{written} + {other.written}"
+        yield product - other.value, f"{written} - {other.written}"
 
 
 def _of_two(large: Figure, small: Figure, unit: str | None) -> Iterator[tuple[float, str]]:

@@ -61,13 +61,12 @@ class Encoder:
         return np.concatenate([self._vocabulary[token : token + 1] for token in tokens], dtype=np.float32)
 
     def __call__(
-        self, ids: list[int], wanted: Iterable[int], type_ids: list[int] | None = None, features: Floats | None = None
+        self, ids: list[int], wanted: Iterable[int], type_ids: list[int] | None = None, **for_adapter: NDArray[Any]
     ) -> Floats:
         """The last layer's state, or the head's logits, at each wanted position."""
         embedded = self.rows(ids)
         inputs: dict[str, NDArray[Any]] = {"embedded": embedded, "wanted": np.fromiter(wanted, np.int64)}
-        if features is not None:
-            inputs["features"] = features
+        inputs |= for_adapter
         if self.config["model_type"] == "deberta-v2":
             buckets, reach = self.config["position_buckets"], self.config["max_position_embeddings"]
             inputs["buckets"], inputs["distances"] = relative_positions(len(embedded), buckets, reach)
@@ -76,8 +75,8 @@ class Encoder:
             embedded += kinds[np.minimum(type_ids or 0, len(kinds) - 1)]
             embedded += self.weights("embeddings.position_embeddings.weight")[self._first_position :][: len(embedded)]
         with turn():
-            hidden: Floats = self._session.run(None, inputs)[0]
-        return hidden
+            states: Floats = self._session.run(None, inputs)[0]
+        return states
 
     def _name(self, name: str) -> str:
         return name if name in self._names else _PREFIXES[self.config["model_type"]] + name

@@ -13,6 +13,8 @@ from groundscore_workers.models.nodes import Floats, Nodes
 
 Weights = Callable[[str], Floats]
 
+_HIDDEN_SCORE = np.array(-1e5, np.float32)
+
 
 def encoder_graph(
     config: dict[str, Any], weights: Weights, head: tuple[str, str] | None = None, by_feature: Floats | None = None
@@ -20,33 +22,34 @@ def encoder_graph(
     """From `embedded` tokens (and DeBERTa's `buckets` and `distances`) to the last states of the `wanted` ones.
 
     `head` names two more dense layers, with GELU between them, that turn those states into logits. With `by_feature`
-    the graph also takes each token's `features`. It says what each feature adds to a token's state before each of the
-    top layers, and last before the head.
+    the graph also takes each token's `features`, and which tokens are `hidden` from it. `by_feature` says what each
+    feature adds to a token's state before each of the top layers, and last before the head.
     """
-    graph = _Graph(config, weights)
-    hidden = graph.normalise("embedded", "embeddings.LayerNorm")
+    graph = _Graph(config, weights, adapted=by_feature is not None)
+    states = graph.normalise("embedded", "embeddings.LayerNorm")
     layers = config["num_hidden_layers"]
     for layer in range(layers):
         prefix = f"encoder.layer.{layer}"
         if by_feature is not None and layers - layer < len(by_feature):
-            hidden = graph.op("Gemm", "features", by_feature[layer - layers - 1], hidden)
-        context = graph.attend(hidden, f"{prefix}.attention.self")
+            states = graph.op("Gemm", "features", by_feature[layer - layers - 1], states)
+        context = graph.attend(states, f"{prefix}.attention.self")
         if layer == layers - 1:
-            context, hidden = (graph.op("Gather", value, "wanted") for value in (context, hidden))
-        hidden = graph.add_and_normalise(context, hidden, f"{prefix}.attention.output")
-        wide = graph.op("Gelu", graph.dense(hidden, f"{prefix}.intermediate.dense"))
-        hidden = graph.add_and_normalise(wide, hidden, f"{prefix}.output")
+            context, states = (graph.op("Gather", value, "wanted") for value in (context, states))
+        states = graph.add_and_normalise(context, states, f"{prefix}.attention.output")
+        wide = graph.op("Gelu", graph.dense(states, f"{prefix}.intermediate.dense"))
+        states = graph.add_and_normalise(wide, states, f"{prefix}.output")
     if by_feature is not None:
-        hidden = graph.op("Gemm", graph.op("Gather", "features", "wanted"), by_feature[-1], hidden)
+        states = graph.op("Gemm", graph.op("Gather", "features", "wanted"), by_feature[-1], states)
     if head:
-        pooled = graph.op("Gelu", graph.dense(hidden, head[0]))
-        hidden = graph.op("Gemm", pooled, weights(f"{head[1]}.weight"), weights(f"{head[1]}.bias"), transB=1)
-    return graph.serialise(hidden)
+        pooled = graph.op("Gelu", graph.dense(states, head[0]))
+        states = graph.op("Gemm", pooled, weights(f"{head[1]}.weight"), weights(f"{head[1]}.bias"), transB=1)
+    return graph.serialise(states)
 
 
 class _Graph(Nodes):
-    def __init__(self, config: dict[str, Any], weights: Weights) -> None:
+    def __init__(self, config: dict[str, Any], weights: Weights, adapted: bool) -> None:
         super().__init__()
+        self.masks = [self.op("Where", "hidden", _HIDDEN_SCORE, np.zeros((), np.float32))] if adapted else []
         self.weights = weights
         self.heads: int = config["num_attention_heads"]
         self.width: int = config["hidden_size"]
@@ -69,12 +72,12 @@ class _Graph(Nodes):
     def dense(self, value: str, name: str) -> str:
         return self.op("Add", self.product(value, self.weights(f"{name}.weight")), self.weights(f"{name}.bias"))
 
-    def attend(self, hidden: str, name: str) -> str:
+    def attend(self, states: str, name: str) -> str:
         suffix = "" if self.relative is None else "_proj"
         split = np.array([-1, self.heads, self.width // self.heads])
         query, key, value = (
             self.op(
-                "Transpose", self.op("Reshape", self.dense(hidden, f"{name}.{part}{suffix}"), split), perm=[1, 0, 2]
+                "Transpose", self.op("Reshape", self.dense(states, f"{name}.{part}{suffix}"), split), perm=[1, 0, 2]
             )
             for part in ("query", "key", "value")
         )
@@ -82,7 +85,9 @@ class _Graph(Nodes):
         if self.relative is not None:
             to_position = self._by_distance(self.relative, query, f"{name}.key_proj", self.by_query)
             from_position = self._by_distance(self.relative, key, f"{name}.query_proj", self.by_key)
-            scores = self.op("Sum", scores, to_position, self.op("Transpose", from_position, perm=[0, 2, 1]))
+            scores = self.op(
+                "Sum", scores, to_position, self.op("Transpose", from_position, perm=[0, 2, 1]), *self.masks
+            )
         scale = (split[2] * (1 if self.relative is None else 3)) ** -0.5
         attention = self.op("Softmax", self.op("Mul", scores, np.array(scale, np.float32)))
         context = self.op("Transpose", self.op("MatMul", attention, value), perm=[1, 0, 2])
@@ -100,7 +105,8 @@ class _Graph(Nodes):
             helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["tokens", self.width]),
             helper.make_tensor_value_info("wanted", TensorProto.INT64, ["wanted"]),
         ]
-        if any("features" in node.input for node in self.nodes):
+        if self.masks:
+            inputs.append(helper.make_tensor_value_info("hidden", TensorProto.BOOL, ["tokens", "tokens"]))
             inputs.append(helper.make_tensor_value_info("features", TensorProto.FLOAT, ["tokens", "features"]))
         if self.relative is not None:
             inputs.append(helper.make_tensor_value_info("buckets", TensorProto.INT64, ["buckets"]))

@@ -7,9 +7,10 @@ from safetensors.numpy import load_file
 
 from groundscore_core.entailment.encoding import encode_prompt
 from groundscore_core.entailment.inference import Inference, Prompt, Token
+from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.models.encoder import Encoder
-from groundscore_workers.models.graph import Floats
+from groundscore_workers.models.nodes import Floats
 
 
 class TrainedModel:
@@ -22,10 +23,14 @@ class TrainedModel:
         return len(self._encoder.tokenizer.encode(text, add_special_tokens=False))
 
     def infer(self, prompt: Prompt) -> list[Inference]:
-        ids, statements = encode_prompt(self._encoder.tokenizer, prompt)
-        logits = self._encoder(ids, (at for statement in statements for at in statement.positions))
+        ids, features, hidden, statements = encode_prompt(self._encoder.tokenizer, prompt)
+        wanted = (at for statement in statements for at in statement.positions)
+        logits = self._encoder(ids, wanted, features=features, hidden=hidden)
         if not np.isfinite(logits).all():
-            raise JudgeFailed("The local model gave no finite result. Its weights may be damaged.")
+            message = coded(
+                "model_gave_no_result", "The local model gave no finite result. Its weights may be damaged."
+            )
+            raise JudgeFailed(message)
         ends = np.cumsum([len(statement.positions) for statement in statements])
         return list(map(self._inference, np.split(logits, ends[:-1]), (each.offsets for each in statements)))
 
