@@ -128,7 +128,10 @@ def wait(
         if run.at_rest:
             return run
         if run.status_reason not in (None, known_reason):
-            client.warn(str(run.status_reason) if run.options.batch else f"The run is stalled. {run.status_reason}")
+            if run.coded_status_reason and run.coded_status_reason.code == "waiting_for_batch":
+                client.inform(str(run.status_reason))
+            else:
+                client.warn(f"The run is stalled. {run.status_reason}")
         known_reason = run.status_reason
         if timeout is not None and time.monotonic() - started >= timeout:
             detail = f"{run.id} did not end in {timeout:g} s. It goes on."

@@ -54,6 +54,10 @@ def test_a_refusal_passes_without_a_score(api):
     assert (result["passed"], result["score"], result["abstained"]) == (True, None, True)
 
 
+def test_an_answer_does_not_pass_on_the_callers_word_that_it_is_a_refusal(api):
+    assert check(api, MISTAKEN, abstained=True).json() == check(api, MISTAKEN).json()
+
+
 def test_bad_input_is_named(api):
     assert api.post("/v1/check", json={"sources": []}).json()["errors"][0]["location"] == "answer"
     assert check(api, FAITHFUL, judge="nobody").status_code == 422

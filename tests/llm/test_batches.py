@@ -1,12 +1,14 @@
 """Batches and the flex tier, through the real SDKs. benchmarks/batch_kills.py kills real workers at each step."""
 
 import json
+import time
 from decimal import Decimal
 
 import pytest
 from aiohttp import web
 
 from benchmarks.harness import write_jsonl
+from groundscore_workers.batches import sending
 from groundscore_workers.duties import batches as duty
 from groundscore_workers.providers import retries
 from tests.llm.cases import ANTHROPIC, OPENAI, cost_of, metrics, posted, save, start
@@ -112,6 +114,70 @@ def test_a_run_can_be_cancelled_while_its_batch_is_out_of_reach_but_not_retried(
     assert api.wait(run_id)["finished_at"]
     assert api.post(f"/v1/runs/{run_id}/retry").status_code == 409
     mock.hook = lambda step: None
+
+
+def test_a_worker_that_stops_first_cancels_and_deletes_what_is_no_longer_wanted(service, api, mock):
+    mock.held = True
+    run_id = start(api, posted(3), batch=True)
+    eventually(lambda: reason_of(api, run_id))
+    service.sql("UPDATE provider_batches SET poll = '1 hour' WHERE run_id = $1", run_id)
+    eventually(lambda: service.sql("SELECT FROM provider_batches WHERE look_at > now() + '1 minute'"))
+    api.post(f"/v1/runs/{run_id}/cancel").raise_for_status()
+    service.run(duty.cancel_unwanted(service.backend, 10))
+    assert (mock.sent[0].status, mock.keeps_text) == ("cancelled", False)
+
+
+def test_a_run_ends_only_once_its_files_are_deleted(service, api, mock):
+    mock.hook = lambda step: time.sleep(0.4) if step == "before delete" else None
+    api.score(posted(1), OPENAI, batch=True)
+    assert not mock.keeps_text
+
+
+@both
+def test_a_batch_that_someone_cancels_at_the_provider_pauses_the_run(api, mock, judge):
+    mock.held = True
+    run_id = start(api, posted(3), judge, batch=True)
+    eventually(lambda: mock.sent)
+    mock.end(mock.sent[0], most=1)
+    run = api.wait(run_id)
+    assert (run["status"], "someone cancelled the batch" in run["status_reason"]) == ("paused", True)
+    mock.held = False
+    assert (resume(api, run)["counts"]["scored"], sizes(mock)) == (3, [3, 2])
+
+
+@pytest.mark.parametrize(
+    ("judge", "failing_step", "status"), [(ANTHROPIC, "create", 429), (OPENAI, "create", 500), (OPENAI, "look", 401)]
+)
+def test_a_batch_that_cannot_be_sent_or_looked_up_pauses_the_run(api, mock, monkeypatch, judge, failing_step, status):
+    monkeypatch.setattr(sending, "_MOST_FAILED_SENDS", 2)
+    mock.hook = lambda step: web.Response(status=status) if step == f"before {failing_step}" else None
+    run = api.wait(start(api, posted(2), judge, batch=True))
+    assert (run["status"], f"HTTP {status}" in run["status_reason"]) == ("paused", True)
+    mock.hook = lambda step: None
+    eventually(lambda: not mock.keeps_text)
+    assert (resume(api, run)["counts"]["scored"], sizes(mock)) == (2, [2])
+
+
+def test_a_batch_that_anthropic_never_got_does_not_wait_for_our_others(api, mock):
+    mock.held = True
+    first = start(api, posted(2), ANTHROPIC, batch=True)
+    eventually(lambda: reason_of(api, first))
+    fail_once(mock, "before create")
+    second = start(api, posted(2, first=2), ANTHROPIC, batch=True)
+    eventually(lambda: sizes(mock) == [2, 2])
+    mock.held = False
+    assert [api.wait(run_id)["counts"]["scored"] for run_id in (first, second)] == [2, 2]
+
+
+def test_a_batch_that_is_out_of_reach_for_a_month_is_recorded_at_an_unknown_cost(service, api, mock):
+    mock.hook = lambda step: web.Response(status=503) if step == "before look" else None
+    run_id = start(api, posted(2), batch=True)
+    eventually(lambda: "HTTP 503" in reason_of(api, run_id))
+    service.sql("UPDATE provider_batches SET created_at = now() - interval '31 days' WHERE run_id = $1", run_id)
+    eventually(lambda: sizes(mock) == [2, 2])
+    mock.files.pop(mock.sent[0].fields["input_file_id"])
+    mock.hook = lambda step: None
+    assert (api.wait(run_id)["counts"]["scored"], cost_of(api, run_id)["unknown_calls"]) == (2, 2)
 
 
 def test_erasure_takes_an_item_out_of_the_providers_hands(service, project, api, mock):

@@ -23,6 +23,7 @@ from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.errors import failure_of
 from groundscore_workers.providers.openai_chat import OpenAIChat
 from tests.llm.cases import ANTHROPIC, OPENAI, posted, save, spec, start
+from tests.support.mock_batches import MockBatches
 from tests.support.mock_provider import KEY, user_message
 
 
@@ -126,16 +127,17 @@ def test_a_self_hosted_judge_does_not_sample_and_has_room_to_reply(
 ):
     async def released():
         async with service.backend.db.acquire() as conn:
-            return await add_version(conn, project.caller, "old", replace(spec(2_000), provider=name, model="qwen3"))
+            old = replace(spec(context - 200), provider=name, model="qwen3", prompt="An earlier prompt.")
+            return await add_version(conn, project.caller, "old", old)
 
     configure(f'[providers.{name}]\nbase_url = "{mock.url}/v1"')
     (item,) = posted(1)
     item["sources"][0] += " The river is wide and slow near the bridge." * 2_000
     mock.script.append("truncated")
     assert api.score([item], f"{name}:qwen3")["scorecard"]["complete"]
+    api.score([item], service.run(released()).id)
     for request in mock.requests:
         assert 1_000 < request["max_tokens"] <= context - len(json.dumps(request)) // 4
-    api.score(posted(1), service.run(released()).id)
     assert {request["temperature"] for request in mock.requests} == {0}
     assert not {"store", "reasoning_effort"} & set(mock.requests[0])
 
@@ -161,6 +163,20 @@ def test_a_few_items_that_are_always_rejected_do_not_pause_a_run_or_its_retry(ap
     api.post(f"/v1/runs/{run['id']}/retry").raise_for_status()
     for ended in (run, api.wait(run["id"])):
         assert (ended["status"], ended["counts"]["unjudged"]) == ("completed", 10)
+    again = api.score(posted(12), OPENAI)
+    assert (again["run"]["status"], again["scorecard"]["cost"]["cache_hits"]) == ("completed", 2)
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_a_run_that_is_resumed_and_rejected_in_the_same_words_ends(api, configure, monkeypatch, batch):
+    configure("[providers.openai]\nbatch_poll = 0.02")
+    with MockBatches() as mock:
+        for name, value in mock.environment.items():
+            monkeypatch.setenv(name, value)
+        mock.refuse = lambda body: (400, of_openai("No."))
+        run = api.wait(start(api, posted(2), batch=batch))
+        api.post(f"/v1/runs/{run['id']}/resume").raise_for_status()
+        assert (run["status"], api.wait(run["id"])["counts"]["unjudged"]) == ("paused", 2)
 
 
 @pytest.mark.parametrize(
@@ -169,6 +185,7 @@ def test_a_few_items_that_are_always_rejected_do_not_pause_a_run_or_its_retry(ap
         ("Bad input: 'Ann Lee has HIV' is not valid", "Bad input: '…' is not valid"),
         ("Bad input: 'it is not for you'", "Bad input: '…'"),
         ("Bad input near Zimmerm", "Bad input near …"),
+        ("Bad input near mermann", "Bad input near …"),
         ("Bad input: 张伟 \\u5f20\\u4f1f x\\nAnn", "Bad input: …"),
         ("Key hunter2, sk-ab***yz or AIzaSyA1234567890abcdefgh at https://lab.example/v1", "Key … or … at …"),
     ],

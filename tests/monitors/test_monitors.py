@@ -150,13 +150,13 @@ def test_concurrent_posts_keep_to_the_daily_answers_and_each_counts_once(api):
 
 
 def test_the_daily_budget_holds_across_runs_and_can_be_raised(api, provider):
-    create(api, judge="openai:gpt-6-luna", daily_budget_usd="0.0005")
+    create(api, judge="openai:gpt-6-luna", daily_budget_usd="0.002")
     distinct = [GOOD | {"question": f"Question {number}?"} for number in range(62)]
     for start in range(0, 60, 10):
         send(api, distinct[start : start + 10])
     state = settled(api)
     assert 0 < state["today"]["scored"] == provider.calls < 60
-    assert Decimal("0.0003") < Decimal(state["today"]["usd"]) <= Decimal("0.00055")
+    assert Decimal("0.0015") < Decimal(state["today"]["usd"]) <= Decimal("0.002")
     assert "daily budget" in state["problem"]
     assert send(api, distinct[60:61])["over_budget"] == 1
     api.patch(PATH, json={"daily_budget_usd": None}).raise_for_status()

@@ -93,7 +93,7 @@ def test_erasure_takes_the_names_of_fields_and_leaves_other_warnings(api, servic
     run = api.score([{"id": "a", "answer": "Ferries float.", "sources": ["Ferries float."], "zebra_of_ada": 1}])["run"]
     if stored_before_codes:
         service.sql("UPDATE runs SET coded_warnings = '{}' WHERE id = $1", run["id"])
-        backfill = scripts()["0027_message_codes.sql"].split(";")[-2]
+        backfill = scripts()["0023_message_codes.sql"].split(";")[-2]
         service.sql(f"{backfill} AND id = $1", run["id"])
     assert tables_holding(service, "zebra_of_ada") == ["runs"]
     api.post("/v1/erasures", json={"item_ids": ["a"], "run": run["id"]}).raise_for_status()

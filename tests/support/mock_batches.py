@@ -129,7 +129,7 @@ class MockBatches(MockProvider):
 
     def _cancel(self, request):
         """The first request is already done."""
-        self._end(batch := self.batches[request.match_info["id"]], most=1)
+        self.end(batch := self.batches[request.match_info["id"]], most=1)
         return self._shown(batch)
 
     def _delete(self, request):
@@ -147,10 +147,10 @@ class MockBatches(MockProvider):
 
     def _worked_on(self, batch):
         if batch.status == "in_progress" and not self.held:
-            self._end(batch)
+            self.end(batch)
         return self._shown(batch)
 
-    def _end(self, batch, most=None):
+    def end(self, batch, most=None):
         path = "/messages" if batch.id.startswith("msgbatch") else "/chat/completions"
         for name, body in list(batch.requests.items())[:most]:
             if (fault := self.refuse(body) or self._next_fault()) != "expired":

@@ -86,6 +86,7 @@ def test_an_unusable_trace_is_counted_at_once_and_a_late_span_still_completes_it
     send(api, late[1:] + never[1:])
     eventually(lambda: state(api)["traces"]["unusable"] == {"no_retrieval": 2})
     assert "no_retrieval" in project.cli("monitors", "state", "bot").stdout
+    assert "Unusable: No retrieval span" in api.get(f"/console/monitors/{monitor['id']}").text
     send(api, late[:1])
     results(project, api, 1)
     age(service, monitor, "5 minutes")

@@ -13,11 +13,13 @@ from groundscore_store.runs.chunks import Job, lease, waiting_runs
 from groundscore_workers import duties
 from groundscore_workers.checks import CheckServer
 from groundscore_workers.chunk import ChunkWork
+from groundscore_workers.duties.batches import cancel_unwanted
 from groundscore_workers.scorers import Scorers
 
 MOST_CHUNKS = 128
 POLL_SECONDS = 0.5
 GRACE_SECONDS = 20
+BATCH_GRACE_SECONDS = 8
 
 
 class Worker:
@@ -50,6 +52,7 @@ class Worker:
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self._look_again.wait(), POLL_SECONDS)
             await asyncio.gather(self._drain(), self._checks.finish(GRACE_SECONDS))
+            await cancel_unwanted(self._backend, BATCH_GRACE_SECONDS)
         finally:
             await stop_tasks([*background, *self._held.values()])
             await self._scorers.close()

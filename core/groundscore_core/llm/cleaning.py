@@ -28,8 +28,9 @@ def cleaned(message: str, user_text: str, key: str | None) -> str:
     theirs = f" {' '.join(_WORD.findall(user_text)).lower()} "
     found = list(_WORD.finditer(message))
     words = [each[0].lower() for each in found]
-    # A quotation may be cut off inside a word, so the start of one counts too.
-    dropped = {at for at, word in enumerate(words) if word not in _ORDINARY and f" {word}" in theirs}
+    # A quotation may be cut off inside a word, so the start or the end of one counts too.
+    quoted = {word for word in set(words) - _ORDINARY if f" {word}" in theirs or f"{word} " in theirs}
+    dropped = {at for at, word in enumerate(words) if word in quoted}
     for at in range(len(words) - _QUOTED_RUN + 1):
         if " ".join(words[at : at + _QUOTED_RUN]) in theirs:
             dropped.update(range(at, at + _QUOTED_RUN))

@@ -60,11 +60,11 @@ class Prompt(NamedTuple):
         """It doubles after a truncated reply. With the prompt, it stays inside a server's `context`."""
         first = 3 * self.reply_tokens + 200 + _REASONING[effort_used(spec)][1]
         cap = max(first, min(first << min(truncations, 2), _LARGEST_GROWN_CAP))
-        if context is None:
-            return cap
         # A judge that was saved with a larger window tells that the server has more room than its settings say.
-        context = max(context, int(spec.window / WINDOW_SHARE))
-        return min(cap, context - int(_COUNTING_MARGIN * min(self.expected_usage(None).input, spec.window)))
+        if context is None or spec.window > context:
+            return cap
+        room = context - int(_COUNTING_MARGIN * min(self.expected_usage(None).input, spec.window))
+        return min(cap, max(room, self.reply_tokens))
 
     @property
     def worth_caching(self) -> bool:

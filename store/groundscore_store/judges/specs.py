@@ -121,8 +121,12 @@ def _present_llm_spec(name: str, spec: LlmSpec) -> JudgeSpec:
     if decisions:
         return present
     with suppress(Invalid):  # A provider that is gone is reported when the judge is run.
+        provider = find_provider(spec.provider)
+        if present != spec and provider.window < present.window <= (provider.context or 0):
+            # Such a window fills the server's context, and leaves no room for the reply.
+            present = structs.replace(present, window=max(provider.window, least_window(prompt)))
         if spec.temperature is None:
-            present = structs.replace(present, temperature=find_provider(spec.provider).temperature)
+            present = structs.replace(present, temperature=provider.temperature)
         # PROVIDER:MODEL stands for the defaults, so its old versions must lead to what the name means now.
         if is_implied(name) and (present != spec or spec.effort != default_effort(spec.model)):
             return implied_spec(name) or present

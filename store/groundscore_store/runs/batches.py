@@ -7,6 +7,7 @@ any point leaves a row by which the batch is found again, and no other worker ca
 import uuid
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 from typing import NamedTuple
 
 from groundscore_core.llm.prices import Usage
@@ -21,6 +22,11 @@ from groundscore_store.spend.records import Call, Remembered, run_key, save_reco
 
 # The outcome of a request that came to nothing through no fault of its own, and is sent again as if it were new.
 WITHDRAWN = "withdrawn"
+
+_IS_UNWANTED = """(
+    EXISTS (SELECT FROM runs WHERE id = batch.run_id AND status = 'cancelled')
+    OR EXISTS (SELECT FROM batch_requests WHERE batch_id = batch.id AND key IS NULL)
+)"""
 
 
 class BatchRequest(NamedTuple):
@@ -120,7 +126,7 @@ async def note_deleted(db: Queryable, batch_id: str) -> None:
 async def next_due_batch(db: Queryable, since: datetime) -> DueBatch | None:
     """Takes the turn to look at a batch. Each step can safely be repeated, so no lease is needed."""
     row = await db.fetchrow(
-        """
+        f"""
         UPDATE provider_batches batch SET look_at = now() + poll WHERE id = (
             SELECT id FROM provider_batches WHERE state <> 'deleted' AND look_at <= $1
             ORDER BY look_at LIMIT 1 FOR UPDATE SKIP LOCKED
@@ -128,12 +134,17 @@ async def next_due_batch(db: Queryable, since: datetime) -> DueBatch | None:
         RETURNING id, project_id, run_id, judge_version_id, provider, model, requests, remote_id, state, misses,
             created_at, now() - created_at,
             EXISTS (SELECT FROM chunks WHERE id = chunk_id AND lease_token IS NOT NULL AND lease_until >= now()),
-            EXISTS (SELECT FROM runs WHERE id = batch.run_id AND status = 'cancelled')
-                OR EXISTS (SELECT FROM batch_requests WHERE batch_id = batch.id AND key IS NULL)
+            {_IS_UNWANTED}
         """,
         since,
     )
     return DueBatch(*row) if row else None
+
+
+async def make_unwanted_due(db: Queryable) -> bool:
+    """Says whether there are any."""
+    query = f"UPDATE provider_batches batch SET look_at = now() WHERE state <> 'deleted' AND {_IS_UNWANTED} RETURNING 1"
+    return bool(await db.fetch(query))
 
 
 async def requests_of(db: Queryable, batch_id: str) -> list[BatchRequest]:
@@ -154,9 +165,28 @@ async def outcomes_of(db: Queryable, run_id: str, position: int, key: bytes) -> 
     return [outcome for (outcome,) in await db.fetch(query, run_id, position, key, WITHDRAWN)]
 
 
-async def any_running(db: Queryable, provider: str) -> bool:
-    query = "SELECT true FROM provider_batches WHERE is_open AND state = 'running' AND provider = $1 LIMIT 1"
-    return bool(await db.fetchval(query, provider))
+async def any_ahead(db: Queryable, batch_id: str) -> bool:
+    """Whether other batches of ours are in the provider's queue. Of two that are only just sent, the older is ahead."""
+    query = """
+        SELECT true FROM provider_batches this JOIN provider_batches other USING (provider)
+        WHERE this.id = $1 AND other.id <> $1 AND other.is_open
+            AND (other.state = 'running' OR (other.state = 'sent' AND other.created_at < this.created_at)) LIMIT 1
+    """
+    return bool(await db.fetchval(query, batch_id))
+
+
+async def failed_sends(db: Queryable, job: Job) -> int:
+    """How many of the chunk's latest batches in a row never reached the provider."""
+    query = """
+        SELECT remote_id FROM provider_batches WHERE run_id = $1 AND chunk_id = $2 ORDER BY created_at DESC
+    """
+    rows = await db.fetch(query, job.run_id, job.chunk_id)
+    return sum(1 for _ in takewhile(lambda row: row["remote_id"] is None, rows))
+
+
+async def open_remote_ids(db: Queryable) -> set[str]:
+    query = "SELECT remote_id FROM provider_batches WHERE state <> 'deleted' AND remote_id IS NOT NULL"
+    return {remote_id for (remote_id,) in await db.fetch(query)}
 
 
 async def close_batch(db: Pool, batch_id: str, calls: Mapping[int, Call], outcomes: Mapping[int, str]) -> None:

@@ -32,11 +32,11 @@ _LARGE_RUN = 5_000
 _SAMPLE_ITEMS = 50
 _SAMPLE_BYTES = 5_000_000
 
-# A cancelled run waits for its workers and for the batches that can be reached, so that its cost is whole.
+# A run waits for its workers and for the batches that can be reached, so that its cost is whole and its files are gone.
 _READY_TO_FINISH = """
     finished_at IS NULL AND NOT open AND NOT EXISTS (
         SELECT FROM chunks WHERE run_id = runs.id AND (runs.status <> 'cancelled' OR lease_until >= now()) OFFSET 0
-    ) AND NOT EXISTS (SELECT FROM provider_batches WHERE run_id = runs.id AND is_open AND problem IS NULL)
+    ) AND NOT EXISTS (SELECT FROM provider_batches WHERE run_id = runs.id AND state <> 'deleted' AND problem IS NULL)
 """
 # These include items without any result, which earlier releases left in a cancelled run.
 _NOT_SCORED = """
@@ -81,6 +81,14 @@ async def pause_run(db: Pool, project_id: str, run_id: str, reason: Message) -> 
                 conn, Caller.system(project_id), "run.paused", run_id, reason=reason.text, coded_reason=reason
             )
             await announce(conn, run_id)
+
+
+async def was_paused_for(db: Queryable, run_id: str, reason: Message) -> bool:
+    query = """
+        SELECT true FROM events WHERE project_id = (SELECT project_id FROM runs WHERE id = $1) AND subject = $1
+            AND type = 'run.paused' AND position($2 IN body) > 0 LIMIT 1
+    """
+    return bool(await db.fetchval(query, run_id, msgspec.json.encode(reason.text)))
 
 
 async def resume_run(db: Pool, caller: Caller, run_id: str, budget_usd: Decimal | None = None) -> Run:

@@ -1,6 +1,6 @@
 """Anthropic's Message Batches."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from groundscore_store.providers import Provider
-from groundscore_workers.batches.api import CLOCK_MARGIN, NotKnownYet, Progress, request_id
+from groundscore_workers.batches.api import CLOCK_MARGIN, STEP_TIMEOUT, NotKnownYet, Progress, request_id
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.errors import failure_of
 from groundscore_workers.providers.wire import Reply, Response
@@ -65,12 +65,14 @@ class AnthropicBatches:
             raise failure_of(response)
         return msgspec.json.decode(response.body, type=_Created).id
 
-    async def find(self, name: str, requests: int, sent_at: datetime) -> str | None:
+    async def find(self, name: str, requests: int, sent_at: datetime, others: Container[str]) -> str | None:
         """A batch takes no name. Its requests' ids tell whose it is, but they can be read only once it has ended."""
         doubtful = False
         async for batch in self._batches.list(limit=100):  # The newest come first.
             if batch.created_at < sent_at - CLOCK_MARGIN:
                 break
+            if batch.id in others or batch.created_at > sent_at + STEP_TIMEOUT + CLOCK_MARGIN:
+                continue
             counts = batch.request_counts
             if counts.processing + counts.succeeded + counts.errored + counts.canceled + counts.expired != requests:
                 continue
@@ -88,7 +90,7 @@ class AnthropicBatches:
             if cancel and batch.processing_status == "in_progress":
                 await self._batches.cancel(remote_id)
             return Progress(ended=False, running=True)
-        progress = Progress(ended=True, expired=batch.cancel_initiated_at is None)
+        progress = Progress(ended=True, cancelled=batch.cancel_initiated_at is not None)
         for line in await self._results(remote_id):
             if line.result.type == "succeeded":
                 progress.responses[line.custom_id] = Response(200, {}, bytes(line.result.message))

@@ -1,6 +1,6 @@
 """What a provider's batch API must do."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Protocol
@@ -9,6 +9,7 @@ from groundscore_workers.providers.wire import AttemptFailed, Reply, Response
 
 # How far a provider's clock may be behind the database's.
 CLOCK_MARGIN = timedelta(minutes=15)
+STEP_TIMEOUT = timedelta(minutes=10)
 
 
 @dataclass
@@ -18,7 +19,7 @@ class Progress:
     ended: bool
     running: bool = False
     responses: dict[str, Response] = field(default_factory=dict)
-    expired: bool = False
+    cancelled: bool = False
     refusal: AttemptFailed | None = None
 
 
@@ -34,8 +35,8 @@ class BatchApi(Protocol):
     async def send(self, name: str, bodies: Sequence[bytes]) -> str:
         """Returns the provider's id."""
 
-    async def find(self, name: str, requests: int, sent_at: datetime) -> str | None:
-        """The provider's id, if it has the batch. Raises NotKnownYet."""
+    async def find(self, name: str, requests: int, sent_at: datetime, others: Container[str]) -> str | None:
+        """The provider's id, if it has the batch. `others` are its ids for our other batches. Raises NotKnownYet."""
 
     async def look(self, remote_id: str, *, cancel: bool) -> Progress: ...
 

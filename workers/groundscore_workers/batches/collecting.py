@@ -7,18 +7,19 @@ from groundscore_schemas.messages import coded
 from groundscore_store.database import Pool
 from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs import batches
-from groundscore_store.runs.batches import DueBatch
+from groundscore_store.runs.batches import BatchRequest, DueBatch
 from groundscore_store.runs.items import load_items
-from groundscore_store.runs.lifecycle import pause_run
+from groundscore_store.runs.lifecycle import pause_run, was_paused_for
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.batches.api import BatchApi, NotKnownYet, Progress, request_id
 from groundscore_workers.batches.connecting import batch_api
-from groundscore_workers.providers.errors import explained, pausing_words
+from groundscore_workers.providers.errors import explained, failed_alike, pausing_words
 from groundscore_workers.providers.recording import price, take_response
-from groundscore_workers.providers.wire import AttemptFailed
+from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
 # A request that a dying worker sent may still be on its way, so one look that finds nothing is not enough.
 _MISSES_OF_AN_UNSENT_BATCH = 3
+_LONGEST_DOUBT = timedelta(minutes=5)
 # By then the providers have deleted what they had.
 _LONGEST_WAIT = timedelta(days=30)
 
@@ -26,13 +27,13 @@ _LONGEST_WAIT = timedelta(days=30)
 async def tend_batch(db: Pool, batch: DueBatch) -> None:
     if batch.state == "sending" and batch.being_sent:
         return
-    problem = None
+    problem, needs_operator = None, False
     try:
         provider = find_provider(batch.provider)
         async with batch_api(provider) as api:
             await _advance(db, provider, api, batch)
     except Invalid as error:
-        problem = error.message
+        problem, needs_operator = error.message, True
     except AttemptFailed as failure:
         problem = coded(
             "batch_not_looked_up",
@@ -40,18 +41,36 @@ async def tend_batch(db: Pool, batch: DueBatch) -> None:
             provider=batch.provider,
             cause=failure.cause,
         )
+        needs_operator = failure.outcome == "unavailable" or (batch.state == "sending" and batch.age > _LONGEST_DOUBT)
     if problem and batch.age > _LONGEST_WAIT:
-        await batches.close_batch(db, batch.id, {}, {})
-        await batches.note_deleted(db, batch.id)
+        await _give_up(db, batch)
+    elif problem and needs_operator and batch.state != "collected":
+        await pause_run(db, batch.project_id, batch.run_id, problem)
     await batches.note_problem(db, batch.id, problem)
     await batches.show_wait(db, batch.run_id)
+
+
+async def _give_up(db: Pool, batch: DueBatch) -> None:
+    """The provider may have billed for it, so its calls are recorded with an unknown cost."""
+    calls = {
+        number: _call_for(batch, request, "interrupted")
+        for number, request in enumerate(await batches.requests_of(db, batch.id))
+    }
+    await batches.close_batch(db, batch.id, calls, {})
+    await batches.note_deleted(db, batch.id)
+
+
+def _call_for(batch: DueBatch, request: BatchRequest, outcome: Outcome) -> Call:
+    call = Call(request.position, batch.judge_version_id, batch.provider, batch.model, outcome, datetime.now(UTC))
+    call.escalation_chance, call.tier, call.usd = request.escalation_chance, "batch", None
+    return call
 
 
 async def _advance(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch) -> None:
     remote_id = batch.remote_id
     if batch.state == "sending":
         try:
-            remote_id = await api.find(batch.id, batch.requests, batch.created_at)
+            remote_id = await api.find(batch.id, batch.requests, batch.created_at, await batches.open_remote_ids(db))
         except NotKnownYet:
             return
         if remote_id:
@@ -73,27 +92,31 @@ async def _advance(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch)
 
 
 async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch, progress: Progress) -> None:
-    requests, now, pricing = await batches.requests_of(db, batch.id), datetime.now(UTC), provider.pricing()
+    requests, pricing = await batches.requests_of(db, batch.id), provider.pricing()
     calls: dict[int, Call] = {}
     failures: dict[int, AttemptFailed] = {}
     for number, request in enumerate(requests):
         if (response := progress.responses.get(request_id(batch.id, number))) is None:
             continue
-        call = calls[number] = Call(request.position, batch.judge_version_id, provider.name, batch.model, "ok", now)
-        call.escalation_chance, call.tier = request.escalation_chance, "batch"
+        call = calls[number] = _call_for(batch, request, "ok")
         try:
             call.outcome = take_response(call, response, api.read, provider.key).outcome
         except AttemptFailed as failure:
             call.outcome, failures[number] = failure.outcome, failure
         price(call, pricing, batch.model, request.expected)
-    outcomes = dict.fromkeys(range(len(requests)), "expired") if progress.expired and not progress.refusal else {}
+    outcomes = {} if progress.cancelled or progress.refusal else dict.fromkeys(range(len(requests)), "expired")
     outcomes |= {number: call.outcome for number, call in calls.items()}
     if blocking := await _needing_operator(db, batch, progress, failures):
-        # The run pauses before its chunk is freed. Once it is resumed, these requests go in a batch again.
-        user_text = await _text_of(db, batch.run_id, [request.position for request in requests])
+        # A request's own error can quote only that request.
+        quotable = [requests[number] for number, failure in failures.items() if failure is blocking] or requests
+        user_text = await _text_of(db, batch.run_id, [request.position for request in quotable])
         cause = explained(blocking, user_text, provider.key) if user_text else blocking.cause
-        await pause_run(db, batch.project_id, batch.run_id, pausing_words(provider.name, cause))
-        outcomes = {number: outcome for number, outcome in outcomes.items() if number not in failures}
+        is_rejection = blocking.outcome == "rejected"
+        reason = pausing_words(provider.name, failed_alike(cause) if is_rejection else cause)
+        if not is_rejection or not await was_paused_for(db, batch.run_id, reason):
+            # The run pauses before its chunk is freed. Once it is resumed, these requests go in a batch again.
+            await pause_run(db, batch.project_id, batch.run_id, reason)
+            outcomes = {number: outcome for number, outcome in outcomes.items() if number not in failures}
     await batches.close_batch(db, batch.id, calls, outcomes)
 
 
@@ -102,7 +125,9 @@ async def _needing_operator(
 ) -> AttemptFailed | None:
     if refusal := progress.refusal:
         # A full queue empties by itself, if our own batches are what fills it.
-        return None if refusal.outcome == "throttled" and await batches.any_running(db, batch.provider) else refusal
+        return None if refusal.outcome == "throttled" and await batches.any_ahead(db, batch.id) else refusal
+    if progress.cancelled and not batch.unwanted:
+        return AttemptFailed("unavailable", coded("batch_cancelled_elsewhere", "says that someone cancelled the batch"))
     if blocking := next((each for each in failures.values() if each.outcome == "unavailable"), None):
         return blocking
     kinds = {failure.kind for failure in failures.values()}

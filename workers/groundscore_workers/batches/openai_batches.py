@@ -1,6 +1,6 @@
 """OpenAI's Batch API, whose requests and replies are files."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -47,7 +47,7 @@ class OpenAIBatches:
         )
         return batch.id
 
-    async def find(self, name: str, requests: int, sent_at: datetime) -> str | None:
+    async def find(self, name: str, requests: int, sent_at: datetime, others: Container[str]) -> str | None:
         async for batch in self._client.batches.list(limit=100):  # The newest come first.
             if batch.created_at < (sent_at - CLOCK_MARGIN).timestamp():
                 break
@@ -62,7 +62,7 @@ class OpenAIBatches:
                 with suppress(openai.ConflictError):  # It has ended meanwhile.
                     await self._client.batches.cancel(remote_id)
             return Progress(ended=False, running=batch.status != "validating")
-        progress = Progress(ended=True, expired=batch.status != "cancelled", refusal=_refusal(batch))
+        progress = Progress(ended=True, cancelled=batch.status == "cancelled", refusal=_refusal(batch))
         for file_id in filter(None, (batch.error_file_id, batch.output_file_id)):
             content = (await self._client.files.content(file_id)).content
             for line in msgspec.json.Decoder(_Line).decode_lines(content):

@@ -23,6 +23,7 @@ from groundscore_workers.providers.wire import AttemptFailed
 # Half of what OpenAI allows in a file. What does not fit is postponed again, and goes in a later batch.
 _MOST_BYTES = 100_000_000
 _IN_FLIGHT_SECONDS = 25 * 3600
+_MOST_FAILED_SENDS = 10
 
 
 async def send_batches(db: Pool, job: Job, postponed: list[PostponedCall]) -> timedelta | None:
@@ -59,21 +60,26 @@ async def _send(db: Pool, job: Job, provider: Provider, calls: list[PostponedCal
         async with batch_api(provider) as api:
             remote_id = await api.send(batch_id, [call.body for call in calls[:count]])
     except AttemptFailed as failure:
-        cause = explained(failure, "\n".join(call.user_text for call in calls), provider.key)
-        if failure.outcome in ("rejected", "unavailable"):
-            await batches.close_batch(db, batch_id, {}, {})
-            raise JudgeUnavailable(
-                pausing_words(provider.name, coded("batch_not_taken", "took no batch: it {cause}", cause=cause))
-            ) from None
-        # The provider may have taken it all the same. The row stays open until that is known.
-        await batches.note_problem(
-            db,
-            batch_id,
-            coded("batch_not_sent", "The provider {provider!r} {cause}.", provider=provider.name, cause=cause),
-        )
-    else:
-        await batches.note_sent(db, batch_id, remote_id)
+        failure.cause = explained(failure, "\n".join(call.user_text for call in calls), provider.key)
+        await _note_failure(db, job, provider.name, batch_id, failure)
+        return False
+    await batches.note_sent(db, batch_id, remote_id)
     return True
+
+
+async def _note_failure(db: Pool, job: Job, provider: str, batch_id: str, failure: AttemptFailed) -> None:
+    """Raises JudgeUnavailable if sending the batch again would not help."""
+    is_refused = failure.outcome in ("rejected", "unavailable")
+    if is_refused or failure.outcome == "throttled":
+        await batches.close_batch(db, batch_id, {}, {})
+    else:
+        # The provider may have taken it all the same. The row stays open until that is known.
+        problem = coded("batch_not_sent", "The provider {provider!r} {cause}.", provider=provider, cause=failure.cause)
+        await batches.note_problem(db, batch_id, problem)
+    keeps_failing = await batches.failed_sends(db, job) >= _MOST_FAILED_SENDS
+    if is_refused or (keeps_failing and not await batches.any_ahead(db, batch_id)):
+        cause = coded("batch_not_taken", "took no batch: it {cause}", cause=failure.cause)
+        raise JudgeUnavailable(pausing_words(provider, cause))
 
 
 async def _hold(conn: Connection, job: Job, provider: Provider, calls: list[PostponedCall]) -> tuple[int | None, int]:

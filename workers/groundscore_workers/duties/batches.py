@@ -1,10 +1,13 @@
 """Looks after the batches that were sent to providers, whatever has become of their runs."""
 
+import asyncio
+
 from groundscore_schemas.messages import coded
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure
 from groundscore_store.queue import wake_workers
-from groundscore_store.runs.batches import next_due_batch, note_problem, show_wait
+from groundscore_store.runs.batches import make_unwanted_due, next_due_batch, note_problem, show_wait
+from groundscore_store.runs.lifecycle import finish_run
 from groundscore_workers.batches.collecting import tend_batch
 
 INTERVAL = 1
@@ -25,4 +28,18 @@ async def run(backend: Backend) -> None:
                 ),
             )
             await show_wait(backend.db, batch.run_id)
+        await finish_run(backend.db, batch.run_id)
         await wake_workers(backend.redis)
+
+
+async def cancel_unwanted(backend: Backend, seconds: float) -> None:
+    """For a worker that stops. It may be the last for days, as when the embedded service ends with its command."""
+    try:
+        async with asyncio.timeout(seconds):
+            while await make_unwanted_due(backend.db):
+                await run(backend)
+                await asyncio.sleep(INTERVAL)
+    except TimeoutError:
+        pass  # The next worker goes on.
+    except Exception as error:
+        log_failure("Cancelling batches", error)

@@ -44,6 +44,7 @@ class ModelCaller:
         key = self._key(prompt)
         async with self._cache.claim(key) as reply:
             if answer := self._read_again(reply, parse):
+                self._sender.health.note_cached_answer()
                 call = self._sender.new_call(ledger, "cached")
                 ledger.calls.append(msgspec.structs.replace(call, reply=answer.reply))
                 return answer._replace(cached=True)

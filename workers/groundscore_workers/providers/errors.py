@@ -104,6 +104,10 @@ def pausing_words(provider: str, cause: Message) -> Message:
     )
 
 
+def failed_alike(cause: Message) -> Message:
+    return coded("first_calls_failed", "failed all of the run's first calls alike: it {cause}", cause=cause)
+
+
 def connection_failure(error: BaseException) -> AttemptFailed:
     cause: BaseException | None = error
     while cause:

@@ -44,6 +44,10 @@ class Health:
     def note_answer(self) -> None:
         self._answered, self._failures = True, 0
 
+    def note_cached_answer(self) -> None:
+        """It shows that the settings are right, but not that the provider is up."""
+        self._answered = True
+
     def note_first_failure(self) -> None:
         """Only first attempts count: a few items that the provider always fails on are no outage."""
         if not self._failures:

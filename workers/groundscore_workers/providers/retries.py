@@ -9,6 +9,7 @@ from tenacity import AsyncRetrying, retry_if_exception
 from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.ledger import Ledger
+from groundscore_workers.providers.errors import failed_alike
 from groundscore_workers.providers.sender import Request, Sender
 from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
@@ -90,10 +91,10 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], l
     except AttemptFailed as failure:
         # Then the cause lies in the settings, and every other item would be unjudged for it too.
         if failure.kind and await sender.health.all_fail_alike(failure.kind) and not await sender.has_had_answers():
-            message = coded(
-                "first_calls_failed", "failed all of the run's first calls alike: it {cause}", cause=failure.cause
-            )
-            raise sender.give_up(message) from None
+            message = failed_alike(failure.cause)
+            # Whoever resumes a run in spite of the same rejection has put it down to these items.
+            if failure.outcome != "rejected" or not await sender.was_paused_for(message):
+                raise sender.give_up(message) from None
         name, attempts = sender.link.provider.name, len(patience.failures)
         tried = coded("last_attempt", ", on the last of {attempts} attempts", attempts=attempts) if attempts > 1 else ""
         message = coded(

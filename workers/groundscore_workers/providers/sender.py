@@ -14,6 +14,7 @@ from opentelemetry.trace import SpanKind
 from groundscore_core.llm.prices import PriceList, Usage
 from groundscore_schemas.messages import Message, coded
 from groundscore_store.database import Pool
+from groundscore_store.runs.lifecycle import was_paused_for
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
@@ -87,7 +88,9 @@ class Sender:
             failure.cause = explained(failure, request.user_text, self.link.provider.key)
             if failure.outcome == "unavailable":
                 raise self.give_up(failure.cause) from None
-            if failure.outcome == "throttled" or failure.retry_after:
+            # A full flex tier says nothing about the calls at the standard price.
+            is_flex = request.body.get("service_tier") == "flex"
+            if (failure.outcome == "throttled" and not is_flex) or failure.retry_after:
                 await self.link.limiter.pause(
                     _PAUSE_WITHOUT_ADVICE if failure.retry_after is None else failure.retry_after
                 )
@@ -103,6 +106,9 @@ class Sender:
     async def has_had_answers(self) -> bool:
         """In any worker, or before a pause or a retry."""
         return await has_answered(self._db, self._run_id, self.judge_version_id)
+
+    async def was_paused_for(self, cause: Message) -> bool:
+        return await was_paused_for(self._db, self._run_id, pausing_words(self.link.provider.name, cause))
 
     def give_up(self, cause: Message) -> JudgeUnavailable:
         """The job's other calls then raise the same, without being sent."""

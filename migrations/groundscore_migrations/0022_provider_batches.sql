@@ -21,7 +21,7 @@ CREATE TABLE provider_batches (
     look_at timestamptz NOT NULL DEFAULT now(),
     created_at timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX ON provider_batches (run_id, chunk_id) WHERE is_open;
+CREATE INDEX ON provider_batches (run_id, chunk_id);
 CREATE INDEX ON provider_batches (look_at) WHERE state <> 'deleted';
 
 -- It holds no text: a reply goes to the verdict cache, under a key that only its run knows.
