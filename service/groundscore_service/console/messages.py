@@ -11,7 +11,12 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 @functools.cache
 def read_catalogue(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).with_name("catalogues") / f"{name}.toml").read_text("utf-8"))
+    """A catalogue is a folder with a file for each job that users do. A section may go on in several files."""
+    sections: dict[str, Any] = {}
+    for path in sorted((Path(__file__).with_name("catalogues") / name).glob("*.toml")):
+        for section, messages in tomllib.loads(path.read_text("utf-8")).items():
+            sections.setdefault(section, {}).update(messages)
+    return sections
 
 
 @functools.cache

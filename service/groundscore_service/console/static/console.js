@@ -84,11 +84,6 @@ document.addEventListener("change", ({ target }) => {
   one("#check").click();
 });
 
-document.addEventListener("keydown", (event) => {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select")) return;
-  if (!one("form[aria-busy]")) one(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`)?.click();
-});
-
 // A page that the browser kept for its Back button may still be marked as waiting.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
