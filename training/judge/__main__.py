@@ -19,7 +19,7 @@ from training.judge.reference import write_reference
 from training.judge.samples import tokenizer_of
 
 BASES = {"english": ENGLISH_MODEL, "multilingual": MULTILINGUAL_MODEL}
-TOKENS = {"english": 2_400_000, "multilingual": 2_200_000}
+TOKENS = {"english": 5_000_000, "multilingual": 3_300_000}
 # Probabilities are calibrated for answers in which this share of the statements is supported. At the English share,
 # the multilingual model passes a quarter of the held-out mistakes.
 SUPPORTED_SHARES = {"english": 3 / 4, "multilingual": 2 / 3}
