@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from groundscore_core.entailment.amounts import wrong_amounts
 from groundscore_core.entailment.inference import Prompt
 from groundscore_core.entailment.matches import Feature, Matcher
 from groundscore_core.entailment.notation import in_notation_of
@@ -32,6 +33,25 @@ def test_a_chinese_character_is_found_as_part_of_a_pair():
     assert found == [Feature.IN_BEST_SENTENCE, Feature.IN_PASSAGE, Feature.IN_QUESTION, Feature.NOWHERE]
 
 
+@pytest.mark.parametrize(
+    ("statement", "word", "other"),
+    [
+        ("Revenue was $3 million.", "3", "Revenue was $5 million in 3 regions."),
+        ("收入为3.5亿元。", "亿", "收入为3.5万元。"),
+        ("期限是三十天。", "三十", "期限是十四天。"),
+        ("不可以退款。", "不", "可以退款。"),
+    ],
+)
+def test_a_number_in_several_words_and_a_chinese_negation_are_found_whole(statement, word, other):
+    found = [places_of(Prompt(passage, "", ()), statement, [word]) for passage in (statement, other)]
+    assert found == [[Feature.IN_BEST_SENTENCE], [Feature.NOWHERE]]
+
+
+def test_a_number_that_only_the_assistant_gave_earlier_is_found_nowhere():
+    prompt = Prompt("It has seats.", "Assistant: It has 12 seats. User: And for 3?", (), (), ("12",))
+    assert places_of(prompt, "It has 12 seats for 3.", ["12", "3"]) == [Feature.NOWHERE, Feature.IN_QUESTION]
+
+
 @given(st.text("ab 19.,'-渡轮不。", max_size=30), st.text("ab 19.,'-渡轮不。", max_size=30))
 def test_every_token_has_finite_features_and_at_most_one_place(passage, statement):
     rows = Matcher(Prompt(passage, "", ())).features(statement, [(at, at + 1) for at in range(len(statement))])
@@ -43,13 +63,14 @@ def test_every_token_has_finite_features_and_at_most_one_place(passage, statemen
 @pytest.mark.parametrize(
     ("statement", "passage", "shown"),
     [
-        ("It left on 4 March.", "shipped: 2025-03-04; id: 2025-13-40.", "shipped: 4 March 2025; id: 2025-13-40."),
-        ("It left on Mar 4 at 5:30 pm.", "at: 2025-03-04T17:30:00Z.", "at: 4 March 2025 5:30 pm UTC."),
         (
-            "It opens at 9am.",
-            "Monday: 9:0-21:0; Sunday: 12:00-00:30.",
-            "Monday: 9:00 am-9:00 pm; Sunday: 12:00 pm-12:30 am.",
+            "It left on 4 March.",
+            "2025-03-04, 2025-06-01, 2025-03-40",
+            "2025-03-04 (4 March 2025), 2025-06-01, 2025-03-40",
         ),
+        ("Mar 4 at 5:30 pm.", "2025-03-04T17:30:00Z.", "2025-03-04 (4 March 2025) 17:30:00Z (5:30 pm)."),
+        ("It opens from 9am to 9 p.m.", "Monday: 9:0-21:0; Luke 15:11", "Monday: 9:0-21:0 (9:00 pm); Luke 15:11"),
+        ("Dinner is at 6:30 am.", "Tea: 16:00. Dinner: 6:30-9:30 pm.", "Tea: 16:00. Dinner: 6:30-9:30 pm."),
         ("It starts at 7:30 pm.", "Doors open at 7:30.", "Doors open at 7:30."),
         ("3月4日17:30发货。", "shipped: 2025-03-04 17:30.", "shipped: 2025-03-04 17:30."),
     ],
@@ -67,3 +88,29 @@ def test_a_result_is_worked_out_from_the_working_that_follows_it_only_if_that_is
 
 def test_pence_are_money():
     assert worked_steps("That is £27.", "The rate is 45p a mile.", "I drove 60 miles.") == ["60 miles × 45p = £27"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "passage", "wrong"),
+    [
+        ("It streams at 1080p or 720p.", "Full HD or HD, for $9.99.", []),
+        ("It costs $10.80.", "It streams at 1080p, for $9.99.", ["$10.80"]),
+        ("It costs £1.50.", "It costs £1.50p, or £2 by post.", []),
+        ("It costs 5 dollars and 50 cents.", "It costs $5.50.", []),
+        ("That is 3 × $75 = $78.", "A night is $75, and a day $78.", ["$78"]),
+        ("共计：2 × 30元 + 15元 = 90元。", "成人30元，儿童15元，套票90元。", ["90元"]),
+        ("In all, 2 adults × $30 + 1 child × $15 = $75.", "It is $30, $15 or $75.", []),
+        ("It is ($30 + $15) × 2 = $90, and 3 × 20 minutes = 1 hour.", "It is $30, $15 or $90, for 20 minutes.", []),
+        ("You need 210 ÷ 8 = 27 tins, and 3 × $9.99 = $30.", "It is $9.99 or $30.", []),
+        ("The slogan is 2 + 2 = 5.", "Its slogan is 2 + 2 = 5.", []),
+    ],
+)
+def test_amounts_and_shown_working_are_checked(statement, passage, wrong):
+    assert [statement[start:end] for start, end in wrong_amounts(statement, passage, "")] == wrong
+
+
+@given(st.integers(2, 999), st.integers(2, 999), st.integers(2, 99), st.integers(0, 9))
+def test_shown_working_fails_only_if_it_is_wrong(first, second, third, error):
+    result = first + second * third
+    statement = f"So {first} + {second} × {third} = {result + error * result // 9}."
+    assert bool(wrong_amounts(statement, "", "")) == (error * result // 9 > 0.03 * result)

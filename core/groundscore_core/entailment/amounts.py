@@ -1,8 +1,11 @@
 """Checking a statement's amounts in code, because the model reads "8 seconds" and "8 milliseconds" as nearly alike."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 from math import isclose
 
+from groundscore_core.entailment.equations import miscalculated
 from groundscore_core.entailment.figures import Figure, converted, figures_in
 from groundscore_core.entailment.sums import alike_units
 from groundscore_core.overlap.numbers import before_arabic_numerals, spell
@@ -19,25 +22,29 @@ _NO_AMOUNT = re.compile(
 
 
 def wrong_amounts(statement: str, passage: str, given: str) -> list[tuple[int, int]]:
-    """Where the statement has an amount, and the passage has only other amounts of that kind.
+    """Where the statement has an amount that its own working, or the passage, gives otherwise.
 
     The passage includes the steps that were worked out for it. `given` is the question and the statement before.
     """
     statement = _NO_AMOUNT.sub(lambda match: "_" * len(match[0]), statement)
+    wrong = {*_with_other_amounts(statement, passage, given), *miscalculated(statement, passage)}
+    place = partial(before_arabic_numerals, statement)
+    return sorted((place(each.end - len(each.written)), place(each.end)) for each in wrong)
+
+
+def _with_other_amounts(statement: str, passage: str, given: str) -> Iterator[Figure]:
+    """The amounts of which the passage has only others of the same kind."""
     # "A day" and 一天 are seldom measures.
     amounts = [each for each in figures_in(statement) if each.value > 1 and (each.unit or _is_large(each))]
     if not amounts:
-        return []
+        return
     stated, asked, hedges = figures_in(passage), figures_in(given), hedged_ranges(statement)
-    spans = []
     for amount in amounts:
         if any(_gives(each, amount) for each in (*stated, *asked)):
             continue
         rivals = [value for each in stated if (value := _in_terms_of(amount, each)) is not None]
         if rivals and not any(admits(spell(amount.value), hedges, value) for value in rivals):
-            start, end = amount.end - len(amount.written), amount.end
-            spans.append((before_arabic_numerals(statement, start), before_arabic_numerals(statement, end)))
-    return spans
+            yield amount
 
 
 def _gives(figure: Figure, amount: Figure) -> bool:

@@ -8,7 +8,6 @@ from tokenizers import Tokenizer
 
 from groundscore_core.entailment.inference import Prompt
 from groundscore_core.entailment.matches import Feature, Matcher, Span, words_of
-from groundscore_core.overlap.numbers import is_number
 
 _MOST_PASSAGE_TOKENS = 440
 
@@ -43,19 +42,19 @@ def encode_prompt(tokenizer: Tokenizer, prompt: Prompt) -> Encoded:
     features[question.positions, Feature.OF_QUESTION] = 1
     for statement in statements:
         features[statement.positions] = matcher.features(statement.text, statement.offsets)
-    return Encoded(ids, features, _repetitions(texts, matcher.in_passage, len(ids)), statements)
+    return Encoded(ids, features, _repetitions(texts, matcher, len(ids)), statements)
 
 
-def _repetitions(texts: list[EncodedText], in_passage: set[str], length: int) -> NDArray[np.bool_]:
+def _repetitions(texts: list[EncodedText], matcher: Matcher, length: int) -> NDArray[np.bool_]:
     """Hide from each text the other texts' copies of its words, where the passage lacks them.
 
     The model takes a word that it sees twice for proved, even if the other one is in the question or in another
-    statement. The question's figures are the asker's own, and stay in view.
+    statement. The asker's own figures stay in view.
     """
     unproved = [
-        [(span, terms) for span, terms in words_of(each.text) if terms.isdisjoint(in_passage)] for each in texts
+        [(span, terms) for span, terms in words_of(each.text) if terms.isdisjoint(matcher.in_passage)] for each in texts
     ]
-    unproved[0] = [(span, terms) for span, terms in unproved[0] if not any(map(is_number, terms))]
+    unproved[0] = [(span, terms) for span, terms in unproved[0] if terms.isdisjoint(matcher.askers_numbers)]
     terms_by_text = [set[str]().union(*(terms for _, terms in words)) for words in unproved]
     hidden = np.zeros((length, length), np.bool_)
     for holder, words in zip(texts, unproved, strict=True):

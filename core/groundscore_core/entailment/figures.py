@@ -39,7 +39,9 @@ _FIGURE = re.compile(
     rf"(?:(?P<currency>[$€£¥])?(?<![\d.:])(?P<digits>{DIGITS})(?!:\d|\d)"
     rf"|(?P<word>\b(?:{_ENGLISH_WORDS})\b|[半每]|一(?=[个個]半)))(?P<and_a_half> and a half|[个個]半)?"
     rf"(?: (?P<scale>{'|'.join(SCALES)})\b|(?(currency)(?P<short_scale>{'|'.join(_SHORT_SCALES)})\b))?"
-    r"(?:(?P<percent> ?%| per ?cent|折)|(?P<money>[元块]| (?:dollar|euro)s?)|(?P<cents>(?:p|¢| pence| cents?)(?!\.?\w))"
+    r"(?:(?P<percent> ?%| per ?cent|折)|(?P<money>[元块]| (?:dollar|euro)s?)"
+    # 720p is the size of a video.
+    r"|(?(currency)(?!)|(?P<cents>(?:(?<!\d{3})(?<!\d{3}\.\d)p|¢| pence| cents?)(?!\.?\w)))"
     rf"|[ -]?(?:{_UNIT})(?![a-z])(?P<half_more> and a half|(?<=[年天月])半)?)?",
     re.IGNORECASE,
 )
@@ -63,8 +65,11 @@ def figures_in(text: str) -> list[Figure]:
         if (figure := _figure(match)) is None:
             continue
         gap, previous_end = text[previous_end : match.start()], match.end()
-        # "1 hour 30 minutes" is one figure.
-        larger = converted(figures[-1], figure.unit) if figures and gap in ("", " ", " and ") else None
+        # "1 hour 30 minutes" is one figure, and so is "5 dollars and 50 cents".
+        larger = None
+        if figures and gap in ("", " ", " and "):
+            is_change = match["cents"] and figures[-1].unit == MONEY and figures[-1].value >= 1
+            larger = figures[-1].value if is_change else converted(figures[-1], figure.unit)
         if larger and larger > figure.value > 0 and figure.written[0].isdigit():
             figure = figure._replace(value=larger + figure.value, written=figures.pop().written + gap + figure.written)
         figures.append(figure)

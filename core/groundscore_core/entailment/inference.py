@@ -8,12 +8,14 @@ class Prompt(NamedTuple):
     """One pass of a model: some statements, in their written order, to be read against one passage.
 
     `source_terms` are those of the statements' terms that the sources hold, whether or not the passage does.
+    `assistants_numbers` are those that the question holds only in the assistant's earlier turns.
     """
 
     passage: str
     question: str
     statements: tuple[str, ...]
     source_terms: tuple[str, ...] = ()
+    assistants_numbers: tuple[str, ...] = ()
 
 
 class Token(NamedTuple):

@@ -7,16 +7,16 @@ the sources that it is not shown.
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log1p
 
 import numpy as np
 from numpy.typing import NDArray
 
 from groundscore_core.entailment.inference import Prompt
-from groundscore_core.overlap.numbers import is_number
+from groundscore_core.overlap.numbers import is_number, spelled_numbers
 from groundscore_core.overlap.sentences import sentence_spans
-from groundscore_core.overlap.terms import terms_of
+from groundscore_core.overlap.terms import HAN_NOT, NOT, terms_of
 
 Span = tuple[int, int]
 
@@ -47,7 +47,9 @@ class Matcher:
         self._sentences = list(map(set, sentences))
         self._pairs = {pair for terms in sentences for pair in pairwise(terms)}
         self.in_passage = set[str]().union(*sentences)
-        self._in_sources, self._in_question = set(prompt.source_terms), set(terms_of(prompt.question))
+        self._in_sources = set(prompt.source_terms)
+        self._in_question = set(terms_of(prompt.question)).difference(prompt.assistants_numbers)
+        self.askers_numbers = set(filter(is_number, self._in_question))
 
     def features(self, statement: str, tokens: list[Span]) -> NDArray[np.float32]:
         """A row for each of the statement's tokens, given by their offsets, and one for the separator after it."""
@@ -79,8 +81,12 @@ class Matcher:
 
 def words_of(statement: str) -> Iterator[tuple[Span, set[str]]]:
     """Each word that has terms, with them. Those of a Chinese character are the pairs that it is part of."""
-    terms = set(terms_of(statement))
-    for word in _WORD.finditer(statement):
+    terms, rest = set(terms_of(statement)), list(statement)
+    negations = ((match.span(), NOT) for match in HAN_NOT.finditer(statement))
+    for (start, end), reading in chain(spelled_numbers(statement), negations):
+        rest[start:end] = " " * (end - start)
+        yield (start, end), set(terms_of(reading)[:1])
+    for word in _WORD.finditer("".join(rest)):
         start, end = word.span()
         if word["han"]:
             found = terms.intersection([statement[max(start - 1, 0) : end], statement[start : end + 1], word[0]])

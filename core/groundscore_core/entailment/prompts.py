@@ -12,7 +12,9 @@ from groundscore_core.entailment.passages import Found, Search, find_evidence, p
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.language import language_of
 from groundscore_core.overlap.index import Index, Query
+from groundscore_core.overlap.numbers import is_number
 from groundscore_core.overlap.sentences import sentence_spans
+from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Claim
 from groundscore_core.shapes.messages import users_turns
 
@@ -33,7 +35,6 @@ _LONGEST_CONTEXT = 480
 _LONGEST_QUESTION = 260
 _LONGEST_EARLIER = 130
 _LONGEST_QUESTION_FOR_SUMS = 4_000
-_MOST_STEPS = 8
 _NEARBY = 3
 _STOPS = (".", "!", "?", "。", "！", "？")
 
@@ -77,6 +78,8 @@ class PromptWriter:
         self._case, self._models = case, models
         self._question = _end_of(" ".join((case.question or "").split()), _LONGEST_QUESTION)
         self._question_for_sums = _end_of(users_turns(case.question or ""), _LONGEST_QUESTION_FOR_SUMS)
+        numbers = set(filter(is_number, terms_of(self._question)))
+        self._assistants_numbers = tuple(sorted(numbers.difference(terms_of(self._question_for_sums))))
         self.parts = [self._parts(at, claim) for at, claim in enumerate(case.claims)]
         self.index = Index(case.texts, (query for parts in self.parts for part in parts for query in part.search))
         self._claims_in_english = language_of(" ".join(claim.text[:100] for claim in case.claims[:8])) == "en"
@@ -125,8 +128,9 @@ class PromptWriter:
             statements.append(part.text)
             steps += worked_steps(part.own_text, passage, self.given(part), self._nearby(part.claim))
         if steps:
-            passage += f" (Arithmetic: {'; '.join(list(dict.fromkeys(steps))[:_MOST_STEPS])})"
-        prompt = Prompt(passage, self._question, tuple(statements), tuple(self._source_terms(group, texts)))
+            passage += f" (Arithmetic: {'; '.join(dict.fromkeys(steps))})"
+        source_terms = tuple(self._source_terms(group, texts))
+        prompt = Prompt(passage, self._question, tuple(statements), source_terms, self._assistants_numbers)
         return Pass(english, prompt, placed)
 
     def _source_terms(self, group: list[Part], texts: Texts) -> Iterator[str]:

@@ -91,7 +91,7 @@ def _sum(target: Figure, known: list[Figure]) -> str | None:
     tolerance = min(0.005, 1e-3 * target.value)
     exact = (text for value, text in results if abs(value - target.value) <= tolerance)
     shares = _shares(operands[:_MOST_OPERANDS_OF_A_ROUNDED_SHARE] if target.is_share else [])
-    rounded = (text for value, text in shares if _rounds_to(value, target))
+    rounded = (text for value, text in shares if rounds_to(value, target))
     return next((f"{text} = {target.written}" for text in chain(exact, rounded)), None)
 
 
@@ -170,11 +170,11 @@ def _multiply(unit: str | None, first: Figure, second: Figure) -> bool:
 
 def _conversions(target: Figure, known: list[Figure]) -> Iterator[str]:
     for figure in known[: 4 * _MOST_OPERANDS]:
-        if (value := converted(figure, target.unit)) is not None and _rounds_to(value, target):
+        if (value := converted(figure, target.unit)) is not None and rounds_to(value, target):
             yield f"{figure.written} = {target.written}"
 
 
-def _rounds_to(value: float, target: Figure) -> bool:
+def rounds_to(value: float, target: Figure) -> bool:
     """Whether the target is the value rounded to the target's last digit, and is near it."""
     last_place = 10.0 ** int(Decimal(f"{target.value:.12g}").normalize().as_tuple().exponent)
     return abs(value - target.value) <= min(last_place / 2, _MOST_ROUNDING * abs(value)) + 1e-9

@@ -1,6 +1,7 @@
 """One spelling for each number, so that "3 million", "3,000,000" and "三百万" are the same term."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 _ONES = (
@@ -25,6 +26,10 @@ NUMBER_WORDS = (
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
 
 DIGITS = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?"
+
+_SCALED_NUMBER = re.compile(
+    rf"\b(?:{DIGITS}|{'|'.join(NUMBER_WORDS)})(?: (?:{'|'.join(SCALES)})\b)+", re.IGNORECASE | re.ASCII
+)
 
 _HAN_DIGITS = {char: value for value, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
@@ -72,6 +77,12 @@ def join_scales(terms: list[str]) -> list[str]:
 
 def with_arabic_numerals(text: str) -> str:
     return _HAN_NUMBER.sub(_arabic, text) if _HAN_NUMERAL.search(text) else text
+
+
+def spelled_numbers(text: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """The numbers that take several words or Chinese characters: the place of each, and how `terms_of` reads it."""
+    yield from ((match.span(), _arabic(match)) for match in _HAN_NUMBER.finditer(text))
+    yield from ((match.span(), match[0]) for match in _SCALED_NUMBER.finditer(text))
 
 
 def before_arabic_numerals(text: str, offset: int) -> int:

@@ -48,7 +48,7 @@ _CONTRACTED_NOT = re.compile(r"(?:ca|wo)?n['’]t\b")
 _ACCENT = re.compile(r"[\u0300-\u036f\u00ad\u200b]")
 _HAN_RUN = re.compile(r"([\u3040-\u30ff\u3400-\u9fff]+)")
 _WIDE_DIGIT = re.compile("[０-９]")
-_HAN_NOT = re.compile(r"不(?![仅但同断少过错久论管到足超])|没有?|未(?!来)|无(?![论线锡数])|并非|禁止")
+HAN_NOT = re.compile(r"不(?![仅但同断少过错久论管到足超])|没有?|未(?!来)|无(?![论线锡数])|并非|禁止")
 
 
 def terms_of(text: str) -> list[str]:
@@ -60,7 +60,7 @@ def terms_of(text: str) -> list[str]:
     if _WIDE_DIGIT.search(text):
         text = unicodedata.normalize("NFKC", text)
     terms: list[str] = []
-    for at, run in enumerate(_HAN_RUN.split(_HAN_NOT.sub(" not ", with_arabic_numerals(text)))):
+    for at, run in enumerate(_HAN_RUN.split(HAN_NOT.sub(" not ", with_arabic_numerals(text)))):
         if at % 2:
             terms += starmap(add, pairwise(run)) if len(run) > 1 else run
         elif run not in "，。":
