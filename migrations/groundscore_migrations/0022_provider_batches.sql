@@ -18,6 +18,7 @@ CREATE TABLE provider_batches (
     misses integer NOT NULL DEFAULT 0,
     -- Why the last exchange with the provider failed, as a message in JSON.
     problem text,
+    failing_since timestamptz,
     look_at timestamptz NOT NULL DEFAULT now(),
     created_at timestamptz NOT NULL DEFAULT now()
 );

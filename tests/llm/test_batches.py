@@ -8,6 +8,7 @@ import pytest
 from aiohttp import web
 
 from benchmarks.harness import write_jsonl
+from groundscore_store.runs import chunks
 from groundscore_workers.batches import sending
 from groundscore_workers.duties import batches as duty
 from groundscore_workers.providers import retries
@@ -116,7 +117,7 @@ def test_a_run_can_be_cancelled_while_its_batch_is_out_of_reach_but_not_retried(
     mock.hook = lambda step: None
 
 
-def test_a_worker_that_stops_first_cancels_and_deletes_what_is_no_longer_wanted(service, api, mock):
+def test_a_worker_that_stops_first_cancels_what_is_no_longer_wanted(service, api, mock):
     mock.held = True
     run_id = start(api, posted(3), batch=True)
     eventually(lambda: reason_of(api, run_id))
@@ -124,7 +125,8 @@ def test_a_worker_that_stops_first_cancels_and_deletes_what_is_no_longer_wanted(
     eventually(lambda: service.sql("SELECT FROM provider_batches WHERE look_at > now() + '1 minute'"))
     api.post(f"/v1/runs/{run_id}/cancel").raise_for_status()
     service.run(duty.cancel_unwanted(service.backend, 10))
-    assert (mock.sent[0].status, mock.keeps_text) == ("cancelled", False)
+    assert mock.sent[0].status == "cancelled"
+    service.sql("UPDATE provider_batches SET look_at = now() WHERE run_id = $1", run_id)
 
 
 def test_a_run_ends_only_once_its_files_are_deleted(service, api, mock):
@@ -178,6 +180,28 @@ def test_a_batch_that_is_out_of_reach_for_a_month_is_recorded_at_an_unknown_cost
     mock.files.pop(mock.sent[0].fields["input_file_id"])
     mock.hook = lambda step: None
     assert (api.wait(run_id)["counts"]["scored"], cost_of(api, run_id)["unknown_calls"]) == (2, 2)
+
+
+def test_a_batch_that_is_gone_is_sent_again_once_the_run_is_resumed(api, mock):
+    mock.held = True
+    run_id = start(api, posted(2), ANTHROPIC, batch=True)
+    eventually(lambda: reason_of(api, run_id) and mock.batches)
+    mock.batches.clear()
+    mock.held = False
+    run = api.wait(run_id)
+    assert run["coded_status_reason"]["code"] == "batch_gone"
+    assert (resume(api, run)["counts"]["scored"], sizes(mock)) == (2, [2, 2])
+
+
+def test_all_the_batches_that_were_rejected_before_a_resume_go_by_batch_again(api, mock, monkeypatch):
+    monkeypatch.setattr(chunks, "BATCH_ITEMS", 2)
+    mock.held, mock.refuse = True, lambda body: (400, {"error": {"type": "invalid_request_error", "message": "No."}})
+    run_id = start(api, posted(4), batch=True)
+    eventually(lambda: sizes(mock) == [2, 2])
+    mock.held = False
+    eventually(lambda: not mock.keeps_text)
+    mock.refuse = lambda body: None
+    assert (resume(api, api.wait(run_id))["counts"]["scored"], mock.calls) == (4, 0)
 
 
 def test_erasure_takes_an_item_out_of_the_providers_hands(service, project, api, mock):

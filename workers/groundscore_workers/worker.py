@@ -19,7 +19,7 @@ from groundscore_workers.scorers import Scorers
 MOST_CHUNKS = 128
 POLL_SECONDS = 0.5
 GRACE_SECONDS = 20
-BATCH_GRACE_SECONDS = 8
+BATCH_GRACE_SECONDS = 5
 
 
 class Worker:
@@ -52,6 +52,7 @@ class Worker:
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self._look_again.wait(), POLL_SECONDS)
             await asyncio.gather(self._drain(), self._checks.finish(GRACE_SECONDS))
+            await stop_tasks(background)
             await cancel_unwanted(self._backend, BATCH_GRACE_SECONDS)
         finally:
             await stop_tasks([*background, *self._held.values()])

@@ -115,8 +115,18 @@ async def note_miss(db: Queryable, batch_id: str) -> None:
     await db.execute("UPDATE provider_batches SET misses = misses + 1 WHERE id = $1", batch_id)
 
 
-async def note_problem(db: Queryable, batch_id: str, problem: Message | None) -> None:
-    await db.execute("UPDATE provider_batches SET problem = $2 WHERE id = $1", batch_id, stored(problem))
+async def note_problem(db: Queryable, batch_id: str, problem: Message | None) -> tuple[bool, timedelta]:
+    """Gives whether the batch is open, and for how long it has had problems."""
+    ((is_open, failing_for),) = await db.fetch(
+        """
+        UPDATE provider_batches
+        SET problem = $2, failing_since = CASE WHEN problem IS NULL THEN now() ELSE failing_since END
+        WHERE id = $1 RETURNING is_open, now() - failing_since
+        """,
+        batch_id,
+        stored(problem),
+    )
+    return is_open, failing_for
 
 
 async def note_deleted(db: Queryable, batch_id: str) -> None:
@@ -141,10 +151,9 @@ async def next_due_batch(db: Queryable, since: datetime) -> DueBatch | None:
     return DueBatch(*row) if row else None
 
 
-async def make_unwanted_due(db: Queryable) -> bool:
-    """Says whether there are any."""
-    query = f"UPDATE provider_batches batch SET look_at = now() WHERE state <> 'deleted' AND {_IS_UNWANTED} RETURNING 1"
-    return bool(await db.fetch(query))
+async def make_unwanted_due(db: Queryable) -> None:
+    query = f"UPDATE provider_batches batch SET look_at = now() WHERE state IN ('sent', 'running') AND {_IS_UNWANTED}"
+    await db.execute(query)
 
 
 async def requests_of(db: Queryable, batch_id: str) -> list[BatchRequest]:

@@ -1,5 +1,6 @@
 """How a run changes state after it is accepted."""
 
+from datetime import datetime
 from decimal import Decimal
 
 import msgspec
@@ -83,12 +84,16 @@ async def pause_run(db: Pool, project_id: str, run_id: str, reason: Message) -> 
             await announce(conn, run_id)
 
 
-async def was_paused_for(db: Queryable, run_id: str, reason: Message) -> bool:
+async def times_resumed_from(db: Queryable, run_id: str, reason: Message) -> list[datetime]:
+    """When the run was resumed from a pause that had this reason."""
     query = """
-        SELECT true FROM events WHERE project_id = (SELECT project_id FROM runs WHERE id = $1) AND subject = $1
-            AND type = 'run.paused' AND position($2 IN body) > 0 LIMIT 1
+        SELECT at FROM (
+            SELECT type, at, lag(body) OVER (ORDER BY id) AS pause FROM events
+            WHERE project_id = (SELECT project_id FROM runs WHERE id = $1) AND subject = $1
+                AND type IN ('run.paused', 'run.resumed')
+        ) AS changes WHERE type = 'run.resumed' AND position($2 IN pause) > 0
     """
-    return bool(await db.fetchval(query, run_id, msgspec.json.encode(reason.text)))
+    return [at for (at,) in await db.fetch(query, run_id, msgspec.json.encode(reason.text))]
 
 
 async def resume_run(db: Pool, caller: Caller, run_id: str, budget_usd: Decimal | None = None) -> Run:

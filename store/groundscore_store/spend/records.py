@@ -84,7 +84,7 @@ async def cached_keys(conn: Queryable, project_id: str, keys: Sequence[bytes]) -
 
 
 async def has_answered(conn: Queryable, run_id: str, judge_version_id: str) -> bool:
-    query = "SELECT true FROM calls WHERE run_id = $1 AND judge_version_id = $2 AND outcome IN ('ok', 'cached') LIMIT 1"
+    query = "SELECT true FROM calls WHERE run_id = $1 AND judge_version_id = $2 AND outcome = 'ok' LIMIT 1"
     return bool(await conn.fetchval(query, run_id, judge_version_id))
 
 

@@ -3,13 +3,14 @@
 from datetime import UTC, datetime, timedelta
 
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.messages import coded
+from groundscore_schemas.messages import Message, coded
 from groundscore_store.database import Pool
+from groundscore_store.duties import log_failure
 from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs import batches
 from groundscore_store.runs.batches import BatchRequest, DueBatch
 from groundscore_store.runs.items import load_items
-from groundscore_store.runs.lifecycle import pause_run, was_paused_for
+from groundscore_store.runs.lifecycle import pause_run, times_resumed_from
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.batches.api import BatchApi, NotKnownYet, Progress, request_id
 from groundscore_workers.batches.connecting import batch_api
@@ -19,7 +20,7 @@ from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
 # A request that a dying worker sent may still be on its way, so one look that finds nothing is not enough.
 _MISSES_OF_AN_UNSENT_BATCH = 3
-_LONGEST_DOUBT = timedelta(minutes=5)
+_LONGEST_TROUBLE = timedelta(hours=1)
 # By then the providers have deleted what they had.
 _LONGEST_WAIT = timedelta(days=30)
 
@@ -27,27 +28,50 @@ _LONGEST_WAIT = timedelta(days=30)
 async def tend_batch(db: Pool, batch: DueBatch) -> None:
     if batch.state == "sending" and batch.being_sent:
         return
-    problem, needs_operator = None, False
     try:
         provider = find_provider(batch.provider)
         async with batch_api(provider) as api:
             await _advance(db, provider, api, batch)
-    except Invalid as error:
-        problem, needs_operator = error.message, True
-    except AttemptFailed as failure:
-        problem = coded(
-            "batch_not_looked_up",
-            "The provider {provider!r} {cause} when it was asked about the batch.",
-            provider=batch.provider,
-            cause=failure.cause,
-        )
-        needs_operator = failure.outcome == "unavailable" or (batch.state == "sending" and batch.age > _LONGEST_DOUBT)
-    if problem and batch.age > _LONGEST_WAIT:
-        await _give_up(db, batch)
-    elif problem and needs_operator and batch.state != "collected":
-        await pause_run(db, batch.project_id, batch.run_id, problem)
-    await batches.note_problem(db, batch.id, problem)
+    except Exception as error:
+        await _note_failure(db, batch, error)
+    else:
+        await batches.note_problem(db, batch.id, None)
     await batches.show_wait(db, batch.run_id)
+
+
+async def _note_failure(db: Pool, batch: DueBatch, error: Exception) -> None:
+    problem, needs_operator = _problem_of(batch, error)
+    is_open, failing_for = await batches.note_problem(db, batch.id, problem)
+    resumes = await times_resumed_from(db, batch.run_id, problem) if problem.code == "batch_gone" else []
+    if batch.age > _LONGEST_WAIT or any(at > batch.created_at for at in resumes):
+        await _give_up(db, batch)
+    elif is_open and (needs_operator or failing_for > _LONGEST_TROUBLE):
+        await pause_run(db, batch.project_id, batch.run_id, problem)
+
+
+def _problem_of(batch: DueBatch, error: Exception) -> tuple[Message, bool]:
+    """What went wrong, and whether it will last until someone acts."""
+    if isinstance(error, Invalid):
+        return error.message, True
+    if not isinstance(error, AttemptFailed):
+        log_failure(f"A batch of {batch.run_id}", error)
+        name = type(error).__name__
+        return coded("batch_error", "The worker raised {exception}. Its log has more.", exception=name), False
+    if error.cause.code == "provider_model_not_found":
+        message = coded(
+            "batch_gone",
+            "The provider {provider!r} does not have the batch. Check its address and key. If it still has none once "
+            "the run is resumed, the requests are sent again, and may be paid for twice.",
+            provider=batch.provider,
+        )
+        return message, True
+    message = coded(
+        "batch_not_looked_up",
+        "The provider {provider!r} {cause} when it was asked about the batch.",
+        provider=batch.provider,
+        cause=error.cause,
+    )
+    return message, error.outcome == "unavailable"
 
 
 async def _give_up(db: Pool, batch: DueBatch) -> None:
@@ -113,7 +137,8 @@ async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch,
         cause = explained(blocking, user_text, provider.key) if user_text else blocking.cause
         is_rejection = blocking.outcome == "rejected"
         reason = pausing_words(provider.name, failed_alike(cause) if is_rejection else cause)
-        if not is_rejection or not await was_paused_for(db, batch.run_id, reason):
+        resumes = await times_resumed_from(db, batch.run_id, reason) if is_rejection else []
+        if not any(at < batch.created_at for at in resumes):
             # The run pauses before its chunk is freed. Once it is resumed, these requests go in a batch again.
             await pause_run(db, batch.project_id, batch.run_id, reason)
             outcomes = {number: outcome for number, outcome in outcomes.items() if number not in failures}

@@ -2,11 +2,10 @@
 
 import asyncio
 
-from groundscore_schemas.messages import coded
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure
 from groundscore_store.queue import wake_workers
-from groundscore_store.runs.batches import make_unwanted_due, next_due_batch, note_problem, show_wait
+from groundscore_store.runs.batches import make_unwanted_due, next_due_batch
 from groundscore_store.runs.lifecycle import finish_run
 from groundscore_workers.batches.collecting import tend_batch
 
@@ -16,18 +15,7 @@ INTERVAL = 1
 async def run(backend: Backend) -> None:
     started = await backend.db.fetchval("SELECT now()")
     while batch := await next_due_batch(backend.db, started):
-        try:
-            await tend_batch(backend.db, batch)
-        except Exception as error:
-            log_failure(f"A batch of {batch.run_id}", error)
-            await note_problem(
-                backend.db,
-                batch.id,
-                coded(
-                    "batch_error", "The worker raised {exception}. Its log has more.", exception=type(error).__name__
-                ),
-            )
-            await show_wait(backend.db, batch.run_id)
+        await tend_batch(backend.db, batch)
         await finish_run(backend.db, batch.run_id)
         await wake_workers(backend.redis)
 
@@ -36,9 +24,8 @@ async def cancel_unwanted(backend: Backend, seconds: float) -> None:
     """For a worker that stops. It may be the last for days, as when the embedded service ends with its command."""
     try:
         async with asyncio.timeout(seconds):
-            while await make_unwanted_due(backend.db):
-                await run(backend)
-                await asyncio.sleep(INTERVAL)
+            await make_unwanted_due(backend.db)
+            await run(backend)
     except TimeoutError:
         pass  # The next worker goes on.
     except Exception as error:

@@ -93,7 +93,7 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], l
         if failure.kind and await sender.health.all_fail_alike(failure.kind) and not await sender.has_had_answers():
             message = failed_alike(failure.cause)
             # Whoever resumes a run in spite of the same rejection has put it down to these items.
-            if failure.outcome != "rejected" or not await sender.was_paused_for(message):
+            if failure.outcome != "rejected" or not await sender.was_resumed_from(message):
                 raise sender.give_up(message) from None
         name, attempts = sender.link.provider.name, len(patience.failures)
         tried = coded("last_attempt", ", on the last of {attempts} attempts", attempts=attempts) if attempts > 1 else ""

@@ -14,7 +14,7 @@ from opentelemetry.trace import SpanKind
 from groundscore_core.llm.prices import PriceList, Usage
 from groundscore_schemas.messages import Message, coded
 from groundscore_store.database import Pool
-from groundscore_store.runs.lifecycle import was_paused_for
+from groundscore_store.runs.lifecycle import times_resumed_from
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
@@ -107,8 +107,8 @@ class Sender:
         """In any worker, or before a pause or a retry."""
         return await has_answered(self._db, self._run_id, self.judge_version_id)
 
-    async def was_paused_for(self, cause: Message) -> bool:
-        return await was_paused_for(self._db, self._run_id, pausing_words(self.link.provider.name, cause))
+    async def was_resumed_from(self, cause: Message) -> bool:
+        return bool(await times_resumed_from(self._db, self._run_id, pausing_words(self.link.provider.name, cause)))
 
     def give_up(self, cause: Message) -> JudgeUnavailable:
         """The job's other calls then raise the same, without being sent."""
