@@ -96,5 +96,5 @@ if __name__ == "__main__":
     parser.add_argument("--repetitions", type=int, default=4000)
     repetitions = parser.parse_args().repetitions
     for name, world in WORLDS.items():
-        for labelled in (50, 150):
+        for labelled in (30, 50, 150):
             show(name, labelled, simulate(world, labelled, repetitions))

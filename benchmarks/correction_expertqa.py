@@ -45,7 +45,10 @@ if __name__ == "__main__":
     rng = np.random.default_rng(0)
     designs = [
         ("the file as one run", 50, lambda: rng.permutation(table)),
-        *((f"runs of {ANSWERS} drawn from the file", size, lambda: rng.choice(table, ANSWERS)) for size in (50, 150)),
+        *(
+            (f"runs of {ANSWERS} drawn from the file", size, lambda: rng.choice(table, ANSWERS))
+            for size in (30, 50, 150)
+        ),
     ]
     for name, labelled, draw in designs:
         runs = (draw() for _ in range(arguments.repetitions))

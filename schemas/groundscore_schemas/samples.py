@@ -24,13 +24,38 @@ Width = Annotated[
 TaskNumber = Annotated[int, Meta(ge=1, le=SAMPLE_TASKS)]
 OnBehalf = Annotated[Name | None, Meta(description="For an admin who enters someone else's work: that person's name.")]
 HardReason = Literal["by_hand", "disagreement"]
+SampleName = Annotated[str, Meta(max_length=200, pattern=r"\S", description="What people call the sample.")]
+ImpliedBy = Annotated[
+    int | None, Meta(description="A task whose fewer sources support the statement, which makes this one SUPPORTED.")
+]
+NextStep = Literal[
+    "reopen",
+    "transfer",
+    "label",
+    "settle",
+    "follow_extension",
+    "improve_guideline",
+    "freeze",
+    "measure",
+    "label_more",
+    "ask_people",
+    "change_judge",
+    "done",
+]
+ScoreToQuote = Literal["corrected", "judge", "neither"]
 
 
 class SampleRequest(Struct, forbid_unknown_fields=True):
     """A stratified random sample of a finished run's answers, and any hard cases to label with it."""
 
     run_id: Name
-    size: Annotated[int, Meta(ge=0, le=SAMPLE_ITEMS, description="Answers to draw at random.")] = 50
+    size: (
+        Annotated[
+            int,
+            Meta(ge=0, le=SAMPLE_ITEMS, description="Answers to draw at random: by default 50, or down to 30 if long."),
+        ]
+        | None
+    ) = None
     strata: Annotated[list[Id], Meta(max_length=8, description="Tags to stratify by.", examples=[["risk"]])] = []
     seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
     annotators: (
@@ -50,6 +75,28 @@ class SampleRequest(Struct, forbid_unknown_fields=True):
         Name | None, Meta(description="An earlier sample of this run to add to. Its settings carry over.")
     ] = None
     width: Width | None = None
+    name: SampleName | None = None
+
+
+class SampleChange(Struct, forbid_unknown_fields=True):
+    name: SampleName | None = None
+    closed: Annotated[bool | None, Meta(description="A closed sample takes no labels and no rulings.")] = None
+
+
+class TransferRequest(Struct, forbid_unknown_fields=True):
+    """Give a revoked key's labels to the key that replaces it. Both are keys' ids."""
+
+    from_key: Name
+    to_key: Name
+
+
+class Effort(Struct):
+    """About what a sample of so many answers asks of each annotator."""
+
+    answers: int
+    pairs: int
+    words: int
+    minutes: int
 
 
 class SampledItem(Struct):
@@ -83,6 +130,7 @@ class ShownTask(Struct):
     end: int
     label: Label | None
     context: Context = ()
+    implied_by: ImpliedBy = None
 
 
 class GivenLabel(Struct, forbid_unknown_fields=True):
@@ -108,6 +156,18 @@ class Progress(Struct):
     tasks: int
     final: bool
     last_task: int | None
+    left: Annotated[int, Meta(description="Tasks that are neither labelled, nor implied by a label, nor erased.")]
+    late: Annotated[bool, Meta(description="Handed in after every task had its labels: kept, but not counted.")]
+    key_revoked: bool
+
+
+class SheetReport(Progress):
+    """What a sheet did, as lists of tasks."""
+
+    added: list[int]
+    changed: list[int]
+    kept: Annotated[list[int], Meta(description="The sheet differs from a newer label, which was kept.")]
+    missing: list[int]
 
 
 class PairAgreement(Struct):
@@ -131,7 +191,7 @@ class Agreement(Struct):
 
 
 class Sample(Struct):
-    """`agreement` and `open_disputes` are null for a caller whose own labels are not yet final."""
+    """`agreement` and `open_disputes` are null for a caller whose own labels can still count."""
 
     id: str
     run_id: str
@@ -151,6 +211,19 @@ class Sample(Struct):
     agreement: Agreement | None
     created_by: str
     created_at: datetime
+    name: str | None
+    closed: bool
+
+
+class Advice(Struct):
+    """What to do next about a sample, and which of its run's scores to quote. `faithfulness` is that score."""
+
+    next_step: NextStep
+    quote: ScoreToQuote
+    faithfulness: Metric | None
+    latest_sample_id: Annotated[str, Meta(description="The last of the samples that extend this one, or this one.")]
+    gold_version_id: Annotated[str | None, Meta(description="The latest version that was frozen from this sample.")]
+    gold_set: Annotated[str | None, Meta(description="The set that it, or a sample that it extends, was frozen into.")]
 
 
 class Vote(Struct):
@@ -158,6 +231,7 @@ class Vote(Struct):
     actor: str
     name: str | None
     label: Label
+    implied_by: ImpliedBy = None
 
 
 class Settlement(Struct):
@@ -173,12 +247,14 @@ class Dispute(Struct):
     task: ShownTask
     votes: list[Vote]
     settlement: Settlement | None
+    implied_by: ImpliedBy = None
 
 
 class Ruling(Struct, forbid_unknown_fields=True):
     task: TaskNumber
     label: Label
     note: Note | None = None
+    replaces: Annotated[Label | None, Meta(description="To overrule someone else: the label that they gave.")] = None
 
 
 class SettleRequest(Struct, forbid_unknown_fields=True):

@@ -22,7 +22,7 @@ def fill(admin, reviewers, first, second, word=""):
     post("/v1/signoffs", subject=run, name=f"Head of quality{word}", note=f"Read.{word}", waiver=f"A pilot.{word}")
 
     guideline = {"guideline": f"Judge by the text alone.{word}"} if word else {}
-    sample = post("/v1/samples", run_id=run, size=20, seed=1, **guideline)["id"]
+    sample = post("/v1/samples", run_id=run, size=20, seed=1, name=f"March{word}", **guideline)["id"]
     tasks = admin.get(f"/v1/samples/{sample}/tasks?limit=1000").json()["data"]
     labels = [{"task": task["id"], "label": "SUPPORTED" if task["id"] % 3 else "NOT_SUPPORTED"} for task in tasks]
     post(f"/v1/samples/{sample}/labels", reviewers[0], labels=labels, final=True)
@@ -51,6 +51,7 @@ def fill(admin, reviewers, first, second, word=""):
         "sample": f"samples/{sample}",
         "new-sample": f"samples/{unlabelled}",
         "label": f"samples/{unlabelled}/label",
+        "labels": f"samples/{unlabelled}/labels",
         "disputes": f"samples/{sample}/disputes?task=1",
         "gold": f"gold/{gold}",
         "evaluation": f"evaluations/{evaluation}",

@@ -6,6 +6,7 @@ import xlsxwriter
 from playwright.sync_api import expect
 
 from tests.console import ferries
+from tests.console.keyboard import choose, take_time
 
 expect.set_options(timeout=30_000)
 
@@ -76,16 +77,16 @@ def test_a_refused_file_names_its_fault_and_keeps_the_form(visit, project, tmp_p
 def label_by_keyboard(page, slip=False):
     """Gives the true label of each pair, but for the first if `slip`."""
     click(page, "Start labelling")
-    progress = page.locator("progress")
     page.wait_for_url("**/label")
-    page.keyboard.press("2")
-    expect(progress).to_have_attribute("value", "1")
+    choose(page, "2")
     page.keyboard.press("u")
-    expect(progress).to_have_attribute("value", "0")
-    for done in range(int(progress.get_attribute("max"))):
-        claim, sources = page.evaluate("['#claim', '.passages'].map(part => document.querySelector(part).innerText)")
-        page.keyboard.press("2" if slip and not done else "1" if ferries.supports(sources, claim) else "3")
-        page.locator(f"progress[value='{done + 1}']").wait_for()
+    expect(page.locator("progress")).to_have_attribute("value", "0")
+    if slip:
+        choose(page, "2")
+    while shown := page.evaluate("[...document.querySelectorAll('#claim, .passages')].map(part => part.innerText)"):
+        claim, sources = shown
+        choose(page, "1" if ferries.supports(sources, claim) else "3")
+    take_time(page)
     click(page, "Hand in my labels")
     expect(page.get_by_role("heading", name="Annotators")).to_be_visible()
 
@@ -113,7 +114,7 @@ def test_two_reviewers_labels_validate_the_judge_and_correct_the_scores(visit, p
     click(second, "Settle 1 dispute")
     expect(second.locator("dl")).to_contain_text(re.compile(r"Second reviewer\s*Partly supported"))
     second.wait_for_load_state()
-    second.keyboard.press("1")
+    choose(second, "1")
     expect(second.get_by_text("No dispute is left")).to_be_visible()
 
     admin.reload()

@@ -3,6 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.console.keyboard import choose
+
 _SMUGGLED = ".hostile, [onerror], body script, [href^='javascript' i]"
 # Filtered in the page, since axe's whole result is slow to carry out of it.
 _SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
@@ -47,8 +49,7 @@ def test_on_a_phone_the_next_claim_comes_into_view(visit, api):
     page.goto(f"/console/samples/{sample['id']}/label")
     page.locator(".foot").scroll_into_view_if_needed()
     expect(page.locator("#claim")).not_to_be_in_viewport()
-    page.keyboard.press("1")
-    page.locator("progress[value='1']").wait_for(state="attached")
+    choose(page, "1")
     expect(page.locator("#claim")).to_be_in_viewport()
 
 

@@ -82,4 +82,4 @@ def test_a_labelling_sheet_takes_the_option(project, api, tmp_path):
     printed = project.cli("samples", "label", sample, tmp_path / "sheet.csv", "--encoding", "gbk", "--json")
     assert json.loads(printed.stdout)["labelled"] == 1
     form = {"data": {"encoding": "gbk"}, "files": {"file": sheet}}
-    assert api.post(f"/console/samples/{sample}/sheet", **form).is_redirect
+    assert api.post(f"/console/samples/{sample}/sheet", **form).is_success

@@ -114,10 +114,10 @@ def test_labels_can_change_until_they_are_handed_in(project, api):
 
 
 def test_an_annotator_sees_nothing_of_others_until_its_own_labels_are_final(project, api):
-    sample, late = draw(api, api.score(answers(6))["run"]["id"], size=3), project.client("reviewer")
+    sample, late = draw(api, api.score(answers(6))["run"]["id"], size=3, annotators=3), project.client("reviewer")
     label_all(api, sample, annotator="Ana")
-    label_all(api, sample, lambda _: "PARTIAL", annotator="Bo")
-    assert ok(api.get(sample))["open_disputes"] == 12
+    label_all(api, sample, lambda task: "PARTIAL" if task["id"] == 1 else right_label(task), annotator="Bo")
+    assert ok(api.get(sample))["open_disputes"] == 1
     ok(api.post(f"{sample}/labels", json={"labels": [{"task": 1, "label": "PARTIAL"}]}))
     for client in (late, api):
         assert (ok(client.get(sample))["agreement"], ok(client.get(sample))["open_disputes"]) == (None, None)

@@ -5,15 +5,16 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from groundscore_core.files.sheets import write_csv, write_xlsx
 from groundscore_core.gold.pair_files import read_pairs
-from groundscore_core.gold.task_sheets import read_sheet, write_sheet
+from groundscore_core.gold.task_sheets import Sheet, Stamp, read_sheet, write_sheet
 from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Source
 from groundscore_schemas.messages import texts_of
-from groundscore_schemas.samples import GivenLabel, ShownTask
+from groundscore_schemas.samples import ShownTask
 
 NAMES = ["id", "claim", "source", "label"]
 ROWS = [
@@ -133,8 +134,9 @@ def test_a_labelling_sheet_comes_back_with_its_labels(form):
     tasks = [
         ShownTask(n, "claim", sources, None, "answer", 0, 6, label) for n, label in enumerate([Label.PARTIAL, None], 1)
     ]
-    sheet = b"".join(write_sheet("smp_1", tasks, "Be strict.", form))
-    assert read_sheet(io.BytesIO(sheet), "smp_1", 2) == [GivenLabel(1, Label.PARTIAL)]
+    stamp = Stamp("key_1", 7, "0000abcd")
+    sheet = b"".join(write_sheet(Sheet("smp_1", tasks, {}, "Be strict.", stamp), form))
+    assert read_sheet(io.BytesIO(sheet), "smp_1", 2) == ({1: Label.PARTIAL}, {stamp})
     with pytest.raises(Invalid, match="another sample's sheet"):
         read_sheet(io.BytesIO(sheet), "smp_2", 2)
 
@@ -143,3 +145,19 @@ def test_a_sheet_that_labels_a_task_twice_is_refused():
     sheet = b"".join(write_csv(["task", "label"], [["1@smp_1", "支持"], ["1@smp_1", "no"]]))
     with pytest.raises(Invalid, match="another label"):
         read_sheet(io.BytesIO(sheet), "smp_1", 1)
+
+
+@pytest.mark.parametrize("sentence", ["The ferry leaves at noon. ", "渡轮中午开船。", "A line.\n"])
+def test_a_long_source_runs_on_in_rows_that_fit_a_screen(sentence):
+    source = sentence * 400
+    task = ShownTask(1, "claim", [Source("1", source)], None, "answer", 0, 6, None)
+    sheet = b"".join(write_sheet(Sheet("smp_1", [task], {}, None, Stamp("key_1", 0, "0000abcd")), "xlsx"))
+    names, *rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(sheet), load_merged_cells=False).get_sheet_by_index(0).to_python()
+    )
+    pieces = [row[names.index("source")] for row in rows]
+    assert "".join(pieces) == source and {row[0] for row in rows} == {"1@smp_1"}
+    assert (
+        max(len(piece.encode("gbk")) for piece in pieces) <= 18 * 80
+        and max(piece.count("\n") for piece in pieces) <= 18
+    )

@@ -7,16 +7,17 @@ import click
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
-from groundscore_cli.gold_view import figure, print_version
+from groundscore_cli.gold_view import print_version
 from groundscore_cli.options import encoding_option
-from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
+from groundscore_cli.output import interval, json_option, percent, print_json, print_table, warn
+from groundscore_cli.sample_view import FLAGGED, print_advice, print_sample, print_sheet_report
 from groundscore_core.display import in_context
 from groundscore_schemas.common import Label, Metric, Page
 from groundscore_schemas.gold import GoldVersion
-from groundscore_schemas.samples import Corrected, Dispute, Needed, Progress, Sample
+from groundscore_schemas.samples import Advice, Corrected, Dispute, Effort, Needed, Sample, SheetReport
 
 _annotator_option = click.option("--annotator", metavar="NAME", help="As an admin, act for this person.")
-_FLAGGED = "The annotators' kappa is under 0.6. Improve the guideline, and label a new sample."
+_size_option = click.option("--size", type=int, help="Answers to draw at random: by default 50, or down to 30 if long.")
 
 
 @click.group(help=__doc__)
@@ -26,7 +27,25 @@ def samples() -> None:
 
 @samples.command()
 @click.argument("run_id")
-@click.option("--size", default=50, show_default=True, help="Answers to draw at random.")
+@_size_option
+@json_option
+def estimate(run_id: str, size: int | None, as_json: bool) -> None:
+    """Say how long a sample would take to label, without drawing it."""
+    with connect() as api:
+        effort = api.get(f"/v1/runs/{segment(run_id)}/labelling-effort", Effort, size=size)
+    if as_json:
+        print_json(effort)
+    else:
+        click.echo(
+            f"{effort.answers:,} answers make about {effort.pairs:,} pairs and {effort.words:,} words: "
+            f"some {effort.minutes // 60} h {effort.minutes % 60} min for each annotator."
+        )
+
+
+@samples.command()
+@click.argument("run_id")
+@_size_option
+@click.option("--name", help="What people will call the sample.")
 @click.option("--by", "strata", multiple=True, metavar="TAG", help="Stratify by this tag. Repeatable.")
 @click.option("--seed", type=int)
 @click.option("--annotators", type=int, help="The labels that each task needs: by default 2.")
@@ -42,7 +61,7 @@ def draw(as_json: bool, **request: Any) -> None:
     """Draw a stratified random sample of a finished run."""
     with connect() as api:
         sample = api.submit("/v1/samples", request, Sample)
-    (print_json if as_json else _print_sample)(sample)
+    (print_json if as_json else print_sample)(sample)
     if request["disagreements"] and not sample.hard_items:
         warn("No disagreement was found. They come from a panel's run, or from two runs with --other-run.")
 
@@ -59,17 +78,44 @@ def list_samples(run_id: str | None, as_json: bool) -> None:
     elif not found:
         click.echo("No samples yet. Start with `groundscore samples draw RUN`.")
     else:
-        rows = ((each.id, each.run_id, each.status, each.random_items, each.tasks) for each in found)
-        print_table(None, ("Sample", "Run", "Status", "Random answers", "Tasks"), rows)
+        rows = (
+            (each.id, each.name, each.run_id, each.status + ", closed" * each.closed, each.random_items, each.tasks)
+            for each in found
+        )
+        print_table(None, ("Sample", "Name", "Run", "Status", "Random answers", "Tasks"), rows)
 
 
 @samples.command()
 @click.argument("sample_id")
 @json_option
 def show(sample_id: str, as_json: bool) -> None:
-    """Show a sample's progress and its annotators' agreement."""
+    """Show a sample's progress, its annotators' agreement, and the next step."""
     with connect() as api:
-        (print_json if as_json else _print_sample)(api.get(_path(sample_id), Sample))
+        (print_json if as_json else print_sample)(api.get(_path(sample_id), Sample))
+        if not as_json:
+            print_advice(api.get(f"{_path(sample_id)}/advice", Advice))
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.option("--name", help="What people call the sample.")
+@click.option("--close/--reopen", "closed", default=None, help="A closed sample takes no labels and no rulings.")
+@json_option
+def change(sample_id: str, as_json: bool, **request: Any) -> None:
+    """Name, close or reopen a sample."""
+    with connect() as api:
+        (print_json if as_json else print_sample)(api.send("PATCH", _path(sample_id), request, Sample))
+
+
+@samples.command()
+@click.argument("sample_id")
+@click.argument("from_key")
+@click.argument("to_key")
+@json_option
+def transfer(sample_id: str, as_json: bool, **request: str) -> None:
+    """Give a revoked key's labels to the key that replaces it. Name both by their ids."""
+    with connect() as api:
+        (print_json if as_json else print_sample)(api.post(f"{_path(sample_id)}/transfers", request, Sample))
 
 
 @samples.command()
@@ -91,22 +137,15 @@ def sheet(sample_id: str, output: Path, annotator: str | None) -> None:
 @click.argument("sample_id")
 @click.argument("file", type=click.File("rb"))
 @click.option("--final/--draft", default=None, help="Hand the labels in. By default, if no task is left unlabelled.")
+@click.option("--overwrite", is_flag=True, help="Replace labels that were given since the sheet was downloaded too.")
 @encoding_option
 @_annotator_option
 @json_option
-def label(
-    sample_id: str, file: BinaryIO, final: bool | None, encoding: str | None, annotator: str | None, as_json: bool
-) -> None:
+def label(sample_id: str, file: BinaryIO, as_json: bool, **options: Any) -> None:
     """Send a filled-in spreadsheet back."""
     with connect() as api:
-        progress = api.post(
-            f"{_path(sample_id)}/sheet", file.read(), Progress, final=final, encoding=encoding, annotator=annotator
-        )
-    if as_json:
-        print_json(progress)
-    else:
-        state = "Handed in." if progress.final else "They count once handed in: finish the sheet, or use --final."
-        click.echo(f"{progress.labelled} of {progress.tasks} tasks are labelled. {state}")
+        report = api.post(f"{_path(sample_id)}/sheet", file.read(), SheetReport, **options)
+    (print_json if as_json else print_sheet_report)(report)
 
 
 @samples.command()
@@ -127,7 +166,7 @@ def disputes(sample_id: str, unsettled: bool, as_json: bool) -> None:
             each.task.claim and in_context(each.task.context, each.task.claim),
             " | ".join(source.text or "" for source in each.task.sources)[:600],
             ", ".join(f"{vote.name or vote.actor}: {vote.label}" for vote in each.votes),
-            each.settlement and f"{each.settlement.label} by {each.settlement.name or each.settlement.actor}",
+            _outcome(each),
         )
         for each in found
     )
@@ -139,11 +178,14 @@ def disputes(sample_id: str, unsettled: bool, as_json: bool) -> None:
 @click.argument("task", type=int)
 @click.argument("ruling", type=click.Choice(Label, case_sensitive=False))
 @click.option("--note", help="Why.")
+@click.option(
+    "--replaces", type=click.Choice(Label, case_sensitive=False), help="Someone else's ruling, to overrule it."
+)
 @_annotator_option
 @json_option
-def settle(sample_id: str, task: int, ruling: Label, note: str | None, annotator: str | None, as_json: bool) -> None:
+def settle(sample_id: str, task: int, ruling: Label, annotator: str | None, as_json: bool, **details: Any) -> None:
     """Settle a dispute."""
-    request = {"settlements": [{"task": task, "label": ruling, "note": note}], "annotator": annotator}
+    request = {"settlements": [{"task": task, "label": ruling, **details}], "annotator": annotator}
     with connect() as api:
         sample = api.post(f"{_path(sample_id)}/settlements", request, Sample)
     if as_json:
@@ -169,7 +211,7 @@ def correction(sample_id: str, width: float | None, as_json: bool) -> None:
     )
     title = f"From people's labels on {corrected.labelled_answers} of {corrected.answers} answers"
     print_table(title, ("Metric", "Corrected", "95% interval", f"For a width of {percent(corrected.width)}"), rows)
-    return warn(_FLAGGED) if corrected.flagged else None
+    return warn(FLAGGED) if corrected.flagged else None
 
 
 @samples.command()
@@ -178,7 +220,7 @@ def correction(sample_id: str, width: float | None, as_json: bool) -> None:
 @append_option
 @json_option
 def freeze(sample_id: str, name: str, append: bool, as_json: bool) -> None:
-    """Freeze a labelled sample as the next version of the gold set NAME."""
+    """Freeze a labelled sample, with those that it extends, as the next version of the gold set NAME."""
     with connect() as api:
         version = api.post(f"{_path(sample_id)}/freeze", {"name": name, "append": append}, GoldVersion)
     (print_json if as_json else print_version)(version)
@@ -196,21 +238,8 @@ def _more(metric: Metric, needed: Needed | None) -> str:
     return f"{needed.answers} more answers, about {needed.labels} labels" if needed.answers else "reached"
 
 
-def _print_sample(sample: Sample) -> None:
-    out.print(f"{sample.id}: {sample.status}", style="bold")
-    out.print(f"{sample.random_items} random answers (seed {sample.seed}) and {sample.hard_items} hard cases.")
-    out.print(
-        f"{sample.tasks_short_of_labels} of {sample.tasks} tasks lack their {sample.labels_per_task} final labels."
-    )
-    names = {each.id: each.name or each.actor for each in sample.annotators}
-    rows = ((names[each.id], each.labelled, "yes" if each.final else "no") for each in sample.annotators)
-    print_table(None, ("Annotator", "Labels", "Handed in"), rows)
-    if agreement := sample.agreement:
-        between = (
-            (f"{names[pair.first]}, {names[pair.second]}", pair.tasks, figure(pair.kappa), figure(pair.binary_kappa))
-            for pair in agreement.between
-        )
-        print_table(None, ("Annotators", "Tasks", "Kappa", "Kappa, SUPPORTED or not"), between)
-        out.print(f"Krippendorff's alpha: {agreement.alpha}. Open disputes: {sample.open_disputes}.")
-        if agreement.flagged:
-            warn(_FLAGGED)
+def _outcome(dispute: Dispute) -> str | None:
+    if dispute.implied_by:
+        return f"SUPPORTED by task {dispute.implied_by}"
+    ruling = dispute.settlement
+    return ruling and f"{ruling.label} by {ruling.name or ruling.actor}"

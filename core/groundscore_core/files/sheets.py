@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 Cell = str | int | float | bool | None
@@ -61,6 +61,7 @@ def write_xlsx(
     title: str = "Sheet1",
     widths: Mapping[str, int] | None = None,
     choices: Mapping[str, Sequence[str]] | None = None,
+    height_of: Callable[[Sequence[Cell]], float] | None = None,
 ) -> bytes:
     """`choices` gives a column a drop-down list. Text too long for a cell is cut, and says so."""
     import xlsxwriter
@@ -71,6 +72,8 @@ def write_xlsx(
     heading, body = book.add_format({"bold": True}), book.add_format({"text_wrap": True, "valign": "top"})
     last = 0
     for last, row in enumerate(chain([names], rows)):
+        if height_of and last:
+            sheet.set_row(last, height_of(row))
         for at, cell in enumerate(row):
             if isinstance(cell, str) and cell:
                 sheet.write_string(last, at, _fitted(cell), body if last else heading)

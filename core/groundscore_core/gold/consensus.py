@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from groundscore_core.gold.tasks import implied
 from groundscore_core.stats.agreement import as_metric, cohen_kappa, ordinal_alpha
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.common import Label
@@ -23,34 +24,65 @@ Votes = Mapping[str, Mapping[int, Label]]
 
 @dataclass(frozen=True)
 class Consensus:
-    """`disputed` includes settled disputes. `short` are the tasks that wait for more labels."""
+    """`disputed` includes settled disputes. `short` are the tasks that wait for more labels.
+
+    `implied` are SUPPORTED because of another task's final label, whatever was said of them.
+    """
 
     labels: dict[int, Label]
     disputed: list[int]
     unsettled: list[int]
     short: list[int]
+    implied: dict[int, int]
 
 
-def consensus(tasks: Iterable[int], votes: Votes, settled: Mapping[int, Label], needed: int) -> Consensus:
+def consensus(
+    tasks: Iterable[int], votes: Votes, settled: Mapping[int, Label], needed: int, narrower: Mapping[int, Sequence[int]]
+) -> Consensus:
     """A majority settles nothing: any disagreement waits for a named person's ruling."""
     given = defaultdict(list)
-    for labels in votes.values():
-        for task, label in labels.items():
+    for own in votes.values():
+        for task, label in with_implied(own, narrower).items():
             given[task].append(label)
-    found = Consensus({}, [], [], [])
+    labels, disputed, unsettled, short = {}, [], [], []
     for task in tasks:
-        disputed = len(set(given[task])) > 1
-        if disputed:
-            found.disputed.append(task)
+        is_disputed = len(set(given[task])) > 1
+        if is_disputed:
+            disputed.append(task)
         if task in settled:
-            found.labels[task] = settled[task]
-        elif disputed:
-            found.unsettled.append(task)
+            labels[task] = settled[task]
+        elif is_disputed:
+            unsettled.append(task)
         elif len(given[task]) < needed:
-            found.short.append(task)
+            short.append(task)
         else:
-            found.labels[task] = given[task][0]
-    return found
+            labels[task] = given[task][0]
+    follows = implied(narrower, labels)
+    return Consensus(
+        dict(sorted((labels | dict.fromkeys(follows, Label.SUPPORTED)).items())),
+        disputed,
+        [task for task in unsettled if task not in follows],
+        [task for task in short if task not in follows],
+        follows,
+    )
+
+
+def with_implied(labels: Mapping[int, Label], narrower: Mapping[int, Sequence[int]]) -> dict[int, Label]:
+    """An annotator's labels, and SUPPORTED for the tasks that those spared them."""
+    return {**dict.fromkeys(implied(narrower, labels), Label.SUPPORTED), **labels}
+
+
+def pooled_agreement(samples: Sequence[tuple[Sequence[Task], Votes]]) -> Agreement | None:
+    """Over several samples of one run. It is flagged if any of them is, as their correction is."""
+    all_tasks: list[Task] = []
+    all_votes = {}
+    for tasks, votes in samples:
+        for annotator, labels in votes.items():
+            all_votes[annotator] = {len(all_tasks) + task: label for task, label in labels.items()}
+        all_tasks += tasks
+    if pooled := agreement_of(all_tasks, all_votes):
+        pooled.flagged = any((alone := agreement_of(*sample)) and alone.flagged for sample in samples)
+    return pooled
 
 
 def agreement_of(tasks: Sequence[Task], votes: Votes) -> Agreement | None:

@@ -1,6 +1,7 @@
 """The judgements that an answer needs from people, and the answer as they judged it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -22,6 +23,27 @@ def tasks_of(result: ItemResult, readable: Sequence[int]) -> list[Task]:
         groups = dict.fromkeys([*_each_cited(statement, readable), _all_cited(statement, readable), tuple(readable)])
         tasks += [Task(result.position, at, sources) for sources in groups if sources]
     return tasks
+
+
+def narrower_tasks(tasks: Sequence[Task]) -> dict[int, list[int]]:
+    """By number, the tasks that put the same statement to only some of a task's sources, where there are any."""
+    found = {}
+    for _, numbered in groupby(enumerate(tasks, 1), lambda each: (each[1].position, each[1].statement)):
+        sources = {number: set(task.sources) for number, task in numbered}
+        for number, whole in sources.items():
+            if parts := [other for other, part in sources.items() if part < whole]:
+                found[number] = parts
+    return found
+
+
+def implied(narrower: Mapping[int, Sequence[int]], labels: Mapping[int, Label]) -> dict[int, int]:
+    """The tasks that these labels make SUPPORTED, each with the task that does so.
+
+    What some of the sources state, they state together too. `relabel` counts by the same rule, so not asking these
+    tasks changes no score.
+    """
+    supported = {task for task, label in labels.items() if label == Label.SUPPORTED}
+    return {task: min(parts) for task, some in narrower.items() if (parts := supported.intersection(some))}
 
 
 def relabel(result: ItemResult, readable: Sequence[int], labels: Mapping[Task, Label]) -> ItemResult:

@@ -3,7 +3,7 @@
 from typing import Annotated, TypeAlias
 
 import msgspec
-from litestar import get, post
+from litestar import get, patch, post
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
@@ -12,15 +12,21 @@ from groundscore_core.gold.task_sheets import SheetFormat
 from groundscore_schemas.common import Page
 from groundscore_schemas.gold import FreezeRequest, GoldVersion
 from groundscore_schemas.samples import (
+    SAMPLE_ITEMS,
+    Advice,
     Corrected,
     Dispute,
+    Effort,
     LabelsRequest,
     Progress,
     Sample,
+    SampleChange,
     SampledItem,
     SampleRequest,
     SettleRequest,
+    SheetReport,
     ShownTask,
+    TransferRequest,
 )
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
@@ -28,7 +34,18 @@ from groundscore_service.context import After, AnyRequest, Db, IdempotencyKey, L
 from groundscore_service.downloads import download, made_in_thread
 from groundscore_service.submission import idempotency_of
 from groundscore_store.access import Permission
-from groundscore_store.gold import corrections, disputes, drawing, from_sample, labelling, samples
+from groundscore_store.gold import (
+    corrections,
+    disputes,
+    drawing,
+    estimates,
+    from_sample,
+    labelling,
+    managing,
+    samples,
+    sheets,
+)
+from groundscore_store.runs.records import get_run
 
 AfterTask: TypeAlias = Annotated[int, QueryParameter(ge=0, description="The last task of the page before.")]
 ForAnnotator: TypeAlias = Annotated[
@@ -48,6 +65,19 @@ async def draw_sample(
     return await drawing.draw_sample(db, caller, payload, idempotency)
 
 
+@get("/v1/runs/{run_id:str}/labelling-effort", opt=needs(Permission.SUBMIT))
+async def estimate_labelling_effort(
+    db: Db,
+    caller: Who,
+    run_id: FromPath[str],
+    size: Annotated[
+        int | None, QueryParameter(ge=0, le=SAMPLE_ITEMS, description="Answers to draw. By default, as for a draw.")
+    ] = None,
+) -> Effort:
+    """Estimate the pairs, words and minutes that a sample would ask of each annotator."""
+    return await estimates.estimate_effort(db, await get_run(db, caller.project_id, run_id), size)
+
+
 @get("/v1/samples", opt=needs(Permission.VIEW))
 async def list_samples(
     db: Db,
@@ -64,6 +94,28 @@ async def list_samples(
 async def get_sample(db: Db, caller: Who, sample_id: FromPath[str]) -> Sample:
     """Get a sample, with its guideline, its annotators' progress and their agreement."""
     return await samples.get_sample(db, caller, sample_id)
+
+
+@patch("/v1/samples/{sample_id:str}", opt=needs(Permission.SUBMIT, example={"name": "FAQ, March", "closed": False}))
+async def change_sample(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[SampleChange]) -> Sample:
+    """Name, close or reopen a sample."""
+    return await managing.change_sample(db, caller, sample_id, payload)
+
+
+@get("/v1/samples/{sample_id:str}/advice", opt=needs(Permission.VIEW))
+async def get_sample_advice(db: Db, caller: Who, sample_id: FromPath[str]) -> Advice:
+    """Get a sample's next step, and which of its run's scores to quote."""
+    return await managing.advise(db, caller, sample_id)
+
+
+@post(
+    "/v1/samples/{sample_id:str}/transfers",
+    status_code=200,
+    opt=needs(Permission.ADMINISTER, example={"from_key": "key_1", "to_key": "key_2"}),
+)
+async def transfer_labels(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[TransferRequest]) -> Sample:
+    """Give a revoked key's labels to the key that replaces it."""
+    return await managing.transfer_labels(db, caller, sample_id, payload)
 
 
 @get("/v1/samples/{sample_id:str}/items", opt=needs(Permission.INSPECT))
@@ -105,7 +157,7 @@ async def export_sheet(
     annotator: ForAnnotator = None,
 ) -> Stream:
     """Get the tasks as a spreadsheet to fill in."""
-    sheet, quoted = await labelling.export_sheet(db, caller, sample_id, form, annotator)
+    sheet, quoted = await sheets.export_sheet(db, caller, sample_id, form, annotator)
     media_type = XLSX_MEDIA_TYPE if form == "xlsx" else CSV_MEDIA_TYPE
     return download(db, caller, made_in_thread(sheet), f"{sample_id}.{form}", media_type, quoted)
 
@@ -123,12 +175,14 @@ async def import_sheet(
     encoding: Annotated[
         str | None, QueryParameter(description="The encoding of a CSV file. By default it is detected.")
     ] = None,
-) -> Progress:
+    overwrite: Annotated[bool, QueryParameter(description="Replace labels given since the download too.")] = False,
+) -> SheetReport:
     """Send a filled-in spreadsheet back.
 
     Rows may be sorted, deleted or left blank. A bad row refuses the whole sheet.
     """
-    return await labelling.import_sheet(db, caller, sample_id, await read_body(request), annotator, final, encoding)
+    sheet = await read_body(request)
+    return await sheets.import_sheet(db, caller, sample_id, sheet, annotator, final, encoding, overwrite=overwrite)
 
 
 @get("/v1/samples/{sample_id:str}/disputes", opt=needs(Permission.VIEW))
@@ -142,9 +196,15 @@ async def list_disputes(
 ) -> Page[Dispute]:
     """List the tasks on which annotators disagree, and who settled each.
 
-    An annotator sees them only after handing in its own labels.
+    An annotator sees them after handing in its own labels, or once every task has its labels.
     """
     return await disputes.list_disputes(db, caller, sample_id, limit, after, unsettled=unsettled)
+
+
+@post("/v1/samples/{sample_id:str}/disputes/next", status_code=200, opt=needs(Permission.LABEL))
+async def take_next_dispute(db: Db, caller: Who, sample_id: FromPath[str], after: AfterTask = 0) -> Page[Dispute]:
+    """Take one open dispute. For ten minutes, others are given other disputes while there are any."""
+    return await disputes.next_dispute(db, caller, sample_id, after)
 
 
 @post(
@@ -170,5 +230,5 @@ async def get_correction(
 
 @post("/v1/samples/{sample_id:str}/freeze", opt=needs(Permission.SUBMIT, example={"name": "support"}))
 async def freeze_sample(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[FreezeRequest]) -> GoldVersion:
-    """Freeze a labelled and settled sample as a gold set's next version."""
+    """Freeze a labelled and settled sample, with those that it extends, as a gold set's next version."""
     return await from_sample.freeze_sample(db, caller, sample_id, payload)

@@ -1,45 +1,62 @@
 """Tasks on which annotators disagree, and settling them."""
 
+from collections.abc import Sequence
+from datetime import timedelta
+
 from groundscore_schemas.common import Label, Page
-from groundscore_schemas.errors import Invalid
+from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.messages import coded
-from groundscore_schemas.samples import Dispute, Sample, Settlement, SettleRequest, Vote
-from groundscore_store.access import Caller
+from groundscore_schemas.samples import Dispute, Ruling, Sample, Settlement, SettleRequest, Vote
+from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
+from groundscore_store.gold.annotators import Annotator
 from groundscore_store.gold.corrections import publish_correction
-from groundscore_store.gold.labelling import check_tasks, locked_state, show_tasks
-from groundscore_store.gold.samples import get_sample, load_state
+from groundscore_store.gold.labelling import check_tasks, show_tasks, starting_after
+from groundscore_store.gold.samples import SampleState, get_sample, load_state, locked_state
 from groundscore_store.gold.task_pages import page_of_tasks
 from groundscore_store.gold.words import get_words, put_words
 from groundscore_store.ids import next_id
+
+_LEASE = timedelta(minutes=10)
 
 
 async def list_disputes(
     db: Queryable, caller: Caller, sample_id: str, limit: int, after: int = 0, *, unsettled: bool = False
 ) -> Page[Dispute]:
-    """The judge's label is never shown here, so that it cannot sway a ruling."""
     state = await load_state(db, caller.project_id, sample_id)
     state.require_open_to(caller)
     numbers = [task for task in (state.consensus.unsettled if unsettled else state.consensus.disputed) if task > after]
     page = await page_of_tasks(db, state, numbers[:limit])
-    rulings = {number: state.settlements[number] for number in page if number in state.settlements}
-    digests = (row[column] for row in rulings.values() for column in ("name_digest", "note_digest"))
-    words = await get_words(db, caller.project_id, digests)
-    disputes = []
-    for task in await show_tasks(db, state, page, {}):
-        votes = [
-            Vote(each.id, each.actor, each.name, each.labels[task.id])
-            for each in state.annotators
-            if each.id and each.final and task.id in each.labels
-        ]
-        settlement = None
-        if row := rulings.get(task.id):
-            name, note = words.get(row["name_digest"]), words.get(row["note_digest"])
-            settlement = Settlement(Label(row["label"]), row["actor"], name, note, row["created_at"])
-        disputes.append(Dispute(task.id, task, votes, settlement))
-    return Page(disputes, len(numbers) > len(page))
+    return Page(await _shown(db, state, page), len(numbers) > len(page))
+
+
+async def next_dispute(db: Pool, caller: Caller, sample_id: str, after: int = 0) -> Page[Dispute]:
+    """One open dispute: if there is any, one that nobody else has just been given."""
+    caller.require(Permission.LABEL)
+    async with transaction(db) as conn:
+        state = await locked_state(conn, caller, sample_id)
+        state.require_open_to(caller)
+        waiting = starting_after(state.consensus.unsettled, after)
+        query = "SELECT task FROM dispute_leases WHERE sample_id = $1 AND actor <> $2 AND expires_at > now()"
+        leased = {task for (task,) in await conn.fetch(query, sample_id, caller.actor)}.intersection(waiting)
+        # A ruling on fewer sources may settle the task of more, so that one waits too.
+        free = [task for task in waiting if leased.isdisjoint([task, *state.narrower.get(task, ())])]
+        given = (free or waiting)[:1]
+        if free:
+            await conn.execute(
+                """
+                INSERT INTO dispute_leases VALUES ($1, $2, $3, $4, now() + $5)
+                ON CONFLICT (sample_id, actor) DO UPDATE SET task = excluded.task, expires_at = excluded.expires_at
+                """,
+                caller.project_id,
+                sample_id,
+                caller.actor,
+                free[0],
+                _LEASE,
+            )
+    return Page(await _shown(db, state, given), len(waiting) > 1)
 
 
 async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleRequest) -> Sample:
@@ -49,10 +66,12 @@ async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleReques
         state = await locked_state(conn, caller, sample_id)
         settler = state.annotator(caller, request.annotator)
         state.require_open_to(caller)
+        state.refuse_if_closed()
         tasks = [ruling.task for ruling in request.settlements]
         check_tasks(state, tasks, "settlements")
         if agreed := sorted(set(tasks).difference(state.consensus.disputed)):
             raise Invalid(coded("task_not_disputed", "Task {task} is not in dispute.", task=agreed[0]))
+        await _refuse_unseen_overruling(conn, state, caller, settler, request.settlements)
         name = await put_words(conn, project_id, settler.name, batch_id)
         # A note may well quote its item, so it is erased with it.
         run_id = state.row["run_id"]
@@ -74,3 +93,45 @@ async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleReques
         await record_event(conn, caller, "sample.settled", sample_id, rows=rows, disputes=len(tasks))
         await publish_correction(conn, caller, state.row)
         return await get_sample(conn, caller, sample_id)
+
+
+async def _refuse_unseen_overruling(
+    db: Queryable, state: SampleState, caller: Caller, settler: Annotator, rulings: Sequence[Ruling]
+) -> None:
+    for ruling in rulings:
+        earlier = state.settlements.get(ruling.task)
+        if earlier is None or earlier["label"] in (ruling.label, ruling.replaces):
+            continue
+        name = (await get_words(db, caller.project_id, [earlier["name_digest"]])).get(earlier["name_digest"])
+        if (earlier["actor"], name) != (caller.actor, settler.name):
+            message = coded(
+                "dispute_already_settled",
+                "Someone else has settled task {task} as {label}. To overrule them, give that label in `replaces`.",
+                task=ruling.task,
+                label=earlier["label"],
+            )
+            raise Conflict(message)
+
+
+async def _shown(db: Queryable, state: SampleState, numbers: Sequence[int]) -> list[Dispute]:
+    """The judge's label is never shown here, so that it cannot sway a ruling."""
+    rulings = {number: state.settlements[number] for number in numbers if number in state.settlements}
+    digests = (row[column] for row in rulings.values() for column in ("name_digest", "note_digest"))
+    words = await get_words(db, state.row["project_id"], digests)
+    voters = [
+        (each.id, each, state.implied_for(each)) for each in state.annotators if each.id and each.id in state.votes
+    ]
+    disputes = []
+    for task in await show_tasks(db, state, numbers):
+        votes = []
+        for voter_id, voter, implied in voters:
+            if task.id in voter.labels:
+                votes.append(Vote(voter_id, voter.actor, voter.name, voter.labels[task.id]))
+            elif task.id in implied:
+                votes.append(Vote(voter_id, voter.actor, voter.name, Label.SUPPORTED, implied[task.id]))
+        settlement = None
+        if row := rulings.get(task.id):
+            name, note = words.get(row["name_digest"]), words.get(row["note_digest"])
+            settlement = Settlement(Label(row["label"]), row["actor"], name, note, row["created_at"])
+        disputes.append(Dispute(task.id, task, votes, settlement, state.consensus.implied.get(task.id)))
+    return disputes

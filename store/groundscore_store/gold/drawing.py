@@ -7,6 +7,7 @@ from typing import NamedTuple
 import asyncpg
 import msgspec
 
+from groundscore_core.gold.effort import default_size
 from groundscore_core.gold.guideline import GUIDELINE
 from groundscore_core.gold.sampling import draw, stratum_of
 from groundscore_core.gold.tasks import tasks_of
@@ -20,6 +21,7 @@ from groundscore_schemas.samples import (
     SAMPLE_TASKS,
     HardReason,
     Sample,
+    SampleChange,
     SampledItem,
     SampleRequest,
     Task,
@@ -29,6 +31,8 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.events import record_event
+from groundscore_store.gold.estimates import pilot
+from groundscore_store.gold.managing import record_change
 from groundscore_store.gold.population import Answer, erased_among, load_population, outgrown, scored_between
 from groundscore_store.gold.samples import get_sample, items_of, line_of, lock_line, sample_row
 from groundscore_store.gold.words import put_words
@@ -77,7 +81,10 @@ async def draw_sample(
         _check_strata(answers, settings.strata)
         keys = {answer.position: stratum_of(answer.tags, settings.strata) for answer in answers}
         taken = {item.position for row in line for item in items_of(row) if item.probability}
-        drawn = await off_loop(len(keys) * 100, draw, keys, request.size, seed, taken)
+        size = request.size
+        if size is None:
+            size = default_size(await pilot(conn, run), strata=len(set(keys.values())))
+        drawn = await off_loop(len(keys) * 100, draw, keys, size, seed, taken)
         hard = await _disagreements(conn, project_id, request, answers) | _named(request.hard_items, answers)
         items = [
             SampledItem(at, item_id, list(keys[at]), drawn.get(at), hard.get(at), readable=[])
@@ -112,6 +119,8 @@ async def draw_sample(
         )
         rows = [await bind_rows(conn, "samples", id=sample_id)]
         await record_event(conn, caller, "sample.drawn", sample_id, rows=rows, run=run.id, seed=seed, items=len(items))
+        if request.name:
+            await record_change(conn, caller, sample_id, SampleChange(request.name))
         return await get_sample(conn, caller, sample_id)
 
 

@@ -1,5 +1,6 @@
 """Freezing a labelled and settled sample as a gold version."""
 
+from groundscore_core.gold.consensus import pooled_agreement
 from groundscore_core.gold.versions import Draft, NewPair
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import FreezeRequest, GoldVersion, PairText, Passage
@@ -8,15 +9,15 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Pool
 from groundscore_store.gold.freezing import freeze
 from groundscore_store.gold.labelling import show_tasks
-from groundscore_store.gold.samples import load_state
+from groundscore_store.gold.samples import SampleState, line_of, load_state, state_of
 from groundscore_store.runs.items import decode_tags
 
 
 async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: FreezeRequest) -> GoldVersion:
-    """Each task becomes a pair, unless its text has been erased."""
+    """With the finished samples that it extends, unless one was labelled by people and the other by a model."""
     caller.require(Permission.SUBMIT)
     state = await load_state(db, caller.project_id, sample_id)
-    found, run_id = state.consensus, state.row["run_id"]
+    found, labelled_by = state.consensus, state.row["labelled_by"]
     if state.status != "labelled":
         message = coded(
             "sample_not_labelled",
@@ -25,11 +26,25 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
             disputes=len(found.unsettled),
         )
         raise Conflict(message)
+    earlier = [await state_of(db, row) for row in await line_of(db, state.row) if row["id"] < sample_id]
+    line = [each for each in (*earlier, state) if each.status == "labelled" and each.row["labelled_by"] == labelled_by]
+    # A hard case of one sample may be drawn in the next, whose labels then count.
+    pairs = {pair.id: pair for each in line for pair in await _pairs(db, each)}
+    agreement = pooled_agreement([(each.tasks, each.votes) for each in line])
+    draft = Draft(
+        request.name, list(pairs.values()), state.guideline, labelled_by, request.append, agreement, sample_id
+    )
+    return await freeze(db, caller, draft)
+
+
+async def _pairs(db: Pool, state: SampleState) -> list[NewPair]:
+    """Each task becomes a pair, unless its text has been erased."""
+    found, run_id = state.consensus, state.row["run_id"]
     items = {item.position: item for item in state.items}
     query = "SELECT position, tags FROM items WHERE run_id = $1 AND position = ANY($2)"
     tags = {position: decode_tags(stored) for position, stored in await db.fetch(query, run_id, list(items))}
     pairs = []
-    for shown in await show_tasks(db, state, list(found.labels), {}):
+    for shown in await show_tasks(db, state, list(found.labels)):
         if shown.claim is not None:
             task = state.task(shown.id)
             passages = tuple(Passage(source.text or "", source.title) for source in shown.sources)
@@ -43,6 +58,4 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
                 origin=(run_id, task.position),
             )
             pairs.append(pair)
-    labelled_by = state.row["labelled_by"]
-    draft = Draft(request.name, pairs, state.guideline, labelled_by, request.append, state.agreement, sample_id)
-    return await freeze(db, caller, draft)
+    return pairs

@@ -1,7 +1,7 @@
 """Where a sample stands, and how much of that a caller may see."""
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -9,40 +9,19 @@ import asyncpg
 import msgspec
 
 from groundscore_core.gold.consensus import Consensus, Votes, agreement_of, consensus
+from groundscore_core.gold.tasks import implied, narrower_tasks
 from groundscore_schemas.common import Label, Page
-from groundscore_schemas.errors import Forbidden, NotFound
+from groundscore_schemas.errors import Conflict, Forbidden, NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import Agreement, Progress, Sample, SampledItem, Task
 from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Connection, Queryable, lock
+from groundscore_store.gold.annotators import Annotator, load_annotators
 from groundscore_store.gold.population import erased_among
 from groundscore_store.gold.words import get_words
 
 _ITEMS = msgspec.json.Decoder(list[SampledItem])
 _TASKS = msgspec.json.Decoder(list[Task])
-
-
-@dataclass
-class Annotator:
-    """`labels` is in the order given. `named` outlasts the erasure of `name`."""
-
-    id: str | None
-    actor: str
-    name: str | None = None
-    named: bool = False
-    final: bool = False
-    labels: dict[int, Label] = field(default_factory=dict)
-
-    def apply(self, tasks: Sequence[int], labels: Sequence[str | None], final: bool) -> None:
-        self.final = final
-        for task, label in zip(tasks, labels, strict=True):
-            self.labels.pop(task, None)
-            if label:
-                self.labels[task] = Label(label)
-
-    def progress(self, tasks: int) -> Progress:
-        last = next(reversed(self.labels), None)
-        return Progress(self.id, self.actor, self.name, len(self.labels), tasks, self.final, last)
 
 
 @dataclass
@@ -54,6 +33,8 @@ class SampleState:
     annotators: list[Annotator]
     settlements: dict[int, asyncpg.Record]
     erased: set[int]
+    name: str | None
+    closed: bool
 
     @property
     def numbers(self) -> range:
@@ -67,15 +48,39 @@ class SampleState:
         numbered = enumerate(self.tasks, 1)
         return [number for number, task in numbered if number not in done and task.position not in self.erased]
 
+    @cached_property
+    def narrower(self) -> dict[int, list[int]]:
+        return narrower_tasks(self.tasks)
+
+    def implied_for(self, annotator: Annotator) -> dict[int, int]:
+        return implied(self.narrower, annotator.labels)
+
+    def left_for(self, annotator: Annotator) -> list[int]:
+        return self.tasks_left(annotator.labels.keys() | self.implied_for(annotator).keys())
+
+    def progress(self, annotator: Annotator) -> Progress:
+        return Progress(
+            id=annotator.id,
+            actor=annotator.actor,
+            name=annotator.name,
+            labelled=len(annotator.labels),
+            tasks=len(self.tasks),
+            final=annotator.final,
+            last_task=next(reversed(annotator.labels), None),
+            left=len(self.left_for(annotator)),
+            late=annotator.late,
+            key_revoked=annotator.key_revoked,
+        )
+
     @property
     def votes(self) -> Votes:
-        """Only final labels count, or can be seen by others."""
-        return {each.id: each.labels for each in self.annotators if each.id and each.final}
+        """Only labels that were handed in, and in time, count or can be seen by others."""
+        return {each.id: each.labels for each in self.annotators if each.id and each.final and not each.late}
 
     @cached_property
     def consensus(self) -> Consensus:
         settled = {task: Label(row["label"]) for task, row in self.settlements.items()}
-        found = consensus(self.numbers, self.votes, settled, self.row["labels_per_task"])
+        found = consensus(self.numbers, self.votes, settled, self.row["labels_per_task"], self.narrower)
         # Nobody can label an erased item, so the sample doesn't wait for it.
         for waiting in (found.unsettled, found.short):
             waiting[:] = [task for task in waiting if self.task(task).position not in self.erased]
@@ -99,11 +104,11 @@ class SampleState:
         return Annotator(None, caller.actor, name, named=name is not None)
 
     def is_open_to(self, caller: Caller) -> bool:
-        """Whether the caller may see others' labels: not while labels of its own can still follow."""
-        if not caller.may(Permission.LABEL):
+        """Whether the caller may see others' labels: not while labels of its own can still count."""
+        if self.status != "labelling" or not caller.may(Permission.LABEL):
             return True
         own = self.annotator(caller)
-        return own.final or (own.id is None and caller.may(Permission.INSPECT))
+        return own.final or (not own.labels and caller.may(Permission.INSPECT))
 
     def require_open_to(self, caller: Caller) -> None:
         if not self.is_open_to(caller):
@@ -112,6 +117,10 @@ class SampleState:
                 "Labelling is blind: hand in your own labels as final before you see anyone else's.",
             )
             raise Forbidden(message)
+
+    def refuse_if_closed(self) -> None:
+        if self.closed:
+            raise Conflict(coded("sample_closed", "This sample is closed. A submitter or an admin can reopen it."))
 
 
 def items_of(row: asyncpg.Record) -> list[SampledItem]:
@@ -140,23 +149,17 @@ async def load_state(db: Queryable, project_id: str, sample_id: str) -> SampleSt
     return await state_of(db, await sample_row(db, project_id, sample_id))
 
 
+async def locked_state(conn: Connection, caller: Caller, sample_id: str) -> SampleState:
+    row = await sample_row(conn, caller.project_id, sample_id)
+    await lock_line(conn, row)
+    return await state_of(conn, row)
+
+
 async def state_of(db: Queryable, row: asyncpg.Record) -> SampleState:
-    batches = await db.fetch(
-        """
-        SELECT annotator.id, actor, name_digest, tasks, labels, final
-        FROM annotators annotator JOIN label_batches ON annotator_id = annotator.id
-        WHERE sample_id = $1 ORDER BY sequence
-        """,
-        row["id"],
-    )
-    words = await get_words(
-        db, row["project_id"], [row["guideline_digest"], *(each["name_digest"] for each in batches)]
-    )
-    annotators: dict[str, Annotator] = {}
-    for annotator_id, actor, name, tasks, labels, final in batches:
-        if annotator_id not in annotators:
-            annotators[annotator_id] = Annotator(annotator_id, actor, words.get(name), named=name is not None)
-        annotators[annotator_id].apply(tasks, labels, final)
+    changes = await db.fetch("SELECT * FROM sample_changes WHERE sample_id = $1 ORDER BY id DESC", row["id"])
+    name = next((each["name_digest"] for each in changes if each["name_digest"]), None)
+    closed = next((each["closed"] for each in changes if each["closed"] is not None), False)
+    words = await get_words(db, row["project_id"], [row["guideline_digest"], name])
     settlements = await db.fetch("SELECT * FROM settlements WHERE sample_id = $1 ORDER BY sequence", row["id"])
     items = items_of(row)
     return SampleState(
@@ -164,9 +167,11 @@ async def state_of(db: Queryable, row: asyncpg.Record) -> SampleState:
         items,
         _TASKS.decode(row["tasks"]),
         words.get(row["guideline_digest"]),
-        list(annotators.values()),
+        await load_annotators(db, row),
         {settlement["task"]: settlement for settlement in settlements},
         await erased_among(db, row["run_id"], [item.position for item in items]),
+        words.get(name),
+        closed,
     )
 
 
@@ -213,10 +218,12 @@ def _shown(state: SampleState, caller: Caller) -> Sample:
         labels_per_task=row["labels_per_task"],
         labelled_by=row["labelled_by"],
         guideline=state.guideline,
-        annotators=[annotator.progress(len(state.tasks)) for annotator in state.annotators],
+        annotators=[state.progress(annotator) for annotator in state.annotators],
         tasks_short_of_labels=len(state.consensus.short),
         open_disputes=len(state.consensus.unsettled) if is_open else None,
         agreement=state.agreement if is_open else None,
         created_by=row["created_by"],
         created_at=row["created_at"],
+        name=state.name,
+        closed=state.closed,
     )

@@ -9,7 +9,7 @@ from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.gold.pair_files import read_pairs
 from groundscore_core.gold.versions import Draft
 from groundscore_schemas.fits import FitRequest
-from groundscore_schemas.gold import GoldImport
+from groundscore_schemas.gold import GoldImport, RetireRequest
 from groundscore_schemas.meta import MetaRequest
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
 from groundscore_service.console.rendering import Html, go_to, render
@@ -40,7 +40,9 @@ async def console_import_gold(request: AnyRequest, db: Db, caller: Who) -> Html:
     upload, wanted = upload_of(request), form_of(request).to(GoldImport, pairs=[])
     encoding = form_of(request).get("encoding")
     file = await asyncio.to_thread(read_pairs, io.BytesIO(upload.content), upload.name, encoding=encoding)
-    version = await freeze(db, caller, Draft(wanted.name, file.pairs, wanted.guideline, wanted.labelled_by))
+    version = await freeze(
+        db, caller, Draft(wanted.name, file.pairs, wanted.guideline, wanted.labelled_by, wanted.append)
+    )
     query = f"?encoding={file.encoding}" if encoding_warnings(file.encoding) else ""
     return go_to(f"/console/gold/{version.id}{query}")
 
@@ -52,6 +54,7 @@ async def console_gold(request: AnyRequest, db: Db, caller: Who, version_id: Fro
         request,
         "gold.html",
         version=version,
+        retirement=(await sets.get_set(db, caller, version.gold_set)).retirement if version.retired else None,
         warnings=encoding_warnings(query_of(request).get("encoding") or None),
         ranking=(await reports.rank_judges(db, caller, version.id)).judges,
         fits=await fits_on(db, caller, version.id, PAGE_SIZE),
@@ -65,6 +68,13 @@ async def console_measure(request: AnyRequest, services: App, caller: Who, versi
     form = form_of(request)
     wanted = form.to(MetaRequest, gold=version_id, judge=chosen_judge(form))
     return go_to(f"/console/evaluations/{await evaluating.start_evaluation(services, caller, wanted)}")
+
+
+@action("/console/gold/{version_id:str}/retire", Permission.ADMINISTER)
+async def console_retire_gold(request: AnyRequest, db: Db, caller: Who, version_id: FromPath[str]) -> Html:
+    version = await sets.find_version(db, caller.project_id, version_id)
+    await sets.retire_set(db, caller, version.gold_set, form_of(request).to(RetireRequest).reason)
+    return go_to(f"/console/gold/{version.id}")
 
 
 @action("/console/gold/{version_id:str}/fit", Permission.ADMINISTER)

@@ -1,0 +1,114 @@
+"""Labelling through a spreadsheet, which may come back late, twice, or from the wrong person."""
+
+import hashlib
+import io
+import secrets
+from collections.abc import Iterator
+
+from msgspec.structs import asdict
+
+from groundscore_core.gold.task_sheets import Sheet, SheetFormat, Stamp, read_sheet, write_sheet
+from groundscore_core.gold.tasks import implied
+from groundscore_schemas.errors import Conflict, Invalid
+from groundscore_schemas.messages import coded
+from groundscore_schemas.samples import GivenLabel, LabelsRequest, SheetReport
+from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.quoted import Quoted, quoting
+from groundscore_store.database import Pool, Queryable, transaction
+from groundscore_store.gold.annotators import Annotator
+from groundscore_store.gold.labelling import record_labels, show_tasks
+from groundscore_store.gold.samples import SampleState, load_state, locked_state
+from groundscore_store.threads import off_loop
+
+_ANYONE = "anyone"
+_NAMED = "name_"
+_UNSTAMPED = Stamp(_ANYONE, 0, "")
+
+
+async def export_sheet(
+    db: Queryable,
+    caller: Caller,
+    sample_id: str,
+    form: SheetFormat = "xlsx",
+    annotator: str | None = None,
+    *,
+    personal: bool = False,
+) -> tuple[Iterator[bytes], Quoted]:
+    """The file is written as its pieces are taken, which takes CPU time.
+
+    Unless it is `personal`, an admin's blank sheet is for anyone, so that copies can be handed out.
+    """
+    state = await load_state(db, caller.project_id, sample_id)
+    own = state.annotator(caller, annotator)
+    is_for_anyone = caller.may(Permission.ADMINISTER) and not (personal or own.named or own.labels)
+    owner, sequence = (_ANYONE, 0) if is_for_anyone else (_owner(own), own.sequence)
+    quoted = await quoting(db, caller.project_id, [sample_id, state.row["run_id"]])
+    tasks = await show_tasks(db, state, state.tasks_left(), own)
+    stamp = Stamp(owner, sequence, secrets.token_hex(4))
+    return write_sheet(Sheet(sample_id, tasks, state.narrower, state.guideline, stamp), form), quoted
+
+
+async def import_sheet(
+    db: Pool,
+    caller: Caller,
+    sample_id: str,
+    sheet: bytes,
+    annotator: str | None = None,
+    final: bool | None = None,
+    encoding: str | None = None,
+    *,
+    overwrite: bool = False,
+) -> SheetReport:
+    """Unless `final` says otherwise, the labels are handed in if no task is left and no newer label differs."""
+    tasks = len((await load_state(db, caller.project_id, sample_id)).tasks)
+    labels, stamps = await off_loop(len(sheet) * 10, read_sheet, io.BytesIO(sheet), sample_id, tasks, encoding)
+    if not labels:
+        message = coded(
+            "sheet_without_labels", "The sheet's `label` column is empty. Fill it in, save the file, and send it again."
+        )
+        raise Invalid(message)
+    oldest = min(stamps, key=lambda stamp: (stamp.sequence, stamp.download), default=_UNSTAMPED)
+    async with transaction(db) as conn:
+        state = await locked_state(conn, caller, sample_id)
+        own = state.annotator(caller, annotator)
+        for stamp in stamps:
+            _check_owner(state, own, stamp.owner)
+        differing = sorted(task for task, label in labels.items() if own.labels.get(task, label) != label)
+        kept = set() if overwrite or own.final else {task for task in differing if _is_newer(own, task, oldest)}
+        added, changed = sorted(labels.keys() - own.labels.keys()), [task for task in differing if task not in kept]
+        given = {task: labels[task] for task in sorted(added + changed)}
+        after = own.labels | given
+        missing = state.tasks_left(after.keys() | implied(state.narrower, after).keys())
+        request = LabelsRequest(
+            [GivenLabel(*each) for each in given.items()], not (missing or kept) if final is None else final
+        )
+        await record_labels(conn, caller, state, own, request, oldest.download)
+        return SheetReport(
+            **asdict(state.progress(own)), added=added, changed=changed, kept=sorted(kept), missing=missing
+        )
+
+
+def _is_newer(annotator: Annotator, task: int, stamp: Stamp) -> bool:
+    """Whether the task was labelled since the download, other than by an earlier return of the same sheet."""
+    batch = annotator.batches[task]
+    return bool(batch["sequence"] > stamp.sequence and batch["sheet"] != stamp.download)
+
+
+def _owner(annotator: Annotator) -> str:
+    if annotator.named:
+        return _NAMED + hashlib.sha256((annotator.name or "").encode()).hexdigest()[:12]
+    return annotator.actor
+
+
+def _check_owner(state: SampleState, sender: Annotator, owner: str) -> None:
+    if owner in (_ANYONE, _owner(sender), *sender.earlier_keys):
+        return
+    # An admin may enter a key's sheet under its owner's name, or the reverse, unless both would then count.
+    has_begun = any(each.labels and owner in (_owner(each), *each.earlier_keys) for each in state.annotators)
+    if has_begun or sender.named == owner.startswith(_NAMED):
+        message = coded(
+            "sheet_of_another_annotator",
+            "This sheet was downloaded for someone else, so nothing was saved. If the labels in it are yours, download "
+            "your own sheet and copy its `label` column from this one.",
+        )
+        raise Conflict(message)
