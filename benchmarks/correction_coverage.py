@@ -65,11 +65,12 @@ def intervals(human, judged, groups, labelled):
 
 
 def summarise(trials, truth):
-    """Coverage and mean width by method."""
+    """Coverage, mean width and bias by method."""
     return {
         method: (
             np.mean([trial[method].low <= truth <= trial[method].high for trial in trials]),
             np.mean([trial[method].high - trial[method].low for trial in trials]),
+            np.mean([trial[method].value for trial in trials]) - truth,
         )
         for method in trials[0]
     }
@@ -86,9 +87,10 @@ def simulate(world, labelled, repetitions, seed=0):
 
 
 def show(name, labelled, results):
-    figures = ", ".join(f"{method} {held:.1%} / {100 * width:.1f}" for method, (held, width) in results.items())
+    figures = ", ".join(f"{method} {held:.1%} / {100 * width:.1f}" for method, (held, width, _) in results.items())
     narrower = 1 - results["corrected"][1] / results["labels alone"][1]
-    print(f"{name}, {labelled} labelled: {figures}, {narrower:.0%} narrower")
+    bias = results["corrected"][2]
+    print(f"{name}, {labelled} labelled: {figures}, {narrower:.0%} narrower, bias {100 * bias:+.2f} points")
 
 
 if __name__ == "__main__":

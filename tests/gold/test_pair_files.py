@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from groundscore_core.files.sheets import write_csv, write_xlsx
 from groundscore_core.gold.pair_files import read_pairs
-from groundscore_core.gold.task_sheets import Sheet, Stamp, read_sheet, write_sheet
+from groundscore_core.gold.task_sheets import GOES_ON, Sheet, Stamp, read_sheet, write_sheet
 from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Source
@@ -152,10 +152,9 @@ def test_a_long_source_runs_on_in_rows_that_fit_a_screen(sentence):
     source = sentence * 400
     task = ShownTask(1, "claim", [Source("1", source)], None, "answer", 0, 6, None)
     sheet = b"".join(write_sheet(Sheet("smp_1", [task], {}, None, Stamp("key_1", 0, "0000abcd")), "xlsx"))
-    names, *rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(sheet), load_merged_cells=False).get_sheet_by_index(0).to_python()
-    )
-    pieces = [row[names.index("source")] for row in rows]
+    names, *rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0).iter_rows()
+    pieces = [row[names.index("source")].removesuffix(GOES_ON) for row in rows]
+    assert all(piece.endswith(sentence) for piece in pieces)
     assert "".join(pieces) == source and {row[0] for row in rows} == {"1@smp_1"}
     assert (
         max(len(piece.encode("gbk")) for piece in pieces) <= 18 * 80

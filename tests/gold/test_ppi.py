@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.correction_coverage import WORLDS, simulate
+from groundscore_core.gold.effort import FEWEST_BY_DEFAULT
 from groundscore_core.stats.ppi import Stratum, answers_needed, corrected_metric, estimate_ratio
 
 
@@ -20,11 +21,13 @@ def test_matches_ppi_python_where_each_answer_has_one_pair():
 
 
 @pytest.mark.parametrize(
-    ("world", "labelled"), [("4 pairs an answer", 50), ("4 pairs an answer", 150), ("the same, in 4 strata", 50)]
+    ("world", "labelled"),
+    [("4 pairs an answer", FEWEST_BY_DEFAULT), ("4 pairs an answer", 150), ("the same, in 4 strata", 50)],
 )
 def test_intervals_cover_and_beat_labels_alone(world, labelled):
     results = simulate(WORLDS[world], labelled, repetitions=600)
-    coverage, width = results["corrected"]
+    coverage, width, bias = results["corrected"]
+    assert abs(bias) < 0.005
     assert 0.93 <= coverage <= 0.97
     assert width <= 0.8 * results["labels alone"][1]
     assert results["judge only"][0] < 0.1

@@ -20,6 +20,7 @@ SECONDS_A_PAIR = 10
 FEWEST_BY_DEFAULT = 30
 MOST_BY_DEFAULT = 50
 _PAIRS_BY_DEFAULT = 300
+_ANSWERS_A_STRATUM = 4
 
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 _CHARACTERS_A_CHINESE_WORD = 1.5
@@ -50,10 +51,10 @@ def expected_reading(item: Item, result: ItemResult) -> Reading:
 
 
 def default_size(readings: Sequence[Reading], strata: int = 1) -> int:
-    """Fewer answers where each takes many labels, but the two that each stratum needs."""
+    """Fewer answers where each takes many labels, but not so few that the strata get thin."""
     pairs = sum(each.pairs for each in readings)
     affordable = _PAIRS_BY_DEFAULT * len(readings) // pairs if pairs else MOST_BY_DEFAULT
-    return max(FEWEST_BY_DEFAULT, min(MOST_BY_DEFAULT, max(affordable, 2 * strata)))
+    return max(FEWEST_BY_DEFAULT, min(MOST_BY_DEFAULT, max(affordable, _ANSWERS_A_STRATUM * strata)))
 
 
 def effort_of(readings: Sequence[Reading], answers: int) -> Effort:

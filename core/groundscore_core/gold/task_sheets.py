@@ -20,6 +20,8 @@ from groundscore_schemas.samples import ShownTask
 
 SheetFormat = Literal["xlsx", "csv"]
 
+GOES_ON = "\n[continued in the next row / 接下一行]"
+
 _LAYOUT = Layout(aliases={"task": ("任务",), "label": LABEL_NAMES, "sheet": ()}, required=("task", "label"))
 _STAMP = re.compile(r"(\w{1,60})/([0-9]{1,18})/([0-9a-f]{8})", re.ASCII)
 # Excel holds 32,767 UTF-16 units in a cell. In a CSV file a longer source runs on in further columns.
@@ -30,8 +32,8 @@ _WIDTHS = {
     "context": 14,
     "claim": 36,
     "label": 17,
+    "skip if": 13,
     "source": 80,
-    "skip if": 16,
     "answer": 80,
     "guideline": 80,
     "sheet": 12,
@@ -132,9 +134,12 @@ def _rows_to_read(sheet: Sheet, task: ShownTask) -> Iterator[dict[str, str]]:
     """A long source runs on in further rows. Each repeats the claim, and the label may go in any of them."""
     cells = _cells(sheet, task)
     repeated = {name: cells[name] for name in ("task", "claim", "sheet")}
-    pieces = (screenfuls(cells[name], _WIDTHS[name], _LINES_A_ROW) for name in ("source", "guideline"))
-    for at, (source, guideline) in enumerate(zip_longest(*pieces, fillvalue="")):
-        yield (repeated if at else cells) | {"source": source, "guideline": guideline}
+    sources, guidelines = (
+        list(screenfuls(cells[name], _WIDTHS[name], _LINES_A_ROW)) for name in ("source", "guideline")
+    )
+    for at, (source, guideline) in enumerate(zip_longest(sources or [""], guidelines, fillvalue="")):
+        more = GOES_ON if at + 1 < len(sources) else ""
+        yield (repeated if at else cells) | {"source": source + more, "guideline": guideline}
 
 
 def _height(row: Sequence[Cell]) -> float:

@@ -1,17 +1,26 @@
 """About how a spreadsheet will wrap text in a column, so that rows can be made tall enough to show all of it."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
+
+_SENTENCE_END = re.compile(r"[.!?] |[。！？；\n]")
 
 
 def lines_in(text: str, width: int) -> int:
     return sum(1 for _ in _line_ends(text, width))
 
 
-def screenfuls(text: str, width: int, lines: int) -> list[str]:
-    """Pieces of at most so many lines, which join to the text again. Empty text is one piece."""
-    cuts = [end for end in islice(_line_ends(text, width), lines - 1, None, lines) if end < len(text)]
-    return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
+def screenfuls(text: str, width: int, lines: int) -> Iterator[str]:
+    """Pieces of at most so many lines, which join to the text again. A piece ends with a sentence if it can."""
+    start = 0
+    while start < len(text):
+        ahead = text[start : start + width * lines + 1]
+        end = max(islice(_line_ends(ahead, width), lines))
+        if end < len(ahead):
+            end = max((stop.end() for stop in _SENTENCE_END.finditer(ahead, end // 2, end)), default=end)
+        yield ahead[:end]
+        start += end
 
 
 def _line_ends(text: str, width: int) -> Iterator[int]:
