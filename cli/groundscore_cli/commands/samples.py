@@ -242,4 +242,4 @@ def _outcome(dispute: Dispute) -> str | None:
     if dispute.implied_by:
         return f"SUPPORTED by task {dispute.implied_by}"
     ruling = dispute.settlement
-    return ruling and f"{ruling.label} by {ruling.name or ruling.actor}"
+    return f"{ruling.label} by {ruling.name or ruling.actor}" if ruling else None

@@ -90,8 +90,9 @@ async def advise(db: Pool, caller: Caller, sample_id: str) -> Advice:
         card.judge_version_id,
     )
     own = frozen if frozen and frozen["sample_id"] == sample_id else None
+    measured = own["measured"] if own else None
     step = _unfinished_step(state) or (
-        "follow_extension" if line[-1] != sample_id else _step_once_labelled(state, card, own and own["measured"])
+        "follow_extension" if line[-1] != sample_id else _step_once_labelled(state, card, measured)
     )
     quote = score_to_quote(card)
     scores = {"corrected": card.corrected, "judge": card, "neither": None}[quote]
