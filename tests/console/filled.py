@@ -33,7 +33,7 @@ def fill(admin, reviewers, first, second, word=""):
     gold = post(f"/v1/samples/{sample}/freeze", name="support" + word.replace("/", ""))["id"]
     evaluation = post("/v1/meta-evaluations", gold=gold, judge="rule", probes=True)["id"]
     admin.get(f"/v1/meta-evaluations/{evaluation}", headers={"Prefer": "wait=100"})
-    unlabelled = post("/v1/samples", run_id=earlier, size=5, seed=1, **guideline)["id"]
+    unlabelled = post("/v1/samples", run_id=earlier, size=5, seed=1, name=f"April{word}", **guideline)["id"]
     vendors = post("/v1/vendor-reports", runs=[earlier, run])["id"]
 
     monitor = post("/v1/monitors", name="live", judge="rule", thresholds={"faithfulness": 0.99})["id"]

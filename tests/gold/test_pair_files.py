@@ -152,7 +152,7 @@ def test_a_long_source_runs_on_in_rows_that_fit_a_screen(sentence):
     source = sentence * 400
     task = ShownTask(1, "claim", [Source("1", source)], None, "answer", 0, 6, None)
     sheet = b"".join(write_sheet(Sheet("smp_1", [task], {}, None, Stamp("key_1", 0, "0000abcd")), "xlsx"))
-    names, *rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0).iter_rows()
+    names, *rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0).to_python()
     pieces = [row[names.index("source")].removesuffix(GOES_ON) for row in rows]
     assert all(piece.endswith(sentence) for piece in pieces)
     assert "".join(pieces) == source and {row[0] for row in rows} == {"1@smp_1"}

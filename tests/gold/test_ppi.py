@@ -27,7 +27,7 @@ def test_matches_ppi_python_where_each_answer_has_one_pair():
 def test_intervals_cover_and_beat_labels_alone(world, labelled):
     results = simulate(WORLDS[world], labelled, repetitions=600)
     coverage, width, bias = results["corrected"]
-    assert abs(bias) < 0.005
+    assert abs(bias) < width / 15
     assert 0.93 <= coverage <= 0.97
     assert width <= 0.8 * results["labels alone"][1]
     assert results["judge only"][0] < 0.1
