@@ -1,5 +1,6 @@
 """What the commands that decide or show a gate share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,11 +23,15 @@ output_options = together(
     json_option,
 )
 
+waive_option = click.option(
+    "--waive", multiple=True, metavar="CONDITION=REASON", help=f"One of {', '.join(Condition)}."
+)
+
 gate_options = together(
     click.option("--baseline", default="default", metavar="RUN|NAME", help="A run's id, or a baseline of the system."),
     click.option("--policy", default="default", metavar="NAME[@VERSION]|FILE", help="A saved policy, or a file."),
     click.option("--regression-set", metavar="NAME", help="Hold only this set's questions, and all of them."),
-    click.option("--waive", multiple=True, metavar="CONDITION=REASON", help=f"One of {', '.join(Condition)}."),
+    waive_option,
     click.option("--allow-unvalidated-judge", is_flag=True, help="Waive that condition, on the record."),
     output_options,
 )
@@ -44,21 +49,25 @@ class GateChoices:
         return api.gate(run_id, self.baseline, policy=self.policy, regression_set=self.regression_set, waive=reasons)
 
 
-def take_choices(choices: dict[str, Any]) -> GateChoices:
-    """Takes the gate's own options out of `choices`."""
+def waivers_of(given: Iterable[str]) -> list[Waiver]:
+    """From CONDITION=REASON. Of two reasons for one condition, the later stands."""
     reasons = {}
-    if choices.pop("allow_unvalidated_judge"):
-        reasons[Condition.UNVALIDATED_JUDGE.value] = "Given --allow-unvalidated-judge"
-    for given in choices.pop("waive"):
-        name, _, reason = given.partition("=")
+    for pair in given:
+        name, _, reason = pair.partition("=")
         condition = name.strip().replace("-", "_")
         if condition not in list(Condition) or not reason.strip():
             expected = f"Expected CONDITION=REASON, with one of {', '.join(Condition)}."
             raise click.BadParameter(expected, param_hint="--waive")
         reasons[condition] = reason
-    waivers = [{"condition": condition, "reason": reason} for condition, reason in reasons.items()]
+    return convert([{"condition": condition, "reason": reason} for condition, reason in reasons.items()], list[Waiver])
+
+
+def take_choices(choices: dict[str, Any]) -> GateChoices:
+    """Takes the gate's own options out of `choices`."""
+    allowed = [f"{Condition.UNVALIDATED_JUDGE}=Given --allow-unvalidated-judge"]
+    waivers = waivers_of([*(allowed if choices.pop("allow_unvalidated_judge") else []), *choices.pop("waive")])
     named = {name: choices.pop(name) for name in ("baseline", "policy", "regression_set")}
-    return GateChoices(waivers=convert(waivers, list[Waiver]), **named)
+    return GateChoices(waivers=waivers, **named)
 
 
 def show_decision(decision: GateDecision, markdown: Path | None, junit: Path | None, as_json: bool) -> None:
@@ -79,6 +88,8 @@ def _print(decision: GateDecision) -> None:
     listed = decision.worse_items[: summaries.WORSE_ITEMS_LISTED]
     title = f"Answers that got worse ({len(listed)} of {decision.worse_count:,})"
     print_table(title, ("Item", "Change"), ((item.id, summaries.changes(item)) for item in listed))
+    if listed:
+        out.print(f"To read them beside the baseline's: groundscore gates worse {decision.id}", style="dim")
     if decision.checkpoint:
         out.print(f"Audit checkpoint:\n{decision.checkpoint}", style="dim", soft_wrap=True)
     out.print(f"Gate: {decision.decision}", style=f"bold {_COLOURS[decision.decision]}")

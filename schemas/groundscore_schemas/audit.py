@@ -1,7 +1,7 @@
 """The audit trail: events, the log that seals them, and sign-offs."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -11,6 +11,7 @@ from groundscore_schemas.trust import TrustStatus
 Hash = Annotated[str, Meta(description="SHA-256, in hex.")]
 Note = Annotated[str, Meta(max_length=10_000, description="A signed note, as in c2sp.org/signed-note.")]
 Remark = Annotated[str, Meta(min_length=1, max_length=10_000, pattern=r"\S")]
+Verdict = Literal["accept", "reject"]
 
 
 class BoundRows(Struct):
@@ -36,9 +37,15 @@ class Event(Struct):
 
 
 class TrailEvent(Event):
-    """An event with its place in the project's log, which is null until it is sealed."""
+    """An event with its place in the project's log, which is null until it is sealed.
+
+    The names are looked up when it is read, and are no part of what was sealed.
+    """
 
     index: int | None
+    actor_name: str | None = None
+    subject_name: str | None = None
+    signer: Annotated[str | None, Meta(description="For a sign-off, the name that was typed, unless erased.")] = None
 
 
 class EventFilter(Struct):
@@ -86,13 +93,17 @@ class ConsistencyProof(Struct):
 
 
 class SignoffRequest(Struct, forbid_unknown_fields=True):
-    """A named person's approval of a scorecard or a gate decision."""
+    """A named person's acceptance or rejection of a run, on its scorecard or on a gate decision."""
 
     subject: Annotated[Name, Meta(description="The id of a run, for its scorecard, or of a gate decision.")]
     name: Annotated[Name, Meta(description="Who signs.", examples=["Head of quality"])]
     revision: Annotated[int, Meta(ge=1, lt=2**31, description="The scorecard's. By default the latest.")] | None = None
     note: Remark | None = None
     waiver: Annotated[Remark | None, Meta(description="Why a judge that is not validated is accepted.")] = None
+    verdict: Annotated[
+        Verdict | None,
+        Meta(description="On the run. By default `accept`, but on a gate that did not pass, none is recorded."),
+    ] = None
 
 
 class Signoff(Struct):
@@ -108,3 +119,5 @@ class Signoff(Struct):
     waiver: str | None
     created_by: str
     created_at: datetime
+    verdict: Annotated[Verdict | None, Meta(description="On the run. Null if the signer gave none.")] = None
+    key_name: Annotated[str | None, Meta(description="The name of the key in `created_by`.")] = None

@@ -12,6 +12,7 @@ from groundscore_schemas.comparisons import ComparedRun, PairBy, Pairing
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import SavedName
 from groundscore_schemas.messages import coded
+from groundscore_schemas.scorecards import ItemDetail
 
 FILE_PREFIX = "file:"
 
@@ -164,6 +165,12 @@ class Waiver(Struct, forbid_unknown_fields=True):
     reason: Annotated[str, Meta(min_length=1, max_length=2000, pattern=r"\S")]
 
 
+class WaiverRequest(Struct, forbid_unknown_fields=True):
+    """Waive conditions that stand in a decision."""
+
+    waivers: Annotated[list[Waiver], Meta(min_length=1, max_length=len(Condition))]
+
+
 class GateRequest(Struct, forbid_unknown_fields=True):
     """Hold a run against a baseline."""
 
@@ -242,6 +249,15 @@ class WorseItem(Struct):
     changes: list[Change]
 
 
+class WorseAnswer(Struct):
+    """An answer that got worse, beside the baseline's answer to the same question."""
+
+    rank: Annotated[int, Meta(description="From 1, for the answer that lost most.")]
+    changes: list[Change]
+    run: ItemDetail
+    baseline: ItemDetail
+
+
 class GateRuling(Struct):
     """What follows from two runs and a policy."""
 
@@ -268,6 +284,10 @@ class GateDecision(GateRuling):
     created_at: datetime
     checkpoint: str | None = None
     policy_file: PolicyFileRecord | None = None
+    follows: Annotated[str | None, Meta(description="The earlier decision to which this one adds waivers.")] = None
+    blind: Annotated[
+        bool, Meta(description="For a reviewer, it lacks `worse_items`, and the figures of slices and the worst 5%.")
+    ] = False
 
 
 class GateEntry(Struct):

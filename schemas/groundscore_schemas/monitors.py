@@ -12,7 +12,7 @@ from groundscore_schemas.judges import SavedName
 from groundscore_schemas.messages import CodedReason, CodedWarnings
 from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.runs import Format, Posted
-from groundscore_schemas.scorecards import Scores
+from groundscore_schemas.scorecards import ItemDetail, Scores
 from groundscore_schemas.spend import check_budget
 from groundscore_schemas.traces import DestinationState, TraceCounts
 from groundscore_schemas.trust import Trust
@@ -152,3 +152,30 @@ class Window(Struct):
     end: datetime
     scores: Scores
     trust: Trust
+
+
+class FailureFilter(Struct):
+    """An `alert` stands for its own metric and period."""
+
+    alert: str | None = None
+    metric: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+class FailingAnswer(ItemDetail):
+    """A sampled answer that counts against a metric."""
+
+    id: str
+    run_id: str
+    posted_at: datetime
+
+
+class FailingAnswers(Struct):
+    """Those posted from `since` up to `until` that count against any of `metrics`, newest first."""
+
+    metrics: list[str]
+    since: datetime | None
+    until: datetime | None
+    data: list[FailingAnswer]
+    has_more: bool

@@ -56,12 +56,27 @@ class Cost(Struct):
         return self.usd if self.usd is not None else self.known_usd or None
 
 
+class CostedRun(Struct):
+    """What tells one run's line from another's."""
+
+    purpose: str
+    system: str | None
+    version: str | None
+    monitor: str | None
+    judge: str
+    items: int
+    created_at: datetime
+    created_by: str
+    key_name: Annotated[str | None, Meta(description="The name of the key in `created_by`.")]
+
+
 class CostLine(Struct):
     """`key` is the project's, run's or judge version's id, or the day in UTC."""
 
     key: str
     name: str | None
     cost: Cost
+    run: Annotated[CostedRun | None, Meta(description="In a report by run. Inline checks have none.")] = None
 
 
 class CostReport(Struct):

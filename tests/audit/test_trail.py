@@ -26,7 +26,9 @@ def test_events_are_sealed_unasked_and_their_proofs_verify(api):
         answer = ok(api.get(f"/v1/audit/events/{event['id']}/proof"))
         head = open_checkpoint(answer["checkpoint"]["note"], pinned(api))
         verify_inclusion(leaf_hash(answer["leaf"].encode()), answer["index"], head.size, steps(answer), head.root)
-        assert json.loads(answer["leaf"]) | {"index": answer["index"]} == event
+        assert json.loads(answer["leaf"]) | {"index": answer["index"]} == {
+            name: value for name, value in event.items() if name not in ("actor_name", "subject_name", "signer")
+        }
     answer = ok(api.get("/v1/audit/consistency", params={"old_size": earlier.size}))
     verify_consistency(earlier.size, earlier.root, head.size, head.root, steps(answer))
     assert api.get(f"/v1/audit/events/{event['id']}/proof", params={"size": earlier.size}).status_code == 409

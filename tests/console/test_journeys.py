@@ -134,6 +134,7 @@ def test_an_auditor_downloads_a_bundle_that_verifies(visit, project, api, tmp_pa
     admin = visit(api.key)
     click(admin, "Harbour")
     admin.get_by_text("Sign off", exact=True).click()
+    admin.get_by_label("I accept it").check()
     admin.get_by_label("Your name").fill("Head of quality")
     admin.get_by_label("Waiver").fill("Only a pilot.")
     click(admin, "Record the sign-off")

@@ -145,7 +145,7 @@ def test_roles_and_projects_are_kept_apart(project, api, service):
     decision = gate(project.client("submitter"), run, baseline=run)
     assert project.client("submitter").post("/v1/policies", json={"name": "default"}).status_code == 403
     assert project.client("auditor").post("/v1/gates", json={"run": run, "baseline": run}).status_code == 403
-    assert project.client("reviewer").get(f"/v1/gates/{decision['id']}").status_code == 403
+    assert project.client("reviewer").get(f"/v1/gates/{decision['id']}/worse").status_code == 403
     with service.new_project() as other:
         stranger = other.client()
         own = run_of(stranger, batch(2))

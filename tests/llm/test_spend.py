@@ -1,3 +1,4 @@
+import csv
 import json
 from decimal import Decimal
 
@@ -39,6 +40,26 @@ def test_a_reply_without_usage_leaves_the_rest_of_the_spend_known(project, api, 
     shown = text_of(api.get("/console/spend"))
     assert f"Cost {known}" in shown
     assert f"1 call of unknown cost · {reserved} reserved" in shown
+
+
+def test_spend_by_run_tells_runs_apart_shows_cached_tokens_and_is_exported(project, api, mock, tmp_path):
+    mock.cached_tokens = 37
+    submitter = project.client("submitter", "=Nightly")
+    runs = [submitter.score(posted(size), OPENAI, system="bot", cache=False)["run"]["id"] for size in (1, 3)]
+    shown = text_of(api.get("/console/spend?by=run"))
+    assert shown.index(f"3 items · =Nightly {OPENAI} · {runs[1]}") < shown.index(
+        f"1 item · =Nightly {OPENAI} · {runs[0]}"
+    )
+    assert "Cached input 148" in shown and " 111 " in shown
+    assert project.cli("spend", "report", "--by", "run", "-o", tmp_path / "spend.csv").exit_code == 0
+    sheet = (tmp_path / "spend.csv").read_bytes()
+    assert sheet == api.get("/console/spend/export?by=run").content
+    rows = list(csv.DictReader(sheet.decode("utf-8-sig").splitlines()))
+    assert [(row["run"], row["key_name"], row["cached_input_tokens"]) for row in rows] == [
+        (runs[0], "'=Nightly", "37"),
+        (runs[1], "'=Nightly", "111"),
+    ]
+    assert sum(Decimal(row["usd"]) for row in rows) == Decimal(api.get("/v1/spend").json()["total"]["usd"])
 
 
 def test_twins_in_one_batch_are_paid_for_once(api, mock):

@@ -42,6 +42,7 @@ def call(client, method, path, opt, ids, **options):
     if method == "POST" and path.startswith("/console"):
         # Well formed, or the form would be refused before anyone asked whose record it names.
         form = {"task": 1, "label": "SUPPORTED", "name": "x", "run": ids["run_id"], "subject": ids["run_id"]}
+        form |= {"condition": "unvalidated_judge", "reason": "x"}
         sheet = {"file": ("labels.csv", b"task,label")} if path.endswith("/sheet") else None
         return client.post(address(path, ids), data=form, files=sheet, **options)
     query = query_for(path, ids) if method == "GET" else None

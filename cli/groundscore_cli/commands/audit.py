@@ -1,9 +1,8 @@
 """Search the audit trail, sign off, and export and verify evidence."""
 
 import os
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -11,24 +10,14 @@ from groundscore_cli.client import connect
 from groundscore_cli.evidence import EXISTING_FILE, read_checkpoint, read_keys, show_verdict
 from groundscore_cli.exits import Failure
 from groundscore_cli.output import err, json_option, print_json, print_table
+from groundscore_cli.periods import period_options
+from groundscore_cli.written import print_written
 from groundscore_core.strict_json import convert
-from groundscore_schemas.audit import PublicSigningKey, SignedCheckpoint, Signoff, SignoffRequest, TrailEvent
+from groundscore_schemas.audit import PublicSigningKey, SignedCheckpoint, Signoff, SignoffRequest, TrailEvent, Verdict
 from groundscore_schemas.bundles import CheckRequest, Verification
 from groundscore_schemas.common import Page
 
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
-
-
-def _moment(text: str) -> str:
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not like 2027-01-31 or 2027-01-31T09:00+08:00.") from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
-
-
-_since = click.option("--since", type=_moment, metavar="TIME", help="From this ISO date or time. UTC unless it says.")
-_until = click.option("--until", type=_moment, metavar="TIME", help="Before this date or time.")
 _earlier = click.option("--checkpoint", type=EXISTING_FILE, help="An earlier checkpoint that the log must extend.")
 
 
@@ -62,11 +51,10 @@ def checkpoint(as_json: bool) -> None:
 
 
 @audit.command()
-@_since
-@_until
-@click.option("--actor", help="An API key's id, system or operator.")
+@period_options
+@click.option("--actor", help="An API key's id, system, operator, or part of a key's or signer's name.")
 @click.option("--type", help="A type such as run.created, or a family such as run.")
-@click.option("--subject", help="An id that the event is about, or names.")
+@click.option("--subject", help="An id that the event names, or part of a system's, monitor's or person's name.")
 @click.option("--limit", type=int, default=50, show_default=True, help="How many of the newest to show.")
 @click.option("-o", "--output", type=_NEW_FILE, help="Export every match instead, to a .jsonl or .csv file.")
 @json_option
@@ -77,14 +65,13 @@ def events(limit: int, output: Path | None, as_json: bool, **only: str | None) -
     with connect() as api:
         if output:
             api.download("/v1/audit/export", output, format=output.suffix.lower()[1:], **only)
-            _wrote(output, as_json)
+            print_written(output, as_json)
             return
         page = api.get("/v1/audit/events", Page[TrailEvent], newest_first=True, limit=limit, **only)
     if as_json:
         print_json(page)
         return
-    rows = ((e.index, f"{e.at:%Y-%m-%d %H:%M:%S}", e.actor, e.type, e.subject) for e in reversed(page.data))
-    print_table(None, ("Entry", "Time (UTC)", "Actor", "Type", "Subject"), rows)
+    print_table(None, ("Entry", "Time (UTC)", "Actor", "Type", "Subject"), map(_event_cells, reversed(page.data)))
     if not page.data:
         err.print("No event matches.")
     elif page.has_more:
@@ -95,7 +82,8 @@ def events(limit: int, output: Path | None, as_json: bool, **only: str | None) -
 @click.argument("subject")
 @click.option("--name", required=True, help="Who signs.")
 @click.option("--revision", type=int, help="The scorecard's revision that was read. Refused if there is a newer one.")
-@click.option("--note")
+@click.option("--verdict", type=click.Choice(get_args(Verdict)), help="Whether you accept the run, or reject it.")
+@click.option("--note", help="Needed to accept a run that did not pass its gate.")
 @click.option("--waiver", help="Why a judge that is not validated is accepted.")
 @json_option
 def sign_off(as_json: bool, **request: Any) -> None:
@@ -107,14 +95,15 @@ def sign_off(as_json: bool, **request: Any) -> None:
     else:
         revision = f"revision {signoff.revision} of the scorecard of " if signoff.revision else ""
         waiver = ", with a waiver" if signoff.waived else ""
+        verdict = f"It {signoff.verdict}s the run." if signoff.verdict else "It has no verdict, which --verdict gives."
         click.echo(f"Signed off {revision}{signoff.subject}{waiver}: {signoff.id}.")
+        err.print(verdict)
 
 
 @audit.command()
 @click.argument("run", required=False)
 @click.option("--system", help="In place of RUN: this system's ended runs.")
-@_since
-@_until
+@period_options
 @click.option("--text/--no-text", default=True, help="Whether the bundle holds users' text. It verifies either way.")
 @click.option("--other-systems", is_flag=True, help="Add other systems' scores and gold pairs, and comparisons.")
 @click.option("--checkpoint", type=EXISTING_FILE, help="An old checkpoint that the bundle must prove consistency with.")
@@ -128,7 +117,7 @@ def export(checkpoint: Path | None, output: Path, as_json: bool, **scope: Any) -
     with connect() as api:
         api.http.timeout.read = None
         api.download("/v1/audit/bundle", output, old_size=earlier and parse_checkpoint(earlier).size, **scope)
-    _wrote(output, as_json)
+    print_written(output, as_json)
 
 
 @audit.command()
@@ -180,8 +169,7 @@ def rotate_key(lost: bool, as_json: bool) -> None:
         click.echo(new.key)
 
 
-def _wrote(output: Path, as_json: bool) -> None:
-    if as_json:
-        print_json({"path": str(output), "bytes": output.stat().st_size})
-    else:
-        err.print(f"Wrote {output}.")
+def _event_cells(event: TrailEvent) -> tuple[object, ...]:
+    actor = " ".join(filter(None, (event.actor, event.signer or event.actor_name)))
+    subject = " ".join(filter(None, (event.subject, event.subject_name)))
+    return event.index, f"{event.at:%Y-%m-%d %H:%M:%S}", actor, event.type, subject

@@ -8,10 +8,12 @@ import click
 from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE
 from groundscore_cli.options import reading_options, table_options, together
-from groundscore_cli.output import interval, json_option, out, percent, print_json, print_table, warn
+from groundscore_cli.output import err, interval, json_option, out, percent, print_json, print_table, warn
+from groundscore_cli.periods import period_options
+from groundscore_core.display import clip
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
-from groundscore_schemas.monitors import Alert, Monitor, MonitorState, Period, Receipt, Window
+from groundscore_schemas.monitors import Alert, FailingAnswers, Monitor, MonitorState, Period, Receipt, Window
 from groundscore_schemas.responses import ResponseFormat
 from groundscore_schemas.traces import WHY_UNUSABLE, TraceCounts
 
@@ -180,10 +182,36 @@ def alerts(monitor: str, limit: int, as_json: bool) -> None:
             percent(each.threshold),
             percent(each.recent.value),
             each.run_id,
+            each.id,
         )
         for each in page.data
     )
-    print_table(None, ("At (UTC)", "Metric", "Event", "Threshold", "Recent", "Run"), rows)
+    print_table(None, ("At (UTC)", "Metric", "Event", "Threshold", "Recent", "Run", "Alert"), rows)
+
+
+@monitors.command()
+@click.argument("monitor")
+@click.option("--alert", metavar="ID", help="This alert's metric and period.")
+@click.option("--metric", help="By default, any that the monitor watches.")
+@period_options
+@_limit_option
+@click.option("--after", metavar="ID", help="The last answer of the page before.")
+@json_option
+def failures(monitor: str, as_json: bool, **only: Any) -> None:
+    """Show the answers that count against a monitor's metrics, newest first."""
+    with connect() as api:
+        page = api.get(_path(monitor, "/failures"), FailingAnswers, **only)
+    if as_json:
+        print_json(page)
+        return
+    rows = (
+        (f"{each.posted_at:%Y-%m-%d %H:%M}", each.run_id, each.result.id, clip(each.item and each.item.answer))
+        for each in page.data
+    )
+    print_table(None, ("At (UTC)", "Run", "Item", "Answer"), rows)
+    err.print("To see an answer in full: groundscore runs item RUN ITEM" if page.data else "No answer failed.")
+    if page.has_more:
+        err.print(f"For the next page, add --after {page.data[-1].id}")
 
 
 def _wait_until_scored(api: Api, monitor: str) -> None:

@@ -1,13 +1,15 @@
 """Report what judging has cost, and set the project's monthly budget."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import get_args
 
 import click
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.output import json_option, out, print_json, print_table
-from groundscore_schemas.spend import Budget, CallRecord, Cost, CostReport, Grouping, cost_in_words, dollars
+from groundscore_cli.written import print_written
+from groundscore_schemas.spend import Budget, CallRecord, Cost, CostLine, CostReport, Grouping, cost_in_words, dollars
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -21,15 +23,21 @@ def spend() -> None:
 @click.option("--by", type=click.Choice(get_args(Grouping)), default="day", show_default=True)
 @click.option("--since", type=_DAY, help="The first day. By default, the month's first.")
 @click.option("--until", type=_DAY, help="The last day. By default today, in UTC.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write a CSV file instead.")
 @json_option
-def report(by: Grouping, since: datetime | None, until: datetime | None, as_json: bool) -> None:
+def report(by: Grouping, since: datetime | None, until: datetime | None, output: Path | None, as_json: bool) -> None:
     """Sum the project's calls, tokens and cost."""
+    query = {"by": by, "since": since and since.date(), "until": until and until.date()}
     with connect() as api:
-        found = api.get("/v1/spend", CostReport, by=by, since=since and since.date(), until=until and until.date())
+        if output:
+            api.download("/v1/spend/export", output, **query)
+            print_written(output, as_json)
+            return
+        found = api.get("/v1/spend", CostReport, **query)
     if as_json:
         print_json(found)
         return
-    rows = [(f"{line.key} {line.name or ''}", *_figures(line.cost)) for line in found.lines]
+    rows = [(_title(line), *_figures(line.cost)) for line in found.lines]
     columns = (by.capitalize(), "Calls", "Failed", "Cache hits", "Input", "(cached)", "Output", "(reasoning)", "Cost")
     print_table(f"{found.since} to {found.until}", columns, [*rows, ("Total", *_figures(found.total))])
     if found.total.unknown_calls:
@@ -69,6 +77,12 @@ def calls(run_id: str, as_json: bool) -> None:
         for c in found
     )
     print_table(None, ("Position", "Model", "Outcome", "HTTP", "Input", "Output", "Cost"), rows)
+
+
+def _title(line: CostLine) -> str:
+    run = line.run
+    started = run and f"({run.created_at:%Y-%m-%d %H:%M})"
+    return " ".join(filter(None, (line.key, run and run.monitor, line.name, started)))
 
 
 def _figures(cost: Cost) -> list[str]:

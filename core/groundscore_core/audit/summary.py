@@ -1,7 +1,7 @@
 """A bundle's summary: one page, without scripts, for a person to read."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from html import escape
 
@@ -27,6 +27,7 @@ pre{white-space:pre-wrap;overflow-wrap:anywhere}</style>
 <p>Rely on this page only after <code>groundscore audit verify BUNDLE.zip --key KEYFILE</code> has passed, with a key
 that you got apart from the bundle. That shows the records to be unchanged and the figures to follow from the labels.
 It does not show that a label is right. Figures are given with their 95% intervals.</p>"""
+_VERDICTS = {"accept": "accepts the run", "reject": "rejects the run", None: "not stated"}
 _SCORES = ("Faithfulness", "Citation precision", "Citation recall", "Citation hallucination")
 
 
@@ -39,7 +40,7 @@ class Summary:
         self._trust: dict[str, Row] = {}
         self._corrected: dict[str, Row] = {}
         self._measurements: list[Row] = []
-        self._signoffs: list[Row] = []
+        self._signoffs: list[RecordLine] = []
 
     def watch_scorecards(self, lines: Iterable[ScorecardLine]) -> Iterator[ScorecardLine]:
         for line in lines:
@@ -50,12 +51,13 @@ class Summary:
     def watch_records(self, lines: Iterable[RecordLine]) -> Iterator[RecordLine]:
         for line in lines:
             if line.hash and line.table == "signoffs":
-                self._signoffs.append(_signoff(line))
+                self._signoffs.append(line)
             elif line.hash and line.table == "meta_results":
                 self._measurements.append(_measurement(line))
             yield line
 
-    def render(self, manifest: Manifest, events: Sequence[Event], checkpoint: str) -> str:
+    def render(self, manifest: Manifest, events: Sequence[Event], checkpoint: str, names: Mapping[str, str]) -> str:
+        """`names` are those of the actors' keys."""
         scope = manifest.scope
         period = f"from {scope.since or 'its first run'} until {scope.until or 'the export'}"
         facts = [
@@ -86,14 +88,16 @@ class Summary:
             for event in events
             if event.type == "gate.decided"
         ]
-        trail = [(_when(e), e.actor, e.type, e.subject) for e in events if e.type not in _ROUTINE]
+        trail = [(_when(e), _who(e.actor, names), e.type, e.subject) for e in events if e.type not in _ROUTINE]
+        verdicts = {e.id: e.data.get("verdict") for e in events if e.type == "signoff.recorded"}
+        signoffs = [_signoff(line, verdicts.get(line.event), names) for line in self._signoffs]
         sections = [
             _table("This bundle", (), facts),
             _table("Scores", run_columns, [row for run, row in runs.items() if run in self._runs]),
             _table("Scores corrected by a labelled sample", ("Run", "Answers", *_SCORES[:3]), self._corrected.values()),
             _table("Trust in the judge", ("Run", "Judge version", "Status", "Why"), self._trust.values()),
             _table("Meta-evaluations", ("Id", "Gold set", "Labelled by", "Pairs", "F1", "Kappa"), self._measurements),
-            _table("Sign-offs", ("Time (UTC)", "Name", "Key", "Of", "Waiver", "Note"), self._signoffs),
+            _table("Sign-offs", ("Time (UTC)", "Name", "Key", "Of", "Verdict", "Waiver", "Note"), signoffs),
             _table("Gate decisions", ("Time (UTC)", "Id", "Run", "Decision", "Waived"), decisions),
             _table("History: other runs", run_columns, [row for run, row in runs.items() if run not in self._runs]),
             _table("Erased text", ("Run or record", "Items whose text was erased"), erased.items()),
@@ -114,7 +118,11 @@ class Summary:
                 self._corrected[run] = (run, fixed.labelled_answers, *rates)
 
 
-def _signoff(line: RecordLine) -> Row:
+def _who(actor: str, names: Mapping[str, str]) -> str:
+    return f"{names[actor]} ({actor})" if actor in names else actor
+
+
+def _signoff(line: RecordLine, verdict: str | None, names: Mapping[str, str]) -> Row:
     row = decode_row(bytes(line.row))
 
     def words(column: str) -> str:
@@ -124,7 +132,8 @@ def _signoff(line: RecordLine) -> Row:
     of = f"revision {row['revision']} of the scorecard of {row['subject']}" if row["revision"] else row["subject"]
     waiver = row["waiver_digest"] and f"Signed although the judge's status was {row['trust']}: {words('waiver_digest')}"
     when = row["created_at"][:19].replace("T", " ")
-    return when, words("name_digest"), row["created_by"], of, waiver, words("note_digest")
+    key = _who(row["created_by"], names)
+    return when, words("name_digest"), key, of, _VERDICTS.get(verdict), waiver, words("note_digest")
 
 
 def _measurement(line: RecordLine) -> Row:

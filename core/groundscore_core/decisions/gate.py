@@ -21,7 +21,10 @@ def decide(
     within: Side | None = None,
     same_answers: bool = False,
 ) -> GateRuling:
-    """`within` is a regression set's run. `same_answers` says that both runs hold the very same items."""
+    """`within` is a regression set's run. `same_answers` says that both runs hold the very same items.
+
+    The ruling lists every item that got worse. Whoever keeps it cuts that list.
+    """
     policy.check_waivers(waived)
     matching = Matching([baseline, run], policy.pair_by, within)
     rules = hold_rules(matching, policy, same_answers)
@@ -40,11 +43,11 @@ def decide(
     policy_chooses = policy.on_inconclusive == "fail" or (wants_answers and not standing)
     for_ci = policy.on_inconclusive if decision == "inconclusive" and policy_chooses else decision
 
-    reasons = [*map(_told, failed), *(obstacle.detail for obstacle in standing), *map(_told, open_rules)]
+    reasons = [*map(told, failed), *(obstacle.detail for obstacle in standing), *map(told, open_rules)]
     reasons = reasons or ["Every rule holds." if any_held else "No rule of the policy applies to these runs."]
     if run.run.id == baseline.run.id:
         reasons.append("The run is its own baseline, so no margin could fail.")
-    worse_count, worst = worse_items(matching, rules)
+    worse = worse_items(matching, rules)
     return GateRuling(
         decision=decision,
         exit_code=EXIT_CODES[for_ci],
@@ -53,12 +56,12 @@ def decide(
         rules=rules,
         obstacles=obstacles,
         pairing=matching.describe(),
-        worse_count=worse_count,
-        worse_items=worst,
+        worse_count=len(worse),
+        worse_items=worse,
         run=run.run,
         baseline=baseline.run,
     )
 
 
-def _told(rule: RuleResult) -> str:
+def told(rule: RuleResult) -> str:
     return f"{rule.name}: {rule.reason}."

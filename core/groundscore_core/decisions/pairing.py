@@ -51,9 +51,10 @@ class Answers:
     def by_question(self, values: Column) -> Column:
         return np.bincount(self.numbers, values, self.size).astype(np.float64, copy=False)
 
-    def item_id(self, question: int) -> str:
-        """Of its first answer."""
-        return self.side.tallies.ids[int(self.rows[np.argmax(self.numbers == question)])]
+    def item_ids(self, questions: Indexes) -> list[str]:
+        """The id of each question's first answer."""
+        _, first = np.unique(self.numbers, return_index=True)
+        return [self.side.tallies.ids[row] for row in self.rows[first[questions]].tolist()]
 
     def having(self, tallies: str) -> NDArray[np.bool_]:
         """For each question, whether it counts anything in these tallies."""

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from groundscore_core.decisions.units import STATEMENTS, shown
 from groundscore_core.decisions.wording import bounds_in_words
-from groundscore_schemas.gates import GateDecision, RuleResult, WorseItem
+from groundscore_schemas.gates import GateDecision, RuleResult, WorseAnswer, WorseItem
 
 WORSE_ITEMS_LISTED = 10
 RULE_HEADINGS = ("Rule", "Outcome", "Baseline", "Run", "Change (bounds)", "Limit")
@@ -26,7 +26,7 @@ def rule_cells(rule: RuleResult) -> list[str]:
     return [rule.name, rule.outcome, figure(rule.baseline), figure(rule.value), change, f"{rule.kind} {limit}"]
 
 
-def changes(item: WorseItem) -> str:
+def changes(item: WorseItem | WorseAnswer) -> str:
     return ", ".join(f"{c.metric} {shown(c.metric, c.baseline)} to {shown(c.metric, c.value)}" for c in item.changes)
 
 

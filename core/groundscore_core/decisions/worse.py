@@ -12,8 +12,6 @@ from groundscore_core.scoring.metrics import Column
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.gates import Change, RuleResult, WorseItem
 
-SHOWN = 100
-
 
 class _Movement(NamedTuple):
     """A metric, question by question. `fall` runs from 0, where it got no worse, to 1."""
@@ -24,21 +22,19 @@ class _Movement(NamedTuple):
     fall: Column
 
 
-def worse_items(matching: Matching, rules: list[RuleResult]) -> tuple[int, list[WorseItem]]:
-    """How many fell, and those that fell furthest: on the metrics that did not pass before any others."""
+def worse_items(matching: Matching, rules: list[RuleResult]) -> list[WorseItem]:
+    """Those that fell furthest come first: on the metrics that did not pass before any others."""
     if not matching.paired:
-        return 0, []
+        return []
     baseline, run = matching.whole
     movements = [_movement(matching, metric) for metric in dict.fromkeys(rule.metric for rule in rules)]
     troubled = {rule.metric for rule in rules if rule.outcome in ("fail", "inconclusive")}
     loss = sum((each.fall for each in movements), np.zeros(run.size))
     troubled_loss = sum((each.fall for each in movements if each.metric in troubled), np.zeros(run.size))
     worse = np.flatnonzero(loss > TOLERANCE)
-    ranked = worse[np.lexsort((-loss[worse], -troubled_loss[worse]))][:SHOWN]
-    return len(worse), [
-        WorseItem(run.item_id(question), baseline.item_id(question), _changes(movements, question))
-        for question in ranked
-    ]
+    ranked = worse[np.lexsort((-loss[worse], -troubled_loss[worse]))]
+    changes = [_changes(movements, question) for question in ranked.tolist()]
+    return list(map(WorseItem, run.item_ids(ranked), baseline.item_ids(ranked), changes))
 
 
 def _movement(matching: Matching, metric: str) -> _Movement:

@@ -8,12 +8,16 @@ from groundscore_schemas.common import Metric
 
 
 class Point(NamedTuple):
-    """`mark` names an icon to draw under it. A point that is not `joined` begins a new line."""
+    """`mark` names an icon to draw under it. A point that is not `joined` begins a new line.
+
+    `link` leads to the answers behind it.
+    """
 
     label: str
     metric: Metric | None
     mark: str | None = None
     joined: bool = True
+    link: str | None = None
 
 
 class Scale(NamedTuple):

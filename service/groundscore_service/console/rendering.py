@@ -50,7 +50,10 @@ def templates(language: Language) -> jinja2.Environment:
     environment.filters.update(formats.filters(language))
     environment.tests["web_address"] = formats.is_web_address
     environment.globals.update(
-        {name: _Macros(environment, name) for name in ("ui", "draw", "scores", "compared", "signing")},
+        {
+            name: _Macros(environment, name)
+            for name in ("ui", "draw", "scores", "compared", "signing", "gating", "timeline")
+        },
         t=functools.partial(translate, language),
         relay=functools.partial(relay, language),
         relay_place=functools.partial(relay_place, language),
@@ -81,6 +84,7 @@ def render(request: AnyRequest, template: str, /, status: int = 200, **values: A
         "me": caller,
         "may": {permission.name.lower(): bool(caller and caller.may(permission)) for permission in Permission},
         "project": request.state.get("project"),
+        "alerting": request.state.get("alerting", []),
         "here": f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else "/console",
         "token": Markup('<input type="hidden" name="token" value="{}">').format(form_token(request)),
     }

@@ -13,6 +13,7 @@ from groundscore_service.console.messages import Language
 from groundscore_store.access import Caller
 from groundscore_store.backend import Backend
 from groundscore_store.keys import get_project
+from groundscore_store.monitors.records import alerting_monitors
 from groundscore_store.sessions import caller_of
 
 SESSION_COOKIE = "groundscore_session"
@@ -29,6 +30,7 @@ async def visitor(connection: Incoming, backend: Backend) -> Caller:
     else:
         caller = await caller_of(backend.db, connection.cookies.get(SESSION_COOKIE, ""))
     connection.state.project = await get_project(backend.db, caller.project_id)
+    connection.state.alerting = await alerting_monitors(backend.db, caller.project_id)
     return caller
 
 

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack
-from datetime import UTC, datetime
 from typing import Annotated, Literal, TypeAlias
 
 import msgspec
@@ -23,11 +22,10 @@ from groundscore_schemas.audit import (
 )
 from groundscore_schemas.bundles import BundleRequest, CheckRequest, Verification
 from groundscore_schemas.common import Page
-from groundscore_schemas.errors import Invalid
-from groundscore_schemas.messages import coded
 from groundscore_service.auth import needs
 from groundscore_service.context import After, App, Db, Limit, Payload, Who
 from groundscore_service.downloads import PIECE_BYTES, download, made_in_thread
+from groundscore_service.moments import Since, Until, in_utc
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit import log, search
 from groundscore_store.audit.check import check_database
@@ -39,15 +37,19 @@ from groundscore_store.backend import Backend
 _JSONL = "application/x-ndjson"
 _ZIP = "application/zip"
 _MOST = 2**62
-_COLUMNS = ("index", "id", "at", "actor", "type", "subject", "data")
+_COLUMNS = ("index", "id", "at", "actor", "type", "subject", "data", "actor_name", "subject_name", "signer")
 
-Since: TypeAlias = Annotated[datetime | None, QueryParameter(description="From this time. UTC unless it says.")]
-Until: TypeAlias = Annotated[datetime | None, QueryParameter(description="Before this time. UTC unless it says.")]
-Actor: TypeAlias = Annotated[str | None, QueryParameter(description="An API key's id, `system` or `operator`.")]
+Actor: TypeAlias = Annotated[
+    str | None,
+    QueryParameter(description="An API key's id, `system`, `operator`, or part of a key's or signer's name."),
+]
 Kind: TypeAlias = Annotated[
     str | None, QueryParameter(name="type", description="A type such as `run.created`, or a family such as `run`.")
 ]
-Subject: TypeAlias = Annotated[str | None, QueryParameter(description="An id that the event is about, or names.")]
+Subject: TypeAlias = Annotated[
+    str | None,
+    QueryParameter(description="An id that the event names, or part of a system's, monitor's or person's name."),
+]
 Size: TypeAlias = Annotated[
     int | None, QueryParameter(ge=1, le=_MOST, description="A checkpoint's size. By default the latest.")
 ]
@@ -67,7 +69,7 @@ async def list_events(
     after: After = None,
 ) -> Page[TrailEvent]:
     """Search the trail."""
-    only = EventFilter(_utc(since), _utc(until), actor, kind, subject)
+    only = EventFilter(in_utc(since), in_utc(until), actor, kind, subject)
     return await search.search_events(db, caller, only, limit, after, newest_first)
 
 
@@ -86,7 +88,7 @@ async def export_events(
 
     The export is itself an event. The CSV is safe to open in a spreadsheet.
     """
-    pages = await search.export_events(db, caller, EventFilter(_utc(since), _utc(until), actor, kind, subject))
+    pages = await search.export_events(db, caller, EventFilter(in_utc(since), in_utc(until), actor, kind, subject))
 
     async def lines() -> AsyncGenerator[bytes]:
         if form == "csv":
@@ -163,7 +165,7 @@ async def export_evidence(
 
     It seals what is pending first. The export is itself an event, and the service keeps no copy.
     """
-    period = {"since": _utc(since), "until": _utc(until)}
+    period = {"since": in_utc(since), "until": in_utc(until)}
     contents = {"text": text, "old_size": old_size, "other_systems": other_systems}
     scope = convert({"run": run, "system": system, **contents, **period}, BundleRequest)
     return await bundle_response(services, caller, scope)
@@ -193,13 +195,7 @@ async def bundle_response(backend: Backend, caller: Caller, scope: BundleRequest
     return response
 
 
-def _utc(moment: datetime | None) -> datetime | None:
-    try:
-        return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-    except OverflowError:
-        raise Invalid(coded("time_out_of_range", "The time {time} is out of range.", time=str(moment))) from None
-
-
 def _cells(event: TrailEvent) -> tuple[int | str | None, ...]:
     data = msgspec.json.encode(event.data).decode()
-    return event.index, event.id, event.at.isoformat(), event.actor, event.type, event.subject, data
+    names = event.actor_name, event.subject_name, event.signer
+    return event.index, event.id, event.at.isoformat(), event.actor, event.type, event.subject, data, *names

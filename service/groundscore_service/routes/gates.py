@@ -7,16 +7,22 @@ from litestar.params import FromPath, QueryParameter
 
 from groundscore_core.decisions import summaries
 from groundscore_schemas.common import Page
-from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, NewPolicy, PolicyVersion
+from groundscore_schemas.gates import (
+    GateDecision,
+    GateEntry,
+    GateRequest,
+    NewPolicy,
+    PolicyVersion,
+    WaiverRequest,
+    WorseAnswer,
+)
 from groundscore_service.auth import needs
 from groundscore_service.context import After, App, Db, Limit, Payload, Who
 from groundscore_store.access import Permission
-from groundscore_store.decisions import gates, policies
+from groundscore_store.decisions import gates, policies, worse
 
-_GATE = {
-    "run": "run_6597a1c0de4219f3b7c20d1",
-    "waivers": [{"condition": "unvalidated_judge", "reason": "Its gold set is still being labelled."}],
-}
+_WAIVERS = {"waivers": [{"condition": "unvalidated_judge", "reason": "Its gold set is still being labelled."}]}
+_GATE = {"run": "run_6597a1c0de4219f3b7c20d1", **_WAIVERS}
 _POLICY = {"name": "release", "rules": [{"metric": "faithfulness", "margin": 0.03, "floor": 0.8}]}
 
 
@@ -43,15 +49,41 @@ async def list_gate_decisions(
     return await gates.list_decisions(db, caller, limit, after, system, run)
 
 
-@get("/v1/gates/{gate_id:str}", opt=needs(Permission.INSPECT))
+@get("/v1/gates/{gate_id:str}", opt=needs(Permission.VIEW))
 async def get_gate_decision(db: Db, caller: Who, gate_id: FromPath[str]) -> GateDecision:
-    """Get a gate decision."""
+    """Get a gate decision.
+
+    A reviewer gets it `blind`: without what would show the judge's verdict on an answer.
+    """
     return await gates.get_decision(db, caller, gate_id)
+
+
+@get("/v1/gates/{gate_id:str}/worse", opt=needs(Permission.INSPECT))
+async def list_worse_answers(
+    db: Db,
+    caller: Who,
+    gate_id: FromPath[str],
+    limit: Limit = 25,
+    after: Annotated[int, QueryParameter(ge=0, le=10**9, description="The last rank of the page before.")] = 0,
+) -> Page[WorseAnswer]:
+    """List the answers that got worse, each beside the baseline's. Those that lost most come first."""
+    return await worse.list_worse(db, caller, await gates.get_decision(db, caller, gate_id), limit, after)
+
+
+@post("/v1/gates/{gate_id:str}/waivers", opt=needs(Permission.SUBMIT, example=_WAIVERS))
+async def waive_conditions(
+    services: App, caller: Who, gate_id: FromPath[str], payload: Payload[WaiverRequest]
+) -> GateDecision:
+    """Waive conditions of a gate decision.
+
+    Decides the same gate again with these waivers added, and gives the new decision. The earlier one stays on record.
+    """
+    return await gates.waive(services, caller, gate_id, payload.waivers)
 
 
 @get(
     "/v1/gates/{gate_id:str}/summary",
-    opt=needs(Permission.INSPECT, responses={200: ["text/markdown", "application/xml"]}),
+    opt=needs(Permission.VIEW, responses={200: ["text/markdown", "application/xml"]}),
 )
 async def get_gate_summary(
     db: Db,

@@ -15,6 +15,8 @@ from groundscore_schemas.items import PostedItem
 from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import (
     Alert,
+    FailingAnswers,
+    FailureFilter,
     LiveAnswers,
     Monitor,
     MonitorChange,
@@ -28,8 +30,9 @@ from groundscore_service import submission
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_service.moments import Since, Until, in_utc
 from groundscore_store.access import Permission
-from groundscore_store.monitors import intake, records, windows
+from groundscore_store.monitors import failures, intake, records, windows
 from groundscore_store.queue import wake_workers
 from groundscore_store.threads import off_loop
 
@@ -122,6 +125,26 @@ async def list_alerts(
 ) -> Page[Alert]:
     """List a monitor's alerts and recoveries, newest first."""
     return await records.list_alerts(db, caller, monitor, limit, after)
+
+
+@get("/v1/monitors/{monitor:str}/failures", opt=needs(Permission.INSPECT))
+async def list_failing_answers(
+    db: Db,
+    caller: Who,
+    monitor: FromPath[str],
+    alert: Annotated[str | None, QueryParameter(description="An alert's id, for its metric and period.")] = None,
+    metric: Annotated[str | None, QueryParameter(description="By default, any that the monitor watches.")] = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Limit = 25,
+    after: After = None,
+) -> FailingAnswers:
+    """List the answers that count against a monitor's metrics, newest first.
+
+    An alert's period runs from the 100 answers before the post that raised it until its recovery.
+    """
+    only = FailureFilter(alert, metric, in_utc(since), in_utc(until))
+    return await failures.list_failures(db, caller, monitor, only, limit, after)
 
 
 def _read_answers(body: bytes) -> Batch:

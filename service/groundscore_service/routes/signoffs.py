@@ -1,4 +1,4 @@
-"""Named people's approvals of scorecards and gate decisions."""
+"""Named people accept or reject a run, on its scorecard or on a gate decision."""
 
 from typing import Annotated
 
@@ -12,14 +12,15 @@ from groundscore_service.context import After, Db, Limit, Payload, Who
 from groundscore_store.access import Permission
 from groundscore_store.audit import signoffs
 
-_EXAMPLE = {"subject": "run_664135bf8712c4bf190aa73", "name": "Head of quality"}
+_EXAMPLE = {"subject": "run_664135bf8712c4bf190aa73", "name": "Head of quality", "verdict": "accept"}
 
 
 @post("/v1/signoffs", opt=needs(Permission.LABEL, example=_EXAMPLE))
 async def sign_off(db: Db, caller: Who, payload: Payload[SignoffRequest]) -> Signoff:
     """Sign off a scorecard or a gate decision.
 
-    A scorecard whose judge is not `validated` needs a `waiver`, which only an admin can give.
+    Accepting a scorecard whose judge is not `validated` needs a `waiver`, which only an admin can give. Accepting a run
+    that did not pass its gate needs a `note`.
     """
     return await signoffs.sign_off(db, caller, payload)
 

@@ -1,11 +1,14 @@
 """Estimates, budgets and the cost report."""
 
-from datetime import UTC, date, datetime
-from typing import Annotated
+from datetime import date
+from typing import Annotated, TypeAlias
 
 from litestar import get, post, put
 from litestar.params import FromPath, QueryParameter
+from litestar.response import Stream
 
+from groundscore_core.files.cost_table import cost_csv
+from groundscore_core.files.sheets import CSV_MEDIA_TYPE
 from groundscore_schemas.common import Page
 from groundscore_schemas.items import PostedItem
 from groundscore_schemas.runs import RunRequest
@@ -13,6 +16,7 @@ from groundscore_schemas.spend import Budget, CallRecord, CostReport, Estimate, 
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, Db, Limit, Payload, Who
+from groundscore_service.downloads import download, made_in_thread
 from groundscore_service.submission import read_run_request
 from groundscore_store.access import Permission
 from groundscore_store.database import transaction
@@ -23,6 +27,12 @@ from groundscore_store.spend.estimate import estimate_run
 from groundscore_store.threads import off_loop
 
 _EXAMPLE = {"judge": "rule", "items": [{"answer": "Dogs travel free [1].", "sources": ["Dogs travel free."]}]}
+
+By: TypeAlias = Annotated[Grouping, QueryParameter(description="What each line sums.")]
+FirstDay: TypeAlias = Annotated[
+    date | None, QueryParameter(description="The first day. By default, the month's first.")
+]
+LastDay: TypeAlias = Annotated[date | None, QueryParameter(description="The last day. By default today, in UTC.")]
 
 
 @post("/v1/estimates", status_code=200, opt=needs(Permission.SUBMIT, body=RunRequest[PostedItem], example=_EXAMPLE))
@@ -39,15 +49,18 @@ async def estimate_cost(request: AnyRequest, db: Db, caller: Who) -> Estimate:
 
 @get("/v1/spend", opt=needs(Permission.VIEW))
 async def report_spend(
-    db: Db,
-    caller: Who,
-    by: Annotated[Grouping, QueryParameter(description="What each line sums.")] = "day",
-    since: Annotated[date | None, QueryParameter(description="The first day. By default, the month's first.")] = None,
-    until: Annotated[date | None, QueryParameter(description="The last day. By default today, in UTC.")] = None,
+    db: Db, caller: Who, by: By = "day", since: FirstDay = None, until: LastDay = None
 ) -> CostReport:
     """Report the project's calls, tokens and cost."""
-    until = until or datetime.now(UTC).date()
-    return await calls.cost_report(db, caller.project_id, by, since or until.replace(day=1), until)
+    return await calls.cost_report(db, caller.project_id, by, since, until)
+
+
+@get("/v1/spend/export", opt=needs(Permission.VIEW, responses={200: "text/csv"}))
+async def export_spend(db: Db, caller: Who, by: By = "day", since: FirstDay = None, until: LastDay = None) -> Stream:
+    """Export that report's lines as CSV, which is safe to open in a spreadsheet."""
+    report = await calls.cost_report(db, caller.project_id, by, since, until)
+    name = f"spend-by-{by}-{report.since}-to-{report.until}.csv"
+    return download(db, caller, made_in_thread(cost_csv(report)), name, CSV_MEDIA_TYPE)
 
 
 @get("/v1/runs/{run_id:str}/calls", opt=needs(Permission.INSPECT))

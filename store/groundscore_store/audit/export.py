@@ -32,6 +32,7 @@ from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines
 from groundscore_store.audit.log import DamagedLog, branch_roots, get_checkpoint
+from groundscore_store.audit.names import record_names
 from groundscore_store.audit.quoted import Quoted, quoting
 from groundscore_store.audit.scope import Scope, is_sealed, runs_in
 from groundscore_store.audit.sealer import seal
@@ -95,7 +96,9 @@ def _write(
         manifest = Manifest(
             archive.FORMAT, software, view.project_id, now, request, runs, [e.id for e in events], bundle.files
         )
-        bundle.write(archive.SUMMARY, [summary.render(manifest, events, checkpoint.note).encode()])
+        actors = {event.actor for event in events if request.text}
+        names = view.wait(record_names(view.conn, view.project_id, actors))
+        bundle.write(archive.SUMMARY, [summary.render(manifest, events, checkpoint.note, names).encode()])
         bundle.sign(manifest, key)
     return view.wait(quoting(view.conn, view.project_id, origins))
 

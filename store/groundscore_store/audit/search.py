@@ -1,5 +1,6 @@
 """Searching and exporting the trail."""
 
+import re
 from collections.abc import AsyncIterator
 
 import asyncpg
@@ -8,56 +9,109 @@ import msgspec
 from groundscore_schemas.audit import EventFilter, TrailEvent
 from groundscore_schemas.common import Page
 from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.names import ids_named, record_names
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
 
+# Pieces of SQL, each with the values of its numbered fields.
+Conditions = dict[str, tuple[object, ...]]
+
 _PAGE = 1_000
-_CONDITIONS = {
-    "since": "at >= {0}",
-    "until": "at < {0}",
-    "actor": "actor = {0}",
-    "type": "(type = {0} OR starts_with(type, {0} || '.'))",
-    "subject": "ids_in(body) @> ARRAY[{0}::text]",
-}
+# The group is what `ids_in` keeps of an id, whose kind may be two words.
+_ID = re.compile(r"(?:[a-z]+_)?([a-z]+_[0-9a-f]{23})")
+_WITHOUT_KEY = ("system", "operator")
 
 
 async def search_events(
     db: Queryable, caller: Caller, only: EventFilter, limit: int, after: str | None = None, newest_first: bool = False
 ) -> Page[TrailEvent]:
-    """`type` is a whole type or its family, such as `run`. `subject` also finds events that only name that id."""
-    caller.require(Permission.AUDIT)
-    given = {_CONDITIONS[name]: value for name, value in msgspec.structs.asdict(only).items() if value}
-    if after:
-        given["id < {0}" if newest_first else "id > {0}"] = after
-    conditions = "".join(f" AND {condition.format(f'${number}')}" for number, condition in enumerate(given, 3))
-    rows = await db.fetch(
-        f"""
-        SELECT body, (SELECT index FROM log_entries WHERE event_id = id) FROM events
-        WHERE project_id = $1 {conditions} ORDER BY id {"DESC" if newest_first else ""} LIMIT $2
-        """,
-        caller.project_id,
-        limit + 1,
-        *given.values(),
-    )
-    return page_of(rows, limit, _event)
+    """`type` is a whole type or its family, such as `run`. `actor` and `subject` are ids, or parts of names."""
+    return await _search(db, caller, await _conditions(db, caller, only), limit, after, newest_first)
 
 
 async def export_events(db: Pool, caller: Caller, only: EventFilter) -> AsyncIterator[list[TrailEvent]]:
     """Records the export, and gives its pages, oldest first."""
+    conditions = await _conditions(db, caller, only)
     async with transaction(db) as conn:
         await record_event(conn, caller, "trail.exported", caller.project_id, since=only.since, until=only.until)
         # Read before the response starts, so that a filter that cannot be used is refused, and no export recorded.
-        first = await search_events(conn, caller, only, _PAGE)
-    return _pages(db, caller, only, first)
+        first = await _search(conn, caller, conditions, _PAGE)
+    return _pages(db, caller, conditions, first)
 
 
 async def _pages(
-    db: Pool, caller: Caller, only: EventFilter, page: Page[TrailEvent]
+    db: Pool, caller: Caller, conditions: Conditions, page: Page[TrailEvent]
 ) -> AsyncIterator[list[TrailEvent]]:
     yield page.data
     while page.has_more:
-        page = await search_events(db, caller, only, _PAGE, page.data[-1].id)
+        page = await _search(db, caller, conditions, _PAGE, page.data[-1].id)
         yield page.data
+
+
+async def _conditions(db: Queryable, caller: Caller, only: EventFilter) -> Conditions:
+    caller.require(Permission.AUDIT)
+    plain = {
+        "at >= {0}": only.since,
+        "at < {0}": only.until,
+        "(type = {0} OR starts_with(type, {0} || '.'))": only.type,
+    }
+    conditions: Conditions = {condition: (value,) for condition, value in plain.items() if value}
+    if only.actor:
+        conditions |= await _by(db, caller.project_id, only.actor)
+    if only.subject:
+        conditions["ids_in(body) && {0}::text[]"] = (await _about(db, caller.project_id, only.subject),)
+    return conditions
+
+
+async def _by(db: Queryable, project_id: str, actor: str) -> Conditions:
+    """A person is the name of a key, or the name on a sign-off, whichever key was used for that."""
+    if actor in _WITHOUT_KEY or _ID.fullmatch(actor):
+        return {"actor = {0}": (actor,)}
+    keys, signoffs = await ids_named(db, project_id, actor, "key"), await ids_named(db, project_id, actor, "signoff")
+    return {"(actor = ANY({0}) OR (type = 'signoff.recorded' AND ids_in(body) && {1}::text[]))": (keys, signoffs)}
+
+
+async def _about(db: Queryable, project_id: str, subject: str) -> list[str]:
+    """A run's trail takes in its gate decisions, since their sign-offs name only the decision."""
+    if given := _ID.fullmatch(subject):
+        ids = [given[1]]
+    else:
+        ids = await ids_named(db, project_id, subject, "run", "monitor", "key", "signoff")
+    gates = await db.fetch("SELECT id FROM gate_decisions WHERE project_id = $1 AND run_id = ANY($2)", project_id, ids)
+    return [*ids, *(gate["id"] for gate in gates)]
+
+
+async def _search(
+    db: Queryable,
+    caller: Caller,
+    conditions: Conditions,
+    limit: int,
+    after: str | None = None,
+    newest_first: bool = False,
+) -> Page[TrailEvent]:
+    if after:
+        conditions = conditions | {"id < {0}" if newest_first else "id > {0}": (after,)}
+    where, values = "project_id = $1", list[object]([caller.project_id, limit + 1])
+    for condition, own in conditions.items():
+        where += " AND " + condition.format(*(f"${len(values) + number}" for number, _ in enumerate(own, 1)))
+        values += own
+    rows = await db.fetch(
+        f"""
+        SELECT body, (SELECT index FROM log_entries WHERE event_id = id) FROM events
+        WHERE {where} ORDER BY id {"DESC" if newest_first else ""} LIMIT $2
+        """,
+        *values,
+    )
+    page = page_of(rows, limit, _event)
+    await _add_names(db, caller.project_id, page.data)
+    return page
+
+
+async def _add_names(db: Queryable, project_id: str, events: list[TrailEvent]) -> None:
+    named = [(event.actor, event.subject, event.data.get("signoff", "")) for event in events]
+    names = await record_names(db, project_id, (each for ids in named for each in ids))
+    for event, ids in zip(events, named, strict=True):
+        event.actor_name, event.subject_name, event.signer = map(names.get, ids)
 
 
 def _event(row: asyncpg.Record) -> TrailEvent:

@@ -1,14 +1,15 @@
-"""A named person's approval of a scorecard or a gate decision."""
+"""A named person's acceptance or rejection of a run, on its scorecard or on a gate decision."""
 
 import asyncpg
 import msgspec
 
-from groundscore_schemas.audit import Signoff, SignoffRequest
+from groundscore_schemas.audit import Signoff, SignoffRequest, Verdict
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.scorecards import Scorecard
 from groundscore_store.access import Caller, Permission
+from groundscore_store.audit.names import record_names
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Text, get_texts, put_texts
 from groundscore_store.database import Pool, Queryable, page_of, transaction
@@ -23,11 +24,12 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
     """Admins and reviewers sign. Only an admin can waive a judge's validation."""
     caller.require(Permission.LABEL)
     revision, trust = None, None
+    verdict: Verdict | None = request.verdict or "accept"
     if request.subject.startswith("run_"):
         scorecard = await _scorecard_to_sign(db, caller, request)
         revision, trust = scorecard.revision, scorecard.trust.status
     else:
-        await _check_decision(db, caller, request)
+        verdict = await _verdict_on_gate(db, caller, request)
     signoff_id = await next_id(db, "signoff")
     words = {field: text for field in _WORDS if (text := getattr(request, field))}
     async with transaction(db) as conn:
@@ -40,7 +42,7 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
         )
         rows = [await bind_rows(conn, "signoffs", id=signoff_id)]
         about = {"signoff": signoff_id, "revision": revision, "trust": trust, "waived": "waiver" in words}
-        await record_event(conn, caller, "signoff.recorded", request.subject, rows=rows, **about)
+        await record_event(conn, caller, "signoff.recorded", request.subject, rows=rows, verdict=verdict, **about)
         return (await _page(conn, caller, saved, 1)).data[0]
 
 
@@ -73,7 +75,10 @@ async def _scorecard_to_sign(db: Pool, caller: Caller, request: SignoffRequest) 
             revision=scorecard.revision,
         )
         raise Conflict(message)
-    if scorecard.trust.status == "validated":
+    if request.verdict == "reject":
+        if request.waiver:
+            raise Invalid(coded("rejection_with_waiver", "A rejection needs no waiver. Use `note` to say why."))
+    elif scorecard.trust.status == "validated":
         if request.waiver:
             message = coded(
                 "nothing_to_waive", "The judge is validated, so there is nothing to waive. Use `note` for a remark."
@@ -93,9 +98,9 @@ async def _scorecard_to_sign(db: Pool, caller: Caller, request: SignoffRequest) 
     return scorecard
 
 
-async def _check_decision(db: Pool, caller: Caller, request: SignoffRequest) -> None:
-    query = "SELECT true FROM events WHERE project_id = $1 AND subject = $2 AND type = 'gate.decided'"
-    if not await db.fetchval(query, caller.project_id, request.subject):
+async def _verdict_on_gate(db: Pool, caller: Caller, request: SignoffRequest) -> Verdict | None:
+    query = "SELECT decision FROM gate_decisions WHERE project_id = $1 AND id = $2"
+    if not (decision := await db.fetchval(query, caller.project_id, request.subject)):
         message = coded(
             "no_run_or_gate_decision", "There is no run or gate decision {id!r} in this project.", id=request.subject
         )
@@ -106,13 +111,32 @@ async def _check_decision(db: Pool, caller: Caller, request: SignoffRequest) -> 
             "`revision` and `waiver` are for a scorecard. A gate decision has its own waivers on record.",
         )
         raise Invalid(message)
+    if decision == "pass":
+        return request.verdict or "accept"
+    if request.verdict == "accept" and not request.note:
+        message = coded(
+            "acceptance_needs_note", "The run did not pass this gate. To accept it all the same, say why in a `note`."
+        )
+        raise Invalid(message)
+    # A bare signature here may mean that the signer agrees with the gate, or overrules it.
+    return request.verdict
+
+
+async def _verdicts(db: Queryable, caller: Caller, subjects: list[str]) -> dict[str, Verdict | None]:
+    """By sign-off. A verdict is kept in the event alone: a new column would not be sealed for the earlier rows."""
+    query = "SELECT body FROM events WHERE project_id = $1 AND type = 'signoff.recorded' AND subject = ANY($2)"
+    recorded = [msgspec.json.decode(row["body"])["data"] for row in await db.fetch(query, caller.project_id, subjects)]
+    return {data["signoff"]: data.get("verdict") for data in recorded}
 
 
 async def _page(db: Queryable, caller: Caller, rows: list[asyncpg.Record], limit: int) -> Page[Signoff]:
     texts = await get_texts(db, caller.project_id, (row[f"{field}_digest"] for row in rows for field in _WORDS))
+    verdicts = await _verdicts(db, caller, [row["subject"] for row in rows])
+    names = await record_names(db, caller.project_id, (row["created_by"] for row in rows))
 
     def signoff(row: asyncpg.Record) -> Signoff:
         words = {field: body.decode() if (body := texts.get(row[f"{field}_digest"])) else None for field in _WORDS}
-        return msgspec.convert({**row, **words, "waived": row["waiver_digest"] is not None}, Signoff)
+        found = {"verdict": verdicts.get(row["id"]), "key_name": names.get(row["created_by"])}
+        return msgspec.convert({**row, **words, **found, "waived": row["waiver_digest"] is not None}, Signoff)
 
     return page_of(rows, limit, signoff)

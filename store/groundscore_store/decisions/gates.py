@@ -7,11 +7,12 @@ from functools import partial
 
 import msgspec
 
+from groundscore_core.decisions.blind import blinded
 from groundscore_core.decisions.gate import decide
 from groundscore_core.decisions.policy_files import admit_file, settle
 from groundscore_schemas.common import Page
-from groundscore_schemas.errors import Conflict, NotFound
-from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, GateRuling, Policy
+from groundscore_schemas.errors import Conflict, Invalid, NotFound
+from groundscore_schemas.gates import GateDecision, GateEntry, GateRequest, GateRuling, Policy, PolicyFile, Waiver
 from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.log import checkpoint_covering
@@ -19,7 +20,7 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.sealer import seal_if_able
 from groundscore_store.audit.texts import Text, get_texts, put_texts
 from groundscore_store.backend import Backend
-from groundscore_store.database import Connection, Pool, Queryable, page_of, transaction
+from groundscore_store.database import Connection, Pool, Queryable, insert_rows, page_of, transaction
 from groundscore_store.decisions.baselines import find_baseline
 from groundscore_store.decisions.policies import get_policy
 from groundscore_store.decisions.regression_sets import get_regression_set
@@ -27,8 +28,12 @@ from groundscore_store.decisions.sides import hold_same_items, load_sides, scori
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
 
+_WORSE_IN_DECISION = 100
 
-async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) -> GateDecision:
+
+async def decide_gate(
+    backend: Backend, caller: Caller, request: GateRequest, follows: str | None = None
+) -> GateDecision:
     caller.require(Permission.SUBMIT)
     db = backend.db
     policy = await get_policy(db, caller, request.policy)
@@ -49,6 +54,7 @@ async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) ->
         created_by=caller.actor,
         created_at=datetime.now(UTC),
         policy_file=file,
+        follows=follows,
     )
     async with transaction(db) as conn:
         await _record(conn, caller, decision, {waiver.condition: waiver.reason for waiver in request.waivers})
@@ -58,8 +64,40 @@ async def decide_gate(backend: Backend, caller: Caller, request: GateRequest) ->
     return await get_decision(db, caller, decision.id)
 
 
+async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: list[Waiver]) -> GateDecision:
+    """A decision never changes, so the same gate is decided again, with these waivers added to its own."""
+    caller.require(Permission.SUBMIT)
+    earlier = await get_decision(backend.db, caller, decision_id)
+    standing = [obstacle.condition for obstacle in earlier.obstacles if not obstacle.waived]
+    if needless := [waiver.condition for waiver in waivers if waiver.condition not in standing]:
+        message = coded(
+            "condition_not_standing",
+            "There is no need to waive {conditions}: the decision did not find that, or waives it already.",
+            conditions=list(needless),
+        )
+        raise Invalid(message)
+    # A waiver whose reason was erased is not carried over, since the new record could not say why it was given.
+    kept = [Waiver(obstacle.condition, obstacle.waiver) for obstacle in earlier.obstacles if obstacle.waiver]
+    file, policy = earlier.policy_file, earlier.policy
+    request = GateRequest(
+        run=earlier.run.id,
+        baseline=earlier.baseline.id,
+        # The built-in policy has no version to ask for: once an admin has replaced it, theirs applies.
+        policy=policy.reference if policy.version and not file else "default",
+        regression_set=earlier.regression_set_id,
+        waivers=[*kept, *waivers],
+        policy_file=PolicyFile(file.name, file.policy) if file else None,
+    )
+    return await decide_gate(backend, caller, request, follows=earlier.id)
+
+
+async def latest_decision(db: Queryable, caller: Caller, run_id: str) -> GateDecision | None:
+    """The last in which this run was held against a baseline."""
+    latest = (await list_decisions(db, caller, 1, run_id=run_id)).data
+    return await get_decision(db, caller, latest[0].id) if latest else None
+
+
 async def get_decision(db: Queryable, caller: Caller, decision_id: str) -> GateDecision:
-    caller.require(Permission.INSPECT)
     row = await db.fetchrow(
         """
         SELECT gate.body, gate.waivers_digest, events.id AS event_id FROM gate_decisions AS gate
@@ -77,7 +115,7 @@ async def get_decision(db: Queryable, caller: Caller, decision_id: str) -> GateD
     for obstacle in decision.obstacles:
         obstacle.waiver = reasons.get(obstacle.condition)
     decision.checkpoint = await checkpoint_covering(db, caller.project_id, row["event_id"], wait=0)
-    return decision
+    return decision if caller.may(Permission.INSPECT) else blinded(decision)
 
 
 async def list_decisions(
@@ -135,6 +173,9 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
     }
     texts = [Text(msgspec.json.encode(waived), [(decision.id, 0)])] if waived else []
     digests = await put_texts(conn, caller.project_id, texts)
+    first, further = decision.worse_items[:_WORSE_IN_DECISION], decision.worse_items[_WORSE_IN_DECISION:]
+    ranked = [(decision.id, rank, msgspec.json.encode(item)) for rank, item in enumerate(further, len(first) + 1)]
+    await insert_rows(conn, "further_worse_items", ranked)
     await conn.execute(
         "INSERT INTO gate_decisions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
         decision.id,
@@ -146,7 +187,7 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         decision.policy.reference,
         list(waived),
         digests[0] if digests else None,
-        msgspec.json.encode(decision),
+        msgspec.json.encode(msgspec.structs.replace(decision, worse_items=first)),
         decision.created_by,
         decision.created_at,
     )
@@ -164,6 +205,7 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         policy=decision.policy.id,
         regression_set=decision.regression_set_id,
         waived=list(waived),
+        **({"follows": decision.follows} if decision.follows else {}),
         # A saved policy has an event of its own, but a file's rules would be nowhere else on the trail.
         **({"policy_file": decision.policy_file} if decision.policy_file else {}),
     )

@@ -87,9 +87,10 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
         for turn in turns:
             await _raise_alert(conn, monitor, settings, turn, run_of_row[turn.row]["run_id"])
     await conn.execute(
-        "UPDATE monitors SET watches = $2, quiet_at = coalesce($3, quiet_at) WHERE id = $1",
+        "UPDATE monitors SET watches = $2, alerting = $3, quiet_at = coalesce($4, quiet_at) WHERE id = $1",
         monitor_id,
         msgspec.json.encode(watches),
+        [name for name, watch in watches.items() if watch.alerting_since],
         next_stale(watches.values(), settings.stale_after_seconds, datetime.now(UTC)),
     )
     await _note_failures(conn, monitor, runs)

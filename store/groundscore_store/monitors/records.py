@@ -1,6 +1,7 @@
 """Monitors: making, finding and changing them, and reading their state."""
 
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 import asyncpg
 import msgspec
@@ -43,6 +44,12 @@ _SPENT = coded(
 
 decode_settings = msgspec.json.Decoder(NewMonitor).decode
 decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
+
+
+class Alerting(NamedTuple):
+    id: str
+    name: str
+    metrics: list[str]
 
 
 async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Monitor:
@@ -150,6 +157,15 @@ async def monitor_state(db: Queryable, caller: Caller, reference: str) -> Monito
     return MonitorState(
         row["id"], row["name"], status, status == "ok", metrics, today, text_of(problem), traces, destinations, problem
     )
+
+
+async def alerting_monitors(db: Queryable, project_id: str) -> list[Alerting]:
+    """Every page of the console asks for these, so it reads no more than the monitors' own rows."""
+    query = """
+        SELECT id, name, alerting FROM monitors
+        WHERE project_id = $1 AND archived_at IS NULL AND alerting <> '{}' ORDER BY name
+    """
+    return [Alerting(*row) for row in await db.fetch(query, project_id)]
 
 
 async def list_alerts(db: Queryable, caller: Caller, reference: str, limit: int, after: str | None) -> Page[Alert]:

@@ -1,7 +1,7 @@
 """Reading the record of calls, and its sums."""
 
 import re
-from datetime import date
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import asyncpg
@@ -10,7 +10,7 @@ import msgspec
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import coded
-from groundscore_schemas.spend import CallRecord, CascadeSaving, Cost, CostLine, CostReport, Grouping
+from groundscore_schemas.spend import CallRecord, CascadeSaving, Cost, CostedRun, CostLine, CostReport, Grouping
 from groundscore_store.audit.texts import get_texts, text_sizes
 from groundscore_store.database import Queryable
 from groundscore_store.pages import first_page
@@ -64,8 +64,12 @@ async def run_cost(conn: Queryable, run_id: str) -> Cost:
     return cost
 
 
-async def cost_report(conn: Queryable, project_id: str, by: Grouping, since: date, until: date) -> CostReport:
-    """Both days are included, in UTC."""
+async def cost_report(
+    conn: Queryable, project_id: str, by: Grouping, since: date | None = None, until: date | None = None
+) -> CostReport:
+    """Both days are included, in UTC. By default it runs from the month's first until today."""
+    until = until or datetime.now(UTC).date()
+    since = since or until.replace(day=1)
     if since > until:
         message = coded(
             "since_after_until", "`since` ({since}) is after `until` ({until}).", since=str(since), until=str(until)
@@ -83,7 +87,23 @@ async def cost_report(conn: Queryable, project_id: str, by: Grouping, since: dat
         since,
         until,
     )
-    return CostReport(by, since, until, _cost(total), [CostLine(row["key"], row["name"], _cost(row)) for row in rows])
+    runs = await _costed_runs(conn, [row["key"] for row in rows]) if by == "run" else {}
+    lines = [CostLine(row["key"], row["name"], _cost(row), runs.get(row["key"])) for row in rows]
+    return CostReport(by, since, until, _cost(total), lines)
+
+
+async def _costed_runs(conn: Queryable, run_ids: list[str]) -> dict[str, CostedRun]:
+    rows = await conn.fetch(
+        """
+        SELECT runs.id, purpose, system, version, monitors.name AS monitor, judge, item_count AS items,
+            runs.created_at, created_by, api_keys.name AS key_name
+        FROM runs LEFT JOIN api_keys ON api_keys.id = created_by
+            LEFT JOIN monitor_runs ON run_id = runs.id LEFT JOIN monitors ON monitors.id = monitor_id
+        WHERE runs.id = ANY($1)
+        """,
+        run_ids,
+    )
+    return {row["id"]: msgspec.convert(dict(row), CostedRun) for row in rows}
 
 
 async def list_calls(conn: Queryable, project_id: str, run_id: str, limit: int, after: str | None) -> Page[CallRecord]:

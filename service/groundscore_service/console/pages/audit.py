@@ -25,9 +25,9 @@ from groundscore_service.context import After, AnyRequest, App, Db, Who
 from groundscore_service.routes import audit
 from groundscore_store.access import Permission
 from groundscore_store.audit import log, search, signoffs
+from groundscore_store.audit.names import record_names
 from groundscore_store.audit.signing import keys_to_pin
 from groundscore_store.decisions.history import list_systems
-from groundscore_store.names import names_of
 from groundscore_store.runs.records import list_runs
 
 
@@ -40,12 +40,10 @@ class _Days(msgspec.Struct):
 async def console_trail(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
     query = query_of(request)
     events = await search.search_events(db, caller, _filter(query), PAGE_SIZE, after, newest_first=True)
-    ids = [each for event in events.data for each in (event.actor, event.subject)]
     return render(
         request,
         "trail.html",
         events=events,
-        names=await names_of(db, caller.project_id, ids),
         types=read_catalogue(language_of(request))["event"],
         asked={name: query.get(name) for name in ("type", "subject", "actor", *_Days.__struct_fields__)},
         checkpoint=await log.find_checkpoint(db, caller.project_id),
@@ -84,7 +82,7 @@ async def console_public_key(services: App) -> Response[bytes]:
 @page("/console/audit/signoffs", Permission.VIEW)
 async def console_signoffs(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
     found = await signoffs.list_signoffs(db, caller, None, PAGE_SIZE, after)
-    names = await names_of(db, caller.project_id, [each.subject for each in found.data])
+    names = await record_names(db, caller.project_id, [each.subject for each in found.data])
     return render(request, "signoffs.html", signoffs=found, names=names)
 
 
@@ -93,7 +91,7 @@ async def console_sign_off(request: AnyRequest, db: Db, caller: Who) -> Html:
     signed = await signoffs.sign_off(db, caller, form_of(request).to(SignoffRequest))
     if signed.revision is not None:
         return go_to(f"/console/runs/{signed.subject}")
-    return go_to(f"/console/gates/{signed.subject}" if caller.may(Permission.INSPECT) else "/console/audit/signoffs")
+    return go_to(f"/console/gates/{signed.subject}")
 
 
 def _filter(query: Form) -> EventFilter:

@@ -1,13 +1,15 @@
 """What the project's judges have cost."""
 
-from datetime import UTC, date, datetime
+from datetime import date
 
 import msgspec
+from litestar.response import Stream
 
 from groundscore_schemas.spend import Grouping, NewBudget
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page, query_of
 from groundscore_service.context import AnyRequest, Db, Who
+from groundscore_service.routes import spend
 from groundscore_store.access import Permission
 from groundscore_store.database import transaction
 from groundscore_store.spend import budgets, calls
@@ -22,9 +24,15 @@ class _Period(msgspec.Struct):
 @page("/console/spend", Permission.VIEW)
 async def console_spend(request: AnyRequest, db: Db, caller: Who) -> Html:
     period = query_of(request).to(_Period)
-    until = period.until or datetime.now(UTC).date()
-    report = await calls.cost_report(db, caller.project_id, period.by, period.since or until.replace(day=1), until)
+    report = await calls.cost_report(db, caller.project_id, period.by, period.since, period.until)
     return render(request, "spend.html", report=report, budget=await budgets.get_budget(db, caller.project_id))
+
+
+@page("/console/spend/export", Permission.VIEW)
+async def console_spend_export(request: AnyRequest, db: Db, caller: Who) -> Stream:
+    period = query_of(request).to(_Period)
+    exported: Stream = await spend.export_spend.fn(db, caller, period.by, period.since, period.until)
+    return exported
 
 
 @action("/console/spend/budget", Permission.ADMINISTER)

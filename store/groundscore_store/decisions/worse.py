@@ -1,0 +1,37 @@
+"""The answers that got worse in a gate decision, each beside its baseline's."""
+
+import msgspec
+
+from groundscore_schemas.common import Page
+from groundscore_schemas.gates import GateDecision, WorseAnswer, WorseItem
+from groundscore_store.access import Caller, Permission
+from groundscore_store.database import Queryable
+from groundscore_store.pages import first_page
+from groundscore_store.runs.details import Place, details_at, sizes_at
+from groundscore_store.runs.items import position_of
+
+
+async def list_worse(
+    db: Queryable, caller: Caller, decision: GateDecision, limit: int, after: int = 0
+) -> Page[WorseAnswer]:
+    """`after` is a rank. A decision that an earlier release made has only its first 100."""
+    caller.require(Permission.INSPECT)
+    items = decision.worse_items[after : after + limit + 1]
+    query = "SELECT body FROM further_worse_items WHERE gate_id = $1 AND rank > $2 AND rank <= $3 ORDER BY rank"
+    for row in await db.fetch(query, decision.id, after, after + limit + 1):
+        items.append(msgspec.json.decode(row["body"], type=WorseItem))
+    pairs = [
+        (await _place(db, decision.run.id, item.id), await _place(db, decision.baseline.id, item.baseline_id))
+        for item in items[:limit]
+    ]
+    sizes = await sizes_at(db, [place for pair in pairs for place in pair])
+    page = first_page(pairs, [sizes[new] + sizes[old] for new, old in pairs])
+    details = await details_at(db, [place for pair in page for place in pair])
+    answers = [
+        WorseAnswer(after + at + 1, items[at].changes, details[new], details[old]) for at, (new, old) in enumerate(page)
+    ]
+    return Page(answers, len(items) > len(page))
+
+
+async def _place(db: Queryable, run_id: str, item_id: str) -> Place:
+    return Place(run_id, await position_of(db, run_id, item_id))

@@ -1,0 +1,158 @@
+"""The answers behind an alert, or behind a point of a monitor's chart."""
+
+import re
+from datetime import datetime, timedelta
+
+import asyncpg
+import msgspec
+
+from groundscore_core.monitoring.shortfall import LEAST_SHORTFALL, Weights, falls_short, shortfall_weights
+from groundscore_core.monitoring.watch import RECENT_ANSWERS
+from groundscore_core.scoring.tally import Tally, plain_tally
+from groundscore_schemas.errors import Invalid, NotFound
+from groundscore_schemas.messages import coded
+from groundscore_schemas.monitors import Alert, FailingAnswer, FailingAnswers, FailureFilter, Monitor
+from groundscore_schemas.results import ItemResult
+from groundscore_store.access import Caller, Permission
+from groundscore_store.database import Queryable
+from groundscore_store.monitors.records import get_monitor
+from groundscore_store.pages import first_page
+from groundscore_store.runs.details import Place, details_at, sizes_at
+
+_ANSWER_ID = re.compile(r"(run_[0-9a-f]+)-([0-9]{1,9})")
+_COLUMNS = {name: f"coalesce(tally[{number}], 0)" for number, name in enumerate(Tally.__struct_fields__, 1)}
+_INSTANT = timedelta(microseconds=1)
+
+
+async def list_failures(
+    db: Queryable, caller: Caller, reference: str, only: FailureFilter, limit: int, after: str | None = None
+) -> FailingAnswers:
+    caller.require(Permission.INSPECT)
+    monitor = await get_monitor(db, caller, reference)
+    if only.alert:
+        only = await _of_alert(db, monitor, only)
+    metrics = _metrics(monitor, only.metric)
+    weights = [shortfall_weights(metric, monitor.thresholds[metric]) for metric in metrics]
+    found = await _failing(db, monitor, only, weights, limit + 1, await _cursor(db, monitor, after))
+    places = list(found)[:limit]
+    sizes = await sizes_at(db, places)
+    page = first_page(places, [sizes[place] for place in places])
+    details = await details_at(db, page)
+    answers = [
+        FailingAnswer(details[at].item, details[at].result, f"{at.run_id}-{at.position}", at.run_id, found[at])
+        for at in page
+    ]
+    return FailingAnswers(metrics, only.since, only.until, answers, len(found) > len(page))
+
+
+def _metrics(monitor: Monitor, chosen: str | None) -> list[str]:
+    if chosen and chosen not in monitor.thresholds:
+        message = coded(
+            "metric_not_watched",
+            "The monitor does not watch {metric!r}. Choose from: {known}.",
+            metric=chosen[:100],
+            known=list(monitor.thresholds),
+        )
+        raise Invalid(message)
+    return [chosen] if chosen else list(monitor.thresholds)
+
+
+async def _cursor(db: Queryable, monitor: Monitor, after: str | None) -> tuple[datetime, str, int] | None:
+    if not after:
+        return None
+    named = _ANSWER_ID.fullmatch(after)
+    query = "SELECT posted_at FROM monitor_runs WHERE monitor_id = $1 AND run_id = $2"
+    if not named or not (posted_at := await db.fetchval(query, monitor.id, named[1])):
+        raise Invalid(coded("after_names_no_answer", "`after` is not the id of one of this monitor's answers."))
+    return posted_at, named[1], int(named[2])
+
+
+async def _failing(
+    db: Queryable,
+    monitor: Monitor,
+    only: FailureFilter,
+    weights: list[Weights],
+    limit: int,
+    before: tuple[datetime, str, int] | None,
+) -> dict[Place, datetime]:
+    """At least `limit` of them if there are so many, newest first, each with the time of its post."""
+    # A cascade's weight bends the stored tally of an answer that it escalated, so such an answer's labels are read.
+    escalated = f"{_COLUMNS['escalated']} <> 0"
+    query = f"""
+        SELECT posted_at, run_id, position, labels FROM monitor_runs AS post, LATERAL (
+            SELECT position, CASE WHEN {escalated} THEN labels END AS labels FROM results
+            WHERE run_id = post.run_id AND scored AND ({" OR ".join([escalated, *map(_short_in_sql, weights)])})
+                AND position < CASE WHEN post.run_id = $6 THEN $7 ELSE post.answers END
+            ORDER BY position DESC LIMIT $2
+        ) AS failing
+        WHERE monitor_id = $1
+            AND ($3::timestamptz IS NULL OR posted_at >= $3) AND ($4::timestamptz IS NULL OR posted_at < $4)
+            AND ($5::timestamptz IS NULL OR (posted_at <= $5 AND (posted_at, run_id) <= ($5, $6)))
+        ORDER BY posted_at DESC, run_id DESC, position DESC LIMIT $2
+    """
+    found: dict[Place, datetime] = {}
+    while len(found) < limit:
+        rows = await db.fetch(query, monitor.id, limit, only.since, only.until, *(before or (None, None, None)))
+        found |= {Place(row["run_id"], row["position"]): row["posted_at"] for row in rows if _fails(row, weights)}
+        if len(rows) < limit:
+            break
+        before = rows[-1]["posted_at"], rows[-1]["run_id"], rows[-1]["position"]
+    return found
+
+
+def _short_in_sql(weights: Weights) -> str:
+    return " + ".join(f"{weight} * {_COLUMNS[name]}" for name, weight in weights.items()) + f" > {LEAST_SHORTFALL}"
+
+
+def _fails(row: asyncpg.Record, weights: list[Weights]) -> bool:
+    if row["labels"] is None:
+        return True
+    counts = plain_tally(msgspec.json.decode(row["labels"], type=ItemResult))
+    return any(falls_short(counts, each) for each in weights)
+
+
+async def _of_alert(db: Queryable, monitor: Monitor, only: FailureFilter) -> FailureFilter:
+    """From the answers that led to the alert until its recovery. A recovery stands for the alert that it ended."""
+    if only.metric or only.since or only.until:
+        raise Invalid(coded("alert_or_period", "Give an `alert`, or a metric and a period, but not both."))
+    body = await db.fetchval("SELECT body FROM alerts WHERE monitor_id = $1 AND id = $2", monitor.id, only.alert)
+    if body is None:
+        raise NotFound(coded("no_alert", "This monitor has no alert {id!r}.", id=str(only.alert)))
+    alert = msgspec.json.decode(body, type=Alert)
+    other = await _other_end(db, alert)
+    raised, ended = (alert, other) if alert.kind == "alerted" else (other or alert, alert)
+    until = await _posted_at(db, ended) + _INSTANT if ended else None
+    return FailureFilter(metric=alert.metric, since=await _lead_up(db, raised), until=until)
+
+
+async def _other_end(db: Queryable, alert: Alert) -> Alert | None:
+    """A metric's alerts and recoveries alternate."""
+    beyond = "id > $2 ORDER BY id" if alert.kind == "alerted" else "id < $2 ORDER BY id DESC"
+    body = await db.fetchval(
+        f"""
+        SELECT body FROM alerts
+        WHERE monitor_id = $1 AND convert_from(body, 'UTF8')::json ->> 'metric' = $3 AND {beyond} LIMIT 1
+        """,
+        alert.monitor_id,
+        alert.id,
+        alert.metric,
+    )
+    return msgspec.json.decode(body, type=Alert) if body else None
+
+
+async def _lead_up(db: Queryable, alert: Alert) -> datetime:
+    """When the recent answers began that came before the post that raised the alert."""
+    since, answers = await _posted_at(db, alert), 0
+    query = """
+        SELECT posted_at, answers FROM monitor_runs
+        WHERE monitor_id = $1 AND posted_at < $2 ORDER BY posted_at DESC LIMIT $3
+    """
+    for post in await db.fetch(query, alert.monitor_id, since, RECENT_ANSWERS):
+        if answers < RECENT_ANSWERS:
+            since, answers = post["posted_at"], answers + post["answers"]
+    return since
+
+
+async def _posted_at(db: Queryable, alert: Alert) -> datetime:
+    posted_at: datetime = await db.fetchval("SELECT posted_at FROM monitor_runs WHERE run_id = $1", alert.run_id)
+    return posted_at
