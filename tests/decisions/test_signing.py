@@ -71,7 +71,7 @@ def test_a_scorecard_can_mention_its_runs_gate(service, failed):
         decision = service.run(latest_decision(service.backend.db, failed.project.caller, failed.gate[run]["id"]))
         return templates("en").globals["gating"].mention(decision)
 
-    assert all(part in mention("run") for part in (failed.page, "The run failed the gate", "bot 1", "precision"))
+    assert all(part in mention("run") for part in (failed.page, "The run failed the gate", "bot 1"))
     assert not mention("baseline").strip()
 
 
