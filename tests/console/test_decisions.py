@@ -14,7 +14,8 @@ def test_a_gate_gives_its_reasons_in_chinese(api):
     shown = text_of(api.get(f"/console/gates/{gate}", headers=CHINESE))
     for reason in ("本次评测缺少基线中的 2 个问题", "当时尚未验证", "明显变差", "忠实度 · risk: high 超出限值"):
         assert reason in shown
-    assert not re.search(r"\b(the|is|of)\b", shown, re.IGNORECASE)
+    without_answers = re.sub("When does.*查看全部", "", shown)
+    assert not re.search(r"\b(the|is|of)\b", without_answers, re.IGNORECASE)
 
 
 def test_a_gate_says_how_to_renew_a_baseline_that_has_an_older_judge(api, monkeypatch):

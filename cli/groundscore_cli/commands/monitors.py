@@ -13,7 +13,16 @@ from groundscore_cli.periods import period_options
 from groundscore_core.display import clip
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page
-from groundscore_schemas.monitors import Alert, FailingAnswers, Monitor, MonitorState, Period, Receipt, Window
+from groundscore_schemas.monitors import (
+    Alert,
+    FailingAnswer,
+    FailingAnswers,
+    Monitor,
+    MonitorState,
+    Period,
+    Receipt,
+    Window,
+)
 from groundscore_schemas.responses import ResponseFormat
 from groundscore_schemas.traces import WHY_UNUSABLE, TraceCounts
 
@@ -204,11 +213,7 @@ def failures(monitor: str, as_json: bool, **only: Any) -> None:
     if as_json:
         print_json(page)
         return
-    rows = (
-        (f"{each.posted_at:%Y-%m-%d %H:%M}", each.run_id, each.result.id, clip(each.item and each.item.answer))
-        for each in page.data
-    )
-    print_table(None, ("At (UTC)", "Run", "Item", "Answer"), rows)
+    print_table(None, ("At (UTC)", "Run", "Item", "Answer"), map(_failure_cells, page.data))
     err.print("To see an answer in full: groundscore runs item RUN ITEM" if page.data else "No answer failed.")
     if page.has_more:
         err.print(f"For the next page, add --after {page.data[-1].id}")
@@ -277,6 +282,11 @@ def _print_traces(traces: TraceCounts) -> None:
     if traces.unusable:
         rows = ((reason, f"{count:,}", WHY_UNUSABLE[reason].text) for reason, count in traces.unusable.items())
         print_table(None, ("Unusable", "Traces", "Why"), rows)
+
+
+def _failure_cells(failing: FailingAnswer) -> tuple[str, ...]:
+    answer = clip(failing.item.answer) if failing.item else "(erased)"
+    return f"{failing.posted_at:%Y-%m-%d %H:%M}", failing.run_id, failing.result.id, answer
 
 
 def _window_cells(window: Window) -> tuple[str, ...]:

@@ -80,9 +80,8 @@ def calls(run_id: str, as_json: bool) -> None:
 
 
 def _title(line: CostLine) -> str:
-    run = line.run
-    started = run and f"({run.created_at:%Y-%m-%d %H:%M})"
-    return " ".join(filter(None, (line.key, run and run.monitor, line.name, started)))
+    about = [line.run.monitor, line.name, f"({line.run.created_at:%Y-%m-%d %H:%M})"] if line.run else [line.name]
+    return " ".join(filter(None, [line.key, *about]))
 
 
 def _figures(cost: Cost) -> list[str]:

@@ -14,7 +14,7 @@ def cost_csv(report: CostReport) -> Iterator[bytes]:
     of_run = CostedRun.__struct_fields__ if report.by == "run" else ()
 
     def row(line: CostLine) -> list[Cell]:
-        about = (line.run and getattr(line.run, name) for name in of_run)
+        about = (getattr(line.run, name) if line.run else None for name in of_run)
         return [line.key, line.name, *map(_cell, about), *(getattr(line.cost, name) for name in _FIGURES)]
 
     return write_csv([report.by, "name", *of_run, *_FIGURES], map(row, report.lines))

@@ -68,15 +68,17 @@ async def _by(db: Queryable, project_id: str, actor: str) -> Conditions:
     if actor in _WITHOUT_KEY or _ID.fullmatch(actor):
         return {"actor = {0}": (actor,)}
     keys, signoffs = await ids_named(db, project_id, actor, "key"), await ids_named(db, project_id, actor, "signoff")
-    return {"(actor = ANY({0}) OR (type = 'signoff.recorded' AND ids_in(body) && {1}::text[]))": (keys, signoffs)}
+    return {
+        "(actor = ANY({0}) OR (type = 'signoff.recorded' AND ids_in(body) && {1}::text[]))": ([actor, *keys], signoffs)
+    }
 
 
 async def _about(db: Queryable, project_id: str, subject: str) -> list[str]:
     """A run's trail takes in its gate decisions, since their sign-offs name only the decision."""
-    if given := _ID.fullmatch(subject):
-        ids = [given[1]]
-    else:
-        ids = await ids_named(db, project_id, subject, "run", "monitor", "key", "signoff")
+    given = _ID.fullmatch(subject)
+    ids = [given[1] if given else subject]
+    if not given:
+        ids += await ids_named(db, project_id, subject, "run", "monitor", "key", "signoff")
     gates = await db.fetch("SELECT id FROM gate_decisions WHERE project_id = $1 AND run_id = ANY($2)", project_id, ids)
     return [*ids, *(gate["id"] for gate in gates)]
 
