@@ -11,6 +11,7 @@ from groundscore_service.console.visitors import language_of
 from groundscore_service.context import After, AnyRequest, App, Db, Who
 from groundscore_service.routes import items
 from groundscore_store.access import Permission
+from groundscore_store.decisions.gates import latest_decision
 from groundscore_store.queue import wake_workers
 from groundscore_store.runs import lifecycle
 from groundscore_store.runs.records import get_run, list_runs
@@ -31,7 +32,8 @@ async def console_run(request: AnyRequest, services: App, db: Db, caller: Who, r
     run = await get_run(db, caller.project_id, run_id)
     if run.finished_at is None:
         return render(request, "progress.html", run=await services.readiness.with_stall_reason(run))
-    return render(request, "scorecard.html", **await reports.scorecard_facts(db, caller, run))
+    gate = await latest_decision(db, caller, run.id)
+    return render(request, "scorecard.html", gate=gate, **await reports.scorecard_facts(db, caller, run))
 
 
 @page("/console/runs/{run_id:str}/report", Permission.INSPECT)
