@@ -14,6 +14,7 @@ from groundscore.calls import segment as segment
 from groundscore.errors import error_of
 from groundscore.steps import method
 from groundscore_cli.embedded.attach import attach
+from groundscore_cli.embedded.local_auth import LocalAuth
 from groundscore_cli.embedded.state import ready_service
 from groundscore_cli.exits import INCOMPLETE, Failure, failure_of
 from groundscore_cli.output import err, printable, warn
@@ -95,11 +96,13 @@ def connect() -> Iterator[Api]:
     embedded = not url
     already_running = embedded and ready_service(load_settings().data_path)
     with ExitStack() as stack:
-        if not url:
-            service = stack.enter_context(attach(load_settings()))
-            url, key = service.url, key or service.key
+        url = url or stack.enter_context(attach(load_settings())).url
+        local = LocalAuth(load_settings().data_path) if embedded and not key else None
         try:
-            yield stack.enter_context(Api(url, key, embedded))
+            api = stack.enter_context(Api(url, local.key if local else key, embedded))
+            if local:
+                api.http.auth = local
+            yield api
         except GroundscoreError as error:
             if already_running and error.code in _SET_BY_ENVIRONMENT:
                 raise Failure(f"{failure_of(error).message}\n{_ALREADY_RUNNING}") from None

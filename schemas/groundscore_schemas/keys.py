@@ -6,6 +6,9 @@ from msgspec import Meta, Struct
 
 from groundscore_schemas.common import Name
 
+# The key that the embedded service makes for commands run on its own machine.
+LOCAL_KEY_NAME = "local commands"
+
 
 class Role(StrEnum):
     """An admin does everything, a submitter posts and reads runs, a reviewer labels, and an auditor only reads."""

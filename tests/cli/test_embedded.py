@@ -54,6 +54,16 @@ def test_serve_shows_its_key_once_and_its_children_die_with_it(data):
         refused = groundscore("score", EXAMPLE, "--judge", "openai:gpt-6-luna", OPENAI_API_KEY="late")
         assert (refused.returncode, "already running" in refused.stderr) == (2, True)
         children = psutil.Process(process.pid).children(recursive=True)
+
+        with Client(state.url, key) as api:
+            (local,) = (each for each in api.get("/v1/keys").json()["data"] if each["name"] == "local commands")
+            assert "Revoking it only replaces it" in api.get("/console/keys").text
+            api.delete(f"/v1/keys/{local['id']}").raise_for_status()
+        revoked = (data / "local.key").read_text()
+        listed = json.loads(groundscore("keys", "list", "--json").stdout)["data"]
+        assert [bool(each["revoked_at"]) for each in listed if each["name"] == "local commands"] == [True, False]
+        with Client(state.url, revoked) as api:
+            assert api.get("/v1/keys").status_code == 401
     finally:
         process.kill()
         process.wait()

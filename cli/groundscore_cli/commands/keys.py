@@ -9,7 +9,7 @@ from groundscore_cli.exits import Failure
 from groundscore_cli.operator import on_database
 from groundscore_cli.output import err, json_option, print_json, print_table
 from groundscore_core.strict_json import convert
-from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, ProjectRequest, Role
+from groundscore_schemas.keys import LOCAL_KEY_NAME, ApiKey, KeyRequest, NewApiKey, ProjectRequest, Role
 from groundscore_store.database import Pool
 from groundscore_store.keys import DEFAULT_PROJECT, create_key, operator_of
 
@@ -62,6 +62,8 @@ def list_keys(as_json: bool) -> None:
         (key.id, key.role, key.name, key.created_at.date(), key.revoked_at and key.revoked_at.date()) for key in found
     )
     print_table(None, ("Key", "Role", "Name", "Created", "Revoked"), rows)
+    if any(key.name == LOCAL_KEY_NAME for key in found):
+        err.print(f'Commands run on the server use "{LOCAL_KEY_NAME}". If it is revoked, the next one makes another.')
 
 
 @keys.command()

@@ -15,6 +15,7 @@ from pathlib import Path
 import msgspec
 
 from groundscore_cli.embedded.children import Child
+from groundscore_cli.embedded.local_key import valid_local_key
 from groundscore_cli.embedded.locks import acquire, lock_file
 from groundscore_cli.embedded.scrubbing import scrubbing
 from groundscore_cli.embedded.servers import running_servers
@@ -29,14 +30,8 @@ from groundscore_cli.embedded.state import (
 )
 from groundscore_cli.exits import Failure
 from groundscore_cli.processes import bind, connected, on_stop_signal, run_process, serve_api
-from groundscore_schemas.errors import Unauthenticated
-from groundscore_schemas.keys import KeyRequest, Role
 from groundscore_store.backend import Backend
-from groundscore_store.database import Pool
-from groundscore_store.keys import authenticate, create_key, operator_of
 from groundscore_store.settings import Settings
-
-LOCAL_KEY_NAME = "local commands"
 
 # Gives what to print once the service at this URL is ready.
 Greeting = Callable[[Backend, str], Awaitable[str]]
@@ -100,8 +95,8 @@ async def _serve(
     stop = asyncio.Event()
     on_stop_signal(stop.set)
     async with connected(settings) as backend:
-        key = await _local_key(backend.db, settings.data_path / "local.key")
-        service = RunningService(os.getpid(), url, key, settings.database_url, settings.redis_url, greeting is None)
+        await valid_local_key(backend.db, settings.data_path)
+        service = RunningService(os.getpid(), url, settings.database_url, settings.redis_url, greeting is None)
         message = await greeting(backend, url) if greeting else None
 
         def announce() -> None:
@@ -124,13 +119,3 @@ async def _supervise(children: list[Child], clients: int | None, stop: asyncio.E
             if not stop.is_set() and child.revive():
                 log.warning("%s ended, and was started again.", child.name)
     stop.set()
-
-
-async def _local_key(db: Pool, path: Path) -> str:
-    """The admin key of commands run on this machine, by a user who can read the data folder."""
-    with contextlib.suppress(FileNotFoundError, Unauthenticated):
-        await authenticate(db, key := await asyncio.to_thread(path.read_text))
-        return key
-    made = await create_key(db, await operator_of(db), KeyRequest(Role.ADMIN, LOCAL_KEY_NAME))
-    write_private(path, made.key.encode())
-    return made.key

@@ -14,6 +14,7 @@ SERVICE_LOCK = "service.lock"
 # Shared by the commands that are using it.
 CLIENTS_LOCK = "clients.lock"
 STATE = "service.json"
+LOCAL_KEY = "local.key"
 
 
 class RunningService(msgspec.Struct):
@@ -21,7 +22,6 @@ class RunningService(msgspec.Struct):
 
     pid: int
     url: str
-    key: str
     database_url: str
     redis_url: str
     on_demand: bool
