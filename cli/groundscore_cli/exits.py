@@ -7,6 +7,7 @@ BAD_INPUT = 2
 INCOMPLETE = 3
 
 _FAULTS_SHOWN = 20
+_MENDED_BY_A_COLUMN = ("missing_column", "ambiguous_columns", "ambiguous_answer")
 
 
 class Failure(click.ClickException):
@@ -30,5 +31,7 @@ def failure_of(error: Exception) -> Failure:
     lines = error.detail.splitlines() if error.status is None else [error.detail]
     if len(error.faults) > 1:
         lines += [f"  {fault.location}: {fault.message}" for fault in error.faults[:_FAULTS_SHOWN]]
+    if fault := next((each for each in error.faults if each.code in _MENDED_BY_A_COLUMN), None):
+        lines.append(f"To choose a column: --column {fault.values.get('field', 'answer')}=HEADER")
     unfinished = isinstance(error, groundscore.Unavailable | groundscore.Stalled)
     return Failure("\n".join(map(printable, lines)), INCOMPLETE if unfinished else BAD_INPUT)

@@ -5,6 +5,8 @@ from msgspec import Meta
 from groundscore_schemas.common import Name
 from groundscore_schemas.runs import Format, RunOptions
 
+Header = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+
 
 class UploadOptions(RunOptions, kw_only=True):
     """How to read a file, and how to score it."""
@@ -15,8 +17,12 @@ class UploadOptions(RunOptions, kw_only=True):
         Name | None, Meta(description="The encoding of a text file. By default it is detected.", examples=["utf-8"])
     ] = None
     columns: Annotated[
-        dict[Name, Name],
-        Meta(description="The file's header for each field.", examples=[{"answer": "Bot reply"}], max_length=1000),
+        dict[Name, Header],
+        Meta(
+            description="The file's header for each field. An empty one leaves that field unread.",
+            examples=[{"answer": "Bot reply"}],
+            max_length=1000,
+        ),
     ] = {}  # noqa: RUF012
 
 

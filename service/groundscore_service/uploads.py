@@ -81,8 +81,8 @@ class Upload:
             if count > limits.REQUEST_ITEMS or size > limits.REQUEST_BYTES:
                 message = coded(
                     "upload_too_large",
-                    "An upload may hold {items:,} items and {megabytes} MB of text. `groundscore score` takes a "
-                    "file of any size.",
+                    "An upload may hold {items:,} items and {megabytes} MB of text. Split the file, or score it "
+                    "from the command line, which takes any size.",
                     items=limits.REQUEST_ITEMS,
                     megabytes=limits.REQUEST_BYTES >> 20,
                 )

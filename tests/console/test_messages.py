@@ -64,7 +64,9 @@ def test_every_message_in_use_is_in_the_catalogue():
         ),
     }
     used |= {f"{section}.{name}" for section, names in named.items() for name in names}
-    assert {key for key in used - catalogue("en").keys() if not key.endswith((".html", ".exported"))} == set()
+    assert {
+        key for key in used - catalogue("en").keys() if not key.endswith((".html", ".css", ".js", ".exported"))
+    } == set()
 
 
 def test_a_gates_causes_ask_only_for_values_that_it_records():

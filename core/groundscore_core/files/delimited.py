@@ -3,8 +3,8 @@ import io
 from collections.abc import Iterator
 
 from groundscore_core.files.layout import Matcher
-from groundscore_core.files.rows import Row, invalid
-from groundscore_core.files.table import NumberedCells, find_header, read_table
+from groundscore_core.files.rows import invalid
+from groundscore_core.files.table import Header, NumberedCells, find_header
 from groundscore_schemas import limits
 from groundscore_schemas.messages import coded
 
@@ -14,7 +14,7 @@ _HEADER_SAMPLE = 100_000
 csv.field_size_limit(limits.REQUEST_BYTES)
 
 
-def read_delimited(text: io.TextIOWrapper, matcher: Matcher) -> Iterator[Row]:
+def delimited_table(text: io.TextIOWrapper, matcher: Matcher) -> tuple[Iterator[NumberedCells], Header]:
     # Answers are full of commas and semicolons, so the separator is the one that makes sense of the header.
     opening = text.read(_HEADER_SAMPLE).lstrip("\ufeff").split("\n")
     headers = {
@@ -30,7 +30,7 @@ def read_delimited(text: io.TextIOWrapper, matcher: Matcher) -> Iterator[Row]:
     text.reconfigure(newline="")
     # Where files were joined, each may begin with its own byte order mark.
     lines = (line.lstrip("\ufeff") for line in text)
-    return read_table(_cells(lines, separator, header.row), header, matcher)
+    return _cells(lines, separator, header.row), header
 
 
 def _cells(lines: Iterator[str], separator: str, header_row: int) -> Iterator[NumberedCells]:

@@ -55,13 +55,14 @@ class Layout:
 class Matcher:
     """Matches headers to a layout's fields. `columns` gives the caller's own choice of header for a field.
 
-    A choice that is no header may be a path into one, such as `output.answer`.
+    A choice that is no header may be a path into one, such as `output.answer`. An empty one leaves the field unread.
     """
 
     def __init__(self, layout: Layout, columns: Mapping[str, str] | None = None) -> None:
         self.layout = layout
-        self.columns = dict(columns or {})
-        for name in self.columns:
+        self.columns = {name: header for name, header in (columns or {}).items() if header}
+        self._settled = set(columns or ())
+        for name in columns or ():
             if name not in layout.aliases and not layout.family_of(name):
                 message = coded(
                     "bad_column_mapping",
@@ -74,6 +75,10 @@ class Matcher:
         self._fallbacks = {fold(alias): name for name, aliases in layout.fallbacks.items() for alias in aliases}
         self._last = {fold(alias): name for name, aliases in layout.last_resorts.items() for alias in aliases}
 
+    def family_of(self, header: str) -> str | None:
+        """A column such as `source_1` is read by its name, unless the caller has made another choice for that name."""
+        return None if header in self._settled else self.layout.family_of(header)
+
     def candidates(self, headers: Sequence[str]) -> dict[str, list[int]]:
         """The positions of the headers that could hold each field."""
         found: dict[str, list[int]] = {}
@@ -85,7 +90,7 @@ class Matcher:
                 found[name] = [at for at in holders if holders[at] == min(holders.values())]
         taken = {at for positions in found.values() for at in positions}
         for names in (self._aliases, self._fallbacks, self._last):
-            settled = {*found, *self.columns}
+            settled = {*found, *self._settled}
             for at, header in enumerate(headers):
                 known = names.get(fold(header)) or names.get(_without_remark(header))
                 if known and known not in settled and at not in taken and not self.layout.family_of(header):
@@ -95,7 +100,7 @@ class Matcher:
 
     def missing(self, headers: Sequence[str]) -> list[str]:
         found = self.candidates(headers)
-        families = {self.layout.family_of(name) for name in (*headers, *found)}
+        families = {*map(self.family_of, headers), *map(self.layout.family_of, found)}
         lacking = [name for name in self.layout.required if name not in found and name not in families]
         return list(dict.fromkeys(lacking + [name for name in self.columns if name not in found]))
 
@@ -121,7 +126,7 @@ class Matcher:
                 rivals = " and ".join(repr(headers[at]) for at in best)
                 message = coded(
                     "ambiguous_columns",
-                    "{columns} could each be the {field}. Rename one, or map it with {field}=COLUMN.",
+                    "{columns} could each be the {field}. Choose which column to read, or rename one.",
                     columns=rivals,
                     field=name,
                 )
@@ -129,7 +134,7 @@ class Matcher:
             assigned[name] = best[0]
         used = set(assigned.values())
         for at, header in enumerate(headers):
-            if at in used or not header:
+            if at in used or not header or (header in self._settled and self.layout.family_of(header)):
                 continue
             if header in assigned and self.layout.family_of(header):
                 message = coded("duplicate_column", "Two columns are named {column!r}. Rename one.", column=header)
@@ -143,7 +148,7 @@ class Matcher:
         found = listed([header for header in headers if header]) or "none"
         return coded(
             "missing_column",
-            "No column for {wanted}; found {found}. Rename the column, or map it with {field}=COLUMN.",
+            "No column for {wanted}; found {found}. Choose which column holds the {field}, or rename it.",
             wanted=wanted,
             found=found,
             field=missing[0],

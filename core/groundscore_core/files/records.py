@@ -3,15 +3,16 @@
 import io
 import re
 from collections.abc import Iterator, Mapping
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
-from groundscore_core.files.delimited import read_delimited
+from groundscore_core.files.delimited import delimited_table
 from groundscore_core.files.encodings import as_text, encoding_warnings
 from groundscore_core.files.json_records import read_json
 from groundscore_core.files.layout import Layout, Matcher
 from groundscore_core.files.nested import follow_paths
 from groundscore_core.files.rows import Row, invalid
-from groundscore_core.files.workbook import read_workbook
+from groundscore_core.files.table import read_table
+from groundscore_core.files.workbook import workbook_table
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import coded
 
@@ -44,27 +45,43 @@ def read_records(
         raise invalid(name, coded("empty_file", "The file holds no rows of data."))
 
 
-def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None, encoding: str | None) -> Iterator[Row]:
-    # The content decides the format, since files get renamed and uploads may have no name.
+def is_workbook(stream: BinaryIO, name: str) -> bool:
+    """The content decides the format, since files get renamed and uploads may have no name."""
     stream.seek(0)
     magic = stream.read(4)
     stream.seek(0)
     for prefix, refusal in _OTHER_FORMATS.items():
         if magic.startswith(prefix):
             raise invalid(name, refusal)
-    if magic == b"PK\x03\x04":
-        yield from read_workbook(stream, name, matcher, sheet)
+    return magic == b"PK\x03\x04"
+
+
+def is_json(text: TextIO, name: str) -> bool:
+    return bool(_JSON.match(_opening(text))) or name.lower().endswith((".json", ".jsonl", ".ndjson"))
+
+
+def _opening(text: TextIO) -> str:
+    opening = text.read(4096).lstrip("\ufeff").lstrip()
+    text.seek(0)
+    return opening
+
+
+def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None, encoding: str | None) -> Iterator[Row]:
+    if is_workbook(stream, name):
+        yield from read_table(*workbook_table(stream, name, matcher, sheet), matcher)
         return
     with as_text(stream, name, encoding) as text:
-        opening = text.read(4096).lstrip("\ufeff").lstrip()
-        text.seek(0)
-        if not opening:
+        if not _opening(text):
             return
-        is_json = _JSON.match(opening) or name.lower().endswith((".json", ".jsonl", ".ndjson"))
         # A wrong guess at the encoding first shows as a header or a label that is not known.
         advice = tuple(encoding_warnings(text.encoding))
         try:
-            for row in read_json(text, matcher) if is_json else read_delimited(text, matcher):
+            rows = (
+                read_json(text, matcher)
+                if is_json(text, name)
+                else read_table(*delimited_table(text, matcher), matcher)
+            )
+            for row in rows:
                 row.encoding, row.advice = text.encoding, advice
                 yield row
         except Invalid as error:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from groundscore_core.files.layout import Matcher, fold
 from groundscore_core.files.number_formats import formatted_number, plain_number
-from groundscore_core.files.rows import Row, invalid
+from groundscore_core.files.rows import invalid
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
-from groundscore_core.files.table import Header, NumberedCells, Unreadable, find_header, read_table
+from groundscore_core.files.table import Header, NumberedCells, Unreadable, find_header
 from groundscore_core.files.workbook_limits import check_workbook
 from groundscore_core.files.workbook_styles import number_formats
 from groundscore_schemas.messages import coded
@@ -26,7 +26,24 @@ _CUT = Unreadable(
 _Formats = Mapping[tuple[int, int], str]
 
 
-def read_workbook(stream: BinaryIO, name: str, matcher: Matcher, wanted: str | None) -> Iterator[Row]:
+def sheet_names(stream: BinaryIO, name: str) -> list[str]:
+    """Of the sheets that are visible."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    check_workbook(stream, name)
+    stream.seek(0)
+    try:
+        sheets = CalamineWorkbook.from_filelike(stream).sheets_metadata
+    except CalamineError:
+        return []
+    return [
+        each.name for each in sheets if (each.typ, each.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    ]
+
+
+def workbook_table(
+    stream: BinaryIO, name: str, matcher: Matcher, wanted: str | None
+) -> tuple[Iterator[NumberedCells], Header]:
     check_workbook(stream, name)
     stream.seek(0)
     # Only the likeliest sheet so far is kept in memory.
@@ -44,7 +61,7 @@ def read_workbook(stream: BinaryIO, name: str, matcher: Matcher, wanted: str | N
         if other_header.fit > header.fit:
             sheet, header = other, other_header
     formats = number_formats(stream, name, sheet.name)
-    return read_table(_unmerged(sheet, formats, header, matcher), header, matcher)
+    return _unmerged(sheet, formats, header, matcher), header
 
 
 def _load(stream: BinaryIO, name: str, wanted: str | None) -> Iterator["CalamineSheet"]:

@@ -67,7 +67,7 @@ def shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
         _adapt_alce(row, output, mapped)
     elif output not in (None, "answer", *mapped) and sources != "sources" and "answer" not in mapped:
         message = coded(
-            "ambiguous_answer", "This or 'output' could be the answer. Rename one, or map it with answer=COLUMN."
+            "ambiguous_answer", "This or 'output' could be the answer. Choose which column to read, or rename one."
         )
         raise row.invalid("answer", message)
     if sources == "retrievalcontext":

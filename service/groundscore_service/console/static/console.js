@@ -27,12 +27,27 @@ function showEvidence() {
 }
 
 function complain(place, problem) {
-  if (!problem) {
-    problem = document.createElement("p");
-    Object.assign(problem, { className: "notice bad problem", role: "alert", textContent: document.body.dataset.offline });
-  }
   place.prepend(problem);
   problem.scrollIntoView({ block: "nearest" });
+}
+
+// A browser cannot send a file that was saved again after it was chosen, and reports that as a network failure.
+async function forgetChangedFiles(form) {
+  let changed = false;
+  for (const input of form.querySelectorAll("[type=file]")) {
+    if (await input.files[0]?.slice(0, 1).arrayBuffer().then(() => false, () => true)) {
+      input.value = "";
+      input.dispatchEvent(new Event("change", { bubbles: true }));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+async function whyNoReply(form) {
+  const words = { ...document.body.dataset, ...form.dataset };
+  const textContent = ((await forgetChangedFiles(form)) && words.changed) || words.offline;
+  return Object.assign(document.createElement("p"), { className: "notice bad problem", role: "alert", textContent });
 }
 
 let latest = 0;
@@ -52,14 +67,17 @@ document.addEventListener("submit", async (event) => {
   if (response?.ok && !selector) return location.assign(response.url);
   if (response?.status === 401) return location.reload();
   if (isPreview && turn !== latest) return;
+  const problem = response?.ok ? null : (page && one(".problem", page)) ?? (await whyNoReply(form));
   place.ariaBusy = null;
-  one(".problem")?.remove();
-  if (response?.ok) {
+  for (const earlier of document.querySelectorAll(".problem")) earlier.remove();
+  // A refused file's preview holds its problem, with the lists that may cure it.
+  if (response?.ok || (isPreview && page && one(selector, page))) {
     if (response.redirected) history.replaceState(null, "", response.url);
     return swap(selector, page);
   }
-  if (isPreview) place.replaceChildren();
-  complain(place, page && one(".problem", page));
+  // What was chosen for a file stays, but not what was said of it.
+  if (isPreview) place.replaceChildren(...place.querySelectorAll("#columns"));
+  complain(place, problem);
 });
 
 document.addEventListener("click", async (event) => {
@@ -73,15 +91,6 @@ document.addEventListener("click", async (event) => {
   history.replaceState(null, "", link.href);
   swap(link.dataset.swap, page);
   if (getComputedStyle(one("#finding")).position !== "sticky") one("#finding").scrollIntoView();
-});
-
-document.addEventListener("change", ({ target }) => {
-  if (!target.closest("[data-preview]")) return;
-  const { file: { files: [file] }, system } = target.form.elements;
-  if (!file) return;
-  // A run without a name would be compared under its id. A name that was typed stays.
-  if (system.value === system.defaultValue) system.value = system.defaultValue = file.name.replace(/\.\w+$/, "");
-  one("#check").click();
 });
 
 // A page that the browser kept for its Back button may still be marked as waiting.
