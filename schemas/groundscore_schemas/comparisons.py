@@ -118,6 +118,14 @@ class Unchecked(Struct):
     missing_questions: Annotated[int, Meta(description="Questions that another vendor answered and this one lacks.")]
 
 
+class Example(Struct):
+    """One of a vendor's answers: without fault, in the middle of those with faults, or its worst."""
+
+    kind: Literal["sound", "typical_fault", "worst"]
+    item_id: str
+    position: int
+
+
 class Vendor(Struct):
     """A vendor's three dimensions on the shared questions, and what it refused or could not show."""
 
@@ -129,6 +137,7 @@ class Vendor(Struct):
     citation_hallucination: Metric
     refusals: Metric
     unchecked: Unchecked
+    examples: Annotated[list[Example], Meta(description="Empty in a report that was made without them.")] = []
 
 
 class Makeup(Struct):
@@ -148,12 +157,25 @@ class JudgeEvidence(Struct):
     gold_set: Makeup | None
 
 
+class Conclusion(Struct):
+    """What a vendor report comes to. The main metrics are those of the three dimensions."""
+
+    finding: Annotated[Message, Meta(description="One sentence, with its figures.")]
+    leader: Annotated[
+        str | None, Meta(description="The run on the shortlist that clearly beats all the others on a main metric.")
+    ]
+    shortlist: Annotated[list[str], Meta(description="The runs that no other clearly beats on a main metric.")]
+    caveats: list[Message]
+
+
 class VendorReport(Comparison):
     """A comparison with what procurement must know to rely on it."""
 
     vendors: list[Vendor]
     test_set: Makeup
     judges: list[JudgeEvidence]
+    conclusion: Annotated[Conclusion | None, Meta(description="Null in a report that was made without one.")] = None
+    hard_tags: Annotated[dict[str, list[str]] | None, Meta(description="As they were asked for.")] = None
 
 
 class ComparisonEntry(Struct):

@@ -48,9 +48,9 @@ def test_an_analyst_compares_two_vendors_spreadsheets(visit, project, api, tmp_p
     page.get_by_label("Harbour").check()
     click(page, "Compare")
 
-    expect(page.locator("#summary")).to_contain_text("Harbour is clearly better than every other vendor on: Faithful")
+    expect(page.locator("#summary")).to_contain_text("Harbour did best: it is clearly ahead of its rival")
     faithfulness = page.locator("[data-metric=faithfulness]")
-    expect(faithfulness).to_contain_text("A is better than B")
+    expect(faithfulness).to_contain_text(re.compile(r"Lighthouse.*−\d+\.\d\s+\(.*\)\s+clear", re.DOTALL))
     report = api.get(f"/v1/vendor-reports/{page.url.rpartition('/')[2]}").json()
     shown = [f"{vendor['faithfulness']['value']:.1%}" for vendor in report["vendors"]]
     assert [vendor["name"] for vendor in report["vendors"]] == ["Harbour", "Lighthouse"]
@@ -65,10 +65,8 @@ def test_a_refused_file_names_its_fault_and_keeps_the_form(visit, project, tmp_p
     page.get_by_label("系统或供应商").fill("客服机器人")
     (tmp_path / "a.csv").write_text("机器人说,来源\n渡轮每小时一班[1]。,渡轮每小时一班。\n", "utf-8")
     page.locator("[type=file]").set_input_files(tmp_path / "a.csv")
-    expect(page.get_by_role("alert")).to_contain_text("找不到")
-    page.get_by_text("更多选项", exact=True).click()
-    page.get_by_label("回答所在列的表头").fill("机器人说")
-    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("请在下方选择")
+    page.locator("[aria-invalid]").select_option(label="机器人说")
     expect(page.locator("#preview")).to_contain_text("渡轮每小时一班")
     expect(page.get_by_label("系统或供应商")).to_have_value("客服机器人")
 

@@ -84,6 +84,13 @@ def test_the_old_webhooks_keep_their_secrets_and_no_table_shows_them(restored):
     assert tables_holding(restored, "invented-url-token", *secrets) == []
 
 
+def test_an_old_vendor_report_opens_with_a_conclusion(restored):
+    (entry, *_) = KEPT["replies"]["vendor-reports"]["data"]
+    for path in (f"/console/vendors/{entry['id']}", f"/v1/vendor-reports/{entry['id']}/report?language=zh"):
+        page = restored.api.get(path).raise_for_status().text
+        assert 'class="conclusion"' in page and 'id="examples"' not in page
+
+
 def test_work_goes_on_after_the_old_records(restored):
     """It comes last, since it adds to what the others read."""
     api, old_runs = restored.api, KEPT["replies"]["runs"]["data"]

@@ -27,6 +27,9 @@ def vendor_report(
     if as_json:
         print_json(report)
         return
+    if report.conclusion:
+        for line in (report.conclusion.finding.text, *(f"- {caveat}" for caveat in report.conclusion.caveats)):
+            out.print(printable(line), soft_wrap=True)
     dimensions = ("Vendor", "Faithfulness", "Citation precision", "Citation recall", "Hallucination", "Refusals")
     print_table("Vendors, with 95% intervals", dimensions, map(_dimensions, report.vendors))
     gaps = ("Vendor", "Citations", "Statements", "Answers", "Questions skipped")

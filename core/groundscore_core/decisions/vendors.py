@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from groundscore_core.decisions.comparison import measured
-from groundscore_core.decisions.pairing import Matching
-from groundscore_core.stats.intervals import DIGITS
-from groundscore_schemas.comparisons import Makeup, Unchecked, Vendor
+import numpy as np
 
-HARD_TAGS = {"hard": ["true", "yes", "1"], "difficulty": ["hard"]}
+from groundscore_core.decisions.comparison import measured
+from groundscore_core.decisions.pairing import Answers, Matching
+from groundscore_core.stats.intervals import DIGITS
+from groundscore_schemas.comparisons import Example, Makeup, Unchecked, Vendor
+
+HARD_TAGS = {"hard": ["true", "yes", "1"], "difficulty": ["hard"], "难度": ["难", "困难"]}
+_EXAMPLES = 3
 _SHOWN = ("faithfulness", "citation_precision", "citation_recall", "citation_hallucination", "refusals")
 
 
@@ -23,13 +26,30 @@ def vendors(matching: Matching) -> list[Vendor]:
             missing_questions=matching.lacks(index),
         )
         metrics = {name: measured(name, readings[name][index]) for name in _SHOWN}
-        found.append(Vendor(side.run.id, side.run.name, **metrics, unchecked=unchecked))
+        found.append(Vendor(side.run.id, side.run.name, **metrics, unchecked=unchecked, examples=_examples(answers)))
     return found
+
+
+def _examples(answers: Answers) -> list[Example]:
+    """Chosen by one rule for every vendor, from the shared questions. Sound answers fill any room that is left."""
+    tallies, ranking = answers.side.tallies, answers.side.worst_first
+    rows = ranking[np.isin(ranking, answers.rows)]
+    checked = tallies.column("faithfulness_checked + precision_checked + recall_checked + dead_citations", rows)
+    is_faulty = checked > tallies.column("faithful + counting_citations + recalled", rows)
+    faulty, sound = rows[is_faulty].tolist(), rows[~is_faulty].tolist()
+    faults = [Example("typical_fault", tallies.ids[row], row) for row in faulty[max(1, len(faulty) // 2) :][:1]]
+    faults += [Example("worst", tallies.ids[row], row) for row in faulty[:1]]
+    return [Example("sound", tallies.ids[row], row) for row in sound[: _EXAMPLES - len(faults)]] + faults
+
+
+def hard_marks(hard_tags: Mapping[str, Sequence[str]] | None) -> set[tuple[str, str]]:
+    """Each tag and value, without letter case."""
+    return {(tag.casefold(), value.casefold()) for tag, values in (hard_tags or HARD_TAGS).items() for value in values}
 
 
 def makeup(matching: Matching, hard_tags: Mapping[str, Sequence[str]] | None) -> Makeup:
     """The shared questions by tag. Where the runs share none, the first run's."""
-    marks = {(tag.casefold(), value.casefold()) for tag, values in (hard_tags or HARD_TAGS).items() for value in values}
+    marks = hard_marks(hard_tags)
     strata: dict[str, dict[str, int]] = {}
     hard: set[int] = set()
     for part in matching.slices():

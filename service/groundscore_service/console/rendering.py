@@ -90,7 +90,7 @@ def render(request: AnyRequest, template: str, /, status: int = 200, **values: A
 
 def render_alone(language: Language, template: str, record_id: str, /, **values: Any) -> str:
     """A page that holds its own styles, and whose policy lets it load or run nothing. Each sheet bears the id."""
-    styles = b"".join(assets()[name] for name in ("base.css", "scores.css", "print.css"))
+    styles = b"".join(assets()[name] for name in ("base.css", "scores.css", "print.css", "vendors.css"))
     styles += b'@page { @bottom-left { content: "%s"; } }' % record_id.encode()
     digest = base64.b64encode(hashlib.sha256(styles).digest()).decode()
     return templates(language).get_template(template).render(values, styles=Markup(styles.decode()), digest=digest)

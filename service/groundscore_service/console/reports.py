@@ -1,14 +1,17 @@
 """What a scorecard and a vendor report show, and each of them as one self-contained file."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from litestar.response import Stream
 
+from groundscore_core.decisions.conclusion import conclude
 from groundscore_schemas.audit import Signoff
-from groundscore_schemas.comparisons import VendorReport
+from groundscore_schemas.comparisons import Conclusion, VendorReport
 from groundscore_schemas.errors import Conflict
+from groundscore_schemas.judges import JudgeSpec
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
@@ -22,6 +25,7 @@ from groundscore_store.audit.signoffs import list_signoffs
 from groundscore_store.database import Pool, transaction
 from groundscore_store.decisions.comparisons import get_kept
 from groundscore_store.events import record_event
+from groundscore_store.judges.versions import get_judge_version
 from groundscore_store.keys import get_project
 from groundscore_store.runs.items import load_items, position_of
 from groundscore_store.runs.records import get_run
@@ -30,6 +34,17 @@ from groundscore_store.runs.scorecards import current_scorecard
 from groundscore_store.runs.shown import shown_to
 
 _WORST_SHOWN = 5
+
+
+class VendorPaper(NamedTuple):
+    """A stored vendor report, with what its pages add. `judges` goes by version id, and the others by run id."""
+
+    report: VendorReport
+    conclusion: Conclusion
+    names: dict[str, str]
+    judges: dict[str, JudgeSpec]
+    examples: Mapping[str, Sequence[tuple[str, ItemDetail]]]
+    signoffs: dict[str, list[Signoff]]
 
 
 async def scorecard_facts(db: Pool, caller: Caller, run: Run) -> dict[str, Any]:
@@ -52,10 +67,22 @@ async def signoffs_of(db: Pool, caller: Caller, subject: str) -> list[Signoff]:
     return (await list_signoffs(db, caller, subject, WHOLE_LIST)).data
 
 
-async def vendor_facts(db: Pool, caller: Caller, report_id: str) -> dict[str, Any]:
-    report = await get_kept(db, caller, VendorReport, report_id)
-    signoffs = {run.id: await signoffs_of(db, caller, run.id) for run in report.runs}
-    return {"report": report, "signoffs": signoffs}
+async def vendor_paper(db: Pool, caller: Caller, report: VendorReport) -> VendorPaper:
+    """The examples' text is read now and not kept with the report, so that erasure reaches it."""
+    examples = {}
+    for vendor in report.vendors:
+        run = await get_run(db, caller.project_id, vendor.run_id)
+        details = await item_details(db, run, [example.position for example in vendor.examples])
+        examples[run.id] = [(example.kind, detail) for example, detail in zip(vendor.examples, details, strict=True)]
+    versions = [await get_judge_version(db, caller.project_id, judge.judge_version_id) for judge in report.judges]
+    return VendorPaper(
+        report,
+        report.conclusion or conclude(report, report.test_set),
+        names={run.id: run.name for run in report.runs},
+        judges={version.id: version.spec for version in versions},
+        examples=examples,
+        signoffs={run.id: await signoffs_of(db, caller, run.id) for run in report.runs},
+    )
 
 
 async def run_report(db: Pool, caller: Caller, run_id: str, language: Language) -> Stream:
@@ -71,8 +98,10 @@ async def run_report(db: Pool, caller: Caller, run_id: str, language: Language) 
 
 
 async def vendor_report(db: Pool, caller: Caller, report_id: str, language: Language) -> Stream:
-    facts = await vendor_facts(db, caller, report_id)
-    return await _file(db, caller, facts["report"].id, language, "reports/vendors.html", facts)
+    report = await get_kept(db, caller, VendorReport, report_id)
+    quoted = await quoting(db, caller.project_id, [run.id for run in report.runs])
+    facts = {"paper": await vendor_paper(db, caller, report)}
+    return await _file(db, caller, report.id, language, "reports/vendors.html", facts, quoted)
 
 
 async def _file(
@@ -82,7 +111,7 @@ async def _file(
     language: Language,
     template: str,
     facts: dict[str, Any],
-    quoted: Quoted | None = None,
+    quoted: Quoted,
 ) -> Stream:
     project = await get_project(db, caller.project_id)
     now = datetime.now(UTC)

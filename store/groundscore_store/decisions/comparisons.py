@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from groundscore_core.decisions.comparison import compare
+from groundscore_core.decisions.conclusion import conclude
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.vendors import makeup, vendors
 from groundscore_schemas.common import Page
@@ -52,7 +53,17 @@ async def make_vendor_report(db: Pool, caller: Caller, request: VendorReportRequ
     standings = {(run.judge_version_id, run.trust.code): run for run in compared.runs}
     judges = [await _evidence(db, caller, run) for run in standings.values()]
     test_set = await asyncio.to_thread(makeup, matching, request.hard_tags)
-    return await _keep(db, caller, VendorReport, compared, vendors=vendors(matching), test_set=test_set, judges=judges)
+    return await _keep(
+        db,
+        caller,
+        VendorReport,
+        compared,
+        vendors=await asyncio.to_thread(vendors, matching),
+        test_set=test_set,
+        judges=judges,
+        conclusion=conclude(compared, test_set),
+        hard_tags=request.hard_tags,
+    )
 
 
 async def get_kept(db: Queryable, caller: Caller, kind: type[Kept], kept_id: str) -> Kept:

@@ -3,18 +3,22 @@
 from litestar.params import FromPath
 from litestar.response import Stream
 
+from groundscore_core.strict_json import decode
 from groundscore_schemas.comparisons import MAX_COMPARED_RUNS, VendorReport, VendorReportRequest
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import coded
+from groundscore_schemas.runs import Run
 from groundscore_service.console import reports
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import RUNS_OFFERED, action, form_of, page, query_of
 from groundscore_service.console.visitors import language_of
 from groundscore_service.context import After, AnyRequest, Db, Who
 from groundscore_store.access import Permission
+from groundscore_store.database import Pool
 from groundscore_store.decisions import comparisons
 from groundscore_store.names import names_of
 from groundscore_store.runs.records import get_run, list_runs
+from groundscore_store.runs.scorecards import stored_scorecard
 
 _REPORTS_SHOWN = 20
 
@@ -28,7 +32,8 @@ async def console_vendors(request: AnyRequest, db: Db, caller: Who, after: After
     chosen = query_of(request).get("run")
     if chosen and all(run.id != chosen for run in ended):
         ended.insert(0, await get_run(db, caller.project_id, chosen))
-    return render(request, "vendors.html", reports=kept, names=names, ended=ended, chosen=chosen)
+    tags = await _tags_of(db, sorted(ended, key=lambda run: run.id != chosen)[:MAX_COMPARED_RUNS])
+    return render(request, "vendors.html", reports=kept, names=names, ended=ended, chosen=chosen, tags=tags)
 
 
 @action("/console/vendors", Permission.SUBMIT)
@@ -37,15 +42,26 @@ async def console_compare(request: AnyRequest, db: Db, caller: Who) -> Html:
     runs = sorted(form.all("runs"))
     if not 2 <= len(runs) <= MAX_COMPARED_RUNS:
         raise Invalid(coded("wrong_run_count", "Choose from 2 to {limit} runs.", limit=MAX_COMPARED_RUNS))
-    report = await comparisons.make_vendor_report(db, caller, form.to(VendorReportRequest, runs=runs))
-    return go_to(f"/console/vendors/{report.id}")
+    hard_tags = decode(form.get("hard").encode(), object) if form.get("hard") else None
+    wanted = form.to(VendorReportRequest, runs=runs, hard_tags=hard_tags)
+    return go_to(f"/console/vendors/{(await comparisons.make_vendor_report(db, caller, wanted)).id}")
 
 
 @page("/console/vendors/{report_id:str}", Permission.INSPECT)
 async def console_vendor_report(request: AnyRequest, db: Db, caller: Who, report_id: FromPath[str]) -> Html:
-    return render(request, "vendor_report.html", **await reports.vendor_facts(db, caller, report_id))
+    report = await comparisons.get_kept(db, caller, VendorReport, report_id)
+    return render(request, "vendor_report.html", paper=await reports.vendor_paper(db, caller, report))
 
 
 @page("/console/vendors/{report_id:str}/report", Permission.INSPECT)
 async def console_vendor_file(request: AnyRequest, db: Db, caller: Who, report_id: FromPath[str]) -> Stream:
     return await reports.vendor_report(db, caller, report_id, language_of(request))
+
+
+async def _tags_of(db: Pool, runs: list[Run]) -> dict[str, dict[str, None]]:
+    """Each tag's values. For older runs than these, the hard tag is chosen on the report's own page."""
+    tags: dict[str, dict[str, None]] = {}
+    for run in runs:
+        for part in (await stored_scorecard(db, run.id)).slices if run.finished_at else ():
+            tags.setdefault(part.tag, {})[part.value] = None
+    return tags
