@@ -2,9 +2,9 @@
 
 import click
 
-from groundscore_cli.embedded.host import LOCAL_KEY_NAME, host
+from groundscore_cli.embedded.host import host
 from groundscore_cli.options import address_options
-from groundscore_schemas.keys import KeyRequest, Role
+from groundscore_schemas.keys import LOCAL_KEY_NAME, KeyRequest, Role
 from groundscore_store.backend import Backend
 from groundscore_store.keys import create_key, list_keys, operator_of
 from groundscore_store.sessions import sign_in_path
