@@ -171,4 +171,5 @@ def test_tried_sources_may_share_one_box_and_a_refusal_is_no_pass(api):
     form = {"judge": "rule", "answer": "渡轮每小时一班[2]。", "source_1": "[1] 宠物半价。\n[2] 渡轮每小时一班。"}
     assert "每条陈述都有来源支持" in text_of(api.post("/console/try", data=form, headers=CHINESE))
     assert "is a refusal" in text_of(api.post("/console/try", data={"judge": "rule", "answer": "I don't know."}))
-    assert api.post("/console/try", data=form | {"answer": "a" * 100_001}).status_code == 422
+    for answer in (" ", "a" * 100_001):
+        assert api.post("/console/try", data=form | {"answer": answer}).status_code == 422

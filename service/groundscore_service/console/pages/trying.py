@@ -10,7 +10,9 @@ from groundscore_core.shapes.items import shape_fields
 from groundscore_schemas import limits
 from groundscore_schemas.checks import CheckOptions
 from groundscore_schemas.common import Span
+from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Item, Source
+from groundscore_schemas.messages import coded
 from groundscore_schemas.results import StatementResult
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
 from groundscore_service.console.rendering import Html, render
@@ -66,6 +68,8 @@ def _pasted(form: Form) -> dict[str, str]:
 
 def _batch(pasted: dict[str, str]) -> Batch:
     """Read as a spreadsheet's row is, so the first box alone may hold all the sources, numbered or as JSON."""
+    if not pasted["answer"]:
+        raise Invalid(coded("no_answer_pasted", "Paste an answer to check."))
     fields: dict[str, Any] = dict(pasted)
     if not any(text for name, text in pasted.items() if name not in ("question", "answer", "source_1")):
         fields["sources"] = fields.pop("source_1")

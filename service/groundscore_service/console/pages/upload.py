@@ -107,8 +107,9 @@ def _as_chosen(posted: Upload, form: Form, tier: str) -> tuple[Upload, Outline, 
     fields = {name: form.get(name) for name in _OPTIONS} | {
         "judge": chosen_judge(form) or "",
         "reading": compact(reading | {"index_base": _INDEX_BASES.get(form.get("index_base"))}),
-        **{name: "true" for name in _TIERS if name == tier},
     }
+    if tier in _TIERS:
+        fields[tier] = "true"
     upload = replace(posted, fields=fields | {"sheet": "".join(form.all("sheet"))})
     shape = outline(upload.content, upload.name, upload.options())
     if upload.fields["sheet"] not in ("", *shape.sheets):
