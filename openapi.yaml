@@ -54,7 +54,7 @@ tags:
 - name: samples
   description: Draw a sample of a run, label it blind, settle disputes, and correct the run's scores.
 - name: signoffs
-  description: Named people's approvals of scorecards and gate decisions.
+  description: Named people accept or reject a run, on its scorecard or on a gate decision.
 - name: spend
   description: Estimates, budgets and the cost report.
 - name: traces
@@ -87,7 +87,7 @@ paths:
       - name: actor
         in: query
         required: false
-        description: An API key's id, `system` or `operator`.
+        description: An API key's id, `system`, `operator`, or part of a key's or signer's name.
         schema:
           type: string
       - name: type
@@ -99,7 +99,7 @@ paths:
       - name: subject
         in: query
         required: false
-        description: An id that the event is about, or names.
+        description: An id that the event names, or part of a system's, monitor's or person's name.
         schema:
           type: string
       - name: newest_first
@@ -170,7 +170,7 @@ paths:
       - name: actor
         in: query
         required: false
-        description: An API key's id, `system` or `operator`.
+        description: An API key's id, `system`, `operator`, or part of a key's or signer's name.
         schema:
           type: string
       - name: type
@@ -182,7 +182,7 @@ paths:
       - name: subject
         in: query
         required: false
-        description: An id that the event is about, or names.
+        description: An id that the event names, or part of a system's, monitor's or person's name.
         schema:
           type: string
       responses:
@@ -919,7 +919,10 @@ paths:
       tags:
       - gates
       summary: Get a gate decision
-      description: 'Roles: admin, submitter, auditor.'
+      description: 'A reviewer gets it `blind`: without what would show the judge''s verdict on an answer.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: gate_id
         in: path
@@ -938,13 +941,95 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/gates/{gate_id}/worse:
+    get:
+      operationId: listWorseAnswers
+      tags:
+      - gates
+      summary: List the answers that got worse, each beside the baseline's. Those that lost most come first
+      description: 'Roles: admin, submitter, auditor.'
+      parameters:
+      - name: gate_id
+        in: path
+        required: true
+        description: The gate id.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 25
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The last rank of the page before.
+        schema:
+          default: 0
+          type: integer
+          minimum: 0
+          maximum: 1000000000
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WorseAnswerPage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/gates/{gate_id}/waivers:
+    post:
+      operationId: waiveConditions
+      tags:
+      - gates
+      summary: Waive conditions of a gate decision
+      description: 'Decides the same gate again with these waivers added, and gives the new decision. The earlier one stays
+        on record.
+
+
+        Roles: admin, submitter.'
+      parameters:
+      - name: gate_id
+        in: path
+        required: true
+        description: The gate id.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WaiverRequest'
+            example:
+              waivers:
+              - condition: unvalidated_judge
+                reason: Its gold set is still being labelled.
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GateDecision'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/gates/{gate_id}/summary:
     get:
       operationId: getGateSummary
       tags:
       - gates
       summary: Get a gate decision as Markdown or JUnit XML
-      description: 'Roles: admin, submitter, auditor.'
+      description: 'Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: gate_id
         in: path
@@ -2659,6 +2744,73 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/monitors/{monitor}/failures:
+    get:
+      operationId: listFailingAnswers
+      tags:
+      - monitors
+      summary: List the answers that count against a monitor's metrics, newest first
+      description: 'An alert''s period runs from the 100 answers before the post that raised it until its recovery.
+
+
+        Roles: admin, submitter, auditor.'
+      parameters:
+      - name: monitor
+        in: path
+        required: true
+        description: The monitor.
+        schema:
+          type: string
+      - name: alert
+        in: query
+        required: false
+        description: An alert's id, for its metric and period.
+        schema:
+          type: string
+      - name: metric
+        in: query
+        required: false
+        description: By default, any that the monitor watches.
+        schema:
+          type: string
+      - name: since
+        in: query
+        required: false
+        description: From this time. UTC unless it says.
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        description: Before this time. UTC unless it says.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 25
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FailingAnswers'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/pairwise:
     post:
       operationId: startPairwise
@@ -3308,6 +3460,39 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/runs/{run_id}/labelling-effort:
+    get:
+      operationId: estimateLabellingEffort
+      tags:
+      - samples
+      summary: Estimate the pairs, words and minutes that a sample would ask of each annotator
+      description: 'Roles: admin, submitter.'
+      parameters:
+      - name: run_id
+        in: path
+        required: true
+        description: The run id.
+        schema:
+          type: string
+      - name: size
+        in: query
+        required: false
+        description: Answers to draw. By default, as for a draw.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 2000
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Effort'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/samples/{sample_id}:
     get:
       operationId: getSample
@@ -3322,6 +3507,98 @@ paths:
         description: The sample id.
         schema:
           type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: changeSample
+      tags:
+      - samples
+      summary: Name, close or reopen a sample
+      description: 'Roles: admin, submitter.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleChange'
+            example:
+              name: FAQ, March
+              closed: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/advice:
+    get:
+      operationId: getSampleAdvice
+      tags:
+      - samples
+      summary: Get a sample's next step, and which of its run's scores to quote
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Advice'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/transfers:
+    post:
+      operationId: transferLabels
+      tags:
+      - samples
+      summary: Give a revoked key's labels to the key that replaces it
+      description: 'Roles: admin.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TransferRequest'
+            example:
+              from_key: key_1
+              to_key: key_2
       responses:
         '200':
           description: OK
@@ -3537,6 +3814,13 @@ paths:
         description: The encoding of a CSV file. By default it is detected.
         schema:
           type: string
+      - name: overwrite
+        in: query
+        required: false
+        description: Replace labels given since the download too.
+        schema:
+          default: false
+          type: boolean
       requestBody:
         required: true
         content:
@@ -3550,7 +3834,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Progress'
+                $ref: '#/components/schemas/SheetReport'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3561,7 +3845,7 @@ paths:
       tags:
       - samples
       summary: List the tasks on which annotators disagree, and who settled each
-      description: 'An annotator sees them only after handing in its own labels.
+      description: 'An annotator sees them after handing in its own labels, or once every task has its labels.
 
 
         Roles: admin, submitter, reviewer, auditor.'
@@ -3596,6 +3880,39 @@ paths:
         schema:
           default: false
           type: boolean
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DisputePage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/samples/{sample_id}/disputes/next:
+    post:
+      operationId: takeNextDispute
+      tags:
+      - samples
+      summary: Take one open dispute. For ten minutes, others are given other disputes while there are any
+      description: 'Roles: admin, reviewer.'
+      parameters:
+      - name: sample_id
+        in: path
+        required: true
+        description: The sample id.
+        schema:
+          type: string
+      - name: after
+        in: query
+        required: false
+        description: The last task of the page before.
+        schema:
+          default: 0
+          type: integer
+          minimum: 0
       responses:
         '200':
           description: OK
@@ -3681,7 +3998,7 @@ paths:
       operationId: freezeSample
       tags:
       - samples
-      summary: Freeze a labelled and settled sample as a gold set's next version
+      summary: Freeze a labelled and settled sample, with those that it extends, as a gold set's next version
       description: 'Roles: admin, submitter.'
       parameters:
       - name: sample_id
@@ -3715,7 +4032,10 @@ paths:
       tags:
       - signoffs
       summary: Sign off a scorecard or a gate decision
-      description: 'A scorecard whose judge is not `validated` needs a `waiver`, which only an admin can give.
+      description: 'Accepting a scorecard whose judge is not `validated` needs a `waiver`, which only an admin can give. Accepting
+        a run
+
+        that did not pass its gate needs a `note`.
 
 
         Roles: admin, reviewer.'
@@ -3728,6 +4048,7 @@ paths:
             example:
               subject: run_664135bf8712c4bf190aa73
               name: Head of quality
+              verdict: accept
       responses:
         '201':
           description: Created
@@ -3851,6 +4172,50 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/CostReport'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/spend/export:
+    get:
+      operationId: exportSpend
+      tags:
+      - spend
+      summary: Export that report's lines as CSV, which is safe to open in a spreadsheet
+      description: 'Roles: admin, submitter, reviewer, auditor.'
+      parameters:
+      - name: by
+        in: query
+        required: false
+        description: What each line sums.
+        schema:
+          default: day
+          enum:
+          - day
+          - judge
+          - project
+          - run
+      - name: since
+        in: query
+        required: false
+        description: The first day. By default, the month's first.
+        schema:
+          type: string
+          format: date
+      - name: until
+        in: query
+        required: false
+        description: The last day. By default today, in UTC.
+        schema:
+          type: string
+          format: date
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema:
+                type: string
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -4342,6 +4707,54 @@ components:
       - correctness
       - missed_refusals
       - wrong_refusals
+    Advice:
+      title: Advice
+      description: What to do next about a sample, and which of its run's scores to quote. `faithfulness` is that score.
+      type: object
+      properties:
+        next_step:
+          enum:
+          - ask_people
+          - change_judge
+          - done
+          - follow_extension
+          - freeze
+          - improve_guideline
+          - label
+          - label_more
+          - measure
+          - reopen
+          - settle
+          - transfer
+        quote:
+          enum:
+          - corrected
+          - judge
+          - neither
+        faithfulness:
+          anyOf:
+          - $ref: '#/components/schemas/Metric'
+          - type: 'null'
+        latest_sample_id:
+          description: The last of the samples that extend this one, or this one.
+          type: string
+        gold_version_id:
+          description: The latest version that was frozen from this sample.
+          anyOf:
+          - type: string
+          - type: 'null'
+        gold_set:
+          description: The set that it, or a sample that it extends, was frozen into.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - next_step
+      - quote
+      - faithfulness
+      - latest_sample_id
+      - gold_version_id
+      - gold_set
     Agreement:
       title: Agreement
       description: '`kappa` is the three-label kappa, averaged over pairs of annotators by the tasks that they share.'
@@ -5216,6 +5629,33 @@ components:
       required:
       - runs
       additionalProperties: false
+    Conclusion:
+      title: Conclusion
+      description: What a vendor report comes to. The main metrics are those of the three dimensions.
+      type: object
+      properties:
+        finding:
+          description: One sentence, with its figures.
+          $ref: '#/components/schemas/Message'
+        leader:
+          description: The run on the shortlist that clearly beats all the others on a main metric.
+          anyOf:
+          - type: string
+          - type: 'null'
+        shortlist:
+          description: The runs that no other clearly beats on a main metric.
+          type: array
+          items:
+            type: string
+        caveats:
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+      required:
+      - finding
+      - leader
+      - shortlist
+      - caveats
     Condition:
       title: Condition
       description: What keeps a gate from passing, whatever the scores, unless it is waived.
@@ -5393,6 +5833,11 @@ components:
           - type: 'null'
         cost:
           $ref: '#/components/schemas/Cost'
+        run:
+          description: In a report by run. Inline checks have none.
+          anyOf:
+          - $ref: '#/components/schemas/CostedRun'
+          - type: 'null'
       required:
       - key
       - name
@@ -5425,6 +5870,48 @@ components:
       - until
       - total
       - lines
+    CostedRun:
+      title: CostedRun
+      description: What tells one run's line from another's.
+      type: object
+      properties:
+        purpose:
+          type: string
+        system:
+          anyOf:
+          - type: string
+          - type: 'null'
+        version:
+          anyOf:
+          - type: string
+          - type: 'null'
+        monitor:
+          anyOf:
+          - type: string
+          - type: 'null'
+        judge:
+          type: string
+        items:
+          type: integer
+        created_at:
+          type: string
+        created_by:
+          type: string
+        key_name:
+          description: The name of the key in `created_by`.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - purpose
+      - system
+      - version
+      - monitor
+      - judge
+      - items
+      - created_at
+      - created_by
+      - key_name
     Counts:
       title: Counts
       type: object
@@ -5656,6 +6143,11 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Settlement'
           - type: 'null'
+        implied_by:
+          description: A task whose fewer sources support the statement, which makes this one SUPPORTED.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - id
       - task
@@ -5675,6 +6167,24 @@ components:
       required:
       - data
       - has_more
+    Effort:
+      title: Effort
+      description: About what a sample of so many answers asks of each annotator.
+      type: object
+      properties:
+        answers:
+          type: integer
+        pairs:
+          type: integer
+        words:
+          type: integer
+        minutes:
+          type: integer
+      required:
+      - answers
+      - pairs
+      - words
+      - minutes
     Erasure:
       title: Erasure
       description: 'What an erasure did. `erased` counts items, their copies included, by the run or record that holds them.
@@ -5818,6 +6328,76 @@ components:
             $ref: '#/components/schemas/Message'
       required:
       - judge
+    Example:
+      title: Example
+      description: 'One of a vendor''s answers: without fault, in the middle of those with faults, or its worst.'
+      type: object
+      properties:
+        kind:
+          enum:
+          - sound
+          - typical_fault
+          - worst
+        item_id:
+          type: string
+        position:
+          type: integer
+      required:
+      - kind
+      - item_id
+      - position
+    FailingAnswer:
+      title: FailingAnswer
+      description: A sampled answer that counts against a metric.
+      type: object
+      properties:
+        item:
+          anyOf:
+          - $ref: '#/components/schemas/Item'
+          - type: 'null'
+        result:
+          $ref: '#/components/schemas/ItemResult'
+        id:
+          type: string
+        run_id:
+          type: string
+        posted_at:
+          type: string
+      required:
+      - item
+      - result
+      - id
+      - run_id
+      - posted_at
+    FailingAnswers:
+      title: FailingAnswers
+      description: Those posted from `since` up to `until` that count against any of `metrics`, newest first.
+      type: object
+      properties:
+        metrics:
+          type: array
+          items:
+            type: string
+        since:
+          anyOf:
+          - type: string
+          - type: 'null'
+        until:
+          anyOf:
+          - type: string
+          - type: 'null'
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/FailingAnswer'
+        has_more:
+          type: boolean
+      required:
+      - metrics
+      - since
+      - until
+      - data
+      - has_more
     FamilyErrors:
       title: FamilyErrors
       description: How often the judge wrongly accepts, and wrongly rejects, the claims of one family of models.
@@ -5999,6 +6579,14 @@ components:
           anyOf:
           - $ref: '#/components/schemas/PolicyFileRecord'
           - type: 'null'
+        follows:
+          description: The earlier decision to which this one adds waivers.
+          anyOf:
+          - type: string
+          - type: 'null'
+        blind:
+          description: 'For a reviewer, it lacks `worse_items`, and the figures of slices and the worst 5%. Default: `false`.'
+          type: boolean
       required:
       - decision
       - exit_code
@@ -9425,6 +10013,14 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        left:
+          description: Tasks that are neither labelled, nor implied by a label, nor erased.
+          type: integer
+        late:
+          description: 'Handed in after every task had its labels: kept, but not counted.'
+          type: boolean
+        key_revoked:
+          type: boolean
       required:
       - id
       - actor
@@ -9433,6 +10029,9 @@ components:
       - tasks
       - final
       - last_task
+      - left
+      - late
+      - key_revoked
     Project:
       title: Project
       description: The owner of keys, runs and every other record. Nothing crosses projects.
@@ -10083,6 +10682,11 @@ components:
             maxLength: 2000
             pattern: \S
           - type: 'null'
+        replaces:
+          description: 'To overrule someone else: the label that they gave.'
+          anyOf:
+          - $ref: '#/components/schemas/Label'
+          - type: 'null'
       required:
       - task
       - label
@@ -10405,7 +11009,7 @@ components:
       - running
     Sample:
       title: Sample
-      description: '`agreement` and `open_disputes` are null for a caller whose own labels are not yet final.'
+      description: '`agreement` and `open_disputes` are null for a caller whose own labels can still count.'
       type: object
       properties:
         id:
@@ -10461,6 +11065,12 @@ components:
           type: string
         created_at:
           type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        closed:
+          type: boolean
       required:
       - id
       - run_id
@@ -10480,6 +11090,26 @@ components:
       - agreement
       - created_by
       - created_at
+      - name
+      - closed
+    SampleChange:
+      title: SampleChange
+      type: object
+      properties:
+        name:
+          anyOf:
+          - description: What people call the sample.
+            type: string
+            maxLength: 200
+            pattern: \S
+          - type: 'null'
+        closed:
+          description: A closed sample takes no labels and no rulings.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+      required: []
+      additionalProperties: false
     SamplePage:
       title: SamplePage
       description: One page of a list. Pass the last entry's id as `after` to get the next.
@@ -10505,10 +11135,12 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
         size:
-          description: 'Answers to draw at random. Default: `50`.'
-          type: integer
-          minimum: 0
-          maximum: 2000
+          anyOf:
+          - description: 'Answers to draw at random: by default 50, or down to 30 if long.'
+            type: integer
+            minimum: 0
+            maximum: 2000
+          - type: 'null'
         strata:
           description: Tags to stratify by.
           examples:
@@ -10578,6 +11210,13 @@ components:
             type: number
             minimum: 0.001
             maximum: 1
+          - type: 'null'
+        name:
+          anyOf:
+          - description: What people call the sample.
+            type: string
+            maxLength: 200
+            pattern: \S
           - type: 'null'
       required:
       - run_id
@@ -10912,6 +11551,71 @@ components:
       - name
       - note
       - at
+    SheetReport:
+      title: SheetReport
+      description: What a sheet did, as lists of tasks.
+      type: object
+      properties:
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        actor:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        labelled:
+          type: integer
+        tasks:
+          type: integer
+        final:
+          type: boolean
+        last_task:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        left:
+          description: Tasks that are neither labelled, nor implied by a label, nor erased.
+          type: integer
+        late:
+          description: 'Handed in after every task had its labels: kept, but not counted.'
+          type: boolean
+        key_revoked:
+          type: boolean
+        added:
+          type: array
+          items:
+            type: integer
+        changed:
+          type: array
+          items:
+            type: integer
+        kept:
+          description: The sheet differs from a newer label, which was kept.
+          type: array
+          items:
+            type: integer
+        missing:
+          type: array
+          items:
+            type: integer
+      required:
+      - id
+      - actor
+      - name
+      - labelled
+      - tasks
+      - final
+      - last_task
+      - left
+      - late
+      - key_revoked
+      - added
+      - changed
+      - kept
+      - missing
     ShownPair:
       title: ShownPair
       description: A gold pair. `text` is null once it is erased.
@@ -10996,6 +11700,11 @@ components:
           type: array
           items:
             type: string
+        implied_by:
+          description: A task whose fewer sources support the statement, which makes this one SUPPORTED.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - id
       - claim
@@ -11093,6 +11802,18 @@ components:
           type: string
         created_at:
           type: string
+        verdict:
+          description: On the run. Null if the signer gave none.
+          anyOf:
+          - enum:
+            - accept
+            - reject
+          - type: 'null'
+        key_name:
+          description: The name of the key in `created_by`.
+          anyOf:
+          - type: string
+          - type: 'null'
       required:
       - id
       - subject
@@ -11120,7 +11841,7 @@ components:
       - has_more
     SignoffRequest:
       title: SignoffRequest
-      description: A named person's approval of a scorecard or a gate decision.
+      description: A named person's acceptance or rejection of a run, on its scorecard or on a gate decision.
       type: object
       properties:
         subject:
@@ -11158,6 +11879,13 @@ components:
             maxLength: 10000
             minLength: 1
             pattern: \S
+          - type: 'null'
+        verdict:
+          description: On the run. By default `accept`, but on a gate that did not pass, none is recorded.
+          anyOf:
+          - enum:
+            - accept
+            - reject
           - type: 'null'
       required:
       - subject
@@ -11466,7 +12194,10 @@ components:
       required: []
     TrailEvent:
       title: TrailEvent
-      description: An event with its place in the project's log, which is null until it is sealed.
+      description: 'An event with its place in the project''s log, which is null until it is sealed.
+
+
+        The names are looked up when it is read, and are no part of what was sealed.'
       type: object
       properties:
         id:
@@ -11486,6 +12217,19 @@ components:
         index:
           anyOf:
           - type: integer
+          - type: 'null'
+        actor_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        subject_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        signer:
+          description: For a sign-off, the name that was typed, unless erased.
+          anyOf:
+          - type: string
           - type: 'null'
       required:
       - id
@@ -11510,6 +12254,25 @@ components:
       required:
       - data
       - has_more
+    TransferRequest:
+      title: TransferRequest
+      description: Give a revoked key's labels to the key that replaces it. Both are keys' ids.
+      type: object
+      properties:
+        from_key:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+        to_key:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+      required:
+      - from_key
+      - to_key
+      additionalProperties: false
     Trend:
       title: Trend
       description: A metric, oldest first, over the page's complete runs that have the latest judge version.
@@ -11758,7 +12521,7 @@ components:
             pattern: ^[^\x00-\x1f]*$
           - type: 'null'
         columns:
-          description: The file's header for each field.
+          description: The file's header for each field. An empty one leaves that field unread.
           examples:
           - answer: Bot reply
           type: object
@@ -11769,7 +12532,6 @@ components:
           additionalProperties:
             type: string
             maxLength: 200
-            minLength: 1
             pattern: ^[^\x00-\x1f]*$
           maxProperties: 1000
         file:
@@ -11800,6 +12562,11 @@ components:
           $ref: '#/components/schemas/Metric'
         unchecked:
           $ref: '#/components/schemas/Unchecked'
+        examples:
+          description: Empty in a report that was made without them.
+          type: array
+          items:
+            $ref: '#/components/schemas/Example'
       required:
       - run_id
       - name
@@ -11830,6 +12597,20 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/JudgeEvidence'
+        conclusion:
+          description: Null in a report that was made without one.
+          anyOf:
+          - $ref: '#/components/schemas/Conclusion'
+          - type: 'null'
+        hard_tags:
+          description: As they were asked for.
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: array
+              items:
+                type: string
+          - type: 'null'
         runs:
           type: array
           items:
@@ -11976,6 +12757,11 @@ components:
           - type: 'null'
         label:
           $ref: '#/components/schemas/Label'
+        implied_by:
+          description: A task whose fewer sources support the statement, which makes this one SUPPORTED.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - annotator
       - actor
@@ -11995,6 +12781,20 @@ components:
       required:
       - condition
       - reason
+      additionalProperties: false
+    WaiverRequest:
+      title: WaiverRequest
+      description: Waive conditions that stand in a decision.
+      type: object
+      properties:
+        waivers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Waiver'
+          maxItems: 4
+          minItems: 1
+      required:
+      - waivers
       additionalProperties: false
     Webhook:
       title: Webhook
@@ -12089,6 +12889,41 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Window'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    WorseAnswer:
+      title: WorseAnswer
+      description: An answer that got worse, beside the baseline's answer to the same question.
+      type: object
+      properties:
+        rank:
+          description: From 1, for the answer that lost most.
+          type: integer
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Change'
+        run:
+          $ref: '#/components/schemas/ItemDetail'
+        baseline:
+          $ref: '#/components/schemas/ItemDetail'
+      required:
+      - rank
+      - changes
+      - run
+      - baseline
+    WorseAnswerPage:
+      title: WorseAnswerPage
+      description: One page of a list. Pass the last entry's id as `after` to get the next.
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorseAnswer'
         has_more:
           type: boolean
       required:

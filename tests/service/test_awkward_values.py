@@ -44,7 +44,9 @@ def renamed(body, numbers):
 
 
 def crashes(responses):
-    return [f"{each.request.url} {each.request.read()[:600]}"[:900] for each in responses if each.is_server_error]
+    """This service has no worker, and a check rightly says so with a 503."""
+    failed = [each for each in responses if each.is_server_error and "No worker is running" not in each.text]
+    return [f"{each.request.url} {each.request.read()[:600]}"[:900] for each in failed]
 
 
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)

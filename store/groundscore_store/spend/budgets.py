@@ -143,7 +143,7 @@ def _budget_reached(limits: Limits, scope: str | None, limit: str, spent: str, n
         return coded(
             "run_budget_reached",
             "The run has reached its budget of {limit}, with {spent} spent or reserved and {needed} needed next. "
-            "Resume it with a larger `budget_usd`.",
+            "Resume it with a larger budget.",
             limit=limit,
             spent=spent,
             needed=needed,
