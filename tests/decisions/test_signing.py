@@ -92,6 +92,14 @@ def test_the_console_waives_by_deciding_the_same_gate_again(project, api):
     again = api.post(f"/v1/gates/{second['id']}/waivers", json={"waivers": [WAIVER]})
     assert again.json()["code"] == "condition_not_standing"
     assert verify(api, export(api, run=run)).ok
+    ok(api.post("/v1/erasures", json={"record": first["id"]}))
+    assert WAIVER["reason"] not in api.get(f"/v1/gates/{second['id']}").text
+
+
+def test_an_admins_waiver_does_not_let_a_submitters_file_loosen_the_policy(project, api):
+    gate = small_gate(project.client("submitter"), policy_file={"name": "release.yaml", "policy": {"min_questions": 5}})
+    waived = ok(api.post(f"/v1/gates/{gate['id']}/waivers", json={"waivers": [WAIVER]}))
+    assert waived["policy_file"]["may_loosen"] is False
 
 
 def test_a_waiver_keeps_to_the_policy_and_to_a_policy_file(project, api):

@@ -6,6 +6,8 @@ import json
 
 import pytest
 
+from groundscore_core.gold.consensus import consensus
+from groundscore_schemas.common import Label
 from tests.audit.trail import export, verify
 from tests.console.reading import CHINESE, links, text_of
 from tests.gold.support import answers, draw, label_all, measure, ok, right_label, scorecard
@@ -119,6 +121,39 @@ def test_an_implied_label_is_disputed_only_if_the_label_behind_it_is_overruled(a
     assert ok(rule(api, sample, 1, "PARTIAL"))["open_disputes"] == 1
     (dispute,) = ok(api.get(f"{sample}/disputes?unsettled=true"))["data"]
     assert [(vote["label"], vote["implied_by"]) for vote in dispute["votes"]] == [("SUPPORTED", 1), ("PARTIAL", None)]
+
+
+def test_a_task_that_nobody_read_is_disputed_once_all_its_grounds_are_overruled():
+    yes, no = Label.SUPPORTED, Label.NOT_SUPPORTED
+    votes, rulings = {"a": {1: yes, 2: no}, "b": {1: no, 2: yes}}, {1: no, 2: no}
+    assert consensus([1, 2, 3], votes, rulings, 2, {3: [1, 2]}).unsettled == [3]
+    assert consensus([1, 2, 3], votes, rulings | {3: no}, 2, {3: [1, 2]}).labels == dict.fromkeys((1, 2, 3), no)
+
+
+def test_appending_an_extension_keeps_a_correction_to_the_gold_set(api, run_id):
+    first = draw(api, run_id, size=2, annotators=1)
+    label_all(api, first, lambda _: "SUPPORTED")
+    version = ok(api.post(f"{first}/freeze", json={"name": "faq"}))
+    pair = ok(api.get(f"/v1/gold-versions/{version['id']}/pairs"))["data"][0]
+    claim, (passage,), question = (pair["text"][name] for name in ("claim", "sources", "question"))
+    corrected = {"id": pair["id"], "claim": claim, "source": passage["text"], "question": question, "label": "PARTIAL"}
+    ok(api.post("/v1/gold-versions", json={"name": "faq", "pairs": [corrected], "append": True}))
+    second = draw(api, run_id, size=2, extends=id_of(first))
+    label_all(api, second, lambda _: "SUPPORTED")
+    labels = ok(api.post(f"{second}/freeze", json={"name": "faq", "append": True}))["contents"]["labels"]
+    assert (labels["SUPPORTED"], labels["PARTIAL"]) == (15, 1)
+
+
+def test_a_sheet_counts_for_one_person_and_does_not_bring_back_a_withdrawn_label(api, run_id, ana, bo):
+    sample = draw(api, run_id, size=2)
+    sheet = filled(download(ana, sample), {1: "PARTIAL"})
+    ok(api.post(f"{sample}/sheet", params={"annotator": "Ana"}, content=sheet))
+    assert ana.post(f"{sample}/sheet", content=sheet).json()["code"] == "sheet_already_entered"
+    ok(give(bo, sample, {1: "PARTIAL"}))
+    sheet = filled(download(bo, sample), {1: "PARTIAL", 2: "PARTIAL"})
+    ok(give(bo, sample, {1: None}))
+    report = ok(bo.post(f"{sample}/sheet", content=sheet))
+    assert (report["added"], report["kept"]) == ([2], [1])
 
 
 def test_a_draw_is_estimated_first_and_is_smaller_by_default_where_answers_are_long(project, api, run_id):

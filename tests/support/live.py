@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import psutil
 
-from groundscore_cli.embedded.state import ready_service
+from groundscore_cli.embedded.state import LOCAL_KEY, ready_service
 from tests.support.service import GROUNDSCORE, Client, eventually
 
 
@@ -20,7 +20,7 @@ class Live:
     def __init__(self, process, data, env):
         self.process, self.data = process, data
         self.state = eventually(lambda: ready_service(data), 120)
-        self.url, self.key = self.state.url, self.state.key
+        self.url, self.key = self.state.url, (data / LOCAL_KEY).read_text()
         self.api = Client(self.url, self.key)
         self.env = env | {"GROUNDSCORE_URL": self.url, "GROUNDSCORE_API_KEY": self.key}
 

@@ -37,6 +37,7 @@ class _Field:
         self._comparison, self._names = comparison, {run.id: run.name for run in comparison.runs}
         self._main = [each for each in standings(comparison, MAIN_METRICS) if each.ranked]
         compared = dict.fromkeys(run for each in self._main for run in each.field)
+        self._left_out = [name for run, name in self._names.items() if run not in compared]
         self.shortlist = [run for run in compared if not any(each.ahead_of(run) for each in self._main)]
         leaders = [run for run in self.shortlist if self._leads(run)]
         self.leader = leaders[0] if len(leaders) == 1 else None
@@ -46,6 +47,13 @@ class _Field:
             return coded("vendors_unscored", "No vendor can be called better, since no answer had anything to score.")
         if self.leader:
             return self._lead(self.leader)
+        finding = self._without_leader()
+        if self._left_out and finding.code != "vendors_not_comparable":
+            note = coded("vendors_not_compared", "{vendors} could not be compared at all.", vendors=self._left_out)
+            return finding.followed_by(note)
+        return finding
+
+    def _without_leader(self) -> Message:
         first = self._main[0]
         if split := self._split():
             return split

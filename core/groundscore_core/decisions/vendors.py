@@ -35,8 +35,9 @@ def _examples(answers: Answers) -> list[Example]:
     tallies, ranking = answers.side.tallies, answers.side.worst_first
     rows = ranking[np.isin(ranking, answers.rows)]
     checked = tallies.column("faithfulness_checked + precision_checked + recall_checked + dead_citations", rows)
-    is_faulty = checked > tallies.column("faithful + counting_citations + recalled", rows)
-    faulty, sound = rows[is_faulty].tolist(), rows[~is_faulty].tolist()
+    passed = tallies.column("faithful + counting_citations + recalled", rows)
+    # A cascade's weights can make more pass than were checked. Such an answer may be either.
+    faulty, sound = rows[passed < checked].tolist(), rows[passed == checked].tolist()
     faults = [Example("typical_fault", tallies.ids[row], row) for row in faulty[max(1, len(faulty) // 2) :][:1]]
     faults += [Example("worst", tallies.ids[row], row) for row in faulty[:1]]
     return [Example("sound", tallies.ids[row], row) for row in sound[: _EXAMPLES - len(faults)]] + faults

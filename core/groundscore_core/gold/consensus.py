@@ -1,5 +1,6 @@
 """What several annotators' labels come to."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -57,6 +58,14 @@ def consensus(
             short.append(task)
         else:
             labels[task] = given[task][0]
+    # A task that nobody read needs a ruling once every label that spared them it has been overruled.
+    unread = labels.keys() & narrower.keys() - {task for own in votes.values() for task in own}
+    for task in sorted(unread, key=lambda task: len(narrower[task])):
+        if task not in disputed and all(labels.get(part) not in (None, Label.SUPPORTED) for part in narrower[task]):
+            insort(disputed, task)
+            if task not in settled:
+                insort(unsettled, task)
+                del labels[task]
     follows = implied(narrower, labels)
     return Consensus(
         dict(sorted((labels | dict.fromkeys(follows, Label.SUPPORTED)).items())),

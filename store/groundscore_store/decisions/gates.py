@@ -32,7 +32,7 @@ _WORSE_IN_DECISION = 100
 
 
 async def decide_gate(
-    backend: Backend, caller: Caller, request: GateRequest, follows: str | None = None
+    backend: Backend, caller: Caller, request: GateRequest, follows: GateDecision | None = None
 ) -> GateDecision:
     caller.require(Permission.SUBMIT)
     db = backend.db
@@ -41,7 +41,11 @@ async def decide_gate(
     file = None
     if request.policy_file:
         # An admin could save the file as the project's policy, so an admin's own file may be the looser.
-        file = admit_file(request.policy_file, policy, request.waived, by_admin=caller.may(Permission.ADMINISTER))
+        by_admin = caller.may(Permission.ADMINISTER)
+        file = admit_file(request.policy_file, policy, request.waived, by_admin=by_admin)
+        if follows and follows.policy_file:
+            # The file is still that of whoever sent it first.
+            file = msgspec.structs.replace(file, may_loosen=file.may_loosen and follows.policy_file.may_loosen)
     policies = [policy.policy, file.policy] if file else [policy.policy]
     ruling, *under_file = await _rulings(db, caller, request, policies, frozen.run_id if frozen else None)
     if file:
@@ -54,7 +58,7 @@ async def decide_gate(
         created_by=caller.actor,
         created_at=datetime.now(UTC),
         policy_file=file,
-        follows=follows,
+        follows=follows.id if follows else None,
     )
     async with transaction(db) as conn:
         await _record(conn, caller, decision, {waiver.condition: waiver.reason for waiver in request.waivers})
@@ -88,7 +92,7 @@ async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: lis
         waivers=[*kept, *waivers],
         policy_file=PolicyFile(file.name, file.policy) if file else None,
     )
-    return await decide_gate(backend, caller, request, follows=earlier.id)
+    return await decide_gate(backend, caller, request, follows=earlier)
 
 
 async def latest_decision(db: Queryable, caller: Caller, run_id: str) -> GateDecision | None:
@@ -171,7 +175,13 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
     waived = {
         str(obstacle.condition): reasons[obstacle.condition] for obstacle in decision.obstacles if obstacle.waived
     }
-    texts = [Text(msgspec.json.encode(waived), [(decision.id, 0)])] if waived else []
+    # Reasons are carried over from the decisions that this one follows, and are erased with theirs.
+    origins, earlier_id = [(decision.id, 0)], decision.follows
+    while earlier_id:
+        earlier = await get_decision(conn, caller, earlier_id)
+        origins += [(earlier.id, 0)] if any(obstacle.waiver for obstacle in earlier.obstacles) else []
+        earlier_id = earlier.follows
+    texts = [Text(msgspec.json.encode(waived), origins)] if waived else []
     digests = await put_texts(conn, caller.project_id, texts)
     first, further = decision.worse_items[:_WORSE_IN_DECISION], decision.worse_items[_WORSE_IN_DECISION:]
     ranked = [(decision.id, rank, msgspec.json.encode(item)) for rank, item in enumerate(further, len(first) + 1)]

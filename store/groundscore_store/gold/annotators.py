@@ -11,7 +11,7 @@ from groundscore_store.gold.words import get_words
 
 @dataclass
 class Annotator:
-    """`labels` is in the order given, and `batches` has the batch that gave each.
+    """`labels` is in the order given, and `batches` has the batch that last gave each or took it back.
 
     `named` outlasts the erasure of `name`. `earlier_keys` are those whose labels were transferred to `actor`.
     """
@@ -32,8 +32,9 @@ class Annotator:
         self.final, self.late, self.sequence = batch["final"], batch["late"], batch["sequence"]
         for task, label in zip(batch["tasks"], batch["labels"], strict=True):
             self.labels.pop(task, None)
+            self.batches[task] = batch
             if label:
-                self.labels[task], self.batches[task] = Label(label), batch
+                self.labels[task] = Label(label)
 
 
 async def load_annotators(db: Queryable, sample: asyncpg.Record) -> list[Annotator]:

@@ -72,11 +72,11 @@ async def import_sheet(
         state = await locked_state(conn, caller, sample_id)
         own = state.annotator(caller, annotator)
         for stamp in stamps:
-            _check_owner(state, own, stamp.owner)
-        differing = sorted(task for task, label in labels.items() if own.labels.get(task, label) != label)
+            _check_owner(state, own, stamp)
+        differing = sorted(task for task, label in labels.items() if own.labels.get(task) != label)
         kept = set() if overwrite or own.final else {task for task in differing if _is_newer(own, task, oldest)}
-        added, changed = sorted(labels.keys() - own.labels.keys()), [task for task in differing if task not in kept]
-        given = {task: labels[task] for task in sorted(added + changed)}
+        given = {task: labels[task] for task in differing if task not in kept}
+        added, changed = sorted(given.keys() - own.labels.keys()), sorted(given.keys() & own.labels.keys())
         after = own.labels | given
         missing = state.tasks_left(after.keys() | implied(state.narrower, after).keys())
         request = LabelsRequest(
@@ -90,8 +90,8 @@ async def import_sheet(
 
 def _is_newer(annotator: Annotator, task: int, stamp: Stamp) -> bool:
     """Whether the task was labelled since the download, other than by an earlier return of the same sheet."""
-    batch = annotator.batches[task]
-    return bool(batch["sequence"] > stamp.sequence and batch["sheet"] != stamp.download)
+    batch = annotator.batches.get(task)
+    return bool(batch and batch["sequence"] > stamp.sequence and batch["sheet"] != stamp.download)
 
 
 def _owner(annotator: Annotator) -> str:
@@ -100,8 +100,18 @@ def _owner(annotator: Annotator) -> str:
     return annotator.actor
 
 
-def _check_owner(state: SampleState, sender: Annotator, owner: str) -> None:
-    if owner in (_ANYONE, _owner(sender), *sender.earlier_keys):
+def _check_owner(state: SampleState, sender: Annotator, stamp: Stamp) -> None:
+    if (owner := stamp.owner) == _ANYONE:
+        return
+    others = (each for each in state.annotators if each.id != sender.id)
+    if any(batch["sheet"] == stamp.download for each in others for batch in each.batches.values()):
+        message = coded(
+            "sheet_already_entered",
+            "This sheet has already been entered under another key or name, so nothing was saved. One person's labels "
+            "must not count twice.",
+        )
+        raise Conflict(message)
+    if owner in (_owner(sender), *sender.earlier_keys):
         return
     # An admin may enter a key's sheet under its owner's name, or the reverse, unless both would then count.
     has_begun = any(each.labels and owner in (_owner(each), *each.earlier_keys) for each in state.annotators)
