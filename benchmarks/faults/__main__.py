@@ -23,7 +23,7 @@ from benchmarks.faults.recovery import Recovery, end
 from benchmarks.faults.team_faults import TeamFaults
 from benchmarks.faults.traffic import Traffic
 from groundscore_cli.embedded.children import Child
-from groundscore_cli.embedded.state import ready_service
+from groundscore_cli.embedded.state import LOCAL_KEY, ready_service
 from tests.support.mock_provider import MockProvider
 from tests.support.service import GROUNDSCORE, eventually
 from tests.support.team import Team, free_port
@@ -67,7 +67,8 @@ async def on_the_embedded_service(count, rng):
             return has_ended
 
         try:
-            traffic, recovery = Traffic([state().url], state().key), Recovery(lambda: state().database_url)
+            traffic = Traffic([state().url], (Path(folder) / LOCAL_KEY).read_text())
+            recovery = Recovery(lambda: state().database_url)
             traffic.start()
             for _ in range(count):
                 await asyncio.sleep(rng.uniform(0.5, 3))

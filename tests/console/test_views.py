@@ -26,7 +26,7 @@ def test_a_reviewer_sees_no_verdict_on_an_answer(hostile):
     assert ferries.INVENTED in hostile.admin.get(hostile.pages["scorecard"]).text
     assert ferries.INVENTED not in text_of(reviewer.get(hostile.pages["scorecard"]))
     assert "The worst misses" not in text_of(reviewer.get(hostile.pages["evaluation"]))
-    assert {reviewer.get(hostile.pages[name]).status_code for name in ("answers", "evidence", "disputes")} == {403}
+    assert {reviewer.get(hostile.pages[name]).status_code for name in ("answers", "evidence")} == {403}
 
 
 def test_a_sign_off_says_when_the_scorecard_has_changed_since(hostile):

@@ -106,6 +106,6 @@ def test_long_sources_are_narrowed_to_what_either_answer_rests_on():
     assert "opened in 1932" in fitted.sources[0]
     assert "503 metres" in fitted.sources[1]
     assert prompt(fitted, a_first=True).expected_usage(None).input <= 2_000
-    assert "narrowed" in notes[0]
+    assert "narrowed" in notes[0].text
     with pytest.raises(ValueError, match="two answers exceed"):
         fit(Pair(filler, "Short."), window=2_000)

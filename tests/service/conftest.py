@@ -3,8 +3,10 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from groundscore_schemas.messages import uncoded
 from groundscore_service.duties import webhooks
 from groundscore_store import readiness
+from groundscore_store.checks import channel
 from tests.gold.support import import_gold, ok, pairs
 from tests.support.mock_provider import MockProvider
 from tests.support.populated import populate
@@ -21,6 +23,8 @@ def populated(servers, tmp_path_factory):
         with Service(settings) as service, service.new_project("owner") as project:
             ids = populate(project.client())
         patch.setattr(webhooks, "due_webhooks", AsyncMock(return_value=[]))
+        refusal = channel.NotChecked(uncoded("This service has no worker."), "refused")
+        patch.setattr(channel.CheckSender, "_send", AsyncMock(return_value=refusal))
         patch.setattr(readiness, "WORKER_SILENCE_SECONDS", math.inf)
         with Service(settings, workers=0) as service, service.new_project("owner") as project:
             # Started here, since a worker would need the local judge's models.

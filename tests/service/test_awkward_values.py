@@ -44,9 +44,7 @@ def renamed(body, numbers):
 
 
 def crashes(responses):
-    """This service has no worker, and a check rightly says so with a 503."""
-    failed = [each for each in responses if each.is_server_error and "No worker is running" not in each.text]
-    return [f"{each.request.url} {each.request.read()[:600]}"[:900] for each in failed]
+    return [f"{each.request.url} {each.request.read()[:600]}"[:900] for each in responses if each.is_server_error]
 
 
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)

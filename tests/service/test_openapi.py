@@ -52,9 +52,7 @@ def test_generated_requests_get_documented_answers_and_never_a_500(populated, sc
 
     def check(case):
         response = case.call(base_url=project.service.url, headers={"Authorization": f"Bearer {api.key}"})
-        # This service has no worker, and a check rightly says so with a 503.
-        lacks_worker = response.status_code == 503 and response.json()["code"] == "no_worker"
-        case.validate_response(response, checks=CHECKS, excluded_checks=[not_a_server_error] * lacks_worker)
+        case.validate_response(response, checks=CHECKS)
 
     if example := operation.definition.raw.get("requestBody", {}).get("content", {}).get("application/json"):
         check(

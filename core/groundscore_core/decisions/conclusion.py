@@ -1,6 +1,7 @@
 """What a comparison of vendors comes to, in a sentence, and what must be known before acting on it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from groundscore_core.decisions.sides import REFUSALS
 from groundscore_core.decisions.standings import MAIN_METRICS, Standing, standings
@@ -22,6 +23,13 @@ _SHORTCUTS = {
     "unchecked_citations": coded("shortcut_unchecked", "gives more citations that cannot be checked"),
     STATEMENTS: coded("shortcut_statements", "makes fewer statements in an answer"),
 }
+
+
+class _Pair(NamedTuple):
+    vendor: str
+    value: str
+    rival: str
+    rival_value: str
 
 
 def conclude(comparison: SideBySide, test_set: Makeup) -> Conclusion:
@@ -131,13 +139,16 @@ class _Field:
         favoured = [self.leader] if self.leader else self.shortlist
         for each in standings(self._comparison, _SHORTCUTS):
             if run := next((run for run in favoured if run in each.ranked and each.ahead_of(run)), None):
-                rival = each.ahead_of(run)[0]
+                pair = self._pair(each, run, each.ahead_of(run)[0])
                 yield coded(
                     "vendor_takes_shortcut",
                     "{vendor} {shortcut} than {rival} ({value} against {rival_value}), which makes its scores "
                     "easier to earn.",
                     shortcut=_SHORTCUTS[each.metric],
-                    **self._pair(each, run, rival),
+                    vendor=pair.vendor,
+                    value=pair.value,
+                    rival=pair.rival,
+                    rival_value=pair.rival_value,
                 )
 
     def _leads(self, run: str) -> list[Standing]:
@@ -150,6 +161,7 @@ class _Field:
             rivals = coded("the_other_vendor", "its rival")
         elif any(len(each.field) < len(self._names) for each in leads):
             rivals = coded("every_comparable_vendor", "every vendor that could be compared with it")
+        pair = self._pair(first, run, first.behind(run)[0])
         return coded(
             "vendor_leads",
             "{vendor} did best: it is clearly ahead of {rivals} on {count} of {total} main scores, with {metric} "
@@ -158,7 +170,10 @@ class _Field:
             count=len(leads),
             total=len(self._main),
             metric=_METRIC_NAMES[first.metric],
-            **self._pair(first, run, first.behind(run)[0]),
+            vendor=pair.vendor,
+            value=pair.value,
+            rival=pair.rival,
+            rival_value=pair.rival_value,
         )
 
     def _split(self) -> Message | None:
@@ -166,6 +181,7 @@ class _Field:
         for won in self._main:
             for lost in self._main:
                 if won.leader and lost.ahead_of(won.leader):
+                    pair = self._pair(lost, won.leader, lost.ahead_of(won.leader)[0])
                     return coded(
                         "vendors_split",
                         "No vendor is best on everything: {vendor} is clearly ahead on {metric}, with {lead}, but "
@@ -173,13 +189,15 @@ class _Field:
                         metric=_METRIC_NAMES[won.metric],
                         lead=_figure(won, won.leader),
                         other_metric=_METRIC_NAMES[lost.metric],
-                        **self._pair(lost, won.leader, lost.ahead_of(won.leader)[0]),
+                        vendor=pair.vendor,
+                        value=pair.value,
+                        rival=pair.rival,
+                        rival_value=pair.rival_value,
                     )
         return None
 
-    def _pair(self, standing: Standing, run: str, rival: str) -> dict[str, str]:
-        names = {"vendor": self._names[run], "rival": self._names[rival]}
-        return names | {"value": _figure(standing, run), "rival_value": _figure(standing, rival)}
+    def _pair(self, standing: Standing, run: str, rival: str) -> _Pair:
+        return _Pair(self._names[run], _figure(standing, run), self._names[rival], _figure(standing, rival))
 
     def _spread(self, standing: Standing, ranked: list[str]) -> Message:
         metric, best, worst = _METRIC_NAMES[standing.metric], *(_figure(standing, ranked[at]) for at in (0, -1))
