@@ -59,7 +59,8 @@ class Upload:
 
     def preview(self, limit: int) -> Preview:
         options = self.options()
-        preview = preview_rows(self._rows(options), options.format, options.reading, limit)
+        rows = list(self._rows(options))  # So that a file past the limits is refused before its answers are read.
+        preview = preview_rows(rows, options.format, options.reading, limit)
         add_warnings(preview, self._warnings())
         return preview
 
