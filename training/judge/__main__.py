@@ -20,9 +20,9 @@ from training.judge.samples import tokenizer_of
 
 BASES = {"english": ENGLISH_MODEL, "multilingual": MULTILINGUAL_MODEL}
 TOKENS = {"english": 5_000_000, "multilingual": 3_300_000}
-# Probabilities are calibrated for answers in which this share of the statements is supported. At the English share,
-# the multilingual model passes a quarter of the held-out mistakes.
-SUPPORTED_SHARES = {"english": 3 / 4, "multilingual": 2 / 3}
+# Probabilities are calibrated for answers in which this share of the statements is supported. At these shares,
+# each model passes about a seventh of the held-out contrast examples' mistakes.
+SUPPORTED_SHARES = {"english": 3 / 4, "multilingual": 0.55}
 
 
 def main() -> None:
