@@ -1,7 +1,7 @@
 """Repairing an answer, given verdicts by a judge that finds a statement's last word in a source, or doesn't."""
 
+import cProfile
 import re
-import time
 
 import pytest
 from hypothesis import given, settings
@@ -221,13 +221,13 @@ def test_what_was_not_judged_is_listed():
         lambda count: f"{F} [1].\n\nReferences\n" + "".join(f"[{number + 3}] Doc\n" for number in range(count // 3)),
     ],
 )
-def test_repairing_takes_linear_time(write):
-    def seconds(count):
-        start = time.process_time()
-        checked(write(count))
-        return time.process_time() - start
+def test_the_work_of_repairing_grows_with_the_answer_and_no_faster(write):
+    def calls(count):
+        with cProfile.Profile() as profile:
+            checked(write(count))
+        return sum(entry.callcount for entry in profile.getstats())
 
-    assert seconds(2400) < 16 * max(seconds(300), 0.02)
+    assert calls(2400) < 12 * calls(300)
 
 
 CLAIMS = st.sampled_from([F, B, D, "Cats need baskets"])
