@@ -15,10 +15,20 @@ _WORD = re.compile(r"[^\W\d_\u3400-\u9fff]+")
 _SAMPLE = 400
 # Below this the detector is guessing, as it does at a name or a row of figures.
 _SURE = 0.4
+# Common English words that are not common in any other language.
+_ONLY_ENGLISH = frozenset(
+    "the and with that this these from which when what you your they their its it have been were not can should would "  # noqa: SIM905
+    "must only if by after about each other more than".split()
+)
+# An English title in another language's sentence has one or two of them.
+_FEWEST_KINDS = 3
+_LEAST_SHARE = 0.1
 
 
 def language_of(text: str) -> Language:
     sample = text[:_SAMPLE]
+    if _is_plainly_english(sample):
+        return "en"
     words = _WORD.findall(sample)
     # The detector takes Chinese with English terms in it for Japanese, and the script alone does better.
     if len(_HAN.findall(sample)) > len(words):
@@ -28,6 +38,13 @@ def language_of(text: str) -> Language:
     if best["score"] < _SURE:
         return "en" if plain.isascii() or best["lang"] == "en" else "other"
     return "en" if best["lang"] == "en" else "other"
+
+
+def _is_plainly_english(text: str) -> bool:
+    """Much English text is told by its commonest words, in a small part of the time that the detector takes."""
+    words = text.lower().split()
+    english = [word for word in words if word in _ONLY_ENGLISH]
+    return text.isascii() and len(set(english)) >= _FEWEST_KINDS and len(english) >= _LEAST_SHARE * len(words)
 
 
 @cache

@@ -10,6 +10,8 @@ from functools import partial
 from opentelemetry.trace import SpanKind
 
 from groundscore_core.checking.verdict import check_result
+from groundscore_core.reading.answer import lay_out
+from groundscore_core.scoring.plan import Plan
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.judges import LlmSpec
@@ -118,12 +120,13 @@ class CheckServer:
         try:
             async with asyncio.timeout(limits.CHECK_SECONDS):
                 scorer = await self._scorers.open_for_answers(job, "scoring")
-                scored = await scorer.score(job.item, ledger)
+                layout = await in_thread_if_long(job.item, partial(lay_out, job.item, job.options.reading))
+                scored = await scorer.score_plan(Plan(job.item, layout.reading), ledger)
         finally:
             costs = [call.usd for call in ledger.calls]
             replies = [(each.key, each.reply) for each in ledger.remembered if job.wants_replies]
             await self._record_cost(job, ledger)
-        conclude = partial(check_result, job.item, job.options.reading, scored, job.judge.id)
+        conclude = partial(check_result, job.item, layout, scored, job.judge.id)
         result = await in_thread_if_long(job.item, conclude)
         result.usd = None if None in costs else sum(filter(None, costs), Decimal(0))
         add_warnings(result, scored.coded_notes)

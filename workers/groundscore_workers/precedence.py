@@ -8,6 +8,8 @@ from contextvars import ContextVar
 
 # Under an unbroken stream of checks, batch work still takes a step this often.
 _LONGEST_WAIT_SECONDS = 2
+# The event loop reads a check's bytes in one turn, decodes them in the next, and starts its task in the third.
+_TURNS_FOR_A_CHECK_TO_BEGIN = 4
 
 is_inline: ContextVar[bool] = ContextVar("is_inline", default=False)
 
@@ -37,7 +39,8 @@ def give_way_in_thread() -> None:
 
 
 async def give_way() -> None:
+    """Batch work calls this between items. It lets any check that has arrived begin, and waits for it to end."""
+    for _ in range(_TURNS_FOR_A_CHECK_TO_BEGIN):
+        await asyncio.sleep(0)
     if _under_way:
         await asyncio.to_thread(give_way_in_thread)
-    else:
-        await asyncio.sleep(0)

@@ -50,7 +50,7 @@ class Scorers:
             return await PairScorer.open(self._judges, job)
         return await self.open_for_answers(job, job.purpose)
 
-    async def open_for_answers(self, job: Payer, purpose: Purpose) -> Scorer:
+    async def open_for_answers(self, job: Payer, purpose: Purpose) -> "AnswerScorer":
         current_project.set(job.project_id)
         model = job.options.embedding_model
         embedder = await self._judges.open_embedder(job, model) if model else None
@@ -76,10 +76,13 @@ class AnswerScorer:
 
     async def score(self, item: Item, ledger: Ledger) -> ItemResult:
         plan = await in_thread_if_long(item, partial(plan_item, item, self._job.options, self._purpose))
+        return await self.score_plan(plan, ledger)
+
+    async def score_plan(self, plan: Plan, ledger: Ledger) -> ItemResult:
         # The judge comes last, so that nothing can fail after it has been paid.
         dead_urls, relevant = await self._dead_urls(plan), await self._relevance(plan, ledger)
         judgement = await self._judge.judge(plan.case, ledger) if plan.case.checks else Judgement([])
-        result = await in_thread_if_long(item, partial(assemble, plan, ledger.position, judgement, dead_urls))
+        result = await in_thread_if_long(plan.item, partial(assemble, plan, ledger.position, judgement, dead_urls))
         result.relevance = relevant
         return result
 

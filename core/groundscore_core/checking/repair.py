@@ -10,38 +10,38 @@ from groundscore_core.checking.kept import Kept, choose_kept
 from groundscore_core.checking.plain import write_plainly
 from groundscore_core.checking.removal import remove_statements
 from groundscore_core.checking.writer import MarkerWriter
-from groundscore_core.reading.answer import read_answer
+from groundscore_core.reading.answer import lay_out
 from groundscore_core.reading.layout import Layout
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
-from groundscore_schemas.reading import Reading, ReadingOptions, Statement
+from groundscore_schemas.reading import Reading, Statement
 from groundscore_schemas.results import StatementResult
 
 _NO_WORD = re.compile(r"[\W_]+")
 _MOST_PLAIN_TRIES = 3
 
 
-def repair(item: Item, options: ReadingOptions, layout: Layout, results: list[StatementResult]) -> str:
+def repair(item: Item, layout: Layout, results: list[StatementResult]) -> str:
     """The answer edited in place or, failing that, its kept statements written out plainly."""
     kept, writer = choose_kept(layout, results), MarkerWriter(layout)
     # The spans of the answer as posted don't fit another text, and are the caller's to mend.
     mending = [] if item.citations else mend_citations(layout, kept, writer)
     edited = apply_edits(layout, [*remove_statements(layout, kept), *mending])
     wanted = list(kept.values())
-    if _reads_as(_read(item, options, edited), wanted):
+    if _reads_as(_read(item, layout, edited), wanted):
         return edited
     for _ in range(_MOST_PLAIN_TRIES):
         plain = write_plainly(layout, wanted, writer)
-        reading = _read(item, options, plain)
+        reading = _read(item, layout, plain)
         if _reads_as(reading, wanted):
             return plain
         wanted = _read_rightly(reading, wanted) if reading else []
     return ""
 
 
-def _read(item: Item, options: ReadingOptions, text: str) -> Reading | None:
+def _read(item: Item, original: Layout, text: str) -> Reading | None:
     try:
-        reading = read_answer(replace(item, answer=text, citations=None), options)
+        reading = lay_out(replace(item, answer=text, citations=None), original.options, original.opinions).reading
     except TooLarge:
         return None
     return Reading([replace(each, citations=[]) for each in reading.statements]) if item.citations else reading

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 from groundscore_core.checking.repair import repair
-from groundscore_core.reading.answer import lay_out
 from groundscore_core.reading.layout import Layout
 from groundscore_core.scoring.tally import counting_citations, is_unchecked
 from groundscore_schemas.checks import CheckDiagnosis, CheckEvidence, CheckFailure, CheckResult
 from groundscore_schemas.common import Label
 from groundscore_schemas.items import Item
-from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.results import CitationResult, ItemResult, StatementResult
 
 NO_SOURCE_STATES_IT = "No source states this."
@@ -19,14 +17,13 @@ CITES_NO_SOURCE = "It cites a source that is not among those given."
 CITES_WRONG_SOURCE = "The sources support this, but it cites one that does not."
 
 
-def check_result(item: Item, options: ReadingOptions, result: ItemResult, judge_version_id: str) -> CheckResult:
+def check_result(item: Item, layout: Layout, result: ItemResult, judge_version_id: str) -> CheckResult:
     statements = result.statements
     failures = [failure for statement in statements if (failure := _failure(item, statement))]
     repaired = item.answer
     if failures or result.stray_citations:
-        layout = lay_out(item, options)
         failures += _stray_failures(item.answer, layout, result.stray_citations)
-        repaired = repair(item, options, layout, statements)
+        repaired = repair(item, layout, statements)
     supported = sum(statement.faithfulness is Label.SUPPORTED for statement in statements)
     return CheckResult(
         passed=not failures,

@@ -14,6 +14,7 @@ from groundscore_core.reading.set_aside import complete_set_aside
 from groundscore_core.reading.sources import SourceIndex
 from groundscore_core.reading.statements import Placed, StatementFinder
 from groundscore_core.reading.view import Span, hide_markup
+from groundscore_core.roles.classifier import SecondOpinions
 from groundscore_schemas.items import Item
 from groundscore_schemas.reading import Citation, Reading, ReadingOptions, SetAside, Statement
 
@@ -22,7 +23,9 @@ def read_answer(item: Item, options: ReadingOptions) -> Reading:
     return lay_out(item, options).reading
 
 
-def lay_out(item: Item, options: ReadingOptions) -> Layout:
+def lay_out(item: Item, options: ReadingOptions, opinions: SecondOpinions | None = None) -> Layout:
+    """To read an edited answer faster, give the `opinions` of the layout that it was made from."""
+    opinions = opinions or SecondOpinions()
     index = SourceIndex(item.sources, options.index_base)
     view, not_prose = hide_code_and_reasoning(item.answer)
     view, markers = find_markers(view, index, options.markers)
@@ -40,7 +43,7 @@ def lay_out(item: Item, options: ReadingOptions) -> Layout:
         loose += (index.cite(target) for marker in references.unlabelled for target in marker.targets)
 
     blocks, by_position = group_blocks(view, lines), Anchors(anchors)
-    finder = StatementFinder(item.answer, view, by_position)
+    finder = StatementFinder(item.answer, view, by_position, opinions)
     placed, asserting_nothing = finder.find(blocks, _before_code(blocks, not_prose), item.abstained)
     statements = [each.statement for each in placed]
     loose += attach(statements, anchors, index.allowance)
@@ -59,7 +62,9 @@ def lay_out(item: Item, options: ReadingOptions) -> Layout:
     set_aside = complete_set_aside(item.answer, statements, [*not_prose, *references.set_aside, *asserting_nothing])
     reading = Reading(statements, stray, _refusal(item, statements, set_aside), set_aside)
     written = Anchors(anchors[: len(markers)] if not item.citations else [])
-    return Layout(item.answer, view, reading, placed, finder.above_asides, written, references, index, options.markers)
+    return Layout(
+        item.answer, view, reading, placed, finder.above_asides, written, references, index, options, opinions
+    )
 
 
 def _before_code(blocks: list[Block], not_prose: list[SetAside]) -> set[int]:

@@ -10,7 +10,8 @@ from groundscore_core.reading.references import ReferenceLine, References
 from groundscore_core.reading.sources import SourceIndex
 from groundscore_core.reading.statements import Placed
 from groundscore_core.reading.view import Span
-from groundscore_schemas.reading import MarkerStyle, Reading
+from groundscore_core.roles.classifier import SecondOpinions
+from groundscore_schemas.reading import Reading, ReadingOptions
 
 _SENTENCE_TO_CITE = "It is stated here "
 
@@ -26,11 +27,12 @@ class Layout(Struct):
     markers: Anchors
     references: References
     index: SourceIndex
-    style: MarkerStyle
+    options: ReadingOptions
+    opinions: SecondOpinions
 
     def is_marker_of(self, text: str, position: int) -> bool:
         """Whether this text, written in this answer, would be one marker that cites this source and no other."""
-        _, markers = find_markers(f"{_SENTENCE_TO_CITE}{text}.", self.index, self.style)
+        _, markers = find_markers(f"{_SENTENCE_TO_CITE}{text}.", self.index, self.options.markers)
         targets = [target for marker in markers for target in self.references.complete(marker.targets)]
         return len(targets) == 1 and position in self.index.find(targets[0])
 

@@ -12,7 +12,7 @@ from groundscore_core.reading.names import split_names
 from groundscore_core.reading.sentence_roles import LIKELIER
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_core.reading.view import HAN, HIDDEN, MARKER, URL, WORD, Span, trim_url
-from groundscore_core.roles.classifier import classify, with_second_opinion
+from groundscore_core.roles.classifier import SecondOpinions, classify
 from groundscore_core.roles.tokens import TITLE_SIGN
 from groundscore_schemas.reading import MarkerStyle, SetAside
 
@@ -188,7 +188,7 @@ def _asserts(text: str, index: SourceIndex) -> bool:
     if text.startswith(MARKER) and words[:1].islower() and " " in words:
         return True  # The marker before it is its subject: "[1] lists three exceptions".
     [quick] = classify([TITLE_SIGN + words])
-    return with_second_opinion(TITLE_SIGN + words, quick, LIKELIER, has_clauses=False).claim > LIKELIER
+    return SecondOpinions().reconsider(TITLE_SIGN + words, quick, LIKELIER, has_clauses=False).claim > LIKELIER
 
 
 def _title(text: str) -> str:

@@ -12,7 +12,7 @@ from groundscore_core.reading.blocks import last_sign
 from groundscore_core.reading.outline import COLONS, POINTS_AHEAD
 from groundscore_core.reading.sentences import end_of_bare_reply
 from groundscore_core.reading.view import WORD, plain_text
-from groundscore_core.roles.classifier import Chances, classify, with_second_opinion
+from groundscore_core.roles.classifier import Chances, SecondOpinions, classify
 from groundscore_core.roles.tokens import TITLE_SIGN
 from groundscore_schemas.reading import SetAsideReason
 
@@ -31,8 +31,6 @@ CONTRAST = re.compile(
 )
 _DISPLAY_MATHS = ("$$", "\\[", "\\begin")
 _MOST_CUTS = 12
-# No real answer has this many doubtful sentences, and each takes a millisecond.
-_MOST_SECOND_OPINIONS = 300
 _LONGEST_CITED_COURTESY = 30
 
 
@@ -62,10 +60,9 @@ class Sentence(Struct):
 
 
 class RoleFinder:
-    def __init__(self, answer: str, view: str, anchors: Anchors) -> None:
-        self._answer, self._view, self._anchors = answer, view, anchors
+    def __init__(self, answer: str, view: str, anchors: Anchors, opinions: SecondOpinions) -> None:
+        self._answer, self._view, self._anchors, self._opinions = answer, view, anchors, opinions
         self._referrals: list[Sentence] = []
-        self._second_opinions = 0
 
     def decide(self, sentences: list[Sentence], abstained: bool | None) -> list[Sentence]:
         """The sentences with their reasons. One that both refuses and asserts comes back in two parts."""
@@ -130,12 +127,8 @@ class RoleFinder:
         return VERY_SURE if self._is_cited(sentence) or (sentence.place == "item" and not sentence.leads_in) else SURE
 
     def _reconsidered(self, sentence: Sentence, quick: Chances) -> Chances:
-        if self._second_opinions == _MOST_SECOND_OPINIONS:
-            return quick
         has_clauses = bool(_CLAUSE_END.search(self._view, sentence.start, sentence.end))
-        chances = with_second_opinion(sentence.as_classified, quick, self._needed(sentence), has_clauses)
-        self._second_opinions += chances is not quick
-        return chances
+        return self._opinions.reconsider(sentence.as_classified, quick, self._needed(sentence), has_clauses)
 
     def _reason(self, sentence: Sentence, chances: Chances) -> SetAsideReason | None:
         if not WORD.search(self._view, sentence.start, sentence.end):

@@ -10,6 +10,7 @@ from groundscore_core.reading.outline import POINTS_AHEAD, find_parents
 from groundscore_core.reading.sentence_roles import RoleFinder, Sentence
 from groundscore_core.reading.sentences import split_sentences
 from groundscore_core.reading.view import HIDDEN, WORD, Span, plain_text
+from groundscore_core.roles.classifier import SecondOpinions
 from groundscore_schemas.reading import SetAside, Statement
 
 _LONGEST_HEADER = 120
@@ -35,10 +36,10 @@ class _Heading(Struct):
 class StatementFinder:
     """After `find`, `above_asides` holds what each sentence that was set aside stands under, by its start."""
 
-    def __init__(self, answer: str, view: str, anchors: Anchors) -> None:
+    def __init__(self, answer: str, view: str, anchors: Anchors, opinions: SecondOpinions) -> None:
         self._answer = answer
         self._view = view
-        self._anchors = anchors
+        self._roles = RoleFinder(answer, view, anchors, opinions)
         self._headers: dict[Span, str] = {}
         self.above_asides: dict[int, tuple[Span, ...]] = {}
 
@@ -50,7 +51,7 @@ class StatementFinder:
         sentences = [each for at, block in enumerate(blocks) for each in self._sentences(block, at, with_children)]
         for sentence in sentences:
             sentence.parent = parents[sentence.block][-1] if parents[sentence.block] else None
-        sentences = RoleFinder(self._answer, self._view, self._anchors).decide(sentences, abstained)
+        sentences = self._roles.decide(sentences, abstained)
 
         placed: list[Placed] = []
         set_aside = [SetAside(None, block.start, block.end, "heading") for block in blocks if block.kind == "header"]

@@ -23,6 +23,8 @@ MOST_TOKENS = 120
 _LEAST_DOUBT = 0.15
 _SURELY_NO_CLAIM = 0.002
 _SECOND_OPINION_WEIGHT = 0.65
+# No real answer has this many doubtful sentences, and each takes a millisecond or two.
+_MOST_SECOND_OPINIONS = 300
 _LONGEST_SENTENCE = 1_000
 _BATCH = 64
 
@@ -55,17 +57,29 @@ def classify(sentences: Sequence[str]) -> list[Chances]:
     return [found.get(sentence, _CLAIM) for sentence in sentences]
 
 
-def with_second_opinion(sentence: str, quick: Chances, needed: float, has_clauses: bool) -> Chances:
-    """The chances by both networks, where the careful one could change what becomes of the sentence.
+class SecondOpinions:
+    """Asks the careful network about the sentences of one answer, and about each only once."""
 
-    `needed` is the chance of asserting nothing at which the sentence would be set aside. Only a sentence that
-    `has_clauses` can be split into a refusal and the rest.
-    """
-    asserts = quick.claim + quick.mixed
-    could_be_set_aside = 1 - asserts >= _LEAST_DOUBT and 1 - (1 - _SECOND_OPINION_WEIGHT) * asserts >= needed
-    could_be_split = has_clauses and quick.refusal + quick.mixed >= _LEAST_DOUBT
-    if asserts <= _SURELY_NO_CLAIM or not (could_be_set_aside or could_be_split):
-        return quick
+    def __init__(self) -> None:
+        self._known: dict[str, Chances] = {}
+
+    def reconsider(self, sentence: str, quick: Chances, needed: float, has_clauses: bool) -> Chances:
+        """The chances by both networks, where the careful one could change what becomes of the sentence.
+
+        `needed` is the chance of asserting nothing at which the sentence would be set aside. Only a sentence that
+        `has_clauses` can be split into a refusal and the rest.
+        """
+        asserts = quick.claim + quick.mixed
+        could_be_set_aside = 1 - asserts >= _LEAST_DOUBT and 1 - (1 - _SECOND_OPINION_WEIGHT) * asserts >= needed
+        could_be_split = has_clauses and quick.refusal + quick.mixed >= _LEAST_DOUBT
+        if asserts <= _SURELY_NO_CLAIM or not (could_be_set_aside or could_be_split):
+            return quick
+        if sentence not in self._known and len(self._known) < _MOST_SECOND_OPINIONS:
+            self._known[sentence] = _by_both_networks(sentence, quick)
+        return self._known.get(sentence, quick)
+
+
+def _by_both_networks(sentence: str, quick: Chances) -> Chances:
     session, tokenizer = _careful_network()
     ids = tokenizer.encode(sentence.encode(errors="replace").decode()).ids[:MOST_TOKENS]
     [careful] = session.run(None, {"tokens": np.array(ids), "wanted": np.arange(len(ids))})
