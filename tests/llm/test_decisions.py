@@ -1,12 +1,14 @@
 import json
 from decimal import Decimal
 
+import msgspec
 import openai
 import pytest
 
 from groundscore_core.llm.decisions import read_decisions
 from groundscore_core.llm.layout import lay_out
 from groundscore_core.llm.prompt import LABELS
+from groundscore_schemas.judges import DecisionsSpec
 from tests.llm.cases import OPENAI, case_of, metrics, posted, save, spec
 
 DECISIONS = "decisions:gpt-6-luna"
@@ -50,6 +52,12 @@ def test_a_saved_decisions_judge_serves_checks_but_compares_no_pairs(project, ap
     assert DECISIONS in project.cli("judges", "show", "quick").stdout
     (tmp_path / "pairs.csv").write_text("question,answer_a,answer_b\nWhy?,Yes,No\n")
     assert "Only an LLM judge" in project.cli("pairwise", tmp_path / "pairs.csv", "--judge", "quick").stderr
+
+
+def test_a_decision_model_is_given_the_lines_of_a_text_without_numbers():
+    case = case_of("It opened.", "It opened in 1932. It is red.\nSource B: It is tolled.")
+    (part,) = lay_out(case, msgspec.convert(msgspec.structs.asdict(spec()), DecisionsSpec)).parts
+    assert part.prompt.user.startswith("Source A\n> It opened in 1932. It is red.\n> Source B: It is tolled.\n")
 
 
 def test_a_label_agrees_with_its_probabilities():

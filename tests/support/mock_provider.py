@@ -48,9 +48,10 @@ def verdicts_by_overlap(body):
         return _prefer_longer(body)
     texts, sources, entries = {}, [], []
     for line in user_message(body).split("\n"):
-        if line[0].isdigit():
-            number, _, sentence = line.partition(":")
-            next(reversed(texts.values()))[int(number)] = set(_WORD.findall(sentence.lower()))
+        if line[0].isdigit() or line[0] == ">":
+            number, _, sentence = line.partition(" ")
+            sentences = next(reversed(texts.values()))
+            sentences[len(sentences) if number == ">" else int(number[:-1])] = set(_WORD.findall(sentence.lower()))
         elif heading := _HEADING.match(line):
             texts[heading[2]] = {}
             sources += [heading[2]] * (heading[1] == "Source")

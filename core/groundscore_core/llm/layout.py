@@ -147,17 +147,7 @@ class _Writer:
 
     def _part(self, group: Group, statements: str, sentences: list[Evidence]) -> Part:
         # Sources come first: they are what stays the same when another system answers the same question.
-        lines: list[str] = []
-        text = end = -1
-        for number, sentence in enumerate(sentences, 1):
-            if sentence.text != text:
-                text, end = sentence.text, 0
-                lines.append(self._headings[text])
-            body = self._case.texts[text].body
-            if sentence.start > end and not body[end : sentence.start].isspace():
-                lines.append("...")
-            end = sentence.end
-            lines.append(f"{number}: {one_line(body[sentence.start : end])}")
+        lines = list(self._source_lines(sentences))
         if self._question:
             lines.append(f"Question: {self._question}")
         lines.append(statements)
@@ -169,6 +159,20 @@ class _Writer:
         exact = partial(exact_schema, named, len(sentences)) if small else None
         prompt = Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens, exact)
         return Part(prompt, named, sentences, self._names)
+
+    def _source_lines(self, sentences: list[Evidence]) -> Iterator[str]:
+        """Sentences are numbered for the reply to name. A decision model names none, and gets the texts' lines."""
+        decides = isinstance(self._spec, DecisionsSpec)
+        text = end = -1
+        for number, span in enumerate(_whole_lines(self._case, sentences) if decides else sentences, 1):
+            if span.text != text:
+                text, end = span.text, 0
+                yield self._headings[text]
+            body = self._case.texts[text].body
+            if span.start > end and not body[end : span.start].isspace():
+                yield "..."
+            end = span.end
+            yield f"{'>' if decides else f'{number}:'} {one_line(body[span.start : end])}"
 
     def _statements(self, group: Group) -> str:
         claims = self._case.claims
@@ -217,6 +221,18 @@ class _Writer:
         if text not in self._sentences:
             self._sentences[text] = [Evidence(text, *span) for span in sentence_spans(self._case.texts[text].body)]
         return self._sentences[text]
+
+
+def _whole_lines(case: Case, sentences: list[Evidence]) -> list[Evidence]:
+    """The sentences, with those that follow one another on a line joined into one span."""
+    lines = sentences[:1]
+    for sentence in sentences[1:]:
+        last = lines[-1]
+        if sentence.text == last.text and not case.texts[last.text].body[last.end : sentence.start].strip(" "):
+            lines[-1] = Evidence(last.text, last.start, sentence.end)
+        else:
+            lines.append(sentence)
+    return lines
 
 
 def _context_line(context: tuple[str, ...], first: int, last: int) -> str:
