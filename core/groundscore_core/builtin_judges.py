@@ -8,7 +8,7 @@ from groundscore_core.overlap.fitted import RULE
 
 # Raise one of these whenever a change in the code can change a label.
 _RULE_METHOD = "2"
-_LOCAL_METHOD = "3"
+_LOCAL_METHOD = "4"
 
 ENGLISH_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 MULTILINGUAL_MODEL = (

@@ -73,9 +73,12 @@ def test_every_token_has_finite_features_and_at_most_one_place(passage, statemen
         ("Dinner is at 6:30 am.", "Tea: 16:00. Dinner: 6:30-9:30 pm.", "Tea: 16:00. Dinner: 6:30-9:30 pm."),
         ("It starts at 7:30 pm.", "Doors open at 7:30.", "Doors open at 7:30."),
         ("3月4日17:30发货。", "shipped: 2025-03-04 17:30.", "shipped: 2025-03-04 17:30."),
+        ("工本费是两百元。", "工本费200元，押金1200元，限200人。", "工本费两百元，押金1200元，限200人。"),
+        ("罚款20,000元，为期30天。", "罚款2万元，为期三十天或十三天。", "罚款20,000元，为期30天或十三天。"),
+        ("共五元。", "A5元，2.5元，1万5元", "A5元，2.5元，1万5元"),
     ],
 )
-def test_dates_and_times_are_shown_as_the_statement_writes_them(statement, passage, shown):
+def test_dates_times_and_amounts_are_shown_as_the_statement_writes_them(statement, passage, shown):
     assert in_notation_of(statement, passage) == shown
 
 
