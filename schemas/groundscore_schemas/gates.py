@@ -66,7 +66,14 @@ class Condition(StrEnum):
 
 
 class Rule(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """Limits on one metric, over the whole run, a slice or the worst 5%. Rates run from 0 to 1."""
+    """Limits on one metric, over the whole run, a slice or the worst 5%. Rates run from 0 to 1.
+
+    Floors and ceilings cover all the run's questions, and use no interval. The baseline's tags decide what is in a
+    slice, and a slice with no answers is inconclusive. `citation_coverage` is refused, since any marker raises it.
+    `refusals` counts refusals and blank answers that `should_abstain` does not ask for. `unchecked_citations` is the
+    share of citations whose source has no text, and `unchecked_statements` the share of statements left out for that
+    reason.
+    """
 
     metric: Annotated[Name, Meta(examples=["faithfulness"])]
     margin: Annotated[

@@ -12,7 +12,11 @@ UNCODED = "uncoded"
 
 
 class Message(Struct, frozen=True):
-    """`code` names the cause and does not change between releases. `text` may."""
+    """`code` names the cause and does not change between releases. `text` may.
+
+    A value can be a message itself, as `cause` often is. What was stored before messages had codes has the code
+    `uncoded`.
+    """
 
     code: str
     text: str

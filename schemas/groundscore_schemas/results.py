@@ -59,7 +59,11 @@ class UnsupportedWords(Struct):
 
 
 class CitationResult(Struct, omit_defaults=True):
-    """One statement's citation of one source. `label` is null where there was no text, or too little."""
+    """One statement's citation of one source. `label` is null where there was no text, or too little.
+
+    A clipped source that supports or contradicts the statement counts as usual. Otherwise its status is `no_text`, and
+    context recall and context precision also leave out what it lacks.
+    """
 
     source_id: str | None
     source: SourcePosition | None

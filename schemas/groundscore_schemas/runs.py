@@ -41,7 +41,18 @@ class RunStatus(StrEnum):
 
 
 class RunOptions(Struct, kw_only=True):
-    """How a run is scored."""
+    """How a run is scored.
+
+    With `check_urls`, a check is one GET with 10 seconds and 5 redirects. It reads no body, sends no cookie or
+    password, and uses no proxy. Special addresses are refused after each redirect too. A worker has at most 2 checks of
+    a host under way, 0.2 seconds apart. After 3 timeouts, 429s or 503s in a row it leaves the host alone for a minute,
+    and its links are unknown meanwhile. A missing name is dead only if the same resolver finds `example.com`, since a
+    closed network would call every outside name missing.
+
+    `batch` and `flex` are refused if none of the judge's models offers them, and the other members of a panel or
+    cascade are called directly. `batch` cannot go with `embedding_model`. It sends up to 1,000 items at a time to each
+    model, and the run stays `running` meanwhile.
+    """
 
     judge: Annotated[
         Name | None, Meta(description="`local`, `rule`, `PROVIDER:MODEL` or a saved judge.", examples=["rule"])

@@ -23,7 +23,11 @@ class CascadeSaving(Struct):
 
 
 class Cost(Struct):
-    """Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning."""
+    """Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
+
+    A call is priced by the tier that served it, and the operator's own prices are halved for batches and flex. A
+    batch's replies are recorded before they are read, so a wrong one is not among `failed_calls`.
+    """
 
     calls: int = 0
     failed_calls: int = 0

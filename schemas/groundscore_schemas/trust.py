@@ -31,7 +31,19 @@ class Bars(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Trust(Struct):
-    """Whether this exact judge version has been shown to agree with people. `code` names the reason for programs."""
+    """Whether this exact judge version has been shown to agree with people. `code` names the reason for programs.
+
+    The bars apply to the point estimates, and copies of a pair count once. A judge is unvalidated if it was
+    `never_measured` on a set that is still in use, or only on one that is `model_labelled`, a `flagged_set`, a
+    `one_sided_set` or has `too_few_pairs`. It is `incomplete` if under 50 pairs were judged, or if it passes only when
+    unjudged pairs are not counted as misses. `language_missing` means that half the run or more is in languages of
+    which no passed set has 10 pairs. `weak_in_language` means that in the run's main language, the whole interval of
+    its F1 or kappa is under the bar.
+
+    To end a failure, the judge must pass on that gold version or a later one that holds all its pairs, and on those
+    pairs alone too. So neither dropping hard pairs nor adding easy ones helps. When trust changes, a scorecard gets a
+    new revision the next time it is read.
+    """
 
     status: TrustStatus
     code: TrustCode

@@ -68,7 +68,17 @@ async def list_events(
     limit: Limit = 100,
     after: After = None,
 ) -> Page[TrailEvent]:
-    """Search the trail."""
+    """Search the trail.
+
+    The families of events about scoring are `run`, `scorecard`, `calls`, `judge`, `budget` and `pairwise`. Those about
+    trust are `gold`, `sample`, `correction`, `meta_evaluation` and `trust`. Those about decisions are `gate`, `policy`,
+    `baseline`, `regression_set`, `comparison`, `vendor_report`, `signoff`, `monitor` and `webhook`. Those about access
+    are `project`, `key`, `session`, `signing_key`, `bundle`, `report` and `trail`, and those about erasure are `text`,
+    `retention` and `hold`.
+
+    A run's events include its gate decisions and their sign-offs. Names match in any letter case, and an erased signer
+    is neither found nor shown.
+    """
     only = EventFilter(in_utc(since), in_utc(until), actor, kind, subject)
     return await search.search_events(db, caller, only, limit, after, newest_first)
 
@@ -164,6 +174,10 @@ async def export_evidence(
     """Export an evidence bundle: one zip, which `groundscore audit verify` checks offline.
 
     It seals what is pending first. The export is itself an event, and the service keeps no copy.
+
+    A run takes four of a bundle's 250,000 events, and one more for each batch of LLM calls. The export is refused if
+    the database lacks any of a run's items. Even without text, a bundle holds item ids, tags and judge prompts, and the
+    label, id and tags of every gold pair that measured the judge.
     """
     period = {"since": in_utc(since), "until": in_utc(until)}
     contents = {"text": text, "old_size": old_size, "other_systems": other_systems}
@@ -173,7 +187,13 @@ async def export_evidence(
 
 @post("/v1/audit/check", status_code=200, opt=needs(Permission.AUDIT, example={"keys": []}))
 async def check_trail(services: App, caller: Who, payload: Payload[CheckRequest]) -> Verification:
-    """Check the whole project in the live database, as a bundle is checked."""
+    """Check the whole project in the live database, as a bundle is checked.
+
+    It also checks that no event is missing from the log, that no record was added without an event, that each run's
+    options are those on record, and that the keys that pair answers follow from their questions. It does not cover
+    working state, such as a run's status, cached verdicts, budgets, keys' names and roles, and a gate's worse answers
+    past the first 100. Its memory grows with the number of runs.
+    """
     return await check_database(services.db, services.settings, caller, payload)
 
 

@@ -24,6 +24,19 @@ async def compare_runs(db: Db, caller: Who, payload: Payload[ComparisonRequest])
     """Compare runs on the questions that they share.
 
     Gives each metric's paired difference with its 95% interval, overall and by slice, and keeps it on record.
+
+    Each difference is on the questions that its two runs share, so a third run has no bearing on it. Verdicts are
+    Holm-corrected for each metric, across the pairs of runs and the slices. An interval may therefore just exclude 0
+    and still be no clear difference.
+
+    There is no verdict if under half of the smaller run's questions are in both, or if the runs were scored
+    differently, as a gate defines that. Link checks void only hallucination, and embedding models only relevance. Runs
+    of different systems may have their own `markers` and `index_base`.
+
+    There is also no verdict if the leading run left out or refused over 5% of the questions that the other answered, or
+    if its lead is gone once those count as failures. The other's refusals excuse as many, and a question that the other
+    marks `should_abstain` does not count. The same holds if the lead is gone once unchecked citations and statements
+    count as failures in both runs. A run that skipped questions can still be called worse.
     """
     return await comparisons.make_comparison(db, caller, payload)
 
@@ -46,6 +59,11 @@ async def create_vendor_report(db: Db, caller: Who, payload: Payload[VendorRepor
 
     A comparison that adds the judge's meta-evaluation, the test set's strata and share of hard cases, and how much of
     each vendor's output could not be checked.
+
+    A vendor is named by its run's `system`. `难度: 难` also marks a hard case by default. Each vendor has three
+    examples from the shared questions, whose text is read when the report is opened, so erasure removes it. Past
+    four vendors, an example shows one statement. The printed report shows faithfulness for eight tag values, and the
+    screen shows the main scores for 200.
     """
     return await comparisons.make_vendor_report(db, caller, payload)
 

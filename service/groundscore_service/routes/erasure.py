@@ -16,6 +16,15 @@ async def erase_text(db: Db, caller: Who, payload: Payload[ErasureRequest]) -> E
     """Erase items' text from everywhere it is kept, for good.
 
     Labels, scores, item ids and tags stay, and proofs still verify. A legal hold refuses the whole request.
+
+    It removes an item's question, answer, sources and reference, the text in its verdicts, the judge's replies, cached
+    verdicts, and the warnings that name unknown fields. It follows the item into gold sets, meta-evaluations, pairwise
+    runs and runs judged again, and from such a copy back to its original. Text that a judge returns afterwards is
+    dropped, and a download that is under way breaks off. By tags, or by id with `all_runs`, it also reaches waiting
+    traces and drops their later spans.
+
+    Erasing a gold version takes its guideline and its imported pairs. Pairs that were drawn from a run go with that
+    run's items, and a guideline that was frozen into a gold version goes with that version.
     """
     return await erasure.erase(db, caller, payload)
 
@@ -31,13 +40,18 @@ async def set_retention(db: Db, caller: Who, payload: Payload[Retention]) -> Ret
     """Set how long text is kept.
 
     It applies to past runs too: text that is already older is erased within minutes.
+
+    It is checked every 10 minutes, and is suspended for whatever a legal hold covers.
     """
     return await retention.set_retention(db, caller, payload)
 
 
 @post("/v1/holds", opt=needs(Permission.ADMINISTER, example={"reason": "Dispute 2027-014"}))
 async def place_hold(db: Db, caller: Who, payload: Payload[HoldRequest]) -> Hold:
-    """Place a legal hold on a run or on the whole project."""
+    """Place a legal hold on a run or on the whole project.
+
+    A hold on a run covers its items and their copies, and its samples, sign-offs and decisions.
+    """
     return await holds.place_hold(db, caller, payload)
 
 

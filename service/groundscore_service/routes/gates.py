@@ -32,6 +32,34 @@ async def decide_gate(services: App, caller: Who, payload: Payload[GateRequest])
 
     Pairs its answers with the baseline's by question, and answers pass, fail or inconclusive. The decision is kept on
     record, with any waivers and any policy file.
+
+    Questions match whatever their spacing, letter case or character width. An answer whose question is missing or
+    erased is matched by its id. Runs with nothing in common are compared as separate samples. Several answers to one
+    question count as one cluster. Completeness is compared only where both runs have a `reference`, and a refusal is
+    excused only if both mark its question `should_abstain`. A metric that neither run has is skipped, and one that only
+    one run has makes the gate inconclusive.
+
+    A margin passes if the worse one-sided bound of the paired difference is within it. The bounds' variance has half a
+    count added each way (Agresti and Min), so that three like answers prove nothing. A margin also passes if no
+    question got worse, and either there are `min_questions` or the runs hold the very same items. Under a cascade, only
+    the answers that its expert saw count towards `min_questions`.
+
+    A margin that has not passed fails if the run is clearly worse, by an exact test on the questions that changed. The
+    test swaps each question's two answers in up to 4,096 ways. At the default confidence, the run is clearly worse if
+    at most 4% of the swaps look as bad on their worst rule. Each question also counts once across the rules, as worse
+    or better. If only that count is clear, the rules that fell fail as `worse_together`. Rules on the worst 5%, and
+    unpaired runs, use a t-test with Holm's correction instead. `more_answers` comes from ((z_alpha + z_beta) sd /
+    margin)^2, at 80% power.
+
+    `different_judges` is found if the judge versions, reader versions, embedding models, link checks, `markers`,
+    `index_base` or `scope` differ. `dropped_questions` is found if the run lacks a question of the baseline or the
+    regression set, has fewer answers to one, or lacks a `reference` or `should_abstain` that a rule needs. To erase a
+    waiver's reason, erase the record with the decision's id.
+
+    With an admin's key or `files_may_loosen`, a policy file alone decides the rules. Otherwise the worse of its
+    decision and the `default` policy's stands. In both cases a waiver must be allowed by both policies, and an obstacle
+    that `default` does not let anyone waive stands. On the command line, a `--policy` with a `/` is a file, and any
+    other is a saved policy if there is one of that name.
     """
     return await gates.decide_gate(services, caller, payload)
 
@@ -66,7 +94,11 @@ async def list_worse_answers(
     limit: Limit = 25,
     after: Annotated[int, QueryParameter(ge=0, le=10**9, description="The last rank of the page before.")] = 0,
 ) -> Page[WorseAnswer]:
-    """List the answers that got worse, each beside the baseline's. Those that lost most come first."""
+    """List the answers that got worse, each beside the baseline's. Those that lost most come first.
+
+    Where a question has several answers, each run's first is shown. A decision made by an earlier release lists only
+    the 100 that it recorded.
+    """
     return await worse.list_worse(db, caller, await gates.get_decision(db, caller, gate_id), limit, after)
 
 
@@ -91,7 +123,10 @@ async def get_gate_summary(
     gate_id: FromPath[str],
     format: Annotated[Literal["markdown", "junit"], QueryParameter(description="The form to give.")] = "markdown",
 ) -> Response[bytes]:
-    """Get a gate decision as Markdown or JUnit XML."""
+    """Get a gate decision as Markdown or JUnit XML.
+
+    The JUnit file has a failure or an error exactly when the exit code is not 0.
+    """
     decision = await gates.get_decision(db, caller, gate_id)
     if format == "junit":
         return Response(summaries.junit(decision), media_type="application/xml")

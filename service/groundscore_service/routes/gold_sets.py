@@ -35,6 +35,18 @@ async def import_gold(request: AnyRequest, db: Db, caller: Who) -> GoldVersion:
     """Import labelled pairs as a gold set's next version.
 
     If the set already has a version with this content, that one is given. A bad pair refuses them all.
+
+    A claim is judged as it stands, and is not split into sentences. Pairs without an id are numbered from 1, or on from
+    those appended to. By default, the pairs of one claim are a group. The guideline carries over unless another is
+    given. Labels that a model gave, or that were flagged, keep that status under any name until an admin retires the
+    sets that hold them.
+
+    With `append`, a pair that has the id of an earlier one relabels it, and must have the same text. A pair without an
+    id, or from a sample, relabels the one that has its text.
+
+    In a file, several sources may be columns such as `source_1`, and `stratum`, `type`, `risk`, `model` and
+    `model_family` are tags without a prefix. If there is no other source column, `context` is the source, but
+    `claim_context` never is. A context is a list, or has one entry on each line.
     """
     body = await read_body(request)
     return await freeze(db, caller, await off_loop(len(body), read_import, body))
@@ -88,5 +100,8 @@ async def diff_gold_versions(
         str | None, QueryParameter(description="A version of its set. By default, the one before.")
     ] = None,
 ) -> GoldDiff:
-    """Show what a version changed, calling out removed hard cases and changed labels."""
+    """Show what a version changed, calling out removed hard cases and changed labels.
+
+    Text that two samples took from different runs counts as different, unless the second sample was appended.
+    """
     return await sets.diff_versions(db, caller, gold, against)

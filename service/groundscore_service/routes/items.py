@@ -77,6 +77,11 @@ async def export_items(
     """Export a run's results.
 
     JSONL has a line for each item. CSV has a row for each citation, and is safe to open in a spreadsheet.
+
+    The CSV is UTF-8 with a byte order mark, and also has a row for a statement or an item without citations. Most
+    columns are the result's fields of the same name. `evidence` holds ranges of code points in the source at
+    `source_position`, which counts from 0. `context` is what stands above the statement. On an item's first row,
+    `set_aside` gives each part's reason, range and first 500 characters.
     """
     run, only = await get_run(db, caller.project_id, run_id), _filter(finding, tag)
     async with transaction(db) as conn:

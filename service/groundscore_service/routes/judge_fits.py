@@ -28,6 +28,20 @@ async def start_judge_fit(
     """Calibrate `local` on half of a gold version, save it under a name, and measure it on the other half.
 
     Both measurements go through the ordinary queue. A name that exists gets its next version.
+
+    The version needs 30 distinct pairs, with 5 `SUPPORTED` and 5 not, in groups that allow halves of at least 10 pairs
+    with both kinds. The split is always the same, keeps groups and copies together, and balances languages and labels.
+    The work takes as long as judging the set one and a half times.
+
+    The fitted judge passes a statement when `scale * log_odds + shift` is at least 0. The two numbers come from a
+    logistic regression, with normal priors of standard deviation 0.5 on the scale's logarithm and 1 on the shift. A
+    language with 30 fitted pairs, 5 of each kind, gets numbers of its own. The outcome is `helped` if the paired 95%
+    interval of the gain in kappa is above 0, `unclear` if the gain could be chance, and otherwise `did_not_help`. The
+    judge is saved whatever the outcome.
+
+    No meta-evaluation of the fitted judge, or of a panel or cascade that holds it, counts the fitted pairs or others in
+    their groups. A pair is known in any set by its claim and sources. Once its text is erased, it is known only in its
+    own set, by its id.
     """
     idempotency = idempotency_of(request, idempotency_key, msgspec.json.encode(payload))
     return await get_fit(services.db, caller, await start_fit(services, caller, payload, idempotency))

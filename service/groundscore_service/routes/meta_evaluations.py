@@ -32,7 +32,21 @@ async def start_meta_evaluation(
     payload: Payload[MetaRequest],
     idempotency_key: IdempotencyKey = None,
 ) -> MetaEvaluation:
-    """Measure a judge against a gold version, through the ordinary queue."""
+    """Measure a judge against a gold version, through the ordinary queue.
+
+    If it pauses, resume its `run_id` or `probe_run_id`. Once it has ended it never changes, so if pairs went unjudged,
+    measure again and let the cache answer the others. Hard cases count in its figures. Intervals use the delta method,
+    clustered by group.
+
+    With `probes`, `evidence_position` puts the evidence before and after neutral padding, `source_order` reverses the
+    sources among three neutral ones, and `length` pads a pair with 2,000 to 8,000 characters. A bias is found if labels
+    drift one way or away from the gold, by an exact sign test at p < 0.01. `stability` asks twice, and is found if over
+    5% of pairs change sides. `self_preference` compares false support for claims by the judge's own model family and by
+    others. It needs 10 unsupported claims on each side, tagged with their `model` or `model_family`.
+
+    A probe is `not_tested` on under 20 pairs. It takes at least 9 pairs moving one way to find a bias, so `not_found`
+    does not prove that there is none. Probes do not change trust.
+    """
     idempotency = idempotency_of(request, idempotency_key, msgspec.json.encode(payload))
     evaluation_id = await evaluating.start_evaluation(services, caller, payload, idempotency)
     return await reports.get_evaluation(services.db, caller, evaluation_id)

@@ -42,7 +42,12 @@ _ANSWER = {"answer": "The ferry leaves hourly [1].", "sources": ["The ferry leav
 
 @post("/v1/monitors", opt=needs(Permission.ADMINISTER, example=_MONITOR))
 async def create_monitor(db: Db, caller: Who, payload: Payload[NewMonitor]) -> Monitor:
-    """Create a monitor."""
+    """Create a monitor.
+
+    A threshold is from 0.001 to 0.999. It is a ceiling for `citation_hallucination`, `unknown_source`, `dead_url`,
+    `unchecked_citations`, `refusals`, `missed_refusals` and `wrong_refusals`, and otherwise a floor. `dead_url` needs
+    `check_urls`, and `answer_relevance` needs the `local` judge. A daily budget needs a model with a known price.
+    """
     return await records.create_monitor(db, caller, payload)
 
 
@@ -85,6 +90,14 @@ async def post_live_answers(
 
     Send them all: the monitor draws its own sample. A lone item may be the whole body, without `items`.
     A post with a bad item is refused whole.
+
+    Each post with a sampled answer makes a run, so batches are much cheaper at volume. Those runs are left out of
+    `GET /v1/runs`, but are read, audited and erased like any other. One that a budget or a bad provider key pauses is
+    cancelled. Send an `Idempotency-Key` if you retry.
+
+    Answers count in the order received. A scored post waits up to 3 seconds for earlier ones, and is then watched
+    without them. When the slow post ends, the answers are counted again in order. If an alert, a recovery or 20,000
+    more answers came in between, it adds only to the counts and the windows.
     """
     body = await read_body(request)
     batch = await off_loop(len(body), _read_answers, body)
@@ -100,6 +113,15 @@ async def get_monitor_state(db: Db, caller: Who, monitor: FromPath[str]) -> Moni
     """Get a monitor's state.
 
     Cheap enough to poll. `healthy` is true only if every metric has fresh data and none is alerting.
+
+    Silence does not end an alert. The judge counts as failing when a run is paused, or when about half of the latest
+    answers are unjudged: seven in a row start that, and seven scored ones end it. A stream of nothing but refusals ends
+    in `no_data`, and so does an archived monitor.
+
+    After an upgrade that changes the judge or the reader, the monitor forgets the old scores, records
+    `monitor.upgraded`, and cuts that window in two. Answers that were waiting count as unjudged. A metric that was `ok`
+    is so again once 30 new answers hold its threshold. If they fall short from the start, the status is `no_data` until
+    they recover, and `monitor.went_quiet` is sent. An alert stands until the new scores recover.
     """
     return await records.monitor_state(db, caller, monitor)
 
@@ -115,7 +137,11 @@ async def list_windows(
         datetime | None, QueryParameter(description="The `start` of the page before's last window.")
     ] = None,
 ) -> Page[Window]:
-    """List a monitor's scorecards by time window, newest first."""
+    """List a monitor's scorecards by time window, newest first.
+
+    A window's worst answers are named `RUN/ITEM`. Each window is computed when it is read, in time that grows with its
+    answers, so poll the state instead.
+    """
     return await windows.list_windows(db, caller, monitor, period, limit, after)
 
 
@@ -142,6 +168,8 @@ async def list_failing_answers(
     """List the answers that count against a monitor's metrics, newest first.
 
     An alert's period runs from the 100 answers before the post that raised it until its recovery.
+
+    An answer counts if it has one fault of the metric's kind, or if its relevance is under the threshold.
     """
     only = FailureFilter(alert, metric, in_utc(since), in_utc(until))
     return await failures.list_failures(db, caller, monitor, only, limit, after)

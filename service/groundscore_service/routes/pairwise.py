@@ -33,6 +33,14 @@ async def start_pairwise(
     """Judge two runs' answers, or posted pairs, against each other.
 
     Each pair takes two calls. Pairs that carry `winner` measure the judge against people's preferences.
+
+    The judge must be a single LLM, and its saved `guidance` is not used. It sees the question, any reference, both
+    sides' sources pooled, and the answers as "first" and "second". An answer that names its own vendor is shown as
+    written. Sources are narrowed to fit the judge's window, but answers are never cut, so a pair that does not fit is
+    unjudged.
+
+    Several answers to one question are matched by id where the runs' ids agree, and otherwise in the order posted.
+    Erasing either answer erases the pair's text and reasons, and leaves the report as it was.
     """
     body = await read_body(request)
     await off_loop(len(body), submission.fields_within_limits, body, "pairs")
@@ -54,6 +62,13 @@ async def get_pairwise(services: App, caller: Who, run_id: FromPath[str], prefer
     """Get a pairwise run's report.
 
     With `Prefer: wait=N`, answers as soon as the run has ended or paused, or after N seconds.
+
+    `better` names a side if the win rate's 95% interval excludes 0.5. Intervals count pairs that share a question as
+    one cluster, and the win rate's adds one win to each side. A pair on which either call failed is in no figure.
+    `safety_pass_a` and `safety_pass_b` are the shares of answers that both orders call safe.
+
+    In `people`, `accuracy` includes ties. `accuracy_where_people_chose` leaves out people's ties, and counts the
+    judge's as misses. A judge whose `longer_wins` is well above `people_prefer_longer` favours length.
     """
     if seconds := submission.wait_seconds(prefer):
         found = await reports.get_pairwise(services.db, caller, run_id)

@@ -54,6 +54,34 @@ async def create_run(
 
     Answers 202 once the batch is safely stored. With `Prefer: wait=N`, answers 200 with the scorecard and every item if
     the run ends in time. A batch with a bad item is refused whole, and nothing is stored. The body may be gzipped.
+
+    An item may be anything that a record of a JSON file may be, but there is no column mapping. If every source of an
+    item has `text`, then their `metadata` and other names for `url` and `title` are not read, except in LlamaIndex's
+    nodes.
+
+    A document's text is LangChain's `page_content`, LlamaIndex's `text` or `text_resource.text`, Haystack's
+    `content` or OpenInference's `document.content`, in any of their serialised forms and with or without a score.
+    In another object or its metadata, the text is `text`, `content`, `contents`, `passage`, `chunk`, `body`,
+    `snippet`, 内容, 正文 or 文本, and a list of strings is joined. An object without such a field is a record, whose
+    JSON is the text. A source has no text if `text` is null, or if it holds only an id, a URL, a title and a
+    retriever's notes, such as `score` or `page`.
+
+    `metadata` or `meta` supplies what a document lacks. The URL is the first web address among `source`, `url`,
+    `source_url`, `link` and `uri`. The title is whichever of `source`, `title`, `file_name`, `file_path`, `file`,
+    `path` and `name` the answer mentions, or else the first. An `id`, `source_id`, `doc_id`, `document_id`, `chunk_id`,
+    `node_id` or `id_` there is used only if the answer cites by it.
+
+    Chat messages may have the shapes of OpenAI, Anthropic, Gemini, LangChain, LlamaIndex, Haystack, OpenInference or
+    OpenTelemetry. The last message must be the assistant's, and more than a tool call. Earlier turns are stored as part
+    of the question. Thinking and images are not read. A message with a provider's own citations is refused, since they
+    would be lost: post it as a `response`.
+
+    With `format`, a response may be the wire's JSON or an SDK's dump, and may stand alone as an item. Its citations are
+    the provider's annotations or spans, or the markers in the answer for Azure and Perplexity. An OpenAI link or file
+    citation cites the text before it. Thinking and remarks before a search are left out. Where a span has both offsets
+    and text, the text decides, and the item is refused if the answer lacks it. A response in another format is refused
+    too. The text of a source that you supply replaces a quote or a snippet, but not a retrieved chunk or a fetched
+    page. A supplied source that matches nothing is kept, uncited.
     """
     body = await read_body(request)
     posted, batch = await off_loop(len(body), submission.read_run_request, body)

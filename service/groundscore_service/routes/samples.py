@@ -60,7 +60,21 @@ _SHEETS = [XLSX_MEDIA_TYPE, "text/csv"]
 async def draw_sample(
     request: AnyRequest, db: Db, caller: Who, payload: Payload[SampleRequest], idempotency_key: IdempotencyKey = None
 ) -> Sample:
-    """Draw a sample of a finished run for people to label."""
+    """Draw a sample of a finished run for people to label.
+
+    Whole answers are drawn in proportion to the strata, and at least two from each. Within a stratum they are taken in
+    the order of the SHA-256 of `SEED:POSITION`, so anyone can repeat the draw. Unjudged, erased and refused answers are
+    not drawn. The default size falls from 50 towards 30 where 50 would ask over 300 labels of each annotator, but
+    leaves four answers a stratum. A hard case enters a corrected score only if the draw also picked it.
+
+    A statement has a task for each citation, for its citations together, and for all the sources together. A task that
+    would repeat another is asked once. If a task's final label is `SUPPORTED`, every task that holds its sources and
+    more is implied to be too, whatever anyone said of it. If that label is overruled, the implied one stands as its
+    annotator's vote. Implied labels are left out of the agreement.
+
+    With `extends`, the strata carry over, and the correction uses both samples. Freezing includes the finished samples
+    that a sample extends, unless one was labelled by people and the other by a model.
+    """
     idempotency = idempotency_of(request, idempotency_key, msgspec.json.encode(payload))
     return await drawing.draw_sample(db, caller, payload, idempotency)
 
@@ -74,7 +88,11 @@ async def estimate_labelling_effort(
         int | None, QueryParameter(ge=0, le=SAMPLE_ITEMS, description="Answers to draw. By default, as for a draw.")
     ] = None,
 ) -> Effort:
-    """Estimate the pairs, words and minutes that a sample would ask of each annotator."""
+    """Estimate the pairs, words and minutes that a sample would ask of each annotator.
+
+    It reads up to 100 of the run's answers, and assumes 300 words a minute and 10 seconds a pair. It expects people to
+    find supported what the judge did, so a judge that is too strict makes the estimate too high.
+    """
     return await estimates.estimate_effort(db, await get_run(db, caller.project_id, run_id), size)
 
 
@@ -144,7 +162,13 @@ async def list_tasks(
     opt=needs(Permission.LABEL, example={"labels": [{"task": 1, "label": "SUPPORTED"}], "final": False}),
 )
 async def give_labels(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[LabelsRequest]) -> Progress:
-    """Give, change or take back labels, and hand them in when done."""
+    """Give, change or take back labels, and hand them in when done.
+
+    Annotators may split the tasks, and each hand in a part. Labels that are handed in after every task has enough are
+    kept and marked `late`, but are not counted. For three opinions, draw the sample with three annotators. A reviewer
+    never sees the judge's labels or which answers are hard cases, although the totals of a very small run say much
+    about each answer.
+    """
     return await labelling.give_labels(db, caller, sample_id, payload)
 
 
@@ -180,6 +204,15 @@ async def import_sheet(
     """Send a filled-in spreadsheet back.
 
     Rows may be sorted, deleted or left blank. A bad row refuses the whole sheet.
+
+    Only the columns `task`, `label` and `sheet` are read. In XLSX a long source runs on in further rows, and the label
+    may go in any of them. `skip if` says when a task is implied.
+
+    `sheet` says whose sheet it is and when it was downloaded. Someone else's is refused, although an admin may enter it
+    under its owner's name if the owner has given no labels. Anyone may send a sheet without that column, or one that an
+    admin downloaded blank outside the console. A sheet that is sent again replaces its own earlier labels. It does not
+    replace a label given since its download, or, without the `sheet` column, one given in any other way. By default,
+    the labels are handed in if no task is `missing` and no label was `kept`.
     """
     sheet = await read_body(request)
     return await sheets.import_sheet(db, caller, sample_id, sheet, annotator, final, encoding, overwrite=overwrite)
@@ -213,7 +246,11 @@ async def take_next_dispute(db: Db, caller: Who, sample_id: FromPath[str], after
     opt=needs(Permission.LABEL, example={"settlements": [{"task": 7, "label": "PARTIAL", "note": "No date given."}]}),
 )
 async def settle_disputes(db: Db, caller: Who, sample_id: FromPath[str], payload: Payload[SettleRequest]) -> Sample:
-    """Settle disputes."""
+    """Settle disputes.
+
+    Any disagreement is a dispute. To overrule someone else's ruling, name its label in `replaces`. Otherwise the ruling
+    is refused with `dispute_already_settled`.
+    """
     return await disputes.settle(db, caller, sample_id, payload)
 
 
@@ -224,7 +261,14 @@ async def get_correction(
     sample_id: FromPath[str],
     width: Annotated[float | None, QueryParameter(ge=0.001, le=1, description="A wanted interval width.")] = None,
 ) -> Corrected:
-    """Get the scores that a labelled sample corrects, and the further labels that a wanted width needs."""
+    """Get the scores that a labelled sample corrects, and the further labels that a wanted width needs.
+
+    The estimate is of the answers that could have been drawn, which `answers` counts. Its interval is for the system's
+    rate, so labelling a whole run does not shrink it to nothing. If the judge made no error in a sample of n, the
+    interval still allows for 3 in n. Where a run has several independent samples, the largest that is not flagged
+    counts, or else the largest. If an erasure took away the last thing that a sample waited for, this request makes the
+    scorecard's revision.
+    """
     return await corrections.get_correction(db, caller, sample_id, width)
 
 

@@ -20,6 +20,19 @@ async def create_webhook(services: App, caller: Who, payload: Payload[NewWebhook
     """Register an endpoint.
 
     Messages are signed as Standard Webhooks specifies, with the secret that only this response shows.
+
+    A message has `type`, `timestamp`, `event_id`, `subject`, `data` and `checkpoint`, which is null if the event was
+    not sealed within 3 seconds. For `run.finished`, which is sent only for runs of posted answers, `data` has `status`
+    and `counts`. For `gate.decided` it has `decision`, `exit_code`, `waived`, `run`, `baseline`, `system`, `policy` and
+    `policy_file`. For `monitor.alerted` and `monitor.recovered` it has `name`, `metric`, `threshold`, `recent` and
+    `run`.
+
+    `monitor.went_quiet` has `name`, `problem` and `coded_problem`. It is sent when a monitor's data goes stale, its
+    judge begins to fail, or its threshold has not held since an upgrade.
+
+    A message is stored in the same transaction as its event, so it survives a restart. The first retries come after 1,
+    5, 15 and 60 seconds. The URL and the secret are encrypted with AES-256-GCM and kept nowhere else, and the audit
+    trail names only the host.
     """
     return await endpoints.create_webhook(services.db, services.settings, caller, payload)
 
