@@ -15,7 +15,15 @@ T = TypeVar("T")
 
 
 class Client(BaseClient[httpx2.Client]):
-    """A client of a groundscore service. Make one and keep it: it holds the connections, and threads may share it."""
+    """A client of a groundscore service. Make one and keep it: it holds the connections, and threads may share it.
+
+    `score` and `send_to_monitor` post their items in parts of 8 MB. Those parts and all reads are repeated after a 502,
+    503, 504 or a lost connection, unless the address has never answered. A run is cancelled if one of its parts is
+    refused or its iterable raises. Connecting may take as long as `timeout`, up to 10 seconds. Warnings go to the
+    logger `groundscore`, and no error or repr holds the key.
+
+    `get`, `post`, `send`, `each` and `request` reach any other route, with a type from `groundscore_schemas`.
+    """
 
     _http_class = httpx2.Client
 

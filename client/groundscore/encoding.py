@@ -1,4 +1,8 @@
-"""Callers' objects as JSON. A framework's document or message is sent as it writes itself: the service reads that."""
+"""Callers' objects as JSON. A framework's document or message is sent as it writes itself: the service reads that.
+
+Dicts, dataclasses and Pydantic models work too. Embeddings and binary blobs are left out, and any other object raises
+`Invalid`.
+"""
 
 import dataclasses
 import functools

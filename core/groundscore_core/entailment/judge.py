@@ -1,4 +1,19 @@
-"""The `local` judge: a trained model reads each statement, in its context, against the passages that bear on it."""
+"""The `local` judge: a trained model reads each statement, in its context, against the passages that bear on it.
+
+Tables, CSV and JSON are read a row at a time. Sources of up to 230 tokens are read whole. From longer ones, the
+sentences that hold most of a statement's terms are chosen, with their neighbours, up to 320 tokens a pass. Where few
+terms match, as across languages, embeddings choose them. Code adds the arithmetic that gives any figure the evidence
+lacks.
+
+An English model reads English, and a multilingual one everything else. One pass reads the passage, the question and up
+to seven statements, each after the last 480 bytes of its context. A statement of over 700 bytes is read in parts, which
+must all be supported. The model takes a word that stands twice in its input as proved, so a word that the evidence
+lacks is hidden wherever else it stands. A statement is as unsupported as its worst words, and is `SUPPORTED` at a
+probability of one half or more.
+
+Code then checks each amount that is over 1 and has a unit, or is 10,000 or more. The statement fails if the evidence
+has amounts of that kind, and neither they, the arithmetic, the question nor the sentence before gives this one.
+"""
 
 from collections import defaultdict
 from functools import partial

@@ -1,4 +1,9 @@
-"""What an LLM judge is told, and the shape that its reply must have."""
+"""What an LLM judge is told, and the shape that its reply must have.
+
+One call asks for each statement against all the sources, each source that it cites, and those together. The reason
+comes before the labels. Users' text loses its line breaks and never starts a line, so it cannot forge a source or a
+statement, and control tokens are broken up.
+"""
 
 import re
 from collections.abc import Iterable, Mapping

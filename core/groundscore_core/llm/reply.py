@@ -1,4 +1,9 @@
-"""Reading a judge's reply. One that does not answer exactly what was asked is refused whole."""
+"""Reading a judge's reply. One that does not answer exactly what was asked is refused whole.
+
+That is one with a missing or extra verdict, two labels for one check, or evidence that was not shown. For up to 40
+checks, the next attempts use a longer schema with a required field for each. Any name for the same texts is accepted,
+such as `B+A` for `A+B`, and a quotation that is not in the statement or its context is dropped.
+"""
 
 import re
 

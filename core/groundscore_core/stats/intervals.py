@@ -1,4 +1,9 @@
-"""Intervals for pooled ratios, clustered by item."""
+"""Intervals for pooled ratios, clustered by item.
+
+An item's residual is (numerator - rate * denominator) / mean denominator. The variance of their mean gives an effective
+sample size, rate * (1 - rate) / variance, for a Wilson interval with a t quantile on items - 1 degrees of freedom.
+Where the variance is 0, the size is the number of items. One item gives no interval.
+"""
 
 import math
 from typing import TypeVar

@@ -2,6 +2,9 @@
 
 The ratio R is the root of  mean_n(Y - R D) + w (mean_N(f - R d) - mean_n(f - R d)),  where Y / D are people's counts
 for an answer and f / d the judge's. With one pair an answer, that is the paper's estimate of a mean.
+
+Unlike ppi-python, the variance divides by n - 1, and the interval is Wilson's with a t quantile. That moves an end by
+up to 3 points at 50 labels, and 1 at 150.
 """
 
 import math

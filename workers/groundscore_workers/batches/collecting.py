@@ -1,4 +1,8 @@
-"""Seeing a batch through: finding it after a crash, cancelling it, collecting its replies and deleting its files."""
+"""Seeing a batch through: finding it after a crash, cancelling it, collecting its replies and deleting its files.
+
+A batch whose worker died while sending it is sent again only after three looks find nothing. Anthropic's can be
+recognised, and so cancelled, only once it has ended.
+"""
 
 from datetime import UTC, datetime, timedelta
 

@@ -1,4 +1,7 @@
-"""The one retry policy, for every provider and every kind of call."""
+"""The one retry policy, for every provider and every kind of call.
+
+The description of `GET /v1/runs/{run_id}/calls` tells users what follows each kind of failure.
+"""
 
 import random
 from collections.abc import Callable
