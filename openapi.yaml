@@ -70,7 +70,24 @@ paths:
       tags:
       - audit
       summary: Search the trail
-      description: 'Roles: admin, auditor.'
+      description: 'The families of events about scoring are `run`, `scorecard`, `calls`, `judge`, `budget` and `pairwise`.
+        Those about
+
+        trust are `gold`, `sample`, `correction`, `meta_evaluation` and `trust`. Those about decisions are `gate`, `policy`,
+
+        `baseline`, `regression_set`, `comparison`, `vendor_report`, `signoff`, `monitor` and `webhook`. Those about access
+
+        are `project`, `key`, `session`, `signing_key`, `bundle`, `report` and `trail`, and those about erasure are `text`,
+
+        `retention` and `hold`.
+
+
+        A run''s events include its gate decisions and their sign-offs. Names match in any letter case, and an erased signer
+
+        is neither found nor shown.
+
+
+        Roles: admin, auditor.'
       parameters:
       - name: since
         in: query
@@ -366,6 +383,14 @@ paths:
       description: 'It seals what is pending first. The export is itself an event, and the service keeps no copy.
 
 
+        A run takes four of a bundle''s 250,000 events, and one more for each batch of LLM calls. The export is refused if
+
+        the database lacks any of a run''s items. Even without text, a bundle holds item ids, tags and judge prompts, and
+        the
+
+        label, id and tags of every gold pair that measured the judge.
+
+
         Roles: admin, auditor.'
       parameters:
       - name: run
@@ -436,7 +461,17 @@ paths:
       tags:
       - audit
       summary: Check the whole project in the live database, as a bundle is checked
-      description: 'Roles: admin, auditor.'
+      description: 'It also checks that no event is missing from the log, that no record was added without an event, that
+        each run''s
+
+        options are those on record, and that the keys that pair answers follow from their questions. It does not cover
+
+        working state, such as a run''s status, cached verdicts, budgets, keys'' names and roles, and a gate''s worse answers
+
+        past the first 100. Its memory grows with the number of runs.
+
+
+        Roles: admin, auditor.'
       requestBody:
         required: true
         content:
@@ -466,6 +501,53 @@ paths:
         answer. If
 
         the answer cannot be judged the reply is an error, never a pass.
+
+
+        Parts that are set aside are not judged, but their markers must name sources, and so must a reference list''s URLs
+
+        and file names. Headings and lead-ins are judged with the statements under them, so one above code alone is not
+
+        read. A `<think>` that opens a line and is never closed runs to the end of the answer. A link''s address is checked
+
+        only if the link is a citation, and is never requested.
+
+
+        The repair removes each unsupported or unchecked statement, with the items under it and any code or maths right
+
+        after it. It removes a heading, lead-in or table header that has nothing left under it, and a statement whose own
+
+        words credit the wrong source. The refusing half of a sentence stays. A wrong marker is rewritten in the same style
+
+        where possible. A reference list loses the entries that name no source or are no longer cited, and gains one for a
+
+        newly cited source. A list numbered `1.` keeps its uncited entries. Lists are not renumbered, and citations given
+        as
+
+        spans are left to you.
+
+
+        The result is then read again, without the judge. Unless it has exactly the kept statements, in the same context and
+
+        citing only sources that support them, `repaired` is a plain outline of those statements. So it passes a second
+
+        check, provided that the judge repeats its verdicts.
+
+
+        With `monitor`, that monitor''s judge and way of reading are the defaults, and an answer that it samples is not
+
+        judged twice. An LLM''s calls are recorded without their replies, under "Inline checks" in the spend by run. A
+
+        worker''s first check with `local` also loads the model, and a worker''s runs wait for a check for up to 2 seconds
+        at
+
+        each step.
+
+
+        The reply is 409 if the monthly budget is spent or the judge needs an operator, 413 past a size limit, and 429 if
+
+        too many checks are under way. It is 503 if the judge fails or takes over 120 seconds, or if Redis or every worker
+
+        is down.
 
 
         Roles: admin, submitter.'
@@ -499,6 +581,30 @@ paths:
       - comparisons
       summary: Compare runs on the questions that they share
       description: 'Gives each metric''s paired difference with its 95% interval, overall and by slice, and keeps it on record.
+
+
+        Each difference is on the questions that its two runs share, so a third run has no bearing on it. Verdicts are
+
+        Holm-corrected for each metric, across the pairs of runs and the slices. An interval may therefore just exclude 0
+
+        and still be no clear difference.
+
+
+        There is no verdict if under half of the smaller run''s questions are in both, or if the runs were scored
+
+        differently, as a gate defines that. Link checks void only hallucination, and embedding models only relevance. Runs
+
+        of different systems may have their own `markers` and `index_base`.
+
+
+        There is also no verdict if the leading run left out or refused over 5% of the questions that the other answered,
+        or
+
+        if its lead is gone once those count as failures. The other''s refusals excuse as many, and a question that the other
+
+        marks `should_abstain` does not count. The same holds if the lead is gone once unchecked citations and statements
+
+        count as failures in both runs. A run that skipped questions can still be called worse.
 
 
         Roles: admin, submitter.'
@@ -593,6 +699,15 @@ paths:
         each vendor''s output could not be checked.
 
 
+        A vendor is named by its run''s `system`. `难度: 难` also marks a hard case by default. Each vendor has three
+
+        examples from the shared questions, whose text is read when the report is opened, so erasure removes it. Past
+
+        four vendors, an example shows one statement. The printed report shows faithfulness for eight tag values, and the
+
+        screen shows the main scores for 200.
+
+
         Roles: admin, submitter.'
       requestBody:
         required: true
@@ -682,6 +797,22 @@ paths:
       description: 'Labels, scores, item ids and tags stay, and proofs still verify. A legal hold refuses the whole request.
 
 
+        It removes an item''s question, answer, sources and reference, the text in its verdicts, the judge''s replies, cached
+
+        verdicts, and the warnings that name unknown fields. It follows the item into gold sets, meta-evaluations, pairwise
+
+        runs and runs judged again, and from such a copy back to its original. Text that a judge returns afterwards is
+
+        dropped, and a download that is under way breaks off. By tags, or by id with `all_runs`, it also reaches waiting
+
+        traces and drops their later spans.
+
+
+        Erasing a gold version takes its guideline and its imported pairs. Pairs that were drawn from a run go with that
+
+        run''s items, and a guideline that was frozen into a gold version goes with that version.
+
+
         Roles: admin.'
       requestBody:
         required: true
@@ -729,6 +860,9 @@ paths:
       description: 'It applies to past runs too: text that is already older is erased within minutes.
 
 
+        It is checked every 10 minutes, and is suspended for whatever a legal hold covers.
+
+
         Roles: admin.'
       requestBody:
         required: true
@@ -755,7 +889,10 @@ paths:
       tags:
       - erasure
       summary: Place a legal hold on a run or on the whole project
-      description: 'Roles: admin.'
+      description: 'A hold on a run covers its items and their copies, and its samples, sign-offs and decisions.
+
+
+        Roles: admin.'
       requestBody:
         required: true
         content:
@@ -843,6 +980,58 @@ paths:
         is kept on
 
         record, with any waivers and any policy file.
+
+
+        Questions match whatever their spacing, letter case or character width. An answer whose question is missing or
+
+        erased is matched by its id. Runs with nothing in common are compared as separate samples. Several answers to one
+
+        question count as one cluster. Completeness is compared only where both runs have a `reference`, and a refusal is
+
+        excused only if both mark its question `should_abstain`. A metric that neither run has is skipped, and one that only
+
+        one run has makes the gate inconclusive.
+
+
+        A margin passes if the worse one-sided bound of the paired difference is within it. The bounds'' variance has half
+        a
+
+        count added each way (Agresti and Min), so that three like answers prove nothing. A margin also passes if no
+
+        question got worse, and either there are `min_questions` or the runs hold the very same items. Under a cascade, only
+
+        the answers that its expert saw count towards `min_questions`.
+
+
+        A margin that has not passed fails if the run is clearly worse, by an exact test on the questions that changed. The
+
+        test swaps each question''s two answers in up to 4,096 ways. At the default confidence, the run is clearly worse if
+
+        at most 4% of the swaps look as bad on their worst rule. Each question also counts once across the rules, as worse
+
+        or better. If only that count is clear, the rules that fell fail as `worse_together`. Rules on the worst 5%, and
+
+        unpaired runs, use a t-test with Holm''s correction instead. `more_answers` comes from ((z_alpha + z_beta) sd /
+
+        margin)^2, at 80% power.
+
+
+        `different_judges` is found if the judge versions, reader versions, embedding models, link checks, `markers`,
+
+        `index_base` or `scope` differ. `dropped_questions` is found if the run lacks a question of the baseline or the
+
+        regression set, has fewer answers to one, or lacks a `reference` or `should_abstain` that a rule needs. To erase a
+
+        waiver''s reason, erase the record with the decision''s id.
+
+
+        With an admin''s key or `files_may_loosen`, a policy file alone decides the rules. Otherwise the worse of its
+
+        decision and the `default` policy''s stands. In both cases a waiver must be allowed by both policies, and an obstacle
+
+        that `default` does not let anyone waive stands. On the command line, a `--policy` with a `/` is a file, and any
+
+        other is a saved policy if there is one of that name.
 
 
         Roles: admin, submitter.'
@@ -947,7 +1136,13 @@ paths:
       tags:
       - gates
       summary: List the answers that got worse, each beside the baseline's. Those that lost most come first
-      description: 'Roles: admin, submitter, auditor.'
+      description: 'Where a question has several answers, each run''s first is shown. A decision made by an earlier release
+        lists only
+
+        the 100 that it recorded.
+
+
+        Roles: admin, submitter, auditor.'
       parameters:
       - name: gate_id
         in: path
@@ -1029,7 +1224,10 @@ paths:
       tags:
       - gates
       summary: Get a gate decision as Markdown or JUnit XML
-      description: 'Roles: admin, submitter, reviewer, auditor.'
+      description: 'The JUnit file has a failure or an error exactly when the exit code is not 0.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: gate_id
         in: path
@@ -1163,6 +1361,27 @@ paths:
       - gold sets
       summary: Import labelled pairs as a gold set's next version
       description: 'If the set already has a version with this content, that one is given. A bad pair refuses them all.
+
+
+        A claim is judged as it stands, and is not split into sentences. Pairs without an id are numbered from 1, or on from
+
+        those appended to. By default, the pairs of one claim are a group. The guideline carries over unless another is
+
+        given. Labels that a model gave, or that were flagged, keep that status under any name until an admin retires the
+
+        sets that hold them.
+
+
+        With `append`, a pair that has the id of an earlier one relabels it, and must have the same text. A pair without an
+
+        id, or from a sample, relabels the one that has its text.
+
+
+        In a file, several sources may be columns such as `source_1`, and `stratum`, `type`, `risk`, `model` and
+
+        `model_family` are tags without a prefix. If there is no other source column, `context` is the source, but
+
+        `claim_context` never is. A context is a list, or has one entry on each line.
 
 
         Roles: admin, submitter.'
@@ -1356,7 +1575,10 @@ paths:
       tags:
       - gold sets
       summary: Show what a version changed, calling out removed hard cases and changed labels
-      description: 'Roles: admin, submitter, auditor.'
+      description: 'Text that two samples took from different runs counts as different, unless the second sample was appended.
+
+
+        Roles: admin, submitter, auditor.'
       parameters:
       - name: gold
         in: path
@@ -1839,6 +2061,15 @@ paths:
       description: 'JSONL has a line for each item. CSV has a row for each citation, and is safe to open in a spreadsheet.
 
 
+        The CSV is UTF-8 with a byte order mark, and also has a row for a statement or an item without citations. Most
+
+        columns are the result''s fields of the same name. `evidence` holds ranges of code points in the source at
+
+        `source_position`, which counts from 0. `context` is what stands above the statement. On an item''s first row,
+
+        `set_aside` gives each part''s reason, range and first 500 characters.
+
+
         Roles: admin, submitter, auditor.'
       parameters:
       - name: run_id
@@ -1896,6 +2127,32 @@ paths:
       - judge fits
       summary: Calibrate `local` on half of a gold version, save it under a name, and measure it on the other half
       description: 'Both measurements go through the ordinary queue. A name that exists gets its next version.
+
+
+        The version needs 30 distinct pairs, with 5 `SUPPORTED` and 5 not, in groups that allow halves of at least 10 pairs
+
+        with both kinds. The split is always the same, keeps groups and copies together, and balances languages and labels.
+
+        The work takes as long as judging the set one and a half times.
+
+
+        The fitted judge passes a statement when `scale * log_odds + shift` is at least 0. The two numbers come from a
+
+        logistic regression, with normal priors of standard deviation 0.5 on the scale''s logarithm and 1 on the shift. A
+
+        language with 30 fitted pairs, 5 of each kind, gets numbers of its own. The outcome is `helped` if the paired 95%
+
+        interval of the gain in kappa is above 0, `unclear` if the gain could be chance, and otherwise `did_not_help`. The
+
+        judge is saved whatever the outcome.
+
+
+        No meta-evaluation of the fitted judge, or of a panel or cascade that holds it, counts the fitted pairs or others
+        in
+
+        their groups. A pair is known in any set by its claim and sources. Once its text is erased, it is known only in its
+
+        own set, by its id.
 
 
         Roles: admin.'
@@ -1971,6 +2228,51 @@ paths:
         judge then
 
         use that version; NAME@2 pins one.
+
+
+        The models that get the effort `low` by default are GPT-5 and later, the o series, Claude 5 and later, and Gemini
+
+        2.5 and later. Any other is sent no effort. Guidance that takes the instructions past 1,024 tokens is marked for the
+
+        provider''s prompt cache. If sources had to be narrowed or an answer split over calls, the item''s `notes` say so,
+        and
+
+        a larger `window` helps if the model has room.
+
+
+        A `decisions` judge gives each verdict''s probability, and says `SUPPORTED` when that is over 0.5. Its evidence is
+
+        the sentences that share most terms with the statement, so a paraphrase may have none. It can have guidance, and be
+
+        part of a panel or a cascade. It takes no effort, batch or flex, and cannot judge pairwise.
+
+
+        A panel''s verdict is the median of its members'' labels, and a tie goes to the lower label. `finding=disputed` lists
+
+        the answers on which members disagreed.
+
+
+        With `unsure`, an answer''s chance of going to a cascade''s expert is the square root of the screen''s mean doubt
+        about
+
+        its statements, and at least `share`. A statement''s doubt is the probability that its least sure verdict is wrong,
+
+        so a mean doubt of 9% gives a chance of 30%. With `flagged`, the chance is 1 if any verdict is disputed or short of
+
+        `SUPPORTED`, and otherwise `share`. A screen that gives no probabilities, such as a panel or a chat model, works as
+
+        `flagged`. If the screen fails on an answer, the expert judges it alone. A rerun escalates the same answers. The
+
+        worst 5% are ranked by weighted counts, which favours answers where the expert found more than the screen.
+
+
+        When a release changes a judge, its name, `NAME@VERSION` and id all lead to a successor with the same settings and
+
+        no cached verdicts. The successor of a name''s latest version is that name''s next version. That of an earlier one,
+
+        such as `clinical@1`, is listed under the name `clinical@1`. If a longer prompt leaves no room in a judge''s
+
+        `window`, its successor has the smallest window that does.
 
 
         Roles: admin.'
@@ -2227,7 +2529,32 @@ paths:
       tags:
       - meta evaluations
       summary: Measure a judge against a gold version, through the ordinary queue
-      description: 'Roles: admin, submitter.'
+      description: 'If it pauses, resume its `run_id` or `probe_run_id`. Once it has ended it never changes, so if pairs went
+        unjudged,
+
+        measure again and let the cache answer the others. Hard cases count in its figures. Intervals use the delta method,
+
+        clustered by group.
+
+
+        With `probes`, `evidence_position` puts the evidence before and after neutral padding, `source_order` reverses the
+
+        sources among three neutral ones, and `length` pads a pair with 2,000 to 8,000 characters. A bias is found if labels
+
+        drift one way or away from the gold, by an exact sign test at p < 0.01. `stability` asks twice, and is found if over
+
+        5% of pairs change sides. `self_preference` compares false support for claims by the judge''s own model family and
+        by
+
+        others. It needs 10 unsupported claims on each side, tagged with their `model` or `model_family`.
+
+
+        A probe is `not_tested` on under 20 pairs. It takes at least 9 pairs moving one way to find a bias, so `not_found`
+
+        does not prove that there is none. Probes do not change trust.
+
+
+        Roles: admin, submitter.'
       parameters:
       - name: Idempotency-Key
         in: header
@@ -2437,7 +2764,14 @@ paths:
       tags:
       - monitors
       summary: Create a monitor
-      description: 'Roles: admin.'
+      description: 'A threshold is from 0.001 to 0.999. It is a ceiling for `citation_hallucination`, `unknown_source`, `dead_url`,
+
+        `unchecked_citations`, `refusals`, `missed_refusals` and `wrong_refusals`, and otherwise a floor. `dead_url` needs
+
+        `check_urls`, and `answer_relevance` needs the `local` judge. A daily budget needs a model with a known price.
+
+
+        Roles: admin.'
       requestBody:
         required: true
         content:
@@ -2589,6 +2923,20 @@ paths:
         A post with a bad item is refused whole.
 
 
+        Each post with a sampled answer makes a run, so batches are much cheaper at volume. Those runs are left out of
+
+        `GET /v1/runs`, but are read, audited and erased like any other. One that a budget or a bad provider key pauses is
+
+        cancelled. Send an `Idempotency-Key` if you retry.
+
+
+        Answers count in the order received. A scored post waits up to 3 seconds for earlier ones, and is then watched
+
+        without them. When the slow post ends, the answers are counted again in order. If an alert, a recovery or 20,000
+
+        more answers came in between, it adds only to the counts and the windows.
+
+
         Roles: admin, submitter.'
       parameters:
       - name: monitor
@@ -2635,6 +2983,22 @@ paths:
       description: 'Cheap enough to poll. `healthy` is true only if every metric has fresh data and none is alerting.
 
 
+        Silence does not end an alert. The judge counts as failing when a run is paused, or when about half of the latest
+
+        answers are unjudged: seven in a row start that, and seven scored ones end it. A stream of nothing but refusals ends
+
+        in `no_data`, and so does an archived monitor.
+
+
+        After an upgrade that changes the judge or the reader, the monitor forgets the old scores, records
+
+        `monitor.upgraded`, and cuts that window in two. Answers that were waiting count as unjudged. A metric that was `ok`
+
+        is so again once 30 new answers hold its threshold. If they fall short from the start, the status is `no_data` until
+
+        they recover, and `monitor.went_quiet` is sent. An alert stands until the new scores recover.
+
+
         Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: monitor
@@ -2660,7 +3024,13 @@ paths:
       tags:
       - monitors
       summary: List a monitor's scorecards by time window, newest first
-      description: 'Roles: admin, submitter, reviewer, auditor.'
+      description: 'A window''s worst answers are named `RUN/ITEM`. Each window is computed when it is read, in time that
+        grows with its
+
+        answers, so poll the state instead.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: monitor
         in: path
@@ -2753,6 +3123,9 @@ paths:
       description: 'An alert''s period runs from the 100 answers before the post that raised it until its recovery.
 
 
+        An answer counts if it has one fault of the metric''s kind, or if its relevance is under the threshold.
+
+
         Roles: admin, submitter, auditor.'
       parameters:
       - name: monitor
@@ -2818,6 +3191,20 @@ paths:
       - pairwise
       summary: Judge two runs' answers, or posted pairs, against each other
       description: 'Each pair takes two calls. Pairs that carry `winner` measure the judge against people''s preferences.
+
+
+        The judge must be a single LLM, and its saved `guidance` is not used. It sees the question, any reference, both
+
+        sides'' sources pooled, and the answers as "first" and "second". An answer that names its own vendor is shown as
+
+        written. Sources are narrowed to fit the judge''s window, but answers are never cut, so a pair that does not fit is
+
+        unjudged.
+
+
+        Several answers to one question are matched by id where the runs'' ids agree, and otherwise in the order posted.
+
+        Erasing either answer erases the pair''s text and reasons, and leaves the report as it was.
 
 
         Roles: admin, submitter.'
@@ -2895,6 +3282,18 @@ paths:
       description: 'With `Prefer: wait=N`, answers as soon as the run has ended or paused, or after N seconds.
 
 
+        `better` names a side if the win rate''s 95% interval excludes 0.5. Intervals count pairs that share a question as
+
+        one cluster, and the win rate''s adds one win to each side. A pair on which either call failed is in no figure.
+
+        `safety_pass_a` and `safety_pass_b` are the shares of answers that both orders call safe.
+
+
+        In `people`, `accuracy` includes ties. `accuracy_where_people_chose` leaves out people''s ties, and counts the
+
+        judge''s as misses. A judge whose `longer_wins` is well above `people_prefer_longer` favours length.
+
+
         Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: run_id
@@ -2970,6 +3369,78 @@ paths:
         is called and
 
         nothing is stored.
+
+
+        Beside the forms that `ReadingOptions` lists, markers include `[1，2]`, `[2, p. 14]`, `[^name]`, `^1^`, `##0$$`,
+
+        `[Document 2]`, `[web:2]`, `<cite>2</cite>`, `{{source:2}}`, "According to Source 2,", `(Source: Fares, p. 3)`,
+
+        `[[1]](url)`, FastGPT''s `[id](CITE)` and "Lee (2020)". `【4:0†file.pdf】` is matched by the id `4:0`, then the file
+
+        name, then the number after the colon. `turn0search3` is matched by that id, then its last number. GraphRAG''s
+
+        numbers are ids. An author and year cite the sources whose id or title holds both.
+
+
+        A marker after a full stop cites the sentence before, unless it is the subject of the next, as in "[3] says that".
+        A
+
+        marker on a heading, lead-in, parent item or caption cites only the statements under it that have none of their own.
+
+        Prose also uses `[S2]` and `(Lee, 2020)`, so they are read only in an answer with no other marker, and at least one
+
+        author and year must be a source''s. Even with `parenthesis`, "equation (2)" does not cite. Nor do `[sic]`, an
+
+        interval such as `[0, 100]`, a task box, or a URL that the sentence is about. An empty span, or one over punctuation
+
+        alone, cites the statement before it.
+
+
+        A link is matched without its scheme, `www.`, closing slash, fragment and tracking parameters. A URL that is no
+
+        source''s is hallucinated, unless the link''s number or words name a source that has no URL. A link whose words are
+
+        part of the sentence cites only if its URL is a source''s. If the sources have URLs, every URL in a reference list
+
+        must be one of them. An unknown name is hallucinated if it follows "Source:", or is written like a file, the
+
+        sources'' ids or the answer''s other citations. A name after "Source:" is also looked for in each source''s first
+        1,000
+
+        characters. A marker of no source that stands outside the statements counts once, and so does a range as wide as
+
+        `[1-99999]`.
+
+
+        Ranges, spans, lead-ins, shared names and paragraph scope multiply citations. An answer that comes to over 10,000
+        is
+
+        refused here, and is `unjudged` in a run.
+
+
+        A batch is read with `index_base: 0`, and a warning, if many of its first 50 answers cite `[0]` and next to none
+
+        needs counting from 1. A run in parts is settled by its first part, and each post to a monitor by itself. There is
+
+        also a warning if a run has no citations, if most point at no source, or if over a quarter of its first answers cite
+
+        nothing but hold what might be markers.
+
+
+        A bare "Yes." stays with the statement after it. A table''s row is read with its header, as in "Ticket: Adult; Price:
+
+        $30". A heading or lead-in that asserts a fact is a statement, and so is prose in a code fence. A classifier tells
+
+        claims from courtesies and refusals, and says claim when in doubt. A blank answer, or one that only asks a question
+
+        back, has no statements and is not a refusal.
+
+
+        An item''s `abstained` decides the abstention metrics. With `true`, uncited sentences are taken as part of the
+
+        refusal, unless they are likelier to be claims in English or Chinese. With `false`, an answer that reads as a
+
+        refusal is judged as statements.
 
 
         Roles: admin, submitter.'
@@ -3089,6 +3560,58 @@ paths:
         every item if
 
         the run ends in time. A batch with a bad item is refused whole, and nothing is stored. The body may be gzipped.
+
+
+        An item may be anything that a record of a JSON file may be, but there is no column mapping. If every source of an
+
+        item has `text`, then their `metadata` and other names for `url` and `title` are not read, except in LlamaIndex''s
+
+        nodes.
+
+
+        A document''s text is LangChain''s `page_content`, LlamaIndex''s `text` or `text_resource.text`, Haystack''s
+
+        `content` or OpenInference''s `document.content`, in any of their serialised forms and with or without a score.
+
+        In another object or its metadata, the text is `text`, `content`, `contents`, `passage`, `chunk`, `body`,
+
+        `snippet`, 内容, 正文 or 文本, and a list of strings is joined. An object without such a field is a record, whose
+
+        JSON is the text. A source has no text if `text` is null, or if it holds only an id, a URL, a title and a
+
+        retriever''s notes, such as `score` or `page`.
+
+
+        `metadata` or `meta` supplies what a document lacks. The URL is the first web address among `source`, `url`,
+
+        `source_url`, `link` and `uri`. The title is whichever of `source`, `title`, `file_name`, `file_path`, `file`,
+
+        `path` and `name` the answer mentions, or else the first. An `id`, `source_id`, `doc_id`, `document_id`, `chunk_id`,
+
+        `node_id` or `id_` there is used only if the answer cites by it.
+
+
+        Chat messages may have the shapes of OpenAI, Anthropic, Gemini, LangChain, LlamaIndex, Haystack, OpenInference or
+
+        OpenTelemetry. The last message must be the assistant''s, and more than a tool call. Earlier turns are stored as part
+
+        of the question. Thinking and images are not read. A message with a provider''s own citations is refused, since they
+
+        would be lost: post it as a `response`.
+
+
+        With `format`, a response may be the wire''s JSON or an SDK''s dump, and may stand alone as an item. Its citations
+        are
+
+        the provider''s annotations or spans, or the markers in the answer for Azure and Perplexity. An OpenAI link or file
+
+        citation cites the text before it. Thinking and remarks before a search are left out. Where a span has both offsets
+
+        and text, the text decides, and the item is refused if the answer lacks it. A response in another format is refused
+
+        too. The text of a source that you supply replaces a quote or a snippet, but not a retrieved chunk or a fetched
+
+        page. A supplied source that matches nothing is kept, uncited.
 
 
         Roles: admin, submitter.'
@@ -3390,7 +3913,31 @@ paths:
       tags:
       - samples
       summary: Draw a sample of a finished run for people to label
-      description: 'Roles: admin, submitter.'
+      description: 'Whole answers are drawn in proportion to the strata, and at least two from each. Within a stratum they
+        are taken in
+
+        the order of the SHA-256 of `SEED:POSITION`, so anyone can repeat the draw. Unjudged, erased and refused answers are
+
+        not drawn. The default size falls from 50 towards 30 where 50 would ask over 300 labels of each annotator, but
+
+        leaves four answers a stratum. A hard case enters a corrected score only if the draw also picked it.
+
+
+        A statement has a task for each citation, for its citations together, and for all the sources together. A task that
+
+        would repeat another is asked once. If a task''s final label is `SUPPORTED`, every task that holds its sources and
+
+        more is implied to be too, whatever anyone said of it. If that label is overruled, the implied one stands as its
+
+        annotator''s vote. Implied labels are left out of the agreement.
+
+
+        With `extends`, the strata carry over, and the correction uses both samples. Freezing includes the finished samples
+
+        that a sample extends, unless one was labelled by people and the other by a model.
+
+
+        Roles: admin, submitter.'
       parameters:
       - name: Idempotency-Key
         in: header
@@ -3466,7 +4013,13 @@ paths:
       tags:
       - samples
       summary: Estimate the pairs, words and minutes that a sample would ask of each annotator
-      description: 'Roles: admin, submitter.'
+      description: 'It reads up to 100 of the run''s answers, and assumes 300 words a minute and 10 seconds a pair. It expects
+        people to
+
+        find supported what the judge did, so a judge that is too strict makes the estimate too high.
+
+
+        Roles: admin, submitter.'
       parameters:
       - name: run_id
         in: path
@@ -3698,7 +4251,17 @@ paths:
       tags:
       - samples
       summary: Give, change or take back labels, and hand them in when done
-      description: 'Roles: admin, reviewer.'
+      description: 'Annotators may split the tasks, and each hand in a part. Labels that are handed in after every task has
+        enough are
+
+        kept and marked `late`, but are not counted. For three opinions, draw the sample with three annotators. A reviewer
+
+        never sees the judge''s labels or which answers are hard cases, although the totals of a very small run say much
+
+        about each answer.
+
+
+        Roles: admin, reviewer.'
       parameters:
       - name: sample_id
         in: path
@@ -3784,6 +4347,24 @@ paths:
       - samples
       summary: Send a filled-in spreadsheet back
       description: 'Rows may be sorted, deleted or left blank. A bad row refuses the whole sheet.
+
+
+        Only the columns `task`, `label` and `sheet` are read. In XLSX a long source runs on in further rows, and the label
+
+        may go in any of them. `skip if` says when a task is implied.
+
+
+        `sheet` says whose sheet it is and when it was downloaded. Someone else''s is refused, although an admin may enter
+        it
+
+        under its owner''s name if the owner has given no labels. Anyone may send a sheet without that column, or one that
+        an
+
+        admin downloaded blank outside the console. A sheet that is sent again replaces its own earlier labels. It does not
+
+        replace a label given since its download, or, without the `sheet` column, one given in any other way. By default,
+
+        the labels are handed in if no task is `missing` and no label was `kept`.
 
 
         Roles: admin, reviewer.'
@@ -3930,7 +4511,13 @@ paths:
       tags:
       - samples
       summary: Settle disputes
-      description: 'Roles: admin, reviewer.'
+      description: 'Any disagreement is a dispute. To overrule someone else''s ruling, name its label in `replaces`. Otherwise
+        the ruling
+
+        is refused with `dispute_already_settled`.
+
+
+        Roles: admin, reviewer.'
       parameters:
       - name: sample_id
         in: path
@@ -3966,7 +4553,19 @@ paths:
       tags:
       - samples
       summary: Get the scores that a labelled sample corrects, and the further labels that a wanted width needs
-      description: 'Roles: admin, submitter, reviewer, auditor.'
+      description: 'The estimate is of the answers that could have been drawn, which `answers` counts. Its interval is for
+        the system''s
+
+        rate, so labelling a whole run does not shrink it to nothing. If the judge made no error in a sample of n, the
+
+        interval still allows for 3 in n. Where a run has several independent samples, the largest that is not flagged
+
+        counts, or else the largest. If an erasure took away the last thing that a sample waited for, this request makes the
+
+        scorecard''s revision.
+
+
+        Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: sample_id
         in: path
@@ -4108,6 +4707,21 @@ paths:
       description: 'Takes the body of `POST /v1/runs`. It calls no provider and stores nothing.
 
 
+        It counts a token for four ASCII characters or one Chinese character, and 30% more for Claude''s newer tokenizer.
+        It
+
+        assumes 300 reasoning tokens a call at `low` effort, 1,000 at `medium` and 3,000 at `high`. Without an effort it
+
+        takes the model''s own, or `medium` for an unknown model. It leaves out embeddings. For a cascade, `usd` is the cost
+
+        if every answer is escalated.
+
+
+        Of over 1,000 items, one in ten of each size is laid out and the figures are scaled up, which a note says. Every
+
+        item is laid out if the cache answers any of that sample, or if an answer is repeated.
+
+
         Roles: admin, submitter.'
       requestBody:
         required: true
@@ -4226,7 +4840,51 @@ paths:
       tags:
       - spend
       summary: List every attempt that a run made at a provider, with its raw reply, in the order saved
-      description: 'Roles: admin, submitter, auditor.'
+      description: 'After a 429 or 529, all workers pause for `Retry-After`, or else half a second, and send fewer calls at
+        once. That
+
+        uses up no attempt while other calls get through. A 408, a 409, another 5xx, a timeout or a dropped connection is
+
+        retried after waits that double from half a second. A refused, wrong or truncated reply is retried at once, and a
+
+        truncated one gets twice the room. Any other 4xx leaves the item unjudged.
+
+
+        After 8 failures in a row, calls wait for the provider without using up attempts, and after 5 minutes the run
+
+        pauses. In a run that has had no answer at all, this starts only after 1,000 calls, whose items are unjudged. A run
+
+        also pauses for a bad key, no quota, an unknown model or setting, an untrusted certificate, or a `Retry-After` of
+
+        over 10 minutes. It pauses too if its first calls are all rejected alike or cannot connect. If it is then resumed
+
+        and rejected in the same words, those items are unjudged. With `cache: false`, a killed worker''s unfinished items
+
+        are paid for again in full.
+
+
+        A flex call goes at the standard price after three 429s. A batch''s request that expires, or meets a 429 or 5xx, goes
+
+        in up to three batches, and is then sent at the standard price. One that is rejected or answered wrongly is sent
+
+        that way at once.
+
+
+        A run pauses if the provider refuses a batch, or rejects all of a first batch alike. If that happens again after it
+
+        is resumed, the requests are sent directly. It also pauses if a batch can''t be sent ten times in a row or looked
+        up
+
+        for an hour, or is cancelled at the provider. If OpenAI''s queue is full and none of our batches is running, the run
+
+        pauses: lower `batch_size`. A batch that is out of reach for 30 days is recorded with an unknown cost, and its
+
+        requests are sent again. Erasing an item cancels and deletes its batch, and the other requests go in a new one.
+
+        Cancelling can take the provider ten minutes, and a retry uses what a cancelled batch had done.
+
+
+        Roles: admin, submitter, auditor.'
       parameters:
       - name: run_id
         in: path
@@ -4286,6 +4944,16 @@ paths:
       description: 'A run that reaches it pauses, and can be resumed once there is room.
 
 
+        A change applies from each worker''s next chunk of answers. A budget counts `known_usd`, `reserved_usd` and what a
+
+        killed worker had in flight. A provider''s batch cannot be stopped at a budget, so it takes only as many requests
+        as
+
+        fit at the most that they could cost, which is about ten times their estimate. If the estimate for the next 1,000
+
+        items does not fit, the run pauses first. Batches hold at most half of what is left of a monthly budget.
+
+
         Roles: admin.'
       requestBody:
         required: true
@@ -4316,6 +4984,58 @@ paths:
         goes to
 
         the monitor named by its `service.name`. Spans may come late, twice and in any order.
+
+
+        An item''s id is its trace''s. Its answer is the model call whose reply the pipeline returned. If that is not
+
+        recorded, it is the last reply after retrieval, passing over tool calls, calls that were not shown the documents,
+
+        and calls that grade an earlier reply. Failing that, it is the pipeline''s output. The question is the pipeline''s
+
+        input, the user''s last message or the retriever''s query, in that order.
+
+
+        The sources are the retrieved documents in that call''s prompt, in the prompt''s order and under its numbers, followed
+
+        by the results of an agent''s other tools. If the prompt shows none, they are the reranker''s or else the retriever''s.
+
+        A document counts whole even if the prompt shows only its start. The GenAI package records no document text, so its
+
+        sources are the prompt''s numbered passages, its variable `context` or the results of tools. Messages in log events
+
+        are not read. To score answers that were made from no documents, post them to the monitor with `sources: []`.
+
+
+        A trace is scored once, and its id is remembered for 7 days. An unusable trace is counted at once, but a late span
+
+        can complete it for `GROUNDSCORE_TRACE_WAIT_SECONDS`. A root span that follows no convention is dropped if it comes
+
+        first, so health checks store nothing. Set `groundscore.monitor` in every service that takes part in a trace. Only
+
+        questions, documents, prompts and replies wait in the database. They are deleted when the trace is joined or given
+
+        up, even under a legal hold, and a backup includes them.
+
+
+        The reply is 200 with a `partial_success` for spans that had no monitor or no valid ids, and 404 if no span had a
+
+        monitor. It is 400 or 415 if the body is not OTLP. It is 413 over 64 MB, 20,000 spans or 2,000,000 values, or if a
+
+        span in protobuf is over 16 MB. After 429 or 503, retry. Errors are a `google.rpc.Status`, as OTLP asks.
+
+
+        A monitor''s `scores_to` get `faithfulness`, `citation_precision`, `citation_recall` and `citation_hallucination`
+        on
+
+        the span that wrote the answer: as span annotations in Phoenix, numeric scores in Langfuse, and
+
+        `gen_ai.evaluation.result` log events in OTLP. Except in Langfuse, each is also labelled `pass` or `fail`. A metric
+
+        with nothing to count is not sent. Scores are retried as webhooks are, and a repeat adds nothing new. A 400, 410 or
+
+        422, or Langfuse''s 207, ends the tries, and OTLP is retried only after 429, 502, 503 and 504. Removing a destination
+
+        drops what is pending.
 
 
         Roles: admin, submitter.'
@@ -4407,6 +5127,63 @@ paths:
         bad row is refused whole, naming the row, the column and the cause.
 
 
+        JSON is a list of items, a list under a key such as `items`, `data` or `testCases`, or any `orient` of pandas that
+
+        names the columns. A Markdown table is read as CSV. In a workbook, the visible sheet that has the columns is read,
+
+        and a cell that is merged down several rows holds for each. Where files were joined, the rows of each follow its own
+
+        header. Rows are numbered as a spreadsheet shows them. Up to 64 MB of a text file are examined for its encoding.
+
+
+        A line break in a cell is read as LF. An answer with `citations` keeps its CR LF, unless its spans fit only with
+
+        each pair counted as one character. A cell that holds a JSON string, as Langfuse exports it, is decoded if it has
+        an
+
+        escape or another text of its row is one too. A number formatted as a fraction, with an exponent or a condition, or
+
+        by a pattern such as `000-0000` is refused. Text of exactly 32,767 characters was cut by Excel, so a workbook is
+
+        refused and a CSV file gets a warning. A workbook''s cells are counted from A1 to its farthest value.
+
+
+        Headers match in Traditional or Simplified characters, and with a closing remark such as `(required)`. Other
+
+        columns are ignored, and named in a warning. If two columns could each be the answer, the file is refused until
+
+        `columns` chooses one. In ALCE''s files, `output` is the answer, `answer` is the reference, and `[1]` is the first
+
+        of `docs`. A yes or no may also be written as true or false, 1 or 0, or 是 or 否. `citations` and `tags` may be
+
+        JSON. A comma in a tag''s value belongs to that value.
+
+
+        `columns` can map a tag, as `tags.NAME`, and can give a path into JSON, where positions count from 0 and `-1` is the
+
+        last. A header that is spelled like the path comes first. A row without the path is refused if the field is
+
+        required, and so is a file in which no row has it.
+
+
+        A cell of sources may hold a list as JSON, Python, NumPy or LangChain writes it. It may hold passages that each
+
+        start a line or a sentence with `[1]` or `Source 1:`, or a line with a file name or a URL. A plain list numbered
+
+        `1.`, `(1)`, `1、` or `①` is several sources only if the answer cites a number after its first, and is otherwise
+
+        one, with a warning. Bars separate passages only in DeepEval''s `retrieval_context`. In a column such as `source_2`
+
+        or `context 2`, the number is the source''s id, so a blank cell renumbers nothing.
+
+
+        A file of traces is read whatever its services are called, and a warning counts the unusable ones. OTLP may be JSON,
+
+        as one request or one on each line, or protobuf. Langfuse''s observations need their input and output, and may be
+
+        pages of its `GET /api/public/v2/observations`, a list, one on each line, or a trace with its `observations`.
+
+
         Roles: admin, submitter.'
       parameters:
       - name: Prefer
@@ -4452,6 +5229,29 @@ paths:
       - webhooks
       summary: Register an endpoint
       description: 'Messages are signed as Standard Webhooks specifies, with the secret that only this response shows.
+
+
+        A message has `type`, `timestamp`, `event_id`, `subject`, `data` and `checkpoint`, which is null if the event was
+
+        not sealed within 3 seconds. For `run.finished`, which is sent only for runs of posted answers, `data` has `status`
+
+        and `counts`. For `gate.decided` it has `decision`, `exit_code`, `waived`, `run`, `baseline`, `system`, `policy` and
+
+        `policy_file`. For `monitor.alerted` and `monitor.recovered` it has `name`, `metric`, `threshold`, `recent` and
+
+        `run`.
+
+
+        `monitor.went_quiet` has `name`, `problem` and `coded_problem`. It is sent when a monitor''s data goes stale, its
+
+        judge begins to fail, or its threshold has not held since an upgrade.
+
+
+        A message is stored in the same transaction as its event, so it survives a restart. The first retries come after 1,
+
+        5, 15 and 60 seconds. The URL and the secret are encrypted with AES-256-GCM and kept nowhere else, and the audit
+
+        trail names only the host.
 
 
         Roles: admin.'
@@ -5364,7 +6164,12 @@ components:
       - statements
     CitationResult:
       title: CitationResult
-      description: One statement's citation of one source. `label` is null where there was no text, or too little.
+      description: 'One statement''s citation of one source. `label` is null where there was no text, or too little.
+
+
+        A clipped source that supports or contradicts the statement counts as usual. Otherwise its status is `no_text`, and
+
+        context recall and context precision also leave out what it lacks.'
       type: object
       properties:
         source_id:
@@ -5764,7 +6569,12 @@ components:
       - needed
     Cost:
       title: Cost
-      description: Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
+      description: 'Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
+
+
+        A call is priced by the tier that served it, and the operator''s own prices are halved for batches and flex. A
+
+        batch''s replies are recorded before they are read, so a wrong one is not among `failed_calls`.'
       type: object
       properties:
         calls:
@@ -7821,7 +8631,12 @@ components:
       - hard_share
     Message:
       title: Message
-      description: '`code` names the cause and does not change between releases. `text` may.'
+      description: '`code` names the cause and does not change between releases. `text` may.
+
+
+        A value can be a message itself, as `cause` often is. What was stored before messages had codes has the code
+
+        `uncoded`.'
       type: object
       properties:
         code:
@@ -10496,7 +11311,18 @@ components:
       - submitter
     Rule:
       title: Rule
-      description: Limits on one metric, over the whole run, a slice or the worst 5%. Rates run from 0 to 1.
+      description: 'Limits on one metric, over the whole run, a slice or the worst 5%. Rates run from 0 to 1.
+
+
+        Floors and ceilings cover all the run''s questions, and use no interval. The baseline''s tags decide what is in a
+
+        slice, and a slice with no answers is inconclusive. `citation_coverage` is refused, since any marker raises it.
+
+        `refusals` counts refusals and blank answers that `should_abstain` does not ask for. `unchecked_citations` is the
+
+        share of citations whose source has no text, and `unchecked_statements` the share of statements left out for that
+
+        reason.'
       type: object
       properties:
         metric:
@@ -10787,7 +11613,26 @@ components:
       - unjudged
     RunOptions:
       title: RunOptions
-      description: How a run is scored.
+      description: 'How a run is scored.
+
+
+        With `check_urls`, a check is one GET with 10 seconds and 5 redirects. It reads no body, sends no cookie or
+
+        password, and uses no proxy. Special addresses are refused after each redirect too. A worker has at most 2 checks
+        of
+
+        a host under way, 0.2 seconds apart. After 3 timeouts, 429s or 503s in a row it leaves the host alone for a minute,
+
+        and its links are unknown meanwhile. A missing name is dead only if the same resolver finds `example.com`, since a
+
+        closed network would call every outside name missing.
+
+
+        `batch` and `flex` are refused if none of the judge''s models offers them, and the other members of a panel or
+
+        cascade are called directly. `batch` cannot go with `embedding_model`. It sends up to 1,000 items at a time to each
+
+        model, and the run stays `running` meanwhile.'
       type: object
       properties:
         judge:
@@ -12289,7 +13134,27 @@ components:
       - change
     Trust:
       title: Trust
-      description: Whether this exact judge version has been shown to agree with people. `code` names the reason for programs.
+      description: 'Whether this exact judge version has been shown to agree with people. `code` names the reason for programs.
+
+
+        The bars apply to the point estimates, and copies of a pair count once. A judge is unvalidated if it was
+
+        `never_measured` on a set that is still in use, or only on one that is `model_labelled`, a `flagged_set`, a
+
+        `one_sided_set` or has `too_few_pairs`. It is `incomplete` if under 50 pairs were judged, or if it passes only when
+
+        unjudged pairs are not counted as misses. `language_missing` means that half the run or more is in languages of
+
+        which no passed set has 10 pairs. `weak_in_language` means that in the run''s main language, the whole interval of
+
+        its F1 or kappa is under the bar.
+
+
+        To end a failure, the judge must pass on that gold version or a later one that holds all its pairs, and on those
+
+        pairs alone too. So neither dropping hard pairs nor adding easy ones helps. When trust changes, a scorecard gets a
+
+        new revision the next time it is read.'
       type: object
       properties:
         status:
