@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv || echo .tools/bin/uv)
 
-.PHONY: setup demo test lint openapi constraints bench bench-peers
+.PHONY: setup demo test test-quick lint openapi constraints bench bench-peers
 
 setup: .venv/installed
 
@@ -11,6 +11,9 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+test-quick: setup
+	$(BIN)/pytest -q -m "not slow"
 
 lint: setup
 	$(BIN)/ruff check .
@@ -26,7 +29,7 @@ constraints: | $(UV)
 		pyproject.toml --output-file constraints.txt
 
 bench: setup
-	$(BIN)/python -m benchmarks.features
+	$(BIN)/python -m benchmarks.speed.features
 
 bench-peers: setup
 	UV=$(UV) $(BIN)/python -m benchmarks.peers.compare

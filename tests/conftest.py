@@ -17,6 +17,13 @@ for name in list(os.environ):
         del os.environ[name]
 
 
+def pytest_collection_modifyitems(items):
+    """A test that needs the servers is slow, and they may have to be downloaded."""
+    for item in items:
+        if "servers" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def servers(tmp_path_factory):
     """Real PostgreSQL and Valkey, as Settings."""

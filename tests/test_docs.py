@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 import pytest
 
+from benchmarks.__main__ import GROUPS, benchmarks_in
 from groundscore_cli.main import main
 from groundscore_service.openapi import document
 from tests.support.live import live_service
@@ -94,6 +95,12 @@ def test_the_routes_that_the_manual_names_exist():
     for page in PAGES:
         for method, path in re.findall(r"`(GET|POST|PUT|PATCH|DELETE) (/v1/[^`?]+)", page.read_text()):
             assert method.lower() in operations.get(path, ()), f"{page.name}: {method} {path}"
+
+
+def test_the_methods_page_cites_every_benchmark_and_no_other():
+    listed = {module for group in GROUPS for module, _ in benchmarks_in(group)}
+    cited = (ROOT / "docs/methods.md").read_text() + (ROOT / "Makefile").read_text()
+    assert set(re.findall(r"benchmarks\.\w+\.\w+", cited)) == listed
 
 
 def test_the_manual_stays_short():

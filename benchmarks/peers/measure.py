@@ -1,6 +1,6 @@
 """Time one tool against the mock provider, and print what was seen as JSON.
 
-Usage: python -m benchmarks.peers.measure TOOL ANSWERS LATENCY [IN_FLIGHT...]
+The other benchmarks here run it as a process, with the arguments TOOL ANSWERS LATENCY [IN_FLIGHT...].
 A peer expects a new network namespace, is always one process, and may be given several numbers in flight to try.
 """
 

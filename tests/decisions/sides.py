@@ -1,6 +1,6 @@
 import numpy as np
 
-from benchmarks.gate_simulation import side
+from benchmarks.statistics.gate_simulation import side
 
 
 def scored(name, good, of=4, *, questions=None, ids=None, tags=None, **counts):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.gate_simulation import two_runs
+from benchmarks.statistics.gate_simulation import two_runs
 from groundscore_core.decisions.comparison import compare
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.vendors import makeup, vendors

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.gate_simulation import ONE_METRIC, simulate
+from benchmarks.statistics.gate_simulation import ONE_METRIC, simulate
 from groundscore_core.decisions import wording
 from groundscore_core.decisions.gate import decide
 from groundscore_core.decisions.policies import DEFAULT_POLICY, written_out

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from benchmarks import gate_simulation
+from benchmarks.statistics import gate_simulation
 from groundscore_core.decisions.comparison import compare
 from groundscore_core.decisions.gate import decide
 from groundscore_core.decisions.pairing import Matching

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.correction_coverage import WORLDS, simulate
+from benchmarks.statistics.correction_coverage import WORLDS, simulate
 from groundscore_core.gold.effort import FEWEST_BY_DEFAULT
 from groundscore_core.stats.ppi import Stratum, answers_needed, corrected_metric, estimate_ratio
 

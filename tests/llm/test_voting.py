@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from msgspec.structs import astuple
 from scipy.stats import kstest
 
-from benchmarks.cascade_replay import outcomes
-from benchmarks.cascade_simulation import simulate
+from benchmarks.statistics.cascade_replay import outcomes
+from benchmarks.statistics.cascade_simulation import simulate
 from groundscore_core.llm.voting import draw, escalation_chance, vote
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Case, Check, Claim, Judgement, Verdict

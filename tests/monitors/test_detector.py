@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.monitor_simulation import Stream, simulate
+from benchmarks.statistics.monitor_simulation import Stream, simulate
 from groundscore_core.monitoring import detector
 from groundscore_core.monitoring.detector import Detector, advance
 

@@ -16,7 +16,7 @@ from groundscore_schemas.samples import Effort, Task
 WORDS_A_MINUTE = 300
 SECONDS_A_PAIR = 10
 
-# The corrected intervals are shown to hold from 30 answers up (benchmarks/correction_coverage.py).
+# The corrected intervals are shown to hold from 30 answers up (benchmarks/statistics/correction_coverage.py).
 FEWEST_BY_DEFAULT = 30
 MOST_BY_DEFAULT = 50
 _PAIRS_BY_DEFAULT = 300

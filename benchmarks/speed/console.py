@@ -1,0 +1,63 @@
+"""How long each page of the console takes to serve, with a large run in the project.
+
+python -m benchmarks.speed.console [--answers 100000]
+"""
+
+import argparse
+import statistics
+from urllib.parse import urlencode
+
+from benchmarks.harness import answers, timed
+from tests.console.filled import fill
+from tests.support.live import live_service
+from tests.support.service import Client
+
+TARGET_SECONDS = 0.3
+
+
+def large_pages(live, count):
+    """The pages that show the large run. Filters that match nothing have to look at every answer."""
+    run = live.post_in_parts(answers(count), system="support-bot", version="3.0")
+    live.wait(run)
+    sample = live.api.post("/v1/samples", json={"run_id": run, "size": 150}).raise_for_status().json()["id"]
+    path, last = f"/console/runs/{run}", count - 1
+    no_tag = urlencode({"tags": '{"risk":"none"}'})
+    return {
+        "large scorecard": path,
+        "large report": f"{path}/report",
+        "large answers": f"{path}/answers",
+        "large answers, at the end": f"{path}/answers?start={max(0, count - 25)}",
+        "large answers, by finding": f"{path}/answers?finding=in_no_source",
+        "large answers, no such finding": f"{path}/answers?finding=disputed",
+        "large answers, no such tag": f"{path}/answers?{no_tag}",
+        "large answers, finding and no such tag": f"{path}/answers?finding=failed&{no_tag}",
+        "large evidence": f"{path}/answers/{last}",
+        "large draw": f"{path}/sample",
+        "large sample": f"/console/samples/{sample}",
+        "large label": f"/console/samples/{sample}/label",
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--answers", type=int, default=100_000)
+    parser.add_argument("--repeats", type=int, default=10)
+    options = parser.parse_args()
+    with live_service() as live:
+        keys = (live.api.post("/v1/keys", json={"role": "reviewer"}).json()["key"] for _ in range(2))
+        pages = fill(live.api, [Client(live.url, key) for key in keys], list(answers(50)), list(answers(50, seed=1)))
+        pages |= large_pages(live, options.answers) | {"API reference": "/docs"}
+        print(f"{'Page':40}{'first':>8}{'median':>8}{'worst':>8}  (ms; the first request compiles its templates)")
+        slowest = 0
+        for name, path in pages.items():
+            first, *later = (
+                timed(lambda path=path: live.api.get(path).raise_for_status())[0] for _ in range(options.repeats + 1)
+            )
+            print(f"{name:40}" + "".join(f"{1000 * s:8.0f}" for s in (first, statistics.median(later), max(later))))
+            slowest = max(slowest, first, *later)
+    print(f"The slowest request took {1000 * slowest:.0f} ms, against a target of {1000 * TARGET_SECONDS:.0f}.")
+    raise SystemExit(slowest >= TARGET_SECONDS)
+
+
+if __name__ == "__main__":
+    main()
