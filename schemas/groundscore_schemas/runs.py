@@ -77,6 +77,10 @@ class RunOptions(Struct, kw_only=True):
     def __post_init__(self) -> None:
         check_budget(self.budget_usd)
 
+    @property
+    def scores_relevance(self) -> bool:
+        return "answer_relevance" in (self.metrics or ())
+
 
 Format = Annotated[ResponseFormat | None, Meta(description="Each item holds this vendor's own `response`.")]
 Open = Annotated[bool, Meta(description="More parts will follow. The run ends only after a part that is not open.")]

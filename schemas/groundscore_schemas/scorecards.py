@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from groundscore_schemas.common import Metric
 from groundscore_schemas.items import Item
@@ -53,7 +53,7 @@ class Counts(Struct):
     disputed: int
 
 
-class Metrics(Struct):
+class Metrics(Struct, kw_only=True):
     """Every metric, over some set of items."""
 
     faithfulness: Metric
@@ -67,22 +67,29 @@ class Metrics(Struct):
     context_recall: Metric
     context_precision: Metric
     counts: Counts
+    added_metrics: Annotated[
+        dict[str, Metric] | UnsetType,
+        Meta(
+            description="Metrics without a field of their own, by name. One that is newer than the scorecard or its "
+            "results is left out, and so is this field if it would be empty."
+        ),
+    ] = UNSET
 
 
-class Slice(Metrics):
+class Slice(Metrics, kw_only=True):
     """The items that share a tag's value."""
 
     tag: str
     value: str
 
 
-class Worst(Metrics):
+class Worst(Metrics, kw_only=True):
     """The 5% of items with the largest share of failed statements and citations, worst first."""
 
     item_ids: list[str]
 
 
-class Scores(Metrics):
+class Scores(Metrics, kw_only=True):
     """All that follows from a run's labels alone."""
 
     complete: Annotated[bool, Meta(description="False if any item is pending or unjudged, or yet to come.")]
@@ -93,7 +100,7 @@ class Scores(Metrics):
     worst: Worst
 
 
-class Scorecard(Scores):
+class Scorecard(Scores, kw_only=True):
     """A run's metrics, their uncertainty, and how far its judge can be trusted."""
 
     run_id: str

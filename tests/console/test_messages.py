@@ -8,8 +8,6 @@ from typing import get_args
 
 import pytest
 
-from groundscore_core.decisions.comparison import COMPARED
-from groundscore_core.decisions.sides import METRIC_NAMES
 from groundscore_core.decisions.wording import CAUSES
 from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.files.rows import Row
@@ -44,14 +42,12 @@ def test_every_message_in_use_is_in_the_catalogue():
     used = set(re.findall(rf"""["']#?((?:{sections})\.\w*[^\W_])["']""", "".join(sources)))
     assert len(used) > 300
     named = {
-        "metric": METRIC_NAMES,
         "finding": results.Finding,
         "diagnosis": results.Diagnosis,
         "set_aside": set(get_args(reading.SetAsideReason)) - {"markup"},
         "trust": (*get_args(trust.TrustCode), *get_args(trust.TrustStatus)),
         "probe": get_args(meta.ProbeKind),
         "fit": [name + part for name in get_args(fits.FitOutcome) for part in ("", "_advice")],
-        "meaning": COMPARED,
         "gate": gates.Condition,
         "reason": get_args(gates.RuleCode),
         "cause": get_args(gates.CauseCode),

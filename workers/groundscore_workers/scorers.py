@@ -87,7 +87,7 @@ class AnswerScorer:
         return result
 
     async def _relevance(self, plan: Plan, ledger: Ledger) -> float | None:
-        if "answer_relevance" not in (self._job.options.metrics or ()) or not has_text(plan.item.question):
+        if not self._job.options.scores_relevance or not has_text(plan.item.question):
             return None
         # Only what the answer asserts counts: a refusal that repeats the question is not relevant to it.
         said = " ".join(statement.claim for statement in plan.reading.statements)

@@ -8,6 +8,7 @@ from html import escape
 import msgspec
 
 from groundscore_core.audit.rows import decode_row
+from groundscore_core.scoring.metric_table import MAIN_METRICS
 from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import Manifest, RecordLine, ScorecardLine
 from groundscore_schemas.common import Metric
@@ -28,7 +29,8 @@ pre{white-space:pre-wrap;overflow-wrap:anywhere}</style>
 that you got apart from the bundle. That shows the records to be unchanged and the figures to follow from the labels.
 It does not show that a label is right. Figures are given with their 95% intervals.</p>"""
 _VERDICTS = {"accept": "accepts the run", "reject": "rejects the run", None: "not stated"}
-_SCORES = ("Faithfulness", "Citation precision", "Citation recall", "Citation hallucination")
+_SCORES = [metric.english.title for metric in MAIN_METRICS.values()]
+_CORRECTED = [metric.english.title for metric in MAIN_METRICS.values() if metric.corrected_field]
 
 
 class Summary:
@@ -94,7 +96,7 @@ class Summary:
         sections = [
             _table("This bundle", (), facts),
             _table("Scores", run_columns, [row for run, row in runs.items() if run in self._runs]),
-            _table("Scores corrected by a labelled sample", ("Run", "Answers", *_SCORES[:3]), self._corrected.values()),
+            _table("Scores corrected by a labelled sample", ("Run", "Answers", *_CORRECTED), self._corrected.values()),
             _table("Trust in the judge", ("Run", "Judge version", "Status", "Why"), self._trust.values()),
             _table("Meta-evaluations", ("Id", "Gold set", "Labelled by", "Pairs", "F1", "Kappa"), self._measurements),
             _table("Sign-offs", ("Time (UTC)", "Name", "Key", "Of", "Verdict", "Waiver", "Note"), signoffs),
@@ -106,15 +108,15 @@ class Summary:
         return "\n".join([_HEAD, *sections, f"<h2>Checkpoint</h2><pre>{escape(checkpoint)}</pre></html>\n"])
 
     def _note_scorecard(self, card: Scorecard) -> None:
-        run, support, trust = card.run_id, card.citation_support, card.trust
+        run, trust = card.run_id, card.trust
         scored = f"{card.counts.scored:,} of {card.counts.items:,}" + ("" if card.complete else " (incomplete)")
-        rates = map(_rate, (card.faithfulness, support.precision, support.recall, card.citation_hallucination))
+        rates = [_rate(figure) for metric in MAIN_METRICS.values() if (figure := metric.read(card))]
         self._scores[run] = (card.revision, card.judge, trust.status, scored, *rates)
         if run in self._runs:
             self._trust[run] = (run, card.judge_version_id, trust.status, trust.reason)
             self._corrected.pop(run, None)
             if fixed := card.corrected:
-                rates = map(_rate, (fixed.faithfulness, fixed.precision, fixed.recall))
+                rates = [_rate(figure) for metric in MAIN_METRICS.values() if (figure := metric.read_corrected(card))]
                 self._corrected[run] = (run, fixed.labelled_answers, *rates)
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from groundscore_core.decisions.contests import Contest
 from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.sides import Slice, bounded, direction
-from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.decisions.sides import Slice, bounded
 from groundscore_core.decisions.wording import cause_as_warning
+from groundscore_core.scoring.metric_table import direction, is_rate, metrics_for
 from groundscore_core.stats.intervals import DIGITS, count, pooled_ratio
 from groundscore_core.stats.paired import difference, holm
 from groundscore_schemas.common import Metric
@@ -17,22 +17,6 @@ from groundscore_schemas.comparisons import MetricComparison, MetricDifference, 
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import Message, coded, texts_of
 
-COMPARED = (
-    "faithfulness",
-    "citation_precision",
-    "strict_precision",
-    "citation_recall",
-    "citation_hallucination",
-    "unchecked_citations",
-    "refusals",
-    STATEMENTS,
-    "abstention_correctness",
-    "answer_relevance",
-    "completeness",
-    "factual_correctness",
-    "context_recall",
-    "context_precision",
-)
 MAX_SLICES = 500
 _LEVEL = 0.05
 
@@ -64,7 +48,7 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
                 count=len(parts),
             )
         )
-    names = [name for name in COMPARED if any(side.has(name) for side in matching.sides)]
+    names = [name for name in metrics_for("comparison") if any(side.has(name) for side in matching.sides)]
     contests = [Contest(matching, *pair) for pair in combinations(range(len(matching.sides)), 2)]
     overall, sliced = _Family(names, matching, contests), _Family(names, matching, contests)
     metrics = overall.compare(None, matching, matching.whole)
@@ -99,7 +83,7 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
 
 
 def measured(name: str, reading: Reading) -> Metric:
-    if name != STATEMENTS or reading.ratio is None:
+    if is_rate(name) or reading.ratio is None:
         return pooled_ratio(reading.numerators, reading.denominators, added_variance=reading.unseen)
     statements, answers = count(float(reading.numerators.sum())), count(reading.ratio.denominator)
     return Metric(round(reading.ratio.value, DIGITS), None, None, statements, answers)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from groundscore_core.decisions.sides import REFUSALS
-from groundscore_core.decisions.standings import MAIN_METRICS, Standing, standings
-from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.standings import Standing, standings
+from groundscore_core.decisions.units import shown
+from groundscore_core.scoring.metric_table import MAIN_METRICS, REFUSALS, STATEMENTS
 from groundscore_schemas.comparisons import Conclusion, Makeup, SideBySide
 from groundscore_schemas.messages import Message, coded, uncoded
 

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import Indexes, Slice, direction
-from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.decisions.sides import Slice
 from groundscore_core.decisions.wording import cause_as_warning
-from groundscore_core.scoring.metrics import METRICS, Column
+from groundscore_core.scoring.metric_table import METRICS, STATEMENTS, direction
+from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_core.stats.paired import difference, ratio
 from groundscore_schemas.gates import CauseCode
 from groundscore_schemas.messages import Message, coded
@@ -18,8 +18,6 @@ Marks = NDArray[np.bool_]
 # A run that skipped more than this share of its rival's questions is never called better.
 MOST_SKIPPED = 0.05
 
-# Other differences in scoring bear on every metric.
-_BEARS_ONLY_ON: dict[CauseCode, str] = {"link_checks": "citation_hallucination", "embedding_models": "answer_relevance"}
 # Each system has its own way of citing, so between systems these are no difference in scoring.
 _OWN_TO_A_SYSTEM: set[CauseCode] = {"marker_styles", "index_bases"}
 
@@ -38,7 +36,7 @@ class Contest:
     def why_invalid(self, metric: str) -> Message | None:
         if self._unrelated:
             return self._unrelated
-        if causes := [cause for cause in self._unlike if _BEARS_ONLY_ON.get(cause.code, metric) == metric]:
+        if causes := [cause for cause in self._unlike if _bears_on(cause.code, metric)]:
             one, other = map(self._name, self.runs)
             unlike = coded(
                 "not_scored_alike", "No verdict: {run} and {other} were not scored alike.", run=one, other=other
@@ -127,7 +125,7 @@ class Contest:
         """The denominator takes back what the metric left out for want of a source's text."""
         side = self._matching.sides[index]
         top, checked = side.counts(metric)
-        whole = METRICS[metric].whole if metric in METRICS else None
+        whole = METRICS[metric].whole
         return top, side.tallies.column(whole) if whole else checked
 
     def _has_unchecked(self, index: int, metric: str, rows: list[Indexes]) -> bool:
@@ -149,3 +147,12 @@ class Contest:
 
     def _name(self, index: int) -> str:
         return self._matching.sides[index].run.name
+
+
+def _bears_on(difference: CauseCode, metric: str) -> bool:
+    """Whether a difference in how two runs were scored can move a metric."""
+    if difference == "link_checks":
+        return METRICS[metric].uses_link_checks
+    if difference == "embedding_models":
+        return METRICS[metric].uses_embeddings
+    return True

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from groundscore_core.decisions.pairing import Reading
-from groundscore_core.decisions.sides import Indexes, direction
-from groundscore_core.decisions.units import STATEMENTS
-from groundscore_core.scoring.metrics import Column
+from groundscore_core.scoring.metric_table import direction, is_rate
+from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_core.stats.paired import Difference, holm
 from groundscore_core.stats.swaps import NOISE, Losses, chances_if_alike
 
@@ -60,13 +59,13 @@ def changes(metric: str, margin: float, questions: Indexes, before: Reading, aft
     sign = direction(metric)
     pooled = (before.numerators + after.numerators).sum() / (before.denominators + after.denominators).sum()
     losses = before.numerators - after.numerators - pooled * (before.denominators - after.denominators)
-    if metric != STATEMENTS:
+    if is_rate(metric):
         # A faultless answer that only changes its length moves the pooled rate, but it is no worse and no better.
         faults = [each.denominators - each.numerators if sign > 0 else each.numerators for each in (before, after)]
         losses *= np.abs(faults).max(axis=0) > NOISE
     # The rates are cross-multiplied, since a denominator may be 0.
     old, new = before.numerators * after.denominators, after.numerators * before.denominators
-    scale = np.maximum(old, new) if metric == STATEMENTS else before.denominators * after.denominators
+    scale = np.maximum(old, new) if not is_rate(metric) else before.denominators * after.denominators
     votes = np.sign(old - new) * (np.abs(old - new) > margin * scale + NOISE) * (scale > 0)
     return Changes(Losses(questions, sign * losses), sign * votes)
 

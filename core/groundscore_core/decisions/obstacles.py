@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import GIVEN, Side
+from groundscore_core.decisions.sides import Side
 from groundscore_core.decisions.wording import cause_in_words
+from groundscore_core.scoring.metric_table import METRICS
 from groundscore_schemas.gates import Cause, Condition, Obstacle, Policy
 
 
@@ -40,7 +41,7 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
         yield Cause("marker_styles", {"styles": ", ".join(styles)})
     if len(bases := dict.fromkeys("unset" if run.index_base is None else str(run.index_base) for run in runs)) > 1:
         yield Cause("index_bases", {"bases": ", ".join(bases)})
-    if len({side.run.embedding_model for side in sides if side.has("answer_relevance")}) > 1:
+    if len({side.run.embedding_model for side in sides if side.tallies.column("relevance_checked").any()}) > 1:
         yield Cause("embedding_models")
 
 
@@ -67,11 +68,11 @@ def _dropped(matching: Matching, policy: Policy) -> Iterator[Cause]:
         yield Cause("fewer_answers", {"n": thinned})
     if not matching.paired:
         return
-    for given in dict.fromkeys(GIVEN[rule.metric] for rule in policy.rules if rule.metric in GIVEN):
-        before, after = (answers.having(given.tallies) for answers in matching.whole)
+    for required in dict.fromkeys(filter(None, (METRICS[rule.metric].requires for rule in policy.rules))):
+        before, after = (answers.having(required.shown_by) for answers in matching.whole)
         # Where it is gone from every question, the rule itself says so.
         if after.any() and (lost := int((before & ~after).sum())):
-            yield Cause("field_dropped", {"field": given.name, "n": lost})
+            yield Cause("field_dropped", {"field": required.field, "n": lost})
 
 
 def _doubted(side: Side) -> list[Cause]:

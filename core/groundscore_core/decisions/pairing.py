@@ -9,8 +9,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from groundscore_core.decisions.sides import GIVEN, REFUSALS, Indexes, Side, Slice
-from groundscore_core.scoring.metrics import Column
+from groundscore_core.decisions.sides import Side, Slice
+from groundscore_core.scoring.formula import Formula
+from groundscore_core.scoring.metric_table import METRICS, REFUSALS, SHOULD_REFUSE
+from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_core.scoring.scorecard import WORST_SHARE
 from groundscore_core.stats.intervals import unseen_variance
 from groundscore_core.stats.paired import Ratio, ratio, tail_ratio
@@ -56,7 +58,7 @@ class Answers:
         _, first = np.unique(self.numbers, return_index=True)
         return [self.side.tallies.ids[row] for row in self.rows[first[questions]].tolist()]
 
-    def having(self, tallies: str) -> NDArray[np.bool_]:
+    def having(self, tallies: Formula) -> NDArray[np.bool_]:
         """For each question, whether it counts anything in these tallies."""
         return self.by_question(self.side.tallies.column(tallies, self.rows)) > 0
 
@@ -153,13 +155,13 @@ class Matching:
         counts = [answers.counts(metric) for answers in chosen]
         if self.paired and metric == REFUSALS:
             # Or a run could excuse its own refusals, by marking them `should_abstain`.
-            disputed = ~np.all([answers.having("right_refusals + missed_refusals") for answers in chosen], axis=0)
+            disputed = ~np.all([answers.having(SHOULD_REFUSE) for answers in chosen], axis=0)
             counts = [
                 (top + answers.side.tallies.column("right_refusals", answers.rows) * disputed[answers.numbers], bottom)
                 for answers, (top, bottom) in zip(chosen, counts, strict=True)
             ]
-        elif self.paired and metric in GIVEN:
-            given = [answers.having(GIVEN[metric].tallies) for answers in chosen]
+        elif self.paired and (required := METRICS[metric].requires):
+            given = [answers.having(required.shown_by) for answers in chosen]
             shared = np.all([marks for marks in given if marks.any()] or given, axis=0)
             counts = [
                 (top * shared[answers.numbers], bottom * shared[answers.numbers])

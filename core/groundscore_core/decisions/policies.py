@@ -4,26 +4,16 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from groundscore_core.decisions.sides import METRIC_NAMES, REFUSALS, UNCHECKED_STATEMENTS
-from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.scoring.metric_table import METRICS, is_rate, metrics_for
 from groundscore_schemas.errors import Fault, Invalid
 from groundscore_schemas.gates import Policy, PolicyVersion, Rule
 from groundscore_schemas.messages import Message, coded
 
 DEFAULT_RULES = [
-    Rule("faithfulness", margin=0.02),
-    Rule("citation_precision", margin=0.02),
-    Rule("citation_recall", margin=0.02),
-    Rule("citation_hallucination", margin=0.02),
-    Rule("unchecked_citations", margin=0.02),
-    # One citation without text takes an unsupported statement out of faithfulness, and is lost among many citations.
-    Rule(UNCHECKED_STATEMENTS, margin=0.02),
-    Rule(REFUSALS, margin=0.02),
-    Rule(STATEMENTS, margin=0.10),
-    Rule("answer_relevance", margin=0.02, optional=True),
-    Rule("completeness", margin=0.02, optional=True),
+    Rule(name, margin=metric.default_margin, optional=metric.requires is not None)
+    for name, metric in METRICS.items()
+    if metric.default_margin is not None
 ]
-_COVERAGE = "citation_coverage"
 
 
 def written_out(policy: Policy) -> Policy:
@@ -56,13 +46,13 @@ def _with_text_value(rule: Rule) -> Rule:
 
 
 def _faults(rule: Rule) -> Iterator[Message]:
-    if rule.metric == _COVERAGE:
+    known = metrics_for("gate")
+    if rule.metric == "citation_coverage":
         yield coded(
             "coverage_not_a_rule",
             "Citation coverage can't be a rule, since any marker raises it, right or wrong. Use citation_recall",
         )
-    elif rule.metric not in METRIC_NAMES:
-        known = (name for name in METRIC_NAMES if name != _COVERAGE)
+    elif rule.metric not in known:
         yield coded(
             "no_metric", "There is no metric {metric!r}. Use one of {known}", metric=rule.metric, known=list(known)
         )
@@ -70,7 +60,7 @@ def _faults(rule: Rule) -> Iterator[Message]:
         yield coded("rule_without_limit", "A rule needs a `margin`, a `floor` or a `ceiling`")
     if (rule.margin or 0) >= 1:
         yield coded("margin_out_of_range", "A margin is a fraction under 1: write 0.02 for 2 points")
-    if rule.metric != STATEMENTS and max(rule.floor or 0, rule.ceiling or 0) > 1:
+    if is_rate(rule.metric) and max(rule.floor or 0, rule.ceiling or 0) > 1:
         yield coded("rate_out_of_range", "A rate runs from 0 to 1: write 0.8 for 80%")
     if rule.floor is not None and rule.ceiling is not None and rule.floor > rule.ceiling:
         yield coded("floor_above_ceiling", "The floor is above the ceiling")

@@ -14,14 +14,7 @@ from msgspec import UNSET, structs
 
 from groundscore_core.decisions.policies import written_out
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.gates import (
-    FILE_PREFIX,
-    Condition,
-    GateRuling,
-    PolicyFile,
-    PolicyFileRecord,
-    PolicyVersion,
-)
+from groundscore_schemas.gates import FILE_PREFIX, Condition, GateRuling, PolicyFile, PolicyFileRecord, PolicyVersion
 from groundscore_schemas.messages import coded
 
 _EXIT_CODES_BEST_FIRST = (0, 3, 1)

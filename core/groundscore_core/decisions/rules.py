@@ -7,9 +7,9 @@ import numpy as np
 
 from groundscore_core.decisions.falls import Changes, Evidence, changes, clear_falls
 from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
-from groundscore_core.decisions.sides import Slice, bounded, direction
-from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.decisions.sides import Slice, bounded
 from groundscore_core.decisions.wording import rule_in_words
+from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_core.stats.paired import Difference, difference
 from groundscore_schemas.gates import LimitKind, Policy, Rule, RuleCode, RuleOutcome, RuleResult
@@ -107,7 +107,7 @@ def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[A
         # Each question's rate after minus before, cross-multiplied since a denominator may be 0.
         gains = sign * (after.numerators * before.denominators - before.numerators * after.denominators)
         none_worse = bool((gains > -TOLERANCE).all())
-    margin = result.limit * before.ratio.value if rule.metric == STATEMENTS else result.limit
+    margin = result.limit * before.ratio.value if not is_rate(rule.metric) else result.limit
     seen = min(change.questions, int(((after.denominators != 0) & ~answers[1].undrawn(rule.metric)).sum()))
     # Each run has a worst 5% of its own, so those answers are not paired.
     by_question = None

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from groundscore_core.decisions.sides import direction
+from groundscore_core.scoring.metric_table import direction
 from groundscore_schemas.comparisons import MetricComparison, SideBySide
-
-MAIN_METRICS = ("faithfulness", "citation_precision", "citation_recall", "citation_hallucination")
 
 
 class Margin(NamedTuple):

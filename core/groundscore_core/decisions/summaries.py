@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
-from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.units import shown
 from groundscore_core.decisions.wording import bounds_in_words
+from groundscore_core.scoring.metric_table import is_rate
 from groundscore_schemas.gates import GateDecision, RuleResult, WorseAnswer, WorseItem
 
 WORSE_ITEMS_LISTED = 10
@@ -21,7 +22,7 @@ def rule_cells(rule: RuleResult) -> list[str]:
 
     limit = figure(rule.limit)
     if rule.kind == "margin":
-        limit = f"{rule.limit * 100:g}" + ("%" if rule.metric == STATEMENTS else " points")
+        limit = f"{rule.limit * 100:g}" + ("%" if not is_rate(rule.metric) else " points")
     change = figure(rule.difference, signed=True) + bounds_in_words(rule)
     return [rule.name, rule.outcome, figure(rule.baseline), figure(rule.value), change, f"{rule.kind} {limit}"]
 

@@ -2,35 +2,33 @@
 
 from collections.abc import Sequence
 
-from groundscore_core.decisions.sides import REFUSALS
-from groundscore_core.decisions.units import STATEMENTS
+from msgspec.structs import asdict
+
+from groundscore_core.scoring.metric_definition import MetricDefinition
+from groundscore_core.scoring.metric_table import METRICS, is_rate, metrics_for
 from groundscore_core.stats.intervals import DIGITS, rate_interval
 from groundscore_schemas.common import Metric
 from groundscore_schemas.history import HistoryEntry, Trend
 from groundscore_schemas.scorecards import Metrics
 
 
+def metrics_in(scores: Metrics) -> dict[str, Metric]:
+    """Every metric that has a value in a scorecard or follows from its counts, by name."""
+    totals = _totals(scores)
+    found = {}
+    for name, metric in METRICS.items():
+        figure = metric.read(scores)
+        if "scorecard" in metric.omitted_from and metric.counts <= totals.keys():
+            figure = _from_totals(metric, totals)
+        if figure and figure.value is not None:
+            found[name] = figure
+    return found
+
+
 def headline(scores: Metrics) -> dict[str, Metric]:
-    """A scorecard's metrics under the names that policies use, without those that it lacks."""
-    support, counts, missed = scores.citation_support, scores.counts, scores.abstention.missed_refusals
-    silent = counts.refusals + counts.empty_answers
-    metrics = {
-        "faithfulness": scores.faithfulness,
-        "citation_precision": support.precision,
-        "strict_precision": support.strict_precision,
-        "citation_recall": support.recall,
-        "citation_hallucination": scores.citation_hallucination,
-        "unchecked_citations": support.unchecked,
-        REFUSALS: _quotient(silent - int(missed.denominator - missed.numerator), counts.scored, is_rate=True),
-        STATEMENTS: _quotient(counts.statements, counts.scored - silent, is_rate=False),
-        "abstention_correctness": scores.abstention.correctness,
-        "answer_relevance": scores.answer_relevance,
-        "completeness": scores.completeness,
-        "factual_correctness": scores.factual_correctness,
-        "context_recall": scores.context_recall,
-        "context_precision": scores.context_precision,
-    }
-    return {name: metric for name, metric in metrics.items() if metric.value is not None}
+    """The metrics of a scorecard that a system's history shows, by name."""
+    compared = metrics_for("comparison")
+    return {name: figure for name, figure in metrics_in(scores).items() if name in compared}
 
 
 def trends(newest_first: Sequence[HistoryEntry]) -> dict[str, Trend]:
@@ -48,9 +46,17 @@ def trends(newest_first: Sequence[HistoryEntry]) -> dict[str, Trend]:
     return {name: Trend(values, round(values[-1] - values[0], DIGITS)) for name, values in series.items()}
 
 
-def _quotient(numerator: int, denominator: int, *, is_rate: bool) -> Metric:
+def _totals(scores: Metrics) -> dict[str, int]:
+    """The totals of the Tally fields that can be read from a scorecard."""
+    missed = scores.abstention.missed_refusals
+    return asdict(scores.counts) | {"right_refusals": int(missed.denominator - missed.numerator)}
+
+
+def _from_totals(metric: MetricDefinition, totals: dict[str, int]) -> Metric | None:
+    """A metric's figure from totals alone. Its interval takes each unit of the denominator to be one answer."""
+    numerator, denominator = (each.evaluate(totals.__getitem__) for each in (metric.numerator, metric.denominator))
     if denominator <= 0:
-        return Metric(None, None, None, 0, 0)
+        return None
     value = numerator / denominator
-    low, high = rate_interval(value, 0, denominator) if is_rate and denominator > 1 else (None, None)
+    low, high = rate_interval(value, 0, denominator) if is_rate(metric.name) and denominator > 1 else (None, None)
     return Metric(round(value, DIGITS), low, high, numerator, denominator)

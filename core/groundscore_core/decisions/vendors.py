@@ -6,12 +6,17 @@ import numpy as np
 
 from groundscore_core.decisions.comparison import measured
 from groundscore_core.decisions.pairing import Answers, Matching
+from groundscore_core.scoring.formula import count
+from groundscore_core.scoring.metric_table import MAIN_METRICS, REFUSALS
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.comparisons import Example, Makeup, Unchecked, Vendor
 
 HARD_TAGS = {"hard": ["true", "yes", "1"], "difficulty": ["hard"], "难度": ["难", "困难"]}
 _EXAMPLES = 3
-_SHOWN = ("faithfulness", "citation_precision", "citation_recall", "citation_hallucination", "refusals")
+_SHOWN = (*MAIN_METRICS, REFUSALS)
+# A dead link is one more check, and one that fails.
+_CHECKS = count("faithfulness_checked") + count("precision_checked") + count("recall_checked") + count("dead_citations")
+_CHECKS_PASSED = count("faithful") + count("counting_citations") + count("recalled")
 
 
 def vendors(matching: Matching) -> list[Vendor]:
@@ -34,8 +39,8 @@ def _examples(answers: Answers) -> list[Example]:
     """Chosen by one rule for every vendor, from the shared questions. Sound answers fill any room that is left."""
     tallies, ranking = answers.side.tallies, answers.side.worst_first
     rows = ranking[np.isin(ranking, answers.rows)]
-    checked = tallies.column("faithfulness_checked + precision_checked + recall_checked + dead_citations", rows)
-    passed = tallies.column("faithful + counting_citations + recalled", rows)
+    checked = tallies.column(_CHECKS, rows)
+    passed = tallies.column(_CHECKS_PASSED, rows)
     # A cascade's weights can make more pass than were checked. Such an answer may be either.
     faulty, sound = rows[passed < checked].tolist(), rows[passed == checked].tolist()
     faults = [Example("typical_fault", tallies.ids[row], row) for row in faulty[max(1, len(faulty) // 2) :][:1]]

@@ -1,6 +1,7 @@
 """A gate's reasons in English. Each follows from a code and values on the record, so a client can use its own words."""
 
-from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.units import shown
+from groundscore_core.scoring.metric_table import is_rate
 from groundscore_schemas.gates import Cause, CauseCode, RuleCode, RuleResult
 from groundscore_schemas.messages import Message
 
@@ -57,7 +58,7 @@ def rule_in_words(code: RuleCode, rule: RuleResult) -> str:
     def figure(value: float | None, *, signed: bool = False) -> str:
         return "" if value is None else shown(rule.metric, value, signed=signed)
 
-    if rule.metric == STATEMENTS:
+    if not is_rate(rule.metric):
         change, margin = figure(rule.difference, signed=True), figure(rule.limit * (rule.baseline or 0))
     else:
         change, margin = f"{figure(rule.difference, signed=True)} points", f"{rule.limit * 100:.1f} points"

@@ -6,8 +6,7 @@ import numpy as np
 
 from groundscore_core.decisions.pairing import Matching, Reading
 from groundscore_core.decisions.rules import TOLERANCE
-from groundscore_core.decisions.sides import direction
-from groundscore_core.decisions.units import STATEMENTS
+from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.scoring.metrics import Column
 from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.gates import Change, RuleResult, WorseItem
@@ -48,7 +47,7 @@ def _rates(metric: str, reading: Reading) -> Column:
     """NaN for a question with nothing to measure."""
     top, bottom = reading.numerators, reading.denominators
     rates: Column = np.divide(top, bottom, out=np.full_like(top, np.nan), where=bottom > 0)
-    return rates.clip(0, None if metric == STATEMENTS else 1)
+    return rates.clip(0, None if not is_rate(metric) else 1)
 
 
 def _changes(movements: list[_Movement], question: int) -> list[Change]:

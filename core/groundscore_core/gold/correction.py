@@ -10,15 +10,17 @@ import numpy as np
 
 from groundscore_core.gold.sampling import StratumKey, stratum_of
 from groundscore_core.gold.tasks import relabel
+from groundscore_core.scoring.metric_table import METRICS
 from groundscore_core.scoring.tally import Tally, tally
 from groundscore_core.stats.ppi import Floats, Stratum, answers_needed, corrected_metric, estimate_ratio
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.samples import Corrected, CorrectionInputs, Needed
 
+# For each field of a correction, the two counts that its metric divides.
 _RATIOS = {
-    "faithfulness": ("faithful", "faithfulness_checked"),
-    "precision": ("counting_citations", "precision_checked"),
-    "recall": ("recalled", "recall_checked"),
+    metric.corrected_field: (*metric.numerator.fields, *metric.denominator.fields)
+    for metric in METRICS.values()
+    if metric.corrected_field
 }
 COUNTED = ("statements", "citations", *(name for names in _RATIOS.values() for name in names))
 

@@ -1,9 +1,8 @@
-"""Which answers count against a watched metric."""
+"""Finds the answers that count against a watched metric."""
 
 from collections import defaultdict
 
-from groundscore_core.decisions.sides import REFUSALS
-from groundscore_core.scoring.metrics import METRICS
+from groundscore_core.scoring.metric_table import METRICS, direction
 from groundscore_core.scoring.tally import Tally
 
 # Tallies are stored in single precision.
@@ -12,19 +11,21 @@ LEAST_SHORTFALL = 1e-6
 Weights = dict[str, float]
 
 
-def shortfall_weights(metric: str, threshold: float) -> Weights:
-    """Weights of Tally fields, whose sum is how far one answer falls short. A database can work that out too."""
-    if metric == REFUSALS:
-        return {"refusals": 1, "empty_answers": 1, "right_refusals": -1}
-    ratio = METRICS[metric]
-    if not ratio.higher_is_better:
-        return dict.fromkeys(ratio.numerator.split(" + "), 1)
-    # No answer's relevance is perfect, so it is held to the threshold. Other metrics count faults.
-    wanted = threshold if metric == "answer_relevance" else 1
-    weights = defaultdict(float, dict.fromkeys(ratio.denominator.split(" + "), wanted))
-    for name in ratio.numerator.split(" + "):
-        weights[name] -= 1
-    return weights
+def shortfall_weights(name: str, threshold: float) -> Weights:
+    """Weights of Tally fields, whose weighted sum is how far one answer falls short. A database can work it out too."""
+    metric = METRICS[name]
+    # Any fault counts against a share. No answer has a perfect mean, so that is held to the threshold.
+    perfect = 1 if metric.higher_is_better else 0
+    wanted = perfect if metric.kind == "share" else threshold
+    # shortfall = sign * (wanted * denominator - numerator)
+    sign = direction(name)
+    weights = defaultdict[str, float](float)
+    for formula, factor in ((metric.denominator, sign * wanted), (metric.numerator, -sign)):
+        for field in formula.added:
+            weights[field] += factor
+        for field in formula.subtracted:
+            weights[field] -= factor
+    return {field: weight for field, weight in weights.items() if weight}
 
 
 def falls_short(counts: Tally, weights: Weights) -> bool:

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from msgspec import Struct
 
-from groundscore_core.decisions.sides import REFUSALS, Indexes, direction, metric_counts
 from groundscore_core.monitoring.detector import Detector, advance
-from groundscore_core.scoring.metrics import METRICS, Column, Tallies
+from groundscore_core.scoring.metric_table import direction, metrics_for
+from groundscore_core.scoring.metrics import Column, Indexes, Tallies
 from groundscore_core.stats.intervals import pooled_ratio, unseen_variance
 from groundscore_schemas.common import Metric
 from groundscore_schemas.errors import Invalid
@@ -28,8 +28,6 @@ _UNSEEN_ERRORS = 1.645
 # A judge is failing once this share of the latest answers went unjudged. The latest answer makes up a tenth of it.
 FAILING_SHARE = 0.5
 _LATEST_WEIGHT = 0.1
-
-WATCHABLE = [name for name in (*METRICS, REFUSALS) if name != "citation_coverage"]
 
 
 class Watch(Struct):
@@ -78,7 +76,7 @@ class Stream(NamedTuple):
 
     @classmethod
     def of(cls, tallies: Tallies, name: str, threshold: float, rules: int, posted: Sequence[datetime]) -> "Stream":
-        return cls(name, threshold, rules, *metric_counts(tallies, name), *tallies.draws(name), posted)
+        return cls(name, threshold, rules, *tallies.fraction(name), *tallies.draws(name), posted)
 
     def counted(self, rows: Indexes) -> Indexes:
         return rows[np.flatnonzero((self.total[rows] != 0) | (self.top[rows] != 0))]
@@ -88,18 +86,19 @@ def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:
     """Refuses a metric that would never be measured, or would always look perfect."""
     if "dead_url" in settings.thresholds and not settings.check_urls:
         raise Invalid(coded("watch_needs_link_checks", "A monitor can watch 'dead_url' only with `check_urls`."))
-    if "answer_relevance" in settings.thresholds and not has_embeddings:
-        message = coded(
-            "watch_needs_local_judge", "A monitor can watch 'answer_relevance' only with the `local` judge."
-        )
-        raise Invalid(message)
+    watchable = metrics_for("monitor")
     for name in settings.thresholds:
-        if name not in WATCHABLE:
+        if name not in watchable:
             message = coded(
                 "cannot_watch_metric",
                 "A monitor cannot watch {metric!r}. Choose from: {known}.",
                 metric=name[:100],
-                known=list(WATCHABLE),
+                known=list(watchable),
+            )
+            raise Invalid(message)
+        if watchable[name].uses_embeddings and not has_embeddings:
+            message = coded(
+                "watch_needs_local_judge", "A monitor can watch {metric!r} only with the `local` judge.", metric=name
             )
             raise Invalid(message)
 

@@ -55,7 +55,7 @@ def assemble(plan: Plan, position: int, judgement: Judgement, dead_urls: Contain
 
 
 def without_verdicts(item_id: str, position: int, tags: dict[str, str], reason: Message | None = None) -> ItemResult:
-    """An unjudged item, or a pending one if there is no reason."""
+    """The result of an unjudged item, or of a pending one if there is no reason."""
     return ItemResult(
         item_id, position, "unjudged" if reason else "pending", False, [], tags, text_of(reason), coded_reason=reason
     )
@@ -92,7 +92,7 @@ class _Assembly:
         return self._verdicts[self._plan.asked[claim, texts]] if texts else _NOTHING_TO_READ
 
     def _on_any(self, claim: int, texts: Texts, parts: list[Texts]) -> Verdict:
-        """What some of the texts state, the texts together state too, even if the judge overlooked it there."""
+        """The verdict on the texts together, or on a part of them if the judge found support only in that part."""
         whole = self._on(claim, texts)
         if whole.label == Label.SUPPORTED:
             return whole
@@ -132,7 +132,7 @@ class _Assembly:
             result.supported_by = [source_id for source_id in supporting if source_id and source_id not in cited_ids]
         return result
 
-    def _is_open(self, claim: int, texts: Texts) -> bool:
+    def _may_be_clipped_off(self, claim: int, texts: Texts) -> bool:
         """Whether what was clipped from these texts might yet support the claim. A contradiction settles it."""
         sources = self._plan.item.sources
         is_clipped = any(sources[self._source_of_text[text]].clipped for text in texts)
@@ -140,11 +140,14 @@ class _Assembly:
 
     def _citations(self, claim: int, statement: Statement, together: Label) -> list[CitationResult]:
         results = [self._citation(claim, citation) for citation in statement.citations]
+        # By identity, since two citations can have equal results.
         counting = set(map(id, counting_citations(results, together)))
         for citation, result in zip(statement.citations, results, strict=True):
-            if id(result) not in counting and self._is_open(claim, self._plan.texts_of(citation)):
+            if id(result) not in counting and self._may_be_clipped_off(claim, self._plan.texts_of(citation)):
                 result.label, result.probability, result.votes, result.reason = None, None, None, None
-                result.status, result.clipped = "dead_url" if result.status == "dead_url" else "no_text", True
+                result.clipped = True
+                if result.status != "dead_url":
+                    result.status = "no_text"
         return results
 
     def _citation(self, claim: int, citation: Citation) -> CitationResult:
@@ -169,19 +172,18 @@ class _Assembly:
 
     def _reference(self) -> ReferenceResult:
         plan = self._plan
-        precision = "context_precision" in plan.metrics
-        alone: list[Texts] = [(text,) for text in plan.all_sources] if precision else []
+        alone: list[Texts] = [(text,) for text in plan.all_sources] if plan.checks_reference_by_each_source else []
         claims = range(len(plan.reading.statements), len(plan.case.claims))
         statements = []
         for claim, statement in zip(claims, plan.reference_statements, strict=True):
             start, end = statement.start, statement.end
             result = ReferenceStatement((plan.item.reference or "")[start:end], start, end)
-            if "completeness" in plan.metrics:
+            if plan.checks_reference_by_answer:
                 result.in_answer = self._on(claim, plan.answer_text).label
-            if "context_recall" in plan.metrics and (plan.all_sources or not plan.item.sources):
+            if plan.checks_reference_by_all_sources and (plan.all_sources or not plan.item.sources):
                 label = self._on_any(claim, plan.all_sources, alone).label
-                is_open = label != Label.SUPPORTED and self._is_open(claim, plan.all_sources)
-                result.in_sources = None if is_open else label
+                is_unknown = label != Label.SUPPORTED and self._may_be_clipped_off(claim, plan.all_sources)
+                result.in_sources = None if is_unknown else label
             statements.append(result)
         useful: list[bool | None] = [None] * len(plan.item.sources)
         for texts in alone:

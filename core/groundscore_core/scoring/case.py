@@ -1,4 +1,4 @@
-"""What a judge is asked about one item, and what it answers."""
+"""The questions that a judge is asked about one item, and its answers."""
 
 from typing import Literal
 
@@ -9,7 +9,7 @@ from groundscore_schemas.messages import Message
 
 
 class Text(Struct, frozen=True):
-    """Something that claims are checked against. Evidence offsets point into `body`."""
+    """A text that claims are checked against. Evidence offsets point into `body`."""
 
     body: str
     title: str | None = None
@@ -31,7 +31,7 @@ class Claim(Struct, frozen=True):
 
     @property
     def in_context(self) -> str:
-        """On one line, as in "Warranty > It does not cover: > Filters"."""
+        """The claim with its context on one line, as in "Warranty > It does not cover: > Filters"."""
         return CONTEXT_JOINT.join((*self.context, self.text))
 
 
@@ -56,8 +56,9 @@ class Evidence(Struct, frozen=True):
 
 
 class Verdict(Struct, omit_defaults=True):
-    """`probability` is that of SUPPORTED. `votes` are a panel's labels, in the order of its members.
+    """A judge's answer to one check.
 
+    `probability` is that of SUPPORTED. `votes` are a panel's labels, in the order of its members.
     `contradicted` says that the texts contradict the claim, and don't merely lack it. `unsupported` are the words that
     they don't support, as offsets into the claim's `in_context`.
     """
@@ -72,7 +73,7 @@ class Verdict(Struct, omit_defaults=True):
 
 
 class Judgement(Struct, omit_defaults=True):
-    """One verdict for each check, in order.
+    """A judge's answer to a case: one verdict for each check, in order.
 
     A cascade sets `escalation_chance` and, if the item went to its second judge, the first one's verdicts in `screen`.
     `notes` say how the judge handled the item, such as by narrowing a long source. They hold no user text.

@@ -1,15 +1,15 @@
-"""Every metric as a ratio of a run's tallies."""
+"""A run's tallies as columns, and the metrics that are worked out from them."""
 
 from array import array
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from groundscore_core.scoring.plan import REFERENCE_METRICS
-from groundscore_core.scoring.tally import Tally
+from groundscore_core.scoring.formula import Formula
+from groundscore_core.scoring.metric_table import METRICS
+from groundscore_core.scoring.tally import ORIGINAL_COUNTS, Tally
 from groundscore_core.stats.intervals import DIGITS, pooled_ratio, unseen_variance
 from groundscore_schemas.common import Metric
 
@@ -17,42 +17,9 @@ MAX_TAG_VALUES = 200
 MAX_SLICES = 1_000
 
 Column = NDArray[np.float64]
-Rows = NDArray[np.intp] | slice
+Indexes = NDArray[np.intp]
+Rows = Indexes | slice
 ALL: Rows = slice(None)
-
-
-class Ratio(NamedTuple):
-    """Sums of Tally fields. `whole` is the denominator before anything unchecked was left out."""
-
-    numerator: str
-    denominator: str
-    whole: str | None = None
-    higher_is_better: bool = True
-
-
-METRICS = {
-    "faithfulness": Ratio("faithful", "faithfulness_checked", whole="statements"),
-    "citation_precision": Ratio("counting_citations", "precision_checked", whole="citations"),
-    "strict_precision": Ratio("supported_citations", "precision_checked", whole="citations"),
-    "citation_recall": Ratio("recalled", "recall_checked", whole="statements"),
-    "citation_coverage": Ratio("cited_statements", "statements"),
-    "unchecked_citations": Ratio("unchecked_citations", "citations", higher_is_better=False),
-    "citation_hallucination": Ratio("unknown_citations + dead_citations", "citations", higher_is_better=False),
-    "unknown_source": Ratio("unknown_citations", "citations", higher_is_better=False),
-    "dead_url": Ratio("dead_citations", "citations", higher_is_better=False),
-    "abstention_correctness": Ratio(
-        "right_refusals + right_answers", "right_refusals + right_answers + missed_refusals + wrong_refusals"
-    ),
-    "missed_refusals": Ratio("missed_refusals", "right_refusals + missed_refusals", higher_is_better=False),
-    "wrong_refusals": Ratio("wrong_refusals", "right_answers + wrong_refusals", higher_is_better=False),
-    "answer_relevance": Ratio("relevance", "relevance_checked"),
-    "completeness": Ratio("complete", "completeness_checked"),
-    "factual_correctness": Ratio("correct", "correctness_checked"),
-    "context_recall": Ratio("retrieved", "retrieval_checked", whole="reference_statements"),
-    "context_precision": Ratio("useful_sources", "sources_checked", whole="reference_sources"),
-}
-# Those that rest on a judge's labels.
-_JUDGED = {"faithfulness", "citation_precision", "strict_precision", "citation_recall", *REFERENCE_METRICS}
 
 _COLUMNS = {name: index for index, name in enumerate(Tally.__struct_fields__)}
 
@@ -66,6 +33,7 @@ class Tallies:
         self._tagged: dict[str, dict[str, array[int]]] = {}
         self.ids: list[str] = []
         self._too_varied: set[str] = set()
+        self._shortest = len(_COLUMNS)
 
     def __len__(self) -> int:
         return len(self._counts)
@@ -73,7 +41,10 @@ class Tallies:
     def add(self, item_id: str, tags: Mapping[str, str], counts: Sequence[float]) -> None:
         row = len(self.ids)
         self.ids.append(item_id)
-        self._counts[row, : len(counts)] = counts
+        size = len(counts)
+        self._counts[row, :size] = counts
+        if 0 < size < self._shortest:
+            self._shortest = size
         for tag, value in tags.items():
             if tag in self._too_varied:
                 continue
@@ -87,7 +58,7 @@ class Tallies:
         """Give each of these rows the same counts."""
         self._counts[rows] = [*counts, *[0] * (len(_COLUMNS) - len(counts))]
 
-    def slices(self) -> dict[tuple[str, str], NDArray[np.intp]]:
+    def slices(self) -> dict[tuple[str, str], Indexes]:
         """The rows of each tag and value."""
         return {
             (tag, value): np.array(rows, dtype=np.intp)
@@ -104,34 +75,49 @@ class Tallies:
         return sum(len(self._tagged[tag]) for tag in self._sliced_tags())
 
     def _sliced_tags(self) -> set[str]:
-        """As many as fit, those with the fewest values first."""
+        """The tags to slice by: as many as fit in MAX_SLICES, those with the fewest values first."""
         sizes = sorted((len(values), tag) for tag, values in self._tagged.items())
         totals = accumulate(size for size, _ in sizes)
         return {tag for (_, tag), total in zip(sizes, totals, strict=True) if total <= MAX_SLICES}
 
-    def column(self, fields: str, rows: Rows = ALL) -> Column:
-        """One Tally field, or several joined by " + ", for each of these rows."""
-        first, *others = (self._counts[rows, _COLUMNS[name]].astype(np.float64) for name in fields.split(" + "))
-        return sum(others, first)
+    def column(self, counts: str | Formula, rows: Rows = ALL) -> Column:
+        """One Tally field, or a formula of several, for each of these rows."""
+        if isinstance(counts, Formula):
+            return counts.evaluate(lambda field: self.column(field, rows))
+        return self._counts[rows, _COLUMNS[counts]].astype(np.float64)
 
-    def total(self, fields: str, rows: Rows = ALL) -> int:
-        return max(0, round(self.column(fields, rows).sum()))
+    def total(self, counts: str | Formula, rows: Rows = ALL) -> int:
+        return max(0, round(self.column(counts, rows).sum()))
+
+    def can_measure(self, name: str) -> bool:
+        """Whether every result has the counts that a metric reads. One stored before a count was added lacks it."""
+        stored = max(self._shortest, ORIGINAL_COUNTS)
+        return stored == len(_COLUMNS) or all(_COLUMNS[field] < stored for field in METRICS[name].counts)
+
+    def fraction(self, name: str, rows: Rows = ALL) -> tuple[Column, Column]:
+        """A metric's numerator and denominator for each of these rows. Both are 0 if it cannot be measured."""
+        metric = METRICS[name]
+        numerators, denominators = self.column(metric.numerator, rows), self.column(metric.denominator, rows)
+        if not self.can_measure(name):
+            return np.zeros_like(numerators), np.zeros_like(denominators)
+        return numerators, denominators
 
     def draws(self, name: str, rows: Rows = ALL) -> tuple[Column, Column]:
-        """For each row that a cascade left to its draw: the odds against it, and whether it was drawn.
+        """The odds against each row's being drawn for a cascade's second judge, and whether it was drawn.
 
-        Both are 0 for other rows, and where the metric does not rest on the judge's labels of that row.
+        Both are 0 for a row that was not left to chance, and where the metric does not rest on its labels.
         """
-        counted = name in _JUDGED and self.column(METRICS[name].denominator, rows) != 0
+        metric = METRICS[name]
+        counted = metric.judged and self.column(metric.denominator, rows) != 0
         return self.column("odds_against_draw", rows) * counted, self.column("drawn", rows) * counted
 
     def metric(self, name: str, rows: Rows = ALL) -> Metric:
-        ratio = METRICS[name]
-        top, bottom = self.column(ratio.numerator, rows), self.column(ratio.denominator, rows)
+        """A rate over these rows, with its interval."""
         unseen = 0.0
         if self.column("odds_against_draw", rows).any():
-            unseen = unseen_variance(*(float(column.sum()) for column in self.draws(name, rows)))
-        metric = pooled_ratio(top, bottom, added_variance=unseen)
-        if ratio.whole and (whole := self.total(ratio.whole, rows)):
+            odds, drawn = self.draws(name, rows)
+            unseen = unseen_variance(float(odds.sum()), float(drawn.sum()))
+        metric = pooled_ratio(*self.fraction(name, rows), added_variance=unseen)
+        if (formula := METRICS[name].whole) and (whole := self.total(formula, rows)):
             metric.left_out = round(max(0, 1 - metric.denominator / whole), DIGITS)
         return metric

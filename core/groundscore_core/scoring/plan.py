@@ -1,4 +1,4 @@
-"""Which questions a judge must answer about an item."""
+"""The questions that a judge must answer about an item."""
 
 from collections.abc import Collection, Iterable
 
@@ -19,7 +19,11 @@ class Plan:
     def __init__(self, item: Item, reading: Reading, metrics: Collection[str] = ()) -> None:
         self.item = item
         self.reading = reading
-        self.metrics = {name for name in metrics if name in REFERENCE_METRICS and has_text(item.reference)}
+        chosen = metrics if has_text(item.reference) else ()
+        self.checks_answer_by_reference = "factual_correctness" in chosen
+        self.checks_reference_by_answer = "completeness" in chosen
+        self.checks_reference_by_all_sources = "context_recall" in chosen
+        self.checks_reference_by_each_source = "context_precision" in chosen
         claims = [Claim(statement.claim, context=statement.context) for statement in reading.statements]
         self.case = Case(item.question, claims, [], [])
         self.asked: dict[tuple[int, Texts], int] = {}
@@ -34,7 +38,13 @@ class Plan:
         self.reference_text: Texts = ()
         for claim, statement in enumerate(reading.statements):
             self._ask(claim, [self.all_sources, *self.each_cited(statement), self.all_cited(statement)])
-        if self.metrics:
+        if self.checks_answer_by_reference and claims:
+            self._ask_about_answer_by_reference(item.reference or "")
+        if (
+            self.checks_reference_by_answer
+            or self.checks_reference_by_all_sources
+            or self.checks_reference_by_each_source
+        ):
             self._ask_about_reference(item.reference or "")
 
     def texts_of(self, citation: Citation) -> Texts:
@@ -50,20 +60,19 @@ class Plan:
         sources = {source for citation in self.reading.citations() for source in citation.sources}
         return {source.url for position, source in enumerate(self.item.sources) if position in sources and source.url}
 
+    def _ask_about_answer_by_reference(self, reference: str) -> None:
+        self.reference_text = (self._add_text(Text(reference, kind="reference")),)
+        for claim in range(len(self.case.claims)):
+            self._ask(claim, [self.reference_text])
+
     def _ask_about_reference(self, reference: str) -> None:
         claims = [claim.in_context for claim in self.case.claims]
-        if "factual_correctness" in self.metrics and claims:
-            self.reference_text = (self._add_text(Text(reference, kind="reference")),)
-            for claim in range(len(claims)):
-                self._ask(claim, [self.reference_text])
-        if self.metrics == {"factual_correctness"}:
-            return
-        if "completeness" in self.metrics and claims:
+        if self.checks_reference_by_answer and claims:
             self.answer_text = (self._add_text(Text("\n".join(claims), kind="answer")),)
         against = [self.answer_text]
-        if "context_recall" in self.metrics:
+        if self.checks_reference_by_all_sources:
             against.append(self.all_sources)
-        if "context_precision" in self.metrics:
+        if self.checks_reference_by_each_source:
             against += [(text,) for text in self.all_sources]
         self.reference_statements = read_answer(Item("reference", reference, []), ReadingOptions()).statements
         for statement in self.reference_statements:
@@ -87,6 +96,11 @@ def plan_item(item: Item, options: RunOptions, purpose: Purpose = "scoring") -> 
         return Plan(item, Reading([Statement(0, len(item.answer), item.answer, [], item.context)]))
     metrics = REFERENCE_METRICS if options.metrics is None else options.metrics
     return Plan(item, read_answer(item, options.reading), metrics)
+
+
+def default_metrics(*, with_relevance: bool) -> list[str]:
+    """The optional metrics that a run scores if it chooses none."""
+    return [*REFERENCE_METRICS, "answer_relevance"] if with_relevance else [*REFERENCE_METRICS]
 
 
 def has_text(text: str | None) -> bool:

@@ -1,38 +1,46 @@
 """A run's scores, as a pure function of its tallies."""
 
 import math
-from functools import partial
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import Any
 
+import msgspec
 import numpy as np
 from msgspec.structs import asdict
 from numpy.typing import NDArray
 
+from groundscore_core.scoring.formula import count
+from groundscore_core.scoring.metric_definition import MetricDefinition
+from groundscore_core.scoring.metric_table import metrics_for
 from groundscore_core.scoring.metrics import ALL, Rows, Tallies
 from groundscore_schemas.results import Diagnosis
-from groundscore_schemas.scorecards import (
-    Abstention,
-    CitationSupport,
-    Counts,
-    HallucinationParts,
-    Metrics,
-    Scores,
-    Slice,
-    Worst,
-)
+from groundscore_schemas.scorecards import Counts, Metrics, Scores, Slice, Worst
 
 WORST_SHARE = 0.05
 
+_CHECKS = count("faithfulness_checked") + count("precision_checked")
+_CHECKS_PASSED = count("faithful") + count("counting_citations") - count("dead_citations")
 
-def score(tallies: Tallies, all_posted: bool = True) -> Scores:
-    """`all_posted` is false for a run that still expects more items."""
+
+def score(tallies: Tallies, all_posted: bool = True, only_added: Collection[str] | None = None) -> Scores:
+    """Work out a run's scores, overall and for each slice.
+
+    `all_posted` is false for a run that still expects more items. `only_added` names the `added_metrics` to give, so
+    that an older scorecard can be made again as it was.
+    """
+    metrics = [
+        metric
+        for name, metric in metrics_for("scorecard").items()
+        if metric.field or (tallies.can_measure(name) and (only_added is None or name in only_added))
+    ]
     scored, english, chinese = (tallies.total(field) for field in ("scored", "english", "chinese"))
     languages = {"en": english, "zh": chinese, "other": scored - english - chinese}
-    overall, worst = _metrics(tallies, ALL), worst_rows(tallies)
+    overall, worst = _measure(metrics, tallies, ALL), worst_rows(tallies)
 
     def metrics_of(rows: NDArray[np.intp]) -> dict[str, Any]:
         # In a run of one answer, which is the commonest, every slice is the whole run.
-        return asdict(overall if len(rows) == len(tallies) else _metrics(tallies, rows))
+        return asdict(overall if len(rows) == len(tallies) else _measure(metrics, tallies, rows))
 
     return Scores(
         **asdict(overall),
@@ -51,33 +59,21 @@ def worst_rows(tallies: Tallies) -> NDArray[np.intp]:
 
 
 def worst_first(tallies: Tallies) -> NDArray[np.intp]:
-    """The items that had anything to check: by share of failures, then by number, then as posted."""
-    checked = tallies.column("faithfulness_checked + precision_checked")
+    """The rows that had anything to check, ordered by their share of failures, then by their number of failures."""
+    checked = tallies.column(_CHECKS)
     rows = np.flatnonzero(checked > 0)
-    passed = tallies.column("faithful + counting_citations", rows) - tallies.column("dead_citations", rows)
+    passed = tallies.column(_CHECKS_PASSED, rows)
     failures = np.clip(checked[rows] - passed, 0, checked[rows])
+    # lexsort sorts by its last key first, and leaves ties in the order posted.
     return rows[np.lexsort((-failures, -failures / checked[rows]))]
 
 
-def _metrics(tallies: Tallies, rows: Rows) -> Metrics:
-    metric = partial(tallies.metric, rows=rows)
+def _measure(metrics: Sequence[MetricDefinition], tallies: Tallies, rows: Rows) -> Metrics:
+    """Measure each metric over these rows, and put it in its field."""
+    fields: dict[str, Any] = defaultdict(dict)
+    for metric in metrics:
+        group, _, field = (metric.field or f"added_metrics.{metric.name}").rpartition(".")
+        (fields[group] if group else fields)[field] = tallies.metric(metric.name, rows)
     totals = {field: tallies.total(field, rows) for field in Counts.__struct_fields__ if field != "items"}
-    return Metrics(
-        faithfulness=metric("faithfulness"),
-        citation_support=CitationSupport(
-            precision=metric("citation_precision"),
-            strict_precision=metric("strict_precision"),
-            recall=metric("citation_recall"),
-            coverage=metric("citation_coverage"),
-            unchecked=metric("unchecked_citations"),
-        ),
-        citation_hallucination=metric("citation_hallucination"),
-        hallucination_parts=HallucinationParts(metric("unknown_source"), metric("dead_url")),
-        abstention=Abstention(metric("abstention_correctness"), metric("missed_refusals"), metric("wrong_refusals")),
-        answer_relevance=metric("answer_relevance"),
-        completeness=metric("completeness"),
-        factual_correctness=metric("factual_correctness"),
-        context_recall=metric("context_recall"),
-        context_precision=metric("context_precision"),
-        counts=Counts(items=len(tallies) if isinstance(rows, slice) else len(rows), **totals),
-    )
+    fields["counts"] = Counts(items=len(tallies) if isinstance(rows, slice) else len(rows), **totals)
+    return msgspec.convert(fields, Metrics)

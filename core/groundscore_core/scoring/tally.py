@@ -1,13 +1,16 @@
-"""What one item adds to each metric."""
+"""An item's tally: the counts that it adds to each metric."""
 
 from msgspec import Struct, structs
 
 from groundscore_schemas.common import Label
 from groundscore_schemas.results import CitationResult, Diagnosis, Finding, ItemResult, ReferenceResult, StatementResult
 
+# Every stored tally has this many counts. It has a later field only if it was stored after that field was added.
+ORIGINAL_COUNTS = 45
+
 
 class Tally(Struct, gc=False):
-    """Tallies are stored as arrays in this order, so a new field goes last."""
+    """One item's counts. They are stored as an array in this order, so a new field goes last."""
 
     scored: float = 0
     unjudged: float = 0
@@ -106,12 +109,15 @@ def is_unchecked(citation: CitationResult) -> bool:
 
 
 def counted_label(label: Label | None, citations: list[CitationResult]) -> Label | None:
-    """The label, or None if the statement is left out: the text that is missing might have supported it."""
+    """A statement's label, or None if it is left out because a missing text might have supported it."""
     return None if label != Label.SUPPORTED and any(map(is_unchecked, citations)) else label
 
 
 def counting_citations(citations: list[CitationResult], together: Label | None) -> list[CitationResult]:
-    """Partial support counts only where it is needed, and the citations `together` are enough (Liu et al. 2023)."""
+    """The citations of one statement that count towards precision.
+
+    Partial support counts only where it is needed, and the citations `together` are enough (Liu et al. 2023).
+    """
     supporting = [citation for citation in citations if citation.label == Label.SUPPORTED]
     if supporting or together != Label.SUPPORTED:
         return supporting
@@ -119,7 +125,7 @@ def counting_citations(citations: list[CitationResult], together: Label | None) 
 
 
 def findings(counts: Tally) -> list[Finding]:
-    """What a plain tally lets users filter its item by."""
+    """The findings that users can filter an item by, from its plain tally."""
     found = {Finding(diagnosis.value): getattr(counts, diagnosis) for diagnosis in Diagnosis}
     found[Finding.UNSUPPORTED_CITATION] = (
         counts.precision_checked - counts.counting_citations - counts.unknown_citations

@@ -1,4 +1,4 @@
-"""Finding in the answer as posted the words that a judge marked in a statement as it read it."""
+"""Finds the words that a judge marked as unsupported in the answer as it was posted."""
 
 import re
 from difflib import SequenceMatcher
@@ -13,7 +13,10 @@ _LOOK_BACK = 5_000
 
 
 def locate_words(answer: str, statement: Statement, marked: list[tuple[int, int]]) -> list[UnsupportedWords]:
-    """`marked` are offsets into the statement's context and claim, joined as a judge reads them."""
+    """Find a statement's marked words in the answer.
+
+    `marked` are offsets into the statement's context and claim, joined as a judge reads them.
+    """
     if not marked:
         return []
     read = CONTEXT_JOINT.join((*statement.context, statement.claim))
@@ -29,7 +32,7 @@ def locate_words(answer: str, statement: Statement, marked: list[tuple[int, int]
 
 
 def _places(answer: str, statement: Statement, offset: int) -> dict[tuple[int, int], tuple[int, int]]:
-    """Where each token of the claim stands in the answer, which has markers and markup between them."""
+    """Map the span of each of the claim's tokens to its span in the answer, which also has markers and markup."""
     claim = list(_TOKEN.finditer(statement.claim))[:_MOST_TOKENS]
     written = list(_TOKEN.finditer(answer, statement.start, statement.end))[: 2 * _MOST_TOKENS]
     matcher = SequenceMatcher(None, [token[0] for token in claim], [token[0] for token in written], autojunk=False)
@@ -41,6 +44,6 @@ def _places(answer: str, statement: Statement, offset: int) -> dict[tuple[int, i
 
 
 def _last_before(answer: str, words: str, end: int) -> int:
-    """Where the words last stand on their own, and not inside a longer word."""
+    """The last offset before `end` at which the words stand, other than inside a longer word, or -1."""
     whole = re.compile(rf"(?<![0-9A-Za-z]){re.escape(words)}(?![0-9A-Za-z])")
     return max((found.start() for found in whole.finditer(answer, max(0, end - _LOOK_BACK), end)), default=-1)

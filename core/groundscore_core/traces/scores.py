@@ -4,16 +4,9 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from groundscore_core.scoring.metrics import METRICS
-from groundscore_core.scoring.tally import Tally, plain_tally
+from groundscore_core.scoring.metric_table import METRICS
+from groundscore_core.scoring.tally import plain_tally
 from groundscore_schemas.results import ItemResult
-
-_EXPLANATIONS = {
-    "faithfulness": "Statements that the sources support",
-    "citation_precision": "Citations that support their statement",
-    "citation_recall": "Statements that their own citations support",
-    "citation_hallucination": "Citations of no source, or of a dead link",
-}
 
 
 class Score(Struct):
@@ -38,14 +31,9 @@ class TraceScores(Struct):
 def scores_of(result: ItemResult) -> list[Score]:
     """A metric with nothing to count gives no score, so neither does an unjudged answer or a refusal."""
     counts, scores = plain_tally(result), []
-    for name, explanation in _EXPLANATIONS.items():
-        ratio = METRICS[name]
-        part, whole = _sum(counts, ratio.numerator), _sum(counts, ratio.denominator)
-        if whole:
-            label = "pass" if part == (whole if ratio.higher_is_better else 0) else "fail"
-            scores.append(Score(name, part / whole, label, f"{explanation}: {part:g} of {whole:g}."))
+    for name, metric in METRICS.items():
+        if metric.trace_explanation and (whole := metric.denominator.of_item(counts)):
+            part = metric.numerator.of_item(counts)
+            label = "pass" if part == (whole if metric.higher_is_better else 0) else "fail"
+            scores.append(Score(name, part / whole, label, f"{metric.trace_explanation}: {part:g} of {whole:g}."))
     return scores
-
-
-def _sum(counts: Tally, fields: str) -> float:
-    return float(sum(getattr(counts, name) for name in fields.split(" + ")))

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from groundscore_core.decisions.standings import MAIN_METRICS, Standing, standings
+from groundscore_core.decisions.standings import Standing, standings
 from groundscore_core.decisions.vendors import hard_marks
 from groundscore_core.display import clip
+from groundscore_core.scoring.metric_table import MAIN_METRICS
 from groundscore_schemas.common import Label
 from groundscore_schemas.comparisons import ComparedRun, Conclusion, SliceComparison, VendorReport
 from groundscore_schemas.messages import Message, uncoded

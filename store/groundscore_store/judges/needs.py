@@ -9,7 +9,7 @@ from groundscore_store.runs.records import get_run
 
 
 def needs_local_models(judge: JudgeVersion, options: RunOptions) -> bool:
-    embeds_locally = "answer_relevance" in (options.metrics or ()) and not options.embedding_model
+    embeds_locally = options.scores_relevance and not options.embedding_model
     return embeds_locally or any(isinstance(each.spec, LocalSpec) for each in with_members(judge))
 
 

@@ -12,7 +12,7 @@ from groundscore_core.audit.merkle import root_of
 from groundscore_core.intake import Batch, admit, question_key, refusal
 from groundscore_core.leaves import item_leaf
 from groundscore_core.reader_version import READER_VERSION
-from groundscore_core.scoring.plan import REFERENCE_METRICS
+from groundscore_core.scoring.plan import default_metrics
 from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import DecisionsSpec, JudgeVersion
@@ -197,7 +197,7 @@ def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunO
     chosen["batch"], chosen["flex"] = options.batch and offers("batch", judge), options.flex and offers("flex", judge)
     if options.metrics is None:
         relevance = (judge.spec.kind == "local" or options.embedding_model) and purpose in ("scoring", "monitor")
-        chosen["metrics"] = [*REFERENCE_METRICS, *(["answer_relevance"] if relevance else [])]
+        chosen["metrics"] = default_metrics(with_relevance=bool(relevance))
     return RunOptions(**chosen)
 
 

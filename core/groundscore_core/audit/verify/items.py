@@ -12,7 +12,7 @@ from groundscore_core.audit.verify.report import UNREADABLE, Report
 from groundscore_core.audit.verify.rounds import Judged, Rounds
 from groundscore_core.intake import question_key
 from groundscore_core.leaves import item_leaf, result_leaf, text_digest
-from groundscore_core.scoring.tally import Tally, tally
+from groundscore_core.scoring.tally import ORIGINAL_COUNTS, Tally, tally
 from groundscore_schemas.audit import Event
 from groundscore_schemas.bundles import ItemLine, ResultLine, Sealed
 from groundscore_schemas.results import ItemResult
@@ -159,6 +159,6 @@ def _key_of(text: Sealed) -> bytes | None:
 
 
 def _is_stored_form(stored: list[float], counts: Tally) -> bool:
-    """Tallies are stored in single precision, and an old one lacks the fields that were added since."""
-    exact = list(msgspec.structs.astuple(counts))
+    """Whether a stored tally has these counts. It is in single precision, and lacks fields that were added since."""
+    exact = list(msgspec.structs.astuple(counts))[: max(len(stored), ORIGINAL_COUNTS)]
     return stored == exact or array("f", stored + [0] * (len(exact) - len(stored))) == array("f", exact)

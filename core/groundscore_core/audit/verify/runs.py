@@ -63,9 +63,11 @@ class RunCheck:
             return
         for number, tallies in rounds.last_first():
             own = [card for card in cards if card.round == number]
-            scores = {cut: score(tallies, all_posted=not cut) for cut in {card.cut_short for card in own}}
-            for card in own:
-                self._recompute(card, scores[card.cut_short], rounds.by_number[number])
+            # A scorecard is held to the metrics that it has, since others may have been added after it was sealed.
+            kinds = [(not card.cut_short, frozenset(card.added_metrics or ())) for card in own]
+            scores = {(all_posted, added): score(tallies, all_posted, added) for all_posted, added in set(kinds)}
+            for card, kind in zip(own, kinds, strict=True):
+                self._recompute(card, scores[kind], rounds.by_number[number])
 
     def _genuine_scorecards(
         self, run: SealedRun, lines: Iterator[ScorecardLine | ItemLine]
@@ -84,8 +86,7 @@ class RunCheck:
 
     def _recompute(self, card: Scorecard, scores: Scores, round_: Round) -> None:
         name = f"revision {card.revision} of the scorecard of run {card.run_id}"
-        recomputed = msgspec.structs.asdict(scores)
-        self.report.compare(name, {field: getattr(card, field) for field in recomputed}, recomputed)
+        self.report.compare(name, Scores(**{field: getattr(card, field) for field in Scores.__struct_fields__}), scores)
         self.report.counts["scorecards"] += 1
         if evaluation := card.trust.meta_evaluation_id:
             if measured := self.measurements.get(evaluation):
