@@ -9,7 +9,10 @@ _BEST_FIRST = ("skipped", "pass", "inconclusive", "fail")
 
 
 def blinded(decision: GateDecision) -> GateDecision:
-    """A slice may be one answer. So a rule on slices keeps only its worst outcome, and does not say of which slice."""
+    """Remove from a decision whatever could show the verdict on one answer.
+
+    A slice may be one answer. So a rule on slices keeps only its worst outcome, and does not say of which slice.
+    """
     narrow = [rule for rule in decision.rules if rule.tag or rule.worst]
     ranked = sorted(map(_without_figures, narrow), key=lambda rule: _BEST_FIRST.index(rule.outcome))
     worst_of = {(rule.name, rule.kind, rule.limit): rule for rule in ranked}

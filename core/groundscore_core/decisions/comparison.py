@@ -1,12 +1,14 @@
-"""Runs side by side on the questions that they share."""
+"""Compares runs side by side, on the questions that they share."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from groundscore_core.decisions.answers import Answers, Reading, questions_behind
 from groundscore_core.decisions.contests import Contest
 from groundscore_core.decisions.obstacles import unlike_scoring
-from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
+from groundscore_core.decisions.pairing import Matching
+from groundscore_core.decisions.pairing_notes import describe_pairing
 from groundscore_core.decisions.sides import Slice, bounded
 from groundscore_core.decisions.wording import cause_as_warning
 from groundscore_core.scoring.metric_table import direction, is_rate, metrics_for
@@ -74,7 +76,7 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
     runs = [side.run for side in matching.sides]
     return SideBySide(
         runs=runs,
-        pairing=matching.describe(),
+        pairing=describe_pairing(matching),
         metrics=metrics,
         slices=slices,
         warnings=texts_of(warnings),
@@ -83,14 +85,18 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
 
 
 def measured(name: str, reading: Reading) -> Metric:
+    """A reading as a figure. Only a rate has an interval."""
     if is_rate(name) or reading.ratio is None:
         return pooled_ratio(reading.numerators, reading.denominators, added_variance=reading.unseen)
-    statements, answers = count(float(reading.numerators.sum())), count(reading.ratio.denominator)
-    return Metric(round(reading.ratio.value, DIGITS), None, None, statements, answers)
+    numerator, denominator = count(float(reading.numerators.sum())), count(reading.ratio.denominator)
+    return Metric(round(reading.ratio.value, DIGITS), None, None, numerator, denominator)
 
 
 class _Family:
-    """Differences that share an error rate for each metric: among many slices or pairs, some differ by chance."""
+    """A family of differences that share one error rate for each metric.
+
+    Among many slices or pairs of runs, some would otherwise differ by chance.
+    """
 
     def __init__(self, names: list[str], matching: Matching, contests: list[Contest]) -> None:
         self._matching, self._contests = matching, contests
@@ -98,8 +104,10 @@ class _Family:
         self.reasons: dict[str, Message] = {}
 
     def compare(self, part: Slice | None, shown: Matching, answers: list[Answers]) -> dict[str, MetricComparison]:
-        """The figures are of the `answers` that the runs `shown` all share. A difference is on the questions of its
-        own two runs, so that what a third run skipped has no bearing on it.
+        """Compare the runs on each metric, in one slice or in the whole. Verdicts wait for `settle`.
+
+        The figures are of the `answers` that the runs `shown` all share. A difference is on the questions of its own
+        two runs, so that what a third run skipped has no bearing on it.
         """
         found = {}
         for name in self._tested:
@@ -123,7 +131,8 @@ class _Family:
                 if chance < _LEVEL:
                     better = entry.difference * direction(name) > 0
                     entry.verdict = "better" if better else "worse"
-                    if reason := contest.why_unearned(name, part, contest.runs[better], 1 - _LEVEL / 2):
+                    first, second = contest.runs
+                    if reason := contest.why_unearned(name, part, second if better else first, 1 - _LEVEL / 2):
                         self._withhold_verdict(entry, reason)
 
     def _withhold_verdict(self, entry: MetricDifference, reason: Message) -> None:

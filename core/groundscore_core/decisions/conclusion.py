@@ -1,4 +1,4 @@
-"""What a comparison of vendors comes to, in a sentence, and what must be known before acting on it."""
+"""The conclusion of a comparison of vendors: its finding in a sentence, and what to know before acting on it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -39,7 +39,10 @@ def conclude(comparison: SideBySide, test_set: Makeup) -> Conclusion:
 
 
 class _Field:
-    """`shortlist` has the runs that no other clearly beats on a main metric. A `leader` also beats them all on one."""
+    """The vendors of a comparison, and how they stand against one another.
+
+    `shortlist` has the runs that no other clearly beats on a main metric. A `leader` also beats them all on one.
+    """
 
     def __init__(self, comparison: SideBySide) -> None:
         self._comparison, self._names = comparison, {run.id: run.name for run in comparison.runs}
@@ -111,14 +114,15 @@ class _Field:
                 )
 
     def fairness_caveats(self) -> Iterator[Message]:
-        """Of the reasons for withholding a verdict, the first of each kind."""
+        """Caveats about runs that could not be compared fairly, with only the first reason of each kind."""
         comparison = self._comparison
         if comparison.pairing.method == "unpaired":
             yield from comparison.pairing.coded_notes or map(uncoded, comparison.pairing.notes)
         by_text = {warning.text: warning for warning in comparison.coded_warnings}
         differences = (entry for each in self._main for entry in comparison.metrics[each.metric].differences)
         reasons = [by_text.get(entry.reason) or uncoded(entry.reason) for entry in differences if entry.reason]
-        yield from reversed({reason.code: reason for reason in reversed(reasons)}.values())
+        first_of_each_code = {reason.code: reason for reason in reversed(reasons)}
+        yield from reversed(first_of_each_code.values())
         for each in self._leads(self.leader) if self.leader else ():
             if absent := [name for run, name in self._names.items() if run not in each.field]:
                 yield coded(
@@ -135,7 +139,7 @@ class _Field:
             )
 
     def shortcut_caveats(self) -> Iterator[Message]:
-        """For each shortcut, the best placed of the favoured vendors that takes it."""
+        """A caveat for each shortcut, naming the best placed of the favoured vendors that takes it."""
         favoured = [self.leader] if self.leader else self.shortlist
         for each in standings(self._comparison, _SHORTCUTS):
             if run := next((run for run in favoured if run in each.ranked and each.ahead_of(run)), None):
@@ -177,7 +181,7 @@ class _Field:
         )
 
     def _split(self) -> Message | None:
-        """A run that beats all the others on one metric, and is beaten on another."""
+        """The finding that a run beats all the others on one metric and is beaten on another, if one does."""
         for won in self._main:
             for lost in self._main:
                 if won.leader and lost.ahead_of(won.leader):
@@ -200,7 +204,8 @@ class _Field:
         return _Pair(self._names[run], _figure(standing, run), self._names[rival], _figure(standing, rival))
 
     def _spread(self, standing: Standing, ranked: list[str]) -> Message:
-        metric, best, worst = _METRIC_NAMES[standing.metric], *(_figure(standing, ranked[at]) for at in (0, -1))
+        metric = _METRIC_NAMES[standing.metric]
+        best, worst = _figure(standing, ranked[0]), _figure(standing, ranked[-1])
         if best == worst:
             return coded("score_of", "{metric} of {value}", metric=metric, value=best)
         return coded("scores_between", "{metric} between {worst} and {best}", metric=metric, worst=worst, best=best)

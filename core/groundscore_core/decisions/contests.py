@@ -1,8 +1,8 @@
-"""Whether one of two runs may be called better than the other, and if not, why."""
+"""Decides whether one of two runs may be called better than the other, and if not, says why."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from groundscore_core.decisions.answers import QuestionSet, size_of
 from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.sides import Slice
@@ -12,8 +12,6 @@ from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_core.stats.paired import difference, ratio
 from groundscore_schemas.gates import CauseCode
 from groundscore_schemas.messages import Message, coded
-
-Marks = NDArray[np.bool_]
 
 # A run that skipped more than this share of its rival's questions is never called better.
 MOST_SKIPPED = 0.05
@@ -34,6 +32,7 @@ class Contest:
         self._unrelated = None if second in matching.peers(first) else self._unrelated_in_words()
 
     def why_invalid(self, metric: str) -> Message | None:
+        """The reason that the two runs cannot be compared on a metric at all, if there is one."""
         if self._unrelated:
             return self._unrelated
         if causes := [cause for cause in self._unlike if _bears_on(cause.code, metric)]:
@@ -45,21 +44,21 @@ class Contest:
         return None
 
     def why_unearned(self, metric: str, part: Slice | None, leader: int, confidence: float) -> Message | None:
-        """Why the leader's clear lead may come of skipping questions or withholding sources' text."""
-        rival = self.runs[1 - self.runs.index(leader)]
+        """The reason to doubt a clear lead, if it may come of skipping questions or withholding sources' text."""
+        (rival,) = set(self.runs) - {leader}
         run, other = self._name(leader), self._name(rival)
         whole = self._matching.scored_in(None)
         skipped, rival_skipped = self._skipped(leader, rival, whole), self._skipped(rival, leader, whole)
         # Any system refuses now and then, so the rival's refusals excuse as many. Nothing excuses a missing answer.
         present, rival_present = (self._any(index, whole, "scored") for index in (leader, rival))
-        refused = max(0, (skipped & present).sum() - (rival_skipped & rival_present).sum())
-        if (skipped & ~present).sum() + refused > MOST_SKIPPED * rival_present.sum():
-            n = int(skipped.sum())
+        missing = size_of(skipped & ~present)
+        refused, rival_refused = size_of(skipped & present), size_of(rival_skipped & rival_present)
+        if missing + max(0, refused - rival_refused) > MOST_SKIPPED * size_of(rival_present):
             return coded(
                 "too_many_skipped",
                 "No verdict: {run} skipped or refused {count:,} of the questions that {other} answered.",
                 run=run,
-                count=n,
+                count=size_of(skipped),
                 other=other,
             )
         rows = self._matching.scored_in(part)
@@ -103,17 +102,15 @@ class Contest:
         )
 
     def _still_leads(self, metric: str, rows: list[Indexes], leader: int, rival: int, confidence: float) -> bool:
-        """With each run given the worst score on a question that only the other answered, and on what is unchecked."""
-        skipped = [self._skipped(leader, rival, rows), self._skipped(rival, leader, rows)]
-        counts = [
-            [self._matching.means(index, rows[index], each) for each in self._counts_with_unchecked(index, metric)]
-            for index in (leader, rival)
-        ]
-        (top, bottom), (rival_top, rival_bottom) = counts
-        bottom, rival_bottom = np.where(skipped[0], rival_bottom, bottom), np.where(skipped[1], bottom, rival_bottom)
-        failure = 0 if direction(metric) > 0 else 1
-        top = np.where(skipped[0], failure * bottom, top)
-        rival_top = np.where(skipped[1], failure * rival_bottom, rival_top)
+        """Whether a lead is still clear once both runs' skipped questions and unchecked citations count as failures."""
+        skipped, rival_skipped = self._skipped(leader, rival, rows), self._skipped(rival, leader, rows)
+        top, bottom = self._means_with_unchecked(leader, metric, rows)
+        rival_top, rival_bottom = self._means_with_unchecked(rival, metric, rows)
+        # A skipped question is given as much to check as the other run's answer had, and all of it fails.
+        bottom, rival_bottom = np.where(skipped, rival_bottom, bottom), np.where(rival_skipped, bottom, rival_bottom)
+        worst_rate = 0 if direction(metric) > 0 else 1
+        top = np.where(skipped, worst_rate * bottom, top)
+        rival_top = np.where(rival_skipped, worst_rate * rival_bottom, rival_top)
         kept = (bottom != 0) & (rival_bottom != 0)
         theirs, ours = ratio(rival_top[kept], rival_bottom[kept]), ratio(top[kept], bottom[kept])
         if theirs is None or ours is None or kept.sum() < 2:
@@ -121,8 +118,12 @@ class Contest:
         low, high = difference(theirs, ours, int(kept.sum()), paired=True).bounds(confidence)
         return low > 0 if direction(metric) > 0 else high < 0
 
+    def _means_with_unchecked(self, index: int, metric: str, rows: list[Indexes]) -> tuple[Column, Column]:
+        top, bottom = self._counts_with_unchecked(index, metric)
+        return self._matching.means(index, rows[index], top), self._matching.means(index, rows[index], bottom)
+
     def _counts_with_unchecked(self, index: int, metric: str) -> tuple[Column, Column]:
-        """The denominator takes back what the metric left out for want of a source's text."""
+        """A metric's counts, with what it left out for want of a source's text put back in the denominator."""
         side = self._matching.sides[index]
         top, checked = side.counts(metric)
         whole = METRICS[metric].whole
@@ -133,16 +134,16 @@ class Contest:
         _, whole = self._counts_with_unchecked(index, metric)
         return bool((whole > checked)[rows[index]].any())
 
-    def _skipped(self, index: int, other: int, rows: list[Indexes]) -> Marks:
+    def _skipped(self, index: int, other: int, rows: list[Indexes]) -> QuestionSet:
         """The questions that only the other run answered, unless it says itself that they should be refused."""
         wanted = self._answered(other, rows) & ~self._any(other, rows, "missed_refusals")
         return wanted & ~self._answered(index, rows)
 
-    def _answered(self, index: int, rows: list[Indexes]) -> Marks:
+    def _answered(self, index: int, rows: list[Indexes]) -> QuestionSet:
         _, answers = self._matching.sides[index].counts(STATEMENTS)
         return self._matching.means(index, rows[index], answers) > 0
 
-    def _any(self, index: int, rows: list[Indexes], tally: str) -> Marks:
+    def _any(self, index: int, rows: list[Indexes], tally: str) -> QuestionSet:
         return self._matching.means(index, rows[index], self._matching.sides[index].tallies.column(tally)) > 0
 
     def _name(self, index: int) -> str:

@@ -1,11 +1,11 @@
-"""Finding the margins on which a run is clearly worse. Any one fails the gate, so they share its error rate."""
+"""Finds the margins on which a run is clearly worse. Any one fails the gate, so they share its error rate."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from groundscore_core.decisions.pairing import Reading
+from groundscore_core.decisions.answers import Reading
 from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_core.stats.paired import Difference, holm
@@ -16,16 +16,17 @@ _LEVEL_USED = 0.8
 
 
 class Changes(NamedTuple):
-    """A metric, question by question. A vote is 1 where it fell by more than the margin, and -1 where it so rose."""
+    """A metric's change on each question. A vote is 1 for a fall of more than the margin, and -1 for such a rise."""
 
     losses: Losses
     votes: Column
 
 
 class Evidence(NamedTuple):
-    """`gain` is positive where the run is better. A rule has no `changes` if its answers can't be paired.
+    """The evidence on one margin rule.
 
-    It `may_fail` unless it has passed.
+    `gain` is positive where the run is better. A rule has no `changes` if its answers can't be paired. It `may_fail`
+    unless it has passed.
     """
 
     gain: Difference
@@ -55,22 +56,28 @@ class Falls(NamedTuple):
 
 
 def changes(metric: str, margin: float, questions: Indexes, before: Reading, after: Reading) -> Changes:
-    """Swapping a question's answers only turns the sign of its loss and of its vote, as the exact test needs."""
+    """Work out each question's loss and vote on a metric.
+
+    Swapping a question's two answers only turns the sign of both, as the exact test needs.
+    """
     sign = direction(metric)
     pooled = (before.numerators + after.numerators).sum() / (before.denominators + after.denominators).sum()
     losses = before.numerators - after.numerators - pooled * (before.denominators - after.denominators)
     if is_rate(metric):
         # A faultless answer that only changes its length moves the pooled rate, but it is no worse and no better.
         faults = [each.denominators - each.numerators if sign > 0 else each.numerators for each in (before, after)]
-        losses *= np.abs(faults).max(axis=0) > NOISE
+        either_has_faults = np.abs(faults).max(axis=0) > NOISE
+        losses *= either_has_faults
     # The rates are cross-multiplied, since a denominator may be 0.
     old, new = before.numerators * after.denominators, after.numerators * before.denominators
-    scale = np.maximum(old, new) if not is_rate(metric) else before.denominators * after.denominators
-    votes = np.sign(old - new) * (np.abs(old - new) > margin * scale + NOISE) * (scale > 0)
+    scale = before.denominators * after.denominators if is_rate(metric) else np.maximum(old, new)
+    beyond_margin = (scale > 0) & (np.abs(old - new) > margin * scale + NOISE)
+    votes = np.sign(old - new) * beyond_margin
     return Changes(Losses(questions, sign * losses), sign * votes)
 
 
 def clear_falls(rules: Sequence[Evidence], confidence: float) -> Falls:
+    """Find the rules that fell clearly: each alone, or else all of them together."""
     suspects = {at for at, rule in enumerate(rules) if rule.may_fail and rule.gain.value < 0}
     # A metric that never moved takes no share.
     moved = {at: rule for at, rule in enumerate(rules) if not rule.gain.unmoved and rule.gain.questions > 1}
@@ -102,7 +109,7 @@ def clear_falls(rules: Sequence[Evidence], confidence: float) -> Falls:
 
 
 def _votes(rules: Sequence[Changes]) -> Losses:
-    """One vote a question, so that faults of different kinds add up to one finding."""
+    """Combine the rules' votes into one a question, so that faults of different kinds add up to one finding."""
     questions = np.concatenate([rule.losses.questions for rule in rules])
     totals = np.bincount(questions, np.concatenate([rule.votes for rule in rules]))
     return Losses(np.arange(len(totals)), np.sign(totals).astype(np.float64))

@@ -1,9 +1,10 @@
-"""The gate: a run against its baseline, under a policy."""
+"""The release gate, which holds a run to its baseline under a policy."""
 
 from collections.abc import Collection
 
 from groundscore_core.decisions.obstacles import find_obstacles
 from groundscore_core.decisions.pairing import Matching
+from groundscore_core.decisions.pairing_notes import describe_pairing
 from groundscore_core.decisions.rules import hold_rules
 from groundscore_core.decisions.sides import Side
 from groundscore_core.decisions.worse import worse_items
@@ -21,8 +22,9 @@ def decide(
     within: Side | None = None,
     same_answers: bool = False,
 ) -> GateRuling:
-    """`within` is a regression set's run. `same_answers` says that both runs hold the very same items.
+    """Decide whether a run passes, fails or is inconclusive against its baseline.
 
+    `within` is a regression set's run. `same_answers` says that both runs hold the very same items.
     The ruling lists every item that got worse. Whoever keeps it cuts that list.
     """
     policy.check_waivers(waived)
@@ -38,9 +40,11 @@ def decide(
     # Under two judges a drop may be the judge's doing.
     if failed and all(obstacle.condition != Condition.DIFFERENT_JUDGES for obstacle in standing):
         decision = "fail"
-    # Only a want of answers is the policy's to excuse: an obstacle or a vanished metric is not.
-    wants_answers = decision == "inconclusive" and bool(open_rules) and all(rule.more_answers for rule in open_rules)
-    policy_chooses = policy.on_inconclusive == "fail" or (wants_answers and not standing)
+    # A policy may excuse too few answers, but not an obstacle or a metric that has vanished.
+    needs_more_answers = (
+        decision == "inconclusive" and bool(open_rules) and all(rule.more_answers for rule in open_rules)
+    )
+    policy_chooses = policy.on_inconclusive == "fail" or (needs_more_answers and not standing)
     for_ci = policy.on_inconclusive if decision == "inconclusive" and policy_chooses else decision
 
     reasons = [*map(told, failed), *(obstacle.detail for obstacle in standing), *map(told, open_rules)]
@@ -52,10 +56,10 @@ def decide(
         decision=decision,
         exit_code=EXIT_CODES[for_ci],
         reasons=reasons,
-        more_answers=max(rule.more_answers or 0 for rule in open_rules) if wants_answers else None,
+        more_answers=max(rule.more_answers or 0 for rule in open_rules) if needs_more_answers else None,
         rules=rules,
         obstacles=obstacles,
-        pairing=matching.describe(),
+        pairing=describe_pairing(matching),
         worse_count=len(worse),
         worse_items=worse,
         run=run.run,

@@ -1,7 +1,8 @@
-"""What keeps a gate from passing, whatever the scores."""
+"""Finds the obstacles: conditions that keep a gate from passing, whatever the scores."""
 
 from collections.abc import Collection, Iterator, Sequence
 
+from groundscore_core.decisions.answers import size_of
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.sides import Side
 from groundscore_core.decisions.wording import cause_in_words
@@ -10,7 +11,7 @@ from groundscore_schemas.gates import Cause, Condition, Obstacle, Policy
 
 
 def find_obstacles(matching: Matching, policy: Policy, waived: Collection[Condition]) -> list[Obstacle]:
-    """`matching` is of the baseline and then the run."""
+    """Find the obstacles in a matching of the baseline and then the run."""
     baseline, run = matching.sides
     found = {
         Condition.INCOMPLETE_RUN: list(_incomplete(baseline, run)),
@@ -46,7 +47,10 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
 
 
 def _command_to_align(baseline: Side, run: Side) -> Iterator[Cause]:
-    """Ids sort by age. It is the older run that is judged again, since an upgrade may have replaced its judge."""
+    """The command that would give both runs the same judge and reader, if they differ.
+
+    It judges the older run again, since an upgrade may have replaced that run's judge. Ids sort by age.
+    """
     older, newer = sorted((baseline.run, run.run), key=lambda each: each.id)
     if (older.judge_version_id, older.reader_version) != (newer.judge_version_id, newer.reader_version):
         values: dict[str, str | int] = {"run": older.id, "judge": newer.judge_version_id}
@@ -61,7 +65,7 @@ def _incomplete(baseline: Side, run: Side) -> Iterator[Cause]:
 
 
 def _dropped(matching: Matching, policy: Policy) -> Iterator[Cause]:
-    """A question that has lost what a rule needs, such as its reference, is dropped from that rule."""
+    """The ways in which the run dropped questions. One that lost what a rule needs, such as its reference, counts."""
     if dropped := matching.dropped():
         yield Cause("set_questions_dropped" if matching.within else "baseline_questions_dropped", {"n": dropped})
     if thinned := matching.thinned():
@@ -71,7 +75,7 @@ def _dropped(matching: Matching, policy: Policy) -> Iterator[Cause]:
     for required in dict.fromkeys(filter(None, (METRICS[rule.metric].requires for rule in policy.rules))):
         before, after = (answers.having(required.shown_by) for answers in matching.whole)
         # Where it is gone from every question, the rule itself says so.
-        if after.any() and (lost := int((before & ~after).sum())):
+        if after.any() and (lost := size_of(before & ~after)):
             yield Cause("field_dropped", {"field": required.field, "n": lost})
 
 

@@ -17,7 +17,7 @@ DEFAULT_RULES = [
 
 
 def written_out(policy: Policy) -> Policy:
-    """The policy, checked, with its default rules spelled out so that a later release can't change its meaning."""
+    """Check a policy, and spell out its default rules so that a later release can't change its meaning."""
     faults = [
         Fault.of(f"rules[{index}]", message) for index, rule in enumerate(policy.rules) for message in _faults(rule)
     ]
@@ -41,7 +41,7 @@ def written_out(policy: Policy) -> Policy:
 
 
 def _with_text_value(rule: Rule) -> Rule:
-    """Tags are stored as text, also those posted as numbers or booleans."""
+    """The rule with its tag's value as text, which is how tags are stored, even those posted as numbers or booleans."""
     return structs.replace(rule, value=str(rule.value).lower()) if isinstance(rule.value, int) else rule
 
 

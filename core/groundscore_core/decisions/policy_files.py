@@ -69,5 +69,5 @@ def settle(
 
 
 def _badness(ruling: GateRuling) -> tuple[int, int]:
-    """The decision counts as well as the exit code, since only a pass moves a baseline."""
+    """A key that sorts rulings from best to worst. The decision counts too, since only a pass moves a baseline."""
     return _EXIT_CODES_BEST_FIRST.index(ruling.exit_code), _DECISIONS_BEST_FIRST.index(ruling.decision)

@@ -1,12 +1,13 @@
-"""Holding a run to each rule of a policy."""
+"""Holds a run to each rule of a policy."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from groundscore_core.decisions.answers import Answers, Reading, questions_behind, size_of
 from groundscore_core.decisions.falls import Changes, Evidence, changes, clear_falls
-from groundscore_core.decisions.pairing import Answers, Matching, Reading, questions_behind
+from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.sides import Slice, bounded
 from groundscore_core.decisions.wording import rule_in_words
 from groundscore_core.scoring.metric_table import direction, is_rate
@@ -21,7 +22,7 @@ TOLERANCE = 1e-7
 class _Test(NamedTuple):
     """A margin's evidence, turned so that a positive `gain` is better.
 
-    `seen` counts its questions, but for those on which a cascade took the word of its screen in the run.
+    `seen` counts its questions, less those on which a cascade took the word of its first judge in the run.
     """
 
     result: RuleResult
@@ -33,7 +34,7 @@ class _Test(NamedTuple):
 
 
 def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[RuleResult]:
-    """`matching` is of the baseline and then the run."""
+    """Work out the result of every rule, given a matching of the baseline and then the run."""
     results, tests = [], []
     for rule in policy.rules:
         for part in _slices(rule, matching):
@@ -59,7 +60,10 @@ def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[R
 
 
 def _slices(rule: Rule, matching: Matching) -> list[Slice | None]:
-    """None is the whole run. A tag that no run has gives an empty slice, so that a typo can't turn a rule off."""
+    """The slices that a rule applies to, where None is the whole run.
+
+    A tag that no run has gives an empty slice, so that a typo can't turn a rule off.
+    """
     if rule.tag is None:
         return [None]
     if rule.value is not None:
@@ -85,7 +89,7 @@ def _settle(result: RuleResult, outcome: RuleOutcome, code: RuleCode) -> None:
 
 
 def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[Answers]) -> _Test | None:
-    """Fills in the figures. Where there is nothing to test, it settles the result too."""
+    """Fill in a margin's figures and give its test. Where there is nothing to test, settle the result instead."""
     before, after = matching.read(answers, rule.metric, worst=rule.worst)
     result.baseline, result.value = _figure(rule.metric, before), _figure(rule.metric, after)
     if before.ratio is None or after.ratio is None:
@@ -107,8 +111,9 @@ def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[A
         # Each question's rate after minus before, cross-multiplied since a denominator may be 0.
         gains = sign * (after.numerators * before.denominators - before.numerators * after.denominators)
         none_worse = bool((gains > -TOLERANCE).all())
-    margin = result.limit * before.ratio.value if not is_rate(rule.metric) else result.limit
-    seen = min(change.questions, int(((after.denominators != 0) & ~answers[1].undrawn(rule.metric)).sum()))
+    margin = result.limit if is_rate(rule.metric) else result.limit * before.ratio.value
+    measured, undrawn = after.denominators != 0, answers[1].undrawn(rule.metric)
+    seen = min(change.questions, size_of(measured & ~undrawn))
     # Each run has a worst 5% of its own, so those answers are not paired.
     by_question = None
     if matching.paired and not rule.worst:
@@ -117,7 +122,7 @@ def _measure(result: RuleResult, rule: Rule, matching: Matching, answers: list[A
 
 
 def _hold_margin(test: _Test, policy: Policy, same_answers: bool) -> None:
-    """Leaves the rule inconclusive where only a clear fall could fail it."""
+    """Settle a margin by its own bounds. It stays inconclusive where only a clear fall could fail it."""
     result, gain, margin, none_worse, seen, _ = test
     lowest = -math.inf
     if gain.questions > 1:
@@ -138,9 +143,12 @@ def _hold_margin(test: _Test, policy: Policy, same_answers: bool) -> None:
 
 
 def _more_answers(test: _Test, policy: Policy) -> int | None:
+    """Estimate how many more questions would settle an inconclusive margin."""
     gain = test.gain
     if test.none_worse or gain.questions < 2:
-        return max(1, math.ceil((policy.min_questions - test.seen) * max(1, gain.questions) / max(1, test.seen)))
+        # In a cascade only some of the new questions would be seen, so more are needed in proportion.
+        missing = policy.min_questions - test.seen
+        return max(1, math.ceil(missing * max(1, gain.questions) / max(1, test.seen)))
     # Enough to pass an unchanged system; or, past that size, to tell this difference from the margin or from zero.
     for gap in (test.margin, max(test.margin + gain.value, -gain.value)):
         if gap > TOLERANCE and (needed := gain.questions_to_resolve(gap, policy.confidence)) > gain.questions:
@@ -150,7 +158,7 @@ def _more_answers(test: _Test, policy: Policy) -> int | None:
 
 
 def _hold_limit(rule: Rule, part: Slice | None, kind: LimitKind, limit: float, shared: Answers) -> RuleResult:
-    """Floors and ceilings are on the run's own figure, so they also cover questions that the baseline lacks."""
+    """Hold a run's own figure to a floor or a ceiling, including the questions that the baseline lacks."""
     side, rows = shared.side, shared.side.scored
     if part:
         rows = np.union1d(shared.rows, np.intersect1d(side.slices.get(part, shared.rows), rows))
@@ -161,7 +169,7 @@ def _hold_limit(rule: Rule, part: Slice | None, kind: LimitKind, limit: float, s
         _settle(result, "inconclusive", "no_answers")
     elif result.value is None:
         _settle(result, "skipped" if rule.optional else "inconclusive", "run_lacks_metric")
-    elif result.value < limit if kind == "floor" else result.value > limit:
+    elif (kind == "floor" and result.value < limit) or (kind == "ceiling" and result.value > limit):
         _settle(result, "fail", "beyond_limit")
     else:
         _settle(result, "pass", "within_limit")

@@ -1,4 +1,4 @@
-"""A run as gates and comparisons see it, and the metrics that they hold."""
+"""A run as gates and comparisons see it."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,13 +19,19 @@ class Slice(NamedTuple):
 
 
 def bounded(metric: str, value: float) -> float:
-    """A cascade's weighted counts, and the bounds from a few answers, can stray past what a rate can be."""
+    """Round a figure or a difference, and keep a rate's within -1 and 1.
+
+    A cascade's weighted counts, and the bounds from a few answers, can stray past that.
+    """
     return round(min(1.0, max(-1.0, value)) if is_rate(metric) else value, DIGITS)
 
 
 @dataclass
 class Side:
-    """`questions` has a key for each row of `tallies`, or None where the question is absent or erased."""
+    """One run of a gate or a comparison, with its tallies.
+
+    `questions` has a key for each row of `tallies`, or None where the question is absent or erased.
+    """
 
     run: ComparedRun
     tallies: Tallies

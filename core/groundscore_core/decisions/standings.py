@@ -1,4 +1,4 @@
-"""Who is ahead in a comparison, read from its verdicts."""
+"""Reads from a comparison's verdicts which runs are ahead."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Margin(NamedTuple):
 
 
 class Standing:
-    """The runs on one metric, by their ids."""
+    """How the runs stand on one metric. Runs are given by their ids."""
 
     def __init__(self, metric: str, run_ids: Iterable[str], compared: MetricComparison) -> None:
         self.metric = metric
@@ -41,7 +41,7 @@ class Standing:
 
     @property
     def field(self) -> list[str]:
-        """Those of them that have a verdict against some other."""
+        """The ranked runs that have a verdict against some other run."""
         judged = {run for (run, _), margin in self.margins.items() if margin.verdict != "no verdict"}
         return [run for run in self.ranked if run in judged]
 
@@ -64,6 +64,6 @@ class Standing:
 
 
 def standings(comparison: SideBySide, names: Iterable[str]) -> list[Standing]:
-    """For those of the metrics that some run has."""
+    """The standing on each of the named metrics that some run has."""
     run_ids = [run.id for run in comparison.runs]
     return [Standing(name, run_ids, comparison.metrics[name]) for name in names if name in comparison.metrics]

@@ -32,7 +32,10 @@ def headline(scores: Metrics) -> dict[str, Metric]:
 
 
 def trends(newest_first: Sequence[HistoryEntry]) -> dict[str, Trend]:
-    """Over the complete runs of the latest judge version. A run judged again stands where its answers first did."""
+    """Each metric's trend over the complete runs of the latest judge version.
+
+    A run that was judged again stands where its answers first did.
+    """
     complete = [entry for entry in newest_first if entry.complete]
     alike = {
         entry.judged_again_from or entry.id: entry

@@ -1,11 +1,12 @@
-"""What a vendor report adds to a comparison."""
+"""The parts that a vendor report adds to a comparison."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from groundscore_core.decisions.answers import Answers
 from groundscore_core.decisions.comparison import measured
-from groundscore_core.decisions.pairing import Answers, Matching
+from groundscore_core.decisions.pairing import Matching
 from groundscore_core.scoring.formula import count
 from groundscore_core.scoring.metric_table import MAIN_METRICS, REFUSALS
 from groundscore_core.stats.intervals import DIGITS
@@ -36,25 +37,32 @@ def vendors(matching: Matching) -> list[Vendor]:
 
 
 def _examples(answers: Answers) -> list[Example]:
-    """Chosen by one rule for every vendor, from the shared questions. Sound answers fill any room that is left."""
+    """Choose a vendor's example answers from the shared questions, by one rule for every vendor.
+
+    They are its worst answer and its median faulty one. Sound answers fill any room that is left.
+    """
     tallies, ranking = answers.side.tallies, answers.side.worst_first
     rows = ranking[np.isin(ranking, answers.rows)]
     checked = tallies.column(_CHECKS, rows)
     passed = tallies.column(_CHECKS_PASSED, rows)
     # A cascade's weights can make more pass than were checked. Such an answer may be either.
     faulty, sound = rows[passed < checked].tolist(), rows[passed == checked].tolist()
-    faults = [Example("typical_fault", tallies.ids[row], row) for row in faulty[max(1, len(faulty) // 2) :][:1]]
-    faults += [Example("worst", tallies.ids[row], row) for row in faulty[:1]]
+    faults = []
+    if len(faulty) > 1:
+        median = faulty[len(faulty) // 2]
+        faults.append(Example("typical_fault", tallies.ids[median], median))
+    if faulty:
+        faults.append(Example("worst", tallies.ids[faulty[0]], faulty[0]))
     return [Example("sound", tallies.ids[row], row) for row in sound[: _EXAMPLES - len(faults)]] + faults
 
 
 def hard_marks(hard_tags: Mapping[str, Sequence[str]] | None) -> set[tuple[str, str]]:
-    """Each tag and value, without letter case."""
+    """The tags and values that mark a question as hard, without letter case."""
     return {(tag.casefold(), value.casefold()) for tag, values in (hard_tags or HARD_TAGS).items() for value in values}
 
 
 def makeup(matching: Matching, hard_tags: Mapping[str, Sequence[str]] | None) -> Makeup:
-    """The shared questions by tag. Where the runs share none, the first run's."""
+    """Count the shared questions by tag. Where the runs share none, count the first run's."""
     marks = hard_marks(hard_tags)
     strata: dict[str, dict[str, int]] = {}
     hard: set[int] = set()

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundscore_core.decisions.pairing import Matching, Reading
+from groundscore_core.decisions.answers import Reading
+from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.rules import TOLERANCE
 from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.scoring.metrics import Column
@@ -13,7 +14,7 @@ from groundscore_schemas.gates import Change, RuleResult, WorseItem
 
 
 class _Movement(NamedTuple):
-    """A metric, question by question. `fall` runs from 0, where it got no worse, to 1."""
+    """A metric on each question, before and after. `fall` runs from 0, where it got no worse, to 1."""
 
     metric: str
     before: Column
@@ -22,7 +23,7 @@ class _Movement(NamedTuple):
 
 
 def worse_items(matching: Matching, rules: list[RuleResult]) -> list[WorseItem]:
-    """Those that fell furthest come first: on the metrics that did not pass before any others."""
+    """The items that got worse, those that fell furthest first. Metrics that did not pass count before any others."""
     if not matching.paired:
         return []
     baseline, run = matching.whole
@@ -31,6 +32,7 @@ def worse_items(matching: Matching, rules: list[RuleResult]) -> list[WorseItem]:
     loss = sum((each.fall for each in movements), np.zeros(run.size))
     troubled_loss = sum((each.fall for each in movements if each.metric in troubled), np.zeros(run.size))
     worse = np.flatnonzero(loss > TOLERANCE)
+    # lexsort sorts by its last key first.
     ranked = worse[np.lexsort((-loss[worse], -troubled_loss[worse]))]
     changes = [_changes(movements, question) for question in ranked.tolist()]
     return list(map(WorseItem, run.item_ids(ranked), baseline.item_ids(ranked), changes))
@@ -38,16 +40,16 @@ def worse_items(matching: Matching, rules: list[RuleResult]) -> list[WorseItem]:
 
 def _movement(matching: Matching, metric: str) -> _Movement:
     before, after = (_rates(metric, reading) for reading in matching.read(matching.whole, metric))
-    # Statements an answer fall as a share of what they were, which puts them on a rate's scale.
+    # A number such as statements per answer falls as a share of what it was, which puts it on a rate's scale.
     fall = direction(metric) * (before - after) / np.maximum(before, 1)
     return _Movement(metric, before, after, np.nan_to_num(fall).clip(0))
 
 
 def _rates(metric: str, reading: Reading) -> Column:
-    """NaN for a question with nothing to measure."""
+    """A metric's value on each question, or NaN where there is nothing to measure."""
     top, bottom = reading.numerators, reading.denominators
     rates: Column = np.divide(top, bottom, out=np.full_like(top, np.nan), where=bottom > 0)
-    return rates.clip(0, None if not is_rate(metric) else 1)
+    return rates.clip(0, 1 if is_rate(metric) else None)
 
 
 def _changes(movements: list[_Movement], question: int) -> list[Change]:

@@ -29,10 +29,10 @@ _FADING = (1 - 1 / _MEMORY) ** np.arange(1, _BLOCK + 1)
 
 
 class Detector(Struct, frozen=True):
-    """All that is kept of a stream. `evidence` and `forgiven` have an entry for each bet.
+    """A detector's state, which is all that is kept of a stream.
 
-    `moments` (of 1, good, total, good^2, good * total and total^2) and `forgiven` are fading sums over about the last
-    thousand answers.
+    `evidence` and `forgiven` have an entry for each bet. `moments` (of 1, good, total, good^2, good * total and
+    total^2) and `forgiven` are fading sums over about the last thousand answers.
     """
 
     alerting: bool = False
@@ -45,7 +45,7 @@ class Detector(Struct, frozen=True):
 def advance(
     detector: Detector, good: Floats, total: Floats, threshold: float, rules: int = 1, unseen: Floats | None = None
 ) -> tuple[Detector, list[int]]:
-    """Feed answers in order, and get the positions of those at which it began or ceased to alert.
+    """Feed answers to a detector in order. Gives its new state, and the positions where it began or ceased to alert.
 
     `good` of each answer's `total` units went well. The `rules` of one monitor share its chance of a false alarm.
     `unseen` is the variance a unit that a cascade's draws before each answer may have failed to show.
@@ -66,6 +66,7 @@ def advance(
 def _until_turn(
     detector: Detector, good: Floats, total: Floats, unseen: Floats, threshold: float, rules: int
 ) -> Detector:
+    """The detector's state after these answers, or after the first at which it begins or ceases to alert."""
     moments = _fading_sums(
         detector.moments, np.array([np.ones_like(total), good, total, good**2, good * total, total**2])
     )
@@ -83,7 +84,8 @@ def _until_turn(
     # A very long good answer can lose more than all. What it is let off is charged to the answers after it.
     factors = np.maximum(fair, _SMALLEST_FACTOR)
     forgiven = _fading_sums(detector.forgiven, factors - fair)
-    factors /= 1 + forgiven[:, :-1] / np.maximum(moments[0, :-1], 1)
+    forgiven_before, answers_before = forgiven[:, :-1], np.maximum(moments[0, :-1], 1)
+    factors /= 1 + forgiven_before / answers_before
 
     evidence = _accumulate(detector.evidence, factors)
     crossings = np.flatnonzero(_WEIGHTS @ evidence >= bar)
@@ -99,19 +101,26 @@ def _design_effect(moments: Floats) -> Floats:
     _, good, total, good_squared, product, total_squared = moments
     rate = np.clip(good / np.maximum(total, 1e-9), 0, 1)
     observed = good_squared - 2 * rate * product + rate**2 * total_squared
-    effect: Floats = np.maximum((observed + 4) / (rate * (1 - rate) * total + 2), 1)
+    if_independent = rate * (1 - rate) * total
+    effect: Floats = np.maximum((observed + 4) / (if_independent + 2), 1)
     return effect
 
 
 def _fading_sums(start: tuple[float, ...], values: Floats) -> Floats:
-    """Column t holds each row's sum before answer t; the last column holds it after them all."""
+    """Running sums of each row, in which older values fade.
+
+    Column t holds the sums before answer t, and the last column holds them after all the answers.
+    """
     first = np.array(start)[:, None]
     fading = _FADING[: values.shape[1]]
     return np.hstack([first, (first + np.cumsum(values / fading, axis=1)) * fading])
 
 
 def _accumulate(start: tuple[float, ...], factors: Floats) -> Floats:
-    """evidence[t] = (evidence[t - 1] + 1) * factors[t], in closed form and in logarithms."""
+    """Each bet's evidence after each answer.
+
+    evidence[t] = (evidence[t - 1] + 1) * factors[t], worked out in closed form and in logarithms.
+    """
     growth = np.cumsum(np.log(factors), axis=1)
     entries = np.hstack([np.log1p(start)[:, None], -growth[:, :-1]])
     evidence: Floats = np.exp(np.minimum(growth + np.logaddexp.accumulate(entries, axis=1), 100))

@@ -1,4 +1,4 @@
-"""Counting a monitor's answers in the order received, although their posts end in any order.
+"""Counts a monitor's answers in the order received, although their posts end in any order.
 
 A slow post leaves a gap. The answers after it are watched at once, so that an alert need not wait, and the watch as it
 stood before the gap is kept. When the slow post ends, they are all counted again from there, in order. An alert or a
@@ -30,9 +30,14 @@ class Post(NamedTuple):
 
 
 def resume_from(watch: Watch, new: Collection[int]) -> Watch:
-    """Where to go on from, given the numbers of the posts that have just ended. It needs every post after `through`."""
+    """The watch to go on from, given the numbers of the posts that have just ended.
+
+    The caller must then supply every post after that watch's `through`.
+    """
     earlier = watch.before_gap
-    return earlier if earlier and any(earlier.through < number < watch.through for number in new) else watch
+    if earlier and any(earlier.through < number < watch.through for number in new):
+        return earlier  # A post has ended inside the gap.
+    return watch
 
 
 def take_in(
@@ -42,7 +47,10 @@ def take_in(
     tallies: Tallies,
     unfinished: Sequence[int],
 ) -> tuple[dict[str, Watch], list[Turn]]:
-    """`tallies` holds the answers of `posts`. They, the numbers of `unfinished` posts and the turns are in order."""
+    """Count some posts' answers in each watch. Gives the new watches, and their turns in order.
+
+    `tallies` holds the answers of `posts`. The posts, and the numbers of `unfinished` posts, must be in order.
+    """
     posted = [post.posted_at for post in posts for _ in range(post.answers)]
     after, turns = {}, []
     for name, threshold in thresholds.items():
@@ -58,27 +66,31 @@ def _take_in(
     was_in_doubt = watch.in_doubt
     watch = resume_from(watch, [post.number for post in posts if post.new])
     before_gap, watch = watch.before_gap, replace(watch, before_gap=None)
-    owners = np.repeat([post.number for post in posts], [post.answers for post in posts])
+    post_of_row = np.repeat([post.number for post in posts], [post.answers for post in posts])
     gaps = [number for number in unfinished if number > watch.through]
-    passed = [post.number for post in posts if post.new and post.number <= watch.through]
+    too_late = [post.number for post in posts if post.new and post.number <= watch.through]
     due = [post.number for post in posts if post.number > watch.through]
 
     turns = []
+    # Each group is a stretch of posts with no unfinished post among them.
     for gaps_before, group in groupby(due, lambda number: int(np.searchsorted(gaps, number))):
         if gaps_before and not before_gap:
             before_gap = watch
         numbers = list(group)
-        watch, found = observe(watch, stream, np.flatnonzero(np.isin(owners, numbers)))
+        watch, found = observe(watch, stream, np.flatnonzero(np.isin(post_of_row, numbers)))
         watch = replace(watch, through=numbers[-1])
         # A doubt is no alert, so the gap stays open: its answers may yet confirm the threshold.
         has_turned = any(turn.kind != "doubted" for turn in found)
-        if has_turned or (before_gap and watch.detector.answers - before_gap.detector.answers > MOST_RECOUNTED):
+        answers_since_gap = watch.detector.answers - before_gap.detector.answers if before_gap else 0
+        if has_turned or answers_since_gap > MOST_RECOUNTED:
             before_gap = None
         turns += [turn for turn in found if not (was_in_doubt and turn.kind == "doubted")]
 
-    late = len(stream.counted(np.flatnonzero(np.isin(owners, passed))))
-    return replace(_with_more(watch, late), before_gap=before_gap and _with_more(before_gap, late)), turns
+    late = len(stream.counted(np.flatnonzero(np.isin(post_of_row, too_late))))
+    return replace(
+        _with_more_answers(watch, late), before_gap=before_gap and _with_more_answers(before_gap, late)
+    ), turns
 
 
-def _with_more(watch: Watch, answers: int) -> Watch:
+def _with_more_answers(watch: Watch, answers: int) -> Watch:
     return replace(watch, detector=replace(watch.detector, answers=watch.detector.answers + answers))

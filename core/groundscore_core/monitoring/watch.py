@@ -1,4 +1,4 @@
-"""What a monitor remembers of each metric, and the state that follows from it."""
+"""A monitor's memory of each metric, and the state that follows from it."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -31,8 +31,11 @@ _LATEST_WEIGHT = 0.1
 
 
 class Watch(Struct):
-    """`numerators` and `denominators` are those of the latest answers that counted, and so are a cascade's `odds`
-    against their being drawn and whether they were `drawn`. `through` and `before_gap` are explained in `order.py`.
+    """All that a monitor remembers of one metric.
+
+    `numerators` and `denominators` are those of the latest answers that counted, and so are a cascade's `odds`
+    against their being drawn and whether they were `drawn`. `through` is the number of the last post counted, and
+    `before_gap` is the watch as it stood before a post that has not ended (see `order.py`).
 
     It is `unconfirmed` from a change of judge or reader until the new scores have held the threshold, which was set
     for the old ones. A fall in that time may be the change's doing, so it is no alert.
@@ -56,6 +59,8 @@ class Watch(Struct):
 
 
 class Turn(NamedTuple):
+    """The answer at which a metric began to alert, recovered or came into doubt."""
+
     row: int
     kind: AlertKind | Literal["doubted"]
     metric: str
@@ -79,6 +84,7 @@ class Stream(NamedTuple):
         return cls(name, threshold, rules, *tallies.fraction(name), *tallies.draws(name), posted)
 
     def counted(self, rows: Indexes) -> Indexes:
+        """Those of the rows that add anything to the metric."""
         return rows[np.flatnonzero((self.total[rows] != 0) | (self.top[rows] != 0))]
 
 
@@ -131,7 +137,10 @@ def unjudged_share(share: float, answers: int, scored: int) -> float:
 
 
 def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetime, blind: bool) -> MetricState:
-    """An alert outlasts silence: only answers can end it. A `blind` monitor is sent answers that it can't score."""
+    """A watched metric's status and recent figure.
+
+    An alert outlasts silence: only answers can end it. A `blind` monitor is sent answers that it can't score.
+    """
     status: Status = "ok" if watch.warm else "warming_up"
     if watch.alerting_since:
         status = "alerting"
@@ -149,18 +158,19 @@ def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetim
 
 
 def next_stale(watches: Iterable[Watch], patience_seconds: int, now: datetime) -> datetime | None:
-    """When the first metric that still has fresh data will cease to."""
+    """The time at which the first metric that still has fresh data will go stale."""
     patience = timedelta(seconds=patience_seconds)
     ends = (watch.last_answer_at + patience for watch in watches if watch.last_answer_at)
     return min((end for end in ends if end > now), default=None)
 
 
 def worst(statuses: Iterable[Status]) -> Status:
+    """The most serious of some statuses. `Status` lists them in that order."""
     return min(statuses, key=get_args(Status).index)
 
 
 def observe(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Turn]]:
-    """Take in these rows of the stream, in order."""
+    """Count these rows of the stream in order. Gives the new watch, and its turns."""
     rows, turns = stream.counted(rows), []
     while len(rows):
         # Answers that confirm a threshold must do so before the next are seen, or a fall among those is no alert.
@@ -199,7 +209,8 @@ def _observe_counted(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch
 
     numerators, denominators, odds, drawn = (each[-RECENT_ANSWERS:] for each in (numerators, denominators, odds, drawn))
     allowance = _UNSEEN_ERRORS * math.sqrt(unseen_variance(sum(odds), sum(drawn)))
-    holds = direction(name) * (sum(numerators) - threshold * sum(denominators)) >= allowance
+    surplus = direction(name) * (sum(numerators) - threshold * sum(denominators))
+    holds = surplus >= allowance
     warm = watch.warm or detector.answers >= (WARM_ANSWERS if holds else PATIENT_ANSWERS)
     if warm and holds and not in_doubt:
         unconfirmed = False
@@ -213,7 +224,8 @@ def _recent(numerators: list[float], denominators: list[float], odds: list[float
 
 
 def _sums_before(values: list[float]) -> Column:
-    """For each answer, the sum over the recent answers before it."""
+    """The sum of the values of the recent answers before each answer."""
     sums, ends = np.cumsum([0.0, *values]), np.arange(len(values))
-    before: Column = sums[ends] - sums[(ends - RECENT_ANSWERS).clip(0)]
+    starts = (ends - RECENT_ANSWERS).clip(0)
+    before: Column = sums[ends] - sums[starts]
     return before
