@@ -1,7 +1,9 @@
 """Kills a worker with SIGKILL at each step of a batch, at both providers, with expiry and partial failure throughout.
 
-Usage: python -m benchmarks.faults.batch_kills. It fails unless each run's verdicts and metrics equal the direct run's, every
-prompt was billed once, the recorded tokens are those that the provider delivered, and the provider keeps no text.
+    python -m benchmarks.faults.batch_kills
+
+It fails unless each run's verdicts and metrics equal the direct run's, every prompt was billed once, the recorded
+tokens are those that the provider delivered, and the provider keeps no text.
 """
 
 import contextlib

@@ -1,4 +1,4 @@
-"""Batches and the flex tier, through the real SDKs. benchmarks/faults/batch_kills.py kills real workers at each step."""
+"""Batches and the flex tier, through the real SDKs. benchmarks/faults/batch_kills.py kills a worker at each step."""
 
 import json
 import time
