@@ -49,6 +49,7 @@ def live():
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=name_of)
+@pytest.mark.slow
 def test_a_pages_commands_run(page, live, tmp_path):
     script = script_of(page)
     missing = [tool for tool in ("curl", "jq") if tool in script and not shutil.which(tool)]

@@ -53,6 +53,7 @@ def test_a_backup_is_never_written_with_another_key_than_its_database_has(servic
     assert list(tmp_path.iterdir()) == [other]
 
 
+@pytest.mark.slow
 def test_a_failed_restore_leaves_no_key_of_its_own_and_keeps_one_that_was_there(tmp_path):
     data, file = tmp_path / "data", tmp_path / "backup.zip"
     file.write_bytes(zipped({backups.DUMP: b"no dump", backups.KEY: b"secret"}))

@@ -16,6 +16,7 @@ from groundscore_cli.embedded import scrubbing, servers
 from tests.support.live import live_service
 from tests.support.service import GROUNDSCORE, Service, eventually, running_servers_in
 
+pytestmark = pytest.mark.slow
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Only root gives the servers another user.")
 
 

@@ -15,6 +15,7 @@ from groundscore_cli.embedded.state import is_running, ready_service
 from tests.support.mock_provider import MockProvider
 from tests.support.service import GROUNDSCORE, Client, eventually
 
+pytestmark = pytest.mark.slow
 EXAMPLE = Path(__file__).parents[2] / "examples" / "answers.jsonl"
 
 

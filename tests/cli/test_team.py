@@ -4,12 +4,14 @@ import asyncio
 import json
 
 import asyncpg
+import pytest
 
 from groundscore_cli.embedded.attach import attach
 from groundscore_store.settings import load_settings
 from tests.support.service import eventually
 from tests.support.team import Team, is_ready
 
+pytestmark = pytest.mark.slow
 ITEMS = [{"answer": f"Mill {n} is old [1].", "sources": [f"Mill {n} is old."]} for n in range(300)]
 EMBEDDED = {"GROUNDSCORE_DATABASE_URL": "", "GROUNDSCORE_REDIS_URL": ""}
 

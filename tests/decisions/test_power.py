@@ -75,6 +75,7 @@ def test_faultless_answers_that_got_a_little_shorter_are_not_less_faithful():
 
 
 @pytest.mark.parametrize(("size", "repetitions"), [(30, 100), (100, 60), (500, 40)])
+@pytest.mark.slow
 def test_in_simulation_a_quarter_worse_fails_and_no_change_does_not(size, repetitions):
     def failed(truth, times):
         return gate_simulation.simulate_paired(truth, size, times)["fail"]

@@ -16,7 +16,7 @@ from groundscore_workers.ledger import Ledger
 from groundscore_workers.models.runtime import judging_model
 from groundscore_workers.relevance import relevance
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("models")]
 
 TOPICS = ["The harbour", "The school", "The orchard", "The library", "The market", "The chapel"]
 NEWS = ["was repainted last spring", "has a new manager", "welcomes volunteers", "is closed on holidays", "sells maps"]

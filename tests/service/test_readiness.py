@@ -33,6 +33,7 @@ def probe(service):
     return response.status_code, response.json()["problems"]
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_by_readiness_by_a_refused_post_and_by_a_waiting_run(small_disk):
     with (
         running_servers_in(small_disk) as settings,
