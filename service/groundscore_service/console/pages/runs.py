@@ -1,4 +1,4 @@
-"""Runs, their progress and their scorecards."""
+"""The list of runs, and what can be done with one."""
 
 from litestar.params import FromPath
 from litestar.response import Stream
@@ -11,10 +11,9 @@ from groundscore_service.console.visitors import language_of
 from groundscore_service.context import After, AnyRequest, App, Db, Who
 from groundscore_service.routes import items
 from groundscore_store.access import Permission
-from groundscore_store.decisions.gates import latest_decision
 from groundscore_store.queue import wake_workers
 from groundscore_store.runs import lifecycle
-from groundscore_store.runs.records import get_run, list_runs
+from groundscore_store.runs.records import list_runs
 from groundscore_store.runs.scorecards import current_scorecard
 
 _RUNS_SHOWN = 25
@@ -25,15 +24,6 @@ async def console_runs(request: AnyRequest, db: Db, caller: Who, after: After = 
     runs = await list_runs(db, caller.project_id, _RUNS_SHOWN, after)
     cards = {run.id: await current_scorecard(db, caller.project_id, run) for run in runs.data if run.finished_at}
     return render(request, "runs.html", runs=runs, cards=cards)
-
-
-@page("/console/runs/{run_id:str}", Permission.VIEW)
-async def console_run(request: AnyRequest, services: App, db: Db, caller: Who, run_id: FromPath[str]) -> Html:
-    run = await get_run(db, caller.project_id, run_id)
-    if run.finished_at is None:
-        return render(request, "progress.html", run=await services.readiness.with_stall_reason(run))
-    gate = await latest_decision(db, caller, run.id)
-    return render(request, "scorecard.html", gate=gate, **await reports.scorecard_facts(db, caller, run))
 
 
 @page("/console/runs/{run_id:str}/report", Permission.INSPECT)
