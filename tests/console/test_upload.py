@@ -161,7 +161,7 @@ def test_a_tried_answer_shows_its_evidence_as_text_and_makes_no_run(api):
     assert "<mark>The &lt;b&gt;ferry&lt;/b&gt; leaves every forty minutes.</mark>" in page.text
     assert "<b>" not in page.text
     shown = text_of(page)
-    assert "Source 3 · Supported" in shown and "Source 8 · No such source" in shown
+    assert "Source 3: Supported" in page.text and "Source 8: No such source" in page.text
     assert "champagne" not in shown.partition("with its faults taken out")[2]
     assert api.get("/v1/runs").json()["data"] == []
     assert all("/console/try" in api.get(f"/console/{name}").text for name in ("runs", "upload"))

@@ -6,12 +6,15 @@ from typing import get_args
 
 import pytest
 
+from groundscore_core.decisions import vendors as vendor_figures
+from groundscore_core.decisions.pairing import Matching
 from groundscore_schemas.judges import JudgeSpec
 from groundscore_schemas.trust import TrustCode
 from groundscore_service.console.messages import catalogue
 from groundscore_service.console.standings import fitted
 from tests.console import ferries
 from tests.console.reading import CHINESE, text_of
+from tests.decisions.sides import scored
 
 
 def answers(faults, count=40):
@@ -87,6 +90,19 @@ def test_a_lead_says_whom_it_leaves_out_and_how_it_was_eased(api):
     assert "every vendor that could be compared with it" in report["conclusion"]["finding"]["text"]
     assert caveats(report)["vendors_left_out"].startswith("The lead on citation precision leaves out mute,")
     assert caveats(report)["vendor_takes_shortcut"].startswith("terse makes fewer statements in an answer than")
+
+
+def test_a_report_without_a_leader_names_the_vendor_that_it_could_not_compare(api):
+    apart = [item | {"id": f"other-{item['id']}", "question": f"And {item['question']}"} for item in answers(0, 6)]
+    report = report_on(api, {"Good": answers(0, 20), "Also": answers(0, 20), "Poor": answers(1, 20), "Apart": apart})
+    assert report["conclusion"]["finding"]["text"].endswith("Good, Also. Apart could not be compared at all.")
+    assert "Apart 完全无法参与比较" in page_of(api, report, headers=CHINESE)
+
+
+def test_an_answer_whose_cascade_weight_hides_its_verdict_is_no_example():
+    weighted = scored("cascade", [14.0, 4.0, 1.0])
+    examples = vendor_figures.vendors(Matching([weighted, scored("plain", [4.0] * 3)]))[0].examples
+    assert [(each.kind, each.position) for each in examples] == [("sound", 1), ("worst", 2)]
 
 
 def test_examples_are_of_shared_questions_and_erasure_reaches_them(api):

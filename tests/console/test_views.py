@@ -79,7 +79,7 @@ def test_a_list_quotes_the_statement_that_was_filtered_for(api):
     path = f"/console/runs/{api.score([{'question': 'When?', 'answer': answer, 'sources': sources}])['run']['id']}"
     assert "3 of 3 statements at fault" in text_of(api.get(path))
     hallucinated = text_of(api.get(f"{path}/answers?finding=hallucinated_citation"))
-    assert "No such source The ferry leaves at noon [4]" in hallucinated and "Champagne" not in hallucinated
+    assert "No such source The ferry leaves at noon. 4" in hallucinated and "Champagne" not in hallucinated
     assert "Dogs travel free" in text_of(api.get(f"{path}/answers?finding=unchecked_citation"))
 
 
@@ -87,8 +87,8 @@ def test_a_whole_source_shows_the_evidence_of_every_statement(api):
     facts = ["The ferry leaves at noon.", "An adult ticket costs nine euros."]
     source = f"{facts[0]}\n\n{'Gulls follow boats. ' * 200}\n\n{facts[1]}"
     run = api.score([{"answer": " ".join(f"{fact[:-1]} [1]." for fact in facts), "sources": [source]}])["run"]["id"]
-    (link,) = [link for link in links(api.get(f"/console/runs/{run}/answers/0")) if "/source" in link]
-    assert re.findall("<mark>(.*?)</mark>", api.get(link).text) == facts
+    (link,) = [link for link in links(api.get(f"/console/runs/{run}/answers/0")) if "/source?index=0#" in link]
+    assert re.findall("<mark.*?>(.*?)</mark>", api.get(link).text) == facts
 
 
 def test_the_trail_leads_to_each_record_that_has_a_page(hostile):

@@ -49,10 +49,10 @@ def exported(api, run):
 
 def test_the_evidence_page_marks_unsupported_words_and_keeps_the_answer_whole(api, run):
     page = api.get(f"/console/runs/{run}/answers/0")
-    answer = re.search(r'<p class="answer text">(.*?)</p>', page.text, re.DOTALL)[1]
+    answer = re.search(r'<div class="marked".*?</div>', page.text, re.DOTALL)[0]
     assert re.findall(r"<mark>(.*?)</mark>", answer) == ["Basic", "nine"]
-    without_chips = re.sub(r'<a class="badge chip.*?</a>', "", answer, flags=re.DOTALL)
-    assert html.unescape(re.sub(r"<[^>]*>", "", without_chips)) == PLANS["answer"]
+    words = html.unescape(re.sub(r"<[^>]*>", "", answer))
+    assert words == "🙂 Basic <plan>It costs nine euros a month1.It has one seat1."
     shown = text_of(page)
     for words in ("Basic <plan> > It costs nine", "A source contradicts this.", "1 part was set aside"):
         assert words in shown
@@ -61,8 +61,10 @@ def test_the_evidence_page_marks_unsupported_words_and_keeps_the_answer_whole(ap
 
 
 def test_a_report_shows_why_a_statement_failed(api, run):
-    shown = text_of(api.get(f"/v1/runs/{run}/report"))
-    for words in ("A source contradicts it", "Basic <plan> > ", "Unsupported words Basic nine", "Set aside: heading"):
+    report = api.get(f"/v1/runs/{run}/report")
+    assert "<mark>Basic</mark>" in report.text and "<mark>nine</mark>" in report.text
+    shown = text_of(report)
+    for words in ("A source contradicts it", "Basic <plan> > ", "Set aside: heading"):
         assert words in shown
 
 

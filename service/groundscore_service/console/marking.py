@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from groundscore_core.display import worth_showing
 from groundscore_schemas.common import Label, Span
-from groundscore_schemas.reading import SetAsideReason
 from groundscore_schemas.results import CitationResult, Finding, ItemResult, StatementResult
 
 _FAILED_CITATIONS = (Label.NOT_SUPPORTED, "unknown_source", "dead_url")
@@ -34,33 +32,6 @@ def pieces(text: str, ranges: Sequence[Range]) -> Iterator[tuple[str, int | None
         yield text[start:done], index
     if done < len(text):
         yield text[done:], None
-
-
-class Part(NamedTuple):
-    """A stretch of an answer: a statement, by index, or a part that was set aside, or what lies between them.
-
-    `unsupported` are ranges of `text`.
-    """
-
-    text: str
-    statement: int | None
-    set_aside: SetAsideReason | None
-    unsupported: list[Span]
-
-
-def answer_parts(answer: str, result: ItemResult) -> Iterator[Part]:
-    """The whole answer in order. A statement's unsupported words may lie in another part, such as its heading."""
-    statements, asides = result.statements, worth_showing(result.set_aside)
-    words = sorted({(each.start, each.end) for statement in statements for each in statement.unsupported})
-    start = 0
-    for text, index in pieces(answer, [*statements, *asides]):
-        end = start + len(text)
-        inside = [Span(max(first - start, 0), last - start) for first, last in words if first < end and last > start]
-        if index is None or index < len(statements):
-            yield Part(text, index, None, inside)
-        else:
-            yield Part(text, None, asides[index - len(statements)].reason, inside)
-        start = end
 
 
 def statement_verdict(statement: StatementResult) -> str:
@@ -114,13 +85,19 @@ def focus_on(result: ItemResult, statement: int | None, citation: int | None, fi
     return Focus(statement, citation, passages)
 
 
-def evidence_in(result: ItemResult, source: int) -> list[Range]:
-    """What the judge marked in one source, for any statement or citation."""
+def evidence_in(statements: Iterable[StatementResult], source: int) -> list[Range]:
+    """What the judge marked in one source, for these statements or any of their citations. In order, once each."""
     ranges: list[Range] = []
-    for statement in result.statements:
+    for statement in statements:
         ranges += [span for span in statement.evidence if span.source == source]
         ranges += [span for citation in statement.citations if citation.source == source for span in citation.evidence]
-    return ranges
+    return [Span(*bounds) for bounds in sorted({(each.start, each.end) for each in ranges})]
+
+
+def with_the_rest(chosen: Sequence[Range], every: Iterable[Range]) -> list[Range]:
+    """The chosen ranges, and after them those that would not take any of their text."""
+    apart = [each for each in every if all(each.end <= own.start or own.end <= each.start for own in chosen)]
+    return [*chosen, *apart]
 
 
 def _is_at_fault(statement: StatementResult) -> bool:

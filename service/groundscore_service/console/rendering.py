@@ -10,7 +10,7 @@ import jinja2
 from litestar import Response
 from markupsafe import Markup
 
-from groundscore_service.console import charts, formats, marking, standings
+from groundscore_service.console import charts, formats, marked_answer, marking, standings
 from groundscore_service.console.messages import Language, translate
 from groundscore_service.console.relaying import relay, relay_place, relay_reason
 from groundscore_service.console.visitors import form_token, language_of
@@ -63,6 +63,8 @@ def templates(language: Language) -> jinja2.Environment:
         asset=_asset_path,
         charts=charts,
         marking=marking,
+        marked_answer=marked_answer,
+        verdicts=_Macros(environment, "verdicts"),
         standings=standings,
     )
     return environment

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from litestar.response import Stream
 
 from groundscore_core.decisions.conclusion import conclude
+from groundscore_core.gold.advice import score_to_quote
 from groundscore_schemas.audit import Signoff
 from groundscore_schemas.comparisons import Conclusion, VendorReport
 from groundscore_schemas.errors import Conflict
@@ -23,7 +24,9 @@ from groundscore_store.access import Caller
 from groundscore_store.audit.quoted import Quoted, quoting
 from groundscore_store.audit.signoffs import list_signoffs
 from groundscore_store.database import Pool, transaction
+from groundscore_store.decisions.baseline_change import baseline_change
 from groundscore_store.decisions.comparisons import get_kept
+from groundscore_store.decisions.gates import latest_decision
 from groundscore_store.events import record_event
 from groundscore_store.judges.versions import get_judge_version
 from groundscore_store.keys import get_project
@@ -49,10 +52,14 @@ class VendorPaper(NamedTuple):
 
 async def scorecard_facts(db: Pool, caller: Caller, run: Run) -> dict[str, Any]:
     card = shown_to(caller, run, await current_scorecard(db, caller.project_id, run))
+    gate = await latest_decision(db, caller, run.id)
     shown = card.worst.item_ids[:_WORST_SHOWN]
     return {
         "run": run,
         "card": card,
+        "gate": gate,
+        "change": await baseline_change(db, caller, run, card, gate),
+        "quote": score_to_quote(card),
         "worst": await item_details(db, run, [await position_of(db, run.id, item_id) for item_id in shown]),
         "signoffs": await signoffs_of(db, caller, run.id),
     }

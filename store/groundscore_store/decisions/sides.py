@@ -68,12 +68,12 @@ async def _side(db: Pool, project_id: str, run: Run, name: str) -> Side:
         markers=run.options.reading.markers,
         index_base=run.options.reading.index_base,
         embedding_model=run.options.embedding_model,
-        reader_version=await _reader_version(db, project_id, run),
+        reader_version=await reader_version(db, project_id, run),
     )
     return Side(compared, tallies, [keys.get(position) for position in range(len(tallies))])
 
 
-async def _reader_version(db: Pool, project_id: str, run: Run) -> int:
+async def reader_version(db: Pool, project_id: str, run: Run) -> int:
     """An event that names none was written under the first."""
     created = await db.fetchval(
         "SELECT body FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.created'", project_id, run.id

@@ -1,5 +1,6 @@
 """A run's answers, and the evidence for each statement."""
 
+import asyncio
 from typing import Annotated, TypeAlias
 
 from litestar.params import FromPath, QueryParameter
@@ -11,7 +12,7 @@ from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.console.formats import compact
-from groundscore_service.console.marking import evidence_in, focus_on
+from groundscore_service.console.marking import evidence_in, focus_on, with_the_rest
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.reports import item_details
 from groundscore_service.console.routing import page, query_of
@@ -62,7 +63,8 @@ async def console_evidence(
 ) -> Html:
     run, only = await get_run(db, caller.project_id, run_id), _filter(request)
     detail = await _answer(request, db, run, position)
-    return render(
+    return await asyncio.to_thread(
+        render,
         request,
         "evidence.html",
         run=run,
@@ -76,14 +78,35 @@ async def console_evidence(
 
 @page("/console/runs/{run_id:str}/answers/{position:int}/source", Permission.INSPECT)
 async def console_source(
-    request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str], position: FromPath[int], index: Index = 0
+    request: AnyRequest,
+    db: Db,
+    caller: Who,
+    run_id: FromPath[str],
+    position: FromPath[int],
+    index: Index = 0,
+    statement: Choice = None,
+    citation: Choice = None,
 ) -> Html:
+    """A whole source. The evidence of the chosen statement or citation is highlighted, or else all that it holds."""
     run = await get_run(db, caller.project_id, run_id)
     detail = await _answer(request, db, run, position)
     if detail.item is None or index >= len(detail.item.sources):
         raise NotFound(coded("no_source", "There is no such source, or its text was erased."))
-    source, evidence = detail.item.sources[index], evidence_in(detail.result, index)
-    return render(request, "source.html", run=run, position=position, source=source, evidence=evidence)
+    result = detail.result
+    every = evidence_in(result.statements, index)
+    focus = None if statement is None else focus_on(result, statement, citation, None)
+    chosen = sorted(focus.passages.get(index, []), key=lambda span: span.start) if focus else every
+    return render(
+        request,
+        "source.html",
+        run=run,
+        result=result,
+        source=detail.item.sources[index],
+        focus=focus,
+        chosen=chosen,
+        ranges=with_the_rest(chosen, every) if focus else every,
+        only=_as_query(_filter(request)),
+    )
 
 
 async def _answer(request: AnyRequest, db: Pool, run: Run, position: int) -> ItemDetail:

@@ -1,5 +1,6 @@
 """A gate decision, its waivers, and the answers that got worse."""
 
+import asyncio
 from typing import Annotated
 
 from litestar.params import FromPath, QueryParameter
@@ -20,7 +21,8 @@ _WORSE_A_PAGE = 20
 @page("/console/gates/{gate_id:str}", Permission.VIEW)
 async def console_gate(request: AnyRequest, db: Db, caller: Who, gate_id: FromPath[str]) -> Html:
     gate = await gates.get_decision(db, caller, gate_id)
-    return render(
+    return await asyncio.to_thread(
+        render,
         request,
         "gate.html",
         gate=gate,
@@ -40,7 +42,8 @@ async def console_worse_answers(
 ) -> Html:
     gate = await gates.get_decision(db, caller, gate_id)
     worse = await list_worse(db, caller, gate, _WORSE_A_PAGE, after)
-    return render(request, "worse.html", gate=gate, worse=worse, after=after, before=max(0, after - _WORSE_A_PAGE))
+    before = max(0, after - _WORSE_A_PAGE)
+    return await asyncio.to_thread(render, request, "worse.html", gate=gate, worse=worse, after=after, before=before)
 
 
 @action("/console/gates/{gate_id:str}/waivers", Permission.SUBMIT)

@@ -7,7 +7,6 @@ from groundscore_service.console.rendering import Html, render
 from groundscore_service.console.routing import page
 from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_store.access import Permission
-from groundscore_store.decisions.gates import latest_decision
 from groundscore_store.runs.records import get_run
 
 
@@ -16,5 +15,4 @@ async def console_run(request: AnyRequest, services: App, db: Db, caller: Who, r
     run = await get_run(db, caller.project_id, run_id)
     if run.finished_at is None:
         return render(request, "progress.html", run=await services.readiness.with_stall_reason(run))
-    gate = await latest_decision(db, caller, run.id)
-    return render(request, "scorecard.html", gate=gate, **await reports.scorecard_facts(db, caller, run))
+    return render(request, "scorecard.html", **await reports.scorecard_facts(db, caller, run))

@@ -13,6 +13,7 @@ from groundscore_schemas.common import Span
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Item, Source
 from groundscore_schemas.messages import coded
+from groundscore_schemas.reading import ReadingOptions
 from groundscore_schemas.results import StatementResult
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
 from groundscore_service.console.rendering import Html, render
@@ -20,6 +21,7 @@ from groundscore_service.console.routing import Form, action, form_of, page
 from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.checks.checking import check_answer
+from groundscore_store.runs.numbering import reading_for
 
 _SOURCE_BOXES = 2
 # The characters shown on each side of the evidence.
@@ -27,20 +29,12 @@ _AROUND = 90
 
 
 class Excerpt(NamedTuple):
-    """A stretch of a source. `evidence` are ranges of `text`."""
+    """A stretch of a source. `evidence` are ranges of `text`, the first of which begins at `start` in the whole."""
 
-    source: Source
+    position: int
+    start: int
     text: str
     evidence: list[Span]
-
-
-class Judged(NamedTuple):
-    """`unsupported` are ranges of `text`."""
-
-    statement: StatementResult
-    text: str
-    unsupported: list[Span]
-    evidence: list[Excerpt]
 
 
 @page("/console/try", Permission.SUBMIT)
@@ -54,9 +48,18 @@ async def console_try(request: AnyRequest, services: App, caller: Who) -> Html:
     pasted, options = _pasted(form), form.to(CheckOptions, judge=chosen_judge(form), monitor=None)
     batch = await asyncio.to_thread(_batch, pasted)
     result = await check_answer(services, services.check_sender, caller, options, batch)
-    judged = [_judged(batch.items[0], statement) for statement in result.statements]
-    judges = await judge_choice(services.db, caller)
-    return render(request, "try.html", judges=judges, pasted=pasted, result=result, judged=judged)
+    (item,) = batch.items
+    return await asyncio.to_thread(
+        render,
+        request,
+        "try.html",
+        judges=await judge_choice(services.db, caller),
+        pasted=pasted,
+        result=result,
+        item=item,
+        reading=(await reading_for([item], options.reading or ReadingOptions()))[0],
+        excerpts=[list(_excerpts(item, statement)) for statement in result.statements],
+    )
 
 
 def _pasted(form: Form) -> dict[str, str]:
@@ -80,12 +83,6 @@ def _batch(pasted: dict[str, str]) -> Batch:
     return batch
 
 
-def _judged(item: Item, statement: StatementResult) -> Judged:
-    start, end = statement.start, statement.end
-    words = [Span(each.start - start, each.end - start) for each in statement.unsupported if start <= each.start < end]
-    return Judged(statement, item.answer[start:end], words, list(_excerpts(item, statement)))
-
-
 def _excerpts(item: Item, statement: StatementResult) -> Iterator[Excerpt]:
     spans = {(span.source, span.start, span.end) for span in statement.evidence}
     for citation in statement.citations:
@@ -96,11 +93,12 @@ def _excerpts(item: Item, statement: StatementResult) -> Iterator[Excerpt]:
         if not neighbours or neighbours[-1][0] != position or start > neighbours[-1][1][-1].end + 2 * _AROUND:
             neighbours.append((position, []))
         neighbours[-1][1].append(Span(start, end))
-    return (_excerpt(item.sources[position], group) for position, group in neighbours)
+    return (_excerpt(position, item.sources[position], group) for position, group in neighbours)
 
 
-def _excerpt(source: Source, spans: list[Span]) -> Excerpt:
+def _excerpt(position: int, source: Source, spans: list[Span]) -> Excerpt:
     whole, first, last = source.text or "", max(0, spans[0].start - _AROUND), max(each.end for each in spans) + _AROUND
     before, after = "…" * (first > 0), "…" * (last < len(whole))
     shift = len(before) - first
-    return Excerpt(source, before + whole[first:last] + after, [Span(s.start + shift, s.end + shift) for s in spans])
+    evidence = [Span(each.start + shift, each.end + shift) for each in spans]
+    return Excerpt(position, spans[0].start, before + whole[first:last] + after, evidence)

@@ -1,0 +1,57 @@
+"""A run's change from its baseline, found quickly enough to go on its scorecard."""
+
+import asyncio
+
+from groundscore_core.decisions.baseline_change import BaselineChange, by_gate, by_question, by_scorecard
+from groundscore_schemas.gates import GateDecision
+from groundscore_schemas.runs import Run
+from groundscore_schemas.scorecards import Scorecard
+from groundscore_store.access import Caller
+from groundscore_store.database import Pool
+from groundscore_store.decisions.baselines import current_baselines
+from groundscore_store.decisions.sides import load_sides, reader_version
+from groundscore_store.runs.records import get_run
+from groundscore_store.runs.scorecards import stored_scorecard
+
+# Pairing reads every answer's tally. Larger runs have narrow intervals without it.
+MOST_PAIRED = 2_000
+
+
+async def baseline_change(
+    db: Pool, caller: Caller, run: Run, card: Scorecard, gate: GateDecision | None
+) -> BaselineChange | None:
+    """From the baseline of the run's latest `gate`, or else of its system. The baseline itself has no `scores`."""
+    # A run's unjudged answers may have been retried since the gate.
+    if gate and gate.run.complete and gate.baseline.id != run.id:
+        return by_gate(gate)
+    baseline = await _baseline_of(db, caller, run, gate)
+    if baseline is None:
+        return None
+    name = " ".join(filter(None, (baseline.system, baseline.version))) or baseline.id
+    if baseline.id == run.id:
+        return BaselineChange(run.id, name, None, {})
+    if max(run.counts.items, baseline.counts.items) <= MOST_PAIRED:
+        sides = await load_sides(db, caller.project_id, [baseline, run])
+        if paired := await asyncio.to_thread(by_question, *sides):
+            return paired
+    is_fair = await _scoring_of(db, caller, baseline) == await _scoring_of(db, caller, run)
+    scores = by_scorecard(await stored_scorecard(db, baseline.id), card, is_fair=is_fair)
+    return BaselineChange(baseline.id, name, None, scores)
+
+
+async def _baseline_of(db: Pool, caller: Caller, run: Run, gate: GateDecision | None) -> Run | None:
+    """Of a system's baselines, `default`, or else the one that was set last. None while it is being judged again."""
+    if gate and gate.baseline.id != run.id:
+        run_id = gate.baseline.id
+    elif run.system and run.purpose == "scoring" and (named := await current_baselines(db, caller, run.system)):
+        run_id = max(named, key=lambda each: (each.name == "default", each.id)).run_id
+    else:
+        return None
+    baseline = await get_run(db, caller.project_id, run_id)
+    return baseline if baseline.finished_at else None
+
+
+async def _scoring_of(db: Pool, caller: Caller, run: Run) -> tuple[object, ...]:
+    """What two runs must share for a gap in their main scores to be the system's doing."""
+    reader = await reader_version(db, caller.project_id, run)
+    return run.judge_version_id, run.options.reading, run.options.check_urls, reader
