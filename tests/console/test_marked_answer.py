@@ -113,7 +113,7 @@ def test_no_text_is_lost_no_tag_gets_through_and_tags_balance():
         ("It floats [1], and it sails [2][1].", "<p>@It floats{0}, and it sails{1}.</p>"),
         ("It floats<sup>[1]</sup> (Source 2).", "<p>@It floats{0}{1}.</p>"),
         ("It floats ([Two](https://example.org/two)).", "<p>@It floats{0}.</p>"),
-        ("~~It sank. It~~ sails [1].", "<p>@<del>It sank.</del><del> </del>@<del>It</del> sails{0}.</p>"),
+        ("*It costs $9. It* sails [1].", "<p>@<em>It costs $9.</em><em> </em>@<em>It</em> sails{0}.</p>"),
         ("3. **票价：**成人九元[2]。", '<ol><li value="3">@<strong>票价：</strong>成人九元{0}。</li></ol>'),
         ("Bring these [1]:\n- Coats\n- Hats", "<p>Bring these [1]:</p><ul><li>@Coats{0}</li><li>@Hats{0}</li></ul>"),
         ("Use `rows[1]` for it [2].", "<p>@Use <code>rows[1]</code> for it{0}.</p>"),

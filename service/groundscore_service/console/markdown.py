@@ -144,7 +144,9 @@ class _Walk:
         if name == "Link" and self._link:
             self._done = end
         elif name == "TableRow" and (surplus := list(self.passed_over(end))):
-            yield from (Markup("<td>"), *surplus, Markup("</td>"))
+            yield Markup("<td>")
+            yield from surplus
+            yield Markup("</td>")
         yield from self.passed_over(end)
         if name == "Link" or name in _INLINE:
             self._inline.pop()
