@@ -1,12 +1,13 @@
-"""How far a run's main scores moved from its baseline's, and whether that is more than noise."""
+"""Works out how far a run's main scores moved from its baseline's, and whether that is more than noise."""
 
 import math
 from typing import Literal, NamedTuple
 
 from groundscore_core.decisions.comparison import compare
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import Side, direction
+from groundscore_core.decisions.sides import Side
 from groundscore_core.decisions.trends import headline
+from groundscore_core.scoring.metric_table import direction
 from groundscore_core.stats.intervals import t_quantile
 from groundscore_schemas.gates import Condition, GateDecision
 from groundscore_schemas.scorecards import Metrics
@@ -18,7 +19,10 @@ _CONFIDENCE = 0.975
 
 
 class ScoreChange(NamedTuple):
-    """`difference` is the run minus the baseline. Chance alone could move it by `noise`, at 95% confidence."""
+    """One score's change from the baseline.
+
+    `difference` is the run minus the baseline. Chance alone could move it by `noise`, at 95% confidence.
+    """
 
     baseline: float
     difference: float
@@ -32,7 +36,10 @@ class ScoreChange(NamedTuple):
 
 
 class BaselineChange(NamedTuple):
-    """`scores` goes by metric. `questions` counts those that were paired, and is None if whole runs were compared."""
+    """A run's change from its baseline on each metric.
+
+    `questions` counts those that were paired, and is None if whole runs were compared.
+    """
 
     baseline_id: str
     baseline_name: str
@@ -41,7 +48,7 @@ class BaselineChange(NamedTuple):
 
 
 def by_gate(gate: GateDecision) -> BaselineChange:
-    """The gate's own figures. Its bounds are one-sided, so they are rescaled to mean what the others here do."""
+    """The change in a gate's own figures. Its bounds are one-sided, so they are rescaled to two-sided 95%."""
     is_fair = all(obstacle.condition != Condition.DIFFERENT_JUDGES for obstacle in gate.obstacles)
     scores = {}
     for rule in gate.rules:
@@ -58,7 +65,7 @@ def by_gate(gate: GateDecision) -> BaselineChange:
 
 
 def by_question(baseline: Side, run: Side) -> BaselineChange | None:
-    """As `groundscore compare` would have it. None unless the two runs answer much the same questions."""
+    """The change as `groundscore compare` finds it, or None unless the two runs answer much the same questions."""
     matching = Matching([baseline, run])
     if not (matching.paired and matching.peers(0)):
         return None
@@ -72,7 +79,10 @@ def by_question(baseline: Side, run: Side) -> BaselineChange | None:
 
 
 def by_scorecard(baseline: Metrics, run: Metrics, *, is_fair: bool) -> dict[str, ScoreChange]:
-    """As separate samples, by Newcombe's (1998) sum of the two intervals' facing halves. It reads no answer."""
+    """The change between two scorecards, taken as separate samples.
+
+    The noise is Newcombe's (1998) sum of the two intervals' facing halves, so no answer has to be read.
+    """
     earlier, scores = headline(baseline), {}
     for name, after in headline(run).items():
         before = earlier.get(name)

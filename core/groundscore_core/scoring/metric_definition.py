@@ -18,11 +18,13 @@ class Words(NamedTuple):
     """A metric's words in one language.
 
     `counted` reads out its numerator `{part}` and denominator `{n}`. A pair gives the singular and then the plural.
+    `axis` labels a main metric's chart in a vendor report.
     """
 
     title: str
     meaning: str
     counted: str | tuple[str, str] = "{part} / {n}"
+    axis: str = ""
 
 
 class RequiredInput(NamedTuple):
@@ -51,8 +53,8 @@ class MetricDefinition:
 
     # A metric is used everywhere but in these places.
     omitted_from: tuple[Use, ...] = ()
-    # The main metrics head every report, and have fields of their own in a vendor report.
-    main: bool = False
+    # Which of the three dimensions it is a main metric of. Those head every report, and are fields of a `Vendor`.
+    dimension: Literal[1, 2, 3] | None = None
     # Its own field in a scorecard. A metric without one goes in `added_metrics`, under its name.
     field: str | None = None
     # Its field in a scorecard's `corrected`, if people's labels can correct it.

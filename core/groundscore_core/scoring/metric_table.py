@@ -5,7 +5,9 @@ They list metrics in the table's order. docs/architecture.md tells how to add on
 
 from groundscore_core.scoring.formula import count
 from groundscore_core.scoring.metric_definition import MetricDefinition, RequiredInput, Use, Words
+from groundscore_schemas.common import Metric
 from groundscore_schemas.results import Finding
+from groundscore_schemas.scorecards import Metrics
 
 # Decisions have rules of their own for these two.
 REFUSALS = "refusals"
@@ -33,7 +35,7 @@ _TABLE = (
         denominator=count("faithfulness_checked"),
         whole=count("statements"),
         judged=True,
-        main=True,
+        dimension=1,
         field="faithfulness",
         corrected_field="faithfulness",
         default_margin=0.02,
@@ -42,8 +44,14 @@ _TABLE = (
             "Faithfulness",
             "The share of statements that the answer’s sources, taken together, support.",
             ("{part} of {n} statement supported", "{part} of {n} statements supported"),
+            axis="Statements that the sources support (higher is better)",
         ),
-        chinese=Words("忠实度", "得到全部来源（合在一起看）支持的陈述所占的比例。", "{n} 条陈述中 {part} 条有来源支持"),
+        chinese=Words(
+            "忠实度",
+            "得到全部来源（合在一起看）支持的陈述所占的比例。",
+            "{n} 条陈述中 {part} 条有来源支持",
+            axis="有来源支持的陈述占比（越高越好）",
+        ),
         cli_sentence="{count} statements are supported by the sources",
         trace_explanation="Statements that the sources support",
     ),
@@ -53,7 +61,7 @@ _TABLE = (
         denominator=count("precision_checked"),
         whole=count("citations"),
         judged=True,
-        main=True,
+        dimension=2,
         field="citation_support.precision",
         corrected_field="precision",
         default_margin=0.02,
@@ -62,11 +70,13 @@ _TABLE = (
             "Citation precision",
             "The share of citations whose source supports the statement, alone or as a needed part.",
             ("{part} of {n} citation holds", "{part} of {n} citations hold"),
+            axis="Citations that hold (higher is better)",
         ),
         chinese=Words(
             "引用精确率",
             "所引来源能支持该陈述（单独支持，或是必要的一部分）的引用所占的比例。",
             "{n} 处引用中 {part} 处成立",
+            axis="成立的引用占比（越高越好）",
         ),
         cli_sentence="{count} citations support their statement",
         trace_explanation="Citations that support their statement",
@@ -93,7 +103,7 @@ _TABLE = (
         denominator=count("recall_checked"),
         whole=count("statements"),
         judged=True,
-        main=True,
+        dimension=2,
         field="citation_support.recall",
         corrected_field="recall",
         default_margin=0.02,
@@ -101,9 +111,13 @@ _TABLE = (
             "Citation recall",
             "The share of statements that cite a source and are supported by what they cite.",
             ("{part} of {n} statement rightly cited", "{part} of {n} statements rightly cited"),
+            axis="Statements backed by their citations (higher is better)",
         ),
         chinese=Words(
-            "引用召回率", "带有引用、且所引来源确实支持它的陈述所占的比例。", "{n} 条陈述中 {part} 条引用正确"
+            "引用召回率",
+            "带有引用、且所引来源确实支持它的陈述所占的比例。",
+            "{n} 条陈述中 {part} 条引用正确",
+            axis="得到自身引用支持的陈述占比（越高越好）",
         ),
         cli_sentence="{count} statements are supported by what they cite",
         trace_explanation="Statements that their own citations support",
@@ -133,7 +147,7 @@ _TABLE = (
         numerator=count("unknown_citations") + count("dead_citations"),
         denominator=count("citations"),
         higher_is_better=False,
-        main=True,
+        dimension=3,
         field="citation_hallucination",
         default_margin=0.02,
         finding=Finding.HALLUCINATED_CITATION,
@@ -141,11 +155,13 @@ _TABLE = (
             "Citation hallucination",
             "The share of citations of a source that doesn’t exist, or of a dead link. Lower is better.",
             ("{part} of {n} citation leads nowhere", "{part} of {n} citations lead nowhere"),
+            axis="Citations that point at nothing (lower is better)",
         ),
         chinese=Words(
             "引用幻觉率",
             "所引来源根本不存在（或链接已失效）的引用所占的比例，越低越好。",
             "{n} 处引用中 {part} 处找不到来源",
+            axis="无所指的引用占比（越低越好）",
         ),
         cli_sentence="{count} citations name a source that doesn't exist",
         trace_explanation="Citations of no source, or of a dead link",
@@ -350,12 +366,18 @@ _TABLE = (
 )
 
 METRICS = {metric.name: metric for metric in _TABLE}
-MAIN_METRICS = {metric.name: metric for metric in _TABLE if metric.main}
+MAIN_METRICS = {metric.name: metric for metric in _TABLE if metric.dimension}
 
 
 def metrics_for(use: Use) -> dict[str, MetricDefinition]:
     """The metrics that one part of the product uses, by name."""
     return {name: metric for name, metric in METRICS.items() if use not in metric.omitted_from}
+
+
+def other_scores(scores: Metrics, use: Use) -> list[tuple[MetricDefinition, Metric]]:
+    """The metrics to list below a scorecard's main ones, each with its figure. Those without a value are left out."""
+    figures = ((metric, metric.read(scores)) for metric in metrics_for(use).values() if not metric.dimension)
+    return [(metric, figure) for metric, figure in figures if figure and figure.value is not None]
 
 
 def direction(name: str) -> int:

@@ -2,11 +2,16 @@
 
 import functools
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from groundscore_core.scoring.metric_table import METRICS
+
 Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+# A message, or its singular and plural, which are chosen by `n`.
+Wording = str | Sequence[str]
 
 
 @functools.cache
@@ -20,16 +25,26 @@ def read_catalogue(name: str) -> dict[str, Any]:
 
 
 @functools.cache
-def catalogue(language: Language) -> dict[str, str | list[str]]:
-    """Messages by SECTION.NAME. A list holds a singular and a plural, chosen by `n`."""
+def catalogue(language: Language) -> dict[str, Wording]:
+    """Messages by SECTION.NAME, from the language's catalogue and from the table of metrics."""
     sections = read_catalogue(language)
-    return {f"{section}.{name}": text for section, messages in sections.items() for name, text in messages.items()}
+    written = {f"{section}.{name}": text for section, messages in sections.items() for name, text in messages.items()}
+    return written | _words_of_metrics(language)
+
+
+def _words_of_metrics(language: Language) -> dict[str, Wording]:
+    found: dict[str, Wording] = {}
+    for name, metric in METRICS.items():
+        words = metric.chinese if language == "zh" else metric.english
+        by_section = {"metric": words.title, "meaning": words.meaning, "counted": words.counted, "axis": words.axis}
+        found |= {f"{section}.{name}": text for section, text in by_section.items() if text}
+    return found
 
 
 def translate(language: Language, key: str, /, **values: object) -> str:
     """Gives plain text, which templates escape together with the values in it."""
     text = catalogue(language)[key]
-    if isinstance(text, list):
+    if not isinstance(text, str):
         singular, plural = text
         text = singular if values["n"] == 1 else plural
     return text.format_map({name: f"{value:,}" if type(value) is int else value for name, value in values.items()})

@@ -10,6 +10,7 @@ import jinja2
 from litestar import Response
 from markupsafe import Markup
 
+from groundscore_core.scoring import metric_table
 from groundscore_service.console import charts, formats, marked_answer, marking, standings
 from groundscore_service.console.messages import Language, translate
 from groundscore_service.console.relaying import relay, relay_place, relay_reason
@@ -63,6 +64,7 @@ def templates(language: Language) -> jinja2.Environment:
         asset=_asset_path,
         charts=charts,
         marking=marking,
+        metric_table=metric_table,
         marked_answer=marked_answer,
         verdicts=_Macros(environment, "verdicts"),
         standings=standings,
