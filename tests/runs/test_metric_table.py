@@ -123,7 +123,7 @@ def test_a_result_stored_before_a_count_was_added_gives_no_figure_in_place_of_a_
     assert tallies.metric("miscited").value is None
 
     assert item_checks._is_stored_form(whole[:older], counts)
-    assert not item_checks._is_stored_form(whole[:older] + [0], counts)
+    assert not item_checks._is_stored_form([*whole[:older], 0], counts)
     assert not item_checks._is_stored_form(whole[:2], counts)
 
 

@@ -215,7 +215,8 @@ _TABLE = (
         default_margin=0.02,
         english=Words(
             "Uncheckable statements",
-            "The share of statements left out because a source that they cite came without text. Lower is better.",
+            "The share of statements that can’t be scored, because the source that they cite came without text. "
+            "Lower is better.",
         ),
         chinese=Words("无法核验的陈述", "因所引来源没有正文而未计入的陈述所占的比例，越低越好。"),
     ),
