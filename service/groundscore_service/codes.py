@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
+from groundscore_core.decisions.conclusion import NAMED_METRICS
 from groundscore_core.decisions.wording import UNLIKE_SCORING
 
 _PACKAGES = ("schemas", "core", "store", "workers", "service", "cli")
@@ -21,6 +22,7 @@ def coded_calls() -> Iterator[tuple[Path, ast.Call]]:
 def templates() -> dict[str, str]:
     """A template names each of its code's values in braces."""
     found: dict[str, str] = {str(code): template for code, template in UNLIKE_SCORING.items()}
+    found |= {message.code: message.text for message in NAMED_METRICS.values()}
     for path, call in coded_calls():
         code, template = map(ast.literal_eval, call.args)
         if found.setdefault(code, template) != template:

@@ -19,7 +19,7 @@ from groundscore_schemas.messages import Message, uncoded
 from groundscore_service import console
 from groundscore_service.codes import templates
 from groundscore_service.console.messages import catalogue, read_catalogue
-from groundscore_service.console.relaying import relay, relay_reason
+from groundscore_service.console.relaying import chinese_by_code, relay, relay_reason
 
 CONSOLE = Path(console.__file__).parent
 ROOT = Path(__file__).parents[2]
@@ -86,7 +86,7 @@ def test_every_relayed_reason_is_still_said_by_the_source():
 
 
 def test_every_code_has_chinese_with_the_same_values_and_no_chinese_is_left_over():
-    assert {code: fields(chinese) for code, chinese in RELAYED["codes"].items()} == {
+    assert {code: fields(chinese) for code, chinese in chinese_by_code().items()} == {
         code: fields(english) for code, english in templates().items()
     }
 

@@ -11,12 +11,8 @@ from groundscore_schemas.messages import Message, coded, uncoded
 
 FEW_QUESTIONS = 100
 
-_METRIC_NAMES = {
-    "faithfulness": coded("named_faithfulness", "faithfulness"),
-    "citation_precision": coded("named_citation_precision", "citation precision"),
-    "citation_recall": coded("named_citation_recall", "citation recall"),
-    "citation_hallucination": coded("named_citation_hallucination", "citation hallucination"),
-}
+# Each main metric's name as a message, so that it is translated along with the sentence that holds it.
+NAMED_METRICS = {name: Message(f"named_{name}", metric.english.title.lower()) for name, metric in MAIN_METRICS.items()}
 # A vendor can lead on the main metrics by doing worse on these.
 _SHORTCUTS = {
     REFUSALS: coded("shortcut_refusals", "refuses more questions"),
@@ -128,7 +124,7 @@ class _Field:
                 yield coded(
                     "vendors_left_out",
                     "The lead on {metric} leaves out {vendors}, for lack of a score or of a fair comparison.",
-                    metric=_METRIC_NAMES[each.metric],
+                    metric=NAMED_METRICS[each.metric],
                     vendors=absent,
                 )
         if unfinished := [run.name for run in comparison.runs if not run.complete]:
@@ -173,7 +169,7 @@ class _Field:
             rivals=rivals,
             count=len(leads),
             total=len(self._main),
-            metric=_METRIC_NAMES[first.metric],
+            metric=NAMED_METRICS[first.metric],
             vendor=pair.vendor,
             value=pair.value,
             rival=pair.rival,
@@ -190,9 +186,9 @@ class _Field:
                         "vendors_split",
                         "No vendor is best on everything: {vendor} is clearly ahead on {metric}, with {lead}, but "
                         "clearly behind {rival} on {other_metric}, with {value} against {rival_value}.",
-                        metric=_METRIC_NAMES[won.metric],
+                        metric=NAMED_METRICS[won.metric],
                         lead=_figure(won, won.leader),
-                        other_metric=_METRIC_NAMES[lost.metric],
+                        other_metric=NAMED_METRICS[lost.metric],
                         vendor=pair.vendor,
                         value=pair.value,
                         rival=pair.rival,
@@ -204,7 +200,7 @@ class _Field:
         return _Pair(self._names[run], _figure(standing, run), self._names[rival], _figure(standing, rival))
 
     def _spread(self, standing: Standing, ranked: list[str]) -> Message:
-        metric = _METRIC_NAMES[standing.metric]
+        metric = NAMED_METRICS[standing.metric]
         best, worst = _figure(standing, ranked[0]), _figure(standing, ranked[-1])
         if best == worst:
             return coded("score_of", "{metric} of {value}", metric=metric, value=best)

@@ -1,7 +1,10 @@
 """Translating what the API says in English: its messages by their codes, and the built-in judges' reasons."""
 
+import functools
 import re
 
+from groundscore_core.decisions.conclusion import NAMED_METRICS
+from groundscore_core.scoring.metric_table import METRICS
 from groundscore_schemas.messages import Message, Value
 from groundscore_service.console.messages import Language, catalogue, read_catalogue, translate
 
@@ -12,11 +15,18 @@ _PLACE_VALUES = ("location", "earlier")
 _SECTIONS = {"status": "state", "trust": "state", "role": "role", "roles": "role"}
 
 
+@functools.cache
+def chinese_by_code() -> dict[str, str]:
+    """The Chinese of each code, from the catalogue and, for the names of metrics, from their table."""
+    written: dict[str, str] = read_catalogue("zh-relayed")["codes"]
+    return written | {message.code: METRICS[name].chinese.title for name, message in NAMED_METRICS.items()}
+
+
 def relay(language: Language, message: Message | str) -> str:
     """A string is shown as it is: it is the console's own, or was stored before messages had codes."""
     if language == "en" or isinstance(message, str):
         return str(message)
-    wording: str | None = read_catalogue("zh-relayed")["codes"].get(message.code)
+    wording = chinese_by_code().get(message.code)
     if wording is None:
         return message.text
     try:
