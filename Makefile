@@ -7,7 +7,7 @@ UV := $(shell command -v uv || echo .tools/bin/uv)
 setup: .venv/installed
 
 demo: setup
-	$(BIN)/groundscore score examples/answers.jsonl --system demo
+	$(BIN)/groundscore score examples/support-bot.jsonl --system demo
 
 test: setup
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
