@@ -7,7 +7,7 @@ import msgspec
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import as_posted, import_body, import_options
-from groundscore_cli.gold_view import figure, judge_of, price, print_report, print_version, print_versions
+from groundscore_cli.views.gold import figure, judge_of, price, print_report, print_version, print_versions
 from groundscore_cli.output import json_option, out, print_json, print_table, printable, warn
 from groundscore_schemas.common import Page
 from groundscore_schemas.gold import GoldDiff, GoldSet, GoldVersion, ShownPair

@@ -6,7 +6,7 @@ import click
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.exits import INCOMPLETE, Failure
-from groundscore_cli.gold_view import print_fit
+from groundscore_cli.views.gold import print_fit
 from groundscore_cli.output import json_option, out, print_json, print_table, printable
 from groundscore_cli.scoring import fetch_models, wait_for
 from groundscore_core.fitting.parameters import FITTED_ON, REFIT_ON, calibrations_in

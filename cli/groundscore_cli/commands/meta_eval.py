@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from groundscore_cli.client import Api, connect
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE, Failure
 from groundscore_cli.gold_files import import_body, import_options
-from groundscore_cli.gold_view import print_report
+from groundscore_cli.views.gold import print_report
 from groundscore_cli.output import json_option, print_json, printable
 from groundscore_cli.scoring import fetch_models, wait_for
 from groundscore_schemas.gold import GoldVersion

@@ -10,7 +10,7 @@ from groundscore_cli.comparing import pair_by_option
 from groundscore_cli.exits import Failure
 from groundscore_cli.options import table_options
 from groundscore_cli.output import json_option, warn
-from groundscore_cli.pairwise_view import finish_pairwise
+from groundscore_cli.views.pairwise import finish_pairwise
 from groundscore_cli.scoring import wait_for
 from groundscore_core.pairwise.pair_files import read_pairs
 from groundscore_schemas.pairwise_runs import Pairwise, PostedPair

@@ -4,7 +4,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from groundscore_cli.item_view import print_set_aside
+from groundscore_cli.views.item import print_set_aside
 from groundscore_cli.output import json_option, out, print_json, print_table, printable, warn
 from groundscore_cli.scoring import batch_options
 from groundscore_core.display import in_context

@@ -6,7 +6,7 @@ import click
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.output import json_option
-from groundscore_cli.scorecard_view import finish_with
+from groundscore_cli.views.scorecard import finish_with
 from groundscore_cli.scoring import fetch_models, wait_for
 from groundscore_schemas.runs import Run
 

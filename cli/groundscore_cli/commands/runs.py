@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from groundscore_cli.client import connect, segment
-from groundscore_cli.item_view import print_item
+from groundscore_cli.views.item import print_item
 from groundscore_cli.output import json_option, print_json, print_table
-from groundscore_cli.scorecard_view import finish_with
+from groundscore_cli.views.scorecard import finish_with
 from groundscore_cli.scoring import wait_for
 from groundscore_schemas import limits
 from groundscore_schemas.common import Page

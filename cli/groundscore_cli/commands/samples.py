@@ -7,10 +7,10 @@ import click
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
-from groundscore_cli.gold_view import print_version
+from groundscore_cli.views.gold import print_version
 from groundscore_cli.options import encoding_option
 from groundscore_cli.output import interval, json_option, percent, print_json, print_table, warn
-from groundscore_cli.sample_view import FLAGGED, print_advice, print_sample, print_sheet_report
+from groundscore_cli.views.sample import FLAGGED, print_advice, print_sample, print_sheet_report
 from groundscore_core.display import in_context
 from groundscore_schemas.common import Label, Metric, Page
 from groundscore_schemas.gold import GoldVersion

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from groundscore_cli.client import connect
-from groundscore_cli.estimate import print_estimate
+from groundscore_cli.views.estimate import print_estimate
 from groundscore_cli.output import json_option
-from groundscore_cli.scorecard_view import finish_with
+from groundscore_cli.views.scorecard import finish_with
 from groundscore_cli.scoring import prepare_file, score_file, scoring_options
 
 

@@ -7,9 +7,9 @@ import msgspec
 
 from groundscore_cli.client import Api
 from groundscore_cli.exits import INCOMPLETE, Failure
-from groundscore_cli.failures_view import print_failures
+from groundscore_cli.views.failures import print_failures
 from groundscore_cli.output import interval, out, percent, print_table, printable, warn, why_incomplete
-from groundscore_cli.pairwise_view import finish_pairwise
+from groundscore_cli.views.pairwise import finish_pairwise
 from groundscore_schemas.common import Metric
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Scorecard

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from groundscore_cli.gold_view import figure
+from groundscore_cli.views.gold import figure
 from groundscore_cli.output import interval, out, percent, print_table, warn
 from groundscore_schemas.samples import Advice, NextStep, Progress, Sample, SheetReport
 

@@ -1,7 +1,7 @@
 """Examples of what went wrong in a run, and of what was set aside, to print under its scorecard."""
 
 from groundscore_cli.client import Api
-from groundscore_cli.item_view import (
+from groundscore_cli.views.item import (
     citation_verdict,
     set_aside_rows,
     statement_line,
