@@ -204,7 +204,7 @@ def test_a_regression_set_narrows_the_gate_to_its_questions_and_needs_them_all()
     frozen = scored("set", GOOD[:100])
     assert decide(scored("old", GOOD), scored("new", GOOD[:100]), DEFAULT, within=frozen).decision == "pass"
     ruling = decide(scored("old", GOOD[:90]), scored("new", GOOD[:90]), DEFAULT, within=frozen)
-    assert ruling.reasons == ["The run dropped 10 of the regression set's questions."]
+    assert ruling.reasons == ["The run has no answer to 10 of the regression set's questions."]
 
 
 def test_a_policy_chooses_what_inconclusive_means_or_a_plain_difference():

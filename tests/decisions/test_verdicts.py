@@ -68,7 +68,8 @@ def test_a_vendor_that_withholds_the_sources_of_its_mistakes_does_not_win(api):
     report, verdicts = report_on(api, frank={"items": FLAWED}, coy={"items": hiding}, best={"items": best})
     assert (verdicts["coy", "frank"], verdicts["best", "frank"]) == ("no verdict", "better")
     assert report["warnings"][0] == (
-        "No verdict where coy leads frank only until what cites a source without text counts as a failure."
+        "No verdict on some scores: coy leads frank, but not if citations of sources without text, "
+        "which could not be checked, count as failures."
     )
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from groundscore_core.decisions.gate import told
+from groundscore_core.decisions.wording import rule_as_reason
 from groundscore_schemas.gates import GateDecision, RuleResult
 
 _BEST_FIRST = ("skipped", "pass", "inconclusive", "fail")
@@ -14,12 +14,12 @@ def blinded(decision: GateDecision) -> GateDecision:
     ranked = sorted(map(_without_figures, narrow), key=lambda rule: _BEST_FIRST.index(rule.outcome))
     worst_of = {(rule.name, rule.kind, rule.limit): rule for rule in ranked}
     merged = [worst_of[key] for key in sorted(worst_of)]
-    telling = set(map(told, narrow))
+    telling = set(map(rule_as_reason, narrow))
     reasons = [reason for reason in decision.reasons if reason not in telling]
     return replace(
         decision,
         rules=[*(rule for rule in decision.rules if not (rule.tag or rule.worst)), *merged],
-        reasons=[*reasons, *(told(rule) for rule in merged if rule.outcome in ("fail", "inconclusive"))],
+        reasons=[*reasons, *(rule_as_reason(rule) for rule in merged if rule.outcome in ("fail", "inconclusive"))],
         worse_items=[],
         blind=True,
     )
@@ -34,5 +34,5 @@ def _without_figures(rule: RuleResult) -> RuleResult:
         kind=rule.kind,
         limit=rule.limit,
         outcome=rule.outcome,
-        reason=f"{rule.outcome}, on figures that reviewers are not shown",
+        reason=f"{rule.outcome} (its figures are hidden from reviewers, who label blind)",
     )

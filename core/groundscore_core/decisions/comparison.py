@@ -169,13 +169,17 @@ def _warnings(matching: Matching) -> Iterator[Message]:
     yield from map(cause_as_warning, unlike_scoring(matching.sides))
     for judge, status in dict.fromkeys((run.judge, run.trust.status) for run in runs):
         if status == "failed":
-            yield coded("judge_failed_validation", "The judge {judge} failed its validation.", judge=judge)
+            yield coded("judge_failed_validation", "The judge {judge!r} failed its validation.", judge=judge)
         elif status != "validated":
-            yield coded("judge_not_validated", "The judge {judge} is unvalidated.", judge=judge)
+            yield coded(
+                "judge_not_validated",
+                "The judge {judge!r} is unvalidated: it has not been shown to agree with people.",
+                judge=judge,
+            )
     for run in runs:
         if not run.complete:
             yield coded(
                 "compared_run_incomplete",
-                "{run} is incomplete: its unscored questions are left out of every run.",
+                "{run} is incomplete: the questions that it has no score for are not counted in any run.",
                 run=run.name,
             )

@@ -130,7 +130,7 @@ class _Field:
         if unfinished := [run.name for run in comparison.runs if not run.complete]:
             yield coded(
                 "vendors_partly_judged",
-                "Some answers of {vendors} were not judged, and those questions are left out for every vendor.",
+                "Some answers of {vendors} were not judged, so those questions are not counted for any vendor.",
                 vendors=unfinished,
             )
 

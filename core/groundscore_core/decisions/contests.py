@@ -72,13 +72,14 @@ class Contest:
         if has_skipped:
             return coded(
                 "leads_by_skipping",
-                "No verdict where {run} leads {other} only until a skipped question counts as a failure.",
+                "No verdict on some scores: {run} leads {other}, but not if skipped questions count as failures.",
                 run=run,
                 other=other,
             )
         return coded(
             "leads_by_unchecked_sources",
-            "No verdict where {run} leads {other} only until what cites a source without text counts as a failure.",
+            "No verdict on some scores: {run} leads {other}, but not if citations of sources without text, "
+            "which could not be checked, count as failures.",
             run=run,
             other=other,
         )

@@ -6,8 +6,9 @@ from groundscore_core.decisions.obstacles import find_obstacles
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.rules import hold_rules
 from groundscore_core.decisions.sides import Side
+from groundscore_core.decisions.wording import rule_as_reason
 from groundscore_core.decisions.worse import worse_items
-from groundscore_schemas.gates import Condition, GateRuling, Outcome, Policy, RuleResult
+from groundscore_schemas.gates import Condition, GateRuling, Outcome, Policy
 
 EXIT_CODES: dict[Outcome, int] = {"pass": 0, "fail": 1, "inconclusive": 3}
 
@@ -43,10 +44,14 @@ def decide(
     policy_chooses = policy.on_inconclusive == "fail" or (wants_answers and not standing)
     for_ci = policy.on_inconclusive if decision == "inconclusive" and policy_chooses else decision
 
-    reasons = [*map(told, failed), *(obstacle.detail for obstacle in standing), *map(told, open_rules)]
-    reasons = reasons or ["Every rule holds." if any_held else "No rule of the policy applies to these runs."]
+    reasons = [
+        *map(rule_as_reason, failed),
+        *(obstacle.detail for obstacle in standing),
+        *map(rule_as_reason, open_rules),
+    ]
+    reasons = reasons or ["Every rule passed." if any_held else "No rule of the policy applies to these runs."]
     if run.run.id == baseline.run.id:
-        reasons.append("The run is its own baseline, so no margin could fail.")
+        reasons.append("The run is its own baseline, so it could not be found worse.")
     worse = worse_items(matching, rules)
     return GateRuling(
         decision=decision,
@@ -61,7 +66,3 @@ def decide(
         run=run.run,
         baseline=baseline.run,
     )
-
-
-def told(rule: RuleResult) -> str:
-    return f"{rule.name}: {rule.reason}."

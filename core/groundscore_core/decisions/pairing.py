@@ -264,7 +264,7 @@ class Matching:
             notes.append(
                 coded(
                     "repeated_questions",
-                    "Some questions have several answers, which count together: {count:,} are distinct.",
+                    "Some questions have several answers, which count as one. Distinct questions: {count:,}.",
                     count=first.size,
                 )
             )
@@ -274,7 +274,7 @@ class Matching:
                 notes.append(
                     coded(
                         "questions_left_out",
-                        "Questions left out because {run} has no scored answer to them: {count:,}.",
+                        "Questions not compared, because {run} has no scored answer to them: {count:,}.",
                         run=side.run.name,
                         count=lacking,
                     )

@@ -13,6 +13,7 @@ import rfc8785
 from msgspec import UNSET, structs
 
 from groundscore_core.decisions.policies import written_out
+from groundscore_core.decisions.wording import policy_in_words
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.gates import (
     FILE_PREFIX,
@@ -63,13 +64,13 @@ def settle(
     if not hides_obstacle and (file.may_loosen or _badness(under_file) >= _badness(under_project)):
         return under_file, PolicyVersion(FILE_PREFIX + file.sha256, FILE_PREFIX + file.name, 0, file.policy), file
     why = (
-        "a file cannot lift an obstacle that may not be waived"
+        "it found a condition that blocks the gate, and does not allow that to be waived"
         if hides_obstacle
-        else "a file may only be stricter until an admin sets `files_may_loosen` there"
+        else "a file can only be stricter until an admin saves `default` with `files_may_loosen: true`"
     )
     note = (
         f"Under {file.name} alone the decision is {under_file.decision}, with exit code {under_file.exit_code}. "
-        f"The project's policy {project.reference} decides, since {why}."
+        f"The project is held to {policy_in_words(project.reference)}, which decides here, since {why}."
     )
     ruling = structs.replace(under_project, reasons=[*under_project.reasons, note])
     return ruling, project, structs.replace(file, overruled=True)

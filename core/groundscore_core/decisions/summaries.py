@@ -1,15 +1,15 @@
-"""A gate decision for CI: as Markdown, and as JUnit XML."""
+"""A gate decision in words: the parts that the terminal prints, a Markdown summary, and JUnit XML."""
 
 import re
 from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
 from groundscore_core.decisions.units import STATEMENTS, shown
-from groundscore_core.decisions.wording import bounds_in_words
+from groundscore_core.decisions.wording import bounds_in_words, policy_in_words, rule_as_reason
 from groundscore_schemas.gates import GateDecision, RuleResult, WorseAnswer, WorseItem
 
 WORSE_ITEMS_LISTED = 10
-RULE_HEADINGS = ("Rule", "Outcome", "Baseline", "Run", "Change (bounds)", "Limit")
+RULE_HEADINGS = ("Rule", "Outcome", "Baseline", "Run", "Change (likely range)", "To pass")
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#!$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -19,22 +19,30 @@ def rule_cells(rule: RuleResult) -> list[str]:
     def figure(value: float | None, *, signed: bool = False) -> str:
         return "" if value is None else shown(rule.metric, value, signed=signed)
 
-    limit = figure(rule.limit)
-    if rule.kind == "margin":
-        limit = f"{rule.limit * 100:g}" + ("%" if rule.metric == STATEMENTS else " points")
     change = figure(rule.difference, signed=True) + bounds_in_words(rule)
-    return [rule.name, rule.outcome, figure(rule.baseline), figure(rule.value), change, f"{rule.kind} {limit}"]
+    return [rule.name, rule.outcome, figure(rule.baseline), figure(rule.value), change, _limit_in_words(rule)]
+
+
+def _limit_in_words(rule: RuleResult) -> str:
+    if rule.kind != "margin":
+        return f"{'at least' if rule.kind == 'floor' else 'at most'} {shown(rule.metric, rule.limit)}"
+    return f"at most {rule.limit * 100:g}{'% fewer' if rule.metric == STATEMENTS else ' points worse'}"
 
 
 def changes(item: WorseItem | WorseAnswer) -> str:
-    return ", ".join(f"{c.metric} {shown(c.metric, c.baseline)} to {shown(c.metric, c.value)}" for c in item.changes)
+    return ", ".join(
+        f"{change.metric} from {shown(change.metric, change.baseline)} to {shown(change.metric, change.value)}"
+        for change in item.changes
+    )
 
 
 def remarks(decision: GateDecision) -> list[str]:
-    """The reasons, what would settle it, what was waived, and what could not be paired."""
-    lines = list(decision.reasons)
+    """The sentences under a decision: its reasons, what would settle it, what was waived, and what was not paired."""
+    lines = _reasons(decision)
     if decision.more_answers:
         lines.append(f"About {decision.more_answers:,} more questions, answered in both runs, would settle it.")
+    if decision.decision == "inconclusive" and decision.exit_code != 3:
+        lines.append(f"The exit code is {decision.exit_code}, as the policy's on_inconclusive setting asks.")
     lines += [
         f"Waived by {decision.created_by} ({obstacle.waiver or 'reason erased'}): {obstacle.detail}"
         for obstacle in decision.obstacles
@@ -43,16 +51,33 @@ def remarks(decision: GateDecision) -> list[str]:
     return lines + decision.pairing.notes
 
 
+def _reasons(decision: GateDecision) -> list[str]:
+    """The decision's reasons, with each obstacle marked as one, and the rules that lack answers in one sentence."""
+    undecided = [rule for rule in decision.rules if rule.code == "too_few_answers"]
+    merged = set(map(rule_as_reason, undecided))
+    blocking = {obstacle.detail for obstacle in decision.obstacles}
+    lines = [
+        f"A condition blocks the gate until it is fixed or waived: {reason}" if reason in blocking else reason
+        for reason in decision.reasons
+        if reason not in merged
+    ]
+    if undecided:
+        names = ", ".join(rule.name for rule in undecided)
+        lines.append(f"Too few answers to rule out a larger loss than is allowed on: {names}.")
+    return lines
+
+
 def subject(decision: GateDecision) -> str:
-    policy = decision.policy.reference
-    return f"{decision.run.name} against {decision.baseline.name}, under the policy {policy} ({decision.id})."
+    """The sentence that says which runs were compared, and under which policy."""
+    policy = policy_in_words(decision.policy.reference)
+    return f"Compared {decision.run.name} with the baseline {decision.baseline.name}, under {policy} ({decision.id})."
 
 
 def markdown(decision: GateDecision) -> str:
     held = [rule_cells(rule) for rule in decision.rules if rule.outcome != "skipped"]
     blocks = [
         f"## Gate: {decision.decision}",
-        f"Held {_text(subject(decision))}",
+        _text(subject(decision)),
         "\n".join(f"- {_text(line)}" for line in remarks(decision)),
         _table(RULE_HEADINGS, held),
     ]
@@ -65,7 +90,7 @@ def markdown(decision: GateDecision) -> str:
 
 
 def junit(decision: GateDecision) -> bytes:
-    """A case for each rule and obstacle. It holds a failure or an error exactly when the exit code is not 0."""
+    """JUnit XML with a case for each rule and obstacle. It has a failure or an error exactly when the exit is not 0."""
     undecided = {0: "skipped", 1: "failure", 3: "error"}[decision.exit_code]
     marks = {"pass": None, "skipped": "skipped", "fail": "failure", "inconclusive": undecided}
     if decision.decision == "fail":
@@ -97,7 +122,7 @@ def _printable(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    """Ids, tags and names are users' text, so they must not become links, markup or table cells."""
+    """Text escaped for Markdown. Ids, tags and names are users' text, and must not become links, markup or cells."""
     return _MARKUP.sub(lambda match: "\\" + match[0], _printable(text))
 
 

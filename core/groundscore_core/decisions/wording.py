@@ -4,15 +4,21 @@ from groundscore_core.decisions.units import STATEMENTS, shown
 from groundscore_schemas.gates import Cause, CauseCode, RuleCode, RuleResult
 from groundscore_schemas.messages import Message
 
+BUILT_IN_POLICY = "default@0"
+
 # A comparison warns of these too.
 UNLIKE_SCORING: dict[CauseCode, str] = {
-    "judge_versions": "The runs have different judge versions: {judges}. Judge them again with one.",
-    "reader_versions": "The runs have different versions of the answer reader: {versions}. Judge the older again.",
-    "link_checks": "Links were not checked in every run, so dead ones count against only some.",
-    "marker_scopes": "A marker cites its whole paragraph in only some of the runs. Score them with one `scope`.",
-    "marker_styles": "The runs were read with different `markers`: {styles}. Use one, unless the system changed.",
-    "index_bases": "The runs were read with a different `index_base`: {bases}. Use one, unless the system changed.",
-    "embedding_models": "The runs' relevance comes from different embedding models.",
+    "judge_versions": "The runs have different judge versions: {judges}. Score them with the same one.",
+    "reader_versions": "The runs were split into statements by different releases of groundscore "
+    "(reader versions {versions}). Judge the older run again.",
+    "link_checks": "Links were checked in only some of the runs, so dead links count against only those.",
+    "marker_scopes": "A citation marker applies to its whole paragraph in only some of the runs. "
+    "Score them with the same `scope`.",
+    "marker_styles": "The runs were read with different `markers`: {styles}. "
+    "Use the same setting, unless the system changed how it cites.",
+    "index_bases": "The runs were read with a different `index_base`: {bases}. "
+    "Use the same setting, unless the system changed how it cites.",
+    "embedding_models": "The runs' answer relevance was measured with different embedding models.",
 }
 CAUSES: dict[CauseCode, str] = {
     "run_incomplete": "The run is incomplete: {scored:,} of its {n:,} answers are scored.",
@@ -21,27 +27,27 @@ CAUSES: dict[CauseCode, str] = {
     "rejudge_baseline": "Run `groundscore rejudge {run} --judge {judge}`, "
     "and give the new run to `groundscore baselines set` or to `--baseline`.",
     "rejudge_run": "Run `groundscore rejudge {run} --judge {judge}`, and gate the new run.",
-    "baseline_questions_dropped": "The run dropped {n:,} of the baseline's questions.",
-    "set_questions_dropped": "The run dropped {n:,} of the regression set's questions.",
-    "fewer_answers": "The run has fewer answers than the baseline to {n:,} of the questions.",
-    "field_dropped": "The run lacks the `{field}` that the baseline has for {n:,} of the questions.",
-    "judge_unvalidated": "The judge {judge} is unvalidated. {trust_reason}",
-    "judge_failed": "The judge {judge} failed its validation. {trust_reason}",
+    "baseline_questions_dropped": "The run has no answer to {n:,} of the baseline's questions.",
+    "set_questions_dropped": "The run has no answer to {n:,} of the regression set's questions.",
+    "fewer_answers": "For {n:,} of the questions, the run has fewer answers than the baseline.",
+    "field_dropped": "For {n:,} of the questions, the baseline has a `{field}` and the run does not.",
+    "judge_unvalidated": "The judge {judge!r} is unvalidated. {trust_reason}",
+    "judge_failed": "The judge {judge!r} failed its validation. {trust_reason}",
 }
 RULES: dict[RuleCode, str] = {
-    "within_margin": "{change}, within the margin of {margin}",
-    "beyond_margin": "{change}, beyond the margin of {margin}",
-    "clearly_worse": "{change}: clearly worse{count}, and not shown to be within the margin of {margin}",
-    "worse_together": "{change}, and the run is clearly worse across the rules{count}",
-    "too_few_answers": "{change}: too few answers to tell whether it is within the margin of {margin}",
-    "same_answers": "the answers are the same",
+    "within_margin": "{change}: any loss is within the {margin} allowed",
+    "beyond_margin": "{change}: the loss is more than the {margin} allowed",
+    "clearly_worse": "{change}: clearly worse{count}, and the loss may be more than the {margin} allowed",
+    "worse_together": "{change}, and with all the rules taken together the run is clearly worse{count}",
+    "too_few_answers": "{change}: too few answers to rule out a loss of more than the {margin} allowed",
+    "same_answers": "both runs have the same answers",
     "none_worse": "none of {questions:,} questions got worse",
-    "within_limit": "{value} keeps the {kind} of {limit}",
-    "beyond_limit": "{value} breaks the {kind} of {limit}",
+    "within_limit": "{value} is not {past} the {kind} of {limit}",
+    "beyond_limit": "{value} is {past} the {kind} of {limit}",
     "no_answers": "there is no scored answer {where}",
-    "run_lacks_metric": "the run has nothing to measure it on",
-    "baseline_lacks_metric": "the baseline has nothing to measure it on",
-    "neither_has_metric": "neither run has it",
+    "run_lacks_metric": "the run has nothing that this metric measures",
+    "baseline_lacks_metric": "the baseline has nothing that this metric measures",
+    "neither_has_metric": "neither run has anything that this metric measures",
 }
 
 
@@ -58,7 +64,7 @@ def rule_in_words(code: RuleCode, rule: RuleResult) -> str:
         return "" if value is None else shown(rule.metric, value, signed=signed)
 
     if rule.metric == STATEMENTS:
-        change, margin = figure(rule.difference, signed=True), figure(rule.limit * (rule.baseline or 0))
+        change, margin = figure(rule.difference, signed=True), f"{figure(rule.limit * (rule.baseline or 0))} statements"
     else:
         change, margin = f"{figure(rule.difference, signed=True)} points", f"{rule.limit * 100:.1f} points"
     return RULES[code].format(
@@ -66,11 +72,22 @@ def rule_in_words(code: RuleCode, rule: RuleResult) -> str:
         margin=margin,
         value=figure(rule.value),
         kind=rule.kind,
+        past="below" if rule.kind == "floor" else "above",
         where="with that tag" if rule.tag else "to measure it on",
         limit=figure(rule.limit),
         questions=rule.questions,
         count=_count_in_words(rule),
     )
+
+
+def rule_as_reason(rule: RuleResult) -> str:
+    """A rule's result as one of a decision's `reasons`."""
+    return f"{rule.name}: {rule.reason}."
+
+
+def policy_in_words(reference: str) -> str:
+    """A policy's name for use in a sentence. Nobody saved version 0, so its number would mean nothing to a reader."""
+    return "the built-in default policy" if reference == BUILT_IN_POLICY else f"the policy {reference}"
 
 
 def _count_in_words(rule: RuleResult) -> str:
@@ -80,7 +97,7 @@ def _count_in_words(rule: RuleResult) -> str:
 
 
 def bounds_in_words(rule: RuleResult) -> str:
-    """What follows a difference: its bounds in brackets, if it has them."""
+    """A difference's bounds in brackets, to follow it, or nothing if it has none."""
     if rule.low is None or rule.high is None:
         return ""
     return f" ({shown(rule.metric, rule.low, signed=True)} to {shown(rule.metric, rule.high, signed=True)})"
