@@ -17,6 +17,8 @@ log = logging.getLogger("groundscore")
 
 
 class BaseClient(Generic[Http]):
+    """The settings and the HTTP client that `Client` and `AsyncClient` both have."""
+
     _http_class: ClassVar[type[httpx2.Client | httpx2.AsyncClient]]
 
     # Whether a lost connection may be a restart, and so is worth waiting out.
@@ -33,7 +35,7 @@ class BaseClient(Generic[Http]):
         verify: ssl.SSLContext | bool = True,
         trust_env: bool = True,
     ) -> None:
-        """By default the address is GROUNDSCORE_URL, and the key GROUNDSCORE_API_KEY.
+        """Make a client of the service at `url`. By default that is GROUNDSCORE_URL, and the key GROUNDSCORE_API_KEY.
 
         `timeout` is the seconds to wait for each reply, and `retry_seconds` is how long an outage is waited out.
         With `fail_open`, a check that the service could not make gives an unchecked result in place of an error.
@@ -71,6 +73,7 @@ class BaseClient(Generic[Http]):
         log.info("%s", message)
 
     def no_reply(self, error: httpx2.RequestError) -> Unavailable:
+        """The error to raise for a request that got no reply."""
         values = {"url": self.url}
         if isinstance(error, httpx2.TimeoutException):
             return Timeout(f"The service at {self.url} did not answer in time.", code="timeout", values=values)

@@ -26,17 +26,17 @@ def segment(text: str) -> str:
     return quote(text, safe="").replace(".", "%2E")
 
 
-def given(values: Mapping[str, Any]) -> dict[str, Any]:
+def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
 def refuse_unknown(settings: Mapping[str, object], known: type) -> None:
-    """The service only warns of an unknown field, and a misspelt `budget_usd` would then limit nothing."""
+    """Refuse a setting that `known` lacks. The service would only warn, and a misspelt `budget_usd` limit nothing."""
     if unknown := sorted(settings.keys() - known.__annotations__.keys()):
         raise TypeError(f"Unexpected keyword argument {unknown[0]!r}. Use one of {', '.join(known.__annotations__)}.")
 
 
-def build(
+def build_request(
     client: BaseClient[Any],
     method: str,
     path: str,
@@ -45,17 +45,18 @@ def build(
     headers: Mapping[str, str] | None = None,
     timeout: float | None = None,
 ) -> httpx2.Request:
-    """`body` is sent as it is if it is bytes, and otherwise as JSON. A query's null values are left out."""
+    """Build a request. `body` goes as it is if it is bytes, and otherwise as JSON. A query's None is left out."""
     if not isinstance(body, bytes | None):
         body, headers = encode(body), {"Content-Type": "application/json", **(headers or {})}
     allowed = httpx2.USE_CLIENT_DEFAULT if timeout is None else timeouts(timeout)
     built: httpx2.Request = client.http.build_request(
-        method, path, content=body, params=given(query or {}), headers=headers, timeout=allowed
+        method, path, content=body, params=without_none(query or {}), headers=headers, timeout=allowed
     )
     return built
 
 
 def send_once(client: BaseClient[Any], built: httpx2.Request) -> Steps[httpx2.Response]:
+    """Send a request without retries, and raise the client's error for any reply but a success."""
     try:
         response: httpx2.Response = yield built
     except httpx2.RequestError as error:
@@ -82,7 +83,7 @@ def request(
     A GET can be repeated. So can a POST that is `idempotent`, which is given an Idempotency-Key.
     """
     key = {"Idempotency-Key": uuid.uuid4().hex} if idempotent else {}
-    built = build(client, method, path, body, query, {**key, **(headers or {})}, timeout)
+    built = build_request(client, method, path, body, query, {**key, **(headers or {})}, timeout)
     give_up_at, queue = None, _FullQueue()
     while True:
         try:
@@ -96,12 +97,13 @@ def request(
             else:
                 give_up_at = give_up_at or time.monotonic() + client.retry_seconds
                 repeatable = idempotent or method == "GET"
-                if not (repeatable and _may_pass(client, error) and time.monotonic() + seconds <= give_up_at):
+                if not (repeatable and _is_temporary(client, error) and time.monotonic() + seconds <= give_up_at):
                     raise
         yield Pause(seconds)
 
 
-def _may_pass(client: BaseClient[Any], error: GroundscoreError) -> bool:
+def _is_temporary(client: BaseClient[Any], error: GroundscoreError) -> bool:
+    """Whether an error may be a passing outage, such as a restart."""
     if error.status is not None or not isinstance(error, Unavailable):
         return error.status in (502, 503, 504)
     # An address that has never answered is more likely wrong than restarting, unless it took the request.
@@ -110,7 +112,10 @@ def _may_pass(client: BaseClient[Any], error: GroundscoreError) -> bool:
 
 
 class _FullQueue:
-    """A refusal counts the items that are waiting, so it stays the same only if none is being judged."""
+    """Times the wait for a full queue, and raises `Stalled` if the queue does not move.
+
+    A refusal counts the items that are waiting, so it stays the same only if none is being judged.
+    """
 
     def __init__(self) -> None:
         self._last_detail, self._waited = "", 0

@@ -53,7 +53,7 @@ def check(
         "sources": [sources] if isinstance(sources, str | dict) else sources,
         "question": plain(question),
     }
-    built = calls.build(client, "POST", "/v1/check", calls.given(body), timeout=timeout)
+    built = calls.build_request(client, "POST", "/v1/check", calls.without_none(body), timeout=timeout)
     try:
         # Sent only once: someone is waiting, and a repeat would be paid for and monitored twice.
         return decode((yield from calls.send_once(client, built)), Check)
@@ -63,7 +63,7 @@ def check(
         if not (may_fail_open and _is_outage(error)) or (text := _text_of(answer)) is None:
             raise
         client.warn(f"An answer was let through unchecked. {error.detail}")
-        return Check(False, None, [], text, [], unchecked_reason=error.detail)
+        return Check(passed=False, score=None, failures=[], repaired=text, statements=[], unchecked_reason=error.detail)
 
 
 def assert_grounded(
@@ -84,7 +84,7 @@ def assert_grounded(
 
 
 def _is_outage(error: GroundscoreError) -> bool:
-    """A 4xx, such as a bad key, would turn the guardrail off until someone noticed. So the status decides."""
+    """Whether a check may fail open on this error. A 4xx, such as a bad key, would turn the guardrail off unnoticed."""
     return isinstance(error, Unavailable) if error.status is None else error.status >= 500
 
 

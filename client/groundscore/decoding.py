@@ -14,18 +14,19 @@ T = TypeVar("T")
 
 
 def decode(response: httpx2.Response, shape: type[T]) -> T:
+    """Read a reply's JSON as `shape`, or raise `UnexpectedReply`."""
     try:
         with suppress(msgspec.ValidationError):
             return msgspec.json.decode(response.content, type=shape)
-        read: T = _tolerantly(msgspec.json.decode(response.content), shape)
+        read: T = _convert_leniently(msgspec.json.decode(response.content), shape)
         return read
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         detail = f"The reply to {response.url.path} is not what groundscore's API gives: {error}"
         raise UnexpectedReply(detail, code="unexpected_reply", status=response.status_code) from None
 
 
-def _tolerantly(value: Any, shape: Any) -> Any:
-    """Drops unknown fields, and keeps an unknown choice as a plain string. Anything else amiss is still an error.
+def _convert_leniently(value: Any, shape: Any) -> Any:
+    """Convert a value, dropping unknown fields and keeping an unknown choice as a string. All else must be right.
 
     The types are shared with the service, which needs them strict: a misspelt field in a request must be refused.
     """
@@ -34,18 +35,21 @@ def _tolerantly(value: Any, shape: Any) -> Any:
     except msgspec.ValidationError:
         kind, inner = get_origin(shape) or shape, get_args(shape)
         if kind in (Annotated, Union, UnionType):
-            for choice in inner[:1] if kind is Annotated else inner:
+            choices = inner[:1] if kind is Annotated else inner  # The rest of an Annotated is its metadata.
+            for choice in choices:
                 with suppress(msgspec.ValidationError):
-                    return _tolerantly(value, choice)
+                    return _convert_leniently(value, choice)
         elif isinstance(value, str) and (kind is Literal or isinstance(kind, EnumType)):
             return value
         elif isinstance(value, list) and kind is list:
-            return [_tolerantly(entry, inner[0]) for entry in value]
+            return [_convert_leniently(entry, inner[0]) for entry in value]
         elif isinstance(value, dict) and kind is dict:
-            return {_tolerantly(key, inner[0]): _tolerantly(entry, inner[1]) for key, entry in value.items()}
+            return {
+                _convert_leniently(key, inner[0]): _convert_leniently(entry, inner[1]) for key, entry in value.items()
+            }
         elif isinstance(value, dict) and _fits_struct(value, kind):
             known = [field for field in msgspec.structs.fields(shape) if field.encode_name in value]
-            return kind(**{field.name: _tolerantly(value[field.encode_name], field.type) for field in known})
+            return kind(**{field.name: _convert_leniently(value[field.encode_name], field.type) for field in known})
         raise
 
 

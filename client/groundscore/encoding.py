@@ -46,9 +46,11 @@ def _plain(value: Any, in_object: bool) -> Any:
         if isinstance(value, kind):
             return kind(value)
     if isinstance(value, Mapping):
-        return {str(key): _plain(entry, in_object) for key, entry in value.items() if not _is_bulky(key, entry)}
-    if (written := _as_written(value)) is not None:
-        return _plain(written, in_object=True)
+        return {
+            str(key): _plain(entry, in_object) for key, entry in value.items() if not _is_embedding_or_blob(key, entry)
+        }
+    if (own_form := _own_plain_form(value)) is not None:
+        return _plain(own_form, in_object=True)
     if isinstance(value, Collection | Iterator) and not isinstance(value, bytes | bytearray):
         return [_plain(entry, in_object) for entry in value]
     # Anything may stand in a document's metadata. In place of a document, its repr would be judged as the source.
@@ -58,8 +60,8 @@ def _plain(value: Any, in_object: bool) -> Any:
     raise Invalid(f"A {name} cannot be sent. Give text, a dict or a document.", code="not_json", values={"type": name})
 
 
-def _as_written(value: Any) -> Any:
-    """An object's own plain form, or None if it has none."""
+def _own_plain_form(value: Any) -> Any:
+    """An object as it serialises itself, or None if it has no way to."""
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, type):
@@ -82,8 +84,8 @@ def _can_flatten(kind: Any) -> bool:
     return hasattr(kind, "to_dict") and "flatten" in inspect.signature(kind.to_dict).parameters
 
 
-def _is_bulky(name: object, value: Any) -> bool:
-    """Only a list of numbers is: a record's `"vector": ["mosquito"]` is something that an answer may rest on."""
+def _is_embedding_or_blob(name: object, value: Any) -> bool:
+    """Whether a field has such a name and holds numbers. An answer may rest on a record's `"vector": ["mosquito"]`."""
     if not str(name).lower().endswith(_BULKY_ENDINGS) or isinstance(value, Real):
         return False
     while isinstance(value, Collection) and not isinstance(value, str) and len(value):

@@ -10,8 +10,9 @@ from groundscore_schemas.errors import Fault, Problem
 
 
 class GroundscoreError(Exception):
-    """`code` names the cause for programs, and `values` holds the figures and names in `detail`.
+    """The base of every error that the client raises.
 
+    `code` names the cause for programs, and `values` holds the figures and names in `detail`.
     `status` is None where the service did not answer. `faults` names each bad item and field.
     """
 
@@ -109,15 +110,14 @@ BY_STATUS: dict[int, type[GroundscoreError]] = {
 
 
 def error_of(response: httpx2.Response) -> GroundscoreError:
-    """The class goes by the problem's code, and by the status where this version does not know the code."""
-    status, pause = response.status_code, response.headers.get("retry-after", "")
+    """The error for a failed response. Its class goes by the problem's code, or else by the status."""
+    status = response.status_code
     try:
         problem = msgspec.json.decode(response.content, type=Problem)
     except (msgspec.DecodeError, UnicodeDecodeError):
         # A proxy's page is not quoted, since it may echo the request's headers.
         problem = Problem("", "", status, f"The service answered {status} {response.reason_phrase}.", "")
-    otherwise = Unavailable if status >= 500 else GroundscoreError if status >= 400 else UnexpectedReply
-    kind = BY_CODE.get(problem.code) or BY_STATUS.get(status, otherwise)
+    kind = BY_CODE.get(problem.code) or _class_of(status)
     return kind(
         problem.detail,
         code=problem.code,
@@ -125,6 +125,18 @@ def error_of(response: httpx2.Response) -> GroundscoreError:
         status=status,
         faults=problem.errors,
         request_id=problem.request_id or None,
-        # A proxy may give a date in place of seconds.
-        retry_after=int(pause) if pause.isdecimal() else 1 if pause else None,
+        retry_after=_seconds_to_wait(response),
     )
+
+
+def _class_of(status: int) -> type[GroundscoreError]:
+    if status >= 500:
+        return Unavailable
+    return BY_STATUS.get(status, GroundscoreError) if status >= 400 else UnexpectedReply
+
+
+def _seconds_to_wait(response: httpx2.Response) -> int | None:
+    header = response.headers.get("retry-after", "")
+    if not header:
+        return None
+    return int(header) if header.isdecimal() else 1  # A proxy may give a date in place of seconds.

@@ -1,4 +1,4 @@
-"""Holding a run against its baseline."""
+"""Checking that a run is no worse than its baseline."""
 
 import os
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ def gate(
     regression_set: str | None = None,
     waive: Mapping[str, str] | None = None,
 ) -> Steps[Decision]:
-    """Hold a run against a baseline, which is a run or the name of one of its system's baselines.
+    """Check that a run is no worse than `baseline`, which is a run or the name of one of its system's baselines.
 
     `policy` is a saved policy's name, or a file. `waive` gives a reason for each condition to waive.
     """

@@ -24,6 +24,8 @@ class MonitorLimits(TypedDict, total=False):
 
 
 class MonitorSettings(MonitorLimits, total=False):
+    """What can be set when a monitor is created."""
+
     judge: str | None
     check_urls: bool
     reading: ReadingOptions | Mapping[str, Any]

@@ -18,7 +18,7 @@ _ITEM = re.compile(r"\bitems\[([0-9]+)\]")
 
 
 class Part(NamedTuple):
-    """`items` is a JSON list. `first` is the position of its first item, and `more` says that other parts follow."""
+    """One request's items, as a JSON list. `first` is the first one's position, and `more` says that parts follow."""
 
     items: Raw
     first: int
@@ -26,7 +26,7 @@ class Part(NamedTuple):
 
     @contextlib.contextmanager
     def renumbering_faults(self) -> Iterator[None]:
-        """The service counts items from the start of the part, and the caller from the start of the whole."""
+        """Make an error count items from the start of the whole, where the service counted from this part's."""
         try:
             yield
         except Invalid as error:
@@ -52,7 +52,7 @@ class Part(NamedTuple):
 
 
 def parts_of(items: Iterable[object]) -> Iterator[Part]:
-    """Reads the items once, and holds only one part at a time. No items give no parts."""
+    """Cut items into parts, reading them once and holding one part at a time. No items give no parts."""
     if isinstance(items, str | bytes | Mapping):
         raise Invalid(f"Give a list or another iterable of items, not one {type(items).__name__}.", code="not_items")
     held: list[bytes] = []

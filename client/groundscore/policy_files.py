@@ -14,6 +14,8 @@ _TEXT = "tag:yaml.org,2002:str"
 
 
 class _Loader(yaml.CSafeLoader):
+    """A YAML loader that refuses a repeated key, and reads a rule's tag and value as they were typed."""
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, value in node.value:
@@ -50,6 +52,6 @@ def read_policy(file: BinaryIO) -> Policy:
 
 
 def read_policy_file(path: Path) -> PolicyFile:
-    """Only the file's own name is sent: its folder may name a person, and the record is kept for good."""
+    """Read a policy with its file's name, but not its folder's: that may name a person, and records are permanent."""
     with path.open("rb") as file:
         return PolicyFile(path.name, read_policy(file))

@@ -44,7 +44,9 @@ class RunSettings(TypedDict, total=False):
 
 
 def id_of(run: AnyRun) -> str:
-    return run if isinstance(run, str) else run.run.id if isinstance(run, ScoredRun) else run.id
+    if isinstance(run, ScoredRun):
+        return run.run.id
+    return run if isinstance(run, str) else run.id
 
 
 def path_of(run: AnyRun) -> str:
@@ -72,7 +74,7 @@ def score(
         if isinstance(error, GroundscoreError):
             error.values["run_id"] = run.id
         elif not isinstance(error, Exception | GeneratorExit):
-            yield from abandon(client, run)
+            yield from cancel_quietly(client, run)
         raise
     card = yield from scorecard(client, run)
     for warning in run.warnings:
@@ -80,7 +82,8 @@ def score(
     if not card.complete:
         counts = f"{run.counts.scored:,} of {run.counts.items:,}"
         client.warn(f"{run.id} is {run.status}, with {counts} items scored. {run.status_reason or ''}".strip())
-    return ScoredRun(run, card, (yield from calls.Pages(client, f"{path_of(run)}/items", ItemResult, {}).rest()))
+    results = yield from calls.Pages(client, f"{path_of(run)}/items", ItemResult, {}).rest()
+    return ScoredRun(run, card, results)
 
 
 def start_run(
@@ -104,7 +107,7 @@ def start_run(
     except BaseException as error:
         # Otherwise the run would wait for ever for its other parts.
         if run and not isinstance(error, GeneratorExit):
-            yield from abandon(client, run)
+            yield from cancel_quietly(client, run)
         raise
     if run is None:
         raise Invalid("The batch has no items.", code="no_items")
@@ -148,8 +151,8 @@ def cancel(client: BaseClient[Any], run: AnyRun) -> Steps[Run]:
     return (yield from calls.post(client, f"{path_of(run)}/cancel", None, Run))
 
 
-def abandon(client: BaseClient[Any], run: AnyRun) -> Steps[None]:
-    """Cancel for a caller that is giving up. A run that has ended, or a lost service, is no further error."""
+def cancel_quietly(client: BaseClient[Any], run: AnyRun) -> Steps[None]:
+    """Cancel a run for a caller that is giving up. That it has ended, or the service is lost, is no further error."""
     with suppress(GroundscoreError):
         yield from calls.request(client, "POST", f"{path_of(run)}/cancel", timeout=_CANCEL_SECONDS)
         client.inform(f"Cancelled {id_of(run)}.")

@@ -20,6 +20,8 @@ __tracebackhide__ = True
 
 
 class Pause(NamedTuple):
+    """A step that waits."""
+
     seconds: float
 
 
@@ -27,6 +29,7 @@ Steps: TypeAlias = Generator[httpx2.Request | Pause, Any, T]
 
 
 def run(steps: Steps[T], http: httpx2.Client) -> T:
+    """Carry out an operation's steps, and give its result."""
     try:
         step = next(steps)
         while True:
@@ -44,6 +47,7 @@ def run(steps: Steps[T], http: httpx2.Client) -> T:
 
 
 async def run_async(steps: Steps[T], http: httpx2.AsyncClient) -> T:
+    """Carry out an operation's steps without blocking, and give its result."""
     import asyncio  # Only here, since it would slow the import for every caller.
 
     try:
