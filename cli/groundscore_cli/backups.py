@@ -26,18 +26,18 @@ DUMP, KEY = "database.dump", "signing.key"
 
 
 def write_backup(settings: Settings, target: Path) -> int:
-    """A consistent snapshot, taken while the service runs. The file is private, and appears only when whole.
+    """Write a consistent snapshot, also while the service runs, and give the number of runs in it.
 
-    Gives the number of runs.
+    The file is private, and appears only when it is whole.
     """
-    if not _ask(settings, "SELECT to_regclass('signing_keys') IS NOT NULL"):
+    if not _query_value(settings, "SELECT to_regclass('signing_keys') IS NOT NULL"):
         raise Failure("The database is empty. Check GROUNDSCORE_DATA_DIR and GROUNDSCORE_DATABASE_URL.")
-    key, current = key_path(settings), _ask(settings, CURRENT_KEY)
+    key, current = key_path(settings), _query_value(settings, CURRENT_KEY)
     if current and current not in keys_in(key):
         raise Failure(
             f"The database's signing key is not in {key}. Run this beside the API, or set GROUNDSCORE_SIGNING_KEY_FILE."
         )
-    runs = int(_ask(settings, "SELECT count(*) FROM runs"))
+    runs = int(_query_value(settings, "SELECT count(*) FROM runs"))
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}") as folder:
         draft = Path(folder, target.name)
         draft.touch(mode=0o600)
@@ -45,7 +45,7 @@ def write_backup(settings: Settings, target: Path) -> int:
             _write_zip(settings, key, file)
             file.flush()
             os.fsync(file.fileno())
-        if _ask(settings, CURRENT_KEY) != current:
+        if _query_value(settings, CURRENT_KEY) != current:
             raise Failure("The signing key changed during the backup, so it would not match. Run this again.")
         draft.replace(target)
     return runs
@@ -53,7 +53,7 @@ def write_backup(settings: Settings, target: Path) -> int:
 
 @contextmanager
 def open_backup(source: Path) -> Iterator[zipfile.ZipFile]:
-    """It is read through first, so that a damaged one is refused before anything is made for it."""
+    """Open a backup and verify its checksums, so that a damaged one is refused before anything is made for it."""
     with ExitStack() as stack:
         try:
             backup = stack.enter_context(zipfile.ZipFile(source))
@@ -68,8 +68,8 @@ def open_backup(source: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def restore_backup(settings: Settings, backup: zipfile.ZipFile) -> None:
-    """All or nothing, and only into an empty database, so that it can never overwrite records."""
-    if _ask(settings, "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()"):
+    """Restore all of a backup or none, and only into an empty database, so that no record is ever overwritten."""
+    if _query_value(settings, "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()"):
         raise Failure("The database is not empty. Restore into a new data folder, or a new database.")
     key = key_path(settings)
     with ExitStack() as undo:
@@ -80,7 +80,7 @@ def restore_backup(settings: Settings, backup: zipfile.ZipFile) -> None:
             elif key.read_bytes() != backup.read(KEY):
                 raise Failure(f"Another signing key is at {key}. Move it away first.")
         restore = ("pg_restore", "--single-transaction", "--no-owner", "--no-privileges")
-        with _program(settings, *restore, stdin=subprocess.PIPE) as pipe, backup.open(DUMP) as file:
+        with _postgres_tool(settings, *restore, stdin=subprocess.PIPE) as pipe, backup.open(DUMP) as file:
             shutil.copyfileobj(file, pipe)
         undo.pop_all()
 
@@ -89,7 +89,7 @@ def _write_zip(settings: Settings, key: Path, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as backup:
         dump = ("pg_dump", "--format=custom", "--compress=1")
         with (
-            _program(settings, *dump, stdout=subprocess.PIPE) as pipe,
+            _postgres_tool(settings, *dump, stdout=subprocess.PIPE) as pipe,
             backup.open(DUMP, "w", force_zip64=True) as into,
         ):
             shutil.copyfileobj(pipe, into)
@@ -98,17 +98,13 @@ def _write_zip(settings: Settings, key: Path, file: IO[bytes]) -> None:
 
 
 @contextmanager
-def _program(settings: Settings, name: str, *flags: str, **pipe: Any) -> Iterator[IO[bytes]]:
-    major = _ask(settings, "SELECT current_setting('server_version_num')::int / 10000")
+def _postgres_tool(settings: Settings, name: str, *flags: str, **pipe: Any) -> Iterator[IO[bytes]]:
+    """Run pg_dump or pg_restore, of the server's own version, and give the pipe to or from it."""
+    major = _query_value(settings, "SELECT current_setting('server_version_num')::int / 10000")
     program = postgres_folder(settings.cache_path, major) / name
     # Other users can read a command's arguments, so the password goes in the environment.
-    url = urlsplit(settings.database_url)
-    query = dict(parse_qsl(url.query))
-    password = query.pop("password", None) or unquote(url.password or "")
+    address, password = _split_off_password(settings.database_url)
     env = os.environ | {"PGPASSWORD": password} if password else None
-    address = (
-        f"{url.scheme}://{url.netloc.replace(f':{url.password}@', '@')}{url.path}?{urlencode(query, quote_via=quote)}"
-    )
     command = [str(program), *flags, f"--dbname={address}"]
     with tempfile.TemporaryFile("w+") as errors:
         try:
@@ -123,8 +119,17 @@ def _program(settings: Settings, name: str, *flags: str, **pipe: Any) -> Iterato
             raise Failure(f"{name} failed: {errors.read(2000)}")
 
 
-def _ask(settings: Settings, query: str) -> Any:
-    async def ask() -> Any:
+def _split_off_password(database_url: str) -> tuple[str, str]:
+    """The URL without its password, and the password, which may stand before the host or in the query."""
+    url = urlsplit(database_url)
+    query = dict(parse_qsl(url.query))
+    password = query.pop("password", None) or unquote(url.password or "")
+    user_and_host = url.netloc.replace(f":{url.password}@", "@")
+    return f"{url.scheme}://{user_and_host}{url.path}?{urlencode(query, quote_via=quote)}", password
+
+
+def _query_value(settings: Settings, query: str) -> Any:
+    async def fetch() -> Any:
         conn = await asyncpg.connect(settings.database_url)
         try:
             return await conn.fetchval(query)
@@ -132,4 +137,4 @@ def _ask(settings: Settings, query: str) -> Any:
             await conn.close()
 
     with explaining_failures(settings.database_url):
-        return asyncio.run(ask())
+        return asyncio.run(fetch())

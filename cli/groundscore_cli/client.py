@@ -9,15 +9,15 @@ from typing import Any
 import httpx2
 
 from groundscore import Client, GroundscoreError, Unavailable, Unreachable, gates, runs
-from groundscore.calls import given
 from groundscore.calls import segment as segment
+from groundscore.calls import without_none
 from groundscore.errors import error_of
 from groundscore.steps import method
 from groundscore_cli.embedded.attach import attach
 from groundscore_cli.embedded.local_auth import LocalAuth
 from groundscore_cli.embedded.state import ready_service
 from groundscore_cli.exits import INCOMPLETE, Failure, failure_of
-from groundscore_cli.output import err, printable, warn
+from groundscore_cli.output import note, warn
 from groundscore_schemas import limits
 from groundscore_store.settings import load_settings
 
@@ -30,9 +30,9 @@ _SET_BY_ENVIRONMENT = {
 
 
 class Api(Client):
-    """The client, speaking to the terminal, and with downloads."""
+    """The Python client, with its warnings printed in the terminal, and with downloads."""
 
-    abandon = method(runs.abandon)
+    cancel_quietly = method(runs.cancel_quietly)
     find_policy = method(gates.find_policy)
 
     def __init__(self, url: str, key: str, embedded: bool = False) -> None:
@@ -44,29 +44,30 @@ class Api(Client):
         warn(message)
 
     def inform(self, message: str) -> None:
-        err.print(printable(message))
+        note(message)
 
     def no_reply(self, error: httpx2.RequestError) -> Unavailable:
         if not self.embedded:
             return super().no_reply(error)
         log = load_settings().data_path / "service.log"
-        said = log.read_text(errors="replace")[-2000:] if log.exists() else ""
-        return Unreachable(f"The embedded service stopped.\n{said}".strip())
+        logged = log.read_text(errors="replace")[-2000:] if log.exists() else ""
+        return Unreachable(f"The embedded service stopped.\n{logged}".strip())
 
     @contextmanager
     def cancelling_on_interrupt(self, *run_ids: str) -> Iterator[None]:
-        """Otherwise the runs would go on spending."""
+        """Cancel these runs on Ctrl-C, since they would otherwise go on spending."""
         try:
             yield
         except KeyboardInterrupt:
             for run_id in run_ids:
-                self.abandon(run_id)
+                self.cancel_quietly(run_id)
             raise
 
     @contextmanager
     def stream(self, path: str, /, **query: Any) -> Iterator[httpx2.Response]:
+        """GET a route whose reply is read a block at a time."""
         try:
-            with self.http.stream("GET", path, params=given(query)) as response:
+            with self.http.stream("GET", path, params=without_none(query)) as response:
                 if response.is_error:
                     response.read()
                     raise error_of(response)
@@ -78,7 +79,7 @@ class Api(Client):
             raise self.no_reply(error) from None
 
     def download(self, path: str, target: Path, /, **query: Any) -> None:
-        """The target appears only once it is whole."""
+        """Save a route's reply as a file, which appears only once it is whole."""
         if not target.parent.is_dir():
             raise Failure(f"There is no folder {target.parent}.")
         partial = target.with_name(f".{target.name}.partial")
@@ -92,6 +93,7 @@ class Api(Client):
 
 @contextmanager
 def connect() -> Iterator[Api]:
+    """Give a client of the service, and keep the embedded service running meanwhile if that is the one in use."""
     url, key = os.environ.get("GROUNDSCORE_URL"), os.environ.get("GROUNDSCORE_API_KEY", "").strip()
     embedded = not url
     already_running = embedded and ready_service(load_settings().data_path)

@@ -17,6 +17,7 @@ _FILE_OPTIONS = ("sslrootcert", "sslcert", "sslkey", "sslcrl")
 
 @contextmanager
 def explaining_failures(url: str) -> Iterator[None]:
+    """Turn an error in connecting to the database at `url` into a failure that names the cause."""
     try:
         check_password_is_encoded(url)
         yield
@@ -29,7 +30,7 @@ def explaining_failures(url: str) -> Iterator[None]:
 
 
 def _unreadable_file(url: str) -> str | None:
-    """The `ssl` module does not say which file it could not open."""
+    """A message naming the URL's unreadable certificate or key file, if any. The `ssl` module does not name it."""
     for option, path in parse_qsl(urlsplit(url).query):
         if option in _FILE_OPTIONS and not os.access(path, os.R_OK):
             return f"{_VARIABLE}: its `{option}` file {path} does not exist, or cannot be read."
@@ -37,7 +38,7 @@ def _unreadable_file(url: str) -> str | None:
 
 
 def _advice(message: str) -> str:
-    """Only messages of a known form are passed on: the others can quote the password."""
+    """Advice on a bad URL. Only asyncpg's messages of a known form are passed on: others can quote the password."""
     if message.startswith("root certificate file"):
         return "Its `sslmode` needs a root certificate: add `&sslrootcert=PATH`, naming the authority's PEM file."
     if message.startswith("`sslmode` parameter must be"):

@@ -1,3 +1,5 @@
+"""Exit codes, and the message and code that each kind of error ends a command with."""
+
 import traceback
 
 import click
@@ -11,6 +13,8 @@ _MENDED_BY_A_COLUMN = ("missing_column", "ambiguous_columns", "ambiguous_answer"
 
 
 class Failure(click.ClickException):
+    """An error that ends a command with this message and exit code."""
+
     exit_code: int  # type: ignore[misc]
 
     def __init__(self, message: str, exit_code: int = BAD_INPUT) -> None:
@@ -19,14 +23,15 @@ class Failure(click.ClickException):
 
 
 def failure_of(error: Exception) -> Failure:
-    """Left alone, Python would exit with 1, which a pipeline reads as a failed check."""
+    """The failure for any error. Left alone, Python would exit with 1, which a pipeline reads as a failed check."""
     import groundscore
     from groundscore_cli.output import printable
     from groundscore_schemas.errors import GroundscoreError
 
     if not isinstance(error, groundscore.GroundscoreError | GroundscoreError):
-        known = isinstance(error, OSError)
-        return Failure(str(error)) if known else Failure("".join(traceback.format_exception(error)), INCOMPLETE)
+        if isinstance(error, OSError):
+            return Failure(str(error))
+        return Failure("".join(traceback.format_exception(error)), INCOMPLETE)
     # What the embedded service logged, or a YAML parser's pointer, keeps its lines. A reply may hold users' text.
     lines = error.detail.splitlines() if error.status is None else [error.detail]
     if len(error.faults) > 1:

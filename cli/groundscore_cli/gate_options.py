@@ -1,4 +1,4 @@
-"""What the commands that decide or show a gate share."""
+"""The options of the commands that decide or show a gate."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,37 +8,61 @@ from typing import Any
 import click
 
 from groundscore_cli.client import Api
-from groundscore_cli.options import together
-from groundscore_cli.output import json_option, out, print_json, print_table, printable
-from groundscore_core.decisions import summaries
+from groundscore_cli.options import json_option, together
 from groundscore_core.strict_json import convert
 from groundscore_schemas.gates import Condition, GateDecision, PolicyFile, Waiver
 
-_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
-_COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
+_WRITABLE_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 output_options = together(
-    click.option("--markdown", type=_FILE, help="Write a Markdown summary here."),
-    click.option("--junit", type=_FILE, help="Write JUnit XML here."),
+    click.option("--markdown", type=_WRITABLE_FILE, help="Also write the decision to this file, as Markdown."),
+    click.option("--junit", type=_WRITABLE_FILE, help="Also write the decision to this file, as JUnit XML."),
     json_option,
 )
 
 waive_option = click.option(
-    "--waive", multiple=True, metavar="CONDITION=REASON", help=f"One of {', '.join(Condition)}."
+    "--waive",
+    multiple=True,
+    metavar="CONDITION=REASON",
+    help="Let the gate pass despite a condition that would block it whatever the scores, and record your reason. "
+    f"CONDITION is one of {', '.join(Condition)}. Repeatable.",
 )
 
 gate_options = together(
-    click.option("--baseline", default="default", metavar="RUN|NAME", help="A run's id, or a baseline of the system."),
-    click.option("--policy", default="default", metavar="NAME[@VERSION]|FILE", help="A saved policy, or a file."),
-    click.option("--regression-set", metavar="NAME", help="Hold only this set's questions, and all of them."),
+    click.option(
+        "--baseline",
+        default="default",
+        show_default=True,
+        metavar="RUN|NAME",
+        help="The run to compare with: its id, or the name that `baselines set` gave it.",
+    ),
+    click.option(
+        "--policy",
+        default="default",
+        show_default=True,
+        metavar="NAME[@VERSION]|FILE",
+        help="The rules to pass: a saved policy, or a YAML or JSON file. `policies show` prints the default.",
+    ),
+    click.option(
+        "--regression-set",
+        metavar="NAME",
+        help="Compare only the questions of this regression set. The run must answer them all.",
+    ),
     waive_option,
-    click.option("--allow-unvalidated-judge", is_flag=True, help="Waive that condition, on the record."),
+    click.option(
+        "--allow-unvalidated-judge",
+        is_flag=True,
+        help="Let the gate pass though the judge has not been shown to agree with people. "
+        "It is recorded as a waiver of unvalidated_judge.",
+    ),
     output_options,
 )
 
 
 @dataclass
 class GateChoices:
+    """What the user asked a gate to compare with, under which policy, and with which waivers."""
+
     baseline: str
     policy: str | PolicyFile
     regression_set: str | None
@@ -50,7 +74,7 @@ class GateChoices:
 
 
 def waivers_of(given: Iterable[str]) -> list[Waiver]:
-    """From CONDITION=REASON. Of two reasons for one condition, the later stands."""
+    """Read waivers given as CONDITION=REASON. Of two reasons for one condition, the later stands."""
     reasons = {}
     for pair in given:
         name, _, reason = pair.partition("=")
@@ -63,38 +87,9 @@ def waivers_of(given: Iterable[str]) -> list[Waiver]:
 
 
 def take_choices(choices: dict[str, Any]) -> GateChoices:
-    """Takes the gate's own options out of `choices`."""
-    allowed = [f"{Condition.UNVALIDATED_JUDGE}=Given --allow-unvalidated-judge"]
-    waivers = waivers_of([*(allowed if choices.pop("allow_unvalidated_judge") else []), *choices.pop("waive")])
+    """Take the gate's own options out of a command's `choices`."""
+    waive = list(choices.pop("waive"))
+    if choices.pop("allow_unvalidated_judge"):
+        waive.insert(0, f"{Condition.UNVALIDATED_JUDGE}=Given --allow-unvalidated-judge")
     named = {name: choices.pop(name) for name in ("baseline", "policy", "regression_set")}
-    return GateChoices(waivers=waivers, **named)
-
-
-def show_decision(decision: GateDecision, markdown: Path | None, junit: Path | None, as_json: bool) -> None:
-    if as_json:
-        print_json(decision)
-    else:
-        _print(decision)
-    for path, content in ((markdown, summaries.markdown(decision).encode()), (junit, summaries.junit(decision))):
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-
-
-def _print(decision: GateDecision) -> None:
-    out.print(printable(f"Held {summaries.subject(decision)}"), soft_wrap=True)
-    held = (summaries.rule_cells(rule) for rule in decision.rules if rule.outcome != "skipped")
-    print_table(None, summaries.RULE_HEADINGS, held)
-    listed = decision.worse_items[: summaries.WORSE_ITEMS_LISTED]
-    title = f"Answers that got worse ({len(listed)} of {decision.worse_count:,})"
-    print_table(title, ("Item", "Change"), ((item.id, summaries.changes(item)) for item in listed))
-    if listed:
-        out.print(f"To read them beside the baseline's: groundscore gates worse {decision.id}", style="dim")
-    if decision.checkpoint:
-        out.print(f"Audit checkpoint:\n{decision.checkpoint}", style="dim", soft_wrap=True)
-    out.print(f"Gate: {decision.decision}", style=f"bold {_COLOURS[decision.decision]}")
-    for line in summaries.remarks(decision):
-        out.print(f"- {printable(line)}", soft_wrap=True)
-    for obstacle in decision.obstacles:
-        if not obstacle.waived and decision.policy.policy.may_waive(obstacle.condition):
-            out.print(f"To waive on the record: --waive {obstacle.condition}=REASON", style="dim")
+    return GateChoices(waivers=waivers_of(waive), **named)

@@ -1,4 +1,4 @@
-"""Importing a file of labelled pairs."""
+"""Reading a file of labelled pairs, to import it as a gold set."""
 
 import re
 from pathlib import Path
@@ -17,7 +17,7 @@ from groundscore_schemas.gold import GoldImport, PairText, PostedGoldPair, Shown
 from groundscore_schemas.trust import LabelledBy
 
 
-def _guideline(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str | None:
+def _read_guideline(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str | None:
     try:
         return file.read().decode("utf-8-sig") if file else None
     except UnicodeDecodeError:
@@ -27,19 +27,23 @@ def _guideline(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> 
 guideline_option = click.option(
     "--guideline",
     type=click.File("rb"),
-    callback=_guideline,
-    help="A UTF-8 text file with the annotators' instructions.",
+    callback=_read_guideline,
+    help="A UTF-8 text file of the instructions that the annotators follow. It is kept with their labels.",
 )
 labelled_by_option = click.option(
     "--labelled-by",
     type=click.Choice(["people", "model"]),
     default="people",
     show_default=True,
-    help="Only labels by people can validate a judge.",
+    help="Who gives the labels. A model's labels can measure a judge, but only people's can validate it.",
 )
-append_option = click.option("--append", is_flag=True, help="Keep the pairs of the set's latest version too.")
+append_option = click.option(
+    "--append", is_flag=True, help="Add these pairs to those of the set's latest version, in place of replacing them."
+)
 import_options = together(
-    click.option("--name", help="The gold set. By default, the file's name."),
+    click.option(
+        "--name", help="The gold set's name. By default, the file's name. A set that exists gets its next version."
+    ),
     table_options,
     guideline_option,
     labelled_by_option,
@@ -48,6 +52,7 @@ import_options = together(
 
 
 def as_posted(pair: NewPair | ShownPair, text: PairText) -> PostedGoldPair:
+    """A pair in the form that an import takes and an export gives."""
     return PostedGoldPair(
         id=pair.id,
         claim=text.claim,
@@ -71,7 +76,10 @@ def import_body(
     labelled_by: LabelledBy,
     append: bool,
 ) -> bytes:
-    """Takes the values of `import_options`. The file is checked here, where its rows and columns can be named."""
+    """The body of a request to import the file. The other arguments are those of `import_options`.
+
+    The file is checked here, where an error can name its row and column.
+    """
     found = read_pairs(file, file.name, columns, sheet=sheet, encoding=encoding)
     for warning in found.warnings:
         warn(warning.text)

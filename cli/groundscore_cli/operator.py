@@ -33,7 +33,7 @@ def database_settings() -> Iterator[Settings]:
 
 @contextmanager
 def servers_alone(settings: Settings) -> Iterator[Settings]:
-    """The same, but with no API or worker on the embedded database, and no migration."""
+    """Settings for the database alone: the embedded one is started with no API or worker, and is not migrated."""
     if settings.database_url:
         yield settings
         return
@@ -48,6 +48,8 @@ def _refuse_remote() -> None:
 
 
 def on_database(work: Callable[[Pool], Awaitable[T]]) -> T:
+    """Run `work` on a pool of connections to the database, and give its result."""
+
     async def run(settings: Settings) -> T:
         # Redis is not used, but a URL must be there. No connection is made until one is needed.
         async with connected(replace(settings, redis_url=settings.redis_url or "redis://")) as backend:

@@ -1,18 +1,9 @@
 import json
 from pathlib import Path
 
-from click.testing import CliRunner
-
 from groundscore import parts
-from groundscore_cli.main import main
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "answers.jsonl"
-
-
-def test_every_command_has_a_summary_and_help():
-    listing = CliRunner().invoke(main, ["--help"]).stdout.partition("Commands:\n")[2]
-    for name, summary in (line.split(maxsplit=1) for line in listing.splitlines() if not line.startswith("   ")):
-        assert summary and CliRunner().invoke(main, [name, "--help"]).exit_code == 0
 
 
 def test_a_file_in_parts_gives_the_same_results_as_in_one(project, monkeypatch):

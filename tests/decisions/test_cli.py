@@ -110,6 +110,6 @@ def test_interrupting_rejudge_cancels_its_run(project, api, provider, monkeypatc
 
     run = run_of(api, batch(3))
     provider.latency = 2
-    monkeypatch.setattr("groundscore_cli.commands.rejudge.wait_for", interrupt)
+    monkeypatch.setattr("groundscore_cli.scoring.wait_for", interrupt)
     project.cli("rejudge", run, "--judge", "openai:mock")
     assert api.get("/v1/runs").json()["data"][0]["status"] == "cancelled"

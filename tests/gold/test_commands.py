@@ -34,7 +34,7 @@ def test_fifty_labels_in_a_spreadsheet_are_enough_to_begin(project, tmp_path):
 
     output(project, "gold", "export", "labels@1", "-o", tmp_path / "labels.jsonl")
     again = project.cli("gold", "import", tmp_path / "labels.jsonl", "--json")
-    assert json.loads(again.stdout)["number"] == 1 and "still means 2" in again.stderr
+    assert json.loads(again.stdout)["number"] == 1 and "still means its latest version, 2" in again.stderr
     output(project, "gold", "retire", "labels", "--reason", "A trial.")
     assert "retired" in output(project, "gold", "show", "labels")
 

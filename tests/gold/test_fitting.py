@@ -110,7 +110,7 @@ def test_a_fitted_judge_follows_the_teams_labels_and_is_trusted_on_the_held_out_
     assert labels(scored) == ["SUPPORTED", "NOT_SUPPORTED"]
     assert scored["items"][0]["statements"][0]["probability"] > 0.5
     assert (scored["scorecard"]["trust"]["status"], scored["scorecard"]["trust"]["pairs"]) == ("validated", 60)
-    assert "60 pairs were left out" in project.cli("meta-eval", "--gold", "team", "--judge", "ours").stdout
+    assert "60 pairs were not counted" in project.cli("meta-eval", "--gold", "team", "--judge", "ours").stdout
     assert "ours v1" in project.cli("gold", "rank", "team").stdout
 
     judge = scored["run"]["judge_version_id"]

@@ -1,4 +1,4 @@
-"""Run the API and the console alone, on your own servers."""
+"""Run only the API and the web console."""
 
 import asyncio
 
@@ -10,9 +10,14 @@ from groundscore_store.settings import load_settings
 from groundscore_store.startup import check_configuration
 
 
-@click.command(help=__doc__)
+@click.command()
 @address_options
 def api(bind_to: str, port: int) -> None:
+    """Run only the API and the web console, on your own PostgreSQL and Redis.
+
+    It needs GROUNDSCORE_DATABASE_URL and GROUNDSCORE_REDIS_URL, and at least one `groundscore worker`. To run
+    everything in one command, use `groundscore serve`.
+    """
     settings = require_servers(load_settings())
     check_configuration(settings)
     listener, url = bind(bind_to, port)

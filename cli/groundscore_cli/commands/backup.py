@@ -1,4 +1,4 @@
-"""Write every record and the signing key to one file."""
+"""Back up every record, and the signing key, to one file."""
 
 import os
 from pathlib import Path
@@ -9,14 +9,15 @@ from groundscore_cli.backups import write_backup
 from groundscore_cli.embedded.state import is_running, prepare
 from groundscore_cli.exits import Failure
 from groundscore_cli.operator import database_settings, servers_alone
+from groundscore_cli.options import OUTPUT_FILE
 from groundscore_store.settings import load_settings
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=OUTPUT_FILE)
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists, once the new backup is whole.")
 def backup(file: Path, overwrite: bool) -> None:
-    """Write every record and the signing key to one file. The service may keep running.
+    """Back up every record, and the audit log's signing key, to one zip file. The service may keep running.
 
     Run it on the server. It reads GROUNDSCORE_DATABASE_URL, or else the embedded database.
     """

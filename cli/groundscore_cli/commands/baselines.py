@@ -1,29 +1,34 @@
-"""Choose the run that a system's later runs are held against."""
+"""Choose the run that later runs are checked against."""
 
 import click
 
 from groundscore_cli.client import connect
-from groundscore_cli.output import json_option, print_json, print_table, printable
-from groundscore_schemas.history import Baseline, History, NewBaseline
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import json_option
+from groundscore_cli.output import print_list, print_outcome
+from groundscore_cli.views.history import print_baselines
+from groundscore_schemas.history import History
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup)
 def baselines() -> None:
-    pass
+    """Choose a system's baseline: the run that `gate` and `ci` check its later runs against."""
 
 
 @baselines.command("set")
 @click.argument("run_id")
-@click.option("--name", default="default", show_default=True, help="A system may have several baselines.")
+@click.option(
+    "--name",
+    default="default",
+    show_default=True,
+    help="The baseline's name, for a system that has several. A name that exists moves to this run.",
+)
 @json_option
 def set_baseline(run_id: str, name: str, as_json: bool) -> None:
-    """Make a run a baseline of its system."""
+    """Make a run the baseline of its system. It must have been scored with --system."""
     with connect() as api:
-        baseline = api.post("/v1/baselines", NewBaseline(run_id, name), Baseline)
-    if as_json:
-        print_json(baseline)
-    else:
-        click.echo(printable(f"{baseline.run_id} is now the baseline {name!r} of {baseline.system}."))
+        baseline = api.set_baseline(run_id, name)
+    print_outcome(baseline, as_json, f"{baseline.run_id} is now the baseline {name!r} of {baseline.system}.")
 
 
 @baselines.command("list")
@@ -32,9 +37,4 @@ def set_baseline(run_id: str, name: str, as_json: bool) -> None:
 def list_baselines(system: str, as_json: bool) -> None:
     """List a system's baselines."""
     with connect() as api:
-        found = api.get("/v1/history", History, system=system, limit=1).baselines
-    if as_json:
-        print_json({"data": found})
-        return
-    rows = ((each.name, each.run_id, each.version, each.created_by, each.created_at.date()) for each in found)
-    print_table(None, ("Baseline", "Run", "Version", "Set by", "Date"), rows)
+        print_list(api.get("/v1/history", History, system=system, limit=1).baselines, as_json, print_baselines)

@@ -1,4 +1,4 @@
-"""Score a file of answers and gate it, for a pipeline."""
+"""Score a file, and check it against the baseline."""
 
 import sys
 from pathlib import Path
@@ -6,11 +6,14 @@ from typing import Any
 
 import click
 
+from groundscore_cli.answer_files import prepare_file
 from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import Failure
-from groundscore_cli.gating import GateChoices, gate_options, show_decision, take_choices
-from groundscore_cli.output import err, printable, warn
-from groundscore_cli.scoring import fetch_models, prepare_file, score_file, scoring_options
+from groundscore_cli.gate_options import GateChoices, gate_options, take_choices
+from groundscore_cli.options import judge_option
+from groundscore_cli.output import note, warn
+from groundscore_cli.scoring import fetch_models, score_file, scoring_options
+from groundscore_cli.views.gate import report_decision
 from groundscore_core.decisions.policy_files import admit_file
 from groundscore_schemas.gates import PolicyFile, PolicyVersion
 from groundscore_schemas.history import RUN_ID_PREFIX, History, RegressionSet, System
@@ -18,13 +21,18 @@ from groundscore_schemas.runs import Run
 
 
 @click.command()
+@judge_option(default="the one that scored the baseline")
 @scoring_options
 @gate_options
 @click.option("--promote", is_flag=True, help="If the run passes, make it the baseline.")
 def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, **choices: Any) -> None:
-    """Score a file and hold it against its baseline, by default with the baseline's judge version.
+    """Score a file of answers, and check that it is no worse than its baseline: `score` and then `gate`, in one step.
 
-    Exits with 0 for pass, 1 for fail and 3 for inconclusive.
+    Give --system, whose baseline was chosen with `baselines set`, or give --baseline a run's id. FILE is as for
+    `score`.
+
+    Exits with 0 for pass, 1 for fail, and 3 for inconclusive: there are too few answers to tell, or a condition such as
+    an unvalidated judge blocks the gate.
     """
     chosen = take_choices(choices)
     if promote and chosen.baseline.startswith(RUN_ID_PREFIX):
@@ -40,15 +48,15 @@ def ci(promote: bool, markdown: Path | None, junit: Path | None, as_json: bool, 
         for warning in filter(None, [*run.warnings, run.status_reason]):
             warn(warning)
         decision = chosen.decide(api, run.id)
-        show_decision(decision, markdown, junit, as_json)
+        report_decision(decision, markdown, junit, as_json)
         if promote and decision.decision == "pass" and decision.run.complete:
             api.set_baseline(run, chosen.baseline)
-            err.print(printable(f"{run.id} is now the baseline {chosen.baseline!r}."))
+            note(f"{run.id} is now the baseline {chosen.baseline!r}.")
     sys.exit(decision.exit_code)
 
 
 def _checked_policy(api: Api, chosen: GateChoices) -> str | PolicyFile:
-    """Refuses a bad policy or waiver before any money is spent on judging."""
+    """The policy to apply. A bad policy or waiver is refused here, before any money is spent on judging."""
     policy, waived = api.find_policy(chosen.policy), [waiver.condition for waiver in chosen.waivers]
     if isinstance(policy, str):
         api.get(f"/v1/policies/{segment(policy)}", PolicyVersion).policy.check_waivers(waived)
@@ -58,7 +66,7 @@ def _checked_policy(api: Api, chosen: GateChoices) -> str | PolicyFile:
 
 
 def _checked_baseline(api: Api, chosen: GateChoices, system: str | None) -> Run:
-    """Finds the rest that the gate will need, likewise."""
+    """The baseline's run. A missing baseline or regression set is also refused before any money is spent."""
     if chosen.regression_set:
         api.get(f"/v1/regression-sets/{segment(chosen.regression_set)}", RegressionSet)
     run_id = chosen.baseline
@@ -70,7 +78,7 @@ def _checked_baseline(api: Api, chosen: GateChoices, system: str | None) -> Run:
 
 
 def _named_baseline(api: Api, system: str, name: str) -> str:
-    """A first run is never passed for want of a baseline, or a mistyped name would turn the gate off."""
+    """The id of a system's baseline. Without one the command fails, or a mistyped name would turn the gate off."""
     if any(each.id == system for each in api.each("/v1/systems", System)):
         for baseline in api.get("/v1/history", History, system=system, limit=1).baselines:
             if baseline.name == name:

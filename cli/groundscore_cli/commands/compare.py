@@ -3,18 +3,20 @@
 import click
 
 from groundscore_cli.client import connect
-from groundscore_cli.comparing import comparison_options, print_comparison
-from groundscore_cli.output import print_json
+from groundscore_cli.comparison_options import comparison_options
+from groundscore_cli.output import print_result
+from groundscore_cli.views.comparison import print_comparison
 from groundscore_schemas.comparisons import Comparison
 
 
 @click.command()
 @comparison_options
 def compare(runs: tuple[str, ...], by: tuple[str, ...], pair_by: str, as_json: bool) -> None:
-    """Compare runs on the questions that they share: each metric's paired difference, overall and by slice."""
+    """Compare 2 to 8 runs on the questions that they share.
+
+    It gives each metric's difference between every two runs, overall and by tag, and says whether that is more than
+    chance. Exits with 0 whatever it finds.
+    """
     with connect() as api:
         comparison = api.post("/v1/comparisons", {"runs": runs, "by": by or None, "pair_by": pair_by}, Comparison)
-    if as_json:
-        print_json(comparison)
-    else:
-        print_comparison(comparison, every_slice=bool(by))
+    print_result(comparison, as_json, lambda found: print_comparison(found, every_slice=bool(by)))

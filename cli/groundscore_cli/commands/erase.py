@@ -1,26 +1,46 @@
-"""Erase items' text from everywhere it is kept, for good."""
+"""Erase stored questions, answers and sources, for good."""
 
 import click
 
 from groundscore_cli.client import connect
 from groundscore_cli.exits import Failure
-from groundscore_cli.output import err, json_option, print_json, print_table, warn
+from groundscore_cli.options import json_option
+from groundscore_cli.output import print_result, warn
+from groundscore_cli.views.erasure import print_erasure
 from groundscore_core.strict_json import convert
 from groundscore_schemas.erasure import Erasure, ErasureRequest
 
 
 @click.command()
-@click.option("--id", "item_ids", multiple=True, help="An item's or a trace's id. Repeat it for more.")
-@click.option("--tag", "tags", multiple=True, metavar="NAME=VALUE", help="Items with this tag. Repeat it to need more.")
-@click.option("--run", help="Look only in this run.")
-@click.option("--all-runs", is_flag=True, help="Look for the ids in every run.")
-@click.option("--record", help="A run, gold version, sample, sign-off or hold: its text. A monitor: waiting traces.")
-@click.option("--dry-run", is_flag=True, help="Count, and erase nothing.")
+@click.option(
+    "--id",
+    "item_ids",
+    multiple=True,
+    metavar="ID",
+    help="Erase the item or trace with this id. It needs --run or --all-runs. Repeatable.",
+)
+@click.option(
+    "--tag",
+    "tags",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Erase the items with this tag, in every run unless --run is given. If repeated, they must have them all.",
+)
+@click.option("--run", metavar="RUN", help="Look for --id or --tag only in this run.")
+@click.option("--all-runs", is_flag=True, help="Look for --id in every run.")
+@click.option(
+    "--record",
+    metavar="ID",
+    help="Erase all the text of this run, gold version, sample, gate decision, sign-off or legal hold, "
+    "or the traces that are waiting for this monitor.",
+)
+@click.option("--dry-run", is_flag=True, help="Only count what would be erased.")
 @json_option
 def erase(item_ids: tuple[str, ...], tags: tuple[str, ...], as_json: bool, **options: object) -> None:
-    """Erase items' text from everywhere it is kept, for good.
+    """Erase the text of questions, answers and sources, with every copy that the service made of it.
 
-    Labels, scores, item ids and tags stay, and proofs still verify.
+    It takes an admin's key, and cannot be undone: try --dry-run first. Verdicts, scores, item ids and tags stay, and
+    the audit log still verifies. Backups and exported bundles are not reached.
     """
     wanted = dict(tag.split("=", 1) for tag in tags if "=" in tag)
     if len(wanted) < len(tags):
@@ -29,11 +49,7 @@ def erase(item_ids: tuple[str, ...], tags: tuple[str, ...], as_json: bool, **opt
     with connect() as api:
         api.http.timeout.read = None
         erasure = api.post("/v1/erasures", request, Erasure)
-    if as_json:
-        print_json(erasure)
-    else:
-        print_table(None, ("Run or record", "Would erase" if erasure.dry_run else "Erased"), erasure.erased.items())
-        err.print(f"Matched: {erasure.matched:,}. Already erased, with their copies: {erasure.already_erased:,}.")
+    print_result(erasure, as_json, print_erasure)
     if erasure.unknown_item_ids:
         warn(f"No item has the id {', '.join(map(repr, erasure.unknown_item_ids))}.")
     if not erasure.matched:

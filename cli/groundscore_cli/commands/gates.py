@@ -1,68 +1,58 @@
-"""List and show the gate decisions on record, and waive their conditions."""
+"""Review past gate decisions, and add waivers."""
 
+import sys
 from itertools import islice
 from typing import Any
 
 import click
 
 from groundscore_cli.client import connect, segment
-from groundscore_cli.gating import output_options, show_decision, waive_option, waivers_of
-from groundscore_cli.output import err, json_option, print_json, print_table
-from groundscore_core.decisions.summaries import changes
-from groundscore_core.display import clip
-from groundscore_schemas import limits
+from groundscore_cli.gate_options import output_options, waive_option, waivers_of
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import json_option, limit_option
+from groundscore_cli.output import print_list, print_result
+from groundscore_cli.views.gate import print_decisions, print_worse_answers, report_decision
 from groundscore_schemas.common import Page
 from groundscore_schemas.gates import GateDecision, GateEntry, WaiverRequest, WorseAnswer
-from groundscore_schemas.scorecards import ItemDetail
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup)
 def gates() -> None:
-    pass
+    """Review the decisions that `gate` and `ci` recorded, and add waivers to them."""
 
 
 @gates.command("list")
-@click.option("--system", help="Only this system's decisions.")
-@click.option("--limit", type=click.IntRange(1), default=20, show_default=True)
+@click.option("--system", metavar="NAME", help="Only this system's decisions.")
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most decisions to show.")
 @json_option
 def list_decisions(system: str | None, limit: int, as_json: bool) -> None:
     """List decisions, newest first."""
     with connect() as api:
-        found = list(islice(api.each("/v1/gates", GateEntry, system=system), limit))
-    if as_json:
-        print_json({"data": found})
-        return
-    rows = ((e.id, e.created_at.date(), e.decision, e.system or e.run_id, e.policy, " ".join(e.waived)) for e in found)
-    print_table(None, ("Gate", "Date", "Decision", "Of", "Policy", "Waived"), rows)
+        entries = api.each("/v1/gates", GateEntry, system=system)
+        print_list(list(islice(entries, limit)), as_json, print_decisions)
 
 
 @gates.command()
 @click.argument("gate_id")
 @output_options
 def show(gate_id: str, **outputs: Any) -> None:
-    """Show a decision."""
+    """Show a decision again. Exits with 0 whatever it was."""
     with connect() as api:
-        show_decision(api.get(f"/v1/gates/{segment(gate_id)}", GateDecision), **outputs)
+        report_decision(api.get(f"/v1/gates/{segment(gate_id)}", GateDecision), **outputs)
 
 
 @gates.command()
 @click.argument("gate_id")
-@click.option("--limit", type=click.IntRange(1, limits.PAGE_SIZE), default=20, show_default=True)
-@click.option("--after", type=click.IntRange(0), default=0, metavar="RANK", help="The last of the page before.")
+@limit_option("answers")
+@click.option(
+    "--after", type=click.IntRange(0), default=0, metavar="RANK", help="For the next page: start after this rank."
+)
 @json_option
 def worse(gate_id: str, limit: int, after: int, as_json: bool) -> None:
-    """Show the answers that got worse, each beside the baseline's."""
+    """Show the answers that got worse, each beside the baseline's. Those that lost most come first."""
     with connect() as api:
         page = api.get(f"/v1/gates/{segment(gate_id)}/worse", Page[WorseAnswer], limit=limit, after=after)
-    if as_json:
-        print_json(page)
-        return
-    rows = ((e.rank, e.run.result.id, changes(e), _answer(e.baseline), _answer(e.run)) for e in page.data)
-    print_table(None, ("Rank", "Item", "Change", "Baseline", "Run"), rows)
-    if not page.data:
-        err.print("There are none.")
-    elif page.has_more:
-        err.print(f"For the next page, add --after {page.data[-1].rank}")
+    print_result(page, as_json, print_worse_answers)
 
 
 @gates.command()
@@ -70,15 +60,14 @@ def worse(gate_id: str, limit: int, after: int, as_json: bool) -> None:
 @waive_option
 @output_options
 def waive(gate_id: str, waive: tuple[str, ...], **outputs: Any) -> None:
-    """Decide a gate again with more waivers. Exits as `gate` does."""
+    """Decide a gate again, with more waivers.
+
+    It makes a new decision, and exits as `gate` does. A rule that failed cannot be waived.
+    """
     if not waive:
         raise click.UsageError("Give --waive CONDITION=REASON.")
     request = WaiverRequest(waivers_of(waive))
     with connect() as api:
         decision = api.post(f"/v1/gates/{segment(gate_id)}/waivers", request, GateDecision)
-    show_decision(decision, **outputs)
-    raise click.exceptions.Exit(decision.exit_code)
-
-
-def _answer(detail: ItemDetail) -> str:
-    return clip(detail.item.answer, 400) if detail.item else "(erased)"
+    report_decision(decision, **outputs)
+    sys.exit(decision.exit_code)

@@ -6,23 +6,36 @@ import click
 
 from groundscore_cli.client import connect, segment
 from groundscore_cli.exits import Failure
+from groundscore_cli.groups import OrderedGroup
 from groundscore_cli.operator import on_database
-from groundscore_cli.output import err, json_option, print_json, print_table
+from groundscore_cli.options import json_option
+from groundscore_cli.output import print_list, print_outcome, print_result
+from groundscore_cli.views.keys import print_keys, print_new_key
 from groundscore_core.strict_json import convert
-from groundscore_schemas.keys import LOCAL_KEY_NAME, ApiKey, KeyRequest, NewApiKey, ProjectRequest, Role
+from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, ProjectRequest, Role
 from groundscore_store.database import Pool
 from groundscore_store.keys import DEFAULT_PROJECT, create_key, operator_of
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup, help=__doc__)
 def keys() -> None:
     pass
 
 
 @keys.command()
-@click.option("--role", type=click.Choice([role.value for role in Role]), required=True)
+@click.option(
+    "--role",
+    type=click.Choice([role.value for role in Role]),
+    required=True,
+    help="What the key may do. admin: everything. submitter: post answers, and read results. reviewer: label samples, "
+    "and sign off. auditor: read results and the audit trail.",
+)
 @click.option("--name", help="What or whom the key is for.")
-@click.option("--project", help="On the server itself: the key's project, which is created if it is new.")
+@click.option(
+    "--project",
+    metavar="NAME",
+    help="The key's project, which is created if it is new. It works only on the server itself.",
+)
 @json_option
 def create(role: str, name: str | None, project: str | None, as_json: bool) -> None:
     """Create a key, and print its secret this once.
@@ -42,11 +55,7 @@ def create(role: str, name: str | None, project: str | None, as_json: bool) -> N
     else:
         with connect() as api:
             key = api.post("/v1/keys", request, NewApiKey)
-    if as_json:
-        print_json(key)
-    else:
-        err.print(f"Created {key.id}, with the role {key.role}. Its secret is shown only this once:")
-        click.echo(key.key)
+    print_result(key, as_json, print_new_key)
 
 
 @keys.command("list")
@@ -54,16 +63,7 @@ def create(role: str, name: str | None, project: str | None, as_json: bool) -> N
 def list_keys(as_json: bool) -> None:
     """List the project's keys."""
     with connect() as api:
-        found = list(api.each("/v1/keys", ApiKey))
-    if as_json:
-        print_json({"data": found})
-        return
-    rows = (
-        (key.id, key.role, key.name, key.created_at.date(), key.revoked_at and key.revoked_at.date()) for key in found
-    )
-    print_table(None, ("Key", "Role", "Name", "Created", "Revoked"), rows)
-    if any(key.name == LOCAL_KEY_NAME for key in found):
-        err.print(f'Commands run on the server use "{LOCAL_KEY_NAME}". If it is revoked, the next one makes another.')
+        print_list(list(api.each("/v1/keys", ApiKey)), as_json, print_keys)
 
 
 @keys.command()
@@ -73,7 +73,4 @@ def revoke(key_id: str, as_json: bool) -> None:
     """Revoke a key, by its id."""
     with connect() as api:
         key = api.send("DELETE", f"/v1/keys/{segment(key_id)}", None, ApiKey)
-    if as_json:
-        print_json(key)
-    else:
-        click.echo(f"Revoked {key.id}.")
+    print_outcome(key, as_json, f"Revoked {key.id}.")

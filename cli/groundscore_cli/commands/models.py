@@ -1,16 +1,18 @@
-"""List and download the models of the local judge."""
+"""List and download the local judge's models."""
 
 import click
 
 from groundscore_cli.exits import Failure
-from groundscore_cli.output import json_option, print_json, print_table
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import json_option
+from groundscore_cli.output import print_json, print_table
 from groundscore_core.builtin_judges import local_parameters
 from groundscore_store.judges.local_models import configured_model, operator_models
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models import files
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup, help=__doc__)
 def models() -> None:
     pass
 
@@ -36,7 +38,7 @@ def pull(context: click.Context, as_json: bool) -> None:
 
 
 def ensure_models(judge: str = "local") -> None:
-    """Download here, where the user sees the progress, what an embedded worker would download unseen."""
+    """Download any model that this judge lacks, with a progress bar, unless the operator supplies the models."""
     if not files.operator_root():
         name = judge.partition(":")[2]
         _download_missing(files.models_of(local_parameters(configured_model(name) if name else None)))

@@ -1,39 +1,56 @@
-"""Watch live answers: create monitors, send them answers, and read their state."""
+"""Score live answers, and alert when quality drops."""
 
+import sys
 import time
 from typing import Any, get_args
 
 import click
 
+from groundscore_cli.answer_files import answer_file_options, prepare_file
 from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE
-from groundscore_cli.options import reading_options, table_options, together
-from groundscore_cli.output import err, interval, json_option, out, percent, print_json, print_table, warn
-from groundscore_cli.periods import period_options
-from groundscore_core.display import clip
-from groundscore_schemas import limits
-from groundscore_schemas.common import Page
-from groundscore_schemas.monitors import (
-    Alert,
-    FailingAnswer,
-    FailingAnswers,
-    Monitor,
-    MonitorState,
-    Period,
-    Receipt,
-    Window,
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import (
+    check_urls_option,
+    json_option,
+    judge_option,
+    limit_option,
+    period_options,
+    reading_options,
+    together,
 )
-from groundscore_schemas.responses import ResponseFormat
-from groundscore_schemas.traces import WHY_UNUSABLE, TraceCounts
+from groundscore_cli.output import print_outcome, print_result, warn
+from groundscore_cli.scoring import fetch_models
+from groundscore_cli.views.monitor import (
+    print_alerts,
+    print_failing_answers,
+    print_monitor,
+    print_monitors,
+    print_state,
+    print_windows,
+)
+from groundscore_schemas.common import Page
+from groundscore_schemas.monitors import Alert, FailingAnswers, Monitor, Period, Receipt, Window
 
 _EXIT_CODES = {"ok": 0, "alerting": CHECK_FAILED, "no_data": INCOMPLETE, "warming_up": INCOMPLETE}
+_ROWS_SHOWN = 24
 
-_limit_option = click.option("--limit", type=click.IntRange(1, limits.PAGE_SIZE), default=24, show_default=True)
 _changeable_options = together(
-    click.option("--sample-rate", type=float, help="Each answer's chance of being scored. At first, 1."),
-    click.option("--daily-answers", type=int, help="The most answers scored in a day. At first, 10,000."),
-    click.option("--daily-budget", "daily_budget_usd", metavar="USD", help="The most spent in a day, or `none`."),
-    click.option("--stale-after", "stale_after_seconds", type=int, metavar="SECONDS", help="At first, an hour."),
+    click.option("--sample-rate", type=float, help="The share of answers to score, such as 0.1. At first 1, for all."),
+    click.option("--daily-answers", type=int, help="The most answers to score in a day, in UTC. At first 10,000."),
+    click.option(
+        "--daily-budget",
+        "daily_budget_usd",
+        metavar="USD",
+        help="The most US dollars to spend on an LLM in a day. At first `none`, for no limit.",
+    ),
+    click.option(
+        "--stale-after",
+        "stale_after_seconds",
+        type=int,
+        metavar="SECONDS",
+        help="After this long without a scored answer, the state is no_data. At first 3,600.",
+    ),
     click.option(
         "--scores-to",
         multiple=True,
@@ -50,13 +67,12 @@ def _thresholds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -
         raise click.BadParameter("Expected METRIC=RATE, such as faithfulness=0.8.") from None
 
 
-def _path(monitor: str, rest: str = "") -> str:
-    return f"/v1/monitors/{segment(monitor)}{rest}"
-
-
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup)
 def monitors() -> None:
-    pass
+    """Score a sample of live answers, and alert when a metric is worse than its threshold.
+
+    MONITOR is a monitor's name or id. To be told of alerts, see `groundscore webhooks`.
+    """
 
 
 @monitors.command()
@@ -68,59 +84,27 @@ def monitors() -> None:
     required=True,
     metavar="METRIC=RATE",
     callback=_thresholds,
-    help="A floor, or a ceiling where lower is better. Repeatable.",
+    help="Alert when the metric is worse than this rate, such as faithfulness=0.8 (at least 80%) or "
+    "citation_hallucination=0.05 (at most 5%). Repeatable.",
 )
-@click.option("--judge", help="local (the default), rule, openai:MODEL, anthropic:MODEL or a saved judge.")
-@click.option("--check-urls", is_flag=True, help="Request each cited URL, to find dead links.")
+@judge_option()
+@check_urls_option
 @reading_options
 @_changeable_options
 @json_option
 def create(markers: str, index_base: int | None, scope: str, as_json: bool, **settings: Any) -> None:
-    """Create a monitor."""
+    """Create a monitor. Its thresholds and its judge cannot be changed later."""
     settings["reading"] = {"markers": markers, "index_base": index_base, "scope": scope}
     with connect() as api:
-        made = api.post("/v1/monitors", _given(settings), Monitor)
-    _print_monitors(made, [made], as_json)
+        print_result(api.post("/v1/monitors", _request_of(settings), Monitor), as_json, print_monitor)
 
 
 @monitors.command()
 @click.argument("monitor")
-@_changeable_options
-@json_option
-def change(monitor: str, as_json: bool, **settings: Any) -> None:
-    """Change a monitor's sampling, budget or destinations."""
-    with connect() as api:
-        changed = api.send("PATCH", _path(monitor), _given(settings), Monitor)
-    _print_monitors(changed, [changed], as_json)
-
-
-@monitors.command("list")
-@json_option
-def list_monitors(as_json: bool) -> None:
-    """List monitors."""
-    with connect() as api:
-        found = list(api.each("/v1/monitors", Monitor))
-    _print_monitors(Page(found, False), found, as_json)
-
-
-@monitors.command()
-@click.argument("monitor")
-def archive(monitor: str) -> None:
-    """Stop a monitor for good. Its scorecards and alerts stay, under its id."""
-    with connect() as api:
-        click.echo(f"Archived {api.send('DELETE', _path(monitor), None, Monitor).id}.")
-
-
-@monitors.command()
-@click.argument("monitor")
-@click.argument("file", type=click.File("rb"))
-@table_options
-@click.option("--format", type=click.Choice(get_args(ResponseFormat)), help="Items hold this vendor's responses.")
+@answer_file_options
 @json_option
 def send(monitor: str, as_json: bool, **file_options: Any) -> None:
-    """Send a file of answers to a monitor, and wait until its state reflects them."""
-    from groundscore_cli.scoring import fetch_models, prepare_file
-
+    """Send a file of answers to a monitor, and wait until they are scored. FILE is as for `score`."""
     with prepare_file(markers="auto", index_base=None, scope="sentence", **file_options) as prepared, connect() as api:
         fetch_models(api, api.get(_path(monitor), Monitor).judge)
         receipts = [
@@ -128,169 +112,116 @@ def send(monitor: str, as_json: bool, **file_options: Any) -> None:
             for part in prepared.bodies()
         ]
         _wait_until_scored(api, monitor)
-    for warning in dict.fromkeys(warning for receipt in receipts for warning in receipt.warnings):
-        warn(warning)
+    for receipt in receipts:
+        for warning in receipt.warnings:
+            warn(warning)
     totals = {name: sum(getattr(each, name) for each in receipts) for name in ("received", "sampled", "over_budget")}
-    if as_json:
-        print_json(totals)
-    else:
-        click.echo("Sent {received:,}: {sampled:,} sampled, {over_budget:,} over the day's budget.".format(**totals))
+    sentence = "Sent {received:,}: {sampled:,} sampled for scoring, {over_budget:,} over the day's limit."
+    print_outcome(totals, as_json, sentence.format(**totals))
 
 
 @monitors.command()
 @click.argument("monitor")
 @json_option
 def state(monitor: str, as_json: bool) -> None:
-    """Show a monitor's state. Exits with 0 if it is healthy, 1 if it is alerting, and 3 if it lacks data."""
+    """Show whether a monitor is alerting, with its recent scores.
+
+    Exits with 0 if it is healthy, 1 if it is alerting, and 3 if it has too few recent answers to tell.
+    """
     with connect() as api:
-        now = api.get(_path(monitor, "/state"), MonitorState)
-    if as_json:
-        print_json(now)
-    else:
-        _print_state(now)
-    if now.problem:
-        warn(now.problem)
-    for name, destination in now.destinations.items():
+        current = api.monitor_state(monitor)
+    print_result(current, as_json, print_state)
+    if current.problem:
+        warn(current.problem)
+    for name, destination in current.destinations.items():
         if destination.error:
             warn(f"Scores are not reaching {name}, and {destination.pending:,} are waiting. {destination.error}")
-    raise click.exceptions.Exit(_EXIT_CODES[now.status])
+    sys.exit(_EXIT_CODES[current.status])
 
 
 @monitors.command()
 @click.argument("monitor")
-@click.option("--period", type=click.Choice(get_args(Period)), default="hour", show_default=True)
-@_limit_option
+@click.option(
+    "--period", type=click.Choice(get_args(Period)), default="hour", show_default=True, help="The time in each row."
+)
+@limit_option("periods", default=_ROWS_SHOWN)
 @json_option
 def windows(monitor: str, period: str, limit: int, as_json: bool) -> None:
-    """Show a monitor's scores by time window, newest first."""
+    """Show a monitor's scores by hour, day or week, newest first."""
     with connect() as api:
         page = api.get(_path(monitor, "/windows"), Page[Window], period=period, limit=limit)
-    if as_json:
-        print_json(page)
-        return
-    columns = ("From (UTC)", "Scored", "Faithfulness", "Precision", "Recall", "Hallucination", "Judge")
-    print_table(None, columns, map(_window_cells, page.data))
+    print_result(page, as_json, print_windows)
 
 
 @monitors.command()
 @click.argument("monitor")
-@_limit_option
+@limit_option("alerts", default=_ROWS_SHOWN)
 @json_option
 def alerts(monitor: str, limit: int, as_json: bool) -> None:
     """Show a monitor's alerts and recoveries, newest first."""
     with connect() as api:
-        page = api.get(_path(monitor, "/alerts"), Page[Alert], limit=limit)
-    if as_json:
-        print_json(page)
-        return
-    rows = (
-        (
-            f"{each.created_at:%Y-%m-%d %H:%M}",
-            each.metric,
-            each.kind,
-            percent(each.threshold),
-            percent(each.recent.value),
-            each.run_id,
-            each.id,
-        )
-        for each in page.data
-    )
-    print_table(None, ("At (UTC)", "Metric", "Event", "Threshold", "Recent", "Run", "Alert"), rows)
+        print_result(api.get(_path(monitor, "/alerts"), Page[Alert], limit=limit), as_json, print_alerts)
 
 
 @monitors.command()
 @click.argument("monitor")
-@click.option("--alert", metavar="ID", help="This alert's metric and period.")
-@click.option("--metric", help="By default, any that the monitor watches.")
+@click.option("--alert", metavar="ID", help="Only the answers behind this alert, from `monitors alerts`.")
+@click.option(
+    "--metric", metavar="METRIC", help="Only those that fail on this metric. By default, on any that it watches."
+)
 @period_options
-@_limit_option
-@click.option("--after", metavar="ID", help="The last answer of the page before.")
+@limit_option("answers", default=_ROWS_SHOWN)
+@click.option("--after", metavar="ID", help="For the next page: the id that the page before ends with.")
 @json_option
-def failures(monitor: str, as_json: bool, **only: Any) -> None:
-    """Show the answers that count against a monitor's metrics, newest first."""
+def failures(monitor: str, as_json: bool, **filters: Any) -> None:
+    """Show the answers that made a monitor's scores worse, newest first."""
     with connect() as api:
-        page = api.get(_path(monitor, "/failures"), FailingAnswers, **only)
-    if as_json:
-        print_json(page)
-        return
-    print_table(None, ("At (UTC)", "Run", "Item", "Answer"), map(_failure_cells, page.data))
-    err.print("To see an answer in full: groundscore runs item RUN ITEM" if page.data else "No answer failed.")
-    if page.has_more:
-        err.print(f"For the next page, add --after {page.data[-1].id}")
+        print_result(api.get(_path(monitor, "/failures"), FailingAnswers, **filters), as_json, print_failing_answers)
+
+
+@monitors.command("list")
+@json_option
+def list_monitors(as_json: bool) -> None:
+    """List the monitors, with their settings."""
+    with connect() as api:
+        print_result(Page(api.list_monitors(), has_more=False), as_json, lambda page: print_monitors(page.data))
+
+
+@monitors.command()
+@click.argument("monitor")
+@_changeable_options
+@json_option
+def change(monitor: str, as_json: bool, **settings: Any) -> None:
+    """Change a monitor's sampling, limits or destinations."""
+    with connect() as api:
+        print_result(api.send("PATCH", _path(monitor), _request_of(settings), Monitor), as_json, print_monitor)
+
+
+@monitors.command()
+@click.argument("monitor")
+def archive(monitor: str) -> None:
+    """Stop a monitor for good. Its scorecards and alerts stay, under its id."""
+    with connect() as api:
+        click.echo(f"Archived {api.archive_monitor(monitor).id}.")
+
+
+def _path(monitor: str, rest: str = "") -> str:
+    return f"/v1/monitors/{segment(monitor)}{rest}"
 
 
 def _wait_until_scored(api: Api, monitor: str) -> None:
-    sent = today = api.get(_path(monitor, "/state"), MonitorState).today
-    while today.day == sent.day and today.scored + today.unjudged < sent.sampled:
+    """Wait until as many answers are done as the monitor had sampled today, or until the day's counts start again."""
+    at_first = today = api.monitor_state(monitor).today
+    while today.day == at_first.day and today.scored + today.unjudged < at_first.sampled:
         time.sleep(0.2)
-        today = api.get(_path(monitor, "/state"), MonitorState).today
+        today = api.monitor_state(monitor).today
 
 
-def _given(settings: dict[str, Any]) -> dict[str, Any]:
-    given = {name: value for name, value in settings.items() if value is not None}
-    if destinations := given.pop("scores_to"):
-        given["scores_to"] = [name for name in destinations if name != "none"]
-    return given | {"daily_budget_usd": None} if given.get("daily_budget_usd") == "none" else given
-
-
-def _print_monitors(whole: object, found: list[Monitor], as_json: bool) -> None:
-    if as_json:
-        print_json(whole)
-        return
-    rows = (
-        (
-            each.name,
-            each.judge,
-            ", ".join(f"{metric}={rate:g}" for metric, rate in each.thresholds.items()),
-            f"{each.sample_rate:g}",
-            f"{each.daily_answers:,}",
-            each.daily_budget_usd,
-        )
-        for each in found
-    )
-    print_table(None, ("Monitor", "Judge", "Thresholds", "Sample rate", "Answers a day", "USD a day"), rows)
-
-
-def _print_state(now: MonitorState) -> None:
-    out.print(f"{now.name}: {now.status}", style="bold")
-    rows = (
-        (
-            name,
-            metric.status,
-            f"{'at least' if metric.higher_is_better else 'at most'} {percent(metric.threshold)}",
-            percent(metric.recent.value),
-            interval(metric.recent),
-            f"{metric.answers:,}",
-        )
-        for name, metric in now.metrics.items()
-    )
-    print_table(None, ("Metric", "Status", "Threshold", "Recent", "95% interval", "Answers"), rows)
-    today = now.today
-    out.print(
-        f"Today: {today.received:,} received, {today.sampled:,} sampled, {today.scored:,} scored, "
-        f"{today.unjudged:,} unjudged, {today.over_budget:,} over budget, ${today.usd:.4f} spent."
-    )
-    if now.traces.spans:
-        _print_traces(now.traces)
-
-
-def _print_traces(traces: TraceCounts) -> None:
-    out.print(
-        f"Traces today: {traces.used:,} used, {traces.waiting:,} waiting, {sum(traces.unusable.values()):,} unusable, "
-        f"from {traces.spans:,} spans."
-    )
-    if traces.unusable:
-        rows = ((reason, f"{count:,}", WHY_UNUSABLE[reason].text) for reason, count in traces.unusable.items())
-        print_table(None, ("Unusable", "Traces", "Why"), rows)
-
-
-def _failure_cells(failing: FailingAnswer) -> tuple[str, ...]:
-    answer = clip(failing.item.answer) if failing.item else "(erased)"
-    return f"{failing.posted_at:%Y-%m-%d %H:%M}", failing.run_id, failing.result.id, answer
-
-
-def _window_cells(window: Window) -> tuple[str, ...]:
-    scores, support = window.scores, window.scores.citation_support
-    metrics = (scores.faithfulness, support.precision, support.recall, scores.citation_hallucination)
-    scored = f"{scores.counts.scored:,} of {scores.counts.items:,}"
-    return f"{window.start:%Y-%m-%d %H:%M}", scored, *(percent(each.value) for each in metrics), window.trust.status
+def _request_of(options: dict[str, Any]) -> dict[str, Any]:
+    """The settings that the user gave. The word `none` clears one."""
+    request = {name: value for name, value in options.items() if value is not None}
+    if destinations := request.pop("scores_to"):
+        request["scores_to"] = [name for name in destinations if name != "none"]
+    if request.get("daily_budget_usd") == "none":
+        request["daily_budget_usd"] = None
+    return request

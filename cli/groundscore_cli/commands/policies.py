@@ -1,4 +1,4 @@
-"""Save and show the policies that gates apply."""
+"""Show and save the rules that a run must pass at a gate."""
 
 from typing import BinaryIO
 
@@ -7,14 +7,30 @@ import msgspec
 
 from groundscore.policy_files import read_policy
 from groundscore_cli.client import connect, segment
-from groundscore_cli.output import json_option, print_json, print_table
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import json_option
+from groundscore_cli.output import print_list, print_outcome, print_result
+from groundscore_cli.views.gate import print_policies, print_policy
 from groundscore_core.strict_json import convert
 from groundscore_schemas.gates import NewPolicy, PolicyVersion
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup)
 def policies() -> None:
-    pass
+    """Show and save policies: the rules that a run must pass at a gate.
+
+    A rule gives a metric a `margin` (how much worse than the baseline it may be: 0.02 is 2 percentage points), a
+    `floor` or a `ceiling`. To start one, edit the output of `policies show`.
+    """
+
+
+@policies.command()
+@click.argument("name", default="default", metavar="[NAME[@VERSION]]")
+@json_option
+def show(name: str, as_json: bool) -> None:
+    """Print a policy as YAML, ready to edit and save. Without NAME, it is the default policy."""
+    with connect() as api:
+        print_result(api.get(f"/v1/policies/{segment(name)}", PolicyVersion), as_json, print_policy)
 
 
 @policies.command()
@@ -22,14 +38,14 @@ def policies() -> None:
 @click.argument("file", type=click.File("rb"))
 @json_option
 def save(name: str, file: BinaryIO, as_json: bool) -> None:
-    """Save a YAML or JSON file as the next version of a policy."""
+    """Save a YAML or JSON file as the next version of a policy.
+
+    It takes an admin's key. A policy named `default` takes the place of the built-in one.
+    """
     policy = convert(msgspec.to_builtins(read_policy(file)) | {"name": name}, NewPolicy)
     with connect() as api:
         saved = api.post("/v1/policies", policy, PolicyVersion)
-    if as_json:
-        print_json(saved)
-    else:
-        click.echo(f"The policy is {saved.reference}.")
+    print_outcome(saved, as_json, f"The policy is {saved.reference}.")
 
 
 @policies.command("list")
@@ -37,22 +53,4 @@ def save(name: str, file: BinaryIO, as_json: bool) -> None:
 def list_policies(as_json: bool) -> None:
     """List every saved version, newest first."""
     with connect() as api:
-        found = list(api.each("/v1/policies", PolicyVersion))
-    if as_json:
-        print_json({"data": found})
-        return
-    rows = ((p.reference, len(p.policy.rules), p.created_by, f"{p.created_at:%Y-%m-%d}") for p in found)
-    print_table(None, ("Policy", "Rules", "Saved by", "Date"), rows)
-
-
-@policies.command()
-@click.argument("name", default="default", metavar="[NAME[@VERSION]]")
-@json_option
-def show(name: str, as_json: bool) -> None:
-    """Print a policy as YAML, ready to edit and save."""
-    with connect() as api:
-        found = api.get(f"/v1/policies/{segment(name)}", PolicyVersion)
-    if as_json:
-        print_json(found)
-    else:
-        click.echo(f"# {found.reference}\n{msgspec.yaml.encode(found.policy).decode()}", nl=False)
+        print_list(list(api.each("/v1/policies", PolicyVersion)), as_json, print_policies)

@@ -1,4 +1,4 @@
-"""Freeze a run's questions, and export them for the next version to answer."""
+"""Keep a fixed set of questions for each version to answer."""
 
 from typing import BinaryIO
 
@@ -6,13 +6,19 @@ import click
 import msgspec
 
 from groundscore_cli.client import connect, segment
-from groundscore_cli.output import json_option, print_json, print_table, printable, warn
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import json_option
+from groundscore_cli.output import counted, print_list, print_outcome, warn
+from groundscore_cli.views.history import print_regression_sets
 from groundscore_schemas.history import NewRegressionSet, Question, RegressionSet
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup)
 def regression_sets() -> None:
-    pass
+    """Keep a fixed set of questions for each version of a system to answer.
+
+    `gate` and `ci` with --regression-set then compare only those questions, and need an answer to each.
+    """
 
 
 @regression_sets.command()
@@ -20,13 +26,10 @@ def regression_sets() -> None:
 @click.argument("run_id")
 @json_option
 def freeze(name: str, run_id: str, as_json: bool) -> None:
-    """Freeze a run's questions under a new name."""
+    """Save a run's questions as a set, which never changes. NAME must be new."""
     with connect() as api:
         frozen = api.post("/v1/regression-sets", NewRegressionSet(name, run_id), RegressionSet)
-    if as_json:
-        print_json(frozen)
-    else:
-        click.echo(printable(f"Froze {frozen.questions:,} questions as {frozen.name}."))
+    print_outcome(frozen, as_json, f"Froze {counted(frozen.questions, 'question')} as {frozen.name}.")
 
 
 @regression_sets.command("list")
@@ -34,17 +37,14 @@ def freeze(name: str, run_id: str, as_json: bool) -> None:
 def list_sets(as_json: bool) -> None:
     """List the regression sets."""
     with connect() as api:
-        found = list(api.each("/v1/regression-sets", RegressionSet))
-    if as_json:
-        print_json({"data": found})
-        return
-    rows = ((each.name, each.questions, each.run_id, each.created_at.date()) for each in found)
-    print_table(None, ("Set", "Questions", "From", "Date"), rows)
+        print_list(list(api.each("/v1/regression-sets", RegressionSet)), as_json, print_regression_sets)
 
 
 @regression_sets.command()
 @click.argument("name")
-@click.option("-o", "--output", type=click.File("wb"), default="-", help="By default, standard output.")
+@click.option(
+    "-o", "--output", type=click.File("wb"), default="-", help="The file to write. By default, standard output."
+)
 def export(name: str, output: BinaryIO) -> None:
     """Write a set's questions as JSONL. Add `answer` and `sources` to each line, and it can be scored."""
     with connect() as api:
@@ -52,4 +52,4 @@ def export(name: str, output: BinaryIO) -> None:
         questions = list(api.each(f"/v1/regression-sets/{frozen.id}/questions", Question))
     output.write(msgspec.json.Encoder().encode_lines(questions))
     if erased := frozen.questions - len(questions):
-        warn(f"Questions left out because they were erased: {erased:,}.")
+        warn(f"Questions not written, because their text was erased: {erased:,}.")

@@ -3,11 +3,14 @@
 import click
 
 from groundscore_cli.client import connect, segment
-from groundscore_cli.output import json_option, print_json, print_table
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import json_option
+from groundscore_cli.output import print_outcome
+from groundscore_cli.views.erasure import print_holds, retention_in_words
 from groundscore_schemas.erasure import Hold, HoldRequest, Retention
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup, help=__doc__)
 def retention() -> None:
     pass
 
@@ -15,39 +18,33 @@ def retention() -> None:
 @retention.command()
 @json_option
 def show(as_json: bool) -> None:
-    """Show the retention period and the legal holds."""
+    """Show how long text is kept, and the legal holds."""
     with connect() as api:
         period, holds = api.get("/v1/retention", Retention), list(api.each("/v1/holds", Hold))
-    if as_json:
-        print_json({"days": period.days, "holds": holds})
-        return
-    click.echo(_in_words(period))
-    rows = (
-        (hold.id, hold.run or "the project", hold.reason, hold.created_at.date(), hold.released_at and "released")
-        for hold in holds
-    )
-    print_table("Legal holds", ("Hold", "Covers", "Reason", "Placed", ""), rows)
+    print_outcome({"days": period.days, "holds": holds}, as_json, retention_in_words(period))
+    if not as_json:
+        print_holds(holds)
 
 
 @retention.command("set")
 @click.argument("days", type=lambda text: text if text == "forever" else int(text), metavar="DAYS|forever")
 @json_option
 def set_period(days: int | str, as_json: bool) -> None:
-    """Erase each run's text this many days after it ends. That includes past runs."""
+    """Erase each run's text this many days after it ends. That includes past runs. At first it is `forever`."""
     with connect() as api:
         period = api.send("PUT", "/v1/retention", Retention(days if isinstance(days, int) else None), Retention)
-    _say(period, _in_words(period), as_json)
+    print_outcome(period, as_json, retention_in_words(period))
 
 
 @retention.command()
-@click.option("--reason", required=True)
-@click.option("--run", help="By default the hold covers the whole project.")
+@click.option("--reason", required=True, help="Why the text must be kept. It is recorded.")
+@click.option("--run", metavar="RUN", help="Hold only this run. By default the hold covers the whole project.")
 @json_option
 def hold(reason: str, run: str | None, as_json: bool) -> None:
-    """Place a legal hold, which prevents erasure."""
+    """Place a legal hold, under which nothing is erased, by hand or by age."""
     with connect() as api:
         placed = api.post("/v1/holds", HoldRequest(reason, run), Hold)
-    _say(placed, f"Placed {placed.id} on {placed.run or 'the whole project'}.", as_json)
+    print_outcome(placed, as_json, f"Placed {placed.id} on {placed.run or 'the whole project'}.")
 
 
 @retention.command()
@@ -57,15 +54,4 @@ def release(hold_id: str, as_json: bool) -> None:
     """Release a legal hold, by its id."""
     with connect() as api:
         released = api.send("DELETE", f"/v1/holds/{segment(hold_id)}", None, Hold)
-    _say(released, f"Released {released.id}.", as_json)
-
-
-def _in_words(period: Retention) -> str:
-    return f"A run's text is erased {period.days:,} days after it ends." if period.days else "Text is kept for ever."
-
-
-def _say(value: object, words: str, as_json: bool) -> None:
-    if as_json:
-        print_json(value)
-    else:
-        click.echo(words)
+    print_outcome(released, as_json, f"Released {released.id}.")

@@ -1,57 +1,36 @@
-"""List, show, export, cancel, resume and retry runs."""
+"""List, inspect, export, cancel and resume scoring runs."""
 
 from pathlib import Path
 
 import click
 
 from groundscore_cli.client import connect, segment
-from groundscore_cli.views.item import print_item
-from groundscore_cli.output import json_option, print_json, print_table
-from groundscore_cli.views.scorecard import finish_with
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import OUTPUT_FILE, format_of, json_option, limit_option
+from groundscore_cli.output import print_outcome, print_result
 from groundscore_cli.scoring import wait_for
-from groundscore_schemas import limits
+from groundscore_cli.views.item import print_item
+from groundscore_cli.views.runs import print_runs
+from groundscore_cli.views.scorecard import report_run
 from groundscore_schemas.common import Page
 from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup)
 def runs() -> None:
-    pass
+    """List, inspect, export, cancel and resume runs. A run is one batch of answers, scored by one judge."""
 
 
 @runs.command("list")
-@click.option("--system", help="Only this system's runs.")
-@click.option("--limit", type=click.IntRange(1, limits.PAGE_SIZE), default=20, show_default=True)
+@click.option("--system", metavar="NAME", help="Only this system's runs.")
+@limit_option("runs")
 @json_option
 def list_runs(system: str | None, limit: int, as_json: bool) -> None:
     """List runs, newest first."""
     with connect() as api:
-        page = api.get("/v1/runs", Page[Run], system=system, limit=limit)
-    if as_json:
-        print_json(page)
-    elif not page.data:
-        click.echo("No runs yet. Start one with `groundscore score FILE`.")
-    else:
-        rows = (
-            (
-                run.id,
-                f"{run.created_at:%Y-%m-%d %H:%M}",
-                run.status,
-                _scored(run),
-                run.judge,
-                run.system,
-                run.version,
-            )
-            for run in page.data
-        )
-        print_table(None, ("Run", "Created (UTC)", "Status", "Items scored", "Judge", "System", "Version"), rows)
-
-
-def _scored(run: Run) -> str:
-    counts = run.counts
-    return f"{counts.items:,}" if counts.scored == counts.items else f"{counts.scored:,} of {counts.items:,}"
+        print_result(api.get("/v1/runs", Page[Run], system=system, limit=limit), as_json, print_runs)
 
 
 @runs.command()
@@ -59,10 +38,10 @@ def _scored(run: Run) -> str:
 @click.option("--wait", is_flag=True, help="Wait for the run to end first.")
 @json_option
 def show(run_id: str, wait: bool, as_json: bool) -> None:
-    """Show a run's scorecard."""
+    """Show a run's scorecard. Exits with 3 if it is incomplete."""
     with connect() as api:
-        run = api.get(f"/v1/runs/{segment(run_id)}", Run)
-        finish_with(api, wait_for(api, run) if wait else run, as_json)
+        run = api.get(_path(run_id), Run)
+        report_run(api, wait_for(api, run) if wait else run, as_json)
 
 
 @runs.command()
@@ -70,26 +49,31 @@ def show(run_id: str, wait: bool, as_json: bool) -> None:
 @click.argument("item_id")
 @json_option
 def item(run_id: str, item_id: str, as_json: bool) -> None:
-    """Show one answer's statements with their verdicts, and what was set aside."""
+    """Show the verdict on each statement of one answer.
+
+    ITEM_ID is the answer's `id`, as the Item column under a scorecard shows it.
+    """
     with connect() as api:
-        detail = api.get(f"/v1/runs/{segment(run_id)}/item", ItemDetail, id=item_id)
-    if as_json:
-        print_json(detail)
-    else:
-        print_item(detail)
+        print_result(api.get(_path(run_id, "/item"), ItemDetail, id=item_id), as_json, print_item)
 
 
 @runs.command()
 @click.argument("run_id")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True, help="*.csv or *.jsonl")
-@click.option("--finding", type=click.Choice([each.value for each in Finding]), help="Only items with this finding.")
+@click.option("-o", "--output", type=OUTPUT_FILE, required=True, help="The file to write, ending in .csv or .jsonl.")
+@click.option(
+    "--finding",
+    type=click.Choice([each.value for each in Finding]),
+    metavar="FINDING",
+    help=f"Only the answers with this finding: {', '.join(Finding)}.",
+)
 def export(run_id: str, output: Path, finding: str | None) -> None:
-    """Write a run's results to a file."""
-    kind = output.suffix.lower().removeprefix(".")
-    if kind not in ("csv", "jsonl"):
-        raise click.BadParameter("The name must end in .csv or .jsonl.", param_hint="--output")
+    """Write a run's verdicts to a file.
+
+    CSV has a row for each citation, and JSONL a line for each answer.
+    """
+    file_format = format_of(output, "csv", "jsonl")
     with connect() as api:
-        api.download(f"/v1/runs/{segment(run_id)}/export", output, format=kind, finding=finding)
+        api.download(_path(run_id, "/export"), output, format=file_format, finding=finding)
 
 
 @runs.command()
@@ -98,28 +82,33 @@ def export(run_id: str, output: Path, finding: str | None) -> None:
 def cancel(run_id: str, as_json: bool) -> None:
     """Cancel a run. What was already judged is kept, and `retry` scores the rest."""
     with connect() as api:
-        run = api.post(f"/v1/runs/{segment(run_id)}/cancel", None, Run)
-    if as_json:
-        print_json(run)
-    else:
-        click.echo(f"Cancelled {run.id}.")
+        run = api.cancel(run_id)
+    print_outcome(run, as_json, f"Cancelled {run.id}.")
 
 
 @runs.command()
 @click.argument("run_id")
-@click.option("--budget", metavar="USD", help="A new budget for the run.")
+@click.option("--budget", metavar="USD", help="A new budget for the whole run, in US dollars.")
 @json_option
 def resume(run_id: str, budget: str | None, as_json: bool) -> None:
-    """Resume a paused run, and wait for it."""
+    """Resume a paused run, and wait for it.
+
+    A run pauses when it reaches a budget, or when its LLM provider refuses the key.
+    """
     with connect() as api:
-        run = api.post(f"/v1/runs/{segment(run_id)}/resume", {"budget_usd": budget}, Run)
-        finish_with(api, wait_for(api, run), as_json)
+        run = api.post(_path(run_id, "/resume"), {"budget_usd": budget}, Run)
+        report_run(api, wait_for(api, run), as_json)
 
 
 @runs.command()
 @click.argument("run_id")
 @json_option
 def retry(run_id: str, as_json: bool) -> None:
-    """Judge a run's unjudged items again, and wait for them."""
+    """Try again the answers that a run could not judge, and wait for them."""
     with connect() as api:
-        finish_with(api, wait_for(api, api.post(f"/v1/runs/{segment(run_id)}/retry", None, Run)), as_json)
+        run = api.post(_path(run_id, "/retry"), None, Run)
+        report_run(api, wait_for(api, run), as_json)
+
+
+def _path(run_id: str, rest: str = "") -> str:
+    return f"/v1/runs/{segment(run_id)}{rest}"

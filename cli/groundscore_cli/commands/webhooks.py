@@ -1,4 +1,4 @@
-"""Register endpoints for signed messages, and see what was sent to them."""
+"""Send alerts and other events to your own URLs."""
 
 import time
 from typing import get_args
@@ -7,109 +7,103 @@ import click
 
 from groundscore_cli.client import Api, connect, segment
 from groundscore_cli.exits import CHECK_FAILED, INCOMPLETE, Failure
-from groundscore_cli.output import json_option, print_json, print_table
-from groundscore_schemas import limits
+from groundscore_cli.groups import OrderedGroup
+from groundscore_cli.options import json_option, limit_option
+from groundscore_cli.output import print_result
+from groundscore_cli.views.webhooks import print_deliveries, print_secret, print_webhooks
 from groundscore_schemas.common import Page
 from groundscore_schemas.webhooks import TOPICS, Delivery, DeliveryStatus, Webhook, WebhookWithSecret
 
-_PATIENCE_SECONDS = 30
+_WAIT_SECONDS = 30
 
 
-@click.group(help=__doc__)
+@click.group(cls=OrderedGroup)
 def webhooks() -> None:
-    pass
+    """Send alerts and other events to your own URLs, as signed messages, and see what was sent."""
 
 
 @webhooks.command()
 @click.argument("url")
-@click.option("--event", "events", multiple=True, type=click.Choice(TOPICS), help="Repeatable. By default, all.")
+@click.option(
+    "--event",
+    "events",
+    multiple=True,
+    type=click.Choice(TOPICS),
+    metavar="EVENT",
+    help=f"Send only this kind of event: {', '.join(TOPICS)}. Repeatable. By default, all.",
+)
 @json_option
 def create(url: str, events: tuple[str, ...], as_json: bool) -> None:
-    """Register an endpoint, and print its signing secret."""
+    """Add a webhook, and print the secret that signs its messages."""
     with connect() as api:
-        _print_secret(api.post("/v1/webhooks", {"url": url, "events": events or TOPICS}, WebhookWithSecret), as_json)
-
-
-@webhooks.command("list")
-@json_option
-def list_webhooks(as_json: bool) -> None:
-    """List endpoints."""
-    with connect() as api:
-        page = api.get("/v1/webhooks", Page[Webhook])
-    if as_json:
-        print_json(page)
-    else:
-        print_table(
-            None, ("Webhook", "URL", "Events"), ((each.id, each.url, ", ".join(each.events)) for each in page.data)
-        )
-
-
-@webhooks.command()
-@click.argument("webhook_id")
-@json_option
-def rotate(webhook_id: str, as_json: bool) -> None:
-    """Give an endpoint a new secret. The old one signs too, for a day."""
-    with connect() as api:
-        _print_secret(api.post(f"/v1/webhooks/{segment(webhook_id)}/rotate", None, WebhookWithSecret), as_json)
-
-
-@webhooks.command()
-@click.argument("webhook_id")
-def delete(webhook_id: str) -> None:
-    """Delete an endpoint."""
-    with connect() as api:
-        api.request("DELETE", f"/v1/webhooks/{segment(webhook_id)}")
+        webhook = api.post("/v1/webhooks", {"url": url, "events": events or TOPICS}, WebhookWithSecret)
+    print_result(webhook, as_json, print_secret)
 
 
 @webhooks.command()
 @click.argument("webhook_id")
 def test(webhook_id: str) -> None:
-    """Send a test message, and say how its first attempt went."""
-    path = f"/v1/webhooks/{segment(webhook_id)}"
+    """Send a test message. Exits with 1 if its first attempt fails."""
     with connect() as api:
-        _await_attempt(api, path, api.post(f"{path}/test", None, Delivery))
+        _report_attempt(api, webhook_id, api.post(_path(webhook_id, "/test"), None, Delivery))
+
+
+@webhooks.command("list")
+@json_option
+def list_webhooks(as_json: bool) -> None:
+    """List the webhooks."""
+    with connect() as api:
+        print_result(api.get("/v1/webhooks", Page[Webhook]), as_json, print_webhooks)
+
+
+@webhooks.command()
+@click.argument("webhook_id")
+@click.option("--status", type=click.Choice(get_args(DeliveryStatus)), help="Only the messages with this status.")
+@limit_option("messages")
+@json_option
+def deliveries(webhook_id: str, status: str | None, limit: int, as_json: bool) -> None:
+    """List a webhook's messages and whether each arrived, newest first."""
+    with connect() as api:
+        page = api.get(_path(webhook_id, "/deliveries"), Page[Delivery], status=status, limit=limit)
+    print_result(page, as_json, print_deliveries)
 
 
 @webhooks.command()
 @click.argument("webhook_id")
 @click.argument("delivery_id")
 def resend(webhook_id: str, delivery_id: str) -> None:
-    """Send a message again, and say how the attempt went."""
-    path = f"/v1/webhooks/{segment(webhook_id)}"
+    """Send a message again. Exits with 1 if that attempt fails."""
     with connect() as api:
-        _await_attempt(api, path, api.post(f"{path}/deliveries/{segment(delivery_id)}/resend", None, Delivery))
+        queued = api.post(_path(webhook_id, f"/deliveries/{segment(delivery_id)}/resend"), None, Delivery)
+        _report_attempt(api, webhook_id, queued)
 
 
 @webhooks.command()
 @click.argument("webhook_id")
-@click.option("--status", type=click.Choice(get_args(DeliveryStatus)))
-@click.option("--limit", type=click.IntRange(1, limits.PAGE_SIZE), default=20, show_default=True)
 @json_option
-def deliveries(webhook_id: str, status: str | None, limit: int, as_json: bool) -> None:
-    """Show the delivery log, newest first."""
+def rotate(webhook_id: str, as_json: bool) -> None:
+    """Give a webhook a new secret. For a day, messages are signed with the old one too."""
     with connect() as api:
-        page = api.get(f"/v1/webhooks/{segment(webhook_id)}/deliveries", Page[Delivery], status=status, limit=limit)
-    if as_json:
-        print_json(page)
-        return
-    rows = (
-        (each.id, each.type, each.status, len(each.attempts), each.attempts[-1].error if each.attempts else None)
-        for each in page.data
-    )
-    print_table(None, ("Delivery", "Event", "Status", "Attempts", "Last error"), rows)
+        print_result(api.post(_path(webhook_id, "/rotate"), None, WebhookWithSecret), as_json, print_secret)
 
 
-def _print_secret(webhook: WebhookWithSecret, as_json: bool) -> None:
-    if as_json:
-        print_json(webhook)
-    else:
-        click.echo(f"{webhook.id} signs with this secret, which is shown only now:\n{webhook.secret}")
+@webhooks.command()
+@click.argument("webhook_id")
+def delete(webhook_id: str) -> None:
+    """Delete a webhook."""
+    with connect() as api:
+        api.request("DELETE", _path(webhook_id))
 
 
-def _await_attempt(api: Api, path: str, queued: Delivery) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+def _path(webhook_id: str, rest: str = "") -> str:
+    return f"/v1/webhooks/{segment(webhook_id)}{rest}"
+
+
+def _report_attempt(api: Api, webhook_id: str, queued: Delivery) -> None:
+    """Wait for the next attempt to send a message, and say how it went."""
+    deadline = time.monotonic() + _WAIT_SECONDS
     while time.monotonic() < deadline:
-        attempts = api.get(f"{path}/deliveries/{queued.id}", Delivery).attempts
+        attempts = api.get(_path(webhook_id, f"/deliveries/{queued.id}"), Delivery).attempts
         if len(attempts) > len(queued.attempts):
             if error := attempts[-1].error:
                 raise Failure(f"{queued.id} was not delivered. {error}", CHECK_FAILED)

@@ -1,4 +1,4 @@
-"""Run a worker alone, on your own servers."""
+"""Run only a worker, which does the judging."""
 
 import click
 
@@ -8,9 +8,17 @@ from groundscore_store.startup import check_configuration
 from groundscore_workers.worker import Worker
 
 
-@click.command(help=__doc__)
-@click.option("--local-models/--no-local-models", default=True, help="Whether to take the work that needs them.")
+@click.command()
+@click.option(
+    "--local-models/--no-local-models",
+    default=True,
+    help="Take work for the `local` judge (the default), or leave it to other workers and save its models' memory.",
+)
 def worker(local_models: bool) -> None:
+    """Run only a worker, which does the judging for `groundscore api`. Any number can run at once.
+
+    It needs GROUNDSCORE_DATABASE_URL and GROUNDSCORE_REDIS_URL.
+    """
     settings = require_servers(load_settings())
     check_configuration(settings)
 

@@ -25,14 +25,14 @@ def servers_id() -> int | None:
 
 
 def initdb_id() -> int | None:
-    """`initdb` insists on an account with a name, so it borrows one that runs no services while it makes the files."""
+    """The user id that runs `initdb`, which insists on a named account: one that runs no services. None unless root."""
     if os.geteuid() != 0:
         return None
     return pwd.getpwnam("bin").pw_uid if _exists(pwd.getpwnam, "bin") else _NOBODY
 
 
 def running_as(user: int | None) -> dict[str, Any]:
-    """Arguments for subprocess."""
+    """The arguments with which `subprocess` runs a program as this user, or as ourselves for None."""
     return {"cwd": "/"} if user is None else {"cwd": "/", "user": user, "group": user, "extra_groups": []}
 
 

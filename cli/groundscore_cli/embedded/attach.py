@@ -18,6 +18,7 @@ from groundscore_store.settings import Settings
 
 @contextlib.contextmanager
 def attach(settings: Settings) -> Iterator[RunningService]:
+    """Give the data folder's service, started if need be. One that a command started stops when the last one leaves."""
     data = prepare(settings.data_path)
     with lock_file(data / CLIENTS_LOCK) as clients:
         # This waits while a service that is shutting down holds the lock alone.
@@ -40,14 +41,14 @@ def _find_or_start(data: Path) -> RunningService:
             return service
         time.sleep(0.02)
     log = data / "service.log"
-    with log.open("wb") as output, log.open(errors="replace") as said:
+    with log.open("wb") as output, log.open(errors="replace") as log_reader:
         command = [sys.executable, "-P", "-m", "groundscore_cli", "serve", "--port=0", "--on-demand"]
         process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
         )
         while not (service := ready_service(data)):
             ended = process.poll() is not None
-            sys.stderr.write(said.read())
+            sys.stderr.write(log_reader.read())
             if ended:
                 raise Failure("The embedded service did not start.")
             time.sleep(0.01)

@@ -11,7 +11,10 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Child:
-    """Start it from the main thread: Linux sends `death_signal` when the thread that made the child ends."""
+    """A child process that can be restarted, and that ends with this one.
+
+    Start it from the main thread: Linux sends `death_signal` when the thread that made the child ends.
+    """
 
     def __init__(
         self,
@@ -37,7 +40,7 @@ class Child:
         )
 
     def revive(self) -> bool:
-        """Start it again if it has ended, and say whether it had."""
+        """Start the process again if it has ended, and say whether it had."""
         if self.process.poll() is None:
             return False
         self.process = self._start()

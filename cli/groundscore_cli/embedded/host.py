@@ -41,6 +41,7 @@ log = logging.getLogger(__name__)
 
 @contextlib.contextmanager
 def exclusive_use(data: Path) -> Iterator[None]:
+    """Hold the data folder's service lock, or fail if a service is running there."""
     with lock_file(prepare(data) / SERVICE_LOCK) as lock:
         # An earlier state goes under the shared lock, before any command can take the service for running.
         if is_free := acquire(lock, within=1, kind=fcntl.LOCK_SH):
@@ -52,7 +53,7 @@ def exclusive_use(data: Path) -> Iterator[None]:
 
 
 def host(settings: Settings, address: tuple[str, int], workers: int, greeting: Greeting | None) -> None:
-    """Without a `greeting` it is on demand: it prints nothing, and stops when no command is using it."""
+    """Run the service. Without a `greeting` it is on demand: it prints nothing, and stops once no command uses it."""
     data = settings.data_path
     with ExitStack() as stack:
         clients = stack.enter_context(lock_file(prepare(data) / CLIENTS_LOCK))
@@ -69,7 +70,8 @@ def host(settings: Settings, address: tuple[str, int], workers: int, greeting: G
         children = list(servers.children)
         # The first worker's threads run the local models on every core, so the others need no copy of them.
         for number in range(workers):
-            children.append(Child("A worker", command + ["--no-local-models"] * (number > 0), env=os.environ | urls))
+            flags = [] if number == 0 else ["--no-local-models"]
+            children.append(Child("A worker", command + flags, env=os.environ | urls))
             stack.callback(children[-1].stop)
         stack.callback((data / STATE).unlink, missing_ok=True)
         loading.join()
@@ -111,6 +113,7 @@ async def _serve(
 
 
 async def _supervise(children: list[Child], clients: int | None, stop: asyncio.Event) -> None:
+    """Restart children that end. Given the `clients` lock of a service on demand, stop once no command holds it."""
     while clients is None or not acquire(clients):
         await asyncio.sleep(0.5)
         if clients is not None and any((child.process.poll() or 0) > 0 for child in children):

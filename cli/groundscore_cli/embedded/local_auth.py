@@ -12,7 +12,10 @@ from groundscore_cli.embedded.state import LOCAL_KEY
 
 
 class LocalAuth(httpx2.Auth):
-    """Revoking the local key replaces it: whoever can read the data folder owns the database anyway."""
+    """Sends the data folder's key with each request, and makes a new one if that was revoked.
+
+    That is no way round a revocation: whoever can read the data folder owns the database anyway.
+    """
 
     def __init__(self, data: Path) -> None:
         self._data = data

@@ -10,7 +10,7 @@ from pathlib import Path
 
 @contextmanager
 def lock_file(path: Path) -> Iterator[int]:
-    """A descriptor to lock. Closing it unlocks it."""
+    """Open a file or a folder, and give a descriptor to lock. Leaving the block closes it, which unlocks it."""
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | os.O_CREAT, 0o600)
     try:
         yield descriptor
@@ -19,6 +19,7 @@ def lock_file(path: Path) -> Iterator[int]:
 
 
 def acquire(descriptor: int, within: float = 0, kind: int = fcntl.LOCK_EX) -> bool:
+    """Try to take a lock for up to `within` seconds, and say whether it was taken."""
     deadline = time.monotonic() + within
     while True:
         try:

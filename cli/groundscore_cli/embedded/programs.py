@@ -25,7 +25,8 @@ def postgres_folder(cache: Path, major: int | None = None) -> Path:
     packaged = [*Path("/usr/lib/postgresql").glob("*/bin/postgres"), *Path("/usr").glob("pgsql-*/bin/postgres")]
     for program in [*on_path, *sorted(packaged, reverse=True)]:
         version = _major_version(program)
-        if (version == major if major else version >= OLDEST_POSTGRES) and program.with_name("initdb").exists():
+        is_suitable = version == major if major else version >= OLDEST_POSTGRES
+        if is_suitable and program.with_name("initdb").exists():
             return program.parent
     return _installed(cache, "postgresql", major or POSTGRES_MAJOR, "postgres").parent
 
@@ -38,12 +39,12 @@ def valkey_program(cache: Path) -> Path:
 
 
 def _major_version(program: Path) -> int:
-    """0 if the servers' user cannot run it."""
+    """A program's major version, or 0 if the servers' user cannot run it."""
     try:
-        said = subprocess.run([program, "--version"], capture_output=True, text=True, **running_as(servers_id())).stdout
+        done = subprocess.run([program, "--version"], capture_output=True, text=True, **running_as(servers_id()))
     except OSError:
         return 0
-    return int(found[0]) if (found := re.search(r"\d+", said)) else 0
+    return int(found[0]) if (found := re.search(r"\d+", done.stdout)) else 0
 
 
 def _installed(cache: Path, package: str, major: int, program: str) -> Path:

@@ -40,6 +40,8 @@ _ENVIRONMENT = {"LC_ALL": "C", "PATH": "/usr/bin:/bin"}
 
 @dataclass
 class Servers:
+    """The servers that were started, and settings with the URLs of both."""
+
     settings: Settings
     children: list[Child] = field(default_factory=list)
 
@@ -62,7 +64,7 @@ def running_servers(settings: Settings) -> Iterator[Servers]:
 
 @contextmanager
 def _socket_folder(data: Path) -> Iterator[Path]:
-    """In /tmp, since a socket's path has room for about 100 bytes, which the data folder's may not leave."""
+    """A folder for the servers' sockets. It is in /tmp, since a socket's whole path must fit in about 100 bytes."""
     # A killed service leaves its folder behind. It is known by the data folder's inode, which no copy shares.
     identity = data.stat()
     prefix = f"groundscore-{identity.st_dev:x}-{identity.st_ino:x}-"
@@ -113,7 +115,7 @@ def _initdb(programs: Path, cluster: Path, password: str, options: dict[str, Any
 
 
 def _reachable(folder: Path, descriptor: int) -> str:
-    """Through an open descriptor, the servers' user reaches its folder though the folders above are closed to it."""
+    """The servers' user's path to its folder: by an open descriptor, since the folders above may be closed to it."""
     return f"/proc/self/fd/{descriptor}" if sys.platform == "linux" and servers_id() else str(folder)
 
 

@@ -18,7 +18,7 @@ LOCAL_KEY = "local.key"
 
 
 class RunningService(msgspec.Struct):
-    """`on_demand` says that a command started it, and that it stops with the last command."""
+    """Where to find a running service. It is `on_demand` if a command started it, and then stops with the last one."""
 
     pid: int
     url: str
@@ -28,11 +28,13 @@ class RunningService(msgspec.Struct):
 
 
 def prepare(data: Path) -> Path:
+    """Make a folder that only its owner can read, unless it exists, and give its path."""
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     return data
 
 
 def write_private(path: Path, content: bytes) -> None:
+    """Write a file that only its owner can read, and that appears only once it is whole."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     with os.fdopen(descriptor, "wb") as file:
         file.write(content)
@@ -47,6 +49,7 @@ def is_running(data: Path) -> bool:
 
 
 def ready_service(data: Path) -> RunningService | None:
+    """The data folder's service, if it is running and takes requests."""
     # The lock comes first. Until a service holds it, the state may be a dead service's, or copied from a live one.
     if not (data.exists() and is_running(data)):
         return None

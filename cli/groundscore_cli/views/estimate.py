@@ -1,16 +1,20 @@
-"""What `score --dry-run` prints."""
+"""The estimate of a run's cost, which `score --dry-run` prints."""
 
 from decimal import Decimal
 
+from groundscore_cli.answer_files import PreparedFile
 from groundscore_cli.client import Api
-from groundscore_cli.output import out, print_json, printable
-from groundscore_cli.scoring import PreparedFile
+from groundscore_cli.output import counted, print_result, say
 from groundscore_schemas.spend import Estimate, dollars
 
 
 def print_estimate(api: Api, prepared: PreparedFile, as_json: bool) -> None:
     parts = [api.post("/v1/estimates", body, Estimate) for body in prepared.bodies()]
-    total = Estimate(
+    print_result(_total_of(parts), as_json, _print_total)
+
+
+def _total_of(parts: list[Estimate]) -> Estimate:
+    return Estimate(
         judge=parts[0].judge,
         items=sum(part.items for part in parts),
         calls=sum(part.calls for part in parts),
@@ -22,18 +26,20 @@ def print_estimate(api: Api, prepared: PreparedFile, as_json: bool) -> None:
         notes=list(dict.fromkeys(note for part in parts for note in part.notes)),
         coded_notes=list(dict.fromkeys(note for part in parts for note in part.coded_notes)),
     )
-    if as_json:
-        print_json(total)
-        return
+
+
+def _print_total(total: Estimate) -> None:
     cost = dollars(total.usd) if total.least_usd is None else f"{dollars(total.least_usd)} to {dollars(total.usd)}"
+    answers = counted(total.items, "answer")
     lines = [
-        f"Estimated cost: {cost}, for {total.items:,} items with {total.judge}. Nothing was judged.",
+        f"Estimated cost: {cost}, for {answers} with the judge {total.judge!r}. Nothing was judged.",
         f"{total.calls:,} calls ({total.cache_hits:,} more are cached), "
         f"about {total.input_tokens:,} input and {total.output_tokens:,} output tokens.",
     ]
     for line in (*lines, *total.notes):
-        out.print(printable(line))
+        say(line)
 
 
 def _sum(amounts: list[Decimal | None]) -> Decimal | None:
+    """The sum of the amounts, which is unknown if any of them is."""
     return None if None in amounts else sum(filter(None, amounts), Decimal(0))

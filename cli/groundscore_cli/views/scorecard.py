@@ -1,27 +1,46 @@
-"""A run's scorecard in the terminal."""
+"""A run's scorecard."""
 
 import sys
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 
 from groundscore_cli.client import Api
-from groundscore_cli.exits import INCOMPLETE, Failure
+from groundscore_cli.output import counted, interval, percent, print_table, say
 from groundscore_cli.views.failures import print_failures
-from groundscore_cli.output import interval, out, percent, print_table, printable, warn, why_incomplete
-from groundscore_cli.views.pairwise import finish_pairwise
+from groundscore_cli.views.gold import ANNOTATORS_DISAGREED
+from groundscore_cli.views.pairwise import report_pairwise
+from groundscore_cli.views.runs import warn_and_require_complete
 from groundscore_schemas.common import Metric
+from groundscore_schemas.results import Diagnosis
 from groundscore_schemas.runs import Run
-from groundscore_schemas.scorecards import Scorecard
+from groundscore_schemas.scorecards import Metrics, Scorecard
 from groundscore_schemas.spend import cost_in_words
 
+MAIN_SCORE_HEADINGS = ("Faithfulness", "Citation precision", "Citation recall", "Citation hallucination")
+
 _SLICES_SHOWN = 20
+_DIAGNOSES: dict[str, str] = {
+    Diagnosis.IN_NO_SOURCE: "not supported by the sources",
+    Diagnosis.FAITHFUL_TO_WRONG_SOURCE: "supported by a source but contradicted by the reference answer",
+    Diagnosis.CITED_WRONG_SOURCE: "citing the wrong source",
+    Diagnosis.UNCITED: "with no citation",
+}
 
 
-def finish_with(api: Api, run: Run, as_json: bool) -> None:
-    """Print the run's outcome, and exit with 3 if it is incomplete."""
+class _Score(NamedTuple):
+    """A row of the scorecard. `meaning` is a sentence about the metric's `{count}`, such as "76 of 83"."""
+
+    name: str
+    metric: Metric
+    meaning: str
+
+
+def report_run(api: Api, run: Run, as_json: bool) -> None:
+    """Print a run's outcome, and exit with 3 if it is incomplete."""
     if run.purpose == "pairwise":
-        finish_pairwise(api, run.id, as_json)
+        report_pairwise(api, run.id, as_json)
         return
     scorecard = api.get(f"/v1/runs/{run.id}/scorecard", Scorecard)
     if as_json:
@@ -29,80 +48,115 @@ def finish_with(api: Api, run: Run, as_json: bool) -> None:
     else:
         print_scorecard(run, scorecard)
         print_failures(api, scorecard)
-    for warning in run.warnings:
-        warn(warning)
-    if not scorecard.complete:
-        raise Failure(printable(why_incomplete(run)), INCOMPLETE)
+    warn_and_require_complete(run, scorecard.complete)
 
 
 def print_scorecard(run: Run, card: Scorecard) -> None:
-    counts, cost = card.counts, card.cost
-    out.print(f"\nRun {run.id}, {run.status}, judged by {printable(run.judge)}", style="bold")
-    out.print(
-        f"{counts.scored:,} of {counts.items:,} answers scored: {counts.statements:,} statements, "
-        f"{counts.citations:,} citations, {counts.refusals:,} refusals, {counts.empty_answers:,} empty"
-    )
-    rows = (
-        (
-            name,
-            percent(m.value),
-            interval(m),
-            f"{round(m.numerator, 1):,} / {m.denominator:,}",
-            (m.left_out and percent(m.left_out)) or None,
-        )
-        for name, m in _metrics(card)
-    )
-    print_table(None, ("Metric", "Score", "95% interval", "Count", "Left out"), rows)
-    out.print(printable(f"Judge's trust: {card.trust.status}. {card.trust.reason} {card.trust.next_step or ''}"))
-    if cost.calls:
-        usd = cost_in_words(cost)
-        out.print(f"Cost: {cost.calls:,} calls, {cost.input_tokens:,} tokens in, {cost.output_tokens:,} out, {usd}")
-    if failed := [f"{count:,} {name.replace('_', ' ')}" for name, count in card.diagnoses.items() if count]:
-        out.print(f"Failed statements: {', '.join(failed)}")
-    out.print(f"Links were {'' if card.links_checked else 'not '}checked. A marker cites its {card.reading.scope}.\n")
+    say(f"Run {run.id}, {run.status}, judged by {run.judge}", style="bold")
+    say(_counts_in_words(card))
+    say()
+    scores = list(_scores(card))
+    rows = ((score.name, percent(score.metric.value), interval(score.metric), _meaning(score)) for score in scores)
+    print_table(None, ("Metric", "Score", "95% interval", "What it means"), rows)
+    for line in _notes(card, scores):
+        say(line)
+    say()
     slices = (
-        (
-            f"{part.tag}={part.value}",
-            part.counts.items,
-            *(percent(m.value) for m in (part.faithfulness, part.citation_support.precision)),
-            *(percent(m.value) for m in (part.citation_support.recall, part.citation_hallucination)),
-        )
-        for part in card.slices[:_SLICES_SHOWN]
+        (f"{part.tag}={part.value}", part.counts.items, *main_scores(part)) for part in card.slices[:_SLICES_SHOWN]
     )
     title = "By tag" if len(card.slices) <= _SLICES_SHOWN else f"By tag ({_SLICES_SHOWN} of {len(card.slices)})"
-    print_table(title, ("Tag", "Items", "Faithfulness", "Precision", "Recall", "Hallucination"), slices)
+    print_table(title, ("Tag", "Answers", *MAIN_SCORE_HEADINGS), slices)
 
 
-def _metrics(card: Scorecard) -> Iterator[tuple[str, Metric]]:
-    yield "Faithfulness", card.faithfulness
-    yield "Citation precision", card.citation_support.precision
-    yield "Citation recall", card.citation_support.recall
-    yield "Citation hallucination (lower is better)", card.citation_hallucination
+def main_scores(scores: Metrics) -> list[str]:
+    """The cells that go under MAIN_SCORE_HEADINGS."""
+    support = scores.citation_support
+    main = (scores.faithfulness, support.precision, support.recall, scores.citation_hallucination)
+    return [percent(metric.value) for metric in main]
+
+
+def _counts_in_words(card: Scorecard) -> str:
+    counts = card.counts
+    parts = [counted(counts.statements, "statement"), counted(counts.citations, "citation")]
+    parts.append(counted(counts.refusals, "refusal"))
+    if counts.empty_answers:
+        parts.append(f"{counted(counts.empty_answers, 'answer')} with nothing to check")
+    return f"{counts.scored:,} of {counted(counts.items, 'answer')} scored: {', '.join(parts)}"
+
+
+def _scores(card: Scorecard) -> Iterator[_Score]:
+    """The four main metrics, any corrections of them, and each other metric that the run has."""
+    support = card.citation_support
+    faithfulness = "{count} statements are supported by the sources"
+    precision = "{count} citations support their statement"
+    recall = "{count} statements are supported by what they cite"
+    hallucination = "{count} citations name a source that doesn't exist"
+    yield _Score("Faithfulness", card.faithfulness, faithfulness)
+    yield _Score("Citation precision", support.precision, precision)
+    yield _Score("Citation recall", support.recall, recall)
+    dead_links = ", or a dead link" if card.links_checked else ""
+    yield _Score("Citation hallucination", card.citation_hallucination, hallucination + dead_links)
     if card.corrected:
-        yield "Faithfulness, corrected by labels", card.corrected.faithfulness
-        yield "Citation precision, corrected by labels", card.corrected.precision
-        yield "Citation recall, corrected by labels", card.corrected.recall
-    where_measured = {
-        "Citation coverage": card.citation_support.coverage,
-        "Abstention correctness": card.abstention.correctness,
-        "Answer relevance": card.answer_relevance,
-        "Completeness": card.completeness,
-        "Factual correctness": card.factual_correctness,
-        "Context recall": card.context_recall,
-        "Context precision": card.context_precision,
-    }
-    yield from ((name, metric) for name, metric in where_measured.items() if metric.value is not None)
+        yield _Score("Faithfulness, corrected", card.corrected.faithfulness, faithfulness)
+        yield _Score("Citation precision, corrected", card.corrected.precision, precision)
+        yield _Score("Citation recall, corrected", card.corrected.recall, recall)
+    others = (
+        _Score("Citation coverage", support.coverage, "{count} statements have a citation, right or wrong"),
+        _Score(
+            "Abstention correctness", card.abstention.correctness, "{count} answers refuse exactly when they should"
+        ),
+        _Score("Answer relevance", card.answer_relevance, "closeness in topic to the question; not a pass rate"),
+        _Score("Completeness", card.completeness, "{count} reference statements are in the answer"),
+        _Score("Factual correctness", card.factual_correctness, "{count} statements are supported by the reference"),
+        _Score("Context recall", card.context_recall, "{count} reference statements are in the sources"),
+        _Score("Context precision", card.context_precision, "{count} sources support some of the reference"),
+    )
+    yield from (score for score in others if score.metric.value is not None)
+
+
+def _meaning(score: _Score) -> str:
+    metric = score.metric
+    if metric.value is None:
+        return "the run has nothing to measure this on"
+    count = f"{round(metric.value * metric.denominator):,} of {round(metric.denominator):,}"
+    # A correction or a cascade estimates the count, which is then seldom a whole number.
+    is_estimate = isinstance(metric.numerator, float) or metric.basis == "sampled_labels"
+    return score.meaning.format(count=f"about {count}" if is_estimate else count)
+
+
+def _notes(card: Scorecard, scores: list[_Score]) -> Iterator[str]:
+    """What a reader must know to use the scores."""
+    if failed := [f"{count:,} {_DIAGNOSES.get(name, name)}" for name, count in card.diagnoses.items() if count]:
+        yield f"Failed statements: {', '.join(failed)}."
+    if shares := [
+        f"{percent(each.metric.left_out)} for {each.name.lower()}" for each in scores if each.metric.left_out
+    ]:
+        yield f"Not counted, because a source came without its full text and could not be checked: {', '.join(shares)}."
+    if card.corrected:
+        labelled = counted(card.corrected.labelled_answers, "answer")
+        yield f"Corrected scores allow for the judge's mistakes, which people's labels on {labelled} showed."
+        if card.corrected.flagged:
+            yield f"{ANNOTATORS_DISAGREED}, so don't rely on the corrected scores."
+    yield f"The judge's status is {card.trust.status}. {card.trust.reason}"
+    if card.trust.next_step:
+        yield f"Next: {card.trust.next_step}"
+    if (cost := card.cost).calls:
+        tokens = f"{cost.input_tokens:,} tokens in, {cost.output_tokens:,} out"
+        yield f"Cost: {counted(cost.calls, 'call')}, {tokens}, {cost_in_words(cost)}"
+    links = "Cited links were checked." if card.links_checked else "Cited links were not checked."
+    yield f"{links} A marker such as [1] was taken to apply to its {card.reading.scope}."
 
 
 def _print_scored_run(api: Api, run: Run, scorecard: Scorecard) -> None:
-    """`{run, scorecard, items}`, with the items streamed, since there may be a million."""
+    """Print `{run, scorecard, items}` as JSON. The items are streamed, since there may be a million."""
     write, path = sys.stdout.buffer.write, f"/v1/runs/{run.id}/export"
-    write(msgspec.json.encode({"run": run, "scorecard": scorecard})[:-1] + b',"items":[')
+    opening = msgspec.json.encode({"run": run, "scorecard": scorecard}).removesuffix(b"}")
+    write(opening + b',"items":[')
     with api.stream(path) as response:
-        held = b""
+        last_byte = b""
         for block in response.iter_bytes():
-            # Each item is one line, and the very last line break must not become a comma.
-            write((held + block[:-1]).replace(b"\n", b","))
-            held = block[-1:]
+            # Line breaks become commas. The very last must not, so each block's last byte waits for the next block.
+            write((last_byte + block[:-1]).replace(b"\n", b","))
+            last_byte = block[-1:]
     write(b"]}\n")
     sys.stdout.flush()
