@@ -84,7 +84,7 @@ def test_references_that_only_one_run_has_neither_hide_a_drop_nor_make_one():
     some = scored("some", GOOD, complete=GOOD * easy, completeness_checked=4 * easy)
     stripped = decide(every, some, DEFAULT)
     assert (stripped.decision, stripped.rules[-1].difference) == ("inconclusive", 0)
-    assert f"`reference` that the baseline has for {(~easy).sum()} " in stripped.obstacles[0].detail
+    assert f"For {(~easy).sum()} of the questions, the baseline has a `reference`" in stripped.obstacles[0].detail
     assert decide(some, every, DEFAULT).decision == "pass"
     worse = scored("worse", GOOD, complete=(GOOD - 0.5) * easy, completeness_checked=4 * easy)
     assert decide(every, worse, DEFAULT, [Condition.DROPPED_QUESTIONS]).decision == "fail"
