@@ -84,7 +84,7 @@ def test_references_that_only_one_run_has_neither_hide_a_drop_nor_make_one():
     some = scored("some", GOOD, complete=GOOD * easy, completeness_checked=4 * easy)
     stripped = decide(every, some, DEFAULT)
     assert (stripped.decision, stripped.rules[-1].difference) == ("inconclusive", 0)
-    assert f"`reference` that the baseline has for {(~easy).sum()} " in stripped.obstacles[0].detail
+    assert f"For {(~easy).sum()} of the questions, the baseline has a `reference`" in stripped.obstacles[0].detail
     assert decide(some, every, DEFAULT).decision == "pass"
     worse = scored("worse", GOOD, complete=(GOOD - 0.5) * easy, completeness_checked=4 * easy)
     assert decide(every, worse, DEFAULT, [Condition.DROPPED_QUESTIONS]).decision == "fail"
@@ -204,7 +204,7 @@ def test_a_regression_set_narrows_the_gate_to_its_questions_and_needs_them_all()
     frozen = scored("set", GOOD[:100])
     assert decide(scored("old", GOOD), scored("new", GOOD[:100]), DEFAULT, within=frozen).decision == "pass"
     ruling = decide(scored("old", GOOD[:90]), scored("new", GOOD[:90]), DEFAULT, within=frozen)
-    assert ruling.reasons == ["The run dropped 10 of the regression set's questions."]
+    assert ruling.reasons == ["The run has no answer to 10 of the regression set's questions."]
 
 
 def test_a_policy_chooses_what_inconclusive_means_or_a_plain_difference():

@@ -71,6 +71,10 @@ class MetricDefinition:
     # What a score that is sent back to a trace says that it counts. Only a metric with this is sent.
     trace_explanation: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.kind == "number" and not {"scorecard", "monitor"} <= set(self.omitted_from):
+            raise ValueError(f"{self.name} is no rate, so it must be omitted from scorecards and monitors.")
+
     @cached_property
     def counts(self) -> frozenset[str]:
         """The Tally fields that the metric reads."""

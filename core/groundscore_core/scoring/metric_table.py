@@ -299,7 +299,7 @@ _TABLE = (
             ("The average of {n} answer", "The average of {n} answers"),
         ),
         chinese=Words("回答相关性", "回答与问题在语义上的接近程度。", "{n} 条回答的平均值"),
-        cli_sentence="how close in topic the answers are to their questions",
+        cli_sentence="closeness in topic to the question; not a pass rate",
     ),
     MetricDefinition(
         name="completeness",
