@@ -22,11 +22,13 @@ from tests.decisions.batches import batch, run_of
 from tests.monitors.test_monitors import PATH, create, send, settled
 
 ROOT = Path(__file__).parents[2]
-# Each of these names is also a word for something else, which the source has to use.
+# The source has to use each of these names for something else too.
 ALSO_MEANS = {
     "faithfulness": "a statement's label",
+    "citation_hallucination": "a dimension that a run can ask for, and the API's example of a ceiling",
     "unknown_source": "a citation's status",
     "dead_url": "a citation's status",
+    "unchecked_citations": "a count of citations",
     "refusals": "a count of answers, and a part of the answer reader",
     "completeness": "a criterion of pairwise judging",
 }
@@ -42,8 +44,8 @@ MISCITED = MetricDefinition(
 
 
 def files_naming_each_metric():
-    paths = [*ROOT.glob("*/groundscore*/**/*")]
-    sources = {path: path.read_text("utf-8") for path in paths if path.suffix in (".py", ".html", ".toml", ".js")}
+    paths = (path for path in ROOT.glob("*/groundscore*/**/*") if path.suffix in (".py", ".html", ".toml", ".js"))
+    sources = {path: path.read_text("utf-8") for path in paths}
     return {name: [path.name for path, text in sources.items() if name in text] for name in METRICS}
 
 

@@ -44,9 +44,9 @@ _ANSWER = {"answer": "The ferry leaves hourly [1].", "sources": ["The ferry leav
 async def create_monitor(db: Db, caller: Who, payload: Payload[NewMonitor]) -> Monitor:
     """Create a monitor.
 
-    A threshold is from 0.001 to 0.999. It is a ceiling for `citation_hallucination`, `unknown_source`, `dead_url`,
-    `unchecked_citations`, `refusals`, `missed_refusals` and `wrong_refusals`, and otherwise a floor. `dead_url` needs
-    `check_urls`, and `answer_relevance` needs the `local` judge. A daily budget needs a model with a known price.
+    A threshold is from 0.001 to 0.999. It is a ceiling where lower is better, as for hallucinated or unchecked
+    citations and for refusals of any kind, and otherwise a floor. `dead_url` needs `check_urls`, and `answer_relevance`
+    needs the `local` judge. A daily budget needs a model with a known price.
     """
     return await records.create_monitor(db, caller, payload)
 
