@@ -89,6 +89,13 @@ def test_a_result_is_worked_out_from_the_working_that_follows_it_only_if_that_is
     assert worked_steps("It takes 28.75 litres.", evidence, question, "The fence is 115 m, or 230 m in all.") == []
 
 
+def test_a_bare_number_is_added_to_money_only_where_the_evidence_gives_no_currency():
+    evidence = "Express delivery costs £7.50 if you order before 2 pm."
+    assert worked_steps("It costs £5.50.", evidence, "") == []
+    assert worked_steps("That is £22.50.", evidence, "I have 3 parcels.") == ["£7.50 × 3 = £22.50"]
+    assert worked_steps("You keep $25.", "price: 75", "I have $100.") == ["$100 - 75 = $25"]
+
+
 def test_pence_are_money():
     assert worked_steps("That is £27.", "The rate is 45p a mile.", "I drove 60 miles.") == ["60 miles × 45p = £27"]
 

@@ -10,6 +10,7 @@ from itertools import chain, combinations
 
 from groundscore_core.entailment.figures import ARTICLES, MONEY, Figure, converted, figures_in
 
+_COUNT = "count"
 _TIMES_A_YEAR = {12: "months", 52: "weeks"}
 _MOST_OPERANDS = 24
 _MOST_OPERANDS_OF_THREE = 7
@@ -33,7 +34,7 @@ def worked_steps(statement: str, evidence: str, given: str, nearby: str = "") ->
     # Figures that the answer or the question repeats are the likeliest operands, so they are tried first.
     repeated, near = ({figure.value for figure in figures} for figures in ([*own, *from_given], around))
     by_use = sorted(from_evidence, key=lambda figure: (figure.value not in repeated, figure.value not in near))
-    working = _Working([*from_given, *by_use])
+    working = _Working([*from_given, *by_use], marks_money=any(figure.unit == MONEY for figure in from_evidence))
     own, around = ([each for each in figures if (each.value, each.unit) not in stated] for figures in (own, around))
     own, around = own[:_MOST_FIGURES], around[:_MOST_FIGURES]
     working.extend(own)
@@ -48,10 +49,13 @@ def _targets(text: str) -> list[Figure]:
 
 
 class _Working:
-    """The figures that are known, and the step that gave each of those that had to be worked out."""
+    """The figures that are known, and the step that gave each of those that had to be worked out.
 
-    def __init__(self, known: list[Figure]) -> None:
-        self._known = known
+    Where the evidence `marks_money` with a currency, a bare number is something else, such as the 2 of "2 pm".
+    """
+
+    def __init__(self, known: list[Figure], marks_money: bool) -> None:
+        self._known, self._marks_money = known, marks_money
         self._steps: dict[Figure, str] = {}
 
     def has(self, target: Figure) -> bool:
@@ -64,10 +68,15 @@ class _Working:
             if any(_is_same(figure, target) for figure in self._steps):
                 continue
             step = next(_conversions(target, self._known), None)
-            if step := step or (None if self.has(target) else _sum(target, self._known)):
+            if step := step or (None if self.has(target) else _sum(target, self._operands_for(target))):
                 self._steps[target] = step
                 self._known.insert(0, target)
         return len(self._steps) > before
+
+    def _operands_for(self, target: Figure) -> list[Figure]:
+        if target.unit != MONEY or not self._marks_money:
+            return self._known
+        return [each if each.unit or each.is_share else each._replace(unit=_COUNT) for each in self._known]
 
     def steps_to(self, targets: list[Figure]) -> list[str]:
         needed: list[str] = []

@@ -112,7 +112,7 @@ class StatementFinder:
         if self._view[start - 1 : start] != HIDDEN:
             return start, end
         before = self._answer[max(earliest, start - 5) : start]
-        unmarked = before.rstrip("*_`[")
+        unmarked = before.rstrip("*_~`[")
         return start - (0 if unmarked[-1:].strip() else len(before) - len(unmarked)), end
 
     def _labelled_cells(self, row: Block) -> list[str]:
