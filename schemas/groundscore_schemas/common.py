@@ -1,5 +1,5 @@
 from enum import StrEnum
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -23,7 +23,22 @@ class Span(Struct, frozen=True):
     end: int
 
 
-class Page(Struct, Generic[T]):
+class Paged(Struct, kw_only=True, omit_defaults=True):
+    """Where a page lies in its list."""
+
+    has_previous: Annotated[bool, Meta(description="Pass the first entry's id as `before` for the page before.")] = (
+        False
+    )
+    total: Annotated[int | None, Meta(description="With `count=true`, how many entries match.")] = None
+    total_is_partial: Annotated[bool, Meta(description="Counting stopped at `total`, and there may be more.")] = False
+    offset: Annotated[int | None, Meta(description="With `count=true`, how many come before this page.")] = None
+
+    def place(self) -> dict[str, Any]:
+        """These fields, for another reply that holds the same page."""
+        return {name: getattr(self, name) for name in Paged.__struct_fields__}
+
+
+class Page(Paged, Generic[T]):
     """One page of a list. Pass the last entry's id as `after` to get the next."""
 
     data: list[T]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from groundscore_schemas.common import Metric, Name
+from groundscore_schemas.common import Metric, Name, Paged
 from groundscore_schemas.gates import Outcome
 from groundscore_schemas.judges import SavedName
 from groundscore_schemas.runs import RunStatus
@@ -68,7 +68,7 @@ class Trend(Struct):
     change: float
 
 
-class History(Struct):
+class History(Paged):
     """A system's runs, newest first. Pass the last one's id as `after` for earlier ones."""
 
     system: str

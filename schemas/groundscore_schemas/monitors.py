@@ -7,7 +7,7 @@ from typing import Annotated, Generic, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from groundscore_schemas import limits
-from groundscore_schemas.common import Metric, Name
+from groundscore_schemas.common import Metric, Name, Paged
 from groundscore_schemas.judges import SavedName
 from groundscore_schemas.messages import CodedReason, CodedWarnings
 from groundscore_schemas.reading import ReadingOptions
@@ -171,7 +171,7 @@ class FailingAnswer(ItemDetail):
     posted_at: datetime
 
 
-class FailingAnswers(Struct):
+class FailingAnswers(Paged):
     """Those posted from `since` up to `until` that count against any of `metrics`, newest first."""
 
     metrics: list[str]

@@ -29,7 +29,8 @@ Measures whether a RAG system's citations hold, and how far that measure can be 
 
 Send an API key as `Authorization: Bearer KEY`. Errors are RFC 9457 problems, each with a stable `code` and its
 `values`. Every response has an `X-Request-Id`.
-Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`."""
+Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`.
+The main lists also take `before`, `search`, `sort` and `count`."""
 _BINARY = "application/octet-stream"  # The one binary type that every client generator knows.
 _CONSTRAINTS = ("ge", "gt", "le", "lt", "min_length", "max_length", "pattern")
 
@@ -118,8 +119,8 @@ def _operation(handler: HTTPRouteHandler, tag: str, schemas: _Schemas) -> Json:
     }
     if not opt["permission"]:
         operation["security"] = []
-    arguments = inspect.signature(handler.fn).parameters.values()
-    if parameters := [made for argument in arguments if (made := _parameter(argument, hints[argument.name], schemas))]:
+    functions = [handler.fn, *(each.dependency for each in (handler.dependencies or {}).values())]
+    if parameters := [made for function in functions for made in _parameters(function, schemas)]:
         operation["parameters"] = parameters
     if body := opt["body"] or ("payload" in hints and typing.get_args(hints["payload"])[0]):
         # An uploaded file is recognised by its content, whatever type it is sent as.
@@ -134,6 +135,11 @@ def _operation(handler: HTTPRouteHandler, tag: str, schemas: _Schemas) -> Json:
     if opt["permission"]:
         operation["responses"] |= {status: {"$ref": "#/components/responses/Problem"} for status in ("4XX", "5XX")}
     return operation
+
+
+def _parameters(function: Any, schemas: _Schemas) -> list[Json]:
+    hints, arguments = typing.get_type_hints(function, include_extras=True), inspect.signature(function).parameters
+    return [made for name, argument in arguments.items() if (made := _parameter(argument, hints[name], schemas))]
 
 
 def _parameter(argument: inspect.Parameter, hint: Any, schemas: _Schemas) -> Json | None:

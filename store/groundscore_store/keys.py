@@ -11,13 +11,21 @@ from groundscore_schemas.errors import Conflict, Forbidden, NotFound, Unauthenti
 from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, NewProject, Project, Role
 from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
-from groundscore_store.database import Connection, Pool, Queryable, page_of, transaction
+from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 
 DEFAULT_PROJECT = "default"
 
 _BAD_KEY = coded("bad_api_key", "The API key is unknown or has been revoked.")
+
+KEYS = Listing(
+    "SELECT * FROM api_keys WHERE project_id = $1",
+    searched=("name", "role"),
+    sorts={"created": "id", "name": "lower(name)", "role": "role"},
+    default_sort="created",
+)
 
 
 async def authenticate(db: Queryable, secret: str) -> Caller:
@@ -68,14 +76,12 @@ async def create_key(db: Pool, caller: Caller, request: KeyRequest) -> NewApiKey
         return await _add_key(conn, caller, request)
 
 
+async def search_keys(db: Queryable, caller: Caller, query: ListQuery) -> Page[ApiKey]:
+    return converted(await fetch_page(db, KEYS, query, caller.project_id), _key)
+
+
 async def list_keys(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[ApiKey]:
-    rows = await db.fetch(
-        "SELECT * FROM api_keys WHERE project_id = $1 AND id > $2 ORDER BY id LIMIT $3",
-        caller.project_id,
-        after or "",
-        limit + 1,
-    )
-    return page_of(rows, limit, _key)
+    return await search_keys(db, caller, ListQuery(limit, after))
 
 
 async def revoke_key(db: Pool, caller: Caller, key_id: str) -> ApiKey:

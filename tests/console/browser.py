@@ -23,4 +23,4 @@ def sign_in(page, key):
     page.goto("/console")
     page.locator("[name=key]").fill(key)
     page.keyboard.press("Enter")
-    page.locator(".top nav").wait_for()
+    page.locator(".top nav").wait_for(state="attached")

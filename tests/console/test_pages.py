@@ -5,10 +5,18 @@ from playwright.sync_api import expect
 
 from tests.console.keyboard import choose
 
+_PHONE = {"width": 360, "height": 740}
 _SMUGGLED = ".hostile, [onerror], body script, [href^='javascript' i]"
 # Filtered in the page, since axe's whole result is slow to carry out of it.
 _SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
     .filter(each => ["serious", "critical"].includes(each.impact)).map(each => [each.id, each.nodes[0].html])"""
+# The page itself, and whatever scrolls inside it, with every folded part open.
+_SCROLLING_SIDEWAYS = """() => {
+    document.querySelectorAll("details").forEach(details => details.open = true);
+    const scrolls = each => each === document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowX);
+    return [...document.querySelectorAll("*")].filter(each => each.scrollWidth > each.clientWidth && scrolls(each))
+        .filter(each => !each.matches("input, select")).map(each => each.ariaLabel ?? each.localName);
+}"""
 
 
 def serious_findings(page):
@@ -18,6 +26,7 @@ def serious_findings(page):
 
 def test_markup_stays_text_and_axe_finds_nothing_serious(visit, hostile):
     page, shown_on, findings = visit(hostile.admin.key), set(), {}
+    wide = page.viewport_size
     for name, path in hostile.pages.items():
         assert page.goto(path).status == 200, name
         page.evaluate("document.querySelectorAll('.more').forEach(details => details.open = true)")
@@ -25,20 +34,33 @@ def test_markup_stays_text_and_axe_finds_nothing_serious(visit, hostile):
         if hostile.markup[:20] in page.locator("main").inner_text():
             shown_on.add(name)
         findings[name] = serious_findings(page)
+        # English has longer words than the Chinese of the other tour.
+        page.set_viewport_size(_PHONE)
+        findings[name] += page.evaluate(_SCROLLING_SIDEWAYS)
+        page.set_viewport_size(wide)
     assert hostile.pages.keys() - shown_on == {"upload", "spend", "sign-in"}
     assert {name: found for name, found in findings.items() if found} == {}
 
 
 def test_pages_fit_a_phone_in_chinese_and_in_the_dark(visit, hostile):
-    page = visit(hostile.admin.key, locale="zh-CN", color_scheme="dark", viewport={"width": 360, "height": 740})
-    too_wide = []
-    for name, path in hostile.pages.items():
+    page = visit(hostile.admin.key, locale="zh-CN", color_scheme="dark", viewport=_PHONE)
+    too_wide = {}
+    for name, path in (hostile.pages | {"try": "/console/try", "reference": "/docs"}).items():
         assert page.goto(path).status == 200, name
-        if page.evaluate("document.documentElement.scrollWidth") > 360:
-            too_wide.append(name)
+        too_wide[name] = page.evaluate(_SCROLLING_SIDEWAYS)
         if name in ("scorecard", "evidence", "label"):
             assert serious_findings(page) == [], name
-    assert too_wide == []
+    assert {name: found for name, found in too_wide.items() if found} == {}
+
+    page.goto(hostile.pages["runs"])
+    expect(page.locator("#alerting")).to_be_visible()
+    assert page.locator("main").bounding_box()["y"] <= 80
+    page.get_by_role("button", name="菜单").click()
+    assert serious_findings(page) == []
+    page.locator(".top nav a[href$=keys]").click()
+    page.wait_for_url("**/keys")
+    page.emulate_media(media="print")
+    expect(page.locator("#alerting")).to_be_hidden()
 
 
 def test_on_a_phone_the_next_claim_comes_into_view(visit, api):

@@ -6,6 +6,7 @@ from groundscore_service.console.routing import WHOLE_LIST, Form
 from groundscore_store.access import Caller
 from groundscore_store.database import Pool
 from groundscore_store.judges.versions import list_judges, preview_judge
+from groundscore_store.listing import ListQuery
 from groundscore_store.providers import configured_providers
 
 
@@ -18,7 +19,7 @@ class JudgeChoice(NamedTuple):
 
 async def judge_choice(db: Pool, caller: Caller) -> JudgeChoice:
     default = await preview_judge(db, caller, None)
-    known = await list_judges(db, caller.project_id, None, WHOLE_LIST, "")
+    known = await list_judges(db, caller.project_id, ListQuery(WHOLE_LIST))
     names = dict.fromkeys([default.name, "local", "rule", *(judge.name for judge in known.data)])
     return JudgeChoice(list(names), [provider.name for provider in configured_providers()])
 

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from groundscore_service.console import charts, formats, marking, standings
 from groundscore_service.console.messages import Language, translate
 from groundscore_service.console.relaying import relay, relay_place, relay_reason
+from groundscore_service.console.tables import with_headings
 from groundscore_service.console.visitors import form_token, language_of
 from groundscore_service.context import AnyRequest
 from groundscore_store.access import Permission
@@ -48,11 +49,12 @@ def templates(language: Language) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(formats.filters(language))
+    environment.filters["with_headings"] = with_headings
     environment.tests["web_address"] = formats.is_web_address
     environment.globals.update(
         {
             name: _Macros(environment, name)
-            for name in ("ui", "draw", "scores", "compared", "signing", "gating", "timeline")
+            for name in ("ui", "draw", "scores", "compared", "signing", "gating", "timeline", "lists")
         },
         t=functools.partial(translate, language),
         relay=functools.partial(relay, language),

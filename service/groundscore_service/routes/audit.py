@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Annotated, Literal, TypeAlias
 
 import msgspec
@@ -23,8 +24,9 @@ from groundscore_schemas.audit import (
 from groundscore_schemas.bundles import BundleRequest, CheckRequest, Verification
 from groundscore_schemas.common import Page
 from groundscore_service.auth import needs
-from groundscore_service.context import After, App, Db, Limit, Payload, Who
+from groundscore_service.context import App, Db, Limit, Payload, Who
 from groundscore_service.downloads import PIECE_BYTES, download, made_in_thread
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.moments import Since, Until, in_utc
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit import log, search
@@ -55,22 +57,27 @@ Size: TypeAlias = Annotated[
 ]
 
 
-@get("/v1/audit/events", opt=needs(Permission.AUDIT))
+@get(
+    "/v1/audit/events",
+    opt=needs(Permission.AUDIT),
+    dependencies=list_parameters(search.EVENTS.orders, "the id or type"),
+)
 async def list_events(
     db: Db,
     caller: Who,
+    wanted: Listed,
     since: Since = None,
     until: Until = None,
     actor: Actor = None,
     kind: Kind = None,
     subject: Subject = None,
     newest_first: Annotated[bool, QueryParameter(description="By default the oldest come first.")] = False,
-    limit: Limit = 100,
-    after: After = None,
 ) -> Page[TrailEvent]:
     """Search the trail."""
     only = EventFilter(in_utc(since), in_utc(until), actor, kind, subject)
-    return await search.search_events(db, caller, only, limit, after, newest_first)
+    if newest_first and not wanted.sort:
+        wanted = replace(wanted, sort="-created")
+    return await search.search_events(db, caller, only, wanted)
 
 
 @get("/v1/audit/export", opt=needs(Permission.AUDIT, responses={200: [_JSONL, "text/csv"]}))

@@ -12,7 +12,8 @@ from groundscore_schemas.comparisons import (
     VendorReportRequest,
 )
 from groundscore_service.auth import needs
-from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_service.context import Db, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.decisions import comparisons
 
@@ -28,10 +29,14 @@ async def compare_runs(db: Db, caller: Who, payload: Payload[ComparisonRequest])
     return await comparisons.make_comparison(db, caller, payload)
 
 
-@get("/v1/comparisons", opt=needs(Permission.VIEW))
-async def list_comparisons(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[ComparisonEntry]:
+@get(
+    "/v1/comparisons",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(comparisons.KEPT.orders, "the id, or the runs' ids or names"),
+)
+async def list_comparisons(db: Db, caller: Who, wanted: Listed) -> Page[ComparisonEntry]:
     """List comparisons, newest first."""
-    return await comparisons.list_kept(db, caller, Comparison, limit, after)
+    return await comparisons.list_kept(db, caller, Comparison, wanted)
 
 
 @get("/v1/comparisons/{comparison_id:str}", opt=needs(Permission.INSPECT))
@@ -50,10 +55,14 @@ async def create_vendor_report(db: Db, caller: Who, payload: Payload[VendorRepor
     return await comparisons.make_vendor_report(db, caller, payload)
 
 
-@get("/v1/vendor-reports", opt=needs(Permission.VIEW))
-async def list_vendor_reports(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[ComparisonEntry]:
+@get(
+    "/v1/vendor-reports",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(comparisons.KEPT.orders, "the id, or the runs' ids or names"),
+)
+async def list_vendor_reports(db: Db, caller: Who, wanted: Listed) -> Page[ComparisonEntry]:
     """List vendor reports, newest first."""
-    return await comparisons.list_kept(db, caller, VendorReport, limit, after)
+    return await comparisons.list_kept(db, caller, VendorReport, wanted)
 
 
 @get("/v1/vendor-reports/{report_id:str}", opt=needs(Permission.INSPECT))

@@ -18,6 +18,7 @@ from groundscore_schemas.gates import (
 )
 from groundscore_service.auth import needs
 from groundscore_service.context import After, App, Db, Limit, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.decisions import gates, policies, worse
 
@@ -36,17 +37,20 @@ async def decide_gate(services: App, caller: Who, payload: Payload[GateRequest])
     return await gates.decide_gate(services, caller, payload)
 
 
-@get("/v1/gates", opt=needs(Permission.VIEW))
+@get(
+    "/v1/gates",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(gates.DECISIONS.orders, "the id, decision or policy, or the run's id or name"),
+)
 async def list_gate_decisions(
     db: Db,
     caller: Who,
-    limit: Limit = 100,
-    after: After = None,
+    wanted: Listed,
     system: Annotated[str | None, QueryParameter(description="Only this system's decisions.")] = None,
     run: Annotated[str | None, QueryParameter(description="Only this run's decisions.")] = None,
 ) -> Page[GateEntry]:
     """List gate decisions, newest first."""
-    return await gates.list_decisions(db, caller, limit, after, system, run)
+    return await gates.list_decisions(db, caller, wanted, system, run)
 
 
 @get("/v1/gates/{gate_id:str}", opt=needs(Permission.VIEW))

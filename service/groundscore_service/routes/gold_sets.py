@@ -19,6 +19,7 @@ from groundscore_schemas.gold import (
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, Db, Limit, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.gold import sets
 from groundscore_store.gold.freezing import freeze
@@ -40,10 +41,10 @@ async def import_gold(request: AnyRequest, db: Db, caller: Who) -> GoldVersion:
     return await freeze(db, caller, await off_loop(len(body), read_import, body))
 
 
-@get("/v1/gold-sets", opt=needs(Permission.VIEW))
-async def list_gold_sets(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[GoldSet]:
+@get("/v1/gold-sets", opt=needs(Permission.VIEW), dependencies=list_parameters(sets.GOLD_SETS.orders, "the id or name"))
+async def list_gold_sets(db: Db, caller: Who, wanted: Listed) -> Page[GoldSet]:
     """List gold sets, with each version's age and uses."""
-    return await sets.list_sets(db, caller, limit, after)
+    return await sets.list_sets(db, caller, wanted)
 
 
 @get("/v1/gold-sets/{name:str}", opt=needs(Permission.VIEW))

@@ -20,6 +20,7 @@ from groundscore_schemas.history import (
 from groundscore_schemas.runs import Run
 from groundscore_service.auth import needs
 from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.submission import idempotency_of
 from groundscore_store.access import Permission
 from groundscore_store.decisions import baselines, history, regression_sets
@@ -29,25 +30,32 @@ from groundscore_store.queue import wake_workers
 _RUN = "run_6597a1c0de4219f3b7c20d1"
 
 
-@get("/v1/systems", opt=needs(Permission.VIEW))
-async def list_systems(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[System]:
+@get(
+    "/v1/systems",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(history.SYSTEMS.orders, "the name or last version"),
+)
+async def list_systems(db: Db, caller: Who, wanted: Listed) -> Page[System]:
     """List the systems that runs have named."""
-    return await history.list_systems(db, caller, limit, after)
+    return await history.list_systems(db, caller, wanted)
 
 
-@get("/v1/history", opt=needs(Permission.VIEW))
+@get(
+    "/v1/history",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(history.HISTORY.orders, "the run's id, version or judge"),
+)
 async def get_history(
     db: Db,
     caller: Who,
+    wanted: Listed,
     system: Annotated[str, QueryParameter(description="The system's name.")],
-    limit: Limit = 100,
-    after: After = None,
 ) -> History:
     """Get a system's history.
 
     Its ended runs, newest first, with its baselines, each metric's trend, and a mark at each change of judge.
     """
-    return await history.get_history(db, caller, system, limit, after)
+    return await history.get_history(db, caller, system, wanted)
 
 
 @post("/v1/baselines", opt=needs(Permission.SUBMIT, example={"run": _RUN, "name": "production"}))

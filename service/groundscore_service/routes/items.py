@@ -17,16 +17,18 @@ from groundscore_schemas.messages import coded
 from groundscore_schemas.results import Finding, ItemResult
 from groundscore_schemas.scorecards import ItemDetail
 from groundscore_service.auth import needs
-from groundscore_service.context import After, Db, Limit, Who
+from groundscore_service.context import Db, Who
 from groundscore_service.downloads import download, made_in_thread
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.audit.quoted import quoting
 from groundscore_store.database import transaction
 from groundscore_store.events import record_event
+from groundscore_store.runs.browsing import ORDERS, browse_results
 from groundscore_store.runs.filters import ItemFilter
 from groundscore_store.runs.items import load_items, position_of
 from groundscore_store.runs.records import get_run
-from groundscore_store.runs.results import all_results, list_results, load_results
+from groundscore_store.runs.results import all_results, load_results
 
 JSONL_MEDIA_TYPE = "application/x-ndjson"
 
@@ -34,18 +36,25 @@ WithFinding: TypeAlias = Annotated[Finding | None, QueryParameter(description="O
 WithTags: TypeAlias = Annotated[list[str] | None, QueryParameter(description="Only items tagged so: `NAME=VALUE`.")]
 
 
-@get("/v1/runs/{run_id:str}/items", opt=needs(Permission.INSPECT))
+@get(
+    "/v1/runs/{run_id:str}/items",
+    opt=needs(Permission.INSPECT),
+    dependencies=list_parameters(ORDERS, "the id, question or answer"),
+)
 async def list_items(
     db: Db,
     caller: Who,
+    wanted: Listed,
     run_id: FromPath[str],
-    limit: Limit = 100,
-    after: After = None,
     finding: WithFinding = None,
     tag: WithTags = None,
 ) -> Page[ItemResult]:
-    """List a run's items with their verdicts, in the order posted."""
-    return await list_results(db, await get_run(db, caller.project_id, run_id), limit, after, _filter(finding, tag))
+    """List a run's items with their verdicts, in the order posted.
+
+    `sort=-faults` gives the worst first. That, and a search with `count`, reads the whole run. Erased text matches no
+    search.
+    """
+    return await browse_results(db, await get_run(db, caller.project_id, run_id), _filter(finding, tag), wanted)
 
 
 @get("/v1/runs/{run_id:str}/item", opt=needs(Permission.INSPECT))

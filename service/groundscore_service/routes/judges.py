@@ -8,7 +8,8 @@ from litestar.params import FromPath, QueryParameter
 from groundscore_schemas.common import Page
 from groundscore_schemas.judges import JudgeVersion, NewJudge, ProviderSummary
 from groundscore_service.auth import needs
-from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_service.context import Db, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.database import transaction
 from groundscore_store.judges import versions
@@ -35,16 +36,15 @@ async def save_judge(db: Db, caller: Who, payload: Payload[NewJudge]) -> JudgeVe
         return await versions.save_judge(conn, caller, payload)
 
 
-@get("/v1/judges", opt=needs(Permission.VIEW))
+@get("/v1/judges", opt=needs(Permission.VIEW), dependencies=list_parameters(versions.JUDGES.orders, "the id or name"))
 async def list_judges(
     db: Db,
     caller: Who,
-    limit: Limit = 100,
-    after: After = None,
+    wanted: Listed,
     name: Annotated[str | None, QueryParameter(description="Only this judge's versions.")] = None,
 ) -> Page[JudgeVersion]:
     """List judge versions, oldest first: the saved ones, and those that runs have used."""
-    return await versions.list_judges(db, caller.project_id, name, limit, after or "")
+    return await versions.list_judges(db, caller.project_id, wanted, name)
 
 
 @get("/v1/judges/{judge:str}", opt=needs(Permission.VIEW))

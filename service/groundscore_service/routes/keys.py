@@ -6,7 +6,8 @@ from litestar.params import FromPath
 from groundscore_schemas.common import Page
 from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, NewProject, Project, ProjectRequest
 from groundscore_service.auth import needs
-from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_service.context import Db, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store import keys
 from groundscore_store.access import Permission
 
@@ -32,10 +33,10 @@ async def create_key(db: Db, caller: Who, payload: Payload[KeyRequest]) -> NewAp
     return await keys.create_key(db, caller, payload)
 
 
-@get("/v1/keys", opt=needs(Permission.AUDIT))
-async def list_keys(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[ApiKey]:
+@get("/v1/keys", opt=needs(Permission.AUDIT), dependencies=list_parameters(keys.KEYS.orders, "the id, name or role"))
+async def list_keys(db: Db, caller: Who, wanted: Listed) -> Page[ApiKey]:
     """List the project's keys, without their secrets."""
-    return await keys.list_keys(db, caller, limit, after)
+    return await keys.search_keys(db, caller, wanted)
 
 
 @delete("/v1/keys/{key_id:str}", status_code=200, opt=needs(Permission.ADMINISTER))

@@ -11,7 +11,8 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.meta import MetaEvaluation, MetaReport, MetaRequest, Ranking
 from groundscore_schemas.trust import Bars
 from groundscore_service.auth import needs
-from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Prefer, Who
+from groundscore_service.context import AnyRequest, App, Db, IdempotencyKey, Payload, Prefer, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.submission import idempotency_of, wait_seconds
 from groundscore_store import trust
 from groundscore_store.access import Permission
@@ -38,17 +39,20 @@ async def start_meta_evaluation(
     return await reports.get_evaluation(services.db, caller, evaluation_id)
 
 
-@get("/v1/meta-evaluations", opt=needs(Permission.VIEW))
+@get(
+    "/v1/meta-evaluations",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(reports.EVALUATIONS.orders, "the id, judge or gold set"),
+)
 async def list_meta_evaluations(
     db: Db,
     caller: Who,
-    limit: Limit = 100,
-    after: After = None,
+    wanted: Listed,
     judge_version_id: Annotated[str | None, QueryParameter(description="Only this judge version's.")] = None,
     gold_set: Annotated[str | None, QueryParameter(description="Only those on the set of this name.")] = None,
 ) -> Page[MetaEvaluation]:
     """List meta-evaluations, newest first."""
-    return await reports.list_evaluations(db, caller, limit, after, judge_version_id, gold_set)
+    return await reports.list_evaluations(db, caller, wanted, judge_version_id, gold_set)
 
 
 @get("/v1/meta-evaluations/{evaluation_id:str}", opt=needs(Permission.VIEW))

@@ -29,7 +29,8 @@ from groundscore_schemas.monitors import (
 from groundscore_service import submission
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
-from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_service.context import AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.moments import Since, Until, in_utc
 from groundscore_store.access import Permission
 from groundscore_store.monitors import failures, intake, records, windows
@@ -46,10 +47,12 @@ async def create_monitor(db: Db, caller: Who, payload: Payload[NewMonitor]) -> M
     return await records.create_monitor(db, caller, payload)
 
 
-@get("/v1/monitors", opt=needs(Permission.VIEW))
-async def list_monitors(db: Db, caller: Who, limit: Limit = 100, after: After = None) -> Page[Monitor]:
+@get(
+    "/v1/monitors", opt=needs(Permission.VIEW), dependencies=list_parameters(records.MONITORS.orders, "the id or name")
+)
+async def list_monitors(db: Db, caller: Who, wanted: Listed) -> Page[Monitor]:
     """List the monitors that are not archived."""
-    return await records.list_monitors(db, caller, limit, after)
+    return await records.list_monitors(db, caller, wanted)
 
 
 @get("/v1/monitors/{monitor:str}", opt=needs(Permission.VIEW))
@@ -119,32 +122,38 @@ async def list_windows(
     return await windows.list_windows(db, caller, monitor, period, limit, after)
 
 
-@get("/v1/monitors/{monitor:str}/alerts", opt=needs(Permission.VIEW))
-async def list_alerts(
-    db: Db, caller: Who, monitor: FromPath[str], limit: Limit = 100, after: After = None
-) -> Page[Alert]:
+@get(
+    "/v1/monitors/{monitor:str}/alerts",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(records.ALERTS.orders, "the id, metric or kind"),
+)
+async def list_alerts(db: Db, caller: Who, wanted: Listed, monitor: FromPath[str]) -> Page[Alert]:
     """List a monitor's alerts and recoveries, newest first."""
-    return await records.list_alerts(db, caller, monitor, limit, after)
+    return await records.list_alerts(db, caller, monitor, wanted)
 
 
-@get("/v1/monitors/{monitor:str}/failures", opt=needs(Permission.INSPECT))
+@get(
+    "/v1/monitors/{monitor:str}/failures",
+    opt=needs(Permission.INSPECT),
+    dependencies=list_parameters(failures.ORDERS, "the item's id, question or answer", 25),
+)
 async def list_failing_answers(
     db: Db,
     caller: Who,
+    wanted: Listed,
     monitor: FromPath[str],
     alert: Annotated[str | None, QueryParameter(description="An alert's id, for its metric and period.")] = None,
     metric: Annotated[str | None, QueryParameter(description="By default, any that the monitor watches.")] = None,
     since: Since = None,
     until: Until = None,
-    limit: Limit = 25,
-    after: After = None,
 ) -> FailingAnswers:
     """List the answers that count against a monitor's metrics, newest first.
 
-    An alert's period runs from the 100 answers before the post that raised it until its recovery.
+    An alert's period runs from the 100 answers before the post that raised it until its recovery. A search or a
+    count reads only the first 1,000 failing answers, and sets `total_is_partial` if there are more.
     """
     only = FailureFilter(alert, metric, in_utc(since), in_utc(until))
-    return await failures.list_failures(db, caller, monitor, only, limit, after)
+    return await failures.list_failures(db, caller, monitor, only, wanted)
 
 
 def _read_answers(body: bytes) -> Batch:

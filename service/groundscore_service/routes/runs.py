@@ -17,8 +17,9 @@ from groundscore_schemas.scorecards import Scorecard, ScoredRun
 from groundscore_service import submission
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
-from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Prefer, Who
+from groundscore_service.context import AnyRequest, App, Db, IdempotencyKey, Payload, Prefer, Who
 from groundscore_service.downloads import while_allowed
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.keys import refuse_if_revoked
 from groundscore_store.queue import wake_workers
@@ -83,17 +84,20 @@ async def add_part(
     return run
 
 
-@get("/v1/runs", opt=needs(Permission.VIEW))
+@get(
+    "/v1/runs",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(records.RUNS.orders, "the id, system, version or judge"),
+)
 async def list_runs(
     db: Db,
     caller: Who,
-    limit: Limit = 100,
-    after: After = None,
+    wanted: Listed,
     system: Annotated[str | None, QueryParameter(description="Only this system's runs.")] = None,
     status: Annotated[RunStatus | None, QueryParameter(description="Only runs in this state.")] = None,
 ) -> Page[Run]:
     """List runs, newest first."""
-    return await records.list_runs(db, caller.project_id, limit, after, system, status)
+    return await records.list_runs(db, caller.project_id, wanted, system, status)
 
 
 @get("/v1/runs/{run_id:str}", opt=needs(Permission.VIEW))

@@ -30,8 +30,9 @@ from groundscore_schemas.samples import (
 )
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
-from groundscore_service.context import After, AnyRequest, Db, IdempotencyKey, Limit, Payload, Who
+from groundscore_service.context import AnyRequest, Db, IdempotencyKey, Limit, Payload, Who
 from groundscore_service.downloads import download, made_in_thread
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.submission import idempotency_of
 from groundscore_store.access import Permission
 from groundscore_store.gold import (
@@ -78,16 +79,19 @@ async def estimate_labelling_effort(
     return await estimates.estimate_effort(db, await get_run(db, caller.project_id, run_id), size)
 
 
-@get("/v1/samples", opt=needs(Permission.VIEW))
+@get(
+    "/v1/samples",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(samples.SAMPLES.orders, "the id or name of the sample or its run", 20),
+)
 async def list_samples(
     db: Db,
     caller: Who,
-    limit: Limit = 20,
-    after: After = None,
+    wanted: Listed,
     run_id: Annotated[str | None, QueryParameter(description="Only this run's samples.")] = None,
 ) -> Page[Sample]:
     """List samples, newest first."""
-    return await samples.list_samples(db, caller, limit, after, run_id)
+    return await samples.list_samples(db, caller, wanted, run_id)
 
 
 @get("/v1/samples/{sample_id:str}", opt=needs(Permission.VIEW))

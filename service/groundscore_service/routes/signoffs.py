@@ -8,7 +8,8 @@ from litestar.params import QueryParameter
 from groundscore_schemas.audit import Signoff, SignoffRequest
 from groundscore_schemas.common import Page
 from groundscore_service.auth import needs
-from groundscore_service.context import After, Db, Limit, Payload, Who
+from groundscore_service.context import Db, Payload, Who
+from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.audit import signoffs
 
@@ -25,13 +26,16 @@ async def sign_off(db: Db, caller: Who, payload: Payload[SignoffRequest]) -> Sig
     return await signoffs.sign_off(db, caller, payload)
 
 
-@get("/v1/signoffs", opt=needs(Permission.VIEW))
+@get(
+    "/v1/signoffs",
+    opt=needs(Permission.VIEW),
+    dependencies=list_parameters(signoffs.SIGNOFFS.orders, "the id, signer or subject, or the run's name"),
+)
 async def list_signoffs(
     db: Db,
     caller: Who,
+    wanted: Listed,
     subject: Annotated[str | None, QueryParameter(description="A run or a gate decision.")] = None,
-    limit: Limit = 100,
-    after: After = None,
 ) -> Page[Signoff]:
     """List sign-offs, oldest first."""
-    return await signoffs.list_signoffs(db, caller, subject, limit, after)
+    return await signoffs.search_signoffs(db, caller, wanted, subject)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 import asyncpg
 import msgspec
@@ -10,8 +11,9 @@ from groundscore_schemas.audit import EventFilter, TrailEvent
 from groundscore_schemas.common import Page
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.names import ids_named, record_names
-from groundscore_store.database import Pool, Queryable, page_of, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 
 # Pieces of SQL, each with the values of its numbered fields.
 Conditions = dict[str, tuple[object, ...]]
@@ -21,12 +23,16 @@ _PAGE = 1_000
 _ID = re.compile(r"(?:[a-z]+_)?([a-z]+_[0-9a-f]{23})")
 _WITHOUT_KEY = ("system", "operator")
 
+EVENTS = Listing(
+    "SELECT id, type, body, (SELECT index FROM log_entries WHERE event_id = id) FROM events WHERE project_id = $1",
+    searched=("type",),
+    default_sort="created",
+)
 
-async def search_events(
-    db: Queryable, caller: Caller, only: EventFilter, limit: int, after: str | None = None, newest_first: bool = False
-) -> Page[TrailEvent]:
+
+async def search_events(db: Queryable, caller: Caller, only: EventFilter, query: ListQuery) -> Page[TrailEvent]:
     """`type` is a whole type or its family, such as `run`. `actor` and `subject` are ids, or parts of names."""
-    return await _search(db, caller, await _conditions(db, caller, only), limit, after, newest_first)
+    return await _search(db, caller, await _conditions(db, caller, only), query)
 
 
 async def export_events(db: Pool, caller: Caller, only: EventFilter) -> AsyncIterator[list[TrailEvent]]:
@@ -35,7 +41,7 @@ async def export_events(db: Pool, caller: Caller, only: EventFilter) -> AsyncIte
     async with transaction(db) as conn:
         await record_event(conn, caller, "trail.exported", caller.project_id, since=only.since, until=only.until)
         # Read before the response starts, so that a filter that cannot be used is refused, and no export recorded.
-        first = await _search(conn, caller, conditions, _PAGE)
+        first = await _search(conn, caller, conditions, ListQuery(_PAGE))
     return _pages(db, caller, conditions, first)
 
 
@@ -44,7 +50,7 @@ async def _pages(
 ) -> AsyncIterator[list[TrailEvent]]:
     yield page.data
     while page.has_more:
-        page = await _search(db, caller, conditions, _PAGE, page.data[-1].id)
+        page = await _search(db, caller, conditions, ListQuery(_PAGE, page.data[-1].id))
         yield page.data
 
 
@@ -83,28 +89,12 @@ async def _about(db: Queryable, project_id: str, subject: str) -> list[str]:
     return [*ids, *(gate["id"] for gate in gates)]
 
 
-async def _search(
-    db: Queryable,
-    caller: Caller,
-    conditions: Conditions,
-    limit: int,
-    after: str | None = None,
-    newest_first: bool = False,
-) -> Page[TrailEvent]:
-    if after:
-        conditions = conditions | {"id < {0}" if newest_first else "id > {0}": (after,)}
-    where, values = "project_id = $1", list[object]([caller.project_id, limit + 1])
+async def _search(db: Queryable, caller: Caller, conditions: Conditions, query: ListQuery) -> Page[TrailEvent]:
+    rows, values = EVENTS.rows, list[object]([caller.project_id])
     for condition, own in conditions.items():
-        where += " AND " + condition.format(*(f"${len(values) + number}" for number, _ in enumerate(own, 1)))
+        rows += " AND " + condition.format(*(f"${len(values) + number}" for number, _ in enumerate(own, 1)))
         values += own
-    rows = await db.fetch(
-        f"""
-        SELECT body, (SELECT index FROM log_entries WHERE event_id = id) FROM events
-        WHERE {where} ORDER BY id {"DESC" if newest_first else ""} LIMIT $2
-        """,
-        *values,
-    )
-    page = page_of(rows, limit, _event)
+    page = converted(await fetch_page(db, replace(EVENTS, rows=rows), query, *values), _event)
     await _add_names(db, caller.project_id, page.data)
     return page
 

@@ -12,12 +12,26 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.names import record_names
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Text, get_texts, put_texts
-from groundscore_store.database import Pool, Queryable, page_of, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
+from groundscore_store.listing import Listing, ListQuery, fetch_page, with_data
 from groundscore_store.runs.scorecards import scorecard_of
 
 _WORDS = ("name", "note", "waiver")
+
+SIGNOFFS = Listing(
+    "SELECT * FROM signoffs WHERE project_id = $1 AND ($2::text IS NULL OR subject = $2)",
+    searched=(
+        "subject",
+        "(SELECT convert_from(body, 'UTF8') FROM texts WHERE digest = name_digest LIMIT 1)",
+        """(
+            SELECT concat_ws(' ', system, version) FROM runs
+            WHERE id = coalesce((SELECT run_id FROM gate_decisions WHERE id = subject), subject)
+        )""",
+    ),
+    default_sort="created",
+)
 
 
 async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff:
@@ -43,22 +57,17 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
         rows = [await bind_rows(conn, "signoffs", id=signoff_id)]
         about = {"signoff": signoff_id, "revision": revision, "trust": trust, "waived": "waiver" in words}
         await record_event(conn, caller, "signoff.recorded", request.subject, rows=rows, verdict=verdict, **about)
-        return (await _page(conn, caller, saved, 1)).data[0]
+        return (await _signoffs(conn, caller, saved))[0]
 
 
-async def list_signoffs(
-    db: Queryable, caller: Caller, subject: str | None = None, limit: int = 100, after: str | None = None
-) -> Page[Signoff]:
-    """Oldest first. `subject` is a run or a gate decision."""
-    rows = await db.fetch(
-        "SELECT * FROM signoffs WHERE project_id = $1 AND ($2::text IS NULL OR subject = $2) AND id > $3 "
-        "ORDER BY id LIMIT $4",
-        caller.project_id,
-        subject,
-        after or "",
-        limit + 1,
-    )
-    return await _page(db, caller, rows, limit)
+async def search_signoffs(db: Queryable, caller: Caller, query: ListQuery, subject: str | None = None) -> Page[Signoff]:
+    """`subject` is a run or a gate decision."""
+    page = await fetch_page(db, SIGNOFFS, query, caller.project_id, subject)
+    return with_data(page, await _signoffs(db, caller, page.data))
+
+
+async def list_signoffs(db: Queryable, caller: Caller, subject: str, limit: int = 100) -> Page[Signoff]:
+    return await search_signoffs(db, caller, ListQuery(limit), subject)
 
 
 async def _scorecard_to_sign(db: Pool, caller: Caller, request: SignoffRequest) -> Scorecard:
@@ -129,7 +138,7 @@ async def _verdicts(db: Queryable, caller: Caller, subjects: list[str]) -> dict[
     return {data["signoff"]: data.get("verdict") for data in recorded}
 
 
-async def _page(db: Queryable, caller: Caller, rows: list[asyncpg.Record], limit: int) -> Page[Signoff]:
+async def _signoffs(db: Queryable, caller: Caller, rows: list[asyncpg.Record]) -> list[Signoff]:
     texts = await get_texts(db, caller.project_id, (row[f"{field}_digest"] for row in rows for field in _WORDS))
     verdicts = await _verdicts(db, caller, [row["subject"] for row in rows])
     names = await record_names(db, caller.project_id, (row["created_by"] for row in rows))
@@ -139,4 +148,4 @@ async def _page(db: Queryable, caller: Caller, rows: list[asyncpg.Record], limit
         found = {"verdict": verdicts.get(row["id"]), "key_name": names.get(row["created_by"])}
         return msgspec.convert({**row, **words, **found, "waived": row["waiver_digest"] is not None}, Signoff)
 
-    return page_of(rows, limit, signoff)
+    return [signoff(row) for row in rows]

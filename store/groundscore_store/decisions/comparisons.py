@@ -26,14 +26,20 @@ from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.database import Pool, Queryable, page_of, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.decisions.sides import load_sides, scoring_run
 from groundscore_store.events import record_event
 from groundscore_store.gold.sets import find_version
 from groundscore_store.ids import next_id
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 
 Kept = TypeVar("Kept", bound=Comparison)
 _KINDS = {Comparison: "comparison", VendorReport: "vendor_report"}
+
+KEPT = Listing(
+    "SELECT id, run_ids, created_by, created_at FROM comparisons WHERE project_id = $1 AND kind = $2",
+    searched=("(SELECT string_agg(concat_ws(' ', id, system, version), ' ') FROM runs WHERE id = ANY(run_ids))",),
+)
 
 
 async def side_by_side(db: Pool, caller: Caller, request: ComparisonRequest) -> SideBySide:
@@ -77,21 +83,9 @@ async def get_kept(db: Queryable, caller: Caller, kind: type[Kept], kept_id: str
     raise NotFound(coded("no_comparison", "There is no comparison {id!r} in this project.", id=kept_id))
 
 
-async def list_kept(
-    db: Queryable, caller: Caller, kind: type[Comparison], limit: int, after: str | None = None
-) -> Page[ComparisonEntry]:
-    """Newest first."""
-    rows = await db.fetch(
-        """
-        SELECT id, run_ids, created_by, created_at FROM comparisons
-        WHERE project_id = $1 AND kind = $2 AND ($3::text IS NULL OR id < $3) ORDER BY id DESC LIMIT $4
-        """,
-        caller.project_id,
-        _KINDS[kind],
-        after,
-        limit + 1,
-    )
-    return page_of(rows, limit, lambda row: ComparisonEntry(*row))
+async def list_kept(db: Queryable, caller: Caller, kind: type[Comparison], query: ListQuery) -> Page[ComparisonEntry]:
+    page = await fetch_page(db, KEPT, query, caller.project_id, _KINDS[kind])
+    return converted(page, lambda row: ComparisonEntry(*row))
 
 
 async def _compare(db: Pool, caller: Caller, request: ComparisonRequest) -> tuple[Matching, SideBySide]:

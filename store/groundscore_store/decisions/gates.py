@@ -20,15 +20,25 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.sealer import seal_if_able
 from groundscore_store.audit.texts import Text, get_texts, put_texts
 from groundscore_store.backend import Backend
-from groundscore_store.database import Connection, Pool, Queryable, insert_rows, page_of, transaction
+from groundscore_store.database import Connection, Pool, Queryable, insert_rows, transaction
 from groundscore_store.decisions.baselines import find_baseline
 from groundscore_store.decisions.policies import get_policy
 from groundscore_store.decisions.regression_sets import get_regression_set
 from groundscore_store.decisions.sides import hold_same_items, load_sides, scoring_run
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 
 _WORSE_IN_DECISION = 100
+
+DECISIONS = Listing(
+    """
+    SELECT id, decision, run_id, baseline_id, system, policy, waived, created_by, created_at FROM gate_decisions
+    WHERE project_id = $1 AND ($2::text IS NULL OR system = $2) AND ($3::text IS NULL OR run_id = $3)
+    """,
+    searched=("decision", "run_id", "system", "policy", "(SELECT version FROM runs WHERE id = entry.run_id)"),
+    sorts={"created": "id", "decision": "decision", "policy": "lower(policy)"},
+)
 
 
 async def decide_gate(
@@ -97,7 +107,7 @@ async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: lis
 
 async def latest_decision(db: Queryable, caller: Caller, run_id: str) -> GateDecision | None:
     """The last in which this run was held against a baseline."""
-    latest = (await list_decisions(db, caller, 1, run_id=run_id)).data
+    latest = (await list_decisions(db, caller, ListQuery(1), run_id=run_id)).data
     return await get_decision(db, caller, latest[0].id) if latest else None
 
 
@@ -123,28 +133,10 @@ async def get_decision(db: Queryable, caller: Caller, decision_id: str) -> GateD
 
 
 async def list_decisions(
-    db: Queryable,
-    caller: Caller,
-    limit: int,
-    after: str | None = None,
-    system: str | None = None,
-    run_id: str | None = None,
+    db: Queryable, caller: Caller, query: ListQuery, system: str | None = None, run_id: str | None = None
 ) -> Page[GateEntry]:
-    """Newest first."""
-    rows = await db.fetch(
-        """
-        SELECT id, decision, run_id, baseline_id, system, policy, waived, created_by, created_at FROM gate_decisions
-        WHERE project_id = $1 AND ($2::text IS NULL OR id < $2)
-            AND ($3::text IS NULL OR system = $3) AND ($4::text IS NULL OR run_id = $4)
-        ORDER BY id DESC LIMIT $5
-        """,
-        caller.project_id,
-        after,
-        system,
-        run_id,
-        limit + 1,
-    )
-    return page_of(rows, limit, lambda row: msgspec.convert(dict(row), GateEntry))
+    page = await fetch_page(db, DECISIONS, query, caller.project_id, system, run_id)
+    return converted(page, lambda row: msgspec.convert(dict(row), GateEntry))
 
 
 async def _rulings(

@@ -10,8 +10,36 @@ from groundscore_schemas.history import Baseline, History, HistoryEntry, System
 from groundscore_schemas.messages import coded
 from groundscore_schemas.scorecards import Metrics
 from groundscore_store.access import Caller
-from groundscore_store.database import Queryable, page_of
+from groundscore_store.database import Queryable
 from groundscore_store.decisions.baselines import current_baselines
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
+
+SYSTEMS = Listing(
+    """
+    SELECT latest.system AS id, runs, last_run_id, version, created_at FROM (
+        SELECT system, count(*) AS runs, max(id) AS last_run_id FROM runs
+        WHERE project_id = $1 AND purpose = 'scoring' AND system IS NOT NULL GROUP BY system
+    ) AS latest JOIN runs ON runs.id = last_run_id
+    """,
+    searched=("version",),
+    sorts={"name": "id", "runs": "runs", "last_run": "last_run_id"},
+    default_sort="name",
+)
+_OF_SYSTEM = "project_id = $1 AND system = $2 AND purpose = 'scoring'"
+HISTORY = Listing(
+    f"""
+    SELECT id, version, status, created_at, judge, judge_version_id, item_count AS items,
+        (SELECT source_id FROM rejudged_runs WHERE run_id = run.id) AS judged_again_from,
+        (SELECT decision FROM gate_decisions WHERE run_id = run.id ORDER BY id DESC LIMIT 1) AS gate,
+        (SELECT body FROM scorecards WHERE run_id = run.id ORDER BY revision DESC LIMIT 1) AS scorecard,
+        coalesce(judge_version_id <> (
+            SELECT judge_version_id FROM runs
+            WHERE {_OF_SYSTEM} AND finished_at IS NOT NULL AND id < run.id ORDER BY id DESC LIMIT 1
+        ), false) AS judge_changed
+    FROM runs AS run WHERE {_OF_SYSTEM} AND finished_at IS NOT NULL
+    """,
+    searched=("version", "judge"),
+)
 
 
 class _Headline(Metrics):
@@ -20,50 +48,24 @@ class _Headline(Metrics):
     complete: bool
 
 
-async def list_systems(db: Queryable, caller: Caller, limit: int, after: str | None = None) -> Page[System]:
-    rows = await db.fetch(
-        """
-        SELECT system, runs, id, version, created_at FROM (
-            SELECT count(*) AS runs, max(id) AS id FROM runs
-            WHERE project_id = $1 AND purpose = 'scoring' AND system > coalesce($2, '')
-            GROUP BY system ORDER BY system LIMIT $3
-        ) AS latest JOIN runs USING (id) ORDER BY system
-        """,
-        caller.project_id,
-        after,
-        limit + 1,
-    )
-    return page_of(rows, limit, lambda row: System(*row))
+async def list_systems(db: Queryable, caller: Caller, query: ListQuery) -> Page[System]:
+    return converted(await fetch_page(db, SYSTEMS, query, caller.project_id), lambda row: System(*row))
 
 
-async def get_history(db: Queryable, caller: Caller, system: str, limit: int, after: str | None = None) -> History:
-    of_system = "FROM runs WHERE project_id = $1 AND system = $2 AND purpose = 'scoring'"
-    rows = await db.fetch(
-        f"""
-        SELECT id, version, status, created_at, judge, judge_version_id, item_count AS items,
-            (SELECT source_id FROM rejudged_runs WHERE run_id = runs.id) AS judged_again_from,
-            (SELECT decision FROM gate_decisions WHERE run_id = runs.id ORDER BY id DESC LIMIT 1) AS gate,
-            (SELECT body FROM scorecards WHERE run_id = runs.id ORDER BY revision DESC LIMIT 1) AS scorecard
-        {of_system} AND finished_at IS NOT NULL AND ($3::text IS NULL OR id < $3) ORDER BY id DESC LIMIT $4
-        """,
-        caller.project_id,
-        system,
-        after,
-        limit + 1,
-    )
-    if not rows and not await db.fetchval(f"SELECT true {of_system} LIMIT 1", caller.project_id, system):
+async def get_history(db: Queryable, caller: Caller, system: str, query: ListQuery) -> History:
+    page = await fetch_page(db, HISTORY, query, caller.project_id, system)
+    is_named = f"SELECT true FROM runs WHERE {_OF_SYSTEM} LIMIT 1"
+    if not page.data and not await db.fetchval(is_named, caller.project_id, system):
         raise NotFound(coded("no_system", "No run in this project names the system {system!r}.", system=system))
     baselines = await current_baselines(db, caller, system)
-    # The very first run is held against itself, so it marks no change of judge.
-    earlier = [*rows[1:], *rows[-1:]]
-    entries = [_entry(row, before, baselines) for row, before in zip(rows[:limit], earlier, strict=False)]
-    return History(system, baselines, trends(entries), entries, len(rows) > limit)
+    entries = [_entry(row, baselines) for row in page.data]
+    newest_first = sorted(entries, key=lambda entry: entry.id, reverse=True)
+    return History(system, baselines, trends(newest_first), entries, page.has_more, **page.place())
 
 
-def _entry(row: asyncpg.Record, before: asyncpg.Record, baselines: list[Baseline]) -> HistoryEntry:
+def _entry(row: asyncpg.Record, baselines: list[Baseline]) -> HistoryEntry:
     scores = msgspec.json.decode(row["scorecard"], type=_Headline)
     found = {
-        "judge_changed": before["judge_version_id"] != row["judge_version_id"],
         "complete": scores.complete,
         "baselines": [baseline.name for baseline in baselines if baseline.run_id == row["id"]],
         "metrics": headline(scores),

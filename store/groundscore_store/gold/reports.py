@@ -27,9 +27,10 @@ from groundscore_schemas.meta import (
 from groundscore_schemas.runs import RunCounts, RunStatus
 from groundscore_schemas.trust import Bars, Measurement
 from groundscore_store.access import Caller, Permission
-from groundscore_store.database import Pool, Queryable, page_of
+from groundscore_store.database import Pool, Queryable
 from groundscore_store.gold.evaluating import finish_evaluations
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 from groundscore_store.messages import with_code
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.results import load_results
@@ -54,6 +55,14 @@ _EVALUATIONS = """
     WHERE evaluation.project_id = $1
 """
 
+EVALUATIONS = Listing(
+    f"""{_EVALUATIONS}
+    AND ($2::text IS NULL OR evaluation.judge_version_id = $2) AND ($3::text IS NULL OR gold_set.name = $3)
+    """,
+    searched=("judge", "gold_set"),
+    sorts={"created": "id", "judge": "lower(judge)", "gold_set": "lower(gold_set)"},
+)
+
 
 async def get_evaluation(db: Pool, caller: Caller, evaluation_id: str) -> MetaEvaluation:
     query = f"{_EVALUATIONS} AND evaluation.id = $2"
@@ -68,26 +77,11 @@ async def get_evaluation(db: Pool, caller: Caller, evaluation_id: str) -> MetaEv
 
 
 async def list_evaluations(
-    db: Queryable,
-    caller: Caller,
-    limit: int,
-    after: str | None = None,
-    judge_version_id: str | None = None,
-    gold_set: str | None = None,
+    db: Queryable, caller: Caller, query: ListQuery, judge_version_id: str | None = None, gold_set: str | None = None
 ) -> Page[MetaEvaluation]:
-    """Newest first."""
-    rows = await db.fetch(
-        f"""{_EVALUATIONS} AND ($2::text IS NULL OR evaluation.id < $2)
-            AND ($3::text IS NULL OR evaluation.judge_version_id = $3) AND ($4::text IS NULL OR gold_set.name = $4)
-        ORDER BY evaluation.id DESC LIMIT $5""",
-        caller.project_id,
-        after,
-        judge_version_id,
-        gold_set,
-        limit + 1,
-    )
+    page = await fetch_page(db, EVALUATIONS, query, caller.project_id, judge_version_id, gold_set)
     bars = await get_bars(db, caller.project_id)
-    return page_of(rows, limit, lambda row: _evaluation(row, bars))
+    return converted(page, lambda row: _evaluation(row, bars))
 
 
 async def get_report(db: Pool, caller: Caller, evaluation_id: str) -> MetaReport:

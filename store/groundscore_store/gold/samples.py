@@ -19,9 +19,22 @@ from groundscore_store.database import Connection, Queryable, lock
 from groundscore_store.gold.annotators import Annotator, load_annotators
 from groundscore_store.gold.population import erased_among
 from groundscore_store.gold.words import get_words
+from groundscore_store.listing import Listing, ListQuery, fetch_page, with_data
 
 _ITEMS = msgspec.json.Decoder(list[SampledItem])
 _TASKS = msgspec.json.Decoder(list[Task])
+
+# An erased name has no body, so nothing finds it.
+_NAME = """(
+    SELECT (SELECT convert_from(body, 'UTF8') FROM texts WHERE digest = name_digest LIMIT 1) FROM sample_changes
+    WHERE sample_id = entry.id AND name_digest IS NOT NULL ORDER BY id DESC LIMIT 1
+)"""
+_RUN_NAME = "(SELECT nullif(concat_ws(' ', system, version), '') FROM runs WHERE id = entry.run_id)"
+SAMPLES = Listing(
+    "SELECT * FROM samples WHERE project_id = $1 AND ($2::text IS NULL OR run_id = $2)",
+    searched=(_NAME, _RUN_NAME, "run_id"),
+    sorts={"created": "id", "name": f"lower(coalesce({_NAME}, {_RUN_NAME}))"},
+)
 
 
 @dataclass
@@ -179,22 +192,9 @@ async def get_sample(db: Queryable, caller: Caller, sample_id: str) -> Sample:
     return _shown(await load_state(db, caller.project_id, sample_id), caller)
 
 
-async def list_samples(
-    db: Queryable, caller: Caller, limit: int, after: str | None = None, run_id: str | None = None
-) -> Page[Sample]:
-    """Newest first."""
-    rows = await db.fetch(
-        """
-        SELECT * FROM samples
-        WHERE project_id = $1 AND ($2::text IS NULL OR id < $2) AND ($3::text IS NULL OR run_id = $3)
-        ORDER BY id DESC LIMIT $4
-        """,
-        caller.project_id,
-        after,
-        run_id,
-        limit + 1,
-    )
-    return Page([_shown(await state_of(db, row), caller) for row in rows[:limit]], len(rows) > limit)
+async def list_samples(db: Queryable, caller: Caller, query: ListQuery, run_id: str | None = None) -> Page[Sample]:
+    page = await fetch_page(db, SAMPLES, query, caller.project_id, run_id)
+    return with_data(page, [_shown(await state_of(db, row), caller) for row in page.data])
 
 
 async def sampled_items(db: Queryable, caller: Caller, sample_id: str) -> list[SampledItem]:

@@ -29,6 +29,7 @@ from groundscore_store.audit.texts import get_texts, text_sizes
 from groundscore_store.database import Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.words import get_words, put_words
+from groundscore_store.listing import Listing, ListQuery, fetch_page, with_data
 from groundscore_store.pages import first_page
 
 _PINNED = re.compile(r"(.+)@v?([0-9]{1,9})")
@@ -45,6 +46,8 @@ _SETS = """
     FROM gold_sets gold_set LEFT JOIN gold_retirements retirement ON retirement.gold_set_id = gold_set.id
     WHERE gold_set.project_id = $1
 """
+
+GOLD_SETS = Listing(_SETS, searched=("name",), sorts={"created": "id", "name": "lower(name)"}, default_sort="created")
 
 
 async def find_version(db: Queryable, project_id: str, reference: str) -> GoldVersion:
@@ -69,10 +72,9 @@ async def get_set(db: Queryable, caller: Caller, name: str) -> GoldSet:
     return (await _sets(db, caller.project_id, rows))[0]
 
 
-async def list_sets(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[GoldSet]:
-    query = f"{_SETS} AND gold_set.id > $2 ORDER BY gold_set.id LIMIT $3"
-    rows = await db.fetch(query, caller.project_id, after or "", limit + 1)
-    return Page(await _sets(db, caller.project_id, rows[:limit]), len(rows) > limit)
+async def list_sets(db: Queryable, caller: Caller, query: ListQuery) -> Page[GoldSet]:
+    page = await fetch_page(db, GOLD_SETS, query, caller.project_id)
+    return with_data(page, await _sets(db, caller.project_id, page.data))
 
 
 async def pair_rows(db: Queryable, version_id: str) -> list[asyncpg.Record]:

@@ -23,7 +23,7 @@ from groundscore_schemas.judges import (
 )
 from groundscore_schemas.messages import Message, coded
 from groundscore_store.access import Caller
-from groundscore_store.database import Connection, Pool, Queryable, page_of
+from groundscore_store.database import Connection, Pool, Queryable
 from groundscore_store.judges.records import add_version, latest_version, matching_version, version_from
 from groundscore_store.judges.specs import (
     JUDGE_NAMES,
@@ -36,10 +36,18 @@ from groundscore_store.judges.specs import (
     with_members,
 )
 from groundscore_store.judges.successors import successor_of
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 from groundscore_store.providers import find_provider
 
 _ID = re.compile(r"jv_[0-9a-f]{23}")
 _PINNED = re.compile(r"(.+)@([1-9][0-9]{0,8})")
+
+JUDGES = Listing(
+    "SELECT * FROM judge_versions WHERE project_id = $1 AND ($2::text IS NULL OR name = $2)",
+    searched=("name",),
+    sorts={"created": "id", "name": "lower(name)"},
+    default_sort="created",
+)
 
 
 async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> JudgeVersion:
@@ -107,18 +115,10 @@ async def find_judge(conn: Queryable, project_id: str, reference: str) -> JudgeV
     return version_from(row)
 
 
-async def list_judges(conn: Queryable, project_id: str, name: str | None, limit: int, after: str) -> Page[JudgeVersion]:
-    rows = await conn.fetch(
-        """
-        SELECT * FROM judge_versions WHERE project_id = $1 AND ($2::text IS NULL OR name = $2) AND id > $3
-        ORDER BY id LIMIT $4
-        """,
-        project_id,
-        name,
-        after,
-        limit + 1,
-    )
-    return page_of(rows, limit, version_from)
+async def list_judges(
+    conn: Queryable, project_id: str, query: ListQuery, name: str | None = None
+) -> Page[JudgeVersion]:
+    return converted(await fetch_page(conn, JUDGES, query, project_id, name), version_from)
 
 
 async def save_judge(conn: Connection, caller: Caller, request: NewJudge) -> JudgeVersion:

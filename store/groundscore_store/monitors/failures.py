@@ -1,31 +1,41 @@
 """The answers behind an alert, or behind a point of a monitor's chart."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
+from itertools import compress
 
 import asyncpg
 import msgspec
 
 from groundscore_core.monitoring.shortfall import LEAST_SHORTFALL, Weights, falls_short, shortfall_weights
 from groundscore_core.monitoring.watch import RECENT_ANSWERS
-from groundscore_core.scoring.tally import Tally, plain_tally
+from groundscore_core.scoring.tally import plain_tally
+from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid, NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import Alert, FailingAnswer, FailingAnswers, FailureFilter, Monitor
 from groundscore_schemas.results import ItemResult
 from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Queryable
+from groundscore_store.listing import ListQuery, Orders, converted, cut_page, page_from_cursor
 from groundscore_store.monitors.records import get_monitor
 from groundscore_store.pages import first_page
+from groundscore_store.runs.browsing import TALLY_COLUMNS
 from groundscore_store.runs.details import Place, details_at, sizes_at
+from groundscore_store.runs.text_search import search_texts
+
+ORDERS = Orders(("posted",), "-posted")
+# A search or a count looks at no more failing answers than this, from the start of the list.
+MOST_READ = 1_000
 
 _ANSWER_ID = re.compile(r"(run_[0-9a-f]+)-([0-9]{1,9})")
-_COLUMNS = {name: f"coalesce(tally[{number}], 0)" for number, name in enumerate(Tally.__struct_fields__, 1)}
 _INSTANT = timedelta(microseconds=1)
 
 
 async def list_failures(
-    db: Queryable, caller: Caller, reference: str, only: FailureFilter, limit: int, after: str | None = None
+    db: Queryable, caller: Caller, reference: str, only: FailureFilter, query: ListQuery
 ) -> FailingAnswers:
     caller.require(Permission.INSPECT)
     monitor = await get_monitor(db, caller, reference)
@@ -33,16 +43,37 @@ async def list_failures(
         only = await _of_alert(db, monitor, only)
     metrics = _metrics(monitor, only.metric)
     weights = [shortfall_weights(metric, monitor.thresholds[metric]) for metric in metrics]
-    found = await _failing(db, monitor, only, weights, limit + 1, await _cursor(db, monitor, after))
-    places = list(found)[:limit]
+    _, newest_first = ORDERS.chosen(query)
+    walk = partial(_failing, db, monitor, only, weights)
+    start = await walk(MOST_READ + 1, None, newest_first) if query.words or query.count else {}
+    listed = list(start)[:MOST_READ]
+    if query.words:
+        found = start
+        listed = list(compress(listed, [each async for part in search_texts(db, listed, query) for each in part]))
+        by_id = {_id(place): place for place in listed}
+        near = converted(cut_page(list(by_id), replace(query, limit=query.limit + 1)), by_id.__getitem__).data
+        nearest = near[::-1] if query.before else near
+    else:
+        cursor = await _cursor(db, monitor, query.cursor)
+        found = await walk(query.limit + 1, cursor, newest_first != bool(query.before))
+        nearest = list(found)
+    page = await _sized_page(db, nearest, query)
+    if query.words or query.count:
+        page.total, page.total_is_partial = len(listed), len(start) > MOST_READ
+        page.offset = listed.index(page.data[0]) if page.data and page.data[0] in listed else None
+    details = await details_at(db, page.data)
+    answers = [FailingAnswer(details[at].item, details[at].result, _id(at), at.run_id, found[at]) for at in page.data]
+    return FailingAnswers(metrics, only.since, only.until, answers, page.has_more, **page.place())
+
+
+def _id(place: Place) -> str:
+    return f"{place.run_id}-{place.position}"
+
+
+async def _sized_page(db: Queryable, nearest_first: list[Place], query: ListQuery) -> Page[Place]:
+    places = nearest_first[: query.limit]
     sizes = await sizes_at(db, places)
-    page = first_page(places, [sizes[place] for place in places])
-    details = await details_at(db, page)
-    answers = [
-        FailingAnswer(details[at].item, details[at].result, f"{at.run_id}-{at.position}", at.run_id, found[at])
-        for at in page
-    ]
-    return FailingAnswers(metrics, only.since, only.until, answers, len(found) > len(page))
+    return page_from_cursor(nearest_first, query, len(first_page(places, [sizes[place] for place in places])))
 
 
 def _metrics(monitor: Monitor, chosen: str | None) -> list[str]:
@@ -73,35 +104,37 @@ async def _failing(
     only: FailureFilter,
     weights: list[Weights],
     limit: int,
-    before: tuple[datetime, str, int] | None,
+    cursor: tuple[datetime, str, int] | None,
+    newest_first: bool,
 ) -> dict[Place, datetime]:
-    """At least `limit` of them if there are so many, newest first, each with the time of its post."""
+    """At least `limit` of them if there are so many beyond the cursor, each with the time of its post."""
+    beyond, order = ("<", "DESC") if newest_first else (">", "ASC")
     # A cascade's weight bends the stored tally of an answer that it escalated, so such an answer's labels are read.
-    escalated = f"{_COLUMNS['escalated']} <> 0"
+    escalated = f"{TALLY_COLUMNS['escalated']} <> 0"
     query = f"""
         SELECT posted_at, run_id, position, labels FROM monitor_runs AS post, LATERAL (
             SELECT position, CASE WHEN {escalated} THEN labels END AS labels FROM results
             WHERE run_id = post.run_id AND scored AND ({" OR ".join([escalated, *map(_short_in_sql, weights)])})
-                AND position < CASE WHEN post.run_id = $6 THEN $7 ELSE post.answers END
-            ORDER BY position DESC LIMIT $2
+                AND (post.run_id IS DISTINCT FROM $6 OR position {beyond} $7)
+            ORDER BY position {order} LIMIT $2
         ) AS failing
         WHERE monitor_id = $1
             AND ($3::timestamptz IS NULL OR posted_at >= $3) AND ($4::timestamptz IS NULL OR posted_at < $4)
-            AND ($5::timestamptz IS NULL OR (posted_at <= $5 AND (posted_at, run_id) <= ($5, $6)))
-        ORDER BY posted_at DESC, run_id DESC, position DESC LIMIT $2
+            AND ($5::timestamptz IS NULL OR (posted_at {beyond}= $5 AND (posted_at, run_id) {beyond}= ($5, $6)))
+        ORDER BY posted_at {order}, run_id {order}, position {order} LIMIT $2
     """
     found: dict[Place, datetime] = {}
     while len(found) < limit:
-        rows = await db.fetch(query, monitor.id, limit, only.since, only.until, *(before or (None, None, None)))
+        rows = await db.fetch(query, monitor.id, limit, only.since, only.until, *(cursor or (None, None, None)))
         found |= {Place(row["run_id"], row["position"]): row["posted_at"] for row in rows if _fails(row, weights)}
         if len(rows) < limit:
             break
-        before = rows[-1]["posted_at"], rows[-1]["run_id"], rows[-1]["position"]
+        cursor = rows[-1]["posted_at"], rows[-1]["run_id"], rows[-1]["position"]
     return found
 
 
 def _short_in_sql(weights: Weights) -> str:
-    return " + ".join(f"{weight} * {_COLUMNS[name]}" for name, weight in weights.items()) + f" > {LEAST_SHORTFALL}"
+    return " + ".join(f"{weight} * {TALLY_COLUMNS[name]}" for name, weight in weights.items()) + f" > {LEAST_SHORTFALL}"
 
 
 def _fails(row: asyncpg.Record, weights: list[Weights]) -> bool:

@@ -22,10 +22,11 @@ from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.messages import coded, text_of
 from groundscore_schemas.monitors import Alert, Day, Monitor, MonitorChange, MonitorState, NewMonitor
 from groundscore_store.access import Caller
-from groundscore_store.database import Pool, Queryable, page_of, transaction
+from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 from groundscore_store.messages import with_code
 from groundscore_store.monitors.budgets import budget_scope, room_left
 from groundscore_store.spend.budgets import used
@@ -44,6 +45,17 @@ _SPENT = coded(
 
 decode_settings = msgspec.json.Decoder(NewMonitor).decode
 decode_watches = msgspec.json.Decoder(dict[str, Watch]).decode
+
+MONITORS = Listing(
+    "SELECT * FROM monitors WHERE project_id = $1 AND archived_at IS NULL",
+    searched=("name",),
+    sorts={"created": "id", "name": "lower(name)", "alerting": "cardinality(alerting)"},
+    default_sort="created",
+)
+ALERTS = Listing(
+    "SELECT id, body FROM alerts WHERE monitor_id = $1",
+    searched=[f"convert_from(body, 'UTF8')::json ->> '{name}'" for name in ("metric", "kind")],
+)
 
 
 class Alerting(NamedTuple):
@@ -87,14 +99,8 @@ async def get_monitor(db: Queryable, caller: Caller, reference: str) -> Monitor:
     return _monitor(await _find(db, caller, reference))
 
 
-async def list_monitors(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[Monitor]:
-    rows = await db.fetch(
-        "SELECT * FROM monitors WHERE project_id = $1 AND archived_at IS NULL AND id > $2 ORDER BY id LIMIT $3",
-        caller.project_id,
-        after or "",
-        limit + 1,
-    )
-    return page_of(rows, limit, _monitor)
+async def list_monitors(db: Queryable, caller: Caller, query: ListQuery) -> Page[Monitor]:
+    return converted(await fetch_page(db, MONITORS, query, caller.project_id), _monitor)
 
 
 async def change_monitor(db: Pool, caller: Caller, reference: str, change: MonitorChange) -> Monitor:
@@ -168,15 +174,9 @@ async def alerting_monitors(db: Queryable, project_id: str) -> list[Alerting]:
     return [Alerting(*row) for row in await db.fetch(query, project_id)]
 
 
-async def list_alerts(db: Queryable, caller: Caller, reference: str, limit: int, after: str | None) -> Page[Alert]:
-    """Newest first."""
-    rows = await db.fetch(
-        "SELECT body FROM alerts WHERE monitor_id = $1 AND ($2::text IS NULL OR id < $2) ORDER BY id DESC LIMIT $3",
-        (await get_monitor(db, caller, reference)).id,
-        after,
-        limit + 1,
-    )
-    return page_of(rows, limit, lambda row: msgspec.json.decode(row["body"], type=Alert))
+async def list_alerts(db: Queryable, caller: Caller, reference: str, query: ListQuery) -> Page[Alert]:
+    page = await fetch_page(db, ALERTS, query, (await get_monitor(db, caller, reference)).id)
+    return converted(page, lambda row: msgspec.json.decode(row["body"], type=Alert))
 
 
 async def _find(db: Queryable, caller: Caller, reference: str, *, for_update: bool = False) -> asyncpg.Record:

@@ -50,13 +50,23 @@ async def matching_positions(db: Queryable, run: Run, start: int, limit: int, on
     found: list[int] = []
     stretch = range(first := start - start % _BLOCK, first + _BLOCK)
     while len(found) < limit and stretch.start < run.counts.items:
-        matches = await _tagged(db, run.id, stretch, only.tags) if only.tags else np.ones(len(stretch), np.bool_)
-        if only.finding and matches.any():
-            matches &= await _with_finding(db, run.id, stretch, only.finding)
-        positions = stretch.start + np.flatnonzero(matches)
+        positions = stretch.start + np.flatnonzero(await _matches(db, run.id, stretch, only))
         found += positions[positions >= start][: limit - len(found)].tolist()
         stretch = range(stretch.stop, stretch.stop + min(4 * len(stretch), _WIDEST_SEARCH))
     return found
+
+
+async def matching_mask(db: Queryable, run: Run, only: ItemFilter) -> NDArray[np.bool_]:
+    """Whether each of the run's items matches."""
+    whole_blocks = range((run.counts.items // _BLOCK + 1) * _BLOCK)
+    return (await _matches(db, run.id, whole_blocks, only))[: run.counts.items]
+
+
+async def _matches(db: Queryable, run_id: str, stretch: range, only: ItemFilter) -> NDArray[np.bool_]:
+    matches = await _tagged(db, run_id, stretch, only.tags) if only.tags else np.ones(len(stretch), np.bool_)
+    if only.finding and matches.any():
+        matches &= await _with_finding(db, run_id, stretch, only.finding)
+    return matches
 
 
 async def _tagged(db: Queryable, run_id: str, stretch: range, tags: dict[str, str]) -> NDArray[np.bool_]:

@@ -7,10 +7,35 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunCounts, RunOptions, RunStatus
-from groundscore_store.database import Queryable, page_of
+from groundscore_store.database import Queryable
+from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 from groundscore_store.messages import with_code, with_codes
 
 _decode_options = msgspec.json.Decoder(RunOptions).decode
+
+# A score of a run's latest scorecard. The scores stand at its start, and parsing the whole of each would take too long.
+_SCORE = """(
+    SELECT nullif(nullif(split_part(split_part(start, '"{name}":{{"value":', 2), ',', 1), 'null'), '')::float8
+    FROM scorecards, encode(substring(body FOR 1500), 'escape') AS start
+    WHERE run_id = entry.id AND finished_at IS NOT NULL ORDER BY revision DESC LIMIT 1
+)"""
+RUNS = Listing(
+    """
+    SELECT * FROM runs WHERE project_id = $1 AND purpose = 'scoring'
+        AND ($2::text IS NULL OR system = $2) AND ($3::text IS NULL OR status = $3)
+    """,
+    searched=("system", "version", "judge"),
+    sorts={
+        "created": "id",
+        "name": "lower(nullif(concat_ws(' ', system, version), ''))",
+        "answers": "item_count",
+        "judge": "lower(judge)",
+        "faithfulness": _SCORE.format(name="faithfulness"),
+        "citation_precision": _SCORE.format(name="precision"),
+        "citation_recall": _SCORE.format(name="recall"),
+        "citation_hallucination": _SCORE.format(name="citation_hallucination"),
+    },
+)
 
 
 def adding_warnings(most: int | None = None) -> str:
@@ -56,25 +81,7 @@ async def get_run(db: Queryable, project_id: str, run_id: str, *, for_update: bo
 
 
 async def list_runs(
-    db: Queryable,
-    project_id: str,
-    limit: int,
-    after: str | None = None,
-    system: str | None = None,
-    status: RunStatus | None = None,
+    db: Queryable, project_id: str, query: ListQuery, system: str | None = None, status: RunStatus | None = None
 ) -> Page[Run]:
-    """Newest first, without the runs that meta-evaluations, monitors and pairwise judging make for themselves."""
-    rows = await db.fetch(
-        """
-        SELECT * FROM runs
-        WHERE project_id = $1 AND purpose = 'scoring' AND ($2::text IS NULL OR id < $2)
-            AND ($3::text IS NULL OR system = $3) AND ($4::text IS NULL OR status = $4)
-        ORDER BY id DESC LIMIT $5
-        """,
-        project_id,
-        after,
-        system,
-        status,
-        limit + 1,
-    )
-    return page_of(rows, limit, run_from)
+    """Without the runs that meta-evaluations, monitors and pairwise judging make for themselves."""
+    return converted(await fetch_page(db, RUNS, query, project_id, system, status), run_from)

@@ -1,5 +1,6 @@
 """The audit trail, sign-offs and evidence bundles."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
 import msgspec
@@ -8,11 +9,11 @@ from litestar.response import Stream
 
 from groundscore_schemas.audit import EventFilter, SignoffRequest
 from groundscore_schemas.bundles import BundleRequest
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.messages import read_catalogue
 from groundscore_service.console.rendering import Html, attachment, go_to, render
 from groundscore_service.console.routing import (
     PAGE_SIZE,
-    RUNS_OFFERED,
     WHOLE_LIST,
     Form,
     action,
@@ -21,14 +22,17 @@ from groundscore_service.console.routing import (
     query_of,
 )
 from groundscore_service.console.visitors import language_of
-from groundscore_service.context import After, AnyRequest, App, Db, Who
+from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_service.routes import audit
 from groundscore_store.access import Permission
 from groundscore_store.audit import log, search, signoffs
 from groundscore_store.audit.names import record_names
 from groundscore_store.audit.signing import keys_to_pin
 from groundscore_store.decisions.history import list_systems
-from groundscore_store.runs.records import list_runs
+from groundscore_store.listing import ListQuery
+from groundscore_store.runs.records import RUNS, list_runs
+
+_BUNDLES_SHOWN = 5
 
 
 class _Days(msgspec.Struct):
@@ -37,15 +41,16 @@ class _Days(msgspec.Struct):
 
 
 @page("/console/audit", Permission.AUDIT)
-async def console_trail(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    query = query_of(request)
-    events = await search.search_events(db, caller, _filter(query), PAGE_SIZE, after, newest_first=True)
+async def console_trail(request: AnyRequest, db: Db, caller: Who) -> Html:
+    query, filters = query_of(request), ("type", "subject", "actor", *_Days.__struct_fields__)
+    view = list_view(request, replace(search.EVENTS.orders, default="-created"), PAGE_SIZE, filters)
     return render(
         request,
         "trail.html",
-        events=events,
+        view=view,
+        events=await search.search_events(db, caller, _filter(query), view.query),
         types=read_catalogue(language_of(request))["event"],
-        asked={name: query.get(name) for name in ("type", "subject", "actor", *_Days.__struct_fields__)},
+        asked={name: query.get(name) for name in filters},
         checkpoint=await log.find_checkpoint(db, caller.project_id),
     )
 
@@ -61,8 +66,10 @@ async def console_trail_export(request: AnyRequest, db: Db, caller: Who) -> Stre
 
 @page("/console/audit/bundles", Permission.AUDIT)
 async def console_bundles(request: AnyRequest, db: Db, caller: Who) -> Html:
-    runs = [run for run in (await list_runs(db, caller.project_id, RUNS_OFFERED)).data if run.finished_at]
-    return render(request, "bundles.html", runs=runs, systems=(await list_systems(db, caller, WHOLE_LIST)).data)
+    view = list_view(request, RUNS.orders, _BUNDLES_SHOWN)
+    runs = await list_runs(db, caller.project_id, view.query)
+    systems = await list_systems(db, caller, ListQuery(WHOLE_LIST))
+    return render(request, "bundles.html", view=view, runs=runs, systems=systems.data)
 
 
 @action("/console/audit/bundles", Permission.AUDIT)
@@ -80,10 +87,11 @@ async def console_public_key(services: App) -> Response[bytes]:
 
 
 @page("/console/audit/signoffs", Permission.VIEW)
-async def console_signoffs(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    found = await signoffs.list_signoffs(db, caller, None, PAGE_SIZE, after)
+async def console_signoffs(request: AnyRequest, db: Db, caller: Who) -> Html:
+    view = list_view(request, replace(signoffs.SIGNOFFS.orders, default="-created"))
+    found = await signoffs.search_signoffs(db, caller, view.query)
     names = await record_names(db, caller.project_id, [each.subject for each in found.data])
-    return render(request, "signoffs.html", signoffs=found, names=names)
+    return render(request, "signoffs.html", view=view, signoffs=found, names=names)
 
 
 @action("/console/audit/signoffs", Permission.LABEL)

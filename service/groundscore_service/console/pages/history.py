@@ -14,17 +14,20 @@ from groundscore_schemas.results import Finding
 from groundscore_schemas.scorecards import Scores
 from groundscore_service.console.charts import Point
 from groundscore_service.console.formats import with_query
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, render
 from groundscore_service.console.routing import PAGE_SIZE, page, query_of
-from groundscore_service.context import After, AnyRequest, Db, Who
+from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_service.moments import in_utc
 from groundscore_store.access import Permission
 from groundscore_store.decisions import gates, history
+from groundscore_store.listing import ListQuery, with_data
 from groundscore_store.monitors import failures, records, windows
+from groundscore_store.names import names_of
 
 _CHARTED = ("faithfulness", "citation_precision", "citation_recall", "citation_hallucination")
 _POINTS = 24
-_FAILING_SHOWN = 25
+_MONITORS_SHOWN = 10
 # Which statements of a failing answer to quote for a metric. For the others, any that failed.
 _FINDINGS = {
     "faithfulness": Finding.IN_NO_SOURCE,
@@ -35,24 +38,37 @@ _FINDINGS = {
 
 
 @page("/console/history", Permission.VIEW)
-async def console_history(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    monitors = await records.list_monitors(db, caller, PAGE_SIZE, None)
+async def console_history(request: AnyRequest, db: Db, caller: Who) -> Html:
+    view = list_view(request, history.SYSTEMS.orders)
+    monitors_view = list_view(request, records.MONITORS.orders, _MONITORS_SHOWN, name="monitors")
+    monitors = await records.list_monitors(db, caller, monitors_view.query)
     return render(
         request,
         "history.html",
-        systems=await history.list_systems(db, caller, PAGE_SIZE, after),
-        monitors=[await records.monitor_state(db, caller, monitor.id) for monitor in monitors.data],
+        view=view,
+        systems=await history.list_systems(db, caller, view.query),
+        monitors_view=monitors_view,
+        monitors=with_data(monitors, [await records.monitor_state(db, caller, each.id) for each in monitors.data]),
     )
 
 
 @page("/console/history/system", Permission.VIEW)
-async def console_system(
-    request: AnyRequest, db: Db, caller: Who, name: Annotated[str, QueryParameter()], after: After = None
-) -> Html:
-    found = await history.get_history(db, caller, name, _POINTS, after)
-    series = {metric: [_run_point(entry, metric) for entry in reversed(found.data)] for metric in _CHARTED}
-    decisions = await gates.list_decisions(db, caller, PAGE_SIZE, None, name, None)
-    return render(request, "system.html", history=found, series=series, decisions=decisions.data)
+async def console_system(request: AnyRequest, db: Db, caller: Who, name: Annotated[str, QueryParameter()]) -> Html:
+    view = list_view(request, history.HISTORY.orders, _POINTS)
+    gates_view = list_view(request, gates.DECISIONS.orders, name="gates")
+    found = await history.get_history(db, caller, name, view.query)
+    oldest_first = sorted(found.data, key=lambda entry: entry.id)
+    decisions = await gates.list_decisions(db, caller, gates_view.query, name)
+    return render(
+        request,
+        "system.html",
+        view=view,
+        history=found,
+        series={metric: [_run_point(entry, metric) for entry in oldest_first] for metric in _CHARTED},
+        gates_view=gates_view,
+        decisions=decisions,
+        names=await names_of(db, caller.project_id, [each.run_id for each in decisions.data]),
+    )
 
 
 @page("/console/monitors/{monitor_id:str}", Permission.VIEW)
@@ -66,7 +82,8 @@ async def console_monitor(
     monitor = await records.get_monitor(db, caller, monitor_id)
     state = await records.monitor_state(db, caller, monitor.id)
     found = (await windows.list_windows(db, caller, state.id, period, _POINTS)).data[::-1]
-    alerts = (await records.list_alerts(db, caller, state.id, PAGE_SIZE, None)).data
+    alerts = (await records.list_alerts(db, caller, state.id, ListQuery(PAGE_SIZE))).data
+    view = list_view(request, records.ALERTS.orders, name="alerts")
     answers = f"/console/monitors/{state.id}/answers" if caller.may(Permission.INSPECT) else None
     series = {name: [_window_point(each, name, period, alerts, answers) for each in found] for name in state.metrics}
     return render(
@@ -75,21 +92,30 @@ async def console_monitor(
         state=state,
         judge=monitor.judge,
         windows=found,
-        alerts=alerts,
+        view=view,
+        alerts=await records.list_alerts(db, caller, state.id, view.query),
         series=series,
         period=period,
     )
 
 
 @page("/console/monitors/{monitor_id:str}/answers", Permission.INSPECT)
-async def console_failing_answers(
-    request: AnyRequest, db: Db, caller: Who, monitor_id: FromPath[str], after: After = None
-) -> Html:
+async def console_failing_answers(request: AnyRequest, db: Db, caller: Who, monitor_id: FromPath[str]) -> Html:
     monitor, asked = await records.get_monitor(db, caller, monitor_id), query_of(request).to(FailureFilter)
     only = FailureFilter(asked.alert, asked.metric, in_utc(asked.since), in_utc(asked.until))
-    found = await failures.list_failures(db, caller, monitor.id, only, _FAILING_SHOWN, after)
+    view = list_view(request, failures.ORDERS)
+    found = await failures.list_failures(db, caller, monitor.id, only, view.query)
     by_minute = groupby(found.data, lambda answer: answer.posted_at.replace(second=0, microsecond=0))
-    return render(request, "failing.html", monitor=monitor, found=found, by_minute=by_minute, findings=_FINDINGS)
+    return render(
+        request,
+        "failing.html",
+        view=view,
+        monitor=monitor,
+        found=found,
+        by_minute=by_minute,
+        findings=_FINDINGS,
+        most_searched=failures.MOST_READ,
+    )
 
 
 def _run_point(entry: HistoryEntry, metric: str) -> Point:

@@ -12,9 +12,10 @@ from groundscore_schemas.fits import FitRequest
 from groundscore_schemas.gold import GoldImport, RetireRequest
 from groundscore_schemas.meta import MetaRequest
 from groundscore_service.console.judge_choice import chosen_judge, judge_choice
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
-from groundscore_service.console.routing import PAGE_SIZE, WHOLE_LIST, action, form_of, page, query_of, upload_of
-from groundscore_service.context import After, AnyRequest, App, Db, Who
+from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page, query_of, upload_of
+from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.gold import evaluating, reports, sets
 from groundscore_store.gold.freezing import freeze
@@ -25,12 +26,16 @@ from groundscore_store.trust import get_bars
 
 
 @page("/console/judges", Permission.VIEW)
-async def console_judges(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
+async def console_judges(request: AnyRequest, db: Db, caller: Who) -> Html:
+    view = list_view(request, reports.EVALUATIONS.orders)
+    gold_view = list_view(request, sets.GOLD_SETS.orders, name="gold")
     return render(
         request,
         "judges.html",
-        evaluations=await reports.list_evaluations(db, caller, PAGE_SIZE, after),
-        gold_sets=(await sets.list_sets(db, caller, WHOLE_LIST, None)).data,
+        view=view,
+        evaluations=await reports.list_evaluations(db, caller, view.query),
+        gold_view=gold_view,
+        gold_sets=await sets.list_sets(db, caller, gold_view.query),
         bars=await get_bars(db, caller.project_id),
     )
 

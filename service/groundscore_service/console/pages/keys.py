@@ -1,21 +1,23 @@
 """The project's keys, which are also how its people sign in."""
 
+from dataclasses import replace
+
 from litestar.params import FromPath
 
 from groundscore_schemas.keys import LOCAL_KEY_NAME, KeyRequest, NewApiKey, Role
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page
-from groundscore_service.context import After, AnyRequest, Db, Who
+from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store import keys
 from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Pool
-
-_KEYS_SHOWN = 200
+from groundscore_store.gold.stranded import stranded_labels
 
 
 @page("/console/keys", Permission.ADMINISTER)
-async def console_keys(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    return await _page(request, db, caller, after=after)
+async def console_keys(request: AnyRequest, db: Db, caller: Who) -> Html:
+    return await _page(request, db, caller)
 
 
 @action("/console/keys", Permission.ADMINISTER)
@@ -30,8 +32,16 @@ async def console_revoke_key(db: Db, caller: Who, key_id: FromPath[str]) -> Html
     return go_to("/console/keys")
 
 
-async def _page(
-    request: AnyRequest, db: Pool, caller: Caller, after: str | None = None, made: NewApiKey | None = None
-) -> Html:
-    found = await keys.list_keys(db, caller, _KEYS_SHOWN, after)
-    return render(request, "keys.html", keys=found, roles=list(Role), made=made, local_name=LOCAL_KEY_NAME)
+async def _page(request: AnyRequest, db: Pool, caller: Caller, made: NewApiKey | None = None) -> Html:
+    view = list_view(request, replace(keys.KEYS.orders, default="-created"))
+    found = await keys.search_keys(db, caller, view.query)
+    return render(
+        request,
+        "keys.html",
+        view=view,
+        keys=found,
+        stranded=await stranded_labels(db, caller, [key.id for key in found.data if key.revoked_at]),
+        roles=list(Role),
+        made=made,
+        local_name=LOCAL_KEY_NAME,
+    )

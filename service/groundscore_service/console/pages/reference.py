@@ -9,12 +9,15 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from groundscore_service.console.examples import read_examples
 from groundscore_service.console.rendering import Html, render, templates
 from groundscore_service.console.routing import page
 from groundscore_service.context import AnyRequest
 
 Json = dict[str, Any]
 
+# What a newcomer wants first. Other sections follow in the document's order.
+_FIRST = ("runs", "items", "checks", "uploads", "preview", "gates", "history", "monitors", "traces")
 _BOUNDS = {
     "minimum": "≥ {}",
     "exclusiveMinimum": "> {}",
@@ -38,11 +41,14 @@ def _reference() -> Markup:
 
     api = document()
     operations = defaultdict[str, list[Json]](list)
-    for path, methods in api["paths"].items():
-        for method, operation in methods.items():
+    for path, methods in sorted(api["paths"].items()):
+        # Making a record comes before reading it.
+        for method, operation in sorted(methods.items(), key=lambda each: each[0] != "post"):
             operations[operation["tags"][0]].append(operation | {"path": path, "method": method.upper()})
     helpers = {"shape": _shape, "bounds": _bounds, "pretty": _pretty}
-    return Markup(templates("en").get_template("parts/reference.html").render(helpers, api=api, operations=operations))
+    tags = sorted(api["tags"], key=lambda tag: _FIRST.index(tag["name"]) if tag["name"] in _FIRST else len(_FIRST))
+    values = {"api": api, "tags": tags, "operations": operations, "examples": read_examples()}
+    return Markup(templates("en").get_template("parts/reference.html").render(helpers | values))
 
 
 def _shape(schema: Json) -> Markup:

@@ -1,30 +1,36 @@
 """Runs, their progress and their scorecards."""
 
+import msgspec
 from litestar.params import FromPath
 from litestar.response import Stream
 
-from groundscore_schemas.runs import ResumeRequest
+from groundscore_schemas.runs import ResumeRequest, RunStatus
 from groundscore_service.console import reports
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
-from groundscore_service.console.routing import action, form_of, page
+from groundscore_service.console.routing import action, form_of, page, query_of
 from groundscore_service.console.visitors import language_of
-from groundscore_service.context import After, AnyRequest, App, Db, Who
+from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_service.routes import items
 from groundscore_store.access import Permission
 from groundscore_store.decisions.gates import latest_decision
 from groundscore_store.queue import wake_workers
 from groundscore_store.runs import lifecycle
-from groundscore_store.runs.records import get_run, list_runs
+from groundscore_store.runs.records import RUNS, get_run, list_runs
 from groundscore_store.runs.scorecards import current_scorecard
 
-_RUNS_SHOWN = 25
+
+class _RunFilter(msgspec.Struct):
+    system: str | None = None
+    status: RunStatus | None = None
 
 
 @page("/console/runs", Permission.VIEW)
-async def console_runs(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    runs = await list_runs(db, caller.project_id, _RUNS_SHOWN, after)
+async def console_runs(request: AnyRequest, db: Db, caller: Who) -> Html:
+    view, only = list_view(request, RUNS.orders, filters=_RunFilter.__struct_fields__), query_of(request).to(_RunFilter)
+    runs = await list_runs(db, caller.project_id, view.query, only.system, only.status)
     cards = {run.id: await current_scorecard(db, caller.project_id, run) for run in runs.data if run.finished_at}
-    return render(request, "runs.html", runs=runs, cards=cards)
+    return render(request, "runs.html", view=view, runs=runs, cards=cards, statuses=list(RunStatus))
 
 
 @page("/console/runs/{run_id:str}", Permission.VIEW)

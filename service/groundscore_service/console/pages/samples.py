@@ -6,13 +6,15 @@ from litestar.params import FromPath, QueryParameter
 
 from groundscore_schemas.gold import FreezeRequest
 from groundscore_schemas.samples import SAMPLE_ITEMS, SampleChange, SampleRequest, SheetReport, TransferRequest
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page, query_of, upload_of
-from groundscore_service.context import After, AnyRequest, Db, Who
+from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.gold import drawing, managing, samples, sheets
 from groundscore_store.gold.estimates import estimate_effort
 from groundscore_store.gold.from_sample import freeze_sample
+from groundscore_store.listing import ListQuery
 from groundscore_store.names import names_of
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.scorecards import stored_scorecard
@@ -23,17 +25,18 @@ _SAMPLES_SHOWN = 10
 
 
 @page("/console/samples", Permission.VIEW)
-async def console_samples(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    found = await samples.list_samples(db, caller, _SAMPLES_SHOWN, after)
+async def console_samples(request: AnyRequest, db: Db, caller: Who) -> Html:
+    view = list_view(request, samples.SAMPLES.orders, _SAMPLES_SHOWN)
+    found = await samples.list_samples(db, caller, view.query)
     runs = {sample.run_id: await get_run(db, caller.project_id, sample.run_id) for sample in found.data}
-    return render(request, "samples.html", samples=found, runs=runs)
+    return render(request, "samples.html", view=view, samples=found, runs=runs)
 
 
 @page("/console/runs/{run_id:str}/sample", Permission.SUBMIT)
 async def console_draw_page(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str], size: Size = None) -> Html:
     run = await get_run(db, caller.project_id, run_id)
     card = await stored_scorecard(db, run.id)
-    earlier = await samples.list_samples(db, caller, _SAMPLES_SHOWN, run_id=run.id)
+    earlier = await samples.list_samples(db, caller, ListQuery(_SAMPLES_SHOWN), run_id=run.id)
     tags = dict.fromkeys(part.tag for part in card.slices)
     extended = {sample.extends for sample in earlier.data}
     return render(

@@ -6,13 +6,17 @@ import msgspec
 from litestar.response import Stream
 
 from groundscore_schemas.spend import Grouping, NewBudget
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page, query_of
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_service.routes import spend
 from groundscore_store.access import Permission
 from groundscore_store.database import transaction
-from groundscore_store.spend import budgets, calls
+from groundscore_store.spend import budgets, calls, lines
+
+# A month of days fits on one page.
+_LINES_SHOWN = 31
 
 
 class _Period(msgspec.Struct):
@@ -25,7 +29,15 @@ class _Period(msgspec.Struct):
 async def console_spend(request: AnyRequest, db: Db, caller: Who) -> Html:
     period = query_of(request).to(_Period)
     report = await calls.cost_report(db, caller.project_id, period.by, period.since, period.until)
-    return render(request, "spend.html", report=report, budget=await budgets.get_budget(db, caller.project_id))
+    view = list_view(request, lines.ORDERS, _LINES_SHOWN)
+    return render(
+        request,
+        "spend.html",
+        view=view,
+        lines=lines.browse_lines(report, view.query),
+        report=report,
+        budget=await budgets.get_budget(db, caller.project_id),
+    )
 
 
 @page("/console/spend/export", Permission.VIEW)

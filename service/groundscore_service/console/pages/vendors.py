@@ -9,13 +9,15 @@ from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run
 from groundscore_service.console import reports
+from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import RUNS_OFFERED, action, form_of, page, query_of
 from groundscore_service.console.visitors import language_of
-from groundscore_service.context import After, AnyRequest, Db, Who
+from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.database import Pool
 from groundscore_store.decisions import comparisons
+from groundscore_store.listing import ListQuery
 from groundscore_store.names import names_of
 from groundscore_store.runs.records import get_run, list_runs
 from groundscore_store.runs.scorecards import stored_scorecard
@@ -24,16 +26,17 @@ _REPORTS_SHOWN = 20
 
 
 @page("/console/vendors", Permission.INSPECT)
-async def console_vendors(request: AnyRequest, db: Db, caller: Who, after: After = None) -> Html:
-    kept = await comparisons.list_kept(db, caller, VendorReport, _REPORTS_SHOWN, after)
+async def console_vendors(request: AnyRequest, db: Db, caller: Who) -> Html:
+    view = list_view(request, comparisons.KEPT.orders, _REPORTS_SHOWN)
+    kept = await comparisons.list_kept(db, caller, VendorReport, view.query)
     names = await names_of(db, caller.project_id, [run_id for entry in kept.data for run_id in entry.run_ids])
-    ended = [run for run in (await list_runs(db, caller.project_id, RUNS_OFFERED)).data if run.finished_at]
+    ended = [run for run in (await list_runs(db, caller.project_id, ListQuery(RUNS_OFFERED))).data if run.finished_at]
     # The run that the visitor came from is offered however old it is.
     chosen = query_of(request).get("run")
     if chosen and all(run.id != chosen for run in ended):
         ended.insert(0, await get_run(db, caller.project_id, chosen))
     tags = await _tags_of(db, sorted(ended, key=lambda run: run.id != chosen)[:MAX_COMPARED_RUNS])
-    return render(request, "vendors.html", reports=kept, names=names, ended=ended, chosen=chosen, tags=tags)
+    return render(request, "vendors.html", view=view, reports=kept, names=names, ended=ended, chosen=chosen, tags=tags)
 
 
 @action("/console/vendors", Permission.SUBMIT)

@@ -96,6 +96,9 @@ document.addEventListener("click", async (event) => {
 // A page that the browser kept for its Back button may still be marked as waiting.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+// A search of a large run that has found nothing yet goes on by itself.
+if (one("a[data-follow]")) location.replace(one("a[data-follow]").href);
+
 showEvidence();
 while (one("[data-poll]")) {
   await new Promise((resolve) => setTimeout(resolve, 700));
