@@ -17,7 +17,7 @@ from groundscore_store.runs.items import position_of
 from groundscore_store.runs.scorecards import stored_scorecard
 
 # A page must come quickly, so a search of a large run goes on over several.
-SEARCH_SECONDS = 0.15
+SEARCH_SECONDS = 0.12
 # Sorting by faults reads every result. For a larger run, the scorecard has the worst answers.
 _MOST_SORTED = 25_000
 

@@ -53,6 +53,8 @@ async def list_failures(
         by_id = {_id(place): place for place in listed}
         near = converted(cut_page(list(by_id), replace(query, limit=query.limit + 1)), by_id.__getitem__).data
         nearest = near[::-1] if query.before else near
+    elif query.count and not query.cursor:
+        found, nearest = start, list(start)
     else:
         cursor = await _cursor(db, monitor, query.cursor)
         found = await walk(query.limit + 1, cursor, newest_first != bool(query.before))
