@@ -15,6 +15,7 @@ from typing import Annotated, Any
 import msgspec
 import yaml
 from litestar import Response
+from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import ParameterKwarg
 
@@ -119,7 +120,8 @@ def _operation(handler: HTTPRouteHandler, tag: str, schemas: _Schemas) -> Json:
     }
     if not opt["permission"]:
         operation["security"] = []
-    functions = [handler.fn, *(each.dependency for each in (handler.dependencies or {}).values())]
+    provided = (handler.dependencies or {}).values()
+    functions = [handler.fn, *(each.dependency for each in provided if isinstance(each, Provide))]
     if parameters := [made for function in functions for made in _parameters(function, schemas)]:
         operation["parameters"] = parameters
     if body := opt["body"] or ("payload" in hints and typing.get_args(hints["payload"])[0]):

@@ -142,7 +142,7 @@ def test_an_auditor_downloads_a_bundle_that_verifies(visit, project, api, tmp_pa
     page = visit(project.key("auditor"))
     click(page, "Audit trail")
     page.get_by_role("combobox", name="Event").select_option(label="Signed off")
-    click(page, "Search")
+    click(page, "Apply")
     expect(page.locator("tbody tr")).to_have_text([re.compile(rf"Signed off.*Harbour.*{run['id']}", re.DOTALL)])
     assert "signoff.recorded" in download(page, "Export CSV", tmp_path / "trail.csv").read_text()
     click(page, "Evidence bundles")

@@ -135,7 +135,7 @@ async def list_alerts(db: Db, caller: Who, wanted: Listed, monitor: FromPath[str
 @get(
     "/v1/monitors/{monitor:str}/failures",
     opt=needs(Permission.INSPECT),
-    dependencies=list_parameters(failures.ORDERS, "the item's id, question or answer", 25),
+    dependencies=list_parameters(failures.ORDERS, "the id, question or answer of one of the first 1,000", 25),
 )
 async def list_failing_answers(
     db: Db,
@@ -149,8 +149,7 @@ async def list_failing_answers(
 ) -> FailingAnswers:
     """List the answers that count against a monitor's metrics, newest first.
 
-    An alert's period runs from the 100 answers before the post that raised it until its recovery. A search or a
-    count reads only the first 1,000 failing answers, and sets `total_is_partial` if there are more.
+    An alert's period runs from the 100 answers before the post that raised it until its recovery.
     """
     only = FailureFilter(alert, metric, in_utc(since), in_utc(until))
     return await failures.list_failures(db, caller, monitor, only, wanted)
