@@ -191,6 +191,23 @@ def test_two_lists_on_a_page_leave_each_other_alone(five):
     assert "/console/history?search=a_b#monitors" in links(page)
 
 
+@pytest.mark.usefixtures("provider")
+def test_spend_is_searched_and_sorted(api):
+    for system, count in (("large", 3), ("small", 1)):
+        api.score(
+            [item(str(n), f"Boats of {system} size {n} run [1].") for n in range(count)],
+            "openai:gpt-6-luna",
+            system=system,
+        )
+
+    def systems(**query):
+        return re.findall("large|small", text_of(api.get("/console/spend", params={"by": "run", **query})))
+
+    assert systems() == systems(sort="cost") == ["small", "large"]
+    assert systems(sort="-calls") == ["large", "small"]
+    assert systems(search="LARGE") == ["large"]
+
+
 def test_an_erased_name_is_not_found(api):
     run = api.score([item("a", GOOD)])["run"]["id"]
     sample = api.post("/v1/samples", json={"run_id": run, "size": 1, "name": "Märchen"}).json()["id"]
