@@ -9,7 +9,9 @@ info:
 
     `values`. Every response has an `X-Request-Id`.
 
-    Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`.'
+    Request bodies may be gzipped. A list gives `{data, has_more}`: for the next page, pass its last id as `after`.
+
+    The main lists also take `before`, `search`, `sort` and `count`.'
 servers:
 - url: /
 security:
@@ -141,6 +143,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id or type, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`. A leading `-` reverses it. Default: `created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -651,6 +679,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id, or the runs' ids or names, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -752,6 +806,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id, or the runs' ids or names, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -1064,6 +1144,18 @@ paths:
       summary: List gate decisions, newest first
       description: 'Roles: admin, submitter, reviewer, auditor.'
       parameters:
+      - name: system
+        in: query
+        required: false
+        description: Only this system's decisions.
+        schema:
+          type: string
+      - name: run
+        in: query
+        required: false
+        description: Only this run's decisions.
+        schema:
+          type: string
       - name: limit
         in: query
         required: false
@@ -1079,18 +1171,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
-      - name: system
+      - name: before
         in: query
         required: false
-        description: Only this system's decisions.
+        description: The id of the first entry of the page after.
         schema:
           type: string
-      - name: run
+      - name: search
         in: query
         required: false
-        description: Only this run's decisions.
+        description: Words that must all be in the id, decision or policy, or the run's id or name, in any letter case.
         schema:
           type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `decision`, `policy`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -1432,6 +1538,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id or name, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `name`. A leading `-` reverses it. Default: `created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -1662,6 +1794,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the name or last version, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `name`, `runs`, `last_run`. A leading `-` reverses it. Default: `name`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -1705,6 +1863,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the run's id, version or judge, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -1918,27 +2102,18 @@ paths:
       tags:
       - items
       summary: List a run's items with their verdicts, in the order posted
-      description: 'Roles: admin, submitter, auditor.'
+      description: '`sort=-faults` gives the worst first. That, and a search with `count`, reads the whole run. Erased text
+        matches no
+
+        search.
+
+
+        Roles: admin, submitter, auditor.'
       parameters:
       - name: run_id
         in: path
         required: true
         description: The run id.
-        schema:
-          type: string
-      - name: limit
-        in: query
-        required: false
-        description: The most entries to give.
-        schema:
-          default: 100
-          type: integer
-          minimum: 1
-          maximum: 1000
-      - name: after
-        in: query
-        required: false
-        description: The id of the last entry of the page before.
         schema:
           type: string
       - name: finding
@@ -1955,6 +2130,47 @@ paths:
           type: array
           items:
             type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: after
+        in: query
+        required: false
+        description: The id of the last entry of the page before.
+        schema:
+          type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id, question or answer, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `posted`, `faults`. A leading `-` reverses it. Default: `posted`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -2316,6 +2532,12 @@ paths:
       summary: 'List judge versions, oldest first: the saved ones, and those that runs have used'
       description: 'Roles: admin, submitter, reviewer, auditor.'
       parameters:
+      - name: name
+        in: query
+        required: false
+        description: Only this judge's versions.
+        schema:
+          type: string
       - name: limit
         in: query
         required: false
@@ -2331,12 +2553,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
-      - name: name
+      - name: before
         in: query
         required: false
-        description: Only this judge's versions.
+        description: The id of the first entry of the page after.
         schema:
           type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id or name, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `name`. A leading `-` reverses it. Default: `created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -2487,6 +2729,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id, name or role, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `name`, `role`. A leading `-` reverses it. Default: `created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -2591,6 +2859,18 @@ paths:
       summary: List meta-evaluations, newest first
       description: 'Roles: admin, submitter, reviewer, auditor.'
       parameters:
+      - name: judge_version_id
+        in: query
+        required: false
+        description: Only this judge version's.
+        schema:
+          type: string
+      - name: gold_set
+        in: query
+        required: false
+        description: Only those on the set of this name.
+        schema:
+          type: string
       - name: limit
         in: query
         required: false
@@ -2606,18 +2886,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
-      - name: judge_version_id
+      - name: before
         in: query
         required: false
-        description: Only this judge version's.
+        description: The id of the first entry of the page after.
         schema:
           type: string
-      - name: gold_set
+      - name: search
         in: query
         required: false
-        description: Only those on the set of this name.
+        description: Words that must all be in the id, judge or gold set, in any letter case.
         schema:
           type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `judge`, `gold_set`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -2817,6 +3111,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id or name, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `name`, `alerting`. A leading `-` reverses it. Default: `created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -3103,6 +3423,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id, metric or kind, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -3173,6 +3519,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id, question or answer of one of the first 1,000, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `posted`. A leading `-` reverses it. Default: `-posted`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -3672,6 +4044,18 @@ paths:
       summary: List runs, newest first
       description: 'Roles: admin, submitter, reviewer, auditor.'
       parameters:
+      - name: system
+        in: query
+        required: false
+        description: Only this system's runs.
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        description: Only runs in this state.
+        schema:
+          $ref: '#/components/schemas/RunStatus'
       - name: limit
         in: query
         required: false
@@ -3687,18 +4071,33 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
-      - name: system
+      - name: before
         in: query
         required: false
-        description: Only this system's runs.
+        description: The id of the first entry of the page after.
         schema:
           type: string
-      - name: status
+      - name: search
         in: query
         required: false
-        description: Only runs in this state.
+        description: Words that must all be in the id, system, version or judge, in any letter case.
         schema:
-          $ref: '#/components/schemas/RunStatus'
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `name`, `answers`, `judge`, `faithfulness`, `citation_precision`, `citation_recall`,
+          `citation_hallucination`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -3975,6 +4374,12 @@ paths:
       summary: List samples, newest first
       description: 'Roles: admin, submitter, reviewer, auditor.'
       parameters:
+      - name: run_id
+        in: query
+        required: false
+        description: Only this run's samples.
+        schema:
+          type: string
       - name: limit
         in: query
         required: false
@@ -3990,12 +4395,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
-      - name: run_id
+      - name: before
         in: query
         required: false
-        description: Only this run's samples.
+        description: The id of the first entry of the page after.
         schema:
           type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id or name of the sample or its run, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`, `name`. A leading `-` reverses it. Default: `-created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -4687,6 +5112,32 @@ paths:
         description: The id of the last entry of the page before.
         schema:
           type: string
+      - name: before
+        in: query
+        required: false
+        description: The id of the first entry of the page after.
+        schema:
+          type: string
+      - name: search
+        in: query
+        required: false
+        description: Words that must all be in the id, signer or subject, or the run's name, in any letter case.
+        schema:
+          type: string
+          maxLength: 200
+      - name: sort
+        in: query
+        required: false
+        description: 'One of `created`. A leading `-` reverses it. Default: `created`.'
+        schema:
+          type: string
+      - name: count
+        in: query
+        required: false
+        description: Also give `total` and `offset`.
+        schema:
+          default: false
+          type: boolean
       responses:
         '200':
           description: OK
@@ -5627,6 +6078,22 @@ components:
             $ref: '#/components/schemas/Alert'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -5700,6 +6167,22 @@ components:
             $ref: '#/components/schemas/ApiKey'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -5929,6 +6412,22 @@ components:
             $ref: '#/components/schemas/CallRecord'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -6399,6 +6898,22 @@ components:
             $ref: '#/components/schemas/ComparisonEntry'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -6886,6 +7401,22 @@ components:
             $ref: '#/components/schemas/Delivery'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -6974,6 +7505,22 @@ components:
             $ref: '#/components/schemas/Dispute'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -7202,6 +7749,22 @@ components:
             $ref: '#/components/schemas/FailingAnswer'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - metrics
       - since
@@ -7465,6 +8028,22 @@ components:
             $ref: '#/components/schemas/GateEntry'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -7667,6 +8246,22 @@ components:
             $ref: '#/components/schemas/GoldSet'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -7773,6 +8368,22 @@ components:
             $ref: '#/components/schemas/HistoryEntry'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - system
       - baselines
@@ -7882,6 +8493,22 @@ components:
             $ref: '#/components/schemas/Hold'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -8212,6 +8839,22 @@ components:
             $ref: '#/components/schemas/ItemResult'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -8373,6 +9016,22 @@ components:
             $ref: '#/components/schemas/JudgeVersion'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -8438,6 +9097,22 @@ components:
             $ref: '#/components/schemas/JudgedPair'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -8763,6 +9438,22 @@ components:
             $ref: '#/components/schemas/MetaEvaluation'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -9184,6 +9875,22 @@ components:
             $ref: '#/components/schemas/Monitor'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -9857,6 +10564,22 @@ components:
             $ref: '#/components/schemas/Pairwise'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -10190,6 +10913,22 @@ components:
             $ref: '#/components/schemas/PolicyVersion'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -10912,6 +11651,22 @@ components:
             $ref: '#/components/schemas/ProviderSummary'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -10950,6 +11705,22 @@ components:
             $ref: '#/components/schemas/PublicSigningKey'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -10988,6 +11759,22 @@ components:
             $ref: '#/components/schemas/Question'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -11205,6 +11992,22 @@ components:
             $ref: '#/components/schemas/RegressionSet'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -11724,6 +12527,22 @@ components:
             $ref: '#/components/schemas/Run'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -11966,6 +12785,22 @@ components:
             $ref: '#/components/schemas/Sample'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -12114,6 +12949,22 @@ components:
             $ref: '#/components/schemas/SampledItem'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -12506,6 +13357,22 @@ components:
             $ref: '#/components/schemas/ShownPair'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -12570,6 +13437,22 @@ components:
             $ref: '#/components/schemas/ShownTask'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -12605,6 +13488,22 @@ components:
             $ref: '#/components/schemas/SignedCheckpoint'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -12681,6 +13580,22 @@ components:
             $ref: '#/components/schemas/Signoff'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -12980,6 +13895,22 @@ components:
             $ref: '#/components/schemas/System'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -13096,6 +14027,22 @@ components:
             $ref: '#/components/schemas/TrailEvent'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -13696,6 +14643,22 @@ components:
             $ref: '#/components/schemas/Webhook'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -13756,6 +14719,22 @@ components:
             $ref: '#/components/schemas/Window'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more
@@ -13791,6 +14770,22 @@ components:
             $ref: '#/components/schemas/WorseAnswer'
         has_more:
           type: boolean
+        has_previous:
+          description: 'Pass the first entry''s id as `before` for the page before. Default: `false`.'
+          type: boolean
+        total:
+          description: With `count=true`, how many entries match.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        total_is_partial:
+          description: 'Counting stopped at `total`, and there may be more. Default: `false`.'
+          type: boolean
+        offset:
+          description: With `count=true`, how many come before this page.
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
       - data
       - has_more

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from groundscore_service.console import answer_list
 from groundscore_service.openapi import document
 from groundscore_store import listing
 from groundscore_store.listing import ListQuery
@@ -230,3 +231,17 @@ def test_the_keys_page_points_to_a_revoked_keys_labels(project, api):
     assert f"/console/samples/{sample}" in links(api.get("/console/keys"))
     api.post(f"/console/samples/{sample}/transfer", data={"from_key": old, "to_key": new})
     assert f"/console/samples/{sample}" not in links(api.get("/console/keys"))
+
+
+def test_the_page_of_answers_is_searched_in_stretches_and_paged_both_ways(api, monkeypatch):
+    run = api.score([item(f"n{n}", INVENTED if n % 10 == 9 else GOOD) for n in range(30)])["run"]["id"]
+    path = f"/console/runs/{run}/answers"
+    second = api.get(link(api.get(path, params={"sort": "-faults"}), "next"))
+    assert "26–30 of 30" in text_of(second) and "1–25 of 30" in text_of(api.get(link(second, "prev")))
+    assert "3 found" in text_of(api.get(path, params={"search": "penguins"}))
+    monkeypatch.setattr(answer_list, "SEARCH_SECONDS", 0)
+    monkeypatch.setattr(browsing, "_SEARCHED_AT_ONCE", 5)
+    unfinished = api.get(path, params={"search": "penguins"})
+    assert "25 answers have not been searched" in text_of(unfinished) and "Nothing matches" not in unfinished.text
+    assert f'href="{path}?search=penguins&amp;after=4" data-follow' in unfinished.text
+    assert f"{path}/29" in links(api.get(path, params={"search": "n29"}))

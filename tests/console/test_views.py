@@ -46,7 +46,7 @@ def test_another_projects_pages_are_not_found(hostile, api):
         "{answers}?finding=nothing",
         "{answers}?tags=[1]",
         "{answers}?tags=%7B",
-        "{answers}?start=-1",
+        "{answers}?after=-1",
         "/console/runs?sort=nothing",
         "/console/runs?status=lost",
         "{failing}?before=nothing",

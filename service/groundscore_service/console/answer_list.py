@@ -1,4 +1,4 @@
-"""What answer_list.html shows: a page of a run's answers, filtered, searched and sorted."""
+"""What answers.html shows: a page of a run's answers, filtered, searched and sorted."""
 
 import contextlib
 from typing import Any

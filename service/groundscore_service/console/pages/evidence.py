@@ -8,9 +8,9 @@ from litestar.params import FromPath, QueryParameter
 from groundscore_core.strict_json import convert, decode
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
-from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
+from groundscore_service.console.answer_list import answer_list
 from groundscore_service.console.formats import compact
 from groundscore_service.console.marking import evidence_in, focus_on, with_the_rest
 from groundscore_service.console.rendering import Html, go_to, render
@@ -19,36 +19,20 @@ from groundscore_service.console.routing import page, query_of
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.database import Pool
-from groundscore_store.pages import first_page
 from groundscore_store.runs.filters import ItemFilter, matching_positions
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.records import get_run
-from groundscore_store.runs.scorecards import stored_scorecard
-from groundscore_store.runs.sizes import detail_sizes
 
 Index: TypeAlias = Annotated[int, QueryParameter(ge=0, lt=2**31)]
 Choice: TypeAlias = Annotated[int | None, QueryParameter(ge=0)]
 
-_ANSWERS_SHOWN = 25
-
 
 @page("/console/runs/{run_id:str}/answers", Permission.INSPECT)
-async def console_answers(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str], start: Index = 0) -> Html:
+async def console_answers(request: AnyRequest, db: Db, caller: Who, run_id: FromPath[str]) -> Html:
     run, only = await get_run(db, caller.project_id, run_id), _filter(request)
     if item_id := query_of(request).get("id"):
         return go_to(f"/console/runs/{run.id}/answers/{await position_of(db, run.id, item_id)}")
-    positions = list(await matching_positions(db, run, start, _ANSWERS_SHOWN + 1, only))
-    shown = first_page(positions, await detail_sizes(db, run.id, positions))[:_ANSWERS_SHOWN]
-    return render(
-        request,
-        "answers.html",
-        run=run,
-        answers=await item_details(db, run, shown),
-        more=positions[len(shown) :],
-        findings=list(Finding),
-        slices=(await stored_scorecard(db, run.id)).slices if run.finished_at else [],
-        only=_as_query(only),
-    )
+    return render(request, "answers.html", only=_as_query(only), **await answer_list(request, db, run, only))
 
 
 @page("/console/runs/{run_id:str}/answers/{position:int}", Permission.INSPECT)
