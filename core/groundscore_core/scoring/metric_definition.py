@@ -81,6 +81,11 @@ class MetricDefinition:
         formulas = filter(None, (self.numerator, self.denominator, self.whole))
         return frozenset(name for formula in formulas for name in formula.fields)
 
+    @cached_property
+    def path(self) -> tuple[str, ...]:
+        """The keys that lead to the metric in a scorecard's JSON."""
+        return tuple(self.field.split(".")) if self.field else ("added_metrics", self.name)
+
     @property
     def uses_embeddings(self) -> bool:
         return "relevance" in self.counts

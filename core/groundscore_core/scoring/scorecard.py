@@ -72,8 +72,8 @@ def _measure(metrics: Sequence[MetricDefinition], tallies: Tallies, rows: Rows) 
     """Measure each metric over these rows, and put it in its field."""
     fields: dict[str, Any] = defaultdict(dict)
     for metric in metrics:
-        group, _, field = (metric.field or f"added_metrics.{metric.name}").rpartition(".")
-        (fields[group] if group else fields)[field] = tallies.metric(metric.name, rows)
+        holder = fields[metric.path[0]] if len(metric.path) > 1 else fields
+        holder[metric.path[-1]] = tallies.metric(metric.name, rows)
     totals = {field: tallies.total(field, rows) for field in Counts.__struct_fields__ if field != "items"}
     fields["counts"] = Counts(items=len(tallies) if isinstance(rows, slice) else len(rows), **totals)
     return msgspec.convert(fields, Metrics)

@@ -3,6 +3,7 @@
 import asyncpg
 import msgspec
 
+from groundscore_core.scoring.metric_table import MAIN_METRICS
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
@@ -30,10 +31,7 @@ RUNS = Listing(
         "name": "lower(nullif(concat_ws(' ', system, version), ''))",
         "answers": "item_count",
         "judge": "lower(judge)",
-        "faithfulness": _SCORE.format(name="faithfulness"),
-        "citation_precision": _SCORE.format(name="precision"),
-        "citation_recall": _SCORE.format(name="recall"),
-        "citation_hallucination": _SCORE.format(name="citation_hallucination"),
+        **{name: _SCORE.format(name=metric.path[-1]) for name, metric in MAIN_METRICS.items()},
     },
 )
 

@@ -4,14 +4,11 @@ from itertools import groupby
 from typing import Annotated
 
 from litestar.params import FromPath, QueryParameter
-from msgspec import structs
 
-from groundscore_core.decisions.trends import headline
-from groundscore_schemas.common import Metric
+from groundscore_core.decisions.trends import metrics_in
+from groundscore_core.scoring.metric_table import MAIN_METRICS, METRICS
 from groundscore_schemas.history import HistoryEntry
 from groundscore_schemas.monitors import Alert, FailureFilter, Period, Window
-from groundscore_schemas.results import Finding
-from groundscore_schemas.scorecards import Scores
 from groundscore_service.console.charts import Point
 from groundscore_service.console.formats import with_query
 from groundscore_service.console.listing import list_view
@@ -25,16 +22,8 @@ from groundscore_store.listing import ListQuery, with_data
 from groundscore_store.monitors import failures, records, windows
 from groundscore_store.names import names_of
 
-_CHARTED = ("faithfulness", "citation_precision", "citation_recall", "citation_hallucination")
 _POINTS = 24
 _MONITORS_SHOWN = 10
-# Which statements of a failing answer to quote for a metric. For the others, any that failed.
-_FINDINGS = {
-    "faithfulness": Finding.IN_NO_SOURCE,
-    "unchecked_citations": Finding.UNCHECKED_CITATION,
-    **dict.fromkeys(("citation_precision", "strict_precision"), Finding.UNSUPPORTED_CITATION),
-    **dict.fromkeys(("citation_hallucination", "unknown_source", "dead_url"), Finding.HALLUCINATED_CITATION),
-}
 
 
 @page("/console/history", Permission.VIEW)
@@ -64,7 +53,7 @@ async def console_system(request: AnyRequest, db: Db, caller: Who, name: Annotat
         "system.html",
         view=view,
         history=found,
-        series={metric: [_run_point(entry, metric) for entry in oldest_first] for metric in _CHARTED},
+        series={metric: [_run_point(entry, metric) for entry in oldest_first] for metric in MAIN_METRICS},
         gates_view=gates_view,
         decisions=decisions,
         names=await names_of(db, caller.project_id, [each.run_id for each in decisions.data]),
@@ -113,7 +102,7 @@ async def console_failing_answers(request: AnyRequest, db: Db, caller: Who, moni
         monitor=monitor,
         found=found,
         by_minute=by_minute,
-        findings=_FINDINGS,
+        findings={name: metric.finding for name, metric in METRICS.items()},
         most_searched=failures.MOST_READ,
     )
 
@@ -130,11 +119,4 @@ def _window_point(window: Window, metric: str, period: Period, alerts: list[Aler
     )
     label = window.start.strftime("%m-%d %H:00" if period == "hour" else "%m-%d")
     link = answers and with_query(answers, metric=metric, since=window.start.isoformat(), until=window.end.isoformat())
-    return Point(label, _watched(window.scores, metric), next(raised, None), link=link)
-
-
-def _watched(scores: Scores, name: str) -> Metric | None:
-    """A monitor can also watch the parts of a metric, which are no headlines."""
-    parts = structs.asdict(scores.hallucination_parts) | structs.asdict(scores.abstention)
-    metric = (parts | headline(scores)).get(name)
-    return metric if metric and metric.value is not None else None
+    return Point(label, metrics_in(window.scores).get(metric), next(raised, None), link=link)
