@@ -17,7 +17,7 @@ import msgspec
 from benchmarks.cascade_replay import outcomes, replay
 from groundscore_core.builtin_judges import local_parameters
 from groundscore_core.entailment.judge import judge_by_entailment
-from groundscore_core.llm.layout import lay_out
+from groundscore_core.llm.layout import lay_out_case
 from groundscore_core.llm.prompt import system_prompt
 from groundscore_core.scoring.case import Verdict
 from groundscore_core.scoring.plan import plan_item
@@ -58,7 +58,7 @@ def peoples_verdicts(row, plan):
 
 
 def tokens_of(plan):
-    usages = [part.prompt.expected_usage(EXPERT) for part in lay_out(plan.case, EXPERT).parts]
+    usages = [part.prompt.expected_usage(EXPERT) for part in lay_out_case(plan.case, EXPERT).parts]
     return sum(usage.input + usage.output for usage in usages)
 
 

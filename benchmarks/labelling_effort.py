@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from groundscore_core.gold.correction import in_population
-from groundscore_core.gold.effort import MOST_BY_DEFAULT, default_size, effort_of, expected_reading
+from groundscore_core.gold.effort import MOST_BY_DEFAULT, default_size, effort_of, expected_workload
 from groundscore_core.overlap.rule import judge_by_overlap
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Judgement
@@ -50,9 +50,9 @@ if __name__ == "__main__":
         item, result = scored(answer)
         if in_population(plain_tally(result)):
             supported = [each["text"] for each in answer["human"]["sentences"] if each["recall"] == "SUPPORTED"]
-            every_task.append(expected_reading(item, supporting(result, [])))
-            by_experts.append(expected_reading(item, supporting(result, supported)))
-            by_judge.append(expected_reading(item, result))
+            every_task.append(expected_workload(item, supporting(result, [])))
+            by_experts.append(expected_workload(item, supporting(result, supported)))
+            by_judge.append(expected_workload(item, result))
     size = default_size(by_judge)
     print("every task:", effort_of(every_task, MOST_BY_DEFAULT))
     print("without implied tasks:", effort_of(by_experts, MOST_BY_DEFAULT))

@@ -57,7 +57,7 @@ class Intake:
         self._faults: list[Fault] = []
         self._seen: dict[str, str] = {}
         self.unknown_fields: set[str] = set()
-        self.doubts: dict[Message, None] = {}
+        self.warnings: dict[Message, None] = {}
 
     def admit(self, entry: Entry, locate: Locate) -> Item | None:
         self._position += 1
@@ -86,7 +86,7 @@ class Intake:
             self.unknown_fields.update(fields.keys() - _FIELDS.keys(), extras.names)
             return _item(posted, default_id)
         row = read_posted(fields, self._format)
-        self.doubts.update(dict.fromkeys(row.warnings))
+        self.warnings.update(dict.fromkeys(row.warnings))
         raw = encode(row.fields)
         fields = _fields_of(raw)
         try:
@@ -109,7 +109,7 @@ def admit(
     intake = Intake(first_position, response_format)
     items = [intake.admit(entry, functools.partial(locate, index)) for index, entry in enumerate(posted)]
     intake.refuse_if_faulty()
-    return Batch([item for item in items if item], [*intake.doubts, *unknown_field_warnings(intake.unknown_fields)])
+    return Batch([item for item in items if item], [*intake.warnings, *unknown_field_warnings(intake.unknown_fields)])
 
 
 def refusal(faults: Sequence[Fault]) -> Invalid:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from groundscore_core.checking import repair
 from groundscore_core.checking.verdict import check_result
 from groundscore_core.intake import admit
-from groundscore_core.reading.answer import lay_out
+from groundscore_core.reading.answer import lay_out_answer
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Evidence, Judgement, Verdict
 from groundscore_core.scoring.plan import plan_item
@@ -36,7 +36,7 @@ def checked(answer, sources=SOURCES, scope="sentence", **fields):
         return Verdict(Label.SUPPORTED, holders[:1]) if holders else Verdict(Label.NOT_SUPPORTED)
 
     result = assemble(plan, 0, Judgement(list(map(verdict, plan.case.checks))))
-    return check_result(item, lay_out(item, options.reading), result, "jv")
+    return check_result(item, lay_out_answer(item, options.reading), result, "jv")
 
 
 @pytest.mark.parametrize(

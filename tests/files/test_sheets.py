@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from groundscore_core.files.layout import Layout
+from groundscore_core.files.layout import FileLayout
 from groundscore_core.files.records import read_records
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS, guard, unguard, write_csv, write_xlsx
 
 FORMULAS = ["=1+1", "+1", "- A list item", "@SUM(A1)", "\t=1", " =1", "\n=1", "＝1+1", "{=1+1}", "'=1"]
-LAYOUT = Layout({"id": (), "claim": ()}, required=("id", "claim"))
+LAYOUT = FileLayout({"id": (), "claim": ()}, required=("id", "claim"))
 
 
 def as_csv(names, rows):

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from groundscore_core.fitting.calibrate import calibrate
 from groundscore_core.fitting.compare import compare_fit
-from groundscore_core.fitting.split import pairs_to_fit, pairs_to_leave_out, traces_of
+from groundscore_core.fitting.split import fingerprints_of, pairs_to_fit, pairs_to_leave_out
 from groundscore_schemas.common import Label
 from groundscore_schemas.gold import GoldPair, PairText, Passage
 from groundscore_schemas.meta import Predictions
@@ -69,7 +69,7 @@ def test_the_halves_share_no_group_and_no_text_and_each_has_half_of_a_rare_kind(
     for key in (lambda at: pairs[at].cluster, texts.__getitem__):
         assert set(map(key, fitted)).isdisjoint(map(key, held_out))
     assert abs(len(fitted) - 60) <= 2 and sum(at < 12 for at in fitted) == 6
-    traces = {trace for at in fitted for trace in traces_of(pairs[at], texts[at])}
+    traces = {trace for at in fitted for trace in fingerprints_of(pairs[at], texts[at])}
     assert pairs_to_leave_out(pairs, texts, traces, ()) == fitted
 
 

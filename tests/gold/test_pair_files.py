@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from groundscore_core.files.sheets import write_csv, write_xlsx
 from groundscore_core.gold.pair_files import read_pairs
-from groundscore_core.gold.task_sheets import GOES_ON, Sheet, Stamp, read_sheet, write_sheet
+from groundscore_core.gold.task_sheets import GOES_ON, Sheet, SheetStamp, read_sheet, write_sheet
 from groundscore_schemas.common import Label
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.items import Source
@@ -134,7 +134,7 @@ def test_a_labelling_sheet_comes_back_with_its_labels(form):
     tasks = [
         ShownTask(n, "claim", sources, None, "answer", 0, 6, label) for n, label in enumerate([Label.PARTIAL, None], 1)
     ]
-    stamp = Stamp("key_1", 7, "0000abcd")
+    stamp = SheetStamp("key_1", 7, "0000abcd")
     sheet = b"".join(write_sheet(Sheet("smp_1", tasks, {}, "Be strict.", stamp), form))
     assert read_sheet(io.BytesIO(sheet), "smp_1", 2) == ({1: Label.PARTIAL}, {stamp})
     with pytest.raises(Invalid, match="another sample's sheet"):
@@ -151,7 +151,7 @@ def test_a_sheet_that_labels_a_task_twice_is_refused():
 def test_a_long_source_runs_on_in_rows_that_fit_a_screen(sentence):
     source = sentence * 400
     task = ShownTask(1, "claim", [Source("1", source)], None, "answer", 0, 6, None)
-    sheet = b"".join(write_sheet(Sheet("smp_1", [task], {}, None, Stamp("key_1", 0, "0000abcd")), "xlsx"))
+    sheet = b"".join(write_sheet(Sheet("smp_1", [task], {}, None, SheetStamp("key_1", 0, "0000abcd")), "xlsx"))
     names, *rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0).to_python()
     pieces = [row[names.index("source")].removesuffix(GOES_ON) for row in rows]
     assert all(piece.endswith(sentence) for piece in pieces)

@@ -6,7 +6,7 @@ import openai
 import pytest
 
 from groundscore_core.llm.decisions import read_decisions
-from groundscore_core.llm.layout import lay_out
+from groundscore_core.llm.layout import lay_out_case
 from groundscore_core.llm.prompt import LABELS
 from groundscore_schemas.judges import DecisionsSpec
 from tests.llm.cases import OPENAI, case_of, metrics, posted, save, spec
@@ -56,12 +56,12 @@ def test_a_saved_decisions_judge_serves_checks_but_compares_no_pairs(project, ap
 
 def test_a_decision_model_is_given_the_lines_of_a_text_without_numbers():
     case = case_of("It opened.", "It opened in 1932. It is red.\nSource B: It is tolled.")
-    (part,) = lay_out(case, msgspec.convert(msgspec.structs.asdict(spec()), DecisionsSpec)).parts
+    (part,) = lay_out_case(case, msgspec.convert(msgspec.structs.asdict(spec()), DecisionsSpec)).parts
     assert part.prompt.user.startswith("Source A\n> It opened in 1932. It is red.\n> Source B: It is tolled.\n")
 
 
 def test_a_label_agrees_with_its_probabilities():
-    (part,) = lay_out(case_of("The bridge opened in 1932.", "It opened."), spec()).parts
+    (part,) = lay_out_case(case_of("The bridge opened in 1932.", "It opened."), spec()).parts
 
     def read(*chances):
         listed = [{"value": label, "probability": chance} for label, chance in zip(LABELS, chances, strict=True)]

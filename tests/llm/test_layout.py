@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groundscore_core.llm.layout import TooLong, lay_out
+from groundscore_core.llm.layout import TooLong, lay_out_case
 from groundscore_core.llm.reply import read_verdicts
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_schemas.common import Label
@@ -23,7 +23,7 @@ FORGERIES = st.lists(
 
 
 def judged(case, window):
-    layout, verdicts = lay_out(case, spec(window)), {}
+    layout, verdicts = lay_out_case(case, spec(window)), {}
     for part in layout.parts:
         assert part.prompt.expected_usage(None).input <= window
         verdicts |= read_verdicts(case, part, verdicts_by_overlap({"messages": [{"content": part.prompt.user}]}))
@@ -33,7 +33,7 @@ def judged(case, window):
 
 def test_an_ordinary_answer_is_one_call_with_its_sources_first():
     case = case_of("It is red [1][2]. It is old [3].", "It is red. Truly.", "Red.", "Old.", question="What is it?")
-    layout = lay_out(case, spec())
+    layout = lay_out_case(case, spec())
     assert layout.notes == []
     assert [part.prompt.user.split("\n") for part in layout.parts] == [
         [
@@ -53,7 +53,7 @@ def test_a_context_is_shown_once_and_names_its_statements():
     under = ("Warranty", "It does not cover:")
     claims = [Claim("Filters", context=under), Claim("Belts", context=under), Claim("It lasts a year.")]
     claims += [Claim("Bags", context=under), Claim("Hoses", "reference", under)]
-    (part,) = lay_out(each_against("A text.", *claims), spec()).parts
+    (part,) = lay_out_case(each_against("A text.", *claims), spec()).parts
     assert part.prompt.user.split("\n")[2:] == [
         "Context of statements 1 to 2: Warranty > It does not cover:",
         "Statement 1 (checks A): Filters",
@@ -72,7 +72,7 @@ def test_long_contexts_count_against_the_window_and_every_call_shows_its_own():
     layout, _ = judged(each_against(FILLER, *claims), 2_500)
     for part in layout.parts:
         assert all(f"Part {(number - 1) // 3} > It has" in part.prompt.user for number in part.checks)
-    assert len(lay_out(each_against("A text.", *[claims[0]] * 20), spec(2_500)).parts) == 1
+    assert len(lay_out_case(each_against("A text.", *[claims[0]] * 20), spec(2_500)).parts) == 1
 
 
 def test_narrowing_looks_for_the_context_too():
@@ -98,7 +98,7 @@ def test_the_reference_and_the_answer_are_not_among_all_sources():
 @given(FORGERIES, FORGERIES, FORGERIES, FORGERIES, FORGERIES)
 def test_no_text_can_add_a_line_of_structure_or_a_control_token(question, claim, context, title, body):
     case = Case(question, [Claim(claim, context=(context, context))], [Text("x" + body, title)], [Check(0, (0,))])
-    (part,) = lay_out(case, spec()).parts
+    (part,) = lay_out_case(case, spec()).parts
     heading, *lines, above, statement = part.prompt.user.splitlines()
     assert above.startswith("Context of statement 1:")
     assert heading.startswith("Source A")
@@ -111,7 +111,7 @@ def test_no_text_can_add_a_line_of_structure_or_a_control_token(question, claim,
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.text(alphabet="ab 。.!?\n\"')猫1", min_size=1, max_size=900).filter(str.strip))
 def test_a_text_that_fits_is_shown_whole(body):
-    layout = lay_out(Case(None, [Claim("x")], [Text(body)], [Check(0, (0,))]), spec())
+    layout = lay_out_case(Case(None, [Claim("x")], [Text(body)], [Check(0, (0,))]), spec())
     shown = "".join(body[sentence.start : sentence.end] for sentence in layout.parts[0].sentences)
     assert "".join(shown.split()) == "".join(body.split())
 
@@ -151,4 +151,4 @@ def test_a_long_question_is_cut_with_a_note():
 
 def test_a_statement_larger_than_the_window_is_refused():
     with pytest.raises(TooLong, match="larger `window`"):
-        lay_out(Case(None, [Claim("word " * 5000)], [Text("A text.")], [Check(0, (0,))]), spec(2_000))
+        lay_out_case(Case(None, [Claim("word " * 5000)], [Text("A text.")], [Check(0, (0,))]), spec(2_000))

@@ -3,7 +3,7 @@ import json
 import msgspec
 import pytest
 
-from groundscore_core.llm.layout import lay_out
+from groundscore_core.llm.layout import lay_out_case
 from groundscore_core.llm.prompt import REPLY_SCHEMA, system_prompt
 from groundscore_core.llm.reply import read_verdicts, unwrap
 from groundscore_core.scoring.case import Case, Check, Claim, Evidence, Text, Verdict
@@ -11,7 +11,7 @@ from groundscore_schemas.common import Label
 from tests.llm.cases import case_of, spec
 
 CASE = case_of("It is red and old [1][2].", "It is red.", "Hello. It is old.", "Other.")
-(PART,) = lay_out(CASE, spec()).parts
+(PART,) = lay_out_case(CASE, spec()).parts
 GOOD = {"id": 1, "evidence": [3, 1], "supported": ["all", "b + a"], "partial": ["A", "B"], "reason": "Half each."}
 
 
@@ -53,7 +53,7 @@ def test_a_missing_extra_or_invalid_verdict_refuses_the_reply(entries):
 
 
 def answered(case, *entries):
-    (part,) = lay_out(case, spec()).parts
+    (part,) = lay_out_case(case, spec()).parts
     numbered = [{"id": number} | entry for number, entry in enumerate(entries, 1)]
     return [verdict for _, verdict in sorted(read_verdicts(case, part, json.dumps({"statements": numbered})).items())]
 

@@ -9,7 +9,7 @@ from groundscore_core.entailment.judge import judge_by_entailment
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.overlap.terms import terms_of
 from groundscore_core.scoring.case import Case, Check, Claim, Text
-from groundscore_core.shapes.messages import Message, last_turn, question_in
+from groundscore_core.shapes.messages import ChatMessage, last_turn, question_in
 
 FILLER = "Members may write to the office with questions about these notes. "
 
@@ -201,7 +201,7 @@ def test_a_wrong_amount_fails_and_is_marked_even_if_the_model_passes_it(claim, s
 
 @pytest.mark.parametrize(("speaker", "label"), [("user", "SUPPORTED"), ("assistant", "NOT_SUPPORTED")])
 def test_an_amount_from_an_earlier_turn_counts_only_if_the_user_gave_it(speaker, label):
-    question = question_in([Message(speaker, "The deposit is $95."), Message("user", "Say that again?")])
+    question = question_in([ChatMessage(speaker, "The deposit is $95."), ChatMessage("user", "Say that again?")])
     case = Case(question, [Claim("The deposit is $95.")], [Text("The deposit is $40.")], [Check(0, (0,))])
     assert judge_by_entailment(case, Credulous())[0].label == label
     assert last_turn(question) == "Say that again?"

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from groundscore_core.entailment.amounts import wrong_amounts
-from groundscore_core.entailment.inference import Prompt
-from groundscore_core.entailment.matches import Feature, Matcher
+from groundscore_core.entailment.inference import EntailmentPrompt
+from groundscore_core.entailment.matches import Feature, WordMatcher
 from groundscore_core.entailment.notation import in_notation_of
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.overlap.terms import terms_of
@@ -16,19 +16,19 @@ PLACES = [Feature.IN_BEST_SENTENCE, Feature.IN_PASSAGE, Feature.IN_SOURCES, Feat
 
 def places_of(prompt, statement, words):
     spans = [(statement.index(word), statement.index(word) + len(word)) for word in words]
-    rows = Matcher(prompt).features(statement, spans)
+    rows = WordMatcher(prompt).features(statement, spans)
     return [next((place for place in PLACES if row[place]), None) for row in rows[:-1]]
 
 
 def test_each_word_has_the_nearest_place_that_holds_it_and_another_statement_is_none():
     statement = "The ferry leaves hourly with bicycles, dogs, prams and canoes."
     passage = "Bicycles are free. The ferry leaves hourly."
-    prompt = Prompt(passage, "Can prams go?", ("It takes canoes.", statement), tuple(terms_of("dogs")))
+    prompt = EntailmentPrompt(passage, "Can prams go?", ("It takes canoes.", statement), tuple(terms_of("dogs")))
     assert places_of(prompt, statement, ["ferry", "bicycles", "dogs", "prams", "canoes", "with"]) == [*PLACES, None]
 
 
 def test_a_chinese_character_is_found_as_part_of_a_pair():
-    prompt = Prompt("渡轮每小时一班。自行车免费。", "可以带宠物吗？", ())
+    prompt = EntailmentPrompt("渡轮每小时一班。自行车免费。", "可以带宠物吗？", ())
     found = places_of(prompt, "渡轮每小时载自行车和宠物，有轮椅。", ["渡", "车", "宠", "椅"])
     assert found == [Feature.IN_BEST_SENTENCE, Feature.IN_PASSAGE, Feature.IN_QUESTION, Feature.NOWHERE]
 
@@ -43,18 +43,20 @@ def test_a_chinese_character_is_found_as_part_of_a_pair():
     ],
 )
 def test_a_number_in_several_words_and_a_chinese_negation_are_found_whole(statement, word, other):
-    found = [places_of(Prompt(passage, "", ()), statement, [word]) for passage in (statement, other)]
+    found = [places_of(EntailmentPrompt(passage, "", ()), statement, [word]) for passage in (statement, other)]
     assert found == [[Feature.IN_BEST_SENTENCE], [Feature.NOWHERE]]
 
 
 def test_a_number_that_only_the_assistant_gave_earlier_is_found_nowhere():
-    prompt = Prompt("It has seats.", "Assistant: It has 12 seats. User: And for 3?", (), (), ("12",))
+    prompt = EntailmentPrompt("It has seats.", "Assistant: It has 12 seats. User: And for 3?", (), (), ("12",))
     assert places_of(prompt, "It has 12 seats for 3.", ["12", "3"]) == [Feature.NOWHERE, Feature.IN_QUESTION]
 
 
 @given(st.text("ab 19.,'-渡轮不。", max_size=30), st.text("ab 19.,'-渡轮不。", max_size=30))
 def test_every_token_has_finite_features_and_at_most_one_place(passage, statement):
-    rows = Matcher(Prompt(passage, "", ())).features(statement, [(at, at + 1) for at in range(len(statement))])
+    rows = WordMatcher(EntailmentPrompt(passage, "", ())).features(
+        statement, [(at, at + 1) for at in range(len(statement))]
+    )
     assert len(rows) == len(statement) + 1
     assert abs(rows).max() < 4
     assert rows[:, PLACES].sum(1).max() <= 1

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from groundscore_core.builtin_judges import ENGLISH_MODEL, MULTILINGUAL_MODEL, local_parameters
-from groundscore_core.entailment.inference import Prompt
+from groundscore_core.entailment.inference import EntailmentPrompt
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.ledger import Ledger
@@ -136,7 +136,7 @@ def test_the_metrics_tell_a_wrong_source_from_an_evasive_answer(api):
 def test_the_graph_with_its_adapter_gives_what_transformers_gives(language):
     """training/judge/reference.py made the expected values, in float32. The graph rounds to 8 bits."""
     reference = json.loads(Path(__file__).with_name("reference_outputs.json").read_text(encoding="utf-8"))[language]
-    prompt = Prompt(reference["passage"], reference["question"], tuple(reference["statements"]))
+    prompt = EntailmentPrompt(reference["passage"], reference["question"], tuple(reference["statements"]))
     inferences = judging_model(ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL).infer(prompt)
     found = np.array([token.unsupported for inference in inferences for token in inference.tokens])
     assert np.ptp(reference["unsupported"]) > 5

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from groundscore_core.pairwise.prompt import CRITERIA, Pair, fit, prompt, read_reply
-from groundscore_core.pairwise.report import Judged, pairwise_report, winner
+from groundscore_core.pairwise.report import PairResult, pairwise_report, winner
 from groundscore_schemas.pairwise import Ballot, Preference
 
 SIDES = st.sampled_from(["A", "B", "TIE"])
@@ -21,7 +21,7 @@ def preference(one, other=None, people=None, lengths=(10, 20), a_safe=(True, Tru
 
 
 def report(preferences, unjudged=0, group_size=1):
-    judged = [Judged(each, {}, at // group_size) for at, each in enumerate(preferences)]
+    judged = [PairResult(each, {}, at // group_size) for at, each in enumerate(preferences)]
     return pairwise_report(judged, len(preferences) + unjudged, unjudged)
 
 

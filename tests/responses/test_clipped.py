@@ -4,7 +4,7 @@ import pytest
 
 from groundscore_core.checking.verdict import CITES_CLIPPED_SOURCE, check_result
 from groundscore_core.intake import admit
-from groundscore_core.reading.answer import lay_out
+from groundscore_core.reading.answer import lay_out_answer
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Judgement, Verdict
 from groundscore_core.scoring.plan import plan_item
@@ -23,7 +23,11 @@ def judged(answer, sources, alone, together=None, **fields):
     plan = plan_item(item, RunOptions())
     verdicts = [alone if len(check.texts) == 1 else together or alone for check in plan.case.checks]
     result = assemble(plan, 0, Judgement(verdicts))
-    return result, tally(without_text(result)), check_result(item, lay_out(item, RunOptions().reading), result, "jv")
+    return (
+        result,
+        tally(without_text(result)),
+        check_result(item, lay_out_answer(item, RunOptions().reading), result, "jv"),
+    )
 
 
 @pytest.mark.parametrize("verdict", [ABSENT, PARTIAL])

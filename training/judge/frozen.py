@@ -11,7 +11,7 @@ import torch
 from onnx import TensorProto, helper
 from torch import Tensor
 
-from groundscore_workers.models.nodes import Nodes
+from groundscore_workers.models.nodes import GraphBuilder
 
 
 class FrozenProduct:
@@ -46,7 +46,7 @@ class _Differentiable(torch.autograd.Function):
 
 
 def _session(weight: Tensor) -> onnxruntime.InferenceSession:
-    nodes, options = Nodes(), onnxruntime.SessionOptions()
+    nodes, options = GraphBuilder(), onnxruntime.SessionOptions()
     rows = helper.make_tensor_value_info("rows", TensorProto.FLOAT, ["tokens", weight.shape[1]])
     options.intra_op_num_threads = torch.get_num_threads()
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False

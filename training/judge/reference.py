@@ -10,7 +10,7 @@ from transformers import AutoModelForSequenceClassification
 
 from groundscore_core.builtin_judges import ENGLISH_MODEL, adapter_path
 from groundscore_core.entailment.encoding import encode_prompt
-from groundscore_core.entailment.inference import Prompt
+from groundscore_core.entailment.inference import EntailmentPrompt
 from groundscore_workers.models.files import obtain
 from training.judge.samples import tokenizer_of
 
@@ -18,12 +18,12 @@ OUTPUTS = Path(__file__).parents[2] / "tests" / "local" / "reference_outputs.jso
 
 # The passages are long enough for tokens to fall into the shared buckets of far positions.
 _PROMPTS = {
-    "en": Prompt(
+    "en": EntailmentPrompt(
         "The ferry leaves Orvane at nine and takes two hours. Bicycles travel free, but dogs cost $4. " * 8,
         "Can I bring a dog?",
         ("Yes, for $4.", "The crossing takes three hours.", "Fares > Bicycles cost nothing", "Any crossing is calm."),
     ),
-    "zh": Prompt(
+    "zh": EntailmentPrompt(
         "渡轮每天九点从青石镇出发，全程两小时。自行车免费，带狗须付4元。" * 8,
         "可以带狗吗？",
         ("可以，收4元。", "全程需要三小时。", "票价 > 自行车不收钱", "船上需要穿救生衣。"),

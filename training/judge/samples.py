@@ -11,8 +11,8 @@ from msgspec import Struct
 from tokenizers import Tokenizer
 
 from groundscore_core.builtin_judges import EMBEDDING_MODEL, ENGLISH_MODEL, MULTILINGUAL_MODEL
-from groundscore_core.entailment.inference import Inference, Model, Prompt
-from groundscore_core.entailment.prompts import Part, PromptWriter, Texts
+from groundscore_core.entailment.inference import EntailmentPrompt, Inference, Model
+from groundscore_core.entailment.prompts import ClaimPart, PromptWriter, Texts
 from groundscore_core.scoring.case import Case, Claim, Text
 from groundscore_workers.models.case_models import CaseModels
 from groundscore_workers.models.files import obtain
@@ -43,7 +43,7 @@ class Sample(Struct):
     origin: str
     group: str
     english: bool
-    prompt: Prompt
+    prompt: EntailmentPrompt
     targets: list[Target]
 
 
@@ -68,7 +68,7 @@ class _Counter:
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text, add_special_tokens=False))
 
-    def infer(self, prompt: Prompt) -> list[Inference]:
+    def infer(self, prompt: EntailmentPrompt) -> list[Inference]:
         raise NotImplementedError
 
 
@@ -118,7 +118,7 @@ def changed_words(good: str, bad: str) -> list[Span]:
     return [span for span in spans if span[0] < span[1]] or spans[:1]
 
 
-def _target(position: int, part: Part, labelled: Labelled) -> Target:
+def _target(position: int, part: ClaimPart, labelled: Labelled) -> Target:
     words = labelled.words
     if words:
         shown = [(max(0, start - part.own_shift), end - part.own_shift) for start, end in words if end > part.own_shift]

@@ -10,7 +10,7 @@ from functools import partial
 from opentelemetry.trace import SpanKind
 
 from groundscore_core.checking.verdict import check_result
-from groundscore_core.reading.answer import lay_out
+from groundscore_core.reading.answer import lay_out_answer
 from groundscore_core.scoring.plan import Plan
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
@@ -120,7 +120,7 @@ class CheckServer:
         try:
             async with asyncio.timeout(limits.CHECK_SECONDS):
                 scorer = await self._scorers.open_for_answers(job, "scoring")
-                layout = await in_thread_if_long(job.item, partial(lay_out, job.item, job.options.reading))
+                layout = await in_thread_if_long(job.item, partial(lay_out_answer, job.item, job.options.reading))
                 scored = await scorer.score_plan(Plan(job.item, layout.reading), ledger)
         finally:
             costs = [call.usd for call in ledger.calls]

@@ -38,7 +38,7 @@ class PostponedCall(NamedTuple):
     user_text: str
 
 
-class _Saving(NamedTuple):
+class _UnconfirmedSave(NamedTuple):
     """How much of a ledger went into a batch whose transaction is not known to have committed."""
 
     batch: str
@@ -58,7 +58,7 @@ class Ledger:
     remembered: list[Remembered] = field(default_factory=list)
     holds: list[int] = field(default_factory=list)
     postponed: list[PostponedCall] = field(default_factory=list)
-    saving: _Saving | None = None
+    saving: _UnconfirmedSave | None = None
 
     @property
     def pending(self) -> bool:
@@ -75,7 +75,7 @@ async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) 
         _drain(pending, await saved_batches(conn, list(doubtful)))
     batch = await next_id(conn, "calls") if pending else ""
     for ledger in pending:
-        ledger.saving = _Saving(batch, len(ledger.calls), len(ledger.remembered), len(ledger.holds))
+        ledger.saving = _UnconfirmedSave(batch, len(ledger.calls), len(ledger.remembered), len(ledger.holds))
     await save_records(
         conn,
         job.project_id,

@@ -84,8 +84,8 @@ class Worker:
         runs: dict[str, list[ChunkWork]] = {}
         for work in self._held:
             runs.setdefault(work.job.run_id, []).append(work)
-        hungry = (run for run in waiting if self._has_room(projects[run[0]], runs.get(run[1], [])))
-        return min(hungry, key=lambda run: (projects[run[0]], len(runs.get(run[1], []))), default=None)
+        with_room = (run for run in waiting if self._has_room(projects[run[0]], runs.get(run[1], [])))
+        return min(with_room, key=lambda run: (projects[run[0]], len(runs.get(run[1], []))), default=None)
 
     def _has_room(self, of_project: int, of_run: list[ChunkWork]) -> bool:
         # Room is kept for runs and projects that have nothing yet, so that a small run never waits for a large one.
@@ -99,9 +99,9 @@ class Worker:
 
     def _start(self, job: Job) -> None:
         work = ChunkWork(self._backend, self._scorers, job)
-        self._held[work] = asyncio.create_task(self._see_through(work))
+        self._held[work] = asyncio.create_task(self._run_chunk(work))
 
-    async def _see_through(self, work: ChunkWork) -> None:
+    async def _run_chunk(self, work: ChunkWork) -> None:
         try:
             await work.run(on_open=self._look_again.set)
         except Exception as error:

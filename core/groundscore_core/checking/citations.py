@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from groundscore_core.checking.editing import Edit, cut_among, cut_names
-from groundscore_core.checking.kept import Kept, is_spoken_of, start_of_link
+from groundscore_core.checking.kept import KeptStatement, is_spoken_of, start_of_link
 from groundscore_core.checking.writer import MarkerWriter
 from groundscore_core.reading.anchors import Anchor, distinct
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.layout import AnswerLayout
 from groundscore_core.reading.references import ReferenceLine
 from groundscore_core.reading.view import WORD, Span
 from groundscore_schemas.reading import Citation
@@ -16,14 +16,14 @@ from groundscore_schemas.reading import Citation
 _CLOSING_SIGNS = ".!?。！？;；:： |"
 
 
-def mend_citations(layout: Layout, kept: dict[int, Kept], writer: MarkerWriter) -> list[Edit]:
-    return _Mender(layout, kept, writer).mend()
+def mend_citations(layout: AnswerLayout, kept: dict[int, KeptStatement], writer: MarkerWriter) -> list[Edit]:
+    return _CitationMender(layout, kept, writer).mend()
 
 
-class _Mender:
+class _CitationMender:
     """Only a marker that is at fault is changed. `_cut` and `_settled` hold markers by their starts."""
 
-    def __init__(self, layout: Layout, kept: dict[int, Kept], writer: MarkerWriter) -> None:
+    def __init__(self, layout: AnswerLayout, kept: dict[int, KeptStatement], writer: MarkerWriter) -> None:
         self._layout, self._kept, self._writer = layout, kept, writer
         self._edits: list[Edit] = []
         self._cut: set[int] = set()
@@ -89,7 +89,7 @@ class _Mender:
             self._rewrite(marker, takers[0].sources if agree and marker is markers[0] else [])
         return agree
 
-    def _mend_own(self, kept: Kept, is_served: bool) -> None:
+    def _mend_own(self, kept: KeptStatement, is_served: bool) -> None:
         statement = kept.placed.statement
         markers = self._layout.markers_in(statement.start, statement.end)
         missing = [] if is_served else kept.lacks([citation for each in markers for citation in each.citations])
@@ -104,7 +104,7 @@ class _Mender:
             space = " " if self._layout.answer[end - 1].isascii() and not text.startswith("[^") else ""
             self._edits.append(Edit(end, end, space + text))
 
-    def _end_of_words(self, kept: Kept) -> int:
+    def _end_of_words(self, kept: KeptStatement) -> int:
         statement, view = kept.placed.statement, self._layout.view
         cells = [cell for cell in kept.placed.block.cells if WORD.search(view, *cell)]
         start, end = cells[-1] if cells else (statement.start, statement.end)

@@ -7,7 +7,7 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from groundscore_core.reading.blocks import is_bare, is_rule
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.layout import AnswerLayout
 from groundscore_core.reading.view import LITERAL, MARKER, WORD, Span
 
 _PRIVATE_CHARACTERS = 0xF0000
@@ -27,7 +27,7 @@ class Edit(NamedTuple):
     text: str | None = None
 
 
-def apply_edits(layout: Layout, edits: list[Edit]) -> str:
+def apply_edits(layout: AnswerLayout, edits: list[Edit]) -> str:
     """An edit within another is not made."""
     answer = layout.answer
     used = set(answer)
@@ -43,7 +43,7 @@ def apply_edits(layout: Layout, edits: list[Edit]) -> str:
     return _close_gaps("".join(pieces) + answer[done:], gap)
 
 
-def cut_names(layout: Layout, names: list[Span], cut: set[int]) -> Iterator[Edit]:
+def cut_names(layout: AnswerLayout, names: list[Span], cut: set[int]) -> Iterator[Edit]:
     """Take out the markers or names that start at `cut`, with the commas and wrapping that only they needed."""
     wrappings = [found.span() for found in _MARKERS.finditer(layout.view)]
 
@@ -73,7 +73,7 @@ def cut_among(spans: list[tuple[Span, bool]]) -> Iterator[Edit]:
             yield Edit(start, spans[at + 1][0][0], "") if at < last_staying else Edit(spans[at - 1][0][1], end, "")
 
 
-def _emptied_lines(layout: Layout, edits: list[Edit]) -> Iterator[Edit]:
+def _emptied_lines(layout: AnswerLayout, edits: list[Edit]) -> Iterator[Edit]:
     """A line that is left with only its bullet or its markup goes whole, and so does the rule under it."""
     left, touched = list(layout.view), bytearray(len(layout.view) + 1)
     for start, end, text in edits:
@@ -91,7 +91,7 @@ def _emptied_lines(layout: Layout, edits: list[Edit]) -> Iterator[Edit]:
         start, follows_emptied = end + 1, is_emptied
 
 
-def _around_gap(layout: Layout, done: int, start: int, end: int, gap: str) -> list[str]:
+def _around_gap(layout: AnswerLayout, done: int, start: int, end: int, gap: str) -> list[str]:
     """The text before a gap, and the gap. Markup that opens or closes in it stays, as it also holds what is left."""
     answer = layout.answer
     # The reader takes the first character of a table row's tag for a line break.

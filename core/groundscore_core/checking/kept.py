@@ -5,8 +5,8 @@ import re
 from msgspec import Struct
 
 from groundscore_core.reading.anchors import Anchor
-from groundscore_core.reading.layout import Layout
-from groundscore_core.reading.statements import Placed, as_context
+from groundscore_core.reading.layout import AnswerLayout
+from groundscore_core.reading.statements import PlacedStatement, as_context
 from groundscore_core.reading.view import HIDDEN, Span, plain_text
 from groundscore_core.scoring.tally import counting_citations
 from groundscore_schemas.common import Label
@@ -19,10 +19,10 @@ _LONGEST_ATTRIBUTION = 24
 _LONGEST_LINK_WORDS = 302
 
 
-class Kept(Struct):
+class KeptStatement(Struct):
     """A statement that stays. `sources` together support it, and `context` is without the statements that go."""
 
-    placed: Placed
+    placed: PlacedStatement
     sources: list[int]
     context: tuple[str, ...]
 
@@ -35,9 +35,9 @@ class Kept(Struct):
         return [source for source in self.sources if source not in cited]
 
 
-def choose_kept(layout: Layout, results: list[StatementResult]) -> dict[int, Kept]:
+def choose_kept(layout: AnswerLayout, results: list[StatementResult]) -> dict[int, KeptStatement]:
     """By position. Left behind, the items of a removed lead-in would seem to belong to the lead-in before it."""
-    kept: dict[int, Kept] = {}
+    kept: dict[int, KeptStatement] = {}
     parents: dict[Span, str | None] = {}
     for at, (placed, result) in enumerate(zip(layout.placed, results, strict=True)):
         context = placed.statement.context
@@ -46,13 +46,13 @@ def choose_kept(layout: Layout, results: list[StatementResult]) -> dict[int, Kep
                 parents[span] = _what_is_left(layout, span, text, kept)
         above = [left for span in placed.above if (left := parents[span]) is not None]
         if result.faithfulness is Label.SUPPORTED and len(above) == len(placed.above):
-            each = Kept(placed, _supporting_sources(result), (*above, *context[len(above) :]))
+            each = KeptStatement(placed, _supporting_sources(result), (*above, *context[len(above) :]))
             if not _credits_wrong_source(layout, each):
                 kept[at] = each
     return kept
 
 
-def is_spoken_of(layout: Layout, placed: Placed, start: int) -> bool:
+def is_spoken_of(layout: AnswerLayout, placed: PlacedStatement, start: int) -> bool:
     """Whether the sentence needs the marker at `start`, as "[2] says that" and "According to [2]," do."""
     first = placed.statement.start
     before = layout.view[max(first, start - _LONGEST_ATTRIBUTION) : start]
@@ -60,7 +60,7 @@ def is_spoken_of(layout: Layout, placed: Placed, start: int) -> bool:
     return opens_sentence or bool(_ATTRIBUTION.search(before))
 
 
-def start_of_link(layout: Layout, marker: Anchor) -> int | None:
+def start_of_link(layout: AnswerLayout, marker: Anchor) -> int | None:
     """Where the link opens, if this marker is the address of one whose words are part of the sentence."""
     if not layout.answer.startswith("](", marker.start):
         return None
@@ -68,7 +68,7 @@ def start_of_link(layout: Layout, marker: Anchor) -> int | None:
     return opening if opening >= 0 else None
 
 
-def _what_is_left(layout: Layout, span: Span, text: str, kept: dict[int, Kept]) -> str | None:
+def _what_is_left(layout: AnswerLayout, span: Span, text: str, kept: dict[int, KeptStatement]) -> str | None:
     """The words of a heading, lead-in or parent item once its own statements have gone, or None if all have."""
     inside = layout.statements_in(*span)
     left = [layout.placed[at].statement for at in inside if at in kept]
@@ -88,7 +88,7 @@ def _supporting_sources(result: StatementResult) -> list[int]:
     return [] if all(source in labels for source in found) else list(dict.fromkeys(found))
 
 
-def _credits_wrong_source(layout: Layout, kept: Kept) -> bool:
+def _credits_wrong_source(layout: AnswerLayout, kept: KeptStatement) -> bool:
     """In "Lee (2020) found" and "According to [the guide](url)", the words would still name the wrong source."""
     for marker in layout.markers_in(kept.placed.statement.start, kept.placed.statement.end):
         if not all(map(kept.may_cite, marker.citations)):

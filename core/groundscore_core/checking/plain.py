@@ -2,15 +2,15 @@
 
 from itertools import groupby
 
-from groundscore_core.checking.kept import Kept
+from groundscore_core.checking.kept import KeptStatement
 from groundscore_core.checking.writer import MarkerWriter
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.layout import AnswerLayout
 from groundscore_core.reading.view import Span, plain_text
 
 _STOPS = ".!?。！？;；:：,，"
 
 
-def write_plainly(layout: Layout, kept: list[Kept], writer: MarkerWriter) -> str:
+def write_plainly(layout: AnswerLayout, kept: list[KeptStatement], writer: MarkerWriter) -> str:
     """Each block is a line, under its headings and lead-ins. Each statement has markers of its own."""
     lines: list[str] = []
     written: set[Span] = set()
@@ -32,7 +32,7 @@ def _line(depth: int, text: str, is_item: bool = False) -> str:
     return f"{'  ' * depth}- {text}" if depth or is_item else f"\n{text}"
 
 
-def _sentence(layout: Layout, kept: Kept, writer: MarkerWriter) -> str:
+def _sentence(layout: AnswerLayout, kept: KeptStatement, writer: MarkerWriter) -> str:
     statement = kept.placed.statement
     text, written = statement.claim, layout.answer[statement.start : statement.end]
     if "`" in written and kept.placed.block.kind != "row":

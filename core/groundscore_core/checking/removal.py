@@ -6,9 +6,9 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from groundscore_core.checking.editing import Edit
-from groundscore_core.checking.kept import Kept
+from groundscore_core.checking.kept import KeptStatement
 from groundscore_core.reading.blocks import STOPS, last_sign
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.layout import AnswerLayout
 from groundscore_core.reading.sentence_roles import CONTRAST
 from groundscore_core.reading.view import Span
 from groundscore_schemas.reading import SetAsideReason
@@ -30,7 +30,7 @@ class _Part(NamedTuple):
     goes: bool
 
 
-def remove_statements(layout: Layout, kept: dict[int, Kept]) -> Iterator[Edit]:
+def remove_statements(layout: AnswerLayout, kept: dict[int, KeptStatement]) -> Iterator[Edit]:
     parts = list(_parts(layout, kept))
     for (_, goes), run in groupby(
         range(len(layout.placed)), lambda at: (layout.placed[at].block.start, at not in kept)
@@ -53,7 +53,7 @@ def remove_statements(layout: Layout, kept: dict[int, Kept]) -> Iterator[Edit]:
     yield from (Edit(*span) for span in emptied if not (layout.statements_in(*span) or span[0] in before_code))
 
 
-def _parts(layout: Layout, kept: dict[int, Kept]) -> Iterator[_Part]:
+def _parts(layout: AnswerLayout, kept: dict[int, KeptStatement]) -> Iterator[_Part]:
     """In order. An aside goes with the statement that it stands under, and code with whatever comes just before it."""
     found = [
         _Part(each.statement.start, each.statement.end, None, (*each.above, *header), at not in kept)
@@ -77,7 +77,7 @@ def _parts(layout: Layout, kept: dict[int, Kept]) -> Iterator[_Part]:
         yield previous
 
 
-def _without_sentences(layout: Layout, run: list[int], kept: dict[int, Kept]) -> Edit:
+def _without_sentences(layout: AnswerLayout, run: list[int], kept: dict[int, KeptStatement]) -> Edit:
     """In "**Pro:** It costs $9. It has five seats." the label stays for as long as a sentence needs it."""
     first, after = layout.placed[run[0]], kept.get(run[-1] + 1)
     start, end = first.statement.start, layout.placed[run[-1]].statement.end
@@ -88,7 +88,7 @@ def _without_sentences(layout: Layout, run: list[int], kept: dict[int, Kept]) ->
     return Edit(label.end() if label else start, end)
 
 
-def _close_refusals(layout: Layout, parts: list[_Part]) -> Iterator[Edit]:
+def _close_refusals(layout: AnswerLayout, parts: list[_Part]) -> Iterator[Edit]:
     """What is left of "I can't find the fare, but dogs go free." becomes a sentence, whichever half came first."""
     answer, view = layout.answer, layout.view
     for first, second in pairwise(parts):

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from groundscore_core.checking.citations import mend_citations
 from groundscore_core.checking.editing import apply_edits
-from groundscore_core.checking.kept import Kept, choose_kept
+from groundscore_core.checking.kept import KeptStatement, choose_kept
 from groundscore_core.checking.plain import write_plainly
 from groundscore_core.checking.removal import remove_statements
 from groundscore_core.checking.writer import MarkerWriter
-from groundscore_core.reading.answer import lay_out
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.answer import lay_out_answer
+from groundscore_core.reading.layout import AnswerLayout
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
 from groundscore_schemas.reading import Reading, Statement
@@ -21,7 +21,7 @@ _NO_WORD = re.compile(r"[\W_]+")
 _MOST_PLAIN_TRIES = 3
 
 
-def repair(item: Item, layout: Layout, results: list[StatementResult]) -> str:
+def repair(item: Item, layout: AnswerLayout, results: list[StatementResult]) -> str:
     """The answer edited in place or, failing that, its kept statements written out plainly."""
     kept, writer = choose_kept(layout, results), MarkerWriter(layout)
     # The spans of the answer as posted don't fit another text, and are the caller's to mend.
@@ -39,28 +39,30 @@ def repair(item: Item, layout: Layout, results: list[StatementResult]) -> str:
     return ""
 
 
-def _read(item: Item, original: Layout, text: str) -> Reading | None:
+def _read(item: Item, original: AnswerLayout, text: str) -> Reading | None:
     try:
-        reading = lay_out(replace(item, answer=text, citations=None), original.options, original.opinions).reading
+        reading = lay_out_answer(
+            replace(item, answer=text, citations=None), original.options, original.opinions
+        ).reading
     except TooLarge:
         return None
     return Reading([replace(each, citations=[]) for each in reading.statements]) if item.citations else reading
 
 
-def _reads_as(reading: Reading | None, wanted: list[Kept]) -> bool:
+def _reads_as(reading: Reading | None, wanted: list[KeptStatement]) -> bool:
     if reading is None or reading.stray or len(reading.statements) != len(wanted):
         return False
     return all(map(_is_same, reading.statements, wanted))
 
 
-def _is_same(statement: Statement, kept: Kept) -> bool:
+def _is_same(statement: Statement, kept: KeptStatement) -> bool:
     """The same words in the same context, citing all the sources that it needs and no other, or else none."""
     cited = statement.citations
     cites_rightly = all(map(kept.may_cite, cited)) and not (cited and kept.lacks(cited))
     return cites_rightly and _words(*statement.context, statement.claim) == _words_of(kept)
 
 
-def _read_rightly(reading: Reading, wanted: list[Kept]) -> list[Kept]:
+def _read_rightly(reading: Reading, wanted: list[KeptStatement]) -> list[KeptStatement]:
     """Without the statements that were misread, and those under a context line that was read as a claim."""
     found = {_words(*each.context, each.claim): each for each in reading.statements}
     known = set(map(_words_of, wanted))
@@ -73,7 +75,7 @@ def _read_rightly(reading: Reading, wanted: list[Kept]) -> list[Kept]:
     ]
 
 
-def _words_of(kept: Kept) -> str:
+def _words_of(kept: KeptStatement) -> str:
     return _words(*kept.context, kept.placed.statement.claim)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from groundscore_core.checking.repair import repair
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.layout import AnswerLayout
 from groundscore_core.scoring.tally import counting_citations, is_unchecked
 from groundscore_schemas.checks import CheckDiagnosis, CheckEvidence, CheckFailure, CheckResult
 from groundscore_schemas.common import Label
@@ -17,7 +17,7 @@ CITES_NO_SOURCE = "It cites a source that is not among those given."
 CITES_WRONG_SOURCE = "The sources support this, but it cites one that does not."
 
 
-def check_result(item: Item, layout: Layout, result: ItemResult, judge_version_id: str) -> CheckResult:
+def check_result(item: Item, layout: AnswerLayout, result: ItemResult, judge_version_id: str) -> CheckResult:
     statements = result.statements
     failures = [failure for statement in statements if (failure := _failure(item, statement))]
     repaired = item.answer
@@ -72,7 +72,7 @@ def _fault(statement: StatementResult) -> tuple[CheckDiagnosis, str] | None:
     return None
 
 
-def _stray_failures(answer: str, layout: Layout, stray: list[CitationResult]) -> Iterator[CheckFailure]:
+def _stray_failures(answer: str, layout: AnswerLayout, stray: list[CitationResult]) -> Iterator[CheckFailure]:
     places = layout.places_of_unknown()
     for citation in stray:
         start, end = places.get(citation.source_id or "", (0, 0))

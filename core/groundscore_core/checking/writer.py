@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.layout import AnswerLayout
 
 # From a marker's first number to its last, if no name follows: the "2, 3" of "[doc2, 3]".
 _NUMBERS = re.compile(r"(\D*)\d(?:.*\d)?(\W*|</\w+>)")
@@ -15,7 +15,7 @@ _RAISED = str.maketrans("0123456789", _DIGITS)
 
 
 class MarkerWriter:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: AnswerLayout) -> None:
         self._layout = layout
         self._known: dict[tuple[str, int], str] = {}
         examples = layout.all_names()

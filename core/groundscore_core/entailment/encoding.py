@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from groundscore_core.entailment.inference import Prompt
-from groundscore_core.entailment.matches import Feature, Matcher, Span, words_of
+from groundscore_core.entailment.inference import EntailmentPrompt
+from groundscore_core.entailment.matches import Feature, Span, WordMatcher, words_of
 
 _MOST_PASSAGE_TOKENS = 440
 
@@ -29,7 +29,7 @@ class Encoded(NamedTuple):
     statements: list[EncodedText]
 
 
-def encode_prompt(tokenizer: Tokenizer, prompt: Prompt) -> Encoded:
+def encode_prompt(tokenizer: Tokenizer, prompt: EntailmentPrompt) -> Encoded:
     opening, separator = tokenizer.encode("").ids
     ids = [opening, *tokenizer.encode(prompt.passage, add_special_tokens=False).ids[:_MOST_PASSAGE_TOKENS], separator]
     texts = []
@@ -38,14 +38,14 @@ def encode_prompt(tokenizer: Tokenizer, prompt: Prompt) -> Encoded:
         texts.append(EncodedText(text, range(len(ids), len(ids) + len(tokens) + 1), tokens.offsets))
         ids += [*tokens.ids, separator]
     question, *statements = texts
-    matcher, features = Matcher(prompt), np.zeros((len(ids), len(Feature)), np.float32)
+    matcher, features = WordMatcher(prompt), np.zeros((len(ids), len(Feature)), np.float32)
     features[question.positions, Feature.OF_QUESTION] = 1
     for statement in statements:
         features[statement.positions] = matcher.features(statement.text, statement.offsets)
     return Encoded(ids, features, _repetitions(texts, matcher, len(ids)), statements)
 
 
-def _repetitions(texts: list[EncodedText], matcher: Matcher, length: int) -> NDArray[np.bool_]:
+def _repetitions(texts: list[EncodedText], matcher: WordMatcher, length: int) -> NDArray[np.bool_]:
     """Hide from each text the other texts' copies of its words, where the passage lacks them.
 
     The model takes a word that it sees twice for proved, even if the other one is in the question or in another

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 
-class Prompt(NamedTuple):
+class EntailmentPrompt(NamedTuple):
     """One pass of a model: some statements, in their written order, to be read against one passage.
 
     `source_terms` are those of the statements' terms that the sources hold, whether or not the passage does.
@@ -42,7 +42,7 @@ class Inference(NamedTuple):
 class Model(Hashable, Protocol):
     def count_tokens(self, text: str) -> int: ...
 
-    def infer(self, prompt: Prompt) -> list[Inference]:
+    def infer(self, prompt: EntailmentPrompt) -> list[Inference]:
         """One inference for each statement."""
 
 

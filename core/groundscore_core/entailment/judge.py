@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from groundscore_core.entailment.amounts import wrong_amounts
 from groundscore_core.entailment.inference import Inference, Models
-from groundscore_core.entailment.prompts import Part, Pass, PromptWriter, Texts
+from groundscore_core.entailment.prompts import ClaimPart, Pass, PromptWriter, Texts
 from groundscore_core.entailment.words import unsupported_words
 from groundscore_core.scoring.case import Case, Evidence, Verdict
 from groundscore_schemas.common import Label
@@ -88,7 +88,7 @@ def _infer(models: Models, each: Pass) -> list[Inference]:
     return models.model(english=each.english).infer(each.prompt)
 
 
-def _verdict(part: Part, inference: Inference, evidence: list[Evidence]) -> Verdict:
+def _verdict(part: ClaimPart, inference: Inference, evidence: list[Evidence]) -> Verdict:
     if not evidence:
         return Verdict(Label.NOT_SUPPORTED, probability=0.0, reason=NOT_STATED)
     probability = round((1 + tanh(inference.supported / 2)) / 2, 4)
@@ -105,7 +105,7 @@ def _verdict(part: Part, inference: Inference, evidence: list[Evidence]) -> Verd
 
 
 def _on_wrong_amounts(
-    part: Part, amounts: list[tuple[int, int]], inference: Inference, evidence: list[Evidence]
+    part: ClaimPart, amounts: list[tuple[int, int]], inference: Inference, evidence: list[Evidence]
 ) -> Verdict:
     """The model passed the rest, so the amounts were either added or put in the place of others."""
     shift = part.place(part.own_start)

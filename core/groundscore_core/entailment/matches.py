@@ -13,7 +13,7 @@ from math import log1p
 import numpy as np
 from numpy.typing import NDArray
 
-from groundscore_core.entailment.inference import Prompt
+from groundscore_core.entailment.inference import EntailmentPrompt
 from groundscore_core.overlap.numbers import is_number, spelled_numbers
 from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.overlap.terms import HAN_NOT, NOT, terms_of
@@ -41,8 +41,8 @@ class Feature(IntEnum):
     COUNT_MISSING = 11
 
 
-class Matcher:
-    def __init__(self, prompt: Prompt) -> None:
+class WordMatcher:
+    def __init__(self, prompt: EntailmentPrompt) -> None:
         sentences = [terms_of(prompt.passage[start:end]) for start, end in sentence_spans(prompt.passage)]
         self._sentences = list(map(set, sentences))
         self._pairs = {pair for terms in sentences for pair in pairwise(terms)}

@@ -22,7 +22,7 @@ class Search(NamedTuple):
     topic: Query
 
 
-class Found(NamedTuple):
+class RankedSentences(NamedTuple):
     """`evidence` is the few sentences that hold most of the statement, best first, and `ranked` goes on from them."""
 
     evidence: list[int]
@@ -30,7 +30,7 @@ class Found(NamedTuple):
     by_overlap: bool
 
 
-def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int, ...]) -> Found:
+def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int, ...]) -> RankedSentences:
     held, topical = (_held(index, query, texts) for query in search)
     weight = search.own.all.bit_count()
     # The topic settles ties, as between the sentences that hold "Lisbon".
@@ -45,7 +45,7 @@ def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int
         nearest = _by_meaning(index, models, meaning, texts, evidence)
         evidence = list(dict.fromkeys([*nearest[:2], *evidence[:2]]))
     ranked = [*evidence, *cover(topical, search.topic.all, 1), *_around(index, evidence, held)]
-    return Found(evidence if enough else evidence[:2], list(dict.fromkeys(ranked)), enough)
+    return RankedSentences(evidence if enough else evidence[:2], list(dict.fromkeys(ranked)), enough)
 
 
 def passage_of(index: Index, sentences: Iterable[int]) -> str:

@@ -6,9 +6,16 @@ from itertools import chain
 from operator import or_
 from typing import NamedTuple
 
-from groundscore_core.entailment.inference import Model, Models, Prompt
+from groundscore_core.entailment.inference import EntailmentPrompt, Model, Models
 from groundscore_core.entailment.notation import in_notation_of
-from groundscore_core.entailment.passages import Found, Search, find_evidence, passage_of, sentence_text, title_of
+from groundscore_core.entailment.passages import (
+    RankedSentences,
+    Search,
+    find_evidence,
+    passage_of,
+    sentence_text,
+    title_of,
+)
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.language import language_of
 from groundscore_core.overlap.index import Index, Query
@@ -43,7 +50,7 @@ class StatementTooDense(Exception):
     """Even in parts, a statement takes more tokens than leave room for evidence. Prose never does."""
 
 
-class Part(NamedTuple):
+class ClaimPart(NamedTuple):
     """A claim as the model reads it, or one part of a very long claim.
 
     `text` is some of its context and then its own words, which begin at `own_start`. An offset into either of these,
@@ -69,8 +76,8 @@ class Pass(NamedTuple):
     """`parts` gives the position of each among the prompt's statements. The others are there to be referred to."""
 
     english: bool
-    prompt: Prompt
-    parts: list[tuple[int, Part]]
+    prompt: EntailmentPrompt
+    parts: list[tuple[int, ClaimPart]]
 
 
 class PromptWriter:
@@ -84,7 +91,7 @@ class PromptWriter:
         self.index = Index(case.texts, (query for parts in self.parts for part in parts for query in part.search))
         self._claims_in_english = language_of(" ".join(claim.text[:100] for claim in case.claims[:8])) == "en"
         self._text_in_english = cache(lambda text: language_of(case.texts[text].body) == "en")
-        self.found: Callable[[Part, Texts], Found] = cache(self._find)
+        self.found: Callable[[ClaimPart, Texts], RankedSentences] = cache(self._find)
         self._tokens = cache(self._count)
         self._title_tokens = cache(lambda model, text: model.count_tokens(title_of(self.index, text)))
 
@@ -95,7 +102,7 @@ class PromptWriter:
         english = english and all(map(self._text_in_english, texts))
         model = self._models.model(english=english)
         whole = self._whole(model, texts)
-        group: list[Part] = []
+        group: list[ClaimPart] = []
         chosen: set[int] = set()
         size = 0
         for part in (part for claim in claims for part in self.parts[claim]):
@@ -111,11 +118,11 @@ class PromptWriter:
         if group:
             yield self._pass(english, group, texts, whole or self._topped_up(model, group, texts, chosen))
 
-    def given(self, part: Part) -> str:
+    def given(self, part: ClaimPart) -> str:
         """The text, other than the sources, whose figures a statement may build on."""
         return f"{self._question_for_sums} {self._earlier(part.claim)}"
 
-    def _pass(self, english: bool, group: list[Part], texts: Texts, sentences: set[int]) -> Pass:
+    def _pass(self, english: bool, group: list[ClaimPart], texts: Texts, sentences: set[int]) -> Pass:
         passage = in_notation_of(" ".join(part.text for part in group), passage_of(self.index, sentences))
         statements: list[str] = []
         placed, steps = [], []
@@ -130,10 +137,10 @@ class PromptWriter:
         if steps:
             passage += f" (Arithmetic: {'; '.join(dict.fromkeys(steps))})"
         source_terms = tuple(self._source_terms(group, texts))
-        prompt = Prompt(passage, self._question, tuple(statements), source_terms, self._assistants_numbers)
+        prompt = EntailmentPrompt(passage, self._question, tuple(statements), source_terms, self._assistants_numbers)
         return Pass(english, prompt, placed)
 
-    def _source_terms(self, group: list[Part], texts: Texts) -> Iterator[str]:
+    def _source_terms(self, group: list[ClaimPart], texts: Texts) -> Iterator[str]:
         for query in (part.search.own for part in group):
             held = reduce(or_, (self.index.hits(query, text).anywhere for text in texts), 0)
             yield from (term for term, bits in query.bits.items() if bits & held)
@@ -149,7 +156,7 @@ class PromptWriter:
         leans = claim > 0 and before.origin == own.origin and before.text.endswith(_STOPS)
         return before.text[:_LONGEST_STATEMENT] if leans and own.context == before.context else ""
 
-    def _parts(self, at: int, claim: Claim) -> list[Part]:
+    def _parts(self, at: int, claim: Claim) -> list[ClaimPart]:
         """A statement too long for the model is never cut short: every part of it is judged."""
         context = claim.in_context[: len(claim.in_context) - len(claim.text)]
         shown = _end_of(context, _LONGEST_CONTEXT)
@@ -158,9 +165,9 @@ class PromptWriter:
         topic = Query(f"{self._question} {self._earlier(at)}")
         cut = len(context) - len(shown)
         texts = [(shown + claim.text[start:end], start) for start, end in spans]
-        return [Part(at, text, len(shown), cut, cut + start, Search(Query(text), topic)) for text, start in texts]
+        return [ClaimPart(at, text, len(shown), cut, cut + start, Search(Query(text), topic)) for text, start in texts]
 
-    def _find(self, part: Part, texts: Texts) -> Found:
+    def _find(self, part: ClaimPart, texts: Texts) -> RankedSentences:
         return find_evidence(self.index, self._models, part.search, texts)
 
     def _count(self, model: Model, sentence: int) -> int:
@@ -180,7 +187,7 @@ class PromptWriter:
                 return set()
         return sentences
 
-    def _topped_up(self, model: Model, group: list[Part], texts: Texts, chosen: set[int]) -> set[int]:
+    def _topped_up(self, model: Model, group: list[ClaimPart], texts: Texts, chosen: set[int]) -> set[int]:
         by_rank = sorted((rank, at) for part in group for rank, at in enumerate(self.found(part, texts).ranked))
         wanted = _EVIDENCE_OF_A_TOKEN * max(model.count_tokens(part.text) for part in group)
         return self._fill(model, chosen, [at for _, at in by_rank], min(max(wanted, _LEAST_PASSAGE), _MOST_PASSAGE))

@@ -3,7 +3,7 @@
 import re
 
 from groundscore_core.entailment.inference import Token
-from groundscore_core.entailment.prompts import Part
+from groundscore_core.entailment.prompts import ClaimPart
 
 _WORD = re.compile(r"[$€£¥]?(?:[^\W_\u3400-\u9fff]|(?<=\w)['’.,:-](?=[0-9A-Za-z]))+%?|[\u3400-\u9fff✅❌]")
 # In log-odds. Tokens that the model doubts nearly as much as the worst one are marked with it.
@@ -11,7 +11,7 @@ _NEARLY_AS_BAD = 2.0
 _LONGEST_GAP = 3
 
 
-def unsupported_words(part: Part, tokens: list[Token]) -> list[tuple[int, int]]:
+def unsupported_words(part: ClaimPart, tokens: list[Token]) -> list[tuple[int, int]]:
     """Offsets into the part's text. There are none if what is wrong is that something was left out."""
     least = min(0.0, max((token.unsupported for token in tokens), default=0) - _NEARLY_AS_BAD)
     doubted = [token for token in tokens if token.unsupported >= least]

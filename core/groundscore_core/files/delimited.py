@@ -2,7 +2,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from groundscore_core.files.layout import Matcher
+from groundscore_core.files.layout import ColumnMatcher
 from groundscore_core.files.rows import invalid
 from groundscore_core.files.table import Header, NumberedCells, find_header
 from groundscore_schemas import limits
@@ -14,7 +14,7 @@ _HEADER_SAMPLE = 100_000
 csv.field_size_limit(limits.REQUEST_BYTES)
 
 
-def delimited_table(text: io.TextIOWrapper, matcher: Matcher) -> tuple[Iterator[NumberedCells], Header]:
+def delimited_table(text: io.TextIOWrapper, matcher: ColumnMatcher) -> tuple[Iterator[NumberedCells], Header]:
     # Answers are full of commas and semicolons, so the separator is the one that makes sense of the header.
     opening = text.read(_HEADER_SAMPLE).lstrip("\ufeff").split("\n")
     headers = {

@@ -12,7 +12,7 @@ from groundscore_core.files.batch import read_batch
 from groundscore_core.files.delimited import delimited_table
 from groundscore_core.files.encodings import as_text
 from groundscore_core.files.json_records import json_records
-from groundscore_core.files.layout import NAME_CHARACTERS, Matcher
+from groundscore_core.files.layout import NAME_CHARACTERS, ColumnMatcher
 from groundscore_core.files.records import is_json, is_workbook
 from groundscore_core.files.table import Header, NumberedCells
 from groundscore_core.files.traces import holds_traces
@@ -27,14 +27,14 @@ _PATH_STEPS = 4
 _UNWRITABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]+")
 
 
-class Outline(NamedTuple):
+class FileOutline(NamedTuple):
     """`headers` end with the paths into fields that hold JSON. All are empty where the file has no columns to find."""
 
     headers: list[str]
     sheets: list[str]
 
 
-def outline(content: bytes, name: str, options: UploadOptions) -> Outline:
+def outline(content: bytes, name: str, options: UploadOptions) -> FileOutline:
     """What is wrong with the file is left for its reader to say."""
     stream, sheets, names = io.BytesIO(content), list[str](), list[str]()
     with contextlib.suppress(GroundscoreError):
@@ -45,7 +45,7 @@ def outline(content: bytes, name: str, options: UploadOptions) -> Outline:
         names += islice(paths, _RECORDS_READ * _MOST_HEADERS)
     # A header is matched whatever its spacing, so a line break in one can be shown and chosen as a space.
     usable = dict.fromkeys(_UNWRITABLE.sub(" ", each) for each in names if 0 < len(each) <= NAME_CHARACTERS)
-    return Outline(list(usable)[:_MOST_HEADERS], sheets)
+    return FileOutline(list(usable)[:_MOST_HEADERS], sheets)
 
 
 def found_columns(content: bytes, name: str, options: UploadOptions, headers: list[str]) -> dict[str, str]:
@@ -54,13 +54,13 @@ def found_columns(content: bytes, name: str, options: UploadOptions, headers: li
     with contextlib.suppress(GroundscoreError):
         rows = read_batch(stream, name, columns, format=options.format, sheet=options.sheet, encoding=options.encoding)
         return dict(next(rows).columns)
-    matcher = Matcher(RESPONSES if options.format else ITEMS, columns)
+    matcher = ColumnMatcher(RESPONSES if options.format else ITEMS, columns)
     found = {field: headers[at[0]] for field, at in matcher.candidates(headers).items() if len(at) == 1}
     return {header: header for header in headers if matcher.family_of(header)} | found
 
 
 def _first_records(stream: BinaryIO, name: str, options: UploadOptions) -> list[dict[str, Any]]:
-    matcher = Matcher(RESPONSES if options.format else ITEMS)
+    matcher = ColumnMatcher(RESPONSES if options.format else ITEMS)
     if is_workbook(stream, name):
         return _first_rows(*workbook_table(stream, name, matcher, options.sheet))
     if not options.format and holds_traces(stream, name, options.encoding):

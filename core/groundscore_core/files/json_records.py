@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TextIO
 
-from groundscore_core.files.layout import Matcher, fold, path_in
+from groundscore_core.files.layout import ColumnMatcher, fold, path_in
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_core.shapes.messages import is_chat
 from groundscore_core.strict_json import TOO_DEEP
@@ -34,7 +34,7 @@ def check_size(content: str) -> None:
         raise TooLarge(message)
 
 
-def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
+def read_json(text: TextIO, matcher: ColumnMatcher) -> Iterator[Row]:
     @lru_cache(maxsize=256)
     def columns_of(keys: tuple[str, ...]) -> dict[str, str]:
         if set(matcher.missing(keys)) & set(matcher.layout.required):
@@ -68,7 +68,7 @@ def read_json(text: TextIO, matcher: Matcher) -> Iterator[Row]:
         raise invalid("column mapping", message)
 
 
-def json_records(text: TextIO, matcher: Matcher) -> Iterator[tuple[str, Any]]:
+def json_records(text: TextIO, matcher: ColumnMatcher) -> Iterator[tuple[str, Any]]:
     """Each record, after its place in the file. A line that is not JSON gives a ValueError as its record."""
     first = next((line for line in iter(text.readline, "") if _holds_data(line)), "")
     value = _parse_line(first) if first.lstrip("\ufeff").lstrip().startswith("{") else None
@@ -132,7 +132,7 @@ def _is_split(value: dict[str, Any]) -> bool:
     return all(isinstance(row, list) and len(row) == len(names) for row in rows)
 
 
-def _is_one_record(value: dict[str, Any], matcher: Matcher) -> bool:
+def _is_one_record(value: dict[str, Any], matcher: ColumnMatcher) -> bool:
     """A conversation, or an object that a mapped path leads into, is one record's field and no whole column."""
     keys = list(value)
     for name, positions in matcher.candidates(keys).items():
@@ -144,7 +144,7 @@ def _is_one_record(value: dict[str, Any], matcher: Matcher) -> bool:
     return False
 
 
-def _unwrap(value: Any, matcher: Matcher) -> list[Any] | None:
+def _unwrap(value: Any, matcher: ColumnMatcher) -> list[Any] | None:
     """The records inside an object that is not itself one."""
     if not isinstance(value, dict) or not value:
         return None

@@ -33,7 +33,7 @@ def _folded(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """The fields of one kind of file.
 
     `aliases` gives each field's other names. `fallbacks` are names that count only where no alias is present, and
@@ -52,13 +52,13 @@ class Layout:
         return next((family for family, pattern in self.families.items() if pattern.fullmatch(spelled)), None)
 
 
-class Matcher:
+class ColumnMatcher:
     """Matches headers to a layout's fields. `columns` gives the caller's own choice of header for a field.
 
     A choice that is no header may be a path into one, such as `output.answer`. An empty one leaves the field unread.
     """
 
-    def __init__(self, layout: Layout, columns: Mapping[str, str] | None = None) -> None:
+    def __init__(self, layout: FileLayout, columns: Mapping[str, str] | None = None) -> None:
         self.layout = layout
         self.columns = {name: header for name, header in (columns or {}).items() if header}
         self._settled = set(columns or ())

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from groundscore_core.files import cells
-from groundscore_core.files.layout import Layout, listed, path_in
+from groundscore_core.files.layout import FileLayout, listed, path_in
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_schemas.messages import Message, coded, message_of
 
 _INDEX = re.compile(r"-?[0-9]{1,9}")
 
 
-def follow_paths(rows: Iterable[Row], columns: Mapping[str, str], layout: Layout) -> Iterator[Row]:
+def follow_paths(rows: Iterable[Row], columns: Mapping[str, str], layout: FileLayout) -> Iterator[Row]:
     """A path may lead nowhere in some rows if its field is optional. If it does in all of them, it is a mistake."""
     found: set[str] = set()
     causes: dict[str, Message] = {}

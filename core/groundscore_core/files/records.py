@@ -8,7 +8,7 @@ from typing import BinaryIO, TextIO
 from groundscore_core.files.delimited import delimited_table
 from groundscore_core.files.encodings import as_text, encoding_warnings
 from groundscore_core.files.json_records import read_json
-from groundscore_core.files.layout import Layout, Matcher
+from groundscore_core.files.layout import ColumnMatcher, FileLayout
 from groundscore_core.files.nested import follow_paths
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.files.table import read_table
@@ -28,7 +28,7 @@ _OTHER_FORMATS = {
 def read_records(
     stream: BinaryIO,
     name: str,
-    layout: Layout,
+    layout: FileLayout,
     columns: Mapping[str, str] | None = None,
     *,
     sheet: str | None = None,
@@ -37,7 +37,7 @@ def read_records(
     """`columns` maps a field to the file's name for it. Raises Invalid, naming the row, the column and the cause."""
     empty = True
     stream = stream if stream.seekable() else io.BytesIO(stream.read())
-    rows = _rows(stream, name, Matcher(layout, columns), sheet, encoding)
+    rows = _rows(stream, name, ColumnMatcher(layout, columns), sheet, encoding)
     for row in follow_paths(rows, columns, layout) if columns else rows:
         empty = False
         yield row
@@ -66,7 +66,9 @@ def _opening(text: TextIO) -> str:
     return opening
 
 
-def _rows(stream: BinaryIO, name: str, matcher: Matcher, sheet: str | None, encoding: str | None) -> Iterator[Row]:
+def _rows(
+    stream: BinaryIO, name: str, matcher: ColumnMatcher, sheet: str | None, encoding: str | None
+) -> Iterator[Row]:
     if is_workbook(stream, name):
         yield from read_table(*workbook_table(stream, name, matcher, sheet), matcher)
         return

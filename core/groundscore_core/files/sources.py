@@ -8,7 +8,7 @@ from groundscore_core.files import cells
 from groundscore_core.files.layout import fold
 from groundscore_core.files.rows import Row
 from groundscore_core.files.source_blocks import listed_blocks, named_blocks, numbered_blocks
-from groundscore_core.shapes.cited import Cited
+from groundscore_core.shapes.cited import CitedNames
 from groundscore_core.shapes.documents import PART_OF, URL, has_text_field, read_documents
 from groundscore_schemas import limits
 from groundscore_schemas.messages import coded
@@ -37,7 +37,7 @@ _LATER_NUMBER = re.compile(r"[2-9]|[1-9][0-9]")
 
 def read_sources(row: Row) -> None:
     """Converts an item's `sources`."""
-    written, cited = row.fields.get("sources"), Cited(row.fields.get("answer"), row.fields.get("citations"))
+    written, cited = row.fields.get("sources"), CitedNames(row.fields.get("answer"), row.fields.get("citations"))
     if isinstance(written, list) and len(written) > limits.ITEM_SOURCES:
         # Validation refuses it, and reading each would only delay that.
         return
@@ -49,9 +49,9 @@ def read_sources(row: Row) -> None:
             row.warnings += (_NOT_SPLIT,)
 
 
-def sources_in(value: Any, cited: Cited | None = None) -> Any:
+def sources_in(value: Any, cited: CitedNames | None = None) -> Any:
     """One field's sources. What is no list of them is left for validation to name."""
-    cited = cited or Cited()
+    cited = cited or CitedNames()
     if isinstance(value, str):
         if not cells.is_structure(value):
             return _typed_sources(value.strip(), cited)
@@ -66,7 +66,7 @@ def as_object(source: Any) -> dict[str, Any]:
     return source if isinstance(source, dict) else {"text": source}
 
 
-def _is_by_id(value: dict[str, Any], cited: Cited) -> bool:
+def _is_by_id(value: dict[str, Any], cited: CitedNames) -> bool:
     """Whether an object gives a passage for each id, and is not itself one source or one record."""
     if any(fold(key) in PART_OF for key in value) or not all(isinstance(each, str | dict) for each in value.values()):
         return False
@@ -76,7 +76,7 @@ def _is_by_id(value: dict[str, Any], cited: Cited) -> bool:
     return are_sources or all(_LIKE_AN_ID.fullmatch(key[:200]) for key in value) or not cited.names.isdisjoint(value)
 
 
-def _typed_sources(text: str, cited: Cited) -> list[Any]:
+def _typed_sources(text: str, cited: CitedNames) -> list[Any]:
     """A passage, some links, or several passages with their numbers or names."""
     numbered = numbered_blocks(text)
     if len(numbered) < 2 and (listed := listed_blocks(text)) and cited.names & set(map(str, list(listed)[1:])):

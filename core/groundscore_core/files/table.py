@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, Self
 
-from groundscore_core.files.layout import NAME_CHARACTERS, Matcher
+from groundscore_core.files.layout import NAME_CHARACTERS, ColumnMatcher
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS, unguard
 from groundscore_schemas.messages import Message, coded, message_of
@@ -47,7 +47,7 @@ class Header(NamedTuple):
         return self.complete, self.known, sum(map(bool, self.names))
 
 
-def find_header(rows: Iterable[NumberedCells], matcher: Matcher) -> Header:
+def find_header(rows: Iterable[NumberedCells], matcher: ColumnMatcher) -> Header:
     """The first row that names every required field, whatever titles stand above it. Failing that, the nearest one."""
     best = Header(False, 0, 1, [])
     for number, cells in islice(_filled(rows), _HEADER_SEARCH):
@@ -59,12 +59,12 @@ def find_header(rows: Iterable[NumberedCells], matcher: Matcher) -> Header:
     return best
 
 
-def _as_header(number: int, cells: list[str], matcher: Matcher) -> Header:
+def _as_header(number: int, cells: list[str], matcher: ColumnMatcher) -> Header:
     names = [unguard(cell.strip())[:NAME_CHARACTERS] for cell in cells[:_MAX_COLUMNS]]
     return Header(not matcher.missing(names), matcher.known(names), number, names)
 
 
-def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) -> Iterator[Row]:
+def read_table(rows: Iterable[NumberedCells], header: Header, matcher: ColumnMatcher) -> Iterator[Row]:
     """Where files were joined, the rows of each follow its own header."""
 
     def with_readers(current: Header, read: _Reader) -> Iterator[tuple[_Reader, NumberedCells]]:
@@ -79,7 +79,7 @@ def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) 
     return convert_each(with_readers(header, _reader(header, matcher)), lambda pair: pair[0](pair[1]))
 
 
-def _later_header(number: int, cells: list[str], earlier: Header, matcher: Matcher) -> Header | None:
+def _later_header(number: int, cells: list[str], earlier: Header, matcher: ColumnMatcher) -> Header | None:
     if not any(map(matcher.is_name, cells)) and cells != earlier.names:
         return None
     header = _as_header(number, cells, matcher)
@@ -92,7 +92,7 @@ def _later_header(number: int, cells: list[str], earlier: Header, matcher: Match
     return None
 
 
-def _reader(header: Header, matcher: Matcher) -> _Reader:
+def _reader(header: Header, matcher: ColumnMatcher) -> _Reader:
     if not header.complete:
         if matcher.missing(header.names):
             raise invalid(f"row {header.row}", matcher.explain(header.names))

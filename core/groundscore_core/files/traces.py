@@ -9,7 +9,7 @@ import msgspec
 
 from groundscore_core.files.encodings import as_text
 from groundscore_core.files.json_records import json_records
-from groundscore_core.files.layout import Matcher
+from groundscore_core.files.layout import ColumnMatcher
 from groundscore_core.files.rows import Row, invalid
 from groundscore_core.shapes.items import ITEMS
 from groundscore_core.strict_json import convert
@@ -17,7 +17,7 @@ from groundscore_core.traces import otlp
 from groundscore_core.traces.conventions import is_bare, step_of
 from groundscore_core.traces.joining import join
 from groundscore_core.traces.langfuse_export import is_observation, span_of
-from groundscore_core.traces.spans import Span, Step
+from groundscore_core.traces.spans import Step, TraceSpan
 from groundscore_schemas.errors import Invalid, Malformed
 from groundscore_schemas.messages import coded, message_of
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, WHY_UNUSABLE, TraceExport, Unusable
@@ -25,7 +25,7 @@ from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, WHY_UNUSABLE, T
 _OPENING_BYTES = 100_000
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*[{\[].*?"(?:resourceSpans|traceId|trace_id)"', re.DOTALL)
 _PROTOBUF = re.compile(rb"\n.*?\n\x0cservice\.name\x12", re.DOTALL)
-_ITEMS = Matcher(ITEMS)
+_ITEMS = ColumnMatcher(ITEMS)
 
 
 def holds_traces(stream: BinaryIO, name: str, encoding: str | None) -> bool:
@@ -68,7 +68,7 @@ def read_traces(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[R
         yield Row(f"trace {posted.id}", msgspec.to_builtins(posted), warnings=tuple(warnings))
 
 
-def _by_trace(spans: Iterable[Span]) -> dict[str, dict[str, Step]]:
+def _by_trace(spans: Iterable[TraceSpan]) -> dict[str, dict[str, Step]]:
     traces: dict[str, dict[str, Step]] = {}
     for span in spans:
         if (step := step_of(span)) and (step.failed or not is_bare(step)):
@@ -76,7 +76,7 @@ def _by_trace(spans: Iterable[Span]) -> dict[str, dict[str, Step]]:
     return traces
 
 
-def _spans(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[Span]:
+def _spans(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[TraceSpan]:
     if not _JSON.match(_opening(stream)):
         yield from _with_ids(otlp.read_protobuf(stream.read()), name)
         return
@@ -85,7 +85,7 @@ def _spans(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[Span]:
             yield from _with_ids(_spans_in(record), location)
 
 
-def _with_ids(spans: Iterable[Span], location: str) -> Iterator[Span]:
+def _with_ids(spans: Iterable[TraceSpan], location: str) -> Iterator[TraceSpan]:
     try:
         for span in spans:
             if not span.trace_id or not span.span_id:
@@ -98,7 +98,7 @@ def _with_ids(spans: Iterable[Span], location: str) -> Iterator[Span]:
         raise invalid(location, message_of(error)) from None
 
 
-def _spans_in(record: Any) -> Iterator[Span]:
+def _spans_in(record: Any) -> Iterator[TraceSpan]:
     if isinstance(record, ValueError):
         raise record
     if isinstance(record, dict) and "resourceSpans" in record:

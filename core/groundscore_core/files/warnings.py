@@ -10,13 +10,13 @@ class FileWarnings:
 
     def __init__(self) -> None:
         self.encoding: str | None = None
-        self._doubts: dict[Message, None] = {}
+        self._of_rows: dict[Message, None] = {}
 
     def watch(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
             self.encoding = row.encoding
-            self._doubts.update(dict.fromkeys(row.warnings))
+            self._of_rows.update(dict.fromkeys(row.warnings))
             yield row
 
     def all(self) -> list[Message]:
-        return [*encoding_warnings(self.encoding), *self._doubts]
+        return [*encoding_warnings(self.encoding), *self._of_rows]

@@ -3,7 +3,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
-from groundscore_core.files.layout import Matcher, fold
+from groundscore_core.files.layout import ColumnMatcher, fold
 from groundscore_core.files.number_formats import formatted_number, plain_number
 from groundscore_core.files.rows import invalid
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
@@ -42,7 +42,7 @@ def sheet_names(stream: BinaryIO, name: str) -> list[str]:
 
 
 def workbook_table(
-    stream: BinaryIO, name: str, matcher: Matcher, wanted: str | None
+    stream: BinaryIO, name: str, matcher: ColumnMatcher, wanted: str | None
 ) -> tuple[Iterator[NumberedCells], Header]:
     check_workbook(stream, name)
     stream.seek(0)
@@ -104,7 +104,9 @@ def _cells(sheet: "CalamineSheet", formats: _Formats) -> Iterator[NumberedCells]
         raise invalid(f"row {number + 1}", message) from error
 
 
-def _unmerged(sheet: "CalamineSheet", formats: _Formats, header: Header, matcher: Matcher) -> Iterator[NumberedCells]:
+def _unmerged(
+    sheet: "CalamineSheet", formats: _Formats, header: Header, matcher: ColumnMatcher
+) -> Iterator[NumberedCells]:
     """A cell merged down several rows holds its value for each of them."""
     left = sheet.start[1] if sheet.start else 0
     main = [at for name in matcher.layout.required[:1] for at in matcher.candidates(header.names).get(name, [])]

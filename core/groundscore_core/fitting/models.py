@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from groundscore_core.entailment.inference import Inference, Model, Models, Prompt
+from groundscore_core.entailment.inference import EntailmentPrompt, Inference, Model, Models
 from groundscore_core.fitting.parameters import ANY_LANGUAGE, Calibration
 from groundscore_core.language import language_of
 
@@ -31,7 +31,7 @@ class _FittedModel:
     def count_tokens(self, text: str) -> int:
         return self._model.count_tokens(text)
 
-    def infer(self, prompt: Prompt) -> list[Inference]:
+    def infer(self, prompt: EntailmentPrompt) -> list[Inference]:
         return list(map(self._calibrated, prompt.statements, self._model.infer(prompt)))
 
     def _calibrated(self, statement: str, inference: Inference) -> Inference:

@@ -52,18 +52,20 @@ def is_enough_for_a_half(pairs: Sequence[GoldPair]) -> bool:
     return len(pairs) >= LEAST_IN_A_HALF and len(set(map(_is_supported, pairs))) == 2
 
 
-def traces_of(pair: GoldPair, text: PairText | None) -> list[Hashable]:
+def fingerprints_of(pair: GoldPair, text: PairText | None) -> list[Hashable]:
     """What a pair is known by in any version of any set. A new label, title or question does not disguise it."""
     return [pair.digest, *([(text.claim, frozenset(source.text for source in text.sources))] if text else [])]
 
 
 def pairs_to_leave_out(
-    pairs: Sequence[GoldPair], texts: Texts, traces: Collection[Hashable], ids: Collection[str]
+    pairs: Sequence[GoldPair], texts: Texts, fingerprints: Collection[Hashable], ids: Collection[str]
 ) -> list[int]:
-    """The positions of the pairs that have one of these traces or ids, and of the others in their groups."""
+    """The positions of the pairs that have one of these fingerprints or ids, and of the others in their groups."""
 
     def is_fitted(at: int) -> bool:
-        return pairs[at].id in ids or any(trace in traces for trace in traces_of(pairs[at], texts[at]))
+        return pairs[at].id in ids or any(
+            fingerprint in fingerprints for fingerprint in fingerprints_of(pairs[at], texts[at])
+        )
 
     return sorted(at for group in _groups(pairs, texts) if any(map(is_fitted, group)) for at in group)
 
@@ -80,8 +82,8 @@ def _groups(pairs: Sequence[GoldPair], texts: Texts) -> list[list[int]]:
 
     first_seen: dict[Hashable, int] = {}
     for pair, text in zip(pairs, texts, strict=True):
-        for trace in traces_of(pair, text):
-            joined[root(pair.cluster)] = root(first_seen.setdefault(trace, pair.cluster))
+        for fingerprint in fingerprints_of(pair, text):
+            joined[root(pair.cluster)] = root(first_seen.setdefault(fingerprint, pair.cluster))
     groups = defaultdict(list)
     for at, pair in enumerate(pairs):
         groups[root(pair.cluster)].append(at)

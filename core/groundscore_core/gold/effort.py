@@ -26,7 +26,7 @@ _HAN = re.compile(r"[\u3400-\u9fff]+")
 _CHARACTERS_A_CHINESE_WORD = 1.5
 
 
-class Reading(NamedTuple):
+class Workload(NamedTuple):
     """What labelling one answer takes."""
 
     pairs: int
@@ -40,27 +40,27 @@ def words_in(text: str) -> int:
     return len(rest.split()) + round((len(text) - len(rest)) / _CHARACTERS_A_CHINESE_WORD)
 
 
-def expected_reading(item: Item, result: ItemResult) -> Reading:
+def expected_workload(item: Item, result: ItemResult) -> Workload:
     """If people find supported what the judge did, and so are spared the same tasks."""
     words = {at: words_in(source.text or "") for at, source in enumerate(item.sources) if has_text(source.text)}
     tasks = tasks_of(result, list(words))
     spared = implied(narrower_tasks(tasks), _supported_by_citations(tasks, result))
     asked = [task for number, task in enumerate(tasks, 1) if number not in spared]
     claims = sum(words_in(result.statements[task.statement].claim or "") for task in asked)
-    return Reading(len(asked), claims + sum(words[at] for task in asked for at in task.sources))
+    return Workload(len(asked), claims + sum(words[at] for task in asked for at in task.sources))
 
 
-def default_size(readings: Sequence[Reading], strata: int = 1) -> int:
+def default_size(workloads: Sequence[Workload], strata: int = 1) -> int:
     """Fewer answers where each takes many labels, but not so few that the strata get thin."""
-    pairs = sum(each.pairs for each in readings)
-    affordable = _PAIRS_BY_DEFAULT * len(readings) // pairs if pairs else MOST_BY_DEFAULT
+    pairs = sum(each.pairs for each in workloads)
+    affordable = _PAIRS_BY_DEFAULT * len(workloads) // pairs if pairs else MOST_BY_DEFAULT
     return max(FEWEST_BY_DEFAULT, min(MOST_BY_DEFAULT, max(affordable, _ANSWERS_A_STRATUM * strata)))
 
 
-def effort_of(readings: Sequence[Reading], answers: int) -> Effort:
+def effort_of(workloads: Sequence[Workload], answers: int) -> Effort:
     """For so many answers like these."""
-    scale = answers / len(readings) if readings else 0
-    pairs, words = scale * sum(each.pairs for each in readings), scale * sum(each.words for each in readings)
+    scale = answers / len(workloads) if workloads else 0
+    pairs, words = scale * sum(each.pairs for each in workloads), scale * sum(each.words for each in workloads)
     return Effort(answers, round(pairs), round(words), math.ceil(words / WORDS_A_MINUTE + pairs * SECONDS_A_PAIR / 60))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from groundscore_core.gold.versions import Draft, NewPair
+from groundscore_core.gold.versions import DraftVersion, NewPair
 from groundscore_core.intake import duplicate_id, refusal, tags_as_text
 from groundscore_core.strict_json import check_value_count, decode, encode, first_elements
 from groundscore_schemas import limits
@@ -30,10 +30,12 @@ def _in_request(index: int, path: str) -> str:
     return f"pairs[{index}].{path}".rstrip(".")
 
 
-def read_import(body: bytes) -> Draft:
+def read_import(body: bytes) -> DraftVersion:
     _refuse_long_list(body)
     request = decode(body, GoldImport[Raw])
-    return Draft(request.name, admit_pairs(request.pairs), request.guideline, request.labelled_by, request.append)
+    return DraftVersion(
+        request.name, admit_pairs(request.pairs), request.guideline, request.labelled_by, request.append
+    )
 
 
 def admit_pairs(

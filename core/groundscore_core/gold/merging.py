@@ -21,7 +21,7 @@ class HeldText(NamedTuple):
     origin: Origin
 
 
-class Entry(NamedTuple):
+class VersionEntry(NamedTuple):
     """`pair.digest` is empty until a text that is new to the set has been stored. `body` is empty if it was erased."""
 
     pair: GoldPair
@@ -29,7 +29,9 @@ class Entry(NamedTuple):
     origin: Origin
 
 
-def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText], version_id: str) -> list[Entry]:
+def merge(
+    kept: Sequence[VersionEntry], new: Sequence[NewPair], held: Sequence[HeldText], version_id: str
+) -> list[VersionEntry]:
     """A new pair relabels the kept one that has its id or, unless the user gave it an id, its text.
 
     A text that the set already holds keeps its digest, so that versions can be compared even after an erasure.
@@ -62,7 +64,7 @@ def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText
         language = language_of(" ".join((*each.text.context, each.text.claim)))
         digest = digests.get((body, origin), b"")
         pair = GoldPair(pair_id, each.label, each.hard, language, each.tags, cluster, digest)
-        entries[pair_id] = Entry(pair, body, origin)
+        entries[pair_id] = VersionEntry(pair, body, origin)
     if not 0 < len(entries) <= GOLD_PAIRS:
         message = coded(
             "gold_size_out_of_range",
@@ -74,7 +76,7 @@ def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText
     return list(entries.values())
 
 
-def _relabelled(earlier: Entry, new: NewPair, body: bytes) -> Entry:
+def _relabelled(earlier: VersionEntry, new: NewPair, body: bytes) -> VersionEntry:
     if earlier.body != body:
         message = coded(
             "pair_id_taken",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from groundscore_core.files import cells
-from groundscore_core.files.layout import Layout, fold
+from groundscore_core.files.layout import FileLayout, fold
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, sources_in, take_numbered_columns
@@ -22,7 +22,7 @@ from groundscore_schemas.messages import Message, coded
 _TAGS = ("stratum", "type", "risk", "model", "model_family")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")
 
-PAIRS = Layout(
+PAIRS = FileLayout(
     aliases={
         "claim": ("statement", "hypothesis", "陈述", "陳述", "声明", "论断", "断言", "主张"),
         "source": ("sources", "source_text", "premise", "来源", "来源文本", "原文", "参考资料"),
@@ -48,7 +48,7 @@ PAIRS = Layout(
 
 
 @dataclass(frozen=True)
-class PairFile:
+class GoldFile:
     pairs: list[NewPair]
     warnings: list[Message]
     encoding: str | None
@@ -61,7 +61,7 @@ def read_pairs(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
-) -> PairFile:
+) -> GoldFile:
     """Raises Invalid, naming each bad row and column."""
     rows: list[Row] = []
     fields: set[str] = set()
@@ -77,7 +77,7 @@ def read_pairs(
     posted = convert_each(warnings.watch(records), shape)
     pairs = admit_pairs(posted, lambda index, path: rows[index].where(path))
     unknown = [field for field in fields - PAIRS.aliases.keys() if not PAIRS.family_of(field)]
-    return PairFile(pairs, warnings.all() + unknown_field_warnings(unknown), warnings.encoding)
+    return GoldFile(pairs, warnings.all() + unknown_field_warnings(unknown), warnings.encoding)
 
 
 def _posted(row: Row) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import BinaryIO, Literal, NamedTuple
 
 from groundscore_core.display import context_line
-from groundscore_core.files.layout import Layout
+from groundscore_core.files.layout import FileLayout
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sheets import Cell, write_csv, write_xlsx
@@ -22,7 +22,7 @@ SheetFormat = Literal["xlsx", "csv"]
 
 GOES_ON = "\n[continued in the next row / 接下一行]"
 
-_LAYOUT = Layout(aliases={"task": ("任务",), "label": LABEL_NAMES, "sheet": ()}, required=("task", "label"))
+_LAYOUT = FileLayout(aliases={"task": ("任务",), "label": LABEL_NAMES, "sheet": ()}, required=("task", "label"))
 _STAMP = re.compile(r"(\w{1,60})/([0-9]{1,18})/([0-9a-f]{8})", re.ASCII)
 # Excel holds 32,767 UTF-16 units in a cell. In a CSV file a longer source runs on in further columns.
 _CELL = 16_000
@@ -45,7 +45,7 @@ _MOST_POINTS = 409
 _MOST_ROWS = 100_000
 
 
-class Stamp(NamedTuple):
+class SheetStamp(NamedTuple):
     """Whose sheet it is, the last batch of their labels that it shows, and which download it came from."""
 
     owner: str
@@ -63,14 +63,14 @@ class Sheet(NamedTuple):
     tasks: Sequence[ShownTask]
     narrower: Mapping[int, Sequence[int]]
     guideline: str | None
-    stamp: Stamp
+    stamp: SheetStamp
 
 
 class ReturnedSheet(NamedTuple):
     """Rows that were pasted from other sheets bring their own stamps, and a sheet made by hand has none."""
 
     labels: dict[int, Label]
-    stamps: set[Stamp]
+    stamps: set[SheetStamp]
 
 
 def write_sheet(sheet: Sheet, form: SheetFormat) -> Iterator[bytes]:
@@ -104,7 +104,7 @@ def read_sheet(stream: BinaryIO, sample_id: str, tasks: int, encoding: str | Non
         if returned.labels.setdefault(int(number), label) != label:
             raise row.invalid("label", coded("conflicting_labels", "An earlier row gives this task another label."))
         if stamp := _STAMP.fullmatch((row.text("sheet") or "").strip()):
-            returned.stamps.add(Stamp(stamp[1], int(stamp[2]), stamp[3]))
+            returned.stamps.add(SheetStamp(stamp[1], int(stamp[2]), stamp[3]))
 
     list(convert_each(read_records(stream, "the sheet", _LAYOUT, encoding=encoding), read))
     return returned

@@ -24,7 +24,7 @@ def decide_trust(
     """`history` is oldest first, without retired sets. `languages` and `strata` describe the run."""
     if not history:
         return NEVER_MEASURED
-    failures, passes = _standing(history, bars)
+    failures, passes = _open_failures_and_passes(history, bars)
     if failures:
         chosen = failures[-1]
     elif passes:
@@ -61,7 +61,7 @@ def decide_trust(
 def verdict_of(measured: Measurement, bars: Bars) -> Trust:
     """What one meta-evaluation shows, taken alone."""
     return replace(
-        _unfit(measured, bars) or _against_bars(measured, bars),
+        _inconclusive(measured, bars) or _against_bars(measured, bars),
         gold_set=measured.gold_set,
         gold_version=measured.gold_version,
         gold_version_id=measured.gold_version_id,
@@ -73,7 +73,9 @@ def verdict_of(measured: Measurement, bars: Bars) -> Trust:
     )
 
 
-def _standing(history: Sequence[Measurement], bars: Bars) -> tuple[list[Measurement], list[Measurement]]:
+def _open_failures_and_passes(
+    history: Sequence[Measurement], bars: Bars
+) -> tuple[list[Measurement], list[Measurement]]:
     """The failures that no later pass has ended, and the passes: the last of each on a gold version."""
     failures: dict[str, Measurement] = {}
     passes: dict[str, Measurement] = {}
@@ -89,7 +91,7 @@ def _standing(history: Sequence[Measurement], bars: Bars) -> tuple[list[Measurem
     return list(failures.values()), list(passes.values())
 
 
-def _unfit(measured: Measurement, bars: Bars) -> Trust | None:
+def _inconclusive(measured: Measurement, bars: Bars) -> Trust | None:
     """Why this meta-evaluation can neither pass nor fail a judge."""
     title = _title(measured)
     if measured.labelled_by != "people":

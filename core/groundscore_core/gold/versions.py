@@ -29,7 +29,7 @@ class NewPair(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftVersion:
     name: str
     pairs: Sequence[NewPair]
     guideline: str | None = None

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 
 from groundscore_core.entailment.judge import CONTRADICTED, NOT_STATED, PARTLY_STATED
-from groundscore_core.llm.layout import Part
+from groundscore_core.llm.layout import CasePart
 from groundscore_core.llm.prompt import ReplyLabel
 from groundscore_core.overlap.context import queries_in_context
 from groundscore_core.overlap.index import cover
@@ -28,7 +28,7 @@ class _Answer(msgspec.Struct):
 _DECODER = msgspec.json.Decoder(list[_Answer])
 
 
-def read_decisions(part: Part, content: str) -> dict[int, Verdict]:
+def read_decisions(part: CasePart, content: str) -> dict[int, Verdict]:
     """The verdicts by the position of their check. Raises ValueError unless every question is answered."""
     positions = [at for checks in part.checks.values() for at in checks.values()]
     return {at: _verdict(answer) for at, answer in zip(positions, _DECODER.decode(content), strict=True)}

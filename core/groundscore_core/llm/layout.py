@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 
 from groundscore_core.llm.check_names import CheckNames
-from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
+from groundscore_core.llm.narrowing import LINE_TOKENS, PassageSelector
 from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line, questions
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
@@ -40,7 +40,7 @@ class TooLong(ValueError):
 
 
 @dataclass
-class Part:
+class CasePart:
     """One call. `checks` maps each statement's number and each check's name to the check's position in the case."""
 
     prompt: Prompt
@@ -50,12 +50,12 @@ class Part:
 
 
 @dataclass
-class Layout:
-    parts: list[Part] = field(default_factory=list)
+class CaseLayout:
+    parts: list[CasePart] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
 
-def lay_out(case: Case, spec: LlmSpec) -> Layout:
+def lay_out_case(case: Case, spec: LlmSpec) -> CaseLayout:
     return _Writer(case, spec).lay_out()
 
 
@@ -78,10 +78,10 @@ class _Writer:
         self._headings = [self._heading(at) for at in range(len(case.texts))]
         self._heading_tokens = [count_tokens(heading) + LINE_TOKENS for heading in self._headings]
         self._sentences: dict[int, list[Evidence]] = {}
-        self._narrower: Narrower | None = None
+        self._selector: PassageSelector | None = None
 
-    def lay_out(self) -> Layout:
-        parts: list[Part] = []
+    def lay_out_case(self) -> CaseLayout:
+        parts: list[CasePart] = []
         for group in self._groups(range(len(self._case.checks)), _MOST_CHECKS):
             if part := self._whole(group):
                 parts.append(part)
@@ -91,7 +91,7 @@ class _Writer:
                 parts.append(self._whole(smaller) or self._narrowed(smaller))
         if len(parts) > 1:
             self._notes[coded("checks_split", "The checks were split over {calls} calls.", calls=len(parts))] = None
-        return Layout(parts, list(self._notes))
+        return CaseLayout(parts, list(self._notes))
 
     def _groups(self, positions: range | list[int], most: int) -> Iterator[Group]:
         """Keep a claim's checks together where they fit, and leave at least half of the room to the texts."""
@@ -114,7 +114,7 @@ class _Writer:
         if group:
             yield group
 
-    def _whole(self, group: Group) -> Part | None:
+    def _whole(self, group: Group) -> CasePart | None:
         texts = sorted({text for checks in group.values() for at in checks for text in self._case.checks[at].texts})
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
@@ -124,7 +124,7 @@ class _Writer:
         sentences = [sentence for text in texts for sentence in self._sentences_of(text)]
         return self._part(group, statements, sentences) if LINE_TOKENS * len(sentences) <= room else None
 
-    def _narrowed(self, group: Group) -> Part:
+    def _narrowed(self, group: Group) -> CasePart:
         checks = [self._case.checks[at] for positions in group.values() for at in positions]
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
@@ -136,16 +136,16 @@ class _Writer:
                 window=self._spec.window,
             )
             raise TooLong(message)
-        self._narrower = self._narrower or Narrower(self._case, self._heading_tokens)
+        self._selector = self._selector or PassageSelector(self._case, self._heading_tokens)
         note = coded(
             "texts_narrowed",
             "The texts exceed the judge's window of {window} tokens, so they were narrowed to passages.",
             window=self._spec.window,
         )
         self._notes[note] = None
-        return self._part(group, statements, self._narrower.narrow(checks, room))
+        return self._part(group, statements, self._selector.narrow(checks, room))
 
-    def _part(self, group: Group, statements: str, sentences: list[Evidence]) -> Part:
+    def _part(self, group: Group, statements: str, sentences: list[Evidence]) -> CasePart:
         # Sources come first: they are what stays the same when another system answers the same question.
         lines = list(self._source_lines(sentences))
         if self._question:
@@ -153,12 +153,14 @@ class _Writer:
         lines.append(statements)
         named = {claim + 1: {self._check_names[at]: at for at in checks} for claim, checks in group.items()}
         if isinstance(self._spec, DecisionsSpec):
-            return Part(Prompt(self._spec.prompt, "\n".join(lines), questions(named), 0), named, sentences, self._names)
+            return CasePart(
+                Prompt(self._spec.prompt, "\n".join(lines), questions(named), 0), named, sentences, self._names
+            )
         reply_tokens = 6 + sum(40 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
         small = sum(map(len, named.values())) <= _MOST_CHECKS_IN_A_SCHEMA
         exact = partial(exact_schema, named, len(sentences)) if small else None
         prompt = Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens, exact)
-        return Part(prompt, named, sentences, self._names)
+        return CasePart(prompt, named, sentences, self._names)
 
     def _source_lines(self, sentences: list[Evidence]) -> Iterator[str]:
         """Sentences are numbered for the reply to name. A decision model names none, and gets the texts' lines."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from groundscore_schemas.judges import Effort
 
 
-class Traits(NamedTuple):
+class ModelTraits(NamedTuple):
     """`own_effort` is how hard it reasons when no effort is sent. It is None where that is not known."""
 
     own_effort: Effort | None = None
@@ -17,20 +17,20 @@ class Traits(NamedTuple):
 
 # The first that matches the start of a name holds.
 _FAMILIES = {
-    r"gpt-[\d.]+-chat|gpt-[34]|chatgpt-|deepseek-chat|gemini-(1|2\.0)": Traits("none"),
-    r"gpt-[\d.]+-pro|o1-(mini|preview)": Traits("high"),
-    r"gpt-(5\.[6-9]|[6-9])": Traits("medium", takes_low_effort=True, bills_cache_writes=True),
-    r"gpt-5|o[134]\b|gemini-\d": Traits("medium", takes_low_effort=True),
-    r"claude-[a-z]+-[5-9]": Traits("medium", takes_low_effort=True, token_factor=1.3),
-    r"claude-opus-4-[78]": Traits("none", token_factor=1.3),
-    r"claude-": Traits("none"),
-    r"deepseek-": Traits("high"),
+    r"gpt-[\d.]+-chat|gpt-[34]|chatgpt-|deepseek-chat|gemini-(1|2\.0)": ModelTraits("none"),
+    r"gpt-[\d.]+-pro|o1-(mini|preview)": ModelTraits("high"),
+    r"gpt-(5\.[6-9]|[6-9])": ModelTraits("medium", takes_low_effort=True, bills_cache_writes=True),
+    r"gpt-5|o[134]\b|gemini-\d": ModelTraits("medium", takes_low_effort=True),
+    r"claude-[a-z]+-[5-9]": ModelTraits("medium", takes_low_effort=True, token_factor=1.3),
+    r"claude-opus-4-[78]": ModelTraits("none", token_factor=1.3),
+    r"claude-": ModelTraits("none"),
+    r"deepseek-": ModelTraits("high"),
 }
 _PATTERNS = [(re.compile(pattern), traits) for pattern, traits in _FAMILIES.items()]
 
 
-def traits_of(model: str) -> Traits:
-    return next((traits for pattern, traits in _PATTERNS if pattern.match(model)), Traits())
+def traits_of(model: str) -> ModelTraits:
+    return next((traits for pattern, traits in _PATTERNS if pattern.match(model)), ModelTraits())
 
 
 def default_effort(model: str) -> Effort | None:

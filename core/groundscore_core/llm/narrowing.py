@@ -10,7 +10,7 @@ from groundscore_core.scoring.case import Case, Check, Evidence
 LINE_TOKENS = 3
 
 
-class Narrower:
+class PassageSelector:
     def __init__(self, case: Case, heading_tokens: Sequence[int]) -> None:
         self._heading_tokens = heading_tokens
         self._queries = [Query(claim.in_context) for claim in case.claims]

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from groundscore_core.llm.layout import Part
+from groundscore_core.llm.layout import CasePart
 from groundscore_core.llm.prompt import LABELS, ReplyLabel
 from groundscore_core.llm.quoted_words import find_words
 from groundscore_core.scoring.case import Case, Verdict
@@ -61,7 +61,7 @@ def unwrap(content: str) -> str:
     return fenced[1] if (fenced := _FENCE.fullmatch(content)) else content
 
 
-def read_verdicts(case: Case, part: Part, content: str) -> dict[int, Verdict]:
+def read_verdicts(case: Case, part: CasePart, content: str) -> dict[int, Verdict]:
     """The verdicts by the position of their check. Raises ValueError."""
     entries = _DECODER.decode(content).statements
     if entries is None:
@@ -86,7 +86,7 @@ def read_verdicts(case: Case, part: Part, content: str) -> dict[int, Verdict]:
     return verdicts
 
 
-def _labels(case: Case, part: Part, entry: _Entry) -> dict[int, ReplyLabel]:
+def _labels(case: Case, part: CasePart, entry: _Entry) -> dict[int, ReplyLabel]:
     """By the position of their check. One that is both `unsupported` and `contradicted` is the latter."""
     by_name = part.checks[entry.id]
     by_texts = {frozenset(case.checks[at].texts): at for at in by_name.values()}

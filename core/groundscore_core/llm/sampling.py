@@ -14,12 +14,12 @@ _MOST_IN_A_GROUP = 10
 _STEPS_IN_A_FACTOR_OF_E = 5
 
 
-class Specimen(NamedTuple):
+class SampledItem(NamedTuple):
     item: Item
     stands_for: int
 
 
-def by_size(items: Sequence[Item]) -> list[Specimen]:
+def sample_by_size(items: Sequence[Item]) -> list[SampledItem]:
     """One for every ten items of much the same size, so that an unusual item stands for itself alone."""
     alike: dict[tuple[int, ...], list[Item]] = defaultdict(list)
     for item in items:
@@ -30,7 +30,7 @@ def by_size(items: Sequence[Item]) -> list[Specimen]:
         # Otherwise a batch that repeats a pattern, such as answer, refusal, answer, would show only one kind.
         random.Random(0).shuffle(group)
     return [
-        Specimen(group[first], min(_MOST_IN_A_GROUP, len(group) - first))
+        SampledItem(group[first], min(_MOST_IN_A_GROUP, len(group) - first))
         for group in alike.values()
         for first in range(0, len(group), _MOST_IN_A_GROUP)
     ]

@@ -29,7 +29,7 @@ _DEEPEST_NAMES = 3
 _LITERALS = {"true": "yes", "false": "no", "null": "unknown", "[]": "none"}
 
 
-class Passage(NamedTuple):
+class PassageSpan(NamedTuple):
     """`body[start:end]` as it is to be read. `text` is None where that is as it was written."""
 
     start: int
@@ -37,7 +37,7 @@ class Passage(NamedTuple):
     text: str | None = None
 
 
-def passages_of(body: str) -> Iterator[Passage]:
+def passages_of(body: str) -> Iterator[PassageSpan]:
     if body.lstrip()[:1] in ("{", "[") and (_is_json(body) or all(map(_is_json, filter(str.strip, body.split("\n"))))):
         return _JsonReader(body).passages()
     if "|" in body and "-" in body:
@@ -45,20 +45,20 @@ def passages_of(body: str) -> Iterator[Passage]:
     return _delimited(body) if "\n" in body else _sentences(body, 0, len(body))
 
 
-def _sentences(body: str, start: int, end: int) -> Iterator[Passage]:
-    return (Passage(start + first, start + last) for first, last in sentence_spans(body[start:end]))
+def _sentences(body: str, start: int, end: int) -> Iterator[PassageSpan]:
+    return (PassageSpan(start + first, start + last) for first, last in sentence_spans(body[start:end]))
 
 
-def _row(body: str, line: re.Match[str], names: list[str], values: list[str]) -> Iterator[Passage]:
+def _row(body: str, line: re.Match[str], names: list[str], values: list[str]) -> Iterator[PassageSpan]:
     if len(line[0]) > _LONGEST_ROW:
         return _sentences(body, *line.span())
     names = [name.strip()[:_LONGEST_NAME] for name in names] + [""] * len(values)
     cells = ((name, value.strip()) for name, value in zip(names, values, strict=False))
     text = "; ".join(f"{name}: {value}" if name else value for name, value in cells if value)
-    return iter([Passage(line.start(), line.start() + len(line[0].rstrip()), text + ".")] if text else [])
+    return iter([PassageSpan(line.start(), line.start() + len(line[0].rstrip()), text + ".")] if text else [])
 
 
-def _with_tables(body: str) -> Iterator[Passage]:
+def _with_tables(body: str) -> Iterator[PassageSpan]:
     lines, done, at = list(_LINE.finditer(body)), 0, 0
     while at + 2 < len(lines):
         header, rule = lines[at], lines[at + 1][0]
@@ -77,7 +77,7 @@ def _cells(line: str) -> list[str]:
     return [cell.replace("\\|", "|") for cell in cells]
 
 
-def _delimited(body: str) -> Iterator[Passage]:
+def _delimited(body: str) -> Iterator[PassageSpan]:
     """Tables of comma- or tab-separated rows, which may have titles and notes around them."""
     names: list[str] = []
     separator, done = ",", 0
@@ -132,10 +132,10 @@ class _JsonReader:
     def __init__(self, body: str) -> None:
         self._body = body
         self._open: list[_Container] = []
-        self._fields: list[Passage] = []
+        self._fields: list[PassageSpan] = []
         self._key_start = 0
 
-    def passages(self) -> Iterator[Passage]:
+    def passages(self) -> Iterator[PassageSpan]:
         for token in _JSON_TOKEN.finditer(self._body):
             inner = self._open[-1] if self._open else None
             if token[0] in ("{", "["):
@@ -151,21 +151,21 @@ class _JsonReader:
             elif inner:
                 yield from self._value(inner, token)
 
-    def _value(self, inner: _Container, token: re.Match[str]) -> Iterator[Passage]:
+    def _value(self, inner: _Container, token: re.Match[str]) -> Iterator[PassageSpan]:
         name, inner.key = f"{inner.key}: " if inner.key else "", None
         value = _decoded(token[0])
         if len(value) > _LONGEST_VALUE and token[0].startswith('"'):
             yield from self._flush()
             places = _places(token)
             for start, end in sentence_spans(value):
-                yield Passage(places[start], places[end], name + value[start:end])
+                yield PassageSpan(places[start], places[end], name + value[start:end])
                 name = ""
             return
-        self._fields.append(Passage(self._key_start if name else token.start(), token.end(), name + value))
+        self._fields.append(PassageSpan(self._key_start if name else token.start(), token.end(), name + value))
         if len(self._fields) == _FIELDS_A_PASSAGE:
             yield from self._flush()
 
-    def _flush(self) -> Iterator[Passage]:
+    def _flush(self) -> Iterator[PassageSpan]:
         if not self._fields:
             return
         fields, self._fields, inner = self._fields, [], self._open[-1]
@@ -173,7 +173,7 @@ class _JsonReader:
         # The outermost object is what the whole source is about, and needs no repeating.
         above = [part for each in near for part in (each.name, "" if each is self._open[0] else each.subject) if part]
         text = "; ".join(field.text or "" for field in fields)
-        yield Passage(fields[0].start, fields[-1].end, f"{', '.join(above)} - {text}." if above else f"{text}.")
+        yield PassageSpan(fields[0].start, fields[-1].end, f"{', '.join(above)} - {text}." if above else f"{text}.")
         if inner.is_object and not inner.subject:
             named = (field.text for field in fields if field.text and not _ID_FIELD.match(field.text))
             inner.subject = next(named, fields[0].text or "")[:_LONGEST_NAME]

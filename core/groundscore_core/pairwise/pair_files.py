@@ -5,7 +5,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 
-from groundscore_core.files.layout import Layout, fold
+from groundscore_core.files.layout import FileLayout, fold
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, as_object, sources_in, take_numbered_columns
@@ -16,7 +16,7 @@ from groundscore_core.strict_json import validation_fault
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.pairwise_runs import PostedPair
 
-PAIRS = Layout(
+PAIRS = FileLayout(
     aliases={
         "answer_a": ("response_a", "output_a", "answer_1", "response_1", "output_1", "回答A", "答案A"),
         "answer_b": ("response_b", "output_b", "answer_2", "response_2", "output_2", "回答B", "答案B"),
@@ -46,14 +46,14 @@ _WINNERS = {
 }
 
 
-class PairFile(NamedTuple):
+class PairwiseFile(NamedTuple):
     pairs: list[PostedPair]
     warnings: list[Message]
 
 
 def read_pairs(
     stream: BinaryIO, name: str, columns: Mapping[str, str], sheet: str | None, encoding: str | None = None
-) -> PairFile:
+) -> PairwiseFile:
     """Raises Invalid, naming each bad row and column."""
     unknown: set[str] = set()
     first_with_id: dict[object, str] = {}
@@ -68,7 +68,7 @@ def read_pairs(
     warnings = FileWarnings()
     records = read_records(stream, name, PAIRS, columns, sheet=sheet, encoding=encoding)
     pairs = list(convert_each(warnings.watch(records), read))
-    return PairFile(pairs, warnings.all() + unknown_field_warnings(unknown))
+    return PairwiseFile(pairs, warnings.all() + unknown_field_warnings(unknown))
 
 
 def _pair(row: Row) -> PostedPair:

@@ -14,14 +14,14 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.pairwise_runs import PostedPair
 
 
-class Admitted(NamedTuple):
+class AdmittedPairs(NamedTuple):
     """The pairs as items, and each one's group: the position of the first pair in it."""
 
     batch: Batch
     groups: list[int]
 
 
-def admit_pairs(posted: Sequence[Raw]) -> Admitted:
+def admit_pairs(posted: Sequence[Raw]) -> AdmittedPairs:
     """One bad pair refuses all."""
     items, groups, faults = [], [], []
     unknown: set[str] = set()
@@ -43,7 +43,7 @@ def admit_pairs(posted: Sequence[Raw]) -> Admitted:
         groups.append(at if group is None else first_in_group.setdefault(group, at))
     if faults:
         raise refusal(faults)
-    return Admitted(Batch(items, unknown_field_warnings(unknown)), groups)
+    return AdmittedPairs(Batch(items, unknown_field_warnings(unknown)), groups)
 
 
 def _item(posted: PostedPair, position: int) -> Item:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from groundscore_core.llm.layout import TooLong
-from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
+from groundscore_core.llm.narrowing import LINE_TOKENS, PassageSelector
 from groundscore_core.llm.prompt import record
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
@@ -88,7 +88,7 @@ def fit(pair: Pair, window: int) -> tuple[Pair, list[Message]]:
     claims = [Claim(answer[start:end]) for answer in sorted((pair.a, pair.b)) for start, end in sentence_spans(answer)]
     checks = [Check(at, tuple(range(len(pair.sources)))) for at in range(len(claims))]
     case = Case(pair.question, claims, [Text(text) for text in pair.sources], checks)
-    kept = Narrower(case, [LINE_TOKENS] * len(pair.sources)).narrow(checks, room)
+    kept = PassageSelector(case, [LINE_TOKENS] * len(pair.sources)).narrow(checks, room)
     sources = [
         " ... ".join(pair.sources[text][each.start : each.end] for each in passages)
         for text, passages in groupby(kept, lambda each: each.text)

@@ -18,10 +18,10 @@ from groundscore_schemas.pairwise_runs import Contest, PairwiseReport, PairwiseS
 _POINTS: dict[Side, float] = {"A": 1.0, "B": 0.0, "TIE": 0.5}
 
 # A pair's part in a rate, or None if it is left out.
-Outcome = Callable[[Preference], float | None]
+PairValue = Callable[[Preference], float | None]
 
 
-class Judged(NamedTuple):
+class PairResult(NamedTuple):
     """Pairs of one `group`, such as one question, count as one in intervals."""
 
     preference: Preference
@@ -34,7 +34,7 @@ def winner(preference: Preference, criterion: Criterion = "overall") -> Side:
     return side if side == preference.b_first.choices[criterion] else "TIE"
 
 
-def pairwise_report(judged: Sequence[Judged], pairs: int, unjudged: int) -> PairwiseReport:
+def pairwise_report(judged: Sequence[PairResult], pairs: int, unjudged: int) -> PairwiseReport:
     """Pairs that failed are in no figure, not even as ties."""
     return PairwiseReport(
         pairs=pairs,
@@ -50,17 +50,17 @@ def pairwise_report(judged: Sequence[Judged], pairs: int, unjudged: int) -> Pair
     )
 
 
-def _by_group(judged: Sequence[Judged], outcome: Outcome) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+def _by_group(judged: Sequence[PairResult], outcome: PairValue) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     counted = [(each.group, value) for each in judged if (value := outcome(each.preference)) is not None]
     _, members, sizes = np.unique([group for group, _ in counted], return_inverse=True, return_counts=True)
     return np.bincount(members, [value for _, value in counted]).astype(np.float64), sizes
 
 
-def _rate(judged: Sequence[Judged], outcome: Outcome) -> Metric:
+def _rate(judged: Sequence[PairResult], outcome: PairValue) -> Metric:
     return pooled_ratio(*_by_group(judged, outcome))
 
 
-def _contest(judged: Sequence[Judged], criterion: Criterion) -> Contest:
+def _contest(judged: Sequence[PairResult], criterion: Criterion) -> Contest:
     points, sizes = _by_group(judged, lambda pair: _POINTS[winner(pair, criterion)])
     rate = pooled_ratio(points, sizes)
     better: Literal["A", "B", "no clear difference"] = "no clear difference"
@@ -85,7 +85,7 @@ def _agrees(pair: Preference) -> bool | None:
     return winner(pair) == pair.people if pair.people else None
 
 
-def _agreement(judged: Sequence[Judged]) -> PeopleAgreement | None:
+def _agreement(judged: Sequence[PairResult]) -> PeopleAgreement | None:
     labelled = [(pair.people, winner(pair), group) for pair, _, group in judged if pair.people]
     if not labelled:
         return None
@@ -101,8 +101,8 @@ def _agreement(judged: Sequence[Judged]) -> PeopleAgreement | None:
     )
 
 
-def _slices(judged: Sequence[Judged]) -> dict[str, dict[str, PairwiseSlice]]:
-    tagged: dict[str, dict[str, list[Judged]]] = defaultdict(lambda: defaultdict(list))
+def _slices(judged: Sequence[PairResult]) -> dict[str, dict[str, PairwiseSlice]]:
+    tagged: dict[str, dict[str, list[PairResult]]] = defaultdict(lambda: defaultdict(list))
     for each in judged:
         for tag, value in each.tags.items():
             tagged[tag][value].append(each)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from groundscore_core.reading.allowance import Allowance
+from groundscore_core.reading.citation_limit import CitationLimit
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_schemas.items import CitedSpan
 from groundscore_schemas.reading import Citation, Statement
@@ -59,7 +59,7 @@ def span_anchors(view: str, spans: list[CitedSpan], index: SourceIndex) -> list[
     return anchors
 
 
-def attach(statements: list[Statement], anchors: Iterable[Anchor], allowance: Allowance) -> list[Citation]:
+def attach(statements: list[Statement], anchors: Iterable[Anchor], limit: CitationLimit) -> list[Citation]:
     """Add each anchor's citations to the statements it touches. Returns those that touch none."""
     starts, ends = [statement.start for statement in statements], [statement.end for statement in statements]
     loose: list[Citation] = []
@@ -69,17 +69,17 @@ def attach(statements: list[Statement], anchors: Iterable[Anchor], allowance: Al
             loose += anchor.citations
             continue
         if after - first > 1:
-            allowance.spend((after - first - 1) * len(anchor.citations))
+            limit.spend((after - first - 1) * len(anchor.citations))
         for statement in statements[first:after]:
             statement.citations += anchor.citations
     return loose
 
 
-def widen_to_paragraphs(statements: list[Statement], paragraphs: list[int], allowance: Allowance) -> None:
+def widen_to_paragraphs(statements: list[Statement], paragraphs: list[int], limit: CitationLimit) -> None:
     for at in reversed(range(len(statements) - 1)):
         later = statements[at + 1].citations
         if not statements[at].citations and paragraphs[at] == paragraphs[at + 1]:
-            allowance.spend(len(later))
+            limit.spend(len(later))
             statements[at].citations = list(later)
 
 

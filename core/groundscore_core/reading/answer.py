@@ -3,16 +3,16 @@
 from bisect import bisect_left
 from typing import Literal
 
-from groundscore_core.reading.allowance import Allowance
 from groundscore_core.reading.anchors import Anchor, Anchors, attach, distinct, span_anchors, widen_to_paragraphs
 from groundscore_core.reading.blocks import Block, group_blocks, split_lines
-from groundscore_core.reading.layout import Layout
+from groundscore_core.reading.citation_limit import CitationLimit
+from groundscore_core.reading.layout import AnswerLayout
 from groundscore_core.reading.markers import find_markers
 from groundscore_core.reading.not_prose import hide_code_and_reasoning
 from groundscore_core.reading.references import take_references
 from groundscore_core.reading.set_aside import complete_set_aside
 from groundscore_core.reading.sources import SourceIndex
-from groundscore_core.reading.statements import Placed, StatementFinder
+from groundscore_core.reading.statements import PlacedStatement, StatementFinder
 from groundscore_core.reading.view import Span, hide_markup
 from groundscore_core.roles.classifier import SecondOpinions
 from groundscore_schemas.items import Item
@@ -20,10 +20,10 @@ from groundscore_schemas.reading import Citation, Reading, ReadingOptions, SetAs
 
 
 def read_answer(item: Item, options: ReadingOptions) -> Reading:
-    return lay_out(item, options).reading
+    return lay_out_answer(item, options).reading
 
 
-def lay_out(item: Item, options: ReadingOptions, opinions: SecondOpinions | None = None) -> Layout:
+def lay_out_answer(item: Item, options: ReadingOptions, opinions: SecondOpinions | None = None) -> AnswerLayout:
     """To read an edited answer faster, give the `opinions` of the layout that it was made from."""
     opinions = opinions or SecondOpinions()
     index = SourceIndex(item.sources, options.index_base)
@@ -46,14 +46,14 @@ def lay_out(item: Item, options: ReadingOptions, opinions: SecondOpinions | None
     finder = StatementFinder(item.answer, view, by_position, opinions)
     placed, asserting_nothing = finder.find(blocks, _before_code(blocks, not_prose), item.abstained)
     statements = [each.statement for each in placed]
-    loose += attach(statements, anchors, index.allowance)
-    _cite_from_above(placed, by_position, index.allowance)
+    loose += attach(statements, anchors, index.citation_limit)
+    _cite_from_above(placed, by_position, index.citation_limit)
     for statement in statements:
         if len(statement.citations) > 1:
             statement.citations = distinct(statement.citations)
-        index.allowance.spend(sum(len(citation.sources[1:]) for citation in statement.citations))
+        index.citation_limit.spend(sum(len(citation.sources[1:]) for citation in statement.citations))
     if options.scope == "paragraph":
-        widen_to_paragraphs(statements, [each.block.paragraph for each in placed], index.allowance)
+        widen_to_paragraphs(statements, [each.block.paragraph for each in placed], index.citation_limit)
 
     # A missing source that a statement cites is counted there, and not again for its entry in a reference list.
     stray = [citation for citation in loose if not citation.sources]
@@ -62,7 +62,7 @@ def lay_out(item: Item, options: ReadingOptions, opinions: SecondOpinions | None
     set_aside = complete_set_aside(item.answer, statements, [*not_prose, *references.set_aside, *asserting_nothing])
     reading = Reading(statements, stray, _refusal(item, statements, set_aside), set_aside)
     written = Anchors(anchors[: len(markers)] if not item.citations else [])
-    return Layout(
+    return AnswerLayout(
         item.answer, view, reading, placed, finder.above_asides, written, references, index, options, opinions
     )
 
@@ -72,7 +72,7 @@ def _before_code(blocks: list[Block], not_prose: list[SetAside]) -> set[int]:
     return {bisect_left(starts, part.start) - 1 for part in not_prose if part.reason == "code"}
 
 
-def _cite_from_above(placed: list[Placed], anchors: Anchors, allowance: Allowance) -> None:
+def _cite_from_above(placed: list[PlacedStatement], anchors: Anchors, limit: CitationLimit) -> None:
     """A table's header cites each row. A heading or lead-in cites what has no marker of its own, the nearest first."""
     known: dict[Span, list[Citation]] = {}
 
@@ -86,7 +86,7 @@ def _cite_from_above(placed: list[Placed], anchors: Anchors, allowance: Allowanc
         taken = citations_in((headers[0][0], headers[-1][1])) if headers else []
         if not (taken or each.statement.citations):
             taken = next(filter(None, map(citations_in, reversed(each.above))), [])
-        allowance.spend(len(taken))
+        limit.spend(len(taken))
         each.statement.citations += taken
 
 

@@ -8,7 +8,7 @@ from groundscore_core.reading.anchors import Anchor, Anchors
 from groundscore_core.reading.markers import find_markers
 from groundscore_core.reading.references import ReferenceLine, References
 from groundscore_core.reading.sources import SourceIndex
-from groundscore_core.reading.statements import Placed
+from groundscore_core.reading.statements import PlacedStatement
 from groundscore_core.reading.view import Span
 from groundscore_core.roles.classifier import SecondOpinions
 from groundscore_schemas.reading import Reading, ReadingOptions
@@ -16,13 +16,13 @@ from groundscore_schemas.reading import Reading, ReadingOptions
 _SENTENCE_TO_CITE = "It is stated here "
 
 
-class Layout(Struct):
+class AnswerLayout(Struct):
     """`markers` are those written in the answer, and none if its citations were given as spans."""
 
     answer: str
     view: str
     reading: Reading
-    placed: list[Placed]
+    placed: list[PlacedStatement]
     above_asides: dict[int, tuple[Span, ...]]
     markers: Anchors
     references: References

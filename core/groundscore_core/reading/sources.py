@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from groundscore_core.reading.allowance import Allowance
+from groundscore_core.reading.citation_limit import CitationLimit
 from groundscore_schemas.items import Source
 from groundscore_schemas.reading import Citation
 
@@ -51,7 +51,7 @@ class SourceIndex:
     def __init__(self, sources: Sequence[Source], index_base: int | None) -> None:
         self.sources = sources
         self.index_base = index_base
-        self.allowance = Allowance()
+        self.citation_limit = CitationLimit()
         self.brackets_with_names: set[str] = set()
         self._cited: dict[Target, Citation] = {}
         self._ids: dict[str, Positions] = {}

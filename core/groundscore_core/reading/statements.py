@@ -18,7 +18,7 @@ _LONGEST_CONTEXT = 300
 _LABEL = re.compile(r"[^:：,，.。]{1,60}(?::(?= )|：)")
 
 
-class Placed(Struct):
+class PlacedStatement(Struct):
     """A statement, still without citations. `above` are the stretches whose markers it takes if it has none."""
 
     statement: Statement
@@ -45,7 +45,7 @@ class StatementFinder:
 
     def find(
         self, blocks: list[Block], before_code: set[int], abstained: bool | None
-    ) -> tuple[list[Placed], list[SetAside]]:
+    ) -> tuple[list[PlacedStatement], list[SetAside]]:
         parents = find_parents(self._view, blocks, before_code)
         with_children = {above[-1] for above in parents if above}
         sentences = [each for at, block in enumerate(blocks) for each in self._sentences(block, at, with_children)]
@@ -53,7 +53,7 @@ class StatementFinder:
             sentence.parent = parents[sentence.block][-1] if parents[sentence.block] else None
         sentences = self._roles.decide(sentences, abstained)
 
-        placed: list[Placed] = []
+        placed: list[PlacedStatement] = []
         set_aside = [SetAside(None, block.start, block.end, "heading") for block in blocks if block.kind == "header"]
         headings: dict[int, _Heading] = {}
         previous: Sentence | None = None
@@ -69,7 +69,7 @@ class StatementFinder:
                 self.above_asides[start] = spans
             else:
                 context = (*(heading.text for heading in above), *(() if opens_block else label))
-                placed.append(Placed(Statement(start, end, sentence.text, [], context), block, spans))
+                placed.append(PlacedStatement(Statement(start, end, sentence.text, [], context), block, spans))
             if sentence.introduces and (heading := self._heading(sentence, block, blocks[sentence.block + 1])):
                 headings[sentence.block] = heading
             if opens_block:

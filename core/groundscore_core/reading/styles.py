@@ -56,7 +56,7 @@ def _targets(ids: str, index: SourceIndex, first: int = 1) -> list[Target]:
         if not 0 <= high - low < len(index.sources) + _RANGE_PAST_SOURCES:
             targets.append(Target(match[0]))
             continue
-        index.allowance.spend(high - low - 1)
+        index.citation_limit.spend(high - low - 1)
         targets += [Target(str(number), number, first) for number in range(low, high + 1)]
     return targets
 

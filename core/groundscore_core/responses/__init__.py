@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from groundscore_core.responses import anthropic, azure, bedrock, cohere, gemini, openai, perplexity
-from groundscore_core.responses.draft import Draft
+from groundscore_core.responses.draft import ItemDraft
 from groundscore_core.responses.lookalikes import maker_of
 from groundscore_core.responses.supplied import with_supplied
 from groundscore_schemas import limits
@@ -17,7 +17,7 @@ from groundscore_schemas.items import PostedSource
 from groundscore_schemas.messages import Message, coded, message_of
 from groundscore_schemas.responses import ResponseFormat
 
-READERS: dict[ResponseFormat, Callable[[Any], Draft]] = {
+READERS: dict[ResponseFormat, Callable[[Any], ItemDraft]] = {
     "openai": openai.read,
     "anthropic": anthropic.read,
     "gemini": gemini.read,

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, convert
 
 from groundscore_core.reading.sources import page_key
-from groundscore_core.responses.draft import Draft, Found, check_type, web_address
+from groundscore_core.responses.draft import ItemDraft, ResponseSource, check_type, web_address
 from groundscore_schemas import limits
 from groundscore_schemas.messages import coded
 
@@ -61,8 +61,8 @@ class _Page(Struct):
         return self.content.source.data if self.content.source.type == "text" else ""
 
 
-def read(response: Any) -> Draft:
-    draft, blocks = Draft(), convert(response, _Message).content
+def read(response: Any) -> ItemDraft:
+    draft, blocks = ItemDraft(), convert(response, _Message).content
     sources = _Sources(draft, _fetched_pages(blocks))
     last_search = max((at for at, block in enumerate(blocks) if block.type.endswith("_tool_result")), default=-1)
     for is_text, run in groupby(enumerate(blocks), lambda entry: entry[1].type == "text"):
@@ -87,12 +87,14 @@ def _fetched_pages(blocks: list[_Block]) -> list[_Page]:
 
 
 class _Sources:
-    def __init__(self, draft: Draft, pages: list[_Page]) -> None:
+    def __init__(self, draft: ItemDraft, pages: list[_Page]) -> None:
         self._draft, self._pages = draft, pages
         self._documents: dict[int, _Page | None] = {}
         for page in pages:
             draft.add(
-                page_key(page.url), Found(url=page.url, title=page.content.title, whole=bool(page.text)), page.text
+                page_key(page.url),
+                ResponseSource(url=page.url, title=page.content.title, whole=bool(page.text)),
+                page.text,
             )
 
     def add(self, citation: _Citation) -> Hashable:
@@ -102,10 +104,10 @@ class _Sources:
                 self._documents[index] = self._page_of(citation)
             if page := self._documents[index]:
                 return self._add_quote(page.url, citation.document_title, quote)
-            return draft.add(("document", index), Found(position=index, title=citation.document_title), quote)
+            return draft.add(("document", index), ResponseSource(position=index, title=citation.document_title), quote)
         if citation.search_result_index is not None:
             url = web_address(citation.source)
-            found = Found(None if url else citation.source, citation.search_result_index, url, citation.title)
+            found = ResponseSource(None if url else citation.source, citation.search_result_index, url, citation.title)
             return draft.add(("result", citation.search_result_index), found, quote)
         if citation.url:
             return self._add_quote(citation.url, citation.title, quote)
@@ -114,7 +116,9 @@ class _Sources:
 
     def _add_quote(self, url: str, title: str | None, quote: str) -> Hashable:
         known = self._draft.sources.get(page_key(url))
-        return self._draft.add(page_key(url), Found(url=url, title=title), None if known and known.whole else quote)
+        return self._draft.add(
+            page_key(url), ResponseSource(url=url, title=title), None if known and known.whole else quote
+        )
 
     def _page_of(self, citation: _Citation) -> _Page | None:
         """`document_index` also counts the request's documents, which a response does not show. So go by the quote."""

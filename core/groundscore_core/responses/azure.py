@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from groundscore_core.responses.draft import Draft, Found, first_choice, web_address
+from groundscore_core.responses.draft import ItemDraft, ResponseSource, first_choice, web_address
 
 
 class _Citation(Struct):
@@ -31,10 +31,10 @@ class _Response(Struct):
     choices: list[_Choice]
 
 
-def read(response: Any) -> Draft:
-    message, draft = first_choice(convert(response, _Response).choices).message, Draft()
+def read(response: Any) -> ItemDraft:
+    message, draft = first_choice(convert(response, _Response).choices).message, ItemDraft()
     draft.write(message.content)
     for at, chunk in enumerate(message.context.citations):
-        found = Found(f"doc{at + 1}", at, web_address(chunk.url), chunk.title or chunk.filepath, whole=True)
+        found = ResponseSource(f"doc{at + 1}", at, web_address(chunk.url), chunk.title or chunk.filepath, whole=True)
         draft.add(at, found, chunk.content)
     return draft

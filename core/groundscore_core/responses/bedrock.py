@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, convert, field
 
-from groundscore_core.responses.draft import Draft, Found, locate, web_address
+from groundscore_core.responses.draft import ItemDraft, ResponseSource, locate, web_address
 
 
 class _Span(Struct):
@@ -57,8 +57,8 @@ class _Response(Struct):
     citations: list[_Citation] = []
 
 
-def read(response: Any) -> Draft:
-    parsed, draft = convert(response, _Response), Draft()
+def read(response: Any) -> ItemDraft:
+    parsed, draft = convert(response, _Response), ItemDraft()
     draft.write(parsed.output.text)
     for citation in parsed.citations:
         keys = [_add(draft, reference) for reference in citation.retrieved_references]
@@ -71,10 +71,10 @@ def read(response: Any) -> Draft:
     return draft
 
 
-def _add(draft: Draft, reference: _Reference) -> Hashable:
+def _add(draft: ItemDraft, reference: _Reference) -> Hashable:
     """Each chunk is a source of its own, though several may come from one document."""
     place = next((place for place in reference.location.values() if isinstance(place, _Location)), _Location())
     location, content = place.url or place.uri or place.id, reference.content
     text = content.text or "\n".join(f"{column.column_name}: {column.column_value}" for column in content.row)
     url = web_address(location)
-    return draft.add((location, text), Found(url=url, title=None if url else location, whole=True), text)
+    return draft.add((location, text), ResponseSource(url=url, title=None if url else location, whole=True), text)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from groundscore_core.responses.draft import Draft, Found, Spans, check_type, locate
+from groundscore_core.responses.draft import ItemDraft, ResponseSource, Spans, check_type, locate
 from groundscore_schemas.messages import coded
 
 _GENERATED_ID = re.compile(r"doc[:_]([0-9]{1,4})")
@@ -49,8 +49,8 @@ class _Response(Struct):
     documents: list[dict[str, Any]] = []
 
 
-def read(response: Any) -> Draft:
-    parsed, draft = convert(response, _Response), Draft()
+def read(response: Any) -> ItemDraft:
+    parsed, draft = convert(response, _Response), ItemDraft()
     if parsed.message is None and parsed.text is None:
         raise ValueError(coded("response_without_text", "It has neither `message` nor `text`."))
     message = parsed.message or _Message([_Block(text=parsed.text or "")], parsed.citations)
@@ -66,11 +66,13 @@ def read(response: Any) -> Draft:
     return draft
 
 
-def _add(draft: Draft, source: _Source) -> Hashable:
+def _add(draft: ItemDraft, source: _Source) -> Hashable:
     fields = {name: str(value) for name, value in (source.document or source.tool_output).items()}
     own_id, url, title = fields.pop("id", None), fields.pop("url", None), fields.pop("title", None)
     id = source.id or own_id
     # A document's fields are the caller's own, and the model sees them all.
     text = "\n".join(value if len(fields) == 1 else f"{name}: {value}" for name, value in fields.items())
     generated = _GENERATED_ID.fullmatch(id or "")
-    return draft.add(id or text, Found(id, int(generated[1]) if generated else None, url, title, whole=True), text)
+    return draft.add(
+        id or text, ResponseSource(id, int(generated[1]) if generated else None, url, title, whole=True), text
+    )

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Spans = Annotated[list[T], Meta(max_length=limits.ITEM_CITATIONS)]
 
 
-class Found(Struct):
+class ResponseSource(Struct):
     """A source that the response names.
 
     `id` is the provider's own, and `position` its place in the list that the caller would supply. `passages` are
@@ -29,10 +29,10 @@ class Found(Struct):
     whole: bool = False
 
 
-class Draft:
+class ItemDraft:
     def __init__(self) -> None:
         self.answer = ""
-        self.sources: dict[Hashable, Found] = {}
+        self.sources: dict[Hashable, ResponseSource] = {}
         self.spans: list[tuple[int, int, Hashable]] = []
 
     def write(self, text: str, gap: str = "") -> int:
@@ -45,7 +45,7 @@ class Draft:
             raise ValueError(message)
         return len(self.answer) - len(text)
 
-    def add(self, key: Hashable, found: Found, text: str | None = None) -> Hashable:
+    def add(self, key: Hashable, found: ResponseSource, text: str | None = None) -> Hashable:
         """Sources with the same key are one source, holding each of their passages."""
         source = self.sources.setdefault(key, found)
         source.title = source.title or found.title

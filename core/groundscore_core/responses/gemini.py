@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct, convert, field
 
 from groundscore_core.responses import gemini_interactions
-from groundscore_core.responses.draft import Draft, Found, Spans, locate, web_address
+from groundscore_core.responses.draft import ItemDraft, ResponseSource, Spans, locate, web_address
 from groundscore_schemas.messages import coded
 
 
@@ -56,10 +56,10 @@ class _Response(Struct):
     candidates: list[_Candidate]
 
 
-def read(response: Any) -> Draft:
+def read(response: Any) -> ItemDraft:
     if isinstance(response, dict) and "steps" in response:
         return gemini_interactions.read(response)
-    draft, candidates = Draft(), convert(response, _Response).candidates
+    draft, candidates = ItemDraft(), convert(response, _Response).candidates
     if not candidates:
         raise ValueError(coded("response_without_candidates", "It has no candidates."))
     parts, grounding = candidates[0].content.parts, candidates[0].grounding_metadata
@@ -67,7 +67,7 @@ def read(response: Any) -> Draft:
     for at, chunk in enumerate(grounding.grounding_chunks):
         place = chunk.web or chunk.retrieved_context or chunk.maps or _Place()
         url = web_address(place.uri)
-        draft.add(at, Found(None if url else place.uri, at, url, place.title, whole=True), place.text)
+        draft.add(at, ResponseSource(None if url else place.uri, at, url, place.title, whole=True), place.text)
     for support in grounding.grounding_supports:
         segment = support.segment
         offset, part = written.get(segment.part_index or 0, (0, draft.answer.encode()))

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, convert
 
 from groundscore_core.reading.sources import page_key
-from groundscore_core.responses.draft import Draft, Found, Spans, check_status, check_type, locate_bytes
+from groundscore_core.responses.draft import ItemDraft, ResponseSource, Spans, check_status, check_type, locate_bytes
 from groundscore_schemas.messages import coded
 
 
@@ -40,8 +40,8 @@ class _Interaction(Struct):
     status: str | None = None
 
 
-def read(response: Any) -> Draft:
-    parsed, draft = convert(response, _Interaction), Draft()
+def read(response: Any) -> ItemDraft:
+    parsed, draft = convert(response, _Interaction), ItemDraft()
     check_status(parsed.status)
     # A stored interaction may also hold the turns before this one.
     asked = max((at for at, step in enumerate(parsed.steps) if step.type == "user_input"), default=-1)
@@ -59,7 +59,7 @@ def read(response: Any) -> Draft:
     return draft
 
 
-def _read_text(draft: Draft, content: _Content) -> None:
+def _read_text(draft: ItemDraft, content: _Content) -> None:
     if not content.text:
         return
     check_type(content.type, "text")
@@ -70,12 +70,12 @@ def _read_text(draft: Draft, content: _Content) -> None:
             draft.cite(offset + start, offset + end, key)
 
 
-def _add(draft: Draft, note: _Annotation) -> Hashable:
+def _add(draft: ItemDraft, note: _Annotation) -> Hashable:
     if note.url:
-        return draft.add(page_key(note.url), Found(url=note.url, title=note.title or note.name))
+        return draft.add(page_key(note.url), ResponseSource(url=note.url, title=note.title or note.name))
     if note.place_id:
-        return draft.add(note.place_id, Found(note.place_id, title=note.name))
+        return draft.add(note.place_id, ResponseSource(note.place_id, title=note.name))
     if note.document_uri or note.file_name:
-        found = Found(note.document_uri, title=note.file_name)
+        found = ResponseSource(note.document_uri, title=note.file_name)
         return draft.add((note.document_uri, note.file_name), found, note.source)
     return None

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, convert
 
 from groundscore_core.reading.sources import page_key
-from groundscore_core.responses.draft import Draft, Found, check_status, check_type, first_choice, locate
+from groundscore_core.responses.draft import ItemDraft, ResponseSource, check_status, check_type, first_choice, locate
 
 
 class _Annotation(Struct):
@@ -70,10 +70,10 @@ class _Completion(Struct):
     choices: list[_Choice]
 
 
-def read(response: Any) -> Draft:
+def read(response: Any) -> ItemDraft:
     if isinstance(response, dict) and "choices" in response:
         return _read_completion(convert(response, _Completion))
-    parsed, draft = convert(response, _Response), Draft()
+    parsed, draft = convert(response, _Response), ItemDraft()
     check_status(parsed.status)
     for output in parsed.output:
         for result in output.results:
@@ -84,22 +84,22 @@ def read(response: Any) -> Draft:
     return draft
 
 
-def _read_completion(parsed: _Completion) -> Draft:
-    message, draft = first_choice(parsed.choices).message, Draft()
+def _read_completion(parsed: _Completion) -> ItemDraft:
+    message, draft = first_choice(parsed.choices).message, ItemDraft()
     notes = [note.url_citation for note in message.annotations if note.url_citation]
     _read_part(draft, _Part("output_text", message.content, message.refusal, notes))
     return draft
 
 
-def _add(draft: Draft, named: _Annotation | _Result, text: str | None = None) -> Hashable:
+def _add(draft: ItemDraft, named: _Annotation | _Result, text: str | None = None) -> Hashable:
     if named.url:
-        return draft.add(page_key(named.url), Found(url=named.url, title=named.title), text)
+        return draft.add(page_key(named.url), ResponseSource(url=named.url, title=named.title), text)
     if named.file_id:
-        return draft.add(named.file_id, Found(id=named.file_id, title=named.filename, whole=True), text)
+        return draft.add(named.file_id, ResponseSource(id=named.file_id, title=named.filename, whole=True), text)
     return None
 
 
-def _read_part(draft: Draft, part: _Part) -> None:
+def _read_part(draft: ItemDraft, part: _Part) -> None:
     offset = draft.write(part.text or part.refusal, gap="\n\n")
     anchors: dict[int, int] = {}
     for note in sorted(part.annotations, key=lambda note: note.start_index):

@@ -5,13 +5,13 @@ from itertools import count
 from typing import Any
 
 from groundscore_core.reading.sources import page_key
-from groundscore_core.responses.draft import Found
+from groundscore_core.responses.draft import ResponseSource
 from groundscore_schemas.items import PostedSource
 from groundscore_schemas.messages import coded
 
 
 def with_supplied(
-    found: Sequence[Found], given: Sequence[PostedSource | str]
+    found: Sequence[ResponseSource], given: Sequence[PostedSource | str]
 ) -> tuple[list[dict[str, Any]], list[str]]:
     """The item's sources, and the id that each found one took. A supplied source that matches none is kept, uncited."""
     supplied = [PostedSource(text=source) if isinstance(source, str) else source for source in given]
@@ -27,7 +27,7 @@ def with_supplied(
         raise ValueError(message)
 
     pairs = [(source, supplied[matches[at]] if at in matches else PostedSource()) for at, source in enumerate(found)]
-    pairs += [(Found(position=at), supplied[at]) for at in extras]
+    pairs += [(ResponseSource(position=at), supplied[at]) for at in extras]
     ids = _ids(pairs)
     # Where the response names an id that several supplied chunks share, it cites them all.
     named = {
@@ -48,7 +48,7 @@ def with_supplied(
     return sources, ids[: len(found)]
 
 
-def _match(found: Sequence[Found], supplied: Sequence[PostedSource]) -> dict[int, int]:
+def _match(found: Sequence[ResponseSource], supplied: Sequence[PostedSource]) -> dict[int, int]:
     by_url = {page_key(source.url): at for at, source in enumerate(supplied) if source.url}
     by_id = {str(source.id): at for at, source in enumerate(supplied) if source.id is not None}
     found_titles, titles = [source.title for source in found], [source.title for source in supplied]
@@ -70,7 +70,7 @@ def _match(found: Sequence[Found], supplied: Sequence[PostedSource]) -> dict[int
     return matches
 
 
-def _ids(pairs: Sequence[tuple[Found, PostedSource]]) -> list[str]:
+def _ids(pairs: Sequence[tuple[ResponseSource, PostedSource]]) -> list[str]:
     """The provider's id, else the caller's, else the position from 1, else the next number that is free."""
     ids: dict[int, str] = {}
     taken: set[str] = set()

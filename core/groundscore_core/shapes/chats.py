@@ -6,7 +6,15 @@ from typing import Any
 
 from groundscore_core.files import cells
 from groundscore_core.files.rows import Row
-from groundscore_core.shapes.messages import Message, Role, answer_in, is_chat, question_in, read_messages, read_parts
+from groundscore_core.shapes.messages import (
+    ChatMessage,
+    Role,
+    answer_in,
+    is_chat,
+    question_in,
+    read_messages,
+    read_parts,
+)
 from groundscore_schemas.messages import coded
 
 _STRUCTURES = (dict, list)
@@ -52,7 +60,7 @@ def _question(value: Any) -> Any:
     return question_in(messages)
 
 
-def _messages(value: Any, role: Role) -> list[Message]:
+def _messages(value: Any, role: Role) -> list[ChatMessage]:
     """Messages, or the content parts of one. Empty if the value is neither."""
     entries = value if isinstance(value, list) else [value]
     objects = [entry for entry in entries if isinstance(entry, dict)]

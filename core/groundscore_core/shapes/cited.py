@@ -11,7 +11,7 @@ from groundscore_schemas import limits
 _BRACKETED = re.compile(r"[\[【]([^\[\]【】]{1,200})[\]】]")
 
 
-class Cited:
+class CitedNames:
     """Takes an item's `answer` and `citations` before they are validated, and reads them only when asked."""
 
     def __init__(self, answer: object = "", spans: object = None) -> None:

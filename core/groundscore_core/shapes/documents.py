@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from groundscore_core.files.layout import fold
-from groundscore_core.shapes.cited import Cited
+from groundscore_core.shapes.cited import CitedNames
 from groundscore_core.shapes.envelopes import unwrap
 from groundscore_schemas import limits
 
@@ -45,10 +45,10 @@ class _Document(NamedTuple):
 
 def read_document(document: dict[str, Any]) -> dict[str, Any]:
     """One document's `text`, `id`, `url` and `title`. Where the answer is known, `read_documents` names it better."""
-    return _read(document, Cited()).source
+    return _read(document, CitedNames()).source
 
 
-def read_documents(documents: Sequence[Any], cited: Cited) -> list[Any]:
+def read_documents(documents: Sequence[Any], cited: CitedNames) -> list[Any]:
     """An item's sources, named as its answer cites them. What is no object is left as it is.
 
     Raises ValueError with the cause.
@@ -94,7 +94,7 @@ def _opened(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-def _read(written: dict[str, Any], cited: Cited) -> _Document:
+def _read(written: dict[str, Any], cited: CitedNames) -> _Document:
     document = _opened(written)
     rest = dict(document)
     node_id = rest.pop(_NODE_ID, None)
@@ -166,7 +166,7 @@ def _as_text(value: dict[str, Any] | list[Any]) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _add_names(source: dict[str, Any], about: dict[str, Any], cited: Cited) -> None:
+def _add_names(source: dict[str, Any], about: dict[str, Any], cited: CitedNames) -> None:
     """A source has one title. Of a document's file name and its title, that is the one that the answer cites."""
     values = {name: value for name, value in about.items() if isinstance(value, str)}
     usable = {name: value for name, value in values.items() if _fits(value, limits.URL_CHARACTERS)}
@@ -183,7 +183,7 @@ def _fits(value: Any, characters: int) -> bool:
     return type(value) in (str, int) and 0 < len(str(value)) <= characters
 
 
-def _cited_id_field(documents: Collection[_Document], cited: Cited, count: int) -> str:
+def _cited_id_field(documents: Collection[_Document], cited: CitedNames, count: int) -> str:
     """The field of the metadata that the answer cites by, or "".
 
     Most such ids are a store's keys, which the model never saw. Taken for ids, they could make `[1]` name no source.

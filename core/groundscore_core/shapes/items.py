@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from groundscore_core.files import cells
-from groundscore_core.files.layout import Layout, fold
+from groundscore_core.files.layout import FileLayout, fold
 from groundscore_core.files.line_breaks import keep_spans_in_place
 from groundscore_core.files.rows import Row
 from groundscore_core.files.sources import SOURCE_COLUMN, as_object, read_sources, sources_in, take_numbered_columns
@@ -18,7 +18,7 @@ _NOTE = re.compile(r"\s|^(?:total|sum|合计|总计)?\W*$|^(?:注|备注|说明)
 _MARKDOWN_TABLE = re.compile(r"\| ?:?---")
 
 # fmt: off
-ITEMS = Layout(
+ITEMS = FileLayout(
     aliases={
         "answer": ("response", "actual_output", "generated_answer", "model_answer", "system_answer", "prediction",
                    "回答", "答案", "回复", "模型回答", "系统回答", "生成答案", "AI回答", "模型输出"),

@@ -29,7 +29,7 @@ _EARLIER = re.compile(r"\A(?:(?:User|Assistant): .*\n)+User: ")
 _ASSISTANTS_TURN = re.compile(r"^Assistant: .*\n", re.MULTILINE)
 
 
-class Message(NamedTuple):
+class ChatMessage(NamedTuple):
     """`has_more` says that `text` leaves out images, thinking or tool calls, and `cites` a provider's citations."""
 
     role: Role
@@ -38,7 +38,7 @@ class Message(NamedTuple):
     cites: bool = False
 
 
-def read_messages(value: Any) -> list[Message]:
+def read_messages(value: Any) -> list[ChatMessage]:
     """One message, a list of them, or an object that holds the list as `messages`."""
     return [_message(entry) for entry in _entries(value)]
 
@@ -50,7 +50,7 @@ def is_chat(value: Any) -> bool:
     return False
 
 
-def read_parts(parts: list[Any], role: Role) -> Message:
+def read_parts(parts: list[Any], role: Role) -> ChatMessage:
     """The content of one message, as a list of parts."""
     pieces: list[str] = []
     gap, has_more, cites = "", False, False
@@ -67,10 +67,10 @@ def read_parts(parts: list[Any], role: Role) -> Message:
         # A model's text is cut into parts at its citations, even inside a sentence.
         gap = "" if role == "assistant" else "\n"
         cites = cites or bool(part.get("citations") or part.get("annotations"))
-    return Message(role, "".join(pieces), has_more, cites)
+    return ChatMessage(role, "".join(pieces), has_more, cites)
 
 
-def answer_in(messages: Sequence[Message]) -> str:
+def answer_in(messages: Sequence[ChatMessage]) -> str:
     """The text of the last message, which must be the assistant's."""
     if not messages:
         raise ValueError(coded("no_messages", "The last message must be the assistant's answer, but it is missing."))
@@ -90,7 +90,7 @@ def answer_in(messages: Sequence[Message]) -> str:
     return messages[-1].text
 
 
-def question_in(messages: Sequence[Message], asked: str | None = None) -> str | None:
+def question_in(messages: Sequence[ChatMessage], asked: str | None = None) -> str | None:
     """The user's last message, or `asked` in its place, below the turns before it. None if there is neither."""
     turns = [each for each in messages if each.role in ("user", "assistant") and each.text.strip()]
     last = max((at for at, turn in enumerate(turns) if turn.role == "user"), default=None)
@@ -153,10 +153,10 @@ def _role_and_fields(entry: Any) -> tuple[Role, dict[str, Any]]:
     return known, fields
 
 
-def _message(entry: Any) -> Message:
+def _message(entry: Any) -> ChatMessage:
     role, fields = _role_and_fields(entry)
     if role == "tool":
-        return Message(role, "")
+        return ChatMessage(role, "")
     extra = fields.get("additional_kwargs")
     fields = (extra if isinstance(extra, dict) else {}) | fields
     has_more = bool(fields.get("tool_calls") or fields.get("function_call") or fields.get("audio"))
@@ -168,4 +168,6 @@ def _message(entry: Any) -> Message:
             coded("bad_message_content", "A message's content is an object. Expected text, or a list of parts.")
         )
     message = read_parts(content if isinstance(content, list) else [content], role)
-    return Message(role, message.text, has_more or message.has_more, message.cites or bool(fields.get("annotations")))
+    return ChatMessage(
+        role, message.text, has_more or message.has_more, message.cites or bool(fields.get("annotations"))
+    )

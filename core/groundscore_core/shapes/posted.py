@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from groundscore_core.files.layout import Matcher
+from groundscore_core.files.layout import ColumnMatcher
 from groundscore_core.files.rows import Row
 from groundscore_core.responses import ITEM_FIELDS, from_response
 from groundscore_core.shapes.documents import is_plain
@@ -17,7 +17,7 @@ from groundscore_schemas.items import PostedItem
 from groundscore_schemas.messages import message_of
 from groundscore_schemas.responses import ResponseFormat
 
-_ANSWERS, _RESPONSES = Matcher(ITEMS), Matcher(RESPONSES)
+_ANSWERS, _RESPONSES = ColumnMatcher(ITEMS), ColumnMatcher(RESPONSES)
 _BESIDE_A_RESPONSE = tuple(name for name in PostedItem.__struct_fields__ if name in RESPONSES.aliases)
 # Matching names takes time, and its results are kept. No real item's names come to more than this together.
 _NAMES_CHARACTERS = 10_000

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from groundscore_core.intake import tags_as_text
-from groundscore_core.traces.spans import Kind, Span, Step
+from groundscore_core.traces.spans import Step, StepKind, TraceSpan
 from groundscore_core.traces.values import answer_of, documents_of, parsed, prompt_of, question_of
 from groundscore_schemas.errors import Invalid
 
 Attributes = dict[str, Any]
 # A span's kind, and the values of its input and its output.
-Reading = tuple[Kind, Any, Any]
+SpanContent = tuple[StepKind, Any, Any]
 
 _TAG = "groundscore.tag."
 _HIDDEN = "__REDACTED__"
@@ -19,19 +19,19 @@ _ENVIRONMENT = re.compile(r"[\w-]{1,40}")
 _MODEL_OPERATIONS = ("chat", "text_completion", "completion", "generate_content")
 
 
-def monitor_of(span: Span) -> str:
+def monitor_of(span: TraceSpan) -> str:
     return str(span.resource.get("groundscore.monitor") or span.resource.get("service.name") or "")
 
 
-def step_of(span: Span) -> Step | None:
+def step_of(span: TraceSpan) -> Step | None:
     """None if nothing of the span is needed."""
     attributes = {name: value for name, value in span.attributes.items() if value != _HIDDEN}
     is_root = span.is_root or attributes.get("langfuse.internal.is_app_root") is True
     step = Step(span.span_id, "other", span.start, is_root, span.failed, tags=_tags(attributes))
-    reading = next(filter(None, (read(attributes, is_root) for read in _CONVENTIONS)), None)
-    if reading is None:
+    content = next(filter(None, (read(attributes, is_root) for read in _CONVENTIONS)), None)
+    if content is None:
         return step if is_root or step.tags else None
-    step.kind, given, returned = reading
+    step.kind, given, returned = content
     step.tags = _tags(span.resource) | step.tags
     environment = attributes.get("langfuse.environment") or span.resource.get("langfuse.environment")
     step.environment = environment if isinstance(environment, str) and _ENVIRONMENT.fullmatch(environment) else None
@@ -69,7 +69,7 @@ def _whole_answer(value: Any) -> str | None:
     return answer_of(read)
 
 
-def _openinference(attributes: Attributes, is_root: bool) -> Reading | None:
+def _openinference(attributes: Attributes, is_root: bool) -> SpanContent | None:
     given, returned = attributes.get("input.value"), attributes.get("output.value")
     match attributes.get("openinference.span.kind"):
         case "RETRIEVER":
@@ -84,7 +84,7 @@ def _openinference(attributes: Attributes, is_root: bool) -> Reading | None:
     return None
 
 
-def _openllmetry(attributes: Attributes, is_root: bool) -> Reading | None:
+def _openllmetry(attributes: Attributes, is_root: bool) -> SpanContent | None:
     """Its model calls follow the GenAI conventions, except in earlier releases."""
     given, returned = attributes.get("traceloop.entity.input"), attributes.get("traceloop.entity.output")
     if attributes.get("gen_ai.operation.name") == "vector_db_retrieve":
@@ -96,7 +96,7 @@ def _openllmetry(attributes: Attributes, is_root: bool) -> Reading | None:
     return None
 
 
-def _langfuse(attributes: Attributes, is_root: bool) -> Reading | None:
+def _langfuse(attributes: Attributes, is_root: bool) -> SpanContent | None:
     given, returned = attributes.get("langfuse.observation.input"), attributes.get("langfuse.observation.output")
     is_outermost = is_root or attributes.get("langfuse.observation.metadata.is_langchain_root") in (True, "true")
     match attributes.get("langfuse.observation.type"):
@@ -109,7 +109,7 @@ def _langfuse(attributes: Attributes, is_root: bool) -> Reading | None:
     return None
 
 
-def _gen_ai(attributes: Attributes, _: bool) -> Reading | None:
+def _gen_ai(attributes: Attributes, _: bool) -> SpanContent | None:
     given, returned = attributes.get("gen_ai.input.messages"), attributes.get("gen_ai.output.messages")
     match attributes.get("gen_ai.operation.name"):
         case "retrieval":
@@ -123,7 +123,7 @@ def _gen_ai(attributes: Attributes, _: bool) -> Reading | None:
     return None
 
 
-_CONVENTIONS: tuple[Callable[[Attributes, bool], Reading | None], ...] = (
+_CONVENTIONS: tuple[Callable[[Attributes, bool], SpanContent | None], ...] = (
     _openinference,
     _openllmetry,
     _langfuse,

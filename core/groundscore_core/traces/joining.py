@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from groundscore_core.intake import admit
-from groundscore_core.shapes.cited import Cited
+from groundscore_core.shapes.cited import CitedNames
 from groundscore_core.shapes.documents import read_documents
 from groundscore_core.traces.prompts import count_quoted, shown_sources
 from groundscore_core.traces.spans import Step
@@ -67,7 +67,7 @@ def _documents(searches: Sequence[Step], answer: str = "") -> list[PostedSource]
     found: dict[str | int, dict[str, Any]] = {}
     for document in (document for step in searches for document in step.documents):
         found.setdefault(document["text"] or len(found), document)
-    sources = read_documents(list(found.values()), Cited(answer))
+    sources = read_documents(list(found.values()), CitedNames(answer))
     return [PostedSource(*map(source.get, PostedSource.__struct_fields__)) for source in sources]
 
 

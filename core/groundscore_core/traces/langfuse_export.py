@@ -7,7 +7,7 @@ import msgspec
 
 from groundscore_core.files.cells import json_string
 from groundscore_core.files.layout import fold
-from groundscore_core.traces.spans import Span
+from groundscore_core.traces.spans import TraceSpan
 from groundscore_schemas.messages import coded
 
 
@@ -15,7 +15,7 @@ def is_observation(record: Any) -> bool:
     return isinstance(record, dict) and {"traceid", "type", "starttime"} <= set(map(fold, record))
 
 
-def span_of(observation: dict[str, Any]) -> Span:
+def span_of(observation: dict[str, Any]) -> TraceSpan:
     """The API names fields in camel case, and exports to storage in snake case. Raises ValueError with the cause."""
     fields = {fold(name): value for name, value in observation.items()}
     try:
@@ -23,7 +23,7 @@ def span_of(observation: dict[str, Any]) -> Span:
     except (TypeError, ValueError, OverflowError):
         raise ValueError(coded("bad_start_time", "An observation's start time is not an ISO 8601 time.")) from None
     attributes = {"type": str(fields["type"]).lower(), "input": fields.get("input"), "output": fields.get("output")}
-    return Span(
+    return TraceSpan(
         str(fields["traceid"] or ""),
         str(fields.get("id") or ""),
         is_root=not fields.get("parentobservationid") or fields.get("isrootobservation") is True,

@@ -10,7 +10,7 @@ from opentelemetry.proto.resource.v1.resource_pb2 import Resource
 from opentelemetry.proto.trace.v1 import trace_pb2
 
 from groundscore_core.strict_json import decode
-from groundscore_core.traces.spans import Span
+from groundscore_core.traces.spans import TraceSpan
 from groundscore_schemas.errors import Invalid, Malformed, TooLarge
 from groundscore_schemas.messages import coded
 from groundscore_schemas.traces import REQUEST_SPANS, TRACE_BYTES, AnyValue, KeyValue, OtlpSpan, TraceExport
@@ -24,7 +24,7 @@ _FIXED_SIZES = {1: 8, 5: 4}
 _HEX = re.compile(r"(?!0*$)[0-9a-f]+")
 
 
-def read_protobuf(body: bytes) -> Iterator[Span]:
+def read_protobuf(body: bytes) -> Iterator[TraceSpan]:
     try:
         yield from _limited(_ProtobufReader().spans(memoryview(body)))
     except DecodeError:
@@ -34,7 +34,7 @@ def read_protobuf(body: bytes) -> Iterator[Span]:
         raise Malformed(message) from None
 
 
-def read_json(body: bytes) -> Iterator[Span]:
+def read_json(body: bytes) -> Iterator[TraceSpan]:
     if body.count(b"{") > _MOST_VALUES:
         message = coded(
             "too_many_otlp_objects",
@@ -50,7 +50,7 @@ def read_json(body: bytes) -> Iterator[Span]:
     return _limited(spans_in(export))
 
 
-def spans_in(export: TraceExport) -> Iterator[Span]:
+def spans_in(export: TraceExport) -> Iterator[TraceSpan]:
     try:
         for group in export.resource_spans or ():
             resource = _json_attributes(group.resource.attributes if group.resource else None)
@@ -62,7 +62,7 @@ def spans_in(export: TraceExport) -> Iterator[Span]:
         raise Malformed(coded("attribute_nested_too_deeply", "An attribute is nested too deeply.")) from None
 
 
-def _limited(spans: Iterable[Span]) -> Iterator[Span]:
+def _limited(spans: Iterable[TraceSpan]) -> Iterator[TraceSpan]:
     for count, span in enumerate(spans, 1):
         if count > REQUEST_SPANS:
             message = coded(
@@ -79,8 +79,8 @@ def _id(written: str | None, digits: int) -> str:
     return lower if len(lower) == digits and _HEX.fullmatch(lower) else ""
 
 
-def _json_span(span: OtlpSpan, resource: dict[str, Any]) -> Span:
-    return Span(
+def _json_span(span: OtlpSpan, resource: dict[str, Any]) -> TraceSpan:
+    return TraceSpan(
         _id(span.trace_id, 32),
         _id(span.span_id, 16),
         is_root=not (span.parent_span_id or "").strip("0") or bool((span.flags or 0) & _PARENT_IS_REMOTE),
@@ -111,7 +111,7 @@ class _ProtobufReader:
     def __init__(self) -> None:
         self._values = 0
 
-    def spans(self, body: memoryview) -> Iterator[Span]:
+    def spans(self, body: memoryview) -> Iterator[TraceSpan]:
         # The numbers are those of the fields resource_spans, resource, scope_spans and spans.
         for group in self._fields(body, 1):
             resource: dict[str, Any] = {}
@@ -121,8 +121,8 @@ class _ProtobufReader:
                 for written in self._fields(scope, 2):
                     yield self._span(trace_pb2.Span.FromString(_within_limit(written)), resource)
 
-    def _span(self, span: trace_pb2.Span, resource: dict[str, Any]) -> Span:
-        return Span(
+    def _span(self, span: trace_pb2.Span, resource: dict[str, Any]) -> TraceSpan:
+        return TraceSpan(
             _id(span.trace_id.hex(), 32),
             _id(span.span_id.hex(), 16),
             is_root=not any(span.parent_span_id) or bool(span.flags & _PARENT_IS_REMOTE),

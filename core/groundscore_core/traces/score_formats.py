@@ -10,7 +10,7 @@ from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 
 from groundscore_core.traces.scores import TraceScores
 
-Kind = Literal["otel", "phoenix", "langfuse"]
+DestinationKind = Literal["otel", "phoenix", "langfuse"]
 
 
 class ScoreFormat(NamedTuple):
@@ -97,7 +97,7 @@ def _attributes(values: dict[str, str | float]) -> list[KeyValue]:
 
 
 _JSON = "application/json"
-FORMATS: dict[Kind, ScoreFormat] = {
+FORMATS: dict[DestinationKind, ScoreFormat] = {
     # OTLP lists the statuses that may be retried.
     "otel": ScoreFormat(
         "/v1/logs", "application/x-protobuf", _evaluation_events, frozenset(range(600)) - {429, 502, 503, 504}

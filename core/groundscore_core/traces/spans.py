@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-Kind = Literal["retrieval", "reranking", "model", "pipeline", "other"]
+StepKind = Literal["retrieval", "reranking", "model", "pipeline", "other"]
 
 
-class Span(Struct):
+class TraceSpan(Struct):
     """`is_root` is also true of a span whose parent is in another process. An id that is not valid is empty."""
 
     trace_id: str
@@ -19,7 +19,7 @@ class Span(Struct):
     resource: dict[str, Any]
 
 
-class Turn(Struct, array_like=True):
+class PromptMessage(Struct, array_like=True):
     """One message of a prompt."""
 
     role: str
@@ -34,14 +34,14 @@ class Step(Struct, omit_defaults=True):
     """
 
     span_id: str
-    kind: Kind
+    kind: StepKind
     start: int
     is_root: bool = False
     failed: bool = False
     unreadable: bool = False
     question: str | None = None
     documents: list[dict[str, Any]] = []
-    prompt: list[Turn] = []
+    prompt: list[PromptMessage] = []
     context: str | None = None
     answer: str | None = None
     tags: dict[str, str] = {}

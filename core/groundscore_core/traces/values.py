@@ -9,7 +9,7 @@ from groundscore_core.files.layout import fold
 from groundscore_core.shapes.documents import has_text_field, read_document
 from groundscore_core.shapes.messages import answer_in, is_chat, question_in, read_messages
 from groundscore_core.strict_json import check_value_count
-from groundscore_core.traces.spans import Turn
+from groundscore_core.traces.spans import PromptMessage
 
 # Where pipelines and providers put each thing, in order of preference.
 _QUESTIONS = ("question", "query", "user_input", "query_str", "input", "inputs", "messages", "kwargs", "args")
@@ -57,7 +57,7 @@ def answer_of(written: Any) -> str | None:
     return next((answer for answer in map(answer_of, _under(value, _ANSWERS)) if answer is not None), None)
 
 
-def prompt_of(written: Any) -> list[Turn]:
+def prompt_of(written: Any) -> list[PromptMessage]:
     """What is not messages counts as one message, in which the documents can still be looked for."""
     value = parsed(written)
     entries = value.get("messages", value) if isinstance(value, dict) else value
@@ -65,7 +65,7 @@ def prompt_of(written: Any) -> list[Turn]:
         case [[dict(), *_] as conversation]:
             entries = conversation
     if not isinstance(entries, list):
-        return [] if value is None else [Turn("user", _as_text(value))]
+        return [] if value is None else [PromptMessage("user", _as_text(value))]
     return [turn for entry in entries for turn in _turns(entry) if turn.text]
 
 
@@ -120,17 +120,20 @@ def _reply(message: Any) -> str | None:
     return None
 
 
-def _turns(entry: Any) -> list[Turn]:
+def _turns(entry: Any) -> list[PromptMessage]:
     """The messages' reader leaves out what tools returned, but that is where an agent's documents are."""
     try:
         (message,) = read_messages([entry])
     except ValueError:
-        return [Turn("user", _as_text(entry))]
+        return [PromptMessage("user", _as_text(entry))]
     fields = entry if isinstance(entry, dict) else {}
     results = [part.get("response", part.get("content")) for part in _parts(fields, _TOOL_RESULTS)]
     if message.role == "tool" and not results:
         results = [next(filter(None, map(fields.get, ("content", "output", "parts", "contents"))), None)]
-    return [*(Turn("tool", _as_text(result)) for result in results if result), Turn(message.role, message.text)]
+    return [
+        *(PromptMessage("tool", _as_text(result)) for result in results if result),
+        PromptMessage(message.role, message.text),
+    ]
 
 
 def _parts(message: dict[str, Any], kinds: tuple[str, ...]) -> list[dict[str, Any]]:

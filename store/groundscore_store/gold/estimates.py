@@ -3,7 +3,7 @@
 import random
 
 from groundscore_core.gold.correction import in_population
-from groundscore_core.gold.effort import Reading, default_size, effort_of, expected_reading
+from groundscore_core.gold.effort import Workload, default_size, effort_of, expected_workload
 from groundscore_core.scoring.tally import plain_tally
 from groundscore_schemas.runs import Run
 from groundscore_schemas.samples import Effort
@@ -23,11 +23,11 @@ async def estimate_effort(db: Queryable, run: Run, size: int | None = None) -> E
     return effort_of(readings, min(default_size(readings) if size is None else size, run.counts.scored))
 
 
-async def pilot(db: Queryable, run: Run) -> list[Reading]:
+async def pilot(db: Queryable, run: Run) -> list[Workload]:
     """A few of the run's answers, always the same ones, and chosen apart from any sample's."""
     chosen = random.Random(0).sample(range(run.counts.items), min(_PILOT_ANSWERS, run.counts.items))
     sizes = await detail_sizes(db, run.id, chosen)
     positions = sorted(first_page(chosen, sizes))
     items, results = await load_items(db, run.id, positions), await load_results(db, run.id, positions)
     drawable = [each for each in results if each.position in items and in_population(plain_tally(each))]
-    return await off_loop(sum(sizes), lambda: [expected_reading(items[each.position], each) for each in drawable])
+    return await off_loop(sum(sizes), lambda: [expected_workload(items[each.position], each) for each in drawable])

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from groundscore_core.gold.merging import Entry, HeldText, merge
+from groundscore_core.gold.merging import HeldText, VersionEntry, merge
 from groundscore_core.gold.records import pair_of
-from groundscore_core.gold.versions import Draft, NewPair, content_hash, contents_of, labels_hash
+from groundscore_core.gold.versions import DraftVersion, NewPair, content_hash, contents_of, labels_hash
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.gold import GoldPair, GoldVersion
 from groundscore_schemas.messages import coded
@@ -37,7 +37,7 @@ class _Standing(NamedTuple):
 _SOUND = _Standing("people", flagged=False)
 
 
-async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
+async def freeze(db: Pool, caller: Caller, draft: DraftVersion) -> GoldVersion:
     """Add the set's next version. If it already has one with this content, that one is returned."""
     caller.require(Permission.SUBMIT)
     project_id = caller.project_id
@@ -116,7 +116,7 @@ async def _open_set(conn: Connection, caller: Caller, name: str) -> tuple[str, G
 
 async def _entries(
     conn: Connection, project_id: str, set_id: str, version_id: str, base: GoldVersion | None, new: Sequence[NewPair]
-) -> list[Entry]:
+) -> list[VersionEntry]:
     rows = await conn.fetch(
         """
         SELECT DISTINCT text_digest, origin_id, origin_position FROM gold_pairs
@@ -127,18 +127,18 @@ async def _entries(
     bodies = await get_texts(conn, project_id, (row["text_digest"] for row in rows))
     held = [HeldText(digest, bodies[digest], (origin, at)) for digest, origin, at in rows if digest in bodies]
     kept = [
-        Entry(pair_of(row), bodies.get(row["text_digest"], b""), (row["origin_id"], row["origin_position"]))
+        VersionEntry(pair_of(row), bodies.get(row["text_digest"], b""), (row["origin_id"], row["origin_position"]))
         for row in (await pair_rows(conn, base.id) if base else [])
     ]
     return await off_loop((len(held) + len(new)) * _PAIR_SIZE, merge, kept, new, held, version_id)
 
 
-def _with_text_hashes(entries: Sequence[Entry]) -> list[tuple[GoldPair, str]]:
+def _with_text_hashes(entries: Sequence[VersionEntry]) -> list[tuple[GoldPair, str]]:
     return [(entry.pair, hashlib.sha256(entry.body).hexdigest()) for entry in entries]
 
 
 async def _standing(
-    conn: Connection, project_id: str, draft: Draft, base: GoldVersion | None, hash_of_labels: str
+    conn: Connection, project_id: str, draft: DraftVersion, base: GoldVersion | None, hash_of_labels: str
 ) -> _Standing:
     """The worst of the draft's and its base's. Importing the same labels again improves on neither count."""
     standings = {_Standing(draft.labelled_by, bool(draft.agreement and draft.agreement.flagged))}
@@ -156,7 +156,9 @@ async def _standing(
     return _Standing("model" if by_model else "people", any(each.flagged for each in standings))
 
 
-async def _add_pairs(conn: Connection, project_id: str, version_id: str, entries: Sequence[Entry]) -> list[GoldPair]:
+async def _add_pairs(
+    conn: Connection, project_id: str, version_id: str, entries: Sequence[VersionEntry]
+) -> list[GoldPair]:
     fresh: dict[bytes, set[Origin]] = defaultdict(set)
     for entry in entries:
         if not entry.pair.digest:

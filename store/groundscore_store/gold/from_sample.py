@@ -1,7 +1,7 @@
 """Freezing a labelled and settled sample as a gold version."""
 
 from groundscore_core.gold.consensus import pooled_agreement
-from groundscore_core.gold.versions import Draft, NewPair
+from groundscore_core.gold.versions import DraftVersion, NewPair
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import FreezeRequest, GoldVersion, PairText, Passage
 from groundscore_schemas.messages import coded
@@ -33,7 +33,7 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
     # A hard case of one sample may be drawn in the next, whose labels then count.
     pairs = {pair.id: pair for each in line if each.row["id"] > last_frozen for pair in await _pairs(db, each)}
     agreement = pooled_agreement([(each.tasks, each.votes) for each in line])
-    draft = Draft(
+    draft = DraftVersion(
         request.name, list(pairs.values()), state.guideline, labelled_by, request.append, agreement, sample_id
     )
     return await freeze(db, caller, draft)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from groundscore_core.fitting.split import pairs_to_leave_out, traces_of
+from groundscore_core.fitting.split import fingerprints_of, pairs_to_leave_out
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_store.database import Queryable
 from groundscore_store.gold.sets import load_pairs, load_texts
@@ -31,7 +31,7 @@ async def left_out_for(db: Queryable, project_id: str, judge: JudgeVersion, gold
         held = await load_pairs(db, fit["gold_version_id"])
         fitted = [held[at] for at in fit["fitted"]]
         for pair, text in zip(fitted, await load_texts(db, project_id, fitted), strict=True):
-            traces.update(traces_of(pair, text))
+            traces.update(fingerprints_of(pair, text))
             if text is None and fit["is_same_set"]:
                 ids.add(pair.id)  # Erased text that is imported again gets a new digest, so only its id is left.
     pairs = await load_pairs(db, gold_version_id)

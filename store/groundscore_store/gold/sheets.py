@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from groundscore_core.gold.task_sheets import Sheet, SheetFormat, Stamp, read_sheet, write_sheet
+from groundscore_core.gold.task_sheets import Sheet, SheetFormat, SheetStamp, read_sheet, write_sheet
 from groundscore_core.gold.tasks import implied
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.messages import coded
@@ -22,7 +22,7 @@ from groundscore_store.threads import off_loop
 
 _ANYONE = "anyone"
 _NAMED = "name_"
-_UNSTAMPED = Stamp(_ANYONE, 0, "")
+_UNSTAMPED = SheetStamp(_ANYONE, 0, "")
 
 
 async def export_sheet(
@@ -44,7 +44,7 @@ async def export_sheet(
     owner, sequence = (_ANYONE, 0) if is_for_anyone else (_owner(own), own.sequence)
     quoted = await quoting(db, caller.project_id, [sample_id, state.row["run_id"]])
     tasks = await show_tasks(db, state, state.tasks_left(), own)
-    stamp = Stamp(owner, sequence, secrets.token_hex(4))
+    stamp = SheetStamp(owner, sequence, secrets.token_hex(4))
     return write_sheet(Sheet(sample_id, tasks, state.narrower, state.guideline, stamp), form), quoted
 
 
@@ -88,7 +88,7 @@ async def import_sheet(
         )
 
 
-def _is_newer(annotator: Annotator, task: int, stamp: Stamp) -> bool:
+def _is_newer(annotator: Annotator, task: int, stamp: SheetStamp) -> bool:
     """Whether the task was labelled since the download, other than by an earlier return of the same sheet."""
     batch = annotator.batches.get(task)
     return bool(batch and batch["sequence"] > stamp.sequence and batch["sheet"] != stamp.download)
@@ -100,7 +100,7 @@ def _owner(annotator: Annotator) -> str:
     return annotator.actor
 
 
-def _check_owner(state: SampleState, sender: Annotator, stamp: Stamp) -> None:
+def _check_owner(state: SampleState, sender: Annotator, stamp: SheetStamp) -> None:
     if (owner := stamp.owner) == _ANYONE:
         return
     others = (each for each in state.annotators if each.id != sender.id)

@@ -8,7 +8,7 @@ from msgspec import Raw
 from groundscore_core.decisions.pairing import Matching, RowPair
 from groundscore_core.intake import Batch
 from groundscore_core.pairwise.pairs import pair_of
-from groundscore_core.pairwise.posted import Admitted, admit_pairs
+from groundscore_core.pairwise.posted import AdmittedPairs, admit_pairs
 from groundscore_core.pairwise.prompt import INSTRUCTIONS
 from groundscore_schemas.comparisons import PairBy
 from groundscore_schemas.errors import Conflict, Invalid
@@ -80,7 +80,7 @@ async def start_pairwise(
         return await get_pairwise(conn, caller, run_id)
 
 
-async def _pairs_of(db: Pool, caller: Caller, request: NewPairwise[Raw]) -> Admitted | _Shared:
+async def _pairs_of(db: Pool, caller: Caller, request: NewPairwise[Raw]) -> AdmittedPairs | _Shared:
     if request.run_a and request.run_b:
         return await _shared_questions(db, caller, request.run_a, request.run_b, request.pair_by)
     if not request.pairs:

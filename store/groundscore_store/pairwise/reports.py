@@ -7,7 +7,7 @@ import msgspec
 
 from groundscore_core.pairwise.pairs import shown_tags
 from groundscore_core.pairwise.prompt import CRITERIA
-from groundscore_core.pairwise.report import Judged, pairwise_report, winner
+from groundscore_core.pairwise.report import PairResult, pairwise_report, winner
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
@@ -42,7 +42,7 @@ async def pairwise_result(db: Queryable, caller: Caller, run_id: str) -> Pairwis
     rows = await db.fetch("SELECT labels FROM results WHERE run_id = $1 AND scored ORDER BY position", run_id)
     results = (_decode(labels) for (labels,) in rows)
     judged = [
-        Judged(each.preference, shown_tags(each.tags), groups[each.position]) for each in results if each.preference
+        PairResult(each.preference, shown_tags(each.tags), groups[each.position]) for each in results if each.preference
     ]
     counts = found.run.counts
     report = await asyncio.to_thread(pairwise_report, judged, counts.items, counts.unjudged)

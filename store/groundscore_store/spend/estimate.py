@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from groundscore_core.llm.layout import TooLong, lay_out
+from groundscore_core.llm.layout import TooLong, lay_out_case
 from groundscore_core.llm.prices import Usage
-from groundscore_core.llm.sampling import Specimen, by_size
+from groundscore_core.llm.sampling import SampledItem, sample_by_size
 from groundscore_core.llm.tokens import effort_used
 from groundscore_core.scoring.plan import plan_item
 from groundscore_schemas.items import Item
@@ -136,7 +136,7 @@ async def _forecast(
 ) -> _Forecast:
     """A sample cannot say which items the cache would answer, so it serves only where the cache answers none."""
 
-    async def of(specimens: list[Specimen]) -> _Forecast:
+    async def of(specimens: list[SampledItem]) -> _Forecast:
         calls, notes = await asyncio.to_thread(_foresee, models, specimens, options)
         if not options.cache:
             return _Forecast(calls, 0, notes)
@@ -146,13 +146,13 @@ async def _forecast(
 
     repeats = options.cache and len({(item.question, item.answer) for item in items}) < len(items)
     if len(items) > _MOST_WITHOUT_SAMPLING and not repeats:
-        sampled = await of(await asyncio.to_thread(by_size, items))
+        sampled = await of(await asyncio.to_thread(sample_by_size, items))
         if not sampled.cache_hits:
             sampled.notes.append(
                 coded("estimated_from_sample", "The figures are scaled up from a sample of the items of each size.")
             )
             return sampled
-    return await of([Specimen(item, 1) for item in items])
+    return await of([SampledItem(item, 1) for item in items])
 
 
 def _tier(model: _Model, options: RunOptions) -> str | None:
@@ -162,14 +162,14 @@ def _tier(model: _Model, options: RunOptions) -> str | None:
 
 
 def _foresee(
-    models: list[_Model], specimens: list[Specimen], options: RunOptions
+    models: list[_Model], specimens: list[SampledItem], options: RunOptions
 ) -> tuple[list[_Foreseen], list[Message]]:
     calls, notes, now = [], Counter[Message](), datetime.now(UTC)
     for item, times in specimens:
         case, remarks = plan_item(item, options).case, set()
         for model in models:
             try:
-                layout = lay_out(case, model.spec)
+                layout = lay_out_case(case, model.spec)
             except TooLong as error:
                 remarks.add(message_of(error))
                 continue

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import msgspec
 from msgspec import Meta, Struct
 
-from groundscore_core.traces.score_formats import FORMATS, Kind
+from groundscore_core.traces.score_formats import FORMATS, DestinationKind
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import Message, coded
 
@@ -24,7 +24,7 @@ _ADDRESSES: dict[str, tuple[str, ...]] = {
 
 
 class Destination(NamedTuple):
-    kind: Kind
+    kind: DestinationKind
     url: str
     headers: dict[str, str]
 
@@ -33,7 +33,7 @@ class Destination(NamedTuple):
 
 
 class _Table(Struct, forbid_unknown_fields=True):
-    kind: Kind
+    kind: DestinationKind
     base_url: Annotated[str, Meta(pattern=r"^https?://[^/\s]\S*$")]
 
 
@@ -65,7 +65,7 @@ def find_destination(name: str) -> Destination:
     return Destination(table.kind, url, _headers(table.kind, prefix))
 
 
-def _headers(kind: Kind, prefix: str) -> dict[str, str]:
+def _headers(kind: DestinationKind, prefix: str) -> dict[str, str]:
     if kind == "phoenix":
         return {"authorization": f"Bearer {key}"} if (key := _variable(f"{prefix}_API_KEY")) else {}
     if kind == "langfuse":

@@ -10,7 +10,7 @@ import asyncpg
 import msgspec
 
 from groundscore_core.traces.conventions import is_bare, monitor_of, step_of
-from groundscore_core.traces.spans import Span, Step
+from groundscore_core.traces.spans import Step, TraceSpan
 from groundscore_schemas.errors import Malformed, NotFound, Overloaded
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, PartialSuccess, TraceReceipt
@@ -47,7 +47,7 @@ class Export:
     without_ids: int = 0
 
 
-def read_export(spans: Iterable[Span]) -> Export:
+def read_export(spans: Iterable[TraceSpan]) -> Export:
     export = Export()
     for span in spans:
         if not span.trace_id or not span.span_id:

@@ -10,10 +10,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from groundscore_store.providers import Provider
-from groundscore_workers.batches.api import CLOCK_MARGIN, STEP_TIMEOUT, NotKnownYet, Progress, request_id
+from groundscore_workers.batches.api import CLOCK_MARGIN, STEP_TIMEOUT, BatchProgress, NotKnownYet, request_id
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.errors import failure_of
-from groundscore_workers.providers.wire import Reply, Response
+from groundscore_workers.providers.wire import ModelReply, Response
 
 # An error in a batch has no status of its own. These are the ones that the same types have in a direct call.
 _STATUSES = {
@@ -84,13 +84,13 @@ class AnthropicBatches:
             raise NotKnownYet
         return None
 
-    async def look(self, remote_id: str, *, cancel: bool) -> Progress:
+    async def poll(self, remote_id: str, *, cancel: bool) -> BatchProgress:
         batch = await self._batches.retrieve(remote_id)
         if batch.processing_status != "ended":
             if cancel and batch.processing_status == "in_progress":
                 await self._batches.cancel(remote_id)
-            return Progress(ended=False, running=True)
-        progress = Progress(ended=True, cancelled=batch.cancel_initiated_at is not None)
+            return BatchProgress(ended=False, running=True)
+        progress = BatchProgress(ended=True, cancelled=batch.cancel_initiated_at is not None)
         for line in await self._results(remote_id):
             if line.result.type == "succeeded":
                 progress.responses[line.custom_id] = Response(200, {}, bytes(line.result.message))
@@ -104,7 +104,7 @@ class AnthropicBatches:
             with suppress(anthropic.NotFoundError):
                 await self._batches.delete(remote_id)
 
-    def read(self, body: bytes) -> Reply:
+    def read(self, body: bytes) -> ModelReply:
         return self._messages.read(body)
 
     async def aclose(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Protocol
 
-from groundscore_workers.providers.wire import AttemptFailed, Reply, Response
+from groundscore_workers.providers.wire import AttemptFailed, ModelReply, Response
 
 # How far a provider's clock may be behind the database's.
 CLOCK_MARGIN = timedelta(minutes=15)
@@ -13,7 +13,7 @@ STEP_TIMEOUT = timedelta(minutes=10)
 
 
 @dataclass
-class Progress:
+class BatchProgress:
     """Once it has ended, `responses` has those that came, by their request's id. The others are not billed."""
 
     ended: bool
@@ -38,12 +38,12 @@ class BatchApi(Protocol):
     async def find(self, name: str, requests: int, sent_at: datetime, others: Container[str]) -> str | None:
         """The provider's id, if it has the batch. `others` are its ids for our other batches. Raises NotKnownYet."""
 
-    async def look(self, remote_id: str, *, cancel: bool) -> Progress: ...
+    async def poll(self, remote_id: str, *, cancel: bool) -> BatchProgress: ...
 
     async def delete(self, name: str, remote_id: str | None, sent_at: datetime) -> None:
         """Deletes all that the provider keeps of the requests and the replies. It can be repeated."""
 
-    def read(self, body: bytes) -> Reply: ...
+    def read(self, body: bytes) -> ModelReply: ...
 
     async def aclose(self) -> None: ...
 

@@ -13,7 +13,7 @@ from groundscore_store.spend.records import run_key
 from groundscore_workers.judges.base import Postponed
 from groundscore_workers.ledger import Ledger, Payer, PostponedCall
 from groundscore_workers.providers.cache import VerdictCache
-from groundscore_workers.providers.caller import Answer, ModelCaller
+from groundscore_workers.providers.caller import ModelCaller, ParsedReply
 from groundscore_workers.providers.sender import Sender
 
 T = TypeVar("T")
@@ -30,22 +30,22 @@ class BatchCaller(ModelCaller):
     ) -> None:
         super().__init__(sender, spec, cache, flex=flex)
         self._db, self._run_id = db, job.run_id
-        self._kept = VerdictCache(db, job.project_id)
+        self._run_replies = VerdictCache(db, job.project_id)
 
-    async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
+    async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> ParsedReply[T]:
         key = run_key(self._run_id, ledger.position, self._key(prompt))
-        async with self._kept.claim(key) as reply:
+        async with self._run_replies.claim(key) as reply:
             if not (answer := self._read_again(reply, parse)):
                 answer = await super().ask(prompt, parse, ledger)
-                self._kept.remember(key, answer.reply, ledger)
+                self._run_replies.remember(key, answer.reply, ledger)
             return answer
 
-    async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
+    async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> ParsedReply[T]:
         """What batches have failed on is called directly, where a second attempt takes seconds and not a day."""
         key = self._key(prompt)
         earlier = await outcomes_of(self._db, self._run_id, ledger.position, key)
         has_failed = len(earlier) >= _MOST_BATCHES or not _UNBILLED.issuperset(earlier)
-        if has_failed or not self._sender.link.provider.takes("batch", self._spec):
+        if has_failed or not self._sender.connection.provider.takes("batch", self._spec):
             return await super()._call(prompt, parse, ledger)
         request = self._request(prompt, parse, [])
         request.body.pop("service_tier", None)

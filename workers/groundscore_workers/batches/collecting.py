@@ -12,9 +12,9 @@ from groundscore_store.runs.batches import BatchRequest, DueBatch
 from groundscore_store.runs.items import load_items
 from groundscore_store.runs.lifecycle import pause_run, times_resumed_from
 from groundscore_store.spend.records import Call, has_answered
-from groundscore_workers.batches.api import BatchApi, NotKnownYet, Progress, request_id
+from groundscore_workers.batches.api import BatchApi, BatchProgress, NotKnownYet, request_id
 from groundscore_workers.batches.connecting import batch_api
-from groundscore_workers.providers.errors import explained, failed_alike, pausing_words
+from groundscore_workers.providers.errors import explained, failed_alike, pause_reason
 from groundscore_workers.providers.recording import price, take_response
 from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
@@ -105,7 +105,7 @@ async def _advance(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch)
         else:
             await batches.close_batch(db, batch.id, {}, {})
     if remote_id and batch.state != "collected":
-        progress = await api.look(remote_id, cancel=batch.unwanted)
+        progress = await api.poll(remote_id, cancel=batch.unwanted)
         if progress.running:
             await batches.note_running(db, batch.id)
         if not progress.ended:
@@ -115,7 +115,7 @@ async def _advance(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch)
     await batches.note_deleted(db, batch.id)
 
 
-async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch, progress: Progress) -> None:
+async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch, progress: BatchProgress) -> None:
     requests, pricing = await batches.requests_of(db, batch.id), provider.pricing()
     calls: dict[int, Call] = {}
     failures: dict[int, AttemptFailed] = {}
@@ -136,7 +136,7 @@ async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch,
         user_text = await _text_of(db, batch.run_id, [request.position for request in quotable])
         cause = explained(blocking, user_text, provider.key) if user_text else blocking.cause
         is_rejection = blocking.outcome == "rejected"
-        reason = pausing_words(provider.name, failed_alike(cause) if is_rejection else cause)
+        reason = pause_reason(provider.name, failed_alike(cause) if is_rejection else cause)
         resumes = await times_resumed_from(db, batch.run_id, reason) if is_rejection else []
         if not any(at < batch.created_at for at in resumes):
             # The run pauses before its chunk is freed. Once it is resumed, these requests go in a batch again.
@@ -146,7 +146,7 @@ async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch,
 
 
 async def _needing_operator(
-    db: Pool, batch: DueBatch, progress: Progress, failures: dict[int, AttemptFailed]
+    db: Pool, batch: DueBatch, progress: BatchProgress, failures: dict[int, AttemptFailed]
 ) -> AttemptFailed | None:
     if refusal := progress.refusal:
         # A full queue empties by itself, if our own batches are what fills it.

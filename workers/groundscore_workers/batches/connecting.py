@@ -9,8 +9,8 @@ import aiohttp
 from groundscore_schemas.messages import coded
 from groundscore_store.providers import Provider
 from groundscore_workers.batches.api import STEP_TIMEOUT, BatchApi
+from groundscore_workers.providers.connection import load_prices
 from groundscore_workers.providers.errors import connection_failure, failure_of
-from groundscore_workers.providers.link import load_prices
 from groundscore_workers.providers.wire import AttemptFailed, Response
 
 _TIMEOUT = STEP_TIMEOUT.total_seconds()

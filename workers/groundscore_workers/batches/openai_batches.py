@@ -11,9 +11,9 @@ from openai.types import Batch
 
 from groundscore_schemas.messages import coded
 from groundscore_store.providers import Provider
-from groundscore_workers.batches.api import CLOCK_MARGIN, Progress, request_id
+from groundscore_workers.batches.api import CLOCK_MARGIN, BatchProgress, request_id
 from groundscore_workers.providers.openai_chat import OpenAIChat
-from groundscore_workers.providers.wire import AttemptFailed, Reply, Response
+from groundscore_workers.providers.wire import AttemptFailed, ModelReply, Response
 
 
 class _Response(Struct):
@@ -55,14 +55,14 @@ class OpenAIBatches:
                 return batch.id
         return None
 
-    async def look(self, remote_id: str, *, cancel: bool) -> Progress:
+    async def poll(self, remote_id: str, *, cancel: bool) -> BatchProgress:
         batch = await self._client.batches.retrieve(remote_id)
         if batch.status not in ("completed", "failed", "expired", "cancelled"):
             if cancel and batch.status in ("validating", "in_progress"):
                 with suppress(openai.ConflictError):  # It has ended meanwhile.
                     await self._client.batches.cancel(remote_id)
-            return Progress(ended=False, running=batch.status != "validating")
-        progress = Progress(ended=True, cancelled=batch.status == "cancelled", refusal=_refusal(batch))
+            return BatchProgress(ended=False, running=batch.status != "validating")
+        progress = BatchProgress(ended=True, cancelled=batch.status == "cancelled", refusal=_refusal(batch))
         for file_id in filter(None, (batch.error_file_id, batch.output_file_id)):
             content = (await self._client.files.content(file_id)).content
             for line in msgspec.json.Decoder(_Line).decode_lines(content):
@@ -77,7 +77,7 @@ class OpenAIBatches:
             with suppress(openai.NotFoundError):
                 await self._client.files.delete(file_id)
 
-    def read(self, body: bytes) -> Reply:
+    def read(self, body: bytes) -> ModelReply:
         return self._chat.read(body)
 
     async def aclose(self) -> None:

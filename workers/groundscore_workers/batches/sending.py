@@ -17,7 +17,7 @@ from groundscore_workers.batches.connecting import batch_api
 from groundscore_workers.judges.base import BudgetReached, JudgeUnavailable
 from groundscore_workers.ledger import PostponedCall
 from groundscore_workers.providers.budget import no_price
-from groundscore_workers.providers.errors import explained, pausing_words
+from groundscore_workers.providers.errors import explained, pause_reason
 from groundscore_workers.providers.wire import AttemptFailed
 
 # Half of what OpenAI allows in a file. What does not fit is postponed again, and goes in a later batch.
@@ -79,7 +79,7 @@ async def _note_failure(db: Pool, job: Job, provider: str, batch_id: str, failur
     keeps_failing = await batches.failed_sends(db, job) >= _MOST_FAILED_SENDS
     if is_refused or (keeps_failing and not await batches.any_ahead(db, batch_id)):
         cause = coded("batch_not_taken", "took no batch: it {cause}", cause=failure.cause)
-        raise JudgeUnavailable(pausing_words(provider, cause))
+        raise JudgeUnavailable(pause_reason(provider, cause))
 
 
 async def _hold(conn: Connection, job: Job, provider: Provider, calls: list[PostponedCall]) -> tuple[int | None, int]:

@@ -56,7 +56,7 @@ class Cascade:
             ledger.escalation_chance = None
 
 
-class Remembering:
+class CachedJudge:
     """The verdict cache, for a judge that is slow although it makes no calls."""
 
     def __init__(self, version_id: str, inner: Judge, cache: VerdictCache) -> None:

@@ -1,7 +1,7 @@
 from functools import partial
 
 from groundscore_core.llm.decisions import read_decisions, with_evidence
-from groundscore_core.llm.layout import TooLong, lay_out
+from groundscore_core.llm.layout import TooLong, lay_out_case
 from groundscore_core.llm.reply import read_verdicts
 from groundscore_core.scoring.case import Case, Judgement
 from groundscore_schemas.judges import DecisionsSpec, LlmSpec
@@ -25,7 +25,9 @@ class LlmJudge:
     async def judge(self, case: Case, ledger: Ledger) -> Judgement:
         small = sum(len(text.body) for text in case.texts) <= _INLINE_CHARACTERS and len(case.checks) <= _INLINE_CHECKS
         try:
-            layout = lay_out(case, self._spec) if small else await in_project_thread(lay_out, case, self._spec)
+            layout = (
+                lay_out_case(case, self._spec) if small else await in_project_thread(lay_out_case, case, self._spec)
+            )
         except TooLong as error:
             raise JudgeFailed(message_of(error)) from None
         decides = isinstance(self._spec, DecisionsSpec)

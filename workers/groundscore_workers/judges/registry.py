@@ -13,16 +13,16 @@ from groundscore_store.providers import Provider, find_provider
 from groundscore_store.spend.budgets import find_limits
 from groundscore_workers.batches.caller import BatchCaller
 from groundscore_workers.judges.base import Judge, JudgeUnavailable
-from groundscore_workers.judges.combined import Cascade, Panel, Remembering
+from groundscore_workers.judges.combined import CachedJudge, Cascade, Panel
 from groundscore_workers.judges.llm import LlmJudge
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.judges.rule import RuleJudge
 from groundscore_workers.ledger import Payer
-from groundscore_workers.providers.budget import Budget
+from groundscore_workers.providers.budget import BudgetGuard
 from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.caller import ModelCaller
+from groundscore_workers.providers.connection import ProviderConnection
 from groundscore_workers.providers.embeddings import Embedder
-from groundscore_workers.providers.link import Link
 from groundscore_workers.providers.sender import Sender
 
 _FLEX_TIMEOUT = 900
@@ -33,8 +33,8 @@ class Judges:
 
     def __init__(self, db: Pool, redis: Redis) -> None:
         self._db, self._redis = db, redis
-        self._links: list[Link] = []
-        self._linking = asyncio.Lock()
+        self._connections: list[ProviderConnection] = []
+        self._connecting = asyncio.Lock()
 
     async def open(self, job: Payer) -> Judge:
         try:
@@ -46,7 +46,7 @@ class Judges:
     async def open_caller(self, job: Payer, version_id: str, spec: LlmSpec) -> ModelCaller:
         provider = _provider(spec.provider)
         if flex := job.options.flex and provider.takes("flex", spec):
-            # With other settings it gets a link of its own, so its slow calls take no slots from other work.
+            # With other settings it gets a connection of its own, so its slow calls take no slots from other work.
             provider = structs.replace(provider, timeout=max(provider.timeout, _FLEX_TIMEOUT))
         sender = await self._sender(job, version_id, provider, spec.model, spec)
         if job.options.batch:
@@ -59,8 +59,8 @@ class Judges:
         return Embedder(await self._sender(job, job.judge.id, _provider(provider), model))
 
     async def close(self) -> None:
-        while self._links:
-            await self._links.pop().adapter.close()
+        while self._connections:
+            await self._connections.pop().adapter.close()
 
     async def _judge(self, job: Payer, version: JudgeVersion) -> Judge:
         match spec := version.spec:
@@ -68,7 +68,7 @@ class Judges:
                 return RuleJudge()
             case LocalSpec():
                 local, cache = await open_local_judge(spec.parameters), self._cache(job)
-                return Remembering(version.id, local, cache) if cache else local
+                return CachedJudge(version.id, local, cache) if cache else local
             case LlmSpec():
                 return LlmJudge(spec, await self.open_caller(job, version.id, spec))
             case PanelSpec():
@@ -84,18 +84,21 @@ class Judges:
         self, job: Payer, version_id: str, provider: Provider, model: str, spec: LlmSpec | None = None
     ) -> Sender:
         limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
-        budget = Budget(self._db, limits) if limits else None
-        link = await self._link(provider)
-        return Sender(self._db, link, model, link.provider.pricing(spec), job.run_id, version_id, budget)
+        budget = BudgetGuard(self._db, limits) if limits else None
+        connection = await self._connect(provider)
+        return Sender(self._db, connection, model, connection.provider.pricing(spec), job.run_id, version_id, budget)
 
-    async def _link(self, provider: Provider) -> Link:
-        """A provider whose settings have changed gets a new link. The old one stays open for the jobs that use it."""
-        async with self._linking:
-            for link in self._links:
-                if link.provider == provider:
-                    return link
-            self._links.append(await Link.open(provider, self._redis))
-            return self._links[-1]
+    async def _connect(self, provider: Provider) -> ProviderConnection:
+        """The connection to a provider, opened on first use.
+
+        A provider whose settings have changed gets a new one. The old one stays open for the jobs that use it.
+        """
+        async with self._connecting:
+            for connection in self._connections:
+                if connection.provider == provider:
+                    return connection
+            self._connections.append(await ProviderConnection.open(provider, self._redis))
+            return self._connections[-1]
 
 
 def _provider(name: str) -> Provider:

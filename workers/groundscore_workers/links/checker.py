@@ -98,11 +98,11 @@ class LinkChecker:
         turn = max(now, host.next_request)
         host.next_request = turn + self._gap
         await asyncio.sleep(turn - now)
-        finding = await prober.probe(page)
-        host.strikes = host.strikes + 1 if finding.host_is_struggling else 0
+        result = await prober.probe(page)
+        host.strikes = host.strikes + 1 if result.host_is_struggling else 0
         if host.strikes >= STRIKES:
             host.rests_until = time.monotonic() + REST_SECONDS
-        return finding.state
+        return result.state
 
     def _forget_idle_hosts(self) -> None:
         long_ago = time.monotonic() - 2 * REST_SECONDS

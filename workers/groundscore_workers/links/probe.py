@@ -23,7 +23,7 @@ _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; groundscore link check)"}
 _REDIRECTING = frozenset({301, 302, 303, 307, 308})
 
 
-class Finding(NamedTuple):
+class LinkResult(NamedTuple):
     state: LinkState
     host_is_struggling: bool = False
 
@@ -47,20 +47,24 @@ class Prober:
     async def close(self) -> None:
         await self._session.close()
 
-    async def probe(self, url: URL) -> Finding:
+    async def probe(self, url: URL) -> LinkResult:
         try:
             async with asyncio.timeout(self._seconds):
                 status = await self._final_status(url)
         except TimeoutError:
-            return Finding("unknown", host_is_struggling=True)
+            return LinkResult("unknown", host_is_struggling=True)
         except aiohttp.ClientConnectorDNSError as error:
             no_such_name = error.os_error.errno == socket.EAI_NONAME and await self._names_resolve()
-            return Finding("dead" if no_such_name else "unknown")
+            return LinkResult("dead" if no_such_name else "unknown")
         except (aiohttp.ClientError, OSError, ValueError):
-            return Finding("unknown")
+            return LinkResult("unknown")
         if status in (404, 410):
-            return Finding("dead")
-        return Finding("alive") if 200 <= status < 300 else Finding("unknown", host_is_struggling=status in (429, 503))
+            return LinkResult("dead")
+        return (
+            LinkResult("alive")
+            if 200 <= status < 300
+            else LinkResult("unknown", host_is_struggling=status in (429, 503))
+        )
 
     async def _final_status(self, url: URL) -> int:
         # Many servers answer HEAD wrongly, so this sends GET and hangs up before the body.

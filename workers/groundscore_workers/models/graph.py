@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper
 
-from groundscore_workers.models.nodes import Floats, Nodes
+from groundscore_workers.models.nodes import Floats, GraphBuilder
 
 Weights = Callable[[str], Floats]
 
@@ -46,7 +46,7 @@ def encoder_graph(
     return graph.serialise(states)
 
 
-class _Graph(Nodes):
+class _Graph(GraphBuilder):
     def __init__(self, config: dict[str, Any], weights: Weights, adapted: bool) -> None:
         super().__init__()
         self.masks = [self.op("Where", "hidden", _HIDDEN_SCORE, np.zeros((), np.float32))] if adapted else []

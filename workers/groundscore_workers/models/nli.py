@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from groundscore_core.entailment.inference import Inference, Prompt
+from groundscore_core.entailment.inference import EntailmentPrompt, Inference
 from groundscore_core.entailment.prompts import StatementTooDense
 from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
@@ -33,16 +33,16 @@ class NliModel:
     def count_tokens(self, text: str) -> int:
         return len(self._encoder.tokenizer.encode(text, add_special_tokens=False))
 
-    def infer(self, prompt: Prompt) -> list[Inference]:
+    def infer(self, prompt: EntailmentPrompt) -> list[Inference]:
         # Such a model knows nothing of questions, and needs one only for a reply as short as "Yes."
         asked = [
             f"{prompt.question} {text}" if len(text.encode()) < _SHORT_REPLY else text for text in prompt.statements
         ]
-        return [self._infer(prompt.passage, hypothesis) for hypothesis in asked]
+        return [self._infer(prompt.passage, statement) for statement in asked]
 
-    def _infer(self, premise: str, hypothesis: str) -> Inference:
+    def _infer(self, passage: str, statement: str) -> Inference:
         tokenizer = self._encoder.tokenizer
-        first, second = (tokenizer.encode(text, add_special_tokens=False) for text in (premise, hypothesis))
+        first, second = (tokenizer.encode(text, add_special_tokens=False) for text in (passage, statement))
         room = self._encoder.window - _SEPARATORS - len(second)
         if room <= 0:
             raise StatementTooDense

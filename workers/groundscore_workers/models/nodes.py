@@ -12,7 +12,7 @@ Floats = NDArray[np.float32]
 _ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8
 
 
-class Nodes:
+class GraphBuilder:
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []

@@ -6,7 +6,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from groundscore_core.entailment.encoding import encode_prompt
-from groundscore_core.entailment.inference import Inference, Prompt, Token
+from groundscore_core.entailment.inference import EntailmentPrompt, Inference, Token
 from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.models.encoder import Encoder
@@ -22,7 +22,7 @@ class TrainedModel:
     def count_tokens(self, text: str) -> int:
         return len(self._encoder.tokenizer.encode(text, add_special_tokens=False))
 
-    def infer(self, prompt: Prompt) -> list[Inference]:
+    def infer(self, prompt: EntailmentPrompt) -> list[Inference]:
         ids, features, hidden, statements = encode_prompt(self._encoder.tokenizer, prompt)
         wanted = (at for statement in statements for at in statement.positions)
         logits = self._encoder(ids, wanted, features=features, hidden=hidden)

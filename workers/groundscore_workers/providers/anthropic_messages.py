@@ -15,7 +15,7 @@ from groundscore_schemas.judges import LlmSpec
 from groundscore_store.providers import Provider
 from groundscore_workers.providers.errors import connection_failure
 from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in, tls_context
-from groundscore_workers.providers.wire import ModelName, Outcome, Reply, Response, Tokens
+from groundscore_workers.providers.wire import ModelName, ModelReply, Outcome, Response, Tokens
 
 _FAILED_STOPS: dict[str | None, Outcome] = {
     "max_tokens": "truncated",
@@ -37,7 +37,7 @@ class _Usage(Struct):
     output_tokens_details: _Details | None = None
     service_tier: ModelName | None = None
 
-    def normal(self) -> Usage | None:
+    def as_usage(self) -> Usage | None:
         if self.input_tokens is None:
             return None
         read, written = self.cache_read_input_tokens or 0, self.cache_creation_input_tokens or 0
@@ -102,12 +102,12 @@ class AnthropicMessages:
         }
         return "/v1/messages", body | ({} if spec.temperature is None else {"temperature": spec.temperature})
 
-    def read(self, body: bytes) -> Reply:
+    def read(self, body: bytes) -> ModelReply:
         message = msgspec.json.decode(body, type=_Message)
         content = "".join(block.text for block in message.content or [] if block.type == "text")
         outcome = _FAILED_STOPS.get(message.stop_reason, "ok" if content else "unreadable")
         usage = message.usage or _Usage()
-        return Reply(outcome, content, usage.normal(), message.model, usage.service_tier)
+        return ModelReply(outcome, content, usage.as_usage(), message.model, usage.service_tier)
 
     async def close(self) -> None:
         await self.client.close()

@@ -26,7 +26,7 @@ def no_price(provider: str, model: str) -> JudgeUnavailable:
 
 
 @dataclass(frozen=True)
-class Budget:
+class BudgetGuard:
     db: Pool
     limits: Limits
 

@@ -17,7 +17,7 @@ from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.openai_decisions import OpenAIDecisions
 from groundscore_workers.providers.recording import UNREADABLE
 from groundscore_workers.providers.retries import send
-from groundscore_workers.providers.sender import Request, Sender
+from groundscore_workers.providers.sender import ModelRequest, Sender
 from groundscore_workers.providers.wire import Endpoint, Outcome
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ T = TypeVar("T")
 _FLEX_ATTEMPTS = 3
 
 
-class Answer(NamedTuple, Generic[T]):
+class ParsedReply(NamedTuple, Generic[T]):
     value: T
     reply: bytes
     cached: bool = False
@@ -34,10 +34,10 @@ class Answer(NamedTuple, Generic[T]):
 class ModelCaller:
     def __init__(self, sender: Sender, spec: LlmSpec, cache: VerdictCache | None, *, flex: bool = False) -> None:
         self._sender, self._spec, self._cache, self._flex = sender, spec, cache, flex
-        self._endpoint: Endpoint = OpenAIDecisions() if isinstance(spec, DecisionsSpec) else sender.link.adapter
-        self.concurrency = sender.link.provider.concurrency
+        self._endpoint: Endpoint = OpenAIDecisions() if isinstance(spec, DecisionsSpec) else sender.connection.adapter
+        self.concurrency = sender.connection.provider.concurrency
 
-    async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
+    async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> ParsedReply[T]:
         """`parse` gets the reply's JSON, and raises ValueError or a msgspec error to have it asked for again."""
         if self._cache is None:
             return await self._call(prompt, parse, ledger)
@@ -53,19 +53,19 @@ class ModelCaller:
             return answer
 
     def _key(self, prompt: Prompt) -> bytes:
-        return prompt_key(self._sender.judge_version_id, self._sender.link.provider, prompt)
+        return prompt_key(self._sender.judge_version_id, self._sender.connection.provider, prompt)
 
-    def _read_again(self, reply: bytes | None, parse: Callable[[str], T]) -> Answer[T] | None:
+    def _read_again(self, reply: bytes | None, parse: Callable[[str], T]) -> ParsedReply[T] | None:
         """A stored reply is read as strictly as a fresh one."""
         with suppress(*UNREADABLE):
             if reply:
-                return Answer(parse(unwrap(self._endpoint.read(reply).content)), reply)
+                return ParsedReply(parse(unwrap(self._endpoint.read(reply).content)), reply)
         return None
 
-    async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> Answer[T]:
-        return Answer(*await send(self._sender, partial(self._request, prompt, parse), ledger))
+    async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> ParsedReply[T]:
+        return ParsedReply(*await send(self._sender, partial(self._request, prompt, parse), ledger))
 
-    def _request(self, prompt: Prompt, parse: Callable[[str], T], failures: list[Outcome]) -> Request[T]:
+    def _request(self, prompt: Prompt, parse: Callable[[str], T], failures: list[Outcome]) -> ModelRequest[T]:
         health, asked = self._sender.health, prompt
         if "rejected" in failures:
             health.refuses_exact_schema = True  # No other rejection is followed by an attempt.
@@ -81,7 +81,7 @@ class ModelCaller:
                 if prompt.exact_schema and asked is prompt:
                     health.note_reply(wrong)
 
-        cap = prompt.output_cap(self._spec, failures.count("truncated"), self._sender.link.provider.context)
+        cap = prompt.output_cap(self._spec, failures.count("truncated"), self._sender.connection.provider.context)
         path, body = self._endpoint.request(self._spec, asked, cap)
         if self._flex:
             # The flex tier answers 429 when it has no room, which can last for hours.
@@ -89,4 +89,4 @@ class ModelCaller:
         expected = asked.expected_usage(self._spec)
         worst = Usage(2 * expected.input, cap)
         operation, is_exact = self._endpoint.operation, asked is not prompt
-        return Request(operation, path, body, expected, worst, self._endpoint.read, read, prompt.user, is_exact)
+        return ModelRequest(operation, path, body, expected, worst, self._endpoint.read, read, prompt.user, is_exact)

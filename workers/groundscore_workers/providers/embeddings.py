@@ -6,8 +6,8 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import count_tokens
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.retries import send
-from groundscore_workers.providers.sender import Request, Sender
-from groundscore_workers.providers.wire import Reply, Tokens
+from groundscore_workers.providers.sender import ModelRequest, Sender
+from groundscore_workers.providers.wire import ModelReply, Tokens
 
 
 class _Usage(msgspec.Struct):
@@ -39,12 +39,12 @@ class Embedder:
         tokens = sum(map(count_tokens, texts))
         body = {"model": self._sender.model, "input": texts}
         expected, worst = Usage(tokens, 0), Usage(2 * tokens, 0)
-        request = Request("embeddings", "/embeddings", body, expected, worst, _read, parse, "\n".join(texts))
+        request = ModelRequest("embeddings", "/embeddings", body, expected, worst, _read, parse, "\n".join(texts))
         vectors, _ = await send(self._sender, lambda _: request, ledger)
         return vectors
 
 
-def _read(body: bytes) -> Reply:
+def _read(body: bytes) -> ModelReply:
     envelope = msgspec.json.decode(body, type=_Envelope)
     usage = Usage(envelope.usage.prompt_tokens, 0) if envelope.usage else None
-    return Reply("ok", bytes(envelope.data).decode(), usage)
+    return ModelReply("ok", bytes(envelope.data).decode(), usage)

@@ -27,7 +27,7 @@ class _Error(NamedTuple):
     details: list[dict[str, Any]]
 
 
-class _Meaning(NamedTuple):
+class _ErrorPattern(NamedTuple):
     names: set[str]
     openings: tuple[str, ...] = ()
 
@@ -35,7 +35,7 @@ class _Meaning(NamedTuple):
         return bool(self.names & error.names) or error.message.startswith(self.openings)
 
 
-_NO_CREDIT = _Meaning(
+_NO_CREDIT = _ErrorPattern(
     {
         *("insufficient_quota", "credit_balance_exhausted", "billing_not_active", "billing_hard_limit_reached"),
         *("billing_error", "contract_spend_limit_reached", "enforced_spend_limit_reached"),
@@ -43,17 +43,17 @@ _NO_CREDIT = _Meaning(
     },
     ("Your credit balance is too low", "You have reached your specified"),
 )
-_BAD_KEY = _Meaning({"invalid_api_key", "API_KEY_INVALID"}, ("API key not valid", "Please pass a valid API key"))
-_NO_MODEL = _Meaning({"model_not_found"}, ("Model Not Exist",))
-_BAD_SETTING = _Meaning(
+_BAD_KEY = _ErrorPattern({"invalid_api_key", "API_KEY_INVALID"}, ("API key not valid", "Please pass a valid API key"))
+_NO_MODEL = _ErrorPattern({"model_not_found"}, ("Model Not Exist",))
+_BAD_SETTING = _ErrorPattern(
     {"unsupported_parameter", "unsupported_value", "inference_geo_required", "organization_on_hold"}
 )
-_FILTERED = _Meaning({"content_filter", "content_policy_violation", "invalid_prompt"})
-_TOO_LONG = _Meaning(
+_FILTERED = _ErrorPattern({"content_filter", "content_policy_violation", "invalid_prompt"})
+_TOO_LONG = _ErrorPattern(
     {"context_length_exceeded", "exceed_context_size_error", "request_too_large"},
     ("prompt is too long", "This model's maximum context length", "The input token count"),
 )
-_OUT_OF_TOKENS = _Meaning(set(), ("Could not finish the message because max_tokens",))
+_OUT_OF_TOKENS = _ErrorPattern(set(), ("Could not finish the message because max_tokens",))
 
 CUT_SHORT = coded("reply_cut_short", "cut its reply short")
 
@@ -95,7 +95,7 @@ def explained(failure: AttemptFailed, user_text: str, key: str | None) -> Messag
     return failure.cause.followed_by(coded("provider_said", ', saying "{words}"', words=words))
 
 
-def pausing_words(provider: str, cause: Message) -> Message:
+def pause_reason(provider: str, cause: Message) -> Message:
     return coded(
         "provider_unavailable",
         "The provider {provider!r} {cause}. Resume the run once that is fixed.",

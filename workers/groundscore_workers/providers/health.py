@@ -11,7 +11,7 @@ _FAILURES_WITHOUT_ANY_ANSWER = 1_000
 _WRONG_REPLIES_IN_A_HABIT = 4
 
 
-class Health:
+class ModelHealth:
     def __init__(self) -> None:
         self._answered = False
         self._failures = self._wrong_lead = 0

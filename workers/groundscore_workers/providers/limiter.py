@@ -48,12 +48,12 @@ class Limiter:
         self._paused_until = self._next_look = 0.0
         self._first_answer: asyncio.Event | None = None
         self._look: asyncio.Task[None] | None = None
-        self._turnstiles: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._run_queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.answers = 0
 
-    def turnstile(self, run_id: str) -> asyncio.Lock:
+    def run_queue(self, run_id: str) -> asyncio.Lock:
         """Hold it to enter. Only one of a run's calls then queues here, so runs take turns however large they are."""
-        return self._turnstiles.setdefault(run_id, asyncio.Lock())
+        return self._run_queues.setdefault(run_id, asyncio.Lock())
 
     async def enter(self, tokens: int, check: Callable[[], None]) -> None:
         """Take a slot. `check` raises if the call is no longer wanted after the wait."""

@@ -15,7 +15,7 @@ from groundscore_schemas.judges import LlmSpec
 from groundscore_store.providers import Provider
 from groundscore_workers.providers.errors import connection_failure
 from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in, tls_context
-from groundscore_workers.providers.wire import ModelName, Reply, Response, Tokens
+from groundscore_workers.providers.wire import ModelName, ModelReply, Response, Tokens
 
 
 class _Details(Struct):
@@ -32,7 +32,7 @@ class _Usage(Struct):
     prompt_tokens_details: _Details | None = None
     completion_tokens_details: _Details | None = None
 
-    def normal(self) -> Usage | None:
+    def as_usage(self) -> Usage | None:
         if self.prompt_tokens is None:
             return None
         sent, output = self.prompt_tokens, self.completion_tokens or 0
@@ -115,10 +115,10 @@ class OpenAIChat:
                     body["messages"][0]["content"] = [marked]
         return "/chat/completions", body
 
-    def read(self, body: bytes) -> Reply:
+    def read(self, body: bytes) -> ModelReply:
         completion = msgspec.json.decode(body, type=_Completion)
-        usage = (completion.usage or _Usage()).normal()
-        reply = Reply("unreadable", "", usage, completion.model, completion.service_tier)
+        usage = (completion.usage or _Usage()).as_usage()
+        reply = ModelReply("unreadable", "", usage, completion.model, completion.service_tier)
         choice = completion.choices[0] if completion.choices else _Choice()
         message = choice.message or _Message()
         if message.refusal or choice.finish_reason == "content_filter":

@@ -8,7 +8,7 @@ from msgspec import Struct
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import LlmSpec
-from groundscore_workers.providers.wire import ModelName, Reply, Tokens
+from groundscore_workers.providers.wire import ModelName, ModelReply, Tokens
 
 
 class _Details(Struct):
@@ -21,7 +21,7 @@ class _Usage(Struct):
     output_tokens: Tokens = 0
     input_tokens_details: _Details | None = None
 
-    def normal(self) -> Usage:
+    def as_usage(self) -> Usage:
         details = self.input_tokens_details or _Details()
         read = min(self.input_tokens, details.cached_tokens)
         written = min(self.input_tokens - read, details.cache_write_tokens)
@@ -46,9 +46,9 @@ class OpenAIDecisions:
             "prompt_cache_options": {"mode": "explicit"},
         }
 
-    def read(self, body: bytes) -> Reply:
+    def read(self, body: bytes) -> ModelReply:
         decision = msgspec.json.decode(body, type=_Decision)
-        reply = Reply("unreadable", "", decision.usage.normal() if decision.usage else None, decision.model)
+        reply = ModelReply("unreadable", "", decision.usage.as_usage() if decision.usage else None, decision.model)
         if not decision.answers:
             return reply
         if any(answer.get("type") == "refusal" for answer in decision.answers):

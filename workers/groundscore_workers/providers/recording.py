@@ -9,7 +9,7 @@ import msgspec
 from groundscore_core.llm.prices import PriceList, Usage
 from groundscore_store.spend.records import Call
 from groundscore_workers.providers.errors import failure_of
-from groundscore_workers.providers.wire import Reply, Response
+from groundscore_workers.providers.wire import ModelReply, Response
 
 UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 
@@ -17,7 +17,7 @@ _ERROR_BODY_BYTES = 16_384
 _SHORTEST_SECRET = 8
 
 
-def take_response(call: Call, response: Response, read: Callable[[bytes], Reply], key: str | None) -> Reply:
+def take_response(call: Call, response: Response, read: Callable[[bytes], ModelReply], key: str | None) -> ModelReply:
     """Raises AttemptFailed for any status but 200."""
     call.status = response.status
     is_secret = key and len(key) >= _SHORTEST_SECRET
@@ -26,7 +26,7 @@ def take_response(call: Call, response: Response, read: Callable[[bytes], Reply]
         # A refusal of a key may quote a part of it.
         call.reply = b"" if response.status in (401, 403) else call.reply[:_ERROR_BODY_BYTES]
         raise failure_of(response)
-    reply = Reply("unreadable")
+    reply = ModelReply("unreadable")
     with suppress(*UNREADABLE):
         reply = read(response.body)
     call.usage, call.model, call.tier = reply.usage, reply.model or call.model, call.tier or reply.tier

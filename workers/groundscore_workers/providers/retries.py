@@ -10,7 +10,7 @@ from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.errors import failed_alike
-from groundscore_workers.providers.sender import Request, Sender
+from groundscore_workers.providers.sender import ModelRequest, Sender
 from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
 T = TypeVar("T")
@@ -21,10 +21,10 @@ _LONGEST_OUTAGE = 300
 _BAD_REPLIES = ("truncated", "refused", "invalid")
 
 
-class _Patience:
+class _RetryPolicy:
     def __init__(self, sender: Sender) -> None:
-        self._sender, self._link = sender, sender.link
-        self._answers = self._link.limiter.answers
+        self._sender, self._connection = sender, sender.connection
+        self._answers = self._connection.limiter.answers
         self.failures: list[AttemptFailed] = []
         self._strikes = self._waits = 0
         self.has_plainer_form = False
@@ -37,7 +37,7 @@ class _Patience:
         if error.outcome == "rejected":
             return self.has_plainer_form
         # Being throttled while other calls get through is queueing, not failing.
-        answers, self._answers = self._answers, self._link.limiter.answers
+        answers, self._answers = self._answers, self._connection.limiter.answers
         if error.outcome == "throttled" and answers != self._answers:
             return True
         if error.outcome not in _BAD_REPLIES:
@@ -46,7 +46,7 @@ class _Patience:
                 self._strikes = 0
                 return True
         self._strikes += 1
-        return self._strikes < self._link.provider.attempts
+        return self._strikes < self._connection.provider.attempts
 
     def _in_outage(self, error: AttemptFailed) -> bool:
         if self._waits == 1:
@@ -73,18 +73,18 @@ class _Patience:
         return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(self._waits - 1, 20)) * random.uniform(0.5, 1)
 
 
-async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], ledger: Ledger) -> tuple[T, bytes]:
+async def send(sender: Sender, request: Callable[[list[Outcome]], ModelRequest[T]], ledger: Ledger) -> tuple[T, bytes]:
     """`request` is given how the earlier attempts failed. Raises JudgeFailed or JudgeUnavailable."""
-    patience = _Patience(sender)
+    policy = _RetryPolicy(sender)
 
     async def attempt() -> tuple[T, bytes]:
-        asked = request([failure.outcome for failure in patience.failures])
-        patience.has_plainer_form = asked.has_plainer_form
+        asked = request([failure.outcome for failure in policy.failures])
+        policy.has_plainer_form = asked.has_plainer_form
         answer = await sender.attempt(asked, ledger)
         sender.health.note_answer()
         return answer
 
-    retrying = AsyncRetrying(retry=retry_if_exception(patience.retries), wait=lambda _: patience.wait())
+    retrying = AsyncRetrying(retry=retry_if_exception(policy.retries), wait=lambda _: policy.wait())
     try:
         with sender.health.calling():
             return await retrying(attempt)
@@ -95,7 +95,7 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], l
             # Whoever resumes a run in spite of the same rejection has put it down to these items.
             if failure.outcome != "rejected" or not await sender.was_resumed_from(message):
                 raise sender.give_up(message) from None
-        name, attempts = sender.link.provider.name, len(patience.failures)
+        name, attempts = sender.connection.provider.name, len(policy.failures)
         tried = coded("last_attempt", ", on the last of {attempts} attempts", attempts=attempts) if attempts > 1 else ""
         message = coded(
             "provider_failed",

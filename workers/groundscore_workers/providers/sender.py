@@ -18,12 +18,12 @@ from groundscore_store.runs.lifecycle import times_resumed_from
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
-from groundscore_workers.providers.budget import Budget, no_price
-from groundscore_workers.providers.errors import CUT_SHORT, explained, pausing_words
-from groundscore_workers.providers.link import Link
+from groundscore_workers.providers.budget import BudgetGuard, no_price
+from groundscore_workers.providers.connection import ProviderConnection
+from groundscore_workers.providers.errors import CUT_SHORT, explained, pause_reason
 from groundscore_workers.providers.recording import UNREADABLE, price, take_response
 from groundscore_workers.providers.telemetry import observe, tracer
-from groundscore_workers.providers.wire import AttemptFailed, Outcome, Reply
+from groundscore_workers.providers.wire import AttemptFailed, ModelReply, Outcome
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ _BAD_REPLIES: dict[Outcome, Message] = {
 
 
 @dataclass(slots=True)
-class Request(Generic[T]):
+class ModelRequest(Generic[T]):
     """`parse` raises ValueError for content that will not do. `worst` is the most that the call could use.
 
     `user_text` is all of the users' text in the body. With `has_plainer_form`, a rejection is worth another attempt.
@@ -48,7 +48,7 @@ class Request(Generic[T]):
     body: dict[str, Any]
     expected: Usage
     worst: Usage
-    read: Callable[[bytes], Reply]
+    read: Callable[[bytes], ModelReply]
     parse: Callable[[str], T]
     user_text: str
     has_plainer_form: bool = False
@@ -58,26 +58,26 @@ class Sender:
     def __init__(
         self,
         db: Pool,
-        link: Link,
+        connection: ProviderConnection,
         model: str,
         pricing: PriceList,
         run_id: str,
         judge_version_id: str,
-        budget: Budget | None,
+        budget: BudgetGuard | None,
     ) -> None:
         self._db, self._run_id = db, run_id
-        self.link, self.model, self.judge_version_id, self._budget = link, model, judge_version_id, budget
+        self.connection, self.model, self.judge_version_id, self._budget = connection, model, judge_version_id, budget
         self._pricing = pricing
-        self._turnstile = link.limiter.turnstile(run_id)
-        self.health = link.health(run_id, model)
+        self._run_queue = connection.limiter.run_queue(run_id)
+        self.health = connection.health(run_id, model)
         self._unavailable: Message | None = None
 
     def new_call(self, ledger: Ledger, outcome: Outcome) -> Call:
-        call = Call(ledger.position, self.judge_version_id, self.link.provider.name, self.model, outcome, _now())
+        call = Call(ledger.position, self.judge_version_id, self.connection.provider.name, self.model, outcome, _now())
         call.escalation_chance = ledger.escalation_chance
         return call
 
-    async def attempt(self, request: Request[T], ledger: Ledger) -> tuple[T, bytes]:
+    async def attempt(self, request: ModelRequest[T], ledger: Ledger) -> tuple[T, bytes]:
         """Return the parsed content and the raw reply. Raises AttemptFailed or JudgeUnavailable."""
         booked = request.expected.input + request.expected.output
         hold = await self._admit(request, booked, ledger)
@@ -85,13 +85,13 @@ class Sender:
         try:
             return await self._observed(request, call), call.reply
         except AttemptFailed as failure:
-            failure.cause = explained(failure, request.user_text, self.link.provider.key)
+            failure.cause = explained(failure, request.user_text, self.connection.provider.key)
             if failure.outcome == "unavailable":
                 raise self.give_up(failure.cause) from None
             # A full flex tier says nothing about the calls at the standard price.
             is_flex = request.body.get("service_tier") == "flex"
             if (failure.outcome == "throttled" and not is_flex) or failure.retry_after:
-                await self.link.limiter.pause(
+                await self.connection.limiter.pause(
                     _PAUSE_WITHOUT_ADVICE if failure.retry_after is None else failure.retry_after
                 )
             raise
@@ -99,7 +99,9 @@ class Sender:
             # A call and its hold enter the ledger together, so that they are saved together.
             ledger.calls.append(call)
             ledger.holds += [hold] if hold else []
-            self.link.limiter.leave(call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0)
+            self.connection.limiter.leave(
+                call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0
+            )
             if self._budget and hold and call.outcome != "interrupted":
                 await self._budget.settle(hold, call.charge)
 
@@ -108,19 +110,21 @@ class Sender:
         return await has_answered(self._db, self._run_id, self.judge_version_id)
 
     async def was_resumed_from(self, cause: Message) -> bool:
-        return bool(await times_resumed_from(self._db, self._run_id, pausing_words(self.link.provider.name, cause)))
+        return bool(
+            await times_resumed_from(self._db, self._run_id, pause_reason(self.connection.provider.name, cause))
+        )
 
     def give_up(self, cause: Message) -> JudgeUnavailable:
         """The job's other calls then raise the same, without being sent."""
-        self._unavailable = pausing_words(self.link.provider.name, cause)
+        self._unavailable = pause_reason(self.connection.provider.name, cause)
         return JudgeUnavailable(self._unavailable)
 
-    async def _admit(self, request: Request[T], tokens: int, ledger: Ledger) -> int | None:
-        async with self._turnstile:
+    async def _admit(self, request: ModelRequest[T], tokens: int, ledger: Ledger) -> int | None:
+        async with self._run_queue:
             self._check_available()
             hold = await self._hold(self._budget, request) if self._budget else None
             try:
-                await self.link.limiter.enter(tokens, self._check_available)
+                await self.connection.limiter.enter(tokens, self._check_available)
             except BaseException:
                 ledger.holds += [hold] if hold else []
                 raise
@@ -130,17 +134,17 @@ class Sender:
         if self._unavailable:
             raise JudgeUnavailable(self._unavailable)
 
-    async def _hold(self, budget: Budget, request: Request[T]) -> int:
+    async def _hold(self, budget: BudgetGuard, request: ModelRequest[T]) -> int:
         usd, worst_usd = (self._pricing.usd(self.model, usage, _now()) for usage in (request.expected, request.worst))
         try:
             if usd is None or worst_usd is None:
-                raise no_price(self.link.provider.name, self.model)
-            return await budget.hold(usd, worst_usd, seconds=2 * self.link.provider.timeout)
+                raise no_price(self.connection.provider.name, self.model)
+            return await budget.hold(usd, worst_usd, seconds=2 * self.connection.provider.timeout)
         except JudgeUnavailable as error:
             self._unavailable = error.message
             raise
 
-    async def _observed(self, request: Request[T], call: Call) -> T:
+    async def _observed(self, request: ModelRequest[T], call: Call) -> T:
         name, started = f"{request.operation} {self.model}", time.monotonic()
         with tracer.start_as_current_span(
             name, kind=SpanKind.CLIENT, record_exception=False, set_status_on_exception=False
@@ -153,17 +157,17 @@ class Sender:
             finally:
                 call.milliseconds = int((time.monotonic() - started) * 1000)
                 price(call, self._pricing, self.model, request.expected)
-                observe(span, request.operation, self.link.provider.profile, self.model, call)
+                observe(span, request.operation, self.connection.provider.profile, self.model, call)
 
-    async def _exchange(self, request: Request[T], call: Call) -> T:
-        timeout = self.link.provider.timeout
+    async def _exchange(self, request: ModelRequest[T], call: Call) -> T:
+        timeout = self.connection.provider.timeout
         try:
             async with asyncio.timeout(timeout):
-                response = await self.link.adapter.post(request.path, msgspec.json.encode(request.body))
+                response = await self.connection.adapter.post(request.path, msgspec.json.encode(request.body))
         except TimeoutError:
             message = coded("provider_timed_out", "gave no answer in {seconds:g} seconds", seconds=timeout)
             raise AttemptFailed("timeout", message) from None
-        reply = take_response(call, response, request.read, self.link.provider.key)
+        reply = take_response(call, response, request.read, self.connection.provider.key)
         if reply.outcome == "ok":
             with suppress(*UNREADABLE):
                 parsed = request.parse(reply.content)

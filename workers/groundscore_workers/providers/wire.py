@@ -36,7 +36,7 @@ class Response(NamedTuple):
     body: bytes
 
 
-class Reply(NamedTuple):
+class ModelReply(NamedTuple):
     """What a response with status 200 holds."""
 
     outcome: Outcome
@@ -53,7 +53,7 @@ class Endpoint(Protocol):
 
     def request(self, spec: LlmSpec, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]: ...
 
-    def read(self, body: bytes) -> Reply: ...
+    def read(self, body: bytes) -> ModelReply: ...
 
 
 class Adapter(Endpoint, Protocol):

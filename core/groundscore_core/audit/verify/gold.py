@@ -16,10 +16,10 @@ from groundscore_schemas.trust import Measurement
 
 GOLD_TABLES = ("gold_sets", "gold_versions", "gold_pairs", "meta_evaluations", "meta_results", "corrections")
 
-Kept = Mapping[str, list[bytes]]
+RowsByTable = Mapping[str, list[bytes]]
 
 
-def check_meta_evaluations(report: Report, kept: Kept) -> dict[str, Measurement]:
+def check_meta_evaluations(report: Report, kept: RowsByTable) -> dict[str, Measurement]:
     """The measurements that follow from their labels, by the meta-evaluation's id."""
     sets, evaluations = _by_id(kept["gold_sets"]), _by_id(kept["meta_evaluations"])
     versions = _by_id(kept["gold_versions"], "contents")
@@ -48,7 +48,7 @@ def check_meta_evaluations(report: Report, kept: Kept) -> dict[str, Measurement]
     return measurements
 
 
-def correction_inputs(kept: Kept) -> dict[str, CorrectionInputs]:
+def correction_inputs(kept: RowsByTable) -> dict[str, CorrectionInputs]:
     rows = _by_id(kept["corrections"], "inputs")
     return {name: msgspec.json.decode(row["inputs"], type=CorrectionInputs) for name, row in rows.items()}
 

@@ -9,7 +9,7 @@ from msgspec import UNSET
 
 from groundscore_core.audit.merkle import RootBuilder
 from groundscore_core.audit.verify.report import UNREADABLE, Report
-from groundscore_core.audit.verify.rounds import Judged, Rounds
+from groundscore_core.audit.verify.rounds import RoundResult, Rounds
 from groundscore_core.intake import question_key
 from groundscore_core.leaves import item_leaf, result_leaf, text_digest
 from groundscore_core.scoring.tally import Tally, tally
@@ -27,7 +27,7 @@ _decode_result = msgspec.json.Decoder(ItemResult).decode
 _decode_tags = msgspec.json.Decoder(dict[str, str]).decode
 
 
-class Part(msgspec.Struct):
+class ItemRange(msgspec.Struct):
     first: int
     count: int
     root: str
@@ -45,13 +45,13 @@ class SealedRun:
     """What the events say of a run."""
 
     id: str
-    parts: list[Part] = field(default_factory=list)
+    parts: list[ItemRange] = field(default_factory=list)
     revisions: dict[int, Revision] = field(default_factory=dict)
     round: int = 1
 
     def learn(self, event: Event) -> None:
         if event.type == "run.items_added":
-            self.parts.append(msgspec.convert(event.data, Part))
+            self.parts.append(msgspec.convert(event.data, ItemRange))
         elif event.type == "scorecard.revised":
             self.revisions[event.data["revision"]] = msgspec.convert(event.data, Revision)
         elif event.type == "run.retried":
@@ -119,7 +119,7 @@ class ItemCheck:
         else:
             self._rounds.add(item.position, item.id, tags, results)
 
-    def _judged(self, item: ItemLine, tags: Mapping[str, str], line: ResultLine) -> Judged:
+    def _judged(self, item: ItemLine, tags: Mapping[str, str], line: ResultLine) -> RoundResult:
         labels = bytes(line.labels)
         leaf = result_leaf(item.position, line.round, labels, bytes.fromhex(line.digest))
         result = _decode_result(labels)
@@ -134,7 +134,7 @@ class ItemCheck:
             self._fail(item, "has stored counts that do not follow from its labels")
         self._report.counts["results" if line.round in self._rounds.by_number else "unsealed results"] += 1
         self._check_text(item, "verdicts (labels, statements or reasons)", line.text, line.digest)
-        return Judged(line.round, leaf, result, counts)
+        return RoundResult(line.round, leaf, result, counts)
 
     def _check_text(self, item: ItemLine, what: str, text: Sealed | None, digest: str) -> Sealed | None:
         """Gives the text if it is there and intact."""

@@ -19,14 +19,14 @@ from groundscore_schemas.samples import Corrected, CorrectionInputs
 _counted = attrgetter(*COUNTED)
 
 
-class Judged(Struct):
+class RoundResult(Struct):
     round: int
     leaf: bytes
     result: ItemResult
     counts: Tally
 
 
-class _Kind(NamedTuple):
+class _ItemSummary(NamedTuple):
     """All that a correction needs of an item that nobody labelled."""
 
     strata: Mapping[str, str]
@@ -43,16 +43,18 @@ class Round:
         self._wanted = {answer.position for inputs in corrections for answer in inputs.answers}
         self._strata = {tag for inputs in corrections for tag in inputs.strata}
         self._labelled: dict[int, ItemResult] = {}
-        self._shared: dict[object, _Kind] = {}
-        self._kinds: list[_Kind] = []
+        self._shared: dict[object, _ItemSummary] = {}
+        self._kinds: list[_ItemSummary] = []
 
-    def add(self, position: int, tags: Mapping[str, str], judged: Judged | None) -> None:
+    def add(self, position: int, tags: Mapping[str, str], judged: RoundResult | None) -> None:
         if judged:
             self.leaves.add(judged.leaf)
             if position in self._wanted:
                 self._labelled[position] = judged.result
         if self._wanted:
-            kind = _Kind({tag: tags[tag] for tag in self._strata if tag in tags}, judged.counts if judged else Tally())
+            kind = _ItemSummary(
+                {tag: tags[tag] for tag in self._strata if tag in tags}, judged.counts if judged else Tally()
+            )
             self._kinds.append(self._shared.setdefault((*kind.strata.items(), _counted(kind.counts)), kind))
 
     def corrected(self, inputs: CorrectionInputs) -> Corrected:
@@ -66,7 +68,7 @@ class Rounds:
         self.by_number = {number: Round(corrections) for number in sorted(numbers, reverse=True)}
         self._tallies = Tallies(size)
 
-    def add(self, position: int, item_id: str, tags: Mapping[str, str], results: Sequence[Judged]) -> None:
+    def add(self, position: int, item_id: str, tags: Mapping[str, str], results: Sequence[RoundResult]) -> None:
         later = None
         for number, round_ in self.by_number.items():
             judged = next((judged for judged in reversed(results) if judged.round <= number), None)

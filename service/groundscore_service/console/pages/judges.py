@@ -7,7 +7,7 @@ from litestar.params import FromPath
 
 from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.gold.pair_files import read_pairs
-from groundscore_core.gold.versions import Draft
+from groundscore_core.gold.versions import DraftVersion
 from groundscore_schemas.fits import FitRequest
 from groundscore_schemas.gold import GoldImport, RetireRequest
 from groundscore_schemas.meta import MetaRequest
@@ -41,7 +41,7 @@ async def console_import_gold(request: AnyRequest, db: Db, caller: Who) -> Html:
     encoding = form_of(request).get("encoding")
     file = await asyncio.to_thread(read_pairs, io.BytesIO(upload.content), upload.name, encoding=encoding)
     version = await freeze(
-        db, caller, Draft(wanted.name, file.pairs, wanted.guideline, wanted.labelled_by, wanted.append)
+        db, caller, DraftVersion(wanted.name, file.pairs, wanted.guideline, wanted.labelled_by, wanted.append)
     )
     query = f"?encoding={file.encoding}" if encoding_warnings(file.encoding) else ""
     return go_to(f"/console/gold/{version.id}{query}")

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from litestar import Response
 
-from groundscore_core.files.headers import Outline, found_columns, outline
+from groundscore_core.files.headers import FileOutline, found_columns, outline
 from groundscore_core.files.sheets import XLSX_MEDIA_TYPE, write_xlsx
 from groundscore_schemas.errors import Invalid, TooLarge
 from groundscore_schemas.responses import ResponseFormat
@@ -101,7 +101,7 @@ def _template(language: Language) -> list[list[str]]:
     return [[translate(language, f"template.{row}_{column}") for column in _TEMPLATE_WIDTHS] for row in rows]
 
 
-def _as_chosen(posted: Upload, form: Form, tier: str) -> tuple[Upload, Outline, ColumnChoice]:
+def _as_chosen(posted: Upload, form: Form, tier: str) -> tuple[Upload, FileOutline, ColumnChoice]:
     """The upload that the API would have been sent."""
     reading: dict[str, object] = {name: value for name in ("markers", "scope") if (value := form.get(name))}
     fields = {name: form.get(name) for name in _OPTIONS} | {

@@ -3,7 +3,7 @@ from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.messages import coded
 
 
-class Allowance:
+class CitationLimit:
     """Limits the citations that an answer implies without writing them: by ranges, spans, lead-ins and the like.
 
     Without it, a few kilobytes could stand for millions of (statement, source) pairs.

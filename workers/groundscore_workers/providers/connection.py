@@ -7,23 +7,23 @@ from weakref import WeakValueDictionary
 from redis.asyncio import Redis
 
 from groundscore_store.providers import Provider
-from groundscore_workers.providers.health import Health
+from groundscore_workers.providers.health import ModelHealth
 from groundscore_workers.providers.limiter import Limiter
 from groundscore_workers.providers.wire import Adapter
 
 
 @dataclass(frozen=True)
-class Link:
+class ProviderConnection:
     provider: Provider
     adapter: Adapter
     limiter: Limiter
-    _health: WeakValueDictionary[tuple[str, str], Health] = field(default_factory=WeakValueDictionary)
+    _health: WeakValueDictionary[tuple[str, str], ModelHealth] = field(default_factory=WeakValueDictionary)
 
-    def health(self, run_id: str, model: str) -> Health:
-        return self._health.setdefault((run_id, model), Health())
+    def health(self, run_id: str, model: str) -> ModelHealth:
+        return self._health.setdefault((run_id, model), ModelHealth())
 
     @classmethod
-    async def open(cls, provider: Provider, redis: Redis) -> "Link":
+    async def open(cls, provider: Provider, redis: Redis) -> "ProviderConnection":
         # An SDK takes seconds to import, and the worker must keep renewing its leases meanwhile.
         return cls(provider, await asyncio.to_thread(_adapter, provider), Limiter(provider, redis))
 
