@@ -18,7 +18,7 @@ from benchmarks.judges.fitting import fit_languages, write_module
 from benchmarks.judges.running import judge_cases
 from groundscore_core.overlap import fitted as rule_numbers
 from groundscore_core.overlap.features import measure
-from groundscore_core.overlap.index import Index, Query
+from groundscore_core.overlap.index import ClaimTerms, Index
 from groundscore_core.overlap.rule import judge_by_overlap
 from groundscore_core.stats.agreement import as_metric, balanced_accuracy, cohen_kappa
 from groundscore_schemas.common import Label
@@ -30,9 +30,9 @@ def cross_validate_rule(sets):
     rows = []
     for name, pairs in sets.items():
         for pair in pairs:
-            query = Query(pair["claim"].strip())
-            index = Index(data.case_of(pair).texts, [query])
-            features = measure(index, query, {0: index.hits(query, 0)}).features
+            claim = ClaimTerms(pair["claim"].strip())
+            index = Index(data.case_of(pair).texts, [claim])
+            features = measure(index, claim, {0: index.hits(claim, 0)}).features
             rows.append((data.fold_of(pair), (pair["lang"], name, pair["label"], features)))
     fits = [fit_languages([row for own, row in rows if own != fold]) for fold in range(data.FOLDS)]
     verdicts = {

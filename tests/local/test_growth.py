@@ -7,7 +7,7 @@ import threading
 from hypothesis import given
 from hypothesis import strategies as st
 
-from groundscore_core.overlap.index import Index, Query
+from groundscore_core.overlap.index import ClaimTerms, Index
 from groundscore_core.overlap.rule import judge_by_overlap
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_workers.judges import rule
@@ -46,7 +46,7 @@ WORDS = st.lists(st.sampled_from(["ferry", "tram", "bridge", "north", "12", "199
 
 @given(WORDS, st.lists(WORDS, min_size=1, max_size=8), st.integers(1, 150))
 def test_distinct_hits_keep_the_first_sentence_of_each_kind_in_the_same_order(claim, sentences, repeats):
-    query = Query(" ".join(claim))
+    query = ClaimTerms(" ".join(claim))
     body = "".join(f"A {' '.join(words)}.\n" for words in sentences) * repeats
     index = Index([Text("A tram.\nA ferry."), Text(body, "north")], [query])
 

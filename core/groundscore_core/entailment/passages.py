@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from groundscore_core.entailment.inference import Models
-from groundscore_core.overlap.index import Index, Query, cover
+from groundscore_core.overlap.index import ClaimTerms, Index, cover
 
 _CANDIDATES = 14
 _TITLE = 100
@@ -18,8 +18,8 @@ _SHORT_TEXT_SENTENCES = 8
 class Search(NamedTuple):
     """`own` is a statement in its context. `topic` is the question and the statement before, which it may lean on."""
 
-    own: Query
-    topic: Query
+    own: ClaimTerms
+    topic: ClaimTerms
 
 
 class RankedSentences(NamedTuple):
@@ -31,7 +31,7 @@ class RankedSentences(NamedTuple):
 
 
 def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int, ...]) -> RankedSentences:
-    held, topical = (_held(index, query, texts) for query in search)
+    held, topical = (_held(index, terms, texts) for terms in search)
     weight = search.own.all.bit_count()
     # The topic settles ties, as between the sentences that hold "Lisbon".
     by_topic = dict(sorted(held.items(), key=lambda entry: -topical.get(entry[0], 0).bit_count()))
@@ -71,8 +71,8 @@ def sentence_text(index: Index, at: int) -> str:
     return f"{text};" if ends_line and text[-1:].isalnum() else text
 
 
-def _held(index: Index, query: Query, texts: tuple[int, ...]) -> dict[int, int]:
-    return {at: bits for text in texts for at, bits in index.hits(query, text).sentences.items()}
+def _held(index: Index, terms: ClaimTerms, texts: tuple[int, ...]) -> dict[int, int]:
+    return {at: bits for text in texts for at, bits in index.hits(terms, text).sentences.items()}
 
 
 def _around(index: Index, evidence: list[int], held: dict[int, int]) -> Iterator[int]:

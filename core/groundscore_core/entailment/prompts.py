@@ -18,7 +18,7 @@ from groundscore_core.entailment.passages import (
 )
 from groundscore_core.entailment.sums import worked_steps
 from groundscore_core.language import language_of
-from groundscore_core.overlap.index import Index, Query
+from groundscore_core.overlap.index import ClaimTerms, Index
 from groundscore_core.overlap.numbers import is_number
 from groundscore_core.overlap.sentences import sentence_spans
 from groundscore_core.overlap.terms import terms_of
@@ -88,7 +88,7 @@ class PromptWriter:
         numbers = set(filter(is_number, terms_of(self._question)))
         self._assistants_numbers = tuple(sorted(numbers.difference(terms_of(self._question_for_sums))))
         self.parts = [self._parts(at, claim) for at, claim in enumerate(case.claims)]
-        self.index = Index(case.texts, (query for parts in self.parts for part in parts for query in part.search))
+        self.index = Index(case.texts, (terms for parts in self.parts for part in parts for terms in part.search))
         self._claims_in_english = language_of(" ".join(claim.text[:100] for claim in case.claims[:8])) == "en"
         self._text_in_english = cache(lambda text: language_of(case.texts[text].body) == "en")
         self.found: Callable[[ClaimPart, Texts], RankedSentences] = cache(self._find)
@@ -141,9 +141,9 @@ class PromptWriter:
         return Pass(english, prompt, placed)
 
     def _source_terms(self, group: list[ClaimPart], texts: Texts) -> Iterator[str]:
-        for query in (part.search.own for part in group):
-            held = reduce(or_, (self.index.hits(query, text).anywhere for text in texts), 0)
-            yield from (term for term, bits in query.bits.items() if bits & held)
+        for terms in (part.search.own for part in group):
+            held = reduce(or_, (self.index.hits(terms, text).anywhere for text in texts), 0)
+            yield from (term for term, bits in terms.bits.items() if bits & held)
 
     def _nearby(self, claim: int) -> str:
         claims = self._case.claims
@@ -162,10 +162,12 @@ class PromptWriter:
         shown = _end_of(context, _LONGEST_CONTEXT)
         is_long = len(claim.text.encode()) > _LONGEST_STATEMENT
         spans = (list(sentence_spans(claim.text)) if is_long else []) or [(0, len(claim.text))]
-        topic = Query(f"{self._question} {self._earlier(at)}")
+        topic = ClaimTerms(f"{self._question} {self._earlier(at)}")
         cut = len(context) - len(shown)
         texts = [(shown + claim.text[start:end], start) for start, end in spans]
-        return [ClaimPart(at, text, len(shown), cut, cut + start, Search(Query(text), topic)) for text, start in texts]
+        return [
+            ClaimPart(at, text, len(shown), cut, cut + start, Search(ClaimTerms(text), topic)) for text, start in texts
+        ]
 
     def _find(self, part: ClaimPart, texts: Texts) -> RankedSentences:
         return find_evidence(self.index, self._models, part.search, texts)

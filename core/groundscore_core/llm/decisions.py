@@ -7,7 +7,7 @@ import msgspec
 from groundscore_core.entailment.judge import CONTRADICTED, NOT_STATED, PARTLY_STATED
 from groundscore_core.llm.layout import CasePart
 from groundscore_core.llm.prompt import ReplyLabel
-from groundscore_core.overlap.context import queries_in_context
+from groundscore_core.overlap.context import claims_in_context
 from groundscore_core.overlap.index import cover
 from groundscore_core.scoring.case import Case, Verdict
 from groundscore_schemas.common import Label
@@ -36,14 +36,14 @@ def read_decisions(part: CasePart, content: str) -> dict[int, Verdict]:
 
 def with_evidence(case: Case, verdicts: list[Verdict]) -> list[Verdict]:
     """Each verdict that rests on something in its texts gains the sentences that hold most of its claim's terms."""
-    queries, index = queries_in_context(case)
+    claims, index = claims_in_context(case)
     found = []
     for check, verdict in zip(case.checks, verdicts, strict=True):
-        query, held = queries[check.claim], dict[int, int]()
+        claim, held = claims[check.claim], dict[int, int]()
         if verdict.label is not Label.NOT_SUPPORTED or verdict.contradicted:
             for text in check.texts:
-                held |= index.distinct_hits(query, text).sentences
-        evidence = index.evidence(cover(held, query.all, _MOST_SENTENCES))
+                held |= index.distinct_hits(claim, text).sentences
+        evidence = index.evidence(cover(held, claim.all, _MOST_SENTENCES))
         found.append(msgspec.structs.replace(verdict, evidence=evidence))
     return found
 

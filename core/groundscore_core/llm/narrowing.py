@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from groundscore_core.llm.tokens import count_tokens
-from groundscore_core.overlap.index import Index, Query, cover
+from groundscore_core.overlap.index import ClaimTerms, Index, cover
 from groundscore_core.scoring.case import Case, Check, Evidence
 
 LINE_TOKENS = 3
@@ -13,8 +13,8 @@ LINE_TOKENS = 3
 class PassageSelector:
     def __init__(self, case: Case, heading_tokens: Sequence[int]) -> None:
         self._heading_tokens = heading_tokens
-        self._queries = [Query(claim.in_context) for claim in case.claims]
-        self._index = Index(case.texts, self._queries)
+        self._claims = [ClaimTerms(claim.in_context) for claim in case.claims]
+        self._index = Index(case.texts, self._claims)
 
     def narrow(self, checks: Sequence[Check], room: int) -> list[Evidence]:
         """Sentences of at most `room` tokens, in their written order. The checks take turns to pick their best."""
@@ -35,9 +35,9 @@ class PassageSelector:
         return sorted(self._index.evidence(picked), key=lambda sentence: (sentence.text, sentence.start))
 
     def _best_first(self, check: Check) -> Iterator[int]:
-        query = self._queries[check.claim]
-        held = {at: bits for text in check.texts for at, bits in self._index.hits(query, text).sentences.items()}
-        covering = cover(held, query.all, 4)
+        claim = self._claims[check.claim]
+        held = {at: bits for text in check.texts for at, bits in self._index.hits(claim, text).sentences.items()}
+        covering = cover(held, claim.all, 4)
         yield from covering
         for at in chain(covering, sorted(held, key=lambda at: -held[at].bit_count())):
             # A sentence often names its subject in the one before, or is qualified by the one after.

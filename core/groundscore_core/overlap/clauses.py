@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from groundscore_core.overlap.index import Query
+from groundscore_core.overlap.index import ClaimTerms
 from groundscore_core.overlap.terms import terms_of
 
 _JOINT = re.compile(
@@ -12,19 +12,19 @@ _JOINT = re.compile(
 )
 
 
-def clause_spans(claim: str) -> list[tuple[int, int]]:
+def clause_spans(text: str) -> list[tuple[int, int]]:
     """The spans cover the claim. A piece without a term of its own stays with the next."""
     cuts = [0]
-    for joint in _JOINT.finditer(claim):
-        if terms_of(claim[max(cuts[-1], joint.end() - 100) : joint.end()]) and terms_of(claim[joint.end() :][:100]):
+    for joint in _JOINT.finditer(text):
+        if terms_of(text[max(cuts[-1], joint.end() - 100) : joint.end()]) and terms_of(text[joint.end() :][:100]):
             cuts.append(joint.end())
-    return list(pairwise([*cuts, len(claim)]))
+    return list(pairwise([*cuts, len(text)]))
 
 
-def has_unfound_clause(query: Query, found: int) -> bool:
+def has_unfound_clause(claim: ClaimTerms, found: int) -> bool:
     """A whole clause of some length has no term among the `found` bits."""
-    least = 5 if query.chinese else 3
-    if (query.all & ~found).bit_count() < least:
+    least = 5 if claim.chinese else 3
+    if (claim.all & ~found).bit_count() < least:
         return False
-    clauses = (set(terms_of(query.text[start:end])) for start, end in clause_spans(query.text))
-    return any(len(terms) >= least and not any(query.bits.get(t, 0) & found for t in terms) for terms in clauses)
+    clauses = (set(terms_of(claim.text[start:end])) for start, end in clause_spans(claim.text))
+    return any(len(terms) >= least and not any(claim.bits.get(t, 0) & found for t in terms) for terms in clauses)

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from groundscore_core.overlap.index import Hits, Index, Query
+from groundscore_core.overlap.index import ClaimTerms, Hits, Index
 from groundscore_core.overlap.numbers import is_number
 from groundscore_core.overlap.terms import NOT, terms_of
 from groundscore_core.scoring.case import Case, Claim
@@ -14,76 +14,77 @@ _LONGEST_QUESTION = 300
 _MOST_OF_THE_SUBJECT = 0.6
 
 
-def queries_in_context(case: Case) -> tuple[list[Query], Index]:
+def claims_in_context(case: Case) -> tuple[list[ClaimTerms], Index]:
     """Each claim with those terms of its context that the texts have, since "Here is an overview" is in no source."""
-    queries = [Query(claim.text) for claim in case.claims]
-    leads = [_lead(case, claim, query) for claim, query in zip(case.claims, queries, strict=True)]
-    lookups = {lead: Query(lead) for lead in leads if lead}
-    index = Index(case.texts, [*queries, *lookups.values()])
+    claims = [ClaimTerms(claim.text) for claim in case.claims]
+    leads = [_lead(case, claim, terms) for claim, terms in zip(case.claims, claims, strict=True)]
+    lookups = {lead: ClaimTerms(lead) for lead in leads if lead}
+    index = Index(case.texts, [*claims, *lookups.values()])
     known = {lead: _terms_found(index, lookup) for lead, lookup in lookups.items()}
     for at, (claim, lead) in enumerate(zip(case.claims, leads, strict=True)):
         if lead:
-            own = queries[at].terms
+            own = claims[at].terms
             # The "not" of "Not covered:" denies the fragments under it, but not whole sentences.
             denies = len(own) <= _FRAGMENT_TERMS and NOT not in own
-            queries[at] = query = Query(claim.text, [term for term in known[lead] if denies or term != NOT])
+            claims[at] = with_lead = ClaimTerms(claim.text, [term for term in known[lead] if denies or term != NOT])
             if not claim.context:
-                query.values |= sum(query.bits[term] for term in set(own) - {NOT} - set(known[lead]))
-    return queries, index
+                # It is a bare reply, so the words that the question lacks are what it gives as the answer.
+                with_lead.values |= sum(with_lead.bits[term] for term in set(own) - {NOT} - set(known[lead]))
+    return claims, index
 
 
-def value_of_something_else(index: Index, query: Query, hits: dict[int, Hits]) -> int | None:
+def value_of_something_else(index: Index, claim: ClaimTerms, hits: dict[int, Hits]) -> int | None:
     """The sentence about the claim's subject, if it lacks the claim's values and those are said of something else."""
-    subject = query.all & ~query.values
-    if not (query.values and subject):
+    subject = claim.all & ~claim.values
+    if not (claim.values and subject):
         return None
     held = {at: bits | found.title for found in hits.values() for at, bits in found.sentences.items()}
-    about = max(held, key=lambda at: ((held[at] & subject).bit_count(), bool(held[at] & query.values)))
+    about = max(held, key=lambda at: ((held[at] & subject).bit_count(), bool(held[at] & claim.values)))
     weight = (held[about] & subject).bit_count()
     if weight < _MOST_OF_THE_SUBJECT * subject.bit_count():
         return None
-    if held[about] & query.values:
-        return about if _in_another_part(index, about, query) else None
-    if query.values == query.numbers and not any(map(is_number, index.terms(about))):
+    if held[about] & claim.values:
+        return about if _in_another_part(index, about, claim) else None
+    if claim.values == claim.numbers and not any(map(is_number, index.terms(about))):
         return None
     # The sentence with the value may go on about the same subject, and then it says something that the other doesn't.
-    with_values = [bits & subject & ~_units(query) for bits in held.values() if bits & query.values]
+    with_values = [bits & subject & ~_units(claim) for bits in held.values() if bits & claim.values]
     return about if with_values and not any(bits & ~held[about] for bits in with_values) else None
 
 
-def _in_another_part(index: Index, at: int, query: Query) -> bool:
+def _in_another_part(index: Index, at: int, claim: ClaimTerms) -> bool:
     """The same within one sentence or row: one clause or cell has the subject, and a parallel one has the value."""
-    if query.values != query.numbers or not any(is_number(term) and term not in query.bits for term in index.terms(at)):
+    if claim.values != claim.numbers or not any(is_number(term) and term not in claim.bits for term in index.terms(at)):
         return False
     own, rivals = [], []
     for part in _PART_BREAK.split(index.read(at)):
         terms = set(terms_of(part))
-        bits = sum(query.bits.get(term, 0) for term in terms)
-        if bits & query.values:
-            own.append((bits & ~query.values, any(term not in query.bits and not is_number(term) for term in terms)))
+        bits = sum(claim.bits.get(term, 0) for term in terms)
+        if bits & claim.values:
+            own.append((bits & ~claim.values, any(term not in claim.bits and not is_number(term) for term in terms)))
         elif any(map(is_number, terms)):
             rivals.append(bits)
 
     def outdoes(rival: int, subject: int) -> bool:
-        return rival & subject == subject != rival and (index.is_record(at) or bool(subject & ~_units(query)))
+        return rival & subject == subject != rival and (index.is_record(at) or bool(subject & ~_units(claim)))
 
     return bool(own) and all(
         names_another and any(outdoes(rival, bits) for rival in rivals) for bits, names_another in own
     )
 
 
-def _units(query: Query) -> int:
-    return sum({query.bits.get(after, 0) for term, after in pairwise(query.terms) if is_number(term)})
+def _units(claim: ClaimTerms) -> int:
+    return sum({claim.bits.get(after, 0) for term, after in pairwise(claim.terms) if is_number(term)})
 
 
-def _lead(case: Case, claim: Claim, query: Query) -> str:
+def _lead(case: Case, claim: Claim, own: ClaimTerms) -> str:
     if claim.context:
         return " ".join(claim.context[-2:])
-    is_reply = claim is case.claims[0] and len(query.terms) < _FRAGMENT_TERMS and len(claim.text.split()) <= 3
+    is_reply = claim is case.claims[0] and len(own.terms) < _FRAGMENT_TERMS and len(claim.text.split()) <= 3
     return (case.question or "")[-_LONGEST_QUESTION:] if is_reply else ""
 
 
-def _terms_found(index: Index, lookup: Query) -> list[str]:
+def _terms_found(index: Index, lookup: ClaimTerms) -> list[str]:
     found = 0
     for text in range(len(index.texts)):
         found |= index.distinct_hits(lookup, text).anywhere

@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import log1p
 from typing import NamedTuple
 
-from groundscore_core.overlap.index import Hits, Index, Query, cover
+from groundscore_core.overlap.index import ClaimTerms, Hits, Index, cover
 from groundscore_core.overlap.quantities import other_quantity, rounded_numbers
 from groundscore_core.overlap.terms import NOT
 
@@ -31,13 +31,13 @@ class Overlap(NamedTuple):
     other_polarity: bool = False
 
 
-def measure(index: Index, query: Query, hits: dict[int, Hits]) -> Overlap:
+def measure(index: Index, claim: ClaimTerms, hits: dict[int, Hits]) -> Overlap:
     """Only the texts that give evidence count, or enough unrelated sources would hold every word of any claim."""
     held: dict[int, int] = {}
     for found in hits.values():
         held.update(found.sentences)
-    weight = query.all.bit_count()
-    picked = cover(held, query.all, max(4, weight // 16))
+    weight = claim.all.bit_count()
+    picked = cover(held, claim.all, max(4, weight // 16))
     if not picked:
         return Overlap([], Features(missing_terms=log1p(weight)))
     terms = [index.terms(at) for at in picked]
@@ -49,38 +49,38 @@ def measure(index: Index, query: Query, hits: dict[int, Hits]) -> Overlap:
         in_evidence |= held[at] | own.title
         in_texts |= own.anywhere
         if held[at].bit_count() > 1:
-            pairs |= query.pairs.intersection(pairwise(own_terms))
+            pairs |= claim.pairs.intersection(pairwise(own_terms))
     conflict = False
-    if query.numbers:
-        if missing := query.numbers & ~in_evidence:
-            in_evidence |= rounded_numbers(query, missing, terms)
+    if claim.numbers:
+        if missing := claim.numbers & ~in_evidence:
+            in_evidence |= rounded_numbers(claim, missing, terms)
             in_texts |= in_evidence
-        share = _share(in_best, query.all & ~query.numbers)
+        share = _share(in_best, claim.all & ~claim.numbers)
         # In a record the word after a number is the next field's name, not its unit.
-        settled = index.is_record(picked[0]) and not query.numbers & ~held[picked[0]]
-        conflict = share >= 0.5 and not settled and other_quantity(query, query.numbers & ~in_texts, terms[0], share)
-    words = query.all & ~query.names & ~query.numbers or query.all
+        settled = index.is_record(picked[0]) and not claim.numbers & ~held[picked[0]]
+        conflict = share >= 0.5 and not settled and other_quantity(claim, claim.numbers & ~in_texts, terms[0], share)
+    words = claim.all & ~claim.names & ~claim.numbers or claim.all
     features = Features(
         in_best.bit_count() / weight,
         in_evidence.bit_count() / weight,
         _share(in_evidence, words),
-        len(pairs) / len(query.pairs) if query.pairs else 1.0,
+        len(pairs) / len(claim.pairs) if claim.pairs else 1.0,
         log1p(weight - in_evidence.bit_count()),
-        bool(query.numbers & ~in_texts),
-        bool(query.names & ~in_texts),
+        bool(claim.numbers & ~in_texts),
+        bool(claim.names & ~in_texts),
     )
-    return Overlap(picked, features, in_texts, conflict, _other_polarity(query, terms[0], in_best, in_evidence))
+    return Overlap(picked, features, in_texts, conflict, _other_polarity(claim, terms[0], in_best, in_evidence))
 
 
 def _share(held: int, wanted: int) -> float:
     return (held & wanted).bit_count() / wanted.bit_count() if wanted else 1.0
 
 
-def _other_polarity(query: Query, sentence: list[str], in_best: int, in_evidence: int) -> bool:
+def _other_polarity(claim: ClaimTerms, sentence: list[str], in_best: int, in_evidence: int) -> bool:
     """The sentence says nearly what the claim says, but one of the two denies a term that the other affirms."""
-    negation = query.bits.get(NOT, 0)
-    if negation & in_evidence or _share(in_best, query.all & ~negation) < 0.75:
+    negation = claim.bits.get(NOT, 0)
+    if negation & in_evidence or _share(in_best, claim.all & ~negation) < 0.75:
         return False
-    denying, affirming = (query.terms, sentence) if negation else (sentence, query.terms)
+    denying, affirming = (claim.terms, sentence) if negation else (sentence, claim.terms)
     denied = {term for word, term in pairwise(denying) if word == NOT}
     return any(term in affirming and denying.count(term) == 1 for term in denied)

@@ -17,18 +17,18 @@ _FEW_POSTINGS = 32
 _CAPITALISED = re.compile(r"(?<=[\s(\"“])[A-Z][\w-]+")
 
 
-class Query:
+class ClaimTerms:
     """A claim's terms. Each has bits of its own, more if it says more, so the weight of a set is a bit count.
 
     `lead` are terms of its context or its question, to be read before its own.
     """
 
-    def __init__(self, claim: str, lead: Sequence[str] = ()) -> None:
-        self.text = claim
-        self.terms = terms = [*lead, *terms_of(claim)] if lead else terms_of(claim)
+    def __init__(self, text: str, lead: Sequence[str] = ()) -> None:
+        self.text = text
+        self.terms = terms = [*lead, *terms_of(text)] if lead else terms_of(text)
         self.pairs = set(pairwise(terms))
-        self.chinese = not claim.isascii() and 2 * sum(map(is_han, terms)) >= len(terms)
-        capitalised = _CAPITALISED.findall(claim)
+        self.chinese = not text.isascii() and 2 * sum(map(is_han, terms)) >= len(terms)
+        capitalised = _CAPITALISED.findall(text)
         names = set(terms_of(" ".join(capitalised))) if capitalised else ()
         self.bits: dict[str, int] = {}
         self.numbers = self.names = 0
@@ -51,7 +51,7 @@ class Query:
 
 
 class Hits(NamedTuple):
-    """The bits of a query that each sentence of one text holds, those of its title, and all of them together."""
+    """The bits of a claim that each sentence of one text holds, those of its title, and all of them together."""
 
     sentences: dict[int, int]
     title: int
@@ -67,52 +67,52 @@ class _ReadText(NamedTuple):
 
 
 class Index:
-    def __init__(self, texts: list[Text], queries: Iterable[Query]) -> None:
+    def __init__(self, texts: list[Text], claims: Iterable[ClaimTerms]) -> None:
         self.texts = texts
         self.sentences: list[Evidence] = []
         self._terms: list[list[str]] = []
         self._records: dict[int, str] = {}
-        self._wanted = set[str]().union(*(query.bits for query in queries))
+        self._wanted = set[str]().union(*(claim.bits for claim in claims))
         self._read: dict[int, _ReadText] = {}
         self._holders: dict[tuple[int, str], int] = {}
 
     def sentences_of(self, text: int) -> range:
         return (self._read.get(text) or self._read_text(text)).sentences
 
-    def hits(self, query: Query, text: int) -> Hits:
+    def hits(self, claim: ClaimTerms, text: int) -> Hits:
         _, postings, title = self._read.get(text) or self._read_text(text)
         held: dict[int, int] = {}
         anywhere = 0
-        for term in filter(postings.__contains__, query.bits):
-            bits = query.bits[term]
+        for term in filter(postings.__contains__, claim.bits):
+            bits = claim.bits[term]
             anywhere |= bits
             for sentence in postings[term]:
                 held[sentence] = held.get(sentence, 0) | bits
-        in_title = _bits_in(title, query)
+        in_title = _bits_in(title, claim)
         return Hits(held, in_title, anywhere | in_title)
 
-    def distinct_hits(self, query: Query, text: int) -> Hits:
+    def distinct_hits(self, claim: ClaimTerms, text: int) -> Hits:
         """As `hits`, but of sentences that hold the same bits, all but the first may be left out.
 
         In repetitive text every sentence holds some of every claim, and visiting each one would take quadratic time.
         So the sentences are split into groups, term by term, with a group's members as the bits of one number.
         """
         sentences, postings, title = self._read.get(text) or self._read_text(text)
-        terms = list(filter(postings.__contains__, query.bits))
+        terms = list(filter(postings.__contains__, claim.bits))
         # Where the sentences vary too much to form a few groups, visiting them costs less.
         steps_left = sum(len(postings[term]) for term in terms) // 4
         if steps_left < _FEW_POSTINGS:
-            return self.hits(query, text)
+            return self.hits(claim, text)
         groups = {0: (1 << len(sentences)) - 1}
         for term in terms:
             if (steps_left := steps_left - len(groups)) < 0:
-                return self.hits(query, text)
-            groups = _split(groups, self._holders_of(term, text), query.bits[term])
+                return self.hits(claim, text)
+            groups = _split(groups, self._holders_of(term, text), claim.bits[term])
         # The order settles ties, so it is that of `hits`: by the first term held, and then by position.
         firsts = sorted((bits & -bits, (members & -members).bit_length(), bits) for bits, members in groups.items())
         held = {sentences[number - 1]: bits for _, number, bits in firsts if bits}
-        in_title = _bits_in(title, query)
-        return Hits(held, in_title, sum(query.bits[term] for term in terms) | in_title)
+        in_title = _bits_in(title, claim)
+        return Hits(held, in_title, sum(claim.bits[term] for term in terms) | in_title)
 
     def evidence(self, sentences: Iterable[int]) -> list[Evidence]:
         return [self.sentences[at] for at in sentences]
@@ -162,8 +162,8 @@ class Index:
         return self._read[text]
 
 
-def _bits_in(title: set[str], query: Query) -> int:
-    return sum(query.bits[term] for term in title.intersection(query.bits)) if title else 0
+def _bits_in(title: set[str], claim: ClaimTerms) -> int:
+    return sum(claim.bits[term] for term in title.intersection(claim.bits)) if title else 0
 
 
 def _split(groups: dict[int, int], holders: int, term_bits: int) -> dict[int, int]:

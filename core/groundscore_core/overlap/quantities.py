@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from math import inf
 
-from groundscore_core.overlap.index import Query
+from groundscore_core.overlap.index import ClaimTerms
 from groundscore_core.overlap.numbers import is_number, with_arabic_numerals
 from groundscore_core.overlap.terms import is_han, terms_of
 
@@ -26,27 +26,27 @@ _UNITS = [set(terms_of(kind)) for kind in _UNIT_KINDS]
 _LONG_HAN_UNITS = {unit for units in _UNITS for unit in units if is_han(unit) and len(unit) == 2}
 
 
-def rounded_numbers(query: Query, missing: int, sentences: list[list[str]]) -> int:
+def rounded_numbers(claim: ClaimTerms, missing: int, sentences: list[list[str]]) -> int:
     """The bits of those missing numbers that the claim only rounds or bounds: "nearly 500" for 493."""
     values = [float(term) for terms in sentences for term in terms if is_number(term)]
     if not values:
         return 0
-    ranges = hedged_ranges(query.text)
+    ranges = hedged_ranges(claim.text)
     return sum(
         bits
-        for term, bits in query.bits.items()
+        for term, bits in claim.bits.items()
         if bits & missing and any(admits(term, ranges, value) for value in values)
     )
 
 
-def other_quantity(query: Query, missing: int, sentence: list[str], share: float) -> bool:
+def other_quantity(claim: ClaimTerms, missing: int, sentence: list[str], share: float) -> bool:
     """The sentence counts the same thing differently, or gives the same number in another unit.
 
     `share` is how much of the rest of the claim it holds. It takes more to dispute a number that the texts do give.
     """
     given = list(_slots(sentence))
-    for before, number, after in _slots(query.terms):
-        absent = bool(query.bits.get(number, 0) & missing)
+    for before, number, after in _slots(claim.terms):
+        absent = bool(claim.bits.get(number, 0) & missing)
         unit = after[0] if after and not is_number(after[0]) else None
         if any(number == other and _may_count(follows, unit) for _, other, follows in given):
             continue
@@ -55,11 +55,11 @@ def other_quantity(query: Query, missing: int, sentence: list[str], share: float
             if other == number:
                 differs = any(unit in units and other_unit in units for units in _UNITS)
             elif unit is not None and unit == other_unit:
-                differs = (absent or share >= 0.75) and not admits(number, hedged_ranges(query.text), float(other))
+                differs = (absent or share >= 0.75) and not admits(number, hedged_ranges(claim.text), float(other))
             else:
                 converted = any(unit in units or other_unit in units for units in _UNITS)
                 same_place = before is not None and before == other_before and not converted
-                differs = absent and same_place and other not in query.bits
+                differs = absent and same_place and other not in claim.bits
             if differs:
                 return True
     return False
@@ -88,9 +88,9 @@ def admits(number: str, ranges: dict[str, tuple[float, float]], value: float) ->
     return abs(value - float(number)) < min(step / 2, 0.05 * value)
 
 
-def hedged_ranges(claim: str) -> dict[str, tuple[float, float]]:
+def hedged_ranges(text: str) -> dict[str, tuple[float, float]]:
     ranges = {}
-    for hedge in _HEDGE.finditer(claim if claim.isascii() else with_arabic_numerals(claim)):
+    for hedge in _HEDGE.finditer(text if text.isascii() else with_arabic_numerals(text)):
         for number in filter(is_number, terms_of(hedge["amount"] or hedge["before"])[:2]):
             value = float(number)
             if hedge["over"] or hedge["under"]:
