@@ -36,6 +36,8 @@ _checks = meter.create_counter("groundscore.checks", description="Inline checks,
 
 
 class CheckServer:
+    """Answers the inline checks that API processes send to this worker through Redis."""
+
     def __init__(self, backend: Backend, scorers: Scorers, local_models: bool) -> None:
         self._backend, self._scorers, self._local_models = backend, scorers, local_models
         self._tasks: set[asyncio.Task[None]] = set()
@@ -86,7 +88,10 @@ class CheckServer:
         return outcome
 
     async def _send(self, request: Request, outcome: Checked | NotChecked) -> None:
-        """The API process may be subscribing anew, after losing its connection."""
+        """Publish the outcome, and try again while nobody listens.
+
+        The API process may be subscribing anew, after losing its connection.
+        """
         for _ in range(_TRIES_TO_REPLY):
             with contextlib.suppress(*queue.OUTAGES):
                 if await self._backend.redis.publish(request.reply_to, channel.encode(Reply(request.id, outcome))):
@@ -133,7 +138,7 @@ class CheckServer:
         return Checked(result, replies)
 
     async def _record_cost(self, job: CheckJob, ledger: Ledger) -> None:
-        """Without the judge's replies, which quote the answer."""
+        """Save the check's calls without the judge's replies, which quote the answer."""
         ledger.remembered.clear()
         for call in ledger.calls:
             call.reply = b""

@@ -42,6 +42,8 @@ _seconds = meter.create_histogram("groundscore.chunk.duration", unit="s")
 
 
 class ChunkWork:
+    """The scoring of one leased chunk, from loading its items to saving the last result."""
+
     def __init__(self, backend: Backend, scorers: Scorers, job: Job) -> None:
         self.job = job
         self.concurrency: int | None = None
@@ -75,7 +77,8 @@ class ChunkWork:
                     await self._save(self._lease)
             finally:
                 self._scoring.cancel()
-            # After trouble the lease is left to run out, so that a chunk that always has some becomes a suspect.
+            # After trouble the lease is left to run out, which counts against the chunk. One that always has trouble is
+            # then judged an item at a time.
             while not await self._save(timedelta(seconds=1) if self._troubled else None):
                 await asyncio.sleep(SAVE_SECONDS)
             if self._rest:
@@ -107,12 +110,13 @@ class ChunkWork:
             await self._interrupt(error)
 
     async def _lane(self, scorer: Scorer) -> None:
+        """Score waiting items one after another. Several lanes run at once."""
         while self._waiting:
             await self._score(scorer, self._waiting.popleft())
             await give_way()
 
     async def _score_singly(self, scorer: Scorer) -> None:
-        """Workers keep dying with this chunk. Judge and save one item at a time, to find the one that kills them."""
+        """Judge and save one item at a time, to find the one that keeps killing workers."""
         while self._waiting:
             position = self._waiting.popleft()
             await add_strike(self._db, self.job)
@@ -142,6 +146,7 @@ class ChunkWork:
             await self._give_up(position, reason)
 
     async def _give_up(self, position: int, reason: Message) -> None:
+        """Leave an item unjudged, with the reason."""
         item = self._items.get(position)
         item_id, tags = (item.id, item.tags) if item else await identify(self._db, self.job.run_id, position)
         self._keep(without_verdicts(item_id, position, tags, reason))
@@ -152,7 +157,10 @@ class ChunkWork:
         _items.add(1, {"status": result.status, "judge": self.job.judge.spec.kind})
 
     async def _interrupt(self, error: BaseException) -> None:
-        """The fault is not an item's, so the rest of the chunk stays in the queue."""
+        """Stop for a fault that is no item's, and leave the rest of the chunk in the queue.
+
+        The run pauses, unless the fault is an outage of PostgreSQL or Redis that may yet pass.
+        """
         self.stop()
         if self._interrupted:
             return  # A slow lane must not pause the run again after someone has resumed it.
@@ -176,6 +184,7 @@ class ChunkWork:
         self._troubled = True
 
     async def _save(self, lease: timedelta | None) -> bool:
+        """Save the finished results and their calls, and renew the lease or give it up. False during an outage."""
         async with self._saving:
             results = self._unsaved[:]
             try:

@@ -49,7 +49,10 @@ class _UnconfirmedSave(NamedTuple):
 
 @dataclass(slots=True)
 class Ledger:
-    """`quotes` names the items, other than its own, whose erasure must take the replies with it."""
+    """The calls made for one item, and what else must be saved with them.
+
+    `quotes` names the items, other than its own, whose erasure must take the replies with it.
+    """
 
     position: int
     quotes: tuple[tuple[str, int], ...] = ()
@@ -90,6 +93,7 @@ async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) 
 
 
 def _drain(ledgers: list[Ledger], batches: set[str]) -> None:
+    """Remove from the ledgers what was saved in these batches."""
     for ledger in ledgers:
         if (saved := ledger.saving) and saved.batch in batches:
             del ledger.calls[: saved.calls], ledger.remembered[: saved.remembered], ledger.holds[: saved.holds]

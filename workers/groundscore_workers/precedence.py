@@ -20,7 +20,7 @@ _none_under_way.set()
 
 @contextlib.contextmanager
 def going_first() -> Iterator[None]:
-    """Enter it on the event loop."""
+    """Make batch work wait while an inline check runs in this block. Enter it on the event loop."""
     _under_way.add(check := object())
     _none_under_way.clear()
     token = is_inline.set(True)
@@ -39,7 +39,7 @@ def give_way_in_thread() -> None:
 
 
 async def give_way() -> None:
-    """Batch work calls this between items. It lets any check that has arrived begin, and waits for it to end."""
+    """Let any check that has arrived begin, and wait for it to end. Batch work calls this between items."""
     for _ in range(_TURNS_FOR_A_CHECK_TO_BEGIN):
         await asyncio.sleep(0)
     if _under_way:

@@ -14,7 +14,7 @@ _MOST_CHARACTERS = 4000
 
 
 async def relevance(question: str, answer: str, provider: Embedder | None, ledger: Ledger) -> float:
-    """From 0 to 1, by the local multilingual model unless a provider is given. Fails as a judge does."""
+    """The relevance from 0 to 1, by the local model unless a provider is given. It raises what a judge raises."""
     texts = [text.strip()[:_MOST_CHARACTERS] for text in (question, answer)]
     if not all(texts):
         return 0.0

@@ -30,6 +30,8 @@ _INLINE_CHARACTERS = 10_000
 
 
 class Scorer(Protocol):
+    """Turns one item of a run into its result."""
+
     @property
     def concurrency(self) -> int: ...
 
@@ -44,7 +46,10 @@ class Scorers:
         self._links = LinkChecker(backend.db, parse_networks(backend.settings.allowed_networks))
 
     async def open(self, job: Job) -> Scorer:
-        """Call it in the task that scores the chunk, whose computing then counts as that project's."""
+        """The scorer for a job.
+
+        Call it in the task that scores the chunk, whose computing then counts as that project's.
+        """
         if job.purpose == "pairwise":
             current_project.set(job.project_id)
             return await PairScorer.open(self._judges, job)
@@ -62,11 +67,14 @@ class Scorers:
 
 
 async def in_thread_if_long(item: Item, work: Callable[[], T]) -> T:
+    """Do work on an item, off the event loop if the item is long."""
     is_short = len(item.answer) + len(item.reference or "") < _INLINE_CHARACTERS
     return work() if is_short else await in_project_thread(work)
 
 
 class AnswerScorer:
+    """Reads an answer, checks its links and relevance if asked, and has its statements judged."""
+
     def __init__(
         self, job: Payer, purpose: Purpose, judge: Judge, links: LinkChecker, embedder: Embedder | None
     ) -> None:

@@ -23,7 +23,7 @@ BATCH_GRACE_SECONDS = 5
 
 
 class Worker:
-    """Without `local_models` it leaves the work that needs them to other workers."""
+    """A worker's main loop. Without `local_models` it leaves the work that needs them to other workers."""
 
     def __init__(self, backend: Backend, *, local_models: bool = True) -> None:
         self._backend, self._local_models = backend, local_models
@@ -79,7 +79,7 @@ class Worker:
         return [run for run in waiting if not self._needs_models[run]]
 
     def _fairest(self, waiting: list[tuple[str, str]]) -> tuple[str, str] | None:
-        """The project that has the least of this worker, and then its run that has."""
+        """The waiting run to serve next: of the project with the fewest chunks here, the run with the fewest."""
         projects = Counter(work.job.project_id for work in self._held)
         runs: dict[str, list[ChunkWork]] = {}
         for work in self._held:
@@ -111,6 +111,7 @@ class Worker:
             self._look_again.set()
 
     async def _drain(self) -> None:
+        """Let the items under way finish, and abort those that take too long."""
         for halt, seconds in ((ChunkWork.stop, GRACE_SECONDS), (ChunkWork.abort, 3)):
             for work in self._held:
                 halt(work)

@@ -66,7 +66,10 @@ class AnthropicBatches:
         return msgspec.json.decode(response.body, type=_Created).id
 
     async def find(self, name: str, requests: int, sent_at: datetime, others: Container[str]) -> str | None:
-        """A batch takes no name. Its requests' ids tell whose it is, but they can be read only once it has ended."""
+        """The id of the batch that we sent under this name, if Anthropic has it.
+
+        A batch takes no name. Its requests' ids tell whose it is, but they can be read only once it has ended.
+        """
         doubtful = False
         async for batch in self._batches.list(limit=100):  # The newest come first.
             if batch.created_at < sent_at - CLOCK_MARGIN:
@@ -111,6 +114,7 @@ class AnthropicBatches:
         await self._messages.close()
 
     async def _results(self, remote_id: str) -> list[_Line]:
+        """The batch's results, one for each request."""
         # The SDK's own method would send the key to whatever address the batch names.
         response = await self._messages.client.get(f"/v1/messages/batches/{remote_id}/results", cast_to=httpx2.Response)
         return msgspec.json.Decoder(_Line).decode_lines(response.content)

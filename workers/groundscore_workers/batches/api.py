@@ -14,7 +14,11 @@ STEP_TIMEOUT = timedelta(minutes=10)
 
 @dataclass
 class BatchProgress:
-    """Once it has ended, `responses` has those that came, by their request's id. The others are not billed."""
+    """How far a provider has got with a batch.
+
+    Once it has ended, `responses` has those that came, by their request's id. The other requests are not billed.
+    `refusal` says why the provider rejected the batch as a whole.
+    """
 
     ended: bool
     running: bool = False
@@ -24,21 +28,25 @@ class BatchProgress:
 
 
 class NotKnownYet(Exception):
-    """A batch that is still running may be the one that is looked for."""
+    """Raised when a batch that is still running may be the one that is looked for."""
 
 
 class BatchApi(Protocol):
-    """`name` is our own id of a batch."""
+    """One provider's batch API. `name` is our own id of a batch."""
 
     sdk_error: type[Exception]
 
     async def send(self, name: str, bodies: Sequence[bytes]) -> str:
-        """Returns the provider's id."""
+        """Submit the requests as one batch, and return the provider's id for it."""
 
     async def find(self, name: str, requests: int, sent_at: datetime, others: Container[str]) -> str | None:
-        """The provider's id, if it has the batch. `others` are its ids for our other batches. Raises NotKnownYet."""
+        """The provider's id for a batch that we may have sent before a crash, or None if it has no such batch.
 
-    async def poll(self, remote_id: str, *, cancel: bool) -> BatchProgress: ...
+        `others` are its ids for our other batches. Raises NotKnownYet.
+        """
+
+    async def poll(self, remote_id: str, *, cancel: bool) -> BatchProgress:
+        """Ask how far the batch has got. With `cancel`, also cancel it if it is still running."""
 
     async def delete(self, name: str, remote_id: str | None, sent_at: datetime) -> None:
         """Deletes all that the provider keeps of the requests and the replies. It can be repeated."""

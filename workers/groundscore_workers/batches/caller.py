@@ -23,7 +23,10 @@ _UNBILLED = {"expired", "throttled", "server_error"}
 
 
 class BatchCaller(ModelCaller):
-    """An item is judged anew after each of its batches, so the run keeps every reply, even without the cache."""
+    """A caller that postpones its calls, so that they can be sent as a batch.
+
+    An item is judged anew after each of its batches, so the run keeps every reply, even without the cache.
+    """
 
     def __init__(
         self, db: Pool, job: Payer, sender: Sender, spec: LlmSpec, cache: VerdictCache | None, *, flex: bool
@@ -41,7 +44,10 @@ class BatchCaller(ModelCaller):
             return answer
 
     async def _call(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> ParsedReply[T]:
-        """What batches have failed on is called directly, where a second attempt takes seconds and not a day."""
+        """Postpone the call, unless batches have already failed on it.
+
+        Then it is made directly, where a second attempt takes seconds and not a day.
+        """
         key = self._key(prompt)
         earlier = await outcomes_of(self._db, self._run_id, ledger.position, key)
         has_failed = len(earlier) >= _MOST_BATCHES or not _UNBILLED.issuperset(earlier)

@@ -15,6 +15,7 @@ from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.batches.api import BatchApi, BatchProgress, NotKnownYet, request_id
 from groundscore_workers.batches.connecting import batch_api
 from groundscore_workers.providers.errors import explained, failed_alike, pause_reason
+from groundscore_workers.providers.pausing import should_pause
 from groundscore_workers.providers.recording import price, take_response
 from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
@@ -26,6 +27,7 @@ _LONGEST_WAIT = timedelta(days=30)
 
 
 async def tend_batch(db: Pool, batch: DueBatch) -> None:
+    """Take a batch its next step, and record any problem with that."""
     if batch.state == "sending" and batch.being_sent:
         return
     try:
@@ -43,7 +45,8 @@ async def _note_failure(db: Pool, batch: DueBatch, error: Exception) -> None:
     problem, needs_operator = _problem_of(batch, error)
     is_open, failing_for = await batches.note_problem(db, batch.id, problem)
     resumes = await times_resumed_from(db, batch.run_id, problem) if problem.code == "batch_gone" else []
-    if batch.age > _LONGEST_WAIT or any(at > batch.created_at for at in resumes):
+    still_gone_after_resume = any(at > batch.created_at for at in resumes)
+    if batch.age > _LONGEST_WAIT or still_gone_after_resume:
         await _give_up(db, batch)
     elif is_open and (needs_operator or failing_for > _LONGEST_TROUBLE):
         await pause_run(db, batch.project_id, batch.run_id, problem)
@@ -75,7 +78,10 @@ def _problem_of(batch: DueBatch, error: Exception) -> tuple[Message, bool]:
 
 
 async def _give_up(db: Pool, batch: DueBatch) -> None:
-    """The provider may have billed for it, so its calls are recorded with an unknown cost."""
+    """Close a batch whose replies will never come.
+
+    The provider may have billed for it, so its calls are recorded with an unknown cost.
+    """
     calls = {
         number: _call_for(batch, request, "interrupted")
         for number, request in enumerate(await batches.requests_of(db, batch.id))
@@ -91,6 +97,7 @@ def _call_for(batch: DueBatch, request: BatchRequest, outcome: Outcome) -> Call:
 
 
 async def _advance(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch) -> None:
+    """Find the batch if its sending was interrupted, collect it if it has ended, and then delete its files."""
     remote_id = batch.remote_id
     if batch.state == "sending":
         try:
@@ -116,6 +123,7 @@ async def _advance(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch)
 
 
 async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch, progress: BatchProgress) -> None:
+    """Record an ended batch's calls and free its chunk. A failure that needs the operator pauses the run first."""
     requests, pricing = await batches.requests_of(db, batch.id), provider.pricing()
     calls: dict[int, Call] = {}
     failures: dict[int, AttemptFailed] = {}
@@ -135,10 +143,8 @@ async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch,
         quotable = [requests[number] for number, failure in failures.items() if failure is blocking] or requests
         user_text = await _text_of(db, batch.run_id, [request.position for request in quotable])
         cause = explained(blocking, user_text, provider.key) if user_text else blocking.cause
-        is_rejection = blocking.outcome == "rejected"
-        reason = pause_reason(provider.name, failed_alike(cause) if is_rejection else cause)
-        resumes = await times_resumed_from(db, batch.run_id, reason) if is_rejection else []
-        if not any(at < batch.created_at for at in resumes):
+        reason = pause_reason(provider.name, failed_alike(cause) if blocking.outcome == "rejected" else cause)
+        if await should_pause(db, batch.run_id, blocking, reason, sent_at=batch.created_at):
             # The run pauses before its chunk is freed. Once it is resumed, these requests go in a batch again.
             await pause_run(db, batch.project_id, batch.run_id, reason)
             outcomes = {number: outcome for number, outcome in outcomes.items() if number not in failures}
@@ -148,6 +154,7 @@ async def _collect(db: Pool, provider: Provider, api: BatchApi, batch: DueBatch,
 async def _needing_operator(
     db: Pool, batch: DueBatch, progress: BatchProgress, failures: dict[int, AttemptFailed]
 ) -> AttemptFailed | None:
+    """The batch's failure that will last until someone acts, if it has one."""
     if refusal := progress.refusal:
         # A full queue empties by itself, if our own batches are what fills it.
         return None if refusal.outcome == "throttled" and await batches.any_ahead(db, batch.id) else refusal
@@ -156,12 +163,13 @@ async def _needing_operator(
     if blocking := next((each for each in failures.values() if each.outcome == "unavailable"), None):
         return blocking
     kinds = {failure.kind for failure in failures.values()}
-    alike = len(failures) == batch.requests > 1 and len(kinds) == 1 and None not in kinds
+    all_failed = batch.requests > 1 and len(failures) == batch.requests
+    alike = all_failed and len(kinds) == 1 and None not in kinds
     return failures[0] if alike and not await has_answered(db, batch.run_id, batch.judge_version_id) else None
 
 
 async def _text_of(db: Pool, run_id: str, positions: list[int]) -> str | None:
-    """All that the provider could quote, or None if some of it is erased."""
+    """All of these items' text, which the provider's error could quote. None if some of it is erased."""
     items = await load_items(db, run_id, sorted(set(positions)))
     parts: list[str | None] = []
     for item in items.values():

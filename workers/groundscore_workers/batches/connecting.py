@@ -18,7 +18,7 @@ _TIMEOUT = STEP_TIMEOUT.total_seconds()
 
 @asynccontextmanager
 async def batch_api(provider: Provider) -> AsyncIterator[BatchApi]:
-    """Inside it, the SDK's errors become AttemptFailed."""
+    """Open the provider's batch API. Inside the block, the SDK's errors become AttemptFailed."""
     # An SDK takes seconds to import, and the worker must keep renewing its leases meanwhile.
     api = await asyncio.to_thread(_open, provider)
     try:

@@ -22,7 +22,7 @@ class _Response(Struct):
 
 
 class _Line(Struct):
-    """One that expired or was cancelled has an `error` in place of a response."""
+    """One line of a result file. A request that expired or was cancelled has an `error` in place of a response."""
 
     custom_id: str
     response: _Response | None = None

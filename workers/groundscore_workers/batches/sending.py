@@ -27,7 +27,10 @@ _MOST_FAILED_SENDS = 10
 
 
 async def send_batches(db: Pool, job: Job, postponed: list[PostponedCall]) -> timedelta | None:
-    """Gives how long the chunk should rest, if something could not be sent yet. Raises JudgeUnavailable."""
+    """Send the calls. Returns how long the chunk should rest, if some could not be sent yet.
+
+    Raises JudgeUnavailable.
+    """
     by_version: dict[str, dict[object, PostponedCall]] = defaultdict(dict)
     for call in postponed:
         # With the cache, one reply serves all the items that ask the same.
@@ -48,6 +51,7 @@ async def send_batches(db: Pool, job: Job, postponed: list[PostponedCall]) -> ti
 
 
 async def _send(db: Pool, job: Job, provider: Provider, calls: list[PostponedCall]) -> bool:
+    """Send as many of the calls as the budget allows, as one batch. Returns whether a batch went."""
     async with transaction(db) as conn:
         if not await batches.may_send(conn, job, [call.request.position for call in calls]):
             return False
@@ -68,7 +72,7 @@ async def _send(db: Pool, job: Job, provider: Provider, calls: list[PostponedCal
 
 
 async def _note_failure(db: Pool, job: Job, provider: str, batch_id: str, failure: AttemptFailed) -> None:
-    """Raises JudgeUnavailable if sending the batch again would not help."""
+    """Record that a batch could not be sent. Raises JudgeUnavailable if sending it again would not help."""
     is_refused = failure.outcome in ("rejected", "unavailable")
     if is_refused or failure.outcome == "throttled":
         await batches.close_batch(db, batch_id, {}, {})

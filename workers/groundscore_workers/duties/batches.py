@@ -21,7 +21,10 @@ async def run(backend: Backend) -> None:
 
 
 async def cancel_unwanted(backend: Backend, seconds: float) -> None:
-    """For a worker that stops. It may be the last for days, as when the embedded service ends with its command."""
+    """Cancel the batches that no run wants any more, as a worker stops.
+
+    It may be the last worker for days, as when the embedded service ends with its command.
+    """
     try:
         async with asyncio.timeout(seconds):
             await make_unwanted_due(backend.db)

@@ -8,6 +8,8 @@ from groundscore_workers.ledger import Ledger
 
 
 class Judge(Protocol):
+    """Gives a verdict on each check of a case, and enters the calls that it makes in the ledger."""
+
     @property
     def concurrency(self) -> int:
         """How many cases it can usefully work on at once."""
@@ -22,16 +24,19 @@ class JudgeError(Exception):
 
 
 class JudgeFailed(JudgeError):
-    """This case got no verdicts, so its item is unjudged. The message is kept for good: it holds no user text."""
+    """Raised when a case gets no verdicts, which leaves its item unjudged.
+
+    The message is kept for good, so it holds no user text.
+    """
 
 
 class JudgeUnavailable(JudgeError):
-    """No case can be judged until someone acts, so the run pauses. The message says what to do."""
+    """Raised when no case can be judged until someone acts. The run pauses, and the message says what to do."""
 
 
 class Postponed(Exception):
-    """The case needs requests that the ledger now holds for a provider's batch API. It is judged once they are back."""
+    """Raised when a case's requests wait in the ledger for a batch. It is judged once they are back."""
 
 
 class BudgetReached(JudgeUnavailable):
-    """The next call would pass a budget."""
+    """Raised when the next call would exceed a budget."""

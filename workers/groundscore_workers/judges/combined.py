@@ -16,7 +16,10 @@ from groundscore_workers.providers.cache import VerdictCache
 
 
 class Panel:
-    """If a member fails, so does the panel: the others alone might vote differently."""
+    """A judge whose members vote on each check.
+
+    If a member fails, so does the panel: the others alone might vote differently.
+    """
 
     def __init__(self, members: list[Judge]) -> None:
         self._members = members
@@ -29,6 +32,8 @@ class Panel:
 
 
 class Cascade:
+    """A judge whose cheap screen judges every case, and whose expert judges a random share of them again."""
+
     def __init__(self, seed: str, screen: Judge, expert: Judge, share: float, escalate: Escalate) -> None:
         self._seed, self._screen, self._expert = seed, screen, expert
         self._chance = partial(escalation_chance, share=share, escalate=escalate)
@@ -57,7 +62,7 @@ class Cascade:
 
 
 class CachedJudge:
-    """The verdict cache, for a judge that is slow although it makes no calls."""
+    """A judge behind the verdict cache. It is for one that is slow although it makes no calls."""
 
     def __init__(self, version_id: str, inner: Judge, cache: VerdictCache) -> None:
         self._version_id, self._inner, self._cache = version_id, inner, cache

@@ -1,3 +1,5 @@
+"""The judge that asks a provider's language model."""
+
 from functools import partial
 
 from groundscore_core.llm.decisions import read_decisions, with_evidence

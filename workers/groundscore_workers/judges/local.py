@@ -1,3 +1,5 @@
+"""The `local` judge, which runs its models on the worker's own processors."""
+
 import asyncio
 
 from groundscore_core.entailment.judge import judge_by_entailment
@@ -34,7 +36,7 @@ class LocalJudge:
 
 
 async def open_local_judge(parameters: dict[str, str]) -> Judge:
-    """Makes sure of the files now, so that a run does not stop halfway for want of one."""
+    """The judge, with its models' files fetched now, so that a run does not stop halfway for a missing one."""
     for model in models_of(parameters):
         await asyncio.to_thread(obtain, model)
     return LocalJudge(parameters)

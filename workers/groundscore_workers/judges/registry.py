@@ -29,7 +29,10 @@ _FLEX_TIMEOUT = 900
 
 
 class Judges:
-    """Each `open` method is called once a chunk, and raises JudgeUnavailable."""
+    """Opens the judges, callers and embedders that jobs need.
+
+    Each `open` method is called once a chunk, and raises JudgeUnavailable.
+    """
 
     def __init__(self, db: Pool, redis: Redis) -> None:
         self._db, self._redis = db, redis

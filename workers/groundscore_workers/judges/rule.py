@@ -1,3 +1,5 @@
+"""The `rule` judge, which compares words and needs no model."""
+
 from groundscore_core.overlap.rule import judge_by_overlap
 from groundscore_core.scoring.case import Case, Judgement
 from groundscore_workers.ledger import Ledger

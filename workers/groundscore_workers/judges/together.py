@@ -1,3 +1,5 @@
+"""Awaiting several calls at once."""
+
 import asyncio
 from collections.abc import Awaitable, Sequence
 from typing import TypeVar
@@ -8,7 +10,7 @@ T = TypeVar("T")
 
 
 async def all_of(work: Sequence[Awaitable[T]]) -> list[T]:
-    """Run it all to the end before raising a failure: a call that is under way is paid for, and worth caching."""
+    """Await all the work, and only then raise a failure: a call that is under way is paid for, and worth caching."""
     if len(work) == 1:
         return [await work[0]]
     outcomes = await asyncio.gather(*work, return_exceptions=True)

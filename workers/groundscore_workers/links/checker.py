@@ -35,7 +35,7 @@ class _Host:
 
 
 class LinkChecker:
-    """One for each worker. `gap` is the least time between two of its requests to a host."""
+    """A worker's link checker. `gap` is the least time between two of its requests to a host."""
 
     def __init__(
         self,

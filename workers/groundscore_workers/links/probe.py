@@ -38,6 +38,8 @@ def web_url(text: str) -> URL | None:
 
 
 class Prober:
+    """Requests URLs, at public or allowed addresses only, and says whether each is alive."""
+
     def __init__(self, allowed: Sequence[Network], seconds: float, resolver: AbstractResolver | None) -> None:
         self._seconds = seconds
         self._resolver = resolver or aiohttp.ThreadedResolver()
@@ -77,7 +79,7 @@ class Prober:
         return status
 
     async def _names_resolve(self) -> bool:
-        """Without a network, or behind a closed one, a resolver may say of every name that it doesn't exist."""
+        """Whether DNS works at all. Behind a closed network, a resolver may say that no name exists."""
         if time.monotonic() < self._control_passed_until:
             return True
         try:

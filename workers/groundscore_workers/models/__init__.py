@@ -1,3 +1,5 @@
+"""Running the models of the `local` judge and of answer relevance."""
+
 import os
 
 # Both libraries report usage to their makers unless these are set before they are imported.

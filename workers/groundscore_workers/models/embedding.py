@@ -1,3 +1,5 @@
+"""The multilingual model that turns a text into a vector."""
+
 from pathlib import Path
 
 import numpy as np

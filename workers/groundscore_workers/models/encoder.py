@@ -20,7 +20,10 @@ _DEBERTA_V3 = {"share_att_key": True, "position_biased_input": False, "norm_rel_
 
 
 class Encoder:
-    """An `adapter` has weights of its own, and for some of the folder's a low-rank change, `NAME.up @ NAME.down`."""
+    """A model's tokenizer and its inference session.
+
+    An `adapter` has weights of its own, and for some of the folder's a low-rank change, `NAME.up @ NAME.down`.
+    """
 
     def __init__(
         self, folder: Path, threads: int, adapter: dict[str, Floats] | None = None, head: tuple[str, str] | None = None
@@ -94,7 +97,7 @@ def relative_positions(length: int, count: int, reach: int) -> tuple[NDArray[np.
 
 
 def _open_weights(folder: Path) -> Any:
-    """The library's methods have no types."""
+    """The folder's weights file. It is typed as Any, since the library's methods have no types."""
     return safe_open(folder / "model.safetensors", "numpy")
 
 

@@ -11,7 +11,7 @@ _FOLDER_SETTING = "GROUNDSCORE_MODELS_DIR"
 
 
 def models_of(parameters: dict[str, str]) -> list[str]:
-    """Those that a version of the local judge needs."""
+    """The models that a version of the local judge needs."""
     return list(dict.fromkeys(parameters[role] for role in ("english_model", "multilingual_model", "embedding_model")))
 
 
@@ -28,7 +28,10 @@ def find(model: str) -> Path | None:
 
 
 def obtain(model: str) -> Path:
-    """An operator who names a folder decides what goes into it, so only `pull` downloads there."""
+    """The model's folder, downloaded first if need be.
+
+    An operator who names a folder decides what goes into it, so only `pull` downloads there.
+    """
     if found := find(model):
         return found
     if folder := _operator_folder(model):

@@ -19,7 +19,9 @@ _HIDDEN_SCORE = np.array(-1e5, np.float32)
 def encoder_graph(
     config: dict[str, Any], weights: Weights, head: tuple[str, str] | None = None, by_feature: Floats | None = None
 ) -> bytes:
-    """From `embedded` tokens (and DeBERTa's `buckets` and `distances`) to the last states of the `wanted` ones.
+    """The graph from `embedded` tokens to the last states of the `wanted` ones.
+
+    DeBERTa's also takes `buckets` and `distances`.
 
     `head` names two more dense layers, with GELU between them, that turn those states into logits. With `by_feature`
     the graph also takes each token's `features`, and which tokens are `hidden` from it. `by_feature` says what each

@@ -13,6 +13,8 @@ _ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8
 
 
 class GraphBuilder:
+    """Collects a graph's nodes and constants. Each operation returns the name of its output."""
+
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -25,7 +27,7 @@ class GraphBuilder:
         return output
 
     def product(self, value: str, weight: Floats) -> str:
-        """`value @ weight.T`. Weights get 7 bits, since 8 can overflow on processors without VNNI."""
+        """Add `value @ weight.T` in integers. Weights get 7 bits, since 8 can overflow on processors without VNNI."""
         rotated: NDArray[Any] = (weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
         scales = np.maximum(np.abs(rotated).max(1), 1e-12) / 63
         packed = np.rint(rotated / scales[:, None]).astype(np.int8).T
@@ -40,10 +42,10 @@ class GraphBuilder:
         return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())
 
     def _level(self, value: str, width: int) -> tuple[str, str]:
-        """A few huge activations make plain 8-bit rounding change labels.
+        """The value with its outliers evened out, and each token's scale.
 
-        A Hadamard rotation, undone in the weights, spreads them over their neighbours (QuaRot, Ashkboos et al. 2024),
-        and each token then gets a scale of its own.
+        A few huge activations make plain 8-bit rounding change labels. A Hadamard rotation, undone in the weights,
+        spreads them over their neighbours (QuaRot, Ashkboos et al. 2024), and each token then gets a scale of its own.
         """
         if value not in self.levelled:
             blocks = self.op("Reshape", value, np.array([-1, len(_ROTATION)]))

@@ -36,7 +36,7 @@ def lanes() -> int:
 
 @contextlib.contextmanager
 def turn() -> Iterator[None]:
-    """Held for one inference, not one case, so that a huge answer cannot keep small ones waiting.
+    """Hold a lane for one inference. It is not held for a whole case, or a huge answer would keep small ones waiting.
 
     An inline check has lanes of its own, and batch work starts no inference while one is under way.
     """
@@ -51,11 +51,15 @@ def _free_lanes(inline: bool) -> threading.Semaphore:
 
 
 async def in_lane(work: Callable[[], T]) -> T:
+    """Run model work in the inference threads."""
     return await asyncio.get_running_loop().run_in_executor(_pool(is_inline.get()), copy_context().run, work)
 
 
 def side_by_side(works: Sequence[Callable[[], T]]) -> list[T]:
-    """An inline check spreads its inferences over the lanes. A batch already keeps them busy with other items."""
+    """The result of each piece of work.
+
+    An inline check spreads its inferences over the lanes. A batch already keeps them busy with other items.
+    """
     if not is_inline.get() or len(works) < 2:
         return [work() for work in works]
     with ThreadPoolExecutor(lanes(), "check") as pool:

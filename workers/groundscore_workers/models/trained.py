@@ -35,7 +35,9 @@ class TrainedModel:
         return list(map(self._inference, np.split(logits, ends[:-1]), (each.offsets for each in statements)))
 
     def _inference(self, logits: Floats, offsets: list[tuple[int, int]]) -> Inference:
-        """Each token has log-odds of being unsupported, and logits for partial, contradicted and absent.
+        """A statement's inference, from its tokens' logits.
+
+        Each token has log-odds of being unsupported, and logits for partial, contradicted and absent.
 
         A statement is as unsupported as its worst tokens are, and those tokens say what kind of fault it has.
         """

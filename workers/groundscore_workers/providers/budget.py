@@ -27,6 +27,8 @@ def no_price(provider: str, model: str) -> JudgeUnavailable:
 
 @dataclass(frozen=True)
 class BudgetGuard:
+    """Sets money aside before each call, and settles it once the call's cost is known."""
+
     db: Pool
     limits: Limits
 

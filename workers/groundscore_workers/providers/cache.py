@@ -34,7 +34,7 @@ class VerdictCache:
         ledger.remembered.append(Remembered(ledger.position, key, reply))
 
     async def _read_wanted(self) -> None:
-        """Lanes that ask while a query is under way share the next one, and go on together."""
+        """Fetch the wanted keys in one query. Lanes that ask while it is under way share the next one."""
         async with self._reading:
             keys, self._wanted, self._next_read = self._wanted, [], None
             self._replies |= await cached_replies(self._db, self._project_id, keys)

@@ -26,19 +26,26 @@ _FLEX_ATTEMPTS = 3
 
 
 class ParsedReply(NamedTuple, Generic[T]):
+    """What `parse` made of a model's reply, with the reply as it came."""
+
     value: T
     reply: bytes
     cached: bool = False
 
 
 class ModelCaller:
+    """Puts prompts to one judge's model."""
+
     def __init__(self, sender: Sender, spec: LlmSpec, cache: VerdictCache | None, *, flex: bool = False) -> None:
         self._sender, self._spec, self._cache, self._flex = sender, spec, cache, flex
         self._endpoint: Endpoint = OpenAIDecisions() if isinstance(spec, DecisionsSpec) else sender.connection.adapter
         self.concurrency = sender.connection.provider.concurrency
 
     async def ask(self, prompt: Prompt, parse: Callable[[str], T], ledger: Ledger) -> ParsedReply[T]:
-        """`parse` gets the reply's JSON, and raises ValueError or a msgspec error to have it asked for again."""
+        """The model's reply to a prompt, from the cache if it is there.
+
+        `parse` gets the reply's JSON, and raises ValueError or a msgspec error to have it asked for again.
+        """
         if self._cache is None:
             return await self._call(prompt, parse, ledger)
         key = self._key(prompt)
@@ -56,7 +63,7 @@ class ModelCaller:
         return prompt_key(self._sender.judge_version_id, self._sender.connection.provider, prompt)
 
     def _read_again(self, reply: bytes | None, parse: Callable[[str], T]) -> ParsedReply[T] | None:
-        """A stored reply is read as strictly as a fresh one."""
+        """Parse a stored reply as strictly as a fresh one. None if there is none, or it does not pass."""
         with suppress(*UNREADABLE):
             if reply:
                 return ParsedReply(parse(unwrap(self._endpoint.read(reply).content)), reply)
@@ -66,9 +73,10 @@ class ModelCaller:
         return ParsedReply(*await send(self._sender, partial(self._request, prompt, parse), ledger))
 
     def _request(self, prompt: Prompt, parse: Callable[[str], T], failures: list[Outcome]) -> ModelRequest[T]:
+        """The request for the next attempt, adapted to how the earlier ones failed."""
         health, asked = self._sender.health, prompt
         if "rejected" in failures:
-            health.refuses_exact_schema = True  # No other rejection is followed by an attempt.
+            health.refuses_exact_schema = True  # Only a rejection of the exact schema is followed by another attempt.
         elif prompt.exact_schema and ("invalid" in failures or health.mostly_wrong):
             asked = prompt._replace(schema=prompt.exact_schema())
 

@@ -14,6 +14,8 @@ from groundscore_workers.providers.wire import Adapter
 
 @dataclass(frozen=True)
 class ProviderConnection:
+    """A provider's client and rate limiter, with the health of each run's calls to it."""
+
     provider: Provider
     adapter: Adapter
     limiter: Limiter
@@ -29,7 +31,7 @@ class ProviderConnection:
 
 
 def load_prices(provider: Provider) -> None:
-    """They are slow to load, so call this in a thread before they are needed."""
+    """Load the published prices. That is slow, so call this in a thread before they are needed."""
     if provider.price_list:
         from genai_prices import data_snapshot
 

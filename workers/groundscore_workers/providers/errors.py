@@ -20,7 +20,10 @@ _LONGEST_WAIT = 600
 
 
 class _Error(NamedTuple):
-    """`names` are its type and its codes. `details` are as Google gives them."""
+    """A provider's error, whatever shape it came in.
+
+    `names` are its type and its codes. `details` are as Google gives them.
+    """
 
     names: frozenset[str]
     message: str
@@ -28,6 +31,8 @@ class _Error(NamedTuple):
 
 
 class _ErrorPattern(NamedTuple):
+    """One kind of error, known by any of its `names` or by how its message opens."""
+
     names: set[str]
     openings: tuple[str, ...] = ()
 
@@ -59,6 +64,7 @@ CUT_SHORT = coded("reply_cut_short", "cut its reply short")
 
 
 def failure_of(response: Response) -> AttemptFailed:
+    """The failure that an error response stands for."""
     status, error = response.status, _parse(response.body)
     http, wait = coded("http_status", "(HTTP {number})", number=status), _retry_after(response, error)
     if cause := _needs_operator(status, error):
@@ -78,7 +84,9 @@ def failure_of(response: Response) -> AttemptFailed:
     if status == 400 and _OUT_OF_TOKENS.fits(error):
         return AttemptFailed("truncated", CUT_SHORT)
     advice = response.headers.get("x-should-retry")
-    if advice == "false" or not (advice == "true" or status in (408, 409, 429) or status >= 500):
+    is_transient = status in (408, 409, 429) or status >= 500
+    may_retry = advice == "true" or (advice != "false" and is_transient)
+    if not may_retry:
         message = coded("request_rejected", "rejected the request {http}", http=http)
         return AttemptFailed("rejected", message, None, error.message, (status, error.names))
     if status in (429, 529):
@@ -88,7 +96,7 @@ def failure_of(response: Response) -> AttemptFailed:
 
 
 def explained(failure: AttemptFailed, user_text: str, key: str | None) -> Message:
-    """The cause, with the provider's own words."""
+    """The failure's cause, followed by the provider's own words without any user text or key."""
     words = cleaned(failure.message, user_text, key) if failure.message else ""
     if not words:
         return failure.cause
@@ -142,7 +150,10 @@ def _is_daily_quota(error: _Error) -> bool:
 
 
 def _parse(body: bytes) -> _Error:
-    """Gemini wraps its error in a list, vLLM may leave out the `error` around it, and Ollama's may be a string."""
+    """The error in a response's body.
+
+    Gemini wraps its error in a list, vLLM may leave out the `error` around it, and Ollama's may be a string.
+    """
     try:
         outer = next(iter(_objects(msgspec.json.decode(body))), {})
     except (ValueError, RecursionError, msgspec.DecodeError):

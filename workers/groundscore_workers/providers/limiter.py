@@ -27,7 +27,7 @@ return math.floor(start - now)
 """
 _PAUSE = "if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], 1, 'PX', ARGV[1]) end"
 
-# 1% long. Calls spaced at exactly the limit pass it whenever one is delayed on its way.
+# A minute and 1% more. Calls spaced at exactly the limit exceed it whenever one is delayed on its way.
 _MINUTE_MS = 60_600
 _LOOK_EVERY = 0.05
 _FIRST_ANSWER_WAIT = 0.25
@@ -35,7 +35,10 @@ _ANSWERS_TO_REGAIN_A_SLOT = 4
 
 
 class Limiter:
-    """Without Redis it still limits and pauses its own worker: the provider's 429s then stand in for the rates."""
+    """One provider's rate limiter.
+
+    Without Redis it still limits and pauses its own worker: the provider's 429s then stand in for the rates.
+    """
 
     def __init__(self, provider: Provider, redis: Redis) -> None:
         self._provider, self._redis = provider, redis
@@ -52,7 +55,10 @@ class Limiter:
         self.answers = 0
 
     def run_queue(self, run_id: str) -> asyncio.Lock:
-        """Hold it to enter. Only one of a run's calls then queues here, so runs take turns however large they are."""
+        """The lock on which a run's calls wait before they `enter`.
+
+        Only one of a run's calls then queues for a slot, so runs take turns however large they are.
+        """
         return self._run_queues.setdefault(run_id, asyncio.Lock())
 
     async def enter(self, tokens: int, check: Callable[[], None]) -> None:
@@ -70,7 +76,10 @@ class Limiter:
             raise
 
     def leave(self, outcome: str, unbooked_tokens: int) -> None:
-        """A throttled call's slot is withheld, until few enough are in flight for most to be answered."""
+        """Give a slot back, with the tokens that the call used beyond those booked.
+
+        A throttled call's slot is withheld, until few enough are in flight for most to be answered.
+        """
         if self._first_answer:
             self._first_answer.set()
         if outcome == "unavailable":
@@ -87,12 +96,13 @@ class Limiter:
                 self._slots.release()
 
     async def pause(self, seconds: float) -> None:
+        """Stop every worker's calls to the provider for this long."""
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
         with suppress(RedisError):
             await self._pause([self._pause_key], [int(seconds * 1000) + 1])
 
     async def _let_one_go_first(self) -> None:
-        """A bad key is refused quickly, so it costs one call and not one for each slot."""
+        """Wait briefly for the first call's answer, so that a bad key costs one call and not one for each slot."""
         if (answer := self._first_answer) is None:
             self._first_answer = asyncio.Event()
         elif not answer.is_set():
@@ -117,7 +127,7 @@ class Limiter:
         self._next_look = time.monotonic() + _LOOK_EVERY
 
     async def _book_turn(self, tokens: int) -> float:
-        """The seconds until the provider's rates have room for this call."""
+        """Book the call against the provider's rates, and return the seconds until they have room for it."""
         request_rate, token_rate = self._provider.requests_per_minute, self._provider.tokens_per_minute
         tokens, self._unbooked_tokens = tokens + self._unbooked_tokens, 0
         spans = [

@@ -18,7 +18,7 @@ _SHORTEST_SECRET = 8
 
 
 def take_response(call: Call, response: Response, read: Callable[[bytes], ModelReply], key: str | None) -> ModelReply:
-    """Raises AttemptFailed for any status but 200."""
+    """Enter the response in the call's record, and read it. Raises AttemptFailed for any status but 200."""
     call.status = response.status
     is_secret = key and len(key) >= _SHORTEST_SECRET
     call.reply = response.body.replace(key.encode(), b"[key]") if key and is_secret else response.body
@@ -34,7 +34,7 @@ def take_response(call: Call, response: Response, read: Callable[[bytes], ModelR
 
 
 def price(call: Call, pricing: PriceList, model: str, expected: Usage) -> None:
-    """`model` is the one that was asked for."""
+    """Enter the call's cost in its record. `model` is the one that was asked for."""
     # An alias or an Azure deployment is priced as the model that served it, unless the operator has priced it.
     models = [model] if model in pricing.own else dict.fromkeys([call.model, model])
     prices = (pricing.usd(each, call.usage or expected, call.at, call.tier) for each in models)

@@ -22,15 +22,17 @@ _BAD_REPLIES = ("truncated", "refused", "invalid")
 
 
 class _RetryPolicy:
+    """Decides whether one call is tried again, and after how long."""
+
     def __init__(self, sender: Sender) -> None:
         self._sender, self._connection = sender, sender.connection
         self._answers = self._connection.limiter.answers
         self.failures: list[AttemptFailed] = []
-        self._strikes = self._waits = 0
+        self._counted_attempts = self._waits = 0
         self.has_plainer_form = False
 
     def retries(self, error: BaseException) -> bool:
-        """Raises JudgeUnavailable once an outage has lasted too long."""
+        """Whether to try again after this error. Raises JudgeUnavailable once an outage has lasted too long."""
         if not isinstance(error, AttemptFailed):
             return False
         self.failures.append(error)
@@ -43,10 +45,10 @@ class _RetryPolicy:
         if error.outcome not in _BAD_REPLIES:
             self._waits += 1
             if self._in_outage(error):
-                self._strikes = 0
+                self._counted_attempts = 0
                 return True
-        self._strikes += 1
-        return self._strikes < self._connection.provider.attempts
+        self._counted_attempts += 1
+        return self._counted_attempts < self._connection.provider.attempts
 
     def _in_outage(self, error: AttemptFailed) -> bool:
         if self._waits == 1:
@@ -63,7 +65,9 @@ class _RetryPolicy:
         return seconds is not None
 
     def wait(self) -> float:
-        """After a bad reply there is nothing to wait for, and the limiter keeps to a Retry-After.
+        """The seconds to wait before the next attempt.
+
+        After a bad reply there is nothing to wait for, and the limiter keeps to a Retry-After.
 
         A Retry-After stands in for the back-off only twice, or a short one would spend every attempt in an instant.
         """
@@ -74,7 +78,10 @@ class _RetryPolicy:
 
 
 async def send(sender: Sender, request: Callable[[list[Outcome]], ModelRequest[T]], ledger: Ledger) -> tuple[T, bytes]:
-    """`request` is given how the earlier attempts failed. Raises JudgeFailed or JudgeUnavailable."""
+    """Make a call, with retries, and return its parsed content and its raw reply.
+
+    `request` is given how the earlier attempts failed. Raises JudgeFailed or JudgeUnavailable.
+    """
     policy = _RetryPolicy(sender)
 
     async def attempt() -> tuple[T, bytes]:
@@ -89,11 +96,10 @@ async def send(sender: Sender, request: Callable[[list[Outcome]], ModelRequest[T
         with sender.health.calling():
             return await retrying(attempt)
     except AttemptFailed as failure:
-        # Then the cause lies in the settings, and every other item would be unjudged for it too.
+        # If the run's first calls all fail alike, the cause lies in the settings, and would leave every item unjudged.
         if failure.kind and await sender.health.all_fail_alike(failure.kind) and not await sender.has_had_answers():
             message = failed_alike(failure.cause)
-            # Whoever resumes a run in spite of the same rejection has put it down to these items.
-            if failure.outcome != "rejected" or not await sender.was_resumed_from(message):
+            if await sender.should_pause(failure, message):
                 raise sender.give_up(message) from None
         name, attempts = sender.connection.provider.name, len(policy.failures)
         tried = coded("last_attempt", ", on the last of {attempts} attempts", attempts=attempts) if attempts > 1 else ""

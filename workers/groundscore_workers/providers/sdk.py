@@ -20,7 +20,10 @@ PLATFORM_HEADERS = [f"X-Stainless-{name}" for name in ("OS", "Arch", "Runtime", 
 
 @cache
 def tls_context() -> ssl.SSLContext:
-    """Loading the certificates is most of the work of making a client, and each look at a batch makes one."""
+    """The TLS context that all clients share.
+
+    Loading the certificates is most of the work of making a client, and each look at a batch makes one.
+    """
     return httpx2.create_ssl_context()
 
 

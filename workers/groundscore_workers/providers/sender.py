@@ -14,13 +14,13 @@ from opentelemetry.trace import SpanKind
 from groundscore_core.llm.prices import PriceList, Usage
 from groundscore_schemas.messages import Message, coded
 from groundscore_store.database import Pool
-from groundscore_store.runs.lifecycle import times_resumed_from
 from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.budget import BudgetGuard, no_price
 from groundscore_workers.providers.connection import ProviderConnection
 from groundscore_workers.providers.errors import CUT_SHORT, explained, pause_reason
+from groundscore_workers.providers.pausing import should_pause
 from groundscore_workers.providers.recording import UNREADABLE, price, take_response
 from groundscore_workers.providers.telemetry import observe, tracer
 from groundscore_workers.providers.wire import AttemptFailed, ModelReply, Outcome
@@ -38,7 +38,9 @@ _BAD_REPLIES: dict[Outcome, Message] = {
 
 @dataclass(slots=True)
 class ModelRequest(Generic[T]):
-    """`parse` raises ValueError for content that will not do. `worst` is the most that the call could use.
+    """What one attempt sends, and how its reply is read.
+
+    `parse` raises ValueError for content that will not do. `worst` is the most that the call could use.
 
     `user_text` is all of the users' text in the body. With `has_plainer_form`, a rejection is worth another attempt.
     """
@@ -55,6 +57,8 @@ class ModelRequest(Generic[T]):
 
 
 class Sender:
+    """Makes single attempts. `retries.send` decides how many."""
+
     def __init__(
         self,
         db: Pool,
@@ -78,7 +82,7 @@ class Sender:
         return call
 
     async def attempt(self, request: ModelRequest[T], ledger: Ledger) -> tuple[T, bytes]:
-        """Return the parsed content and the raw reply. Raises AttemptFailed or JudgeUnavailable."""
+        """Send once, and return the parsed content and the raw reply. Raises AttemptFailed or JudgeUnavailable."""
         booked = request.expected.input + request.expected.output
         hold = await self._admit(request, booked, ledger)
         call = self.new_call(ledger, "interrupted")
@@ -106,20 +110,19 @@ class Sender:
                 await self._budget.settle(hold, call.charge)
 
     async def has_had_answers(self) -> bool:
-        """In any worker, or before a pause or a retry."""
+        """Whether the model has ever answered this run: in any worker, or before a pause or a retry."""
         return await has_answered(self._db, self._run_id, self.judge_version_id)
 
-    async def was_resumed_from(self, cause: Message) -> bool:
-        return bool(
-            await times_resumed_from(self._db, self._run_id, pause_reason(self.connection.provider.name, cause))
-        )
+    async def should_pause(self, failure: AttemptFailed, cause: Message) -> bool:
+        return await should_pause(self._db, self._run_id, failure, pause_reason(self.connection.provider.name, cause))
 
     def give_up(self, cause: Message) -> JudgeUnavailable:
-        """The job's other calls then raise the same, without being sent."""
+        """The error that pauses the run. The job's other calls then raise the same, without being sent."""
         self._unavailable = pause_reason(self.connection.provider.name, cause)
         return JudgeUnavailable(self._unavailable)
 
     async def _admit(self, request: ModelRequest[T], tokens: int, ledger: Ledger) -> int | None:
+        """Wait until the budget and the rate limiter let the call go."""
         async with self._run_queue:
             self._check_available()
             hold = await self._hold(self._budget, request) if self._budget else None

@@ -67,7 +67,9 @@ class Adapter(Endpoint, Protocol):
 
 @dataclass
 class AttemptFailed(Exception):
-    """`cause` is fit to be kept for good. `message` is the provider's own, which may quote the prompt or the key.
+    """Raised when one attempt at a call fails.
+
+    `cause` is fit to be kept for good. `message` is the provider's own, which may quote the prompt or the key.
 
     `kind` is given where the cause may lie in our settings and not in the item. Failures of one kind are alike.
     """
