@@ -33,7 +33,7 @@ def rule_parameters() -> dict[str, str]:
 
 
 def local_parameters(model: str | None) -> dict[str, str]:
-    """`model` takes the place of both NLI models."""
+    """The parameters of `local` in this release. A `model` takes the place of both NLI models."""
     return {
         "method": _LOCAL_METHOD,
         "fitted": _adapters_digest(),

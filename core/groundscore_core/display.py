@@ -19,5 +19,5 @@ def in_context(context: Sequence[str], claim: str) -> str:
 
 
 def worth_showing(set_aside: Iterable[SetAside]) -> list[SetAside]:
-    """Without markup, such as the numbers of a list, which would bury the rest."""
+    """The parts without markup, such as the numbers of a list, which would bury the rest."""
     return [part for part in set_aside if part.reason != "markup"]

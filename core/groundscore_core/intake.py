@@ -60,6 +60,7 @@ class Intake:
         self.warnings: dict[Message, None] = {}
 
     def admit(self, entry: Entry, locate: Locate) -> Item | None:
+        """The entry as an item, or None if it has faults, which `refuse_if_faulty` then raises."""
         self._position += 1
         try:
             item = self._read(encode(entry) if isinstance(entry, dict) else entry)
@@ -79,7 +80,7 @@ class Intake:
             raise refusal(self._faults)
 
     def _read(self, raw: Raw | bytes) -> Item:
-        """An item in our own shape is decoded straight into its type. Only others are reshaped first."""
+        """Decode one item. One in our own shape goes straight into its type, and only others are reshaped first."""
         check_value_count(raw)
         default_id, fields = f"item-{self._position}", _fields_of(raw)
         if not self._format and (posted := _as_posted(raw)) and (extras := _source_extras(posted, fields)).are_plain:
@@ -113,6 +114,7 @@ def admit(
 
 
 def refusal(faults: Sequence[Fault]) -> Invalid:
+    """The error that refuses a whole batch for these faults."""
     cause = msgspec.structs.replace(faults[0].cause, text=faults[0].message.rstrip("."))
     more = coded("more_faults", " (and {count} more)", count=len(faults) - 1) if len(faults) > 1 else ""
     message = coded(
@@ -137,7 +139,7 @@ def unknown_field_warnings(names: Iterable[str]) -> list[Message]:
 
 
 def question_key(question: str | None) -> bytes | None:
-    """The same for the same question, whatever its spacing, letter case or character width."""
+    """A hash that is the same for the same question, whatever its spacing, letter case or character width."""
     folded = " ".join(unicodedata.normalize("NFKC", question or "").casefold().split())
     return hashlib.sha256(folded.encode()).digest()[:16] if folded else None
 
@@ -199,7 +201,7 @@ def _source(posted: PostedSource | str, number: str) -> Source:
 
 
 def _field_faults(fields: dict[str, Raw]) -> list[Fault]:
-    """msgspec stops at an object's first fault, so look at each field alone."""
+    """The fault of each bad field. They are decoded one by one, since msgspec stops at an object's first."""
     faults, item_id = [], None
     for name, info in _FIELDS.items():
         if name not in fields:

@@ -41,7 +41,7 @@ def language_of(text: str) -> Language:
 
 
 def _is_plainly_english(text: str) -> bool:
-    """Much English text is told by its commonest words, in a small part of the time that the detector takes."""
+    """Whether a text's commonest words show it to be English, which is far quicker than the detector."""
     words = text.lower().split()
     english = [word for word in words if word in _ONLY_ENGLISH]
     return text.isascii() and len(set(english)) >= _FEWEST_KINDS and len(english) >= _LEAST_SHARE * len(words)

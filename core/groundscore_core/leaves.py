@@ -7,7 +7,7 @@ from groundscore_core.audit.merkle import leaf_hash
 
 
 def text_digest(salt: bytes, text: bytes) -> bytes:
-    """Binds a record to its text. Once the salt is erased, the digest says nothing about the text."""
+    """The HMAC that binds a record to its text. Once the salt is erased, it says nothing about the text."""
     return hmac.digest(salt, text, "sha256")
 
 

@@ -56,7 +56,7 @@ def invalid_from(error: msgspec.ValidationError) -> Invalid:
 
 
 def bad_item(faults: Sequence[Fault]) -> Invalid:
-    """Carries one item's faults to whoever gathers the batch's."""
+    """The error that carries one item's faults to whoever gathers the batch's."""
     return Invalid(coded("bad_item", "Bad item"), faults)
 
 
@@ -69,12 +69,15 @@ def validation_fault(error: Exception, within: str = "") -> Fault:
 
 
 def bad_value(cause: str) -> Message:
-    """`cause` is in the words of the library that checked the value."""
+    """The message for a bad value, whose `cause` is in the words of the library that checked it."""
     return coded("bad_value", "{cause}", cause=cause)
 
 
 def check_value_count(record: bytes | Raw) -> None:
-    """Run before decoding: msgspec builds a whole list before checking its length, and millions take gigabytes."""
+    """Refuse a record with too many values, before it is decoded.
+
+    msgspec builds a whole list before checking its length, and millions of values take gigabytes.
+    """
     if len(record) > limits.ITEM_VALUES and _TOO_MANY_VALUES.match(record):
         message = coded(
             "too_many_item_values",

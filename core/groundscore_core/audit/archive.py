@@ -37,11 +37,12 @@ _WHOLE_BYTES = {MANIFEST: 16 * _MB, SIGNATURE: _MB, HANDOVERS: _MB, CHECKPOINT: 
 
 
 def manifest_statement(manifest: bytes) -> str:
+    """The text that is signed for a manifest."""
     return f"groundscore bundle\n{hashlib.sha256(manifest).hexdigest()}\n"
 
 
 def bad_bundle(cause: str) -> Message:
-    """Only the offline verifier finds these, so they share a code."""
+    """The message for any fault of a bundle. Only the offline verifier finds these, so they share a code."""
     return coded("bad_bundle", "{cause}", cause=cause)
 
 
@@ -91,8 +92,9 @@ class BundleReader:
             )
             raise Invalid(message)
         for name, member in self._members.items():
+            is_encrypted = member.flag_bits & 1
             # zipfile unpacks the other methods without any bound.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.flag_bits & 1:
+            if is_encrypted or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 message = bad_bundle(f"The zip's {name!r} is encrypted, or compressed by another method than deflate.")
                 raise Invalid(message)
             if member.file_size > _WHOLE_BYTES.get(name, member.file_size):
@@ -108,7 +110,10 @@ class BundleReader:
             return []  # Its hash will show that it was changed.
 
     def limit_sizes(self, signed: Mapping[str, FileEntry]) -> None:
-        """A file that has grown a little is still read, to name the record that was changed."""
+        """Refuse a file that is far larger than it was signed as.
+
+        One that has grown a little is still read, to name the record that was changed.
+        """
         for name, entry in signed.items():
             if name in self._members and (size := self._members[name].file_size) > 2 * entry.size + _MB:
                 message = bad_bundle(f"The zip's {name} unpacks to {size:,} bytes, and was signed with {entry.size:,}.")
@@ -132,6 +137,7 @@ class BundleReader:
             yield bytes(unfinished)
 
     def differences(self, signed: Mapping[str, FileEntry]) -> Iterator[str]:
+        """Each way in which the zip's files differ from those that were signed, in words."""
         for name, entry in signed.items():
             if name not in self._hashes:
                 for _ in self._chunks(name):
@@ -155,7 +161,10 @@ class BundleReader:
 
 
 class _SmallReads:
-    """zipfile reads a zip's directory in one piece, and makes an object for each entry, however many there are."""
+    """A file that refuses large reads.
+
+    zipfile reads a zip's directory in one piece, and makes an object for each entry, however many there are.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file

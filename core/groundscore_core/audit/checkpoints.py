@@ -13,6 +13,8 @@ _HANDOVER = "groundscore key handover\n"
 
 
 class Checkpoint(NamedTuple):
+    """The size and the Merkle root of one project's log at some moment."""
+
     origin: str
     size: int
     root: bytes
@@ -26,7 +28,7 @@ def origin_of(project_id: object) -> str:
 
 
 def read_checkpoint(note: str) -> Checkpoint:
-    """What a note claims. Its signature is not checked."""
+    """The checkpoint in a note, without checking its signature."""
     match = _CHECKPOINT.match(note)
     if not match:
         raise BadNote("it is not a checkpoint")
@@ -34,6 +36,7 @@ def read_checkpoint(note: str) -> Checkpoint:
 
 
 def open_checkpoint(note: str, keys: Iterable[PublicKey]) -> Checkpoint:
+    """The checkpoint in a note that one of these keys signed. Raises BadNote."""
     return read_checkpoint(open_note(note, keys)[0])
 
 

@@ -54,7 +54,7 @@ class RootBuilder:
         self._edge = list(edge)
 
     def add(self, leaf: bytes) -> list[bytes]:
-        """Returns the hashes of the subtrees that this leaf completes, by level from 0."""
+        """Append a leaf. Returns the hashes of the subtrees that it completes, by level from 0."""
         completed = [leaf]
         carry = self.size
         while carry & 1:

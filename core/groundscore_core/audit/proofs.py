@@ -26,6 +26,7 @@ class Branch(NamedTuple):
         return fold([hashes[node] for node in self.nodes()])
 
     def halves(self) -> tuple["Branch", "Branch"]:
+        """The two branches under this one. The left has the largest power of two that is less than its size."""
         middle = self.start + (1 << ((self.end - self.start - 1).bit_length() - 1))
         return Branch(self.start, middle), Branch(middle, self.end)
 

@@ -17,12 +17,15 @@ _decode_columns = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def encode_row(columns: Iterable[tuple[str, Any]]) -> bytes:
-    """One line of JSON that an auditor can read. Its hash is taken as it stands, so a verifier never writes it."""
+    """A row as one line of JSON that an auditor can read.
+
+    Its hash is taken as it stands, so a verifier never has to write it.
+    """
     return _ENCODER.encode({name: _plain(name, value) for name, value in columns})
 
 
 def root_of_rows(hashes: Iterable[bytes]) -> bytes:
-    """Sorted, because the order of a query's rows can change with the database's collation."""
+    """The root over rows' hashes, sorted because a query's order can change with the database's collation."""
     return root_of(sorted(hashes))
 
 
@@ -39,7 +42,10 @@ def decode_row(line: bytes, *binary: str) -> dict[str, Any]:
 
 
 def origins_mark(origins: Iterable[tuple[str, int]]) -> bytes:
-    """Ends a text's digest, so that a deleted text cannot be passed off as that of some erased item."""
+    """A hash of the items that a text came from.
+
+    It ends the text's digest, so that a deleted text cannot be passed off as that of some erased item.
+    """
     lines = sorted({f"{origin} {position}\n" for origin, position in origins})
     return sha256("".join(lines).encode()).digest()[:16]
 

@@ -32,7 +32,7 @@ _SCORES = ("Faithfulness", "Citation precision", "Citation recall", "Citation ha
 
 
 class Summary:
-    """Picks what it needs from the lines on their way into the bundle."""
+    """Gathers what the page needs from the lines on their way into the bundle."""
 
     def __init__(self, runs: Collection[str]) -> None:
         self._runs = set(runs)
@@ -57,7 +57,7 @@ class Summary:
             yield line
 
     def render(self, manifest: Manifest, events: Sequence[Event], checkpoint: str, names: Mapping[str, str]) -> str:
-        """`names` are those of the actors' keys."""
+        """The page, as HTML. `names` are those of the actors' keys."""
         scope = manifest.scope
         period = f"from {scope.since or 'its first run'} until {scope.until or 'the export'}"
         facts = [

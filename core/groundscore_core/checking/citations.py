@@ -21,7 +21,10 @@ def mend_citations(layout: AnswerLayout, kept: dict[int, KeptStatement], writer:
 
 
 class _CitationMender:
-    """Only a marker that is at fault is changed. `_cut` and `_settled` hold markers by their starts."""
+    """Changes the markers that are at fault, and no others.
+
+    `_cut` and `_settled` hold markers by their starts.
+    """
 
     def __init__(self, layout: AnswerLayout, kept: dict[int, KeptStatement], writer: MarkerWriter) -> None:
         self._layout, self._kept, self._writer = layout, kept, writer
@@ -38,8 +41,8 @@ class _CitationMender:
     def mend(self) -> list[Edit]:
         layout = self._layout
         served: dict[int, bool] = {}
-        for span, takers in self._takers().items():
-            served.update(dict.fromkeys(takers, self._mend_shared(span, takers)))
+        for span, sharers in self._shared_markers().items():
+            served.update(dict.fromkeys(sharers, self._mend_shared(span, sharers)))
         disturbed = {layout.placed[at].block.paragraph for at in self._at_fault}
         for at, each in self._kept.items():
             # With paragraph scope, a statement may have taken its markers from one that changes.
@@ -51,45 +54,49 @@ class _CitationMender:
                 self._rewrite(marker, [citation.sources[0] for citation in marker.citations if citation.sources])
         return [*self._edits, *cut_names(layout, sorted(layout.all_names()), self._cut)]
 
-    def _takers(self) -> dict[Span, list[int]]:
-        """For each table header, closing line, heading or lead-in with markers, the kept statements that it cites."""
+    def _shared_markers(self) -> dict[Span, list[int]]:
+        """The kept statements that each table header, closing line, heading or lead-in cites with its markers."""
         layout = self._layout
-        takers: dict[Span, list[int]] = defaultdict(list)
+        sharers: dict[Span, list[int]] = defaultdict(list)
         for span, line in self._closing.items():
-            takers[span] = [at for at in layout.statements_in(*(line.cites or span)) if at in self._kept]
-        closed = {at for each in takers.values() for at in each}
+            sharers[span] = [at for at in layout.statements_in(*(line.cites or span)) if at in self._kept]
+        closed = {at for each in sharers.values() for at in each}
         for at, each in self._kept.items():
             headers, statement = each.placed.block.headers, each.placed.statement
-            givers = [(headers[0][0], headers[-1][1])] if headers else []
+            spans_above = [(headers[0][0], headers[-1][1])] if headers else []
             if at not in closed and not layout.markers.any_in(statement.start, statement.end):
-                givers += reversed(each.placed.above)
-            if giver := next((span for span in givers if layout.markers.any_in(*span)), None):
-                takers[giver].append(at)
-        return takers
+                spans_above += reversed(each.placed.above)
+            if shared := next((span for span in spans_above if layout.markers.any_in(*span)), None):
+                sharers[shared].append(at)
+        return sharers
 
     def _mend_shared(self, span: Span, positions: list[int]) -> bool:
-        """Whether the markers in `span` still serve these statements. If not, each needs markers of its own."""
-        layout, takers = self._layout, [self._kept[at] for at in positions]
+        """Mend the markers in `span`, which these statements share.
+
+        Returns whether those still serve the statements. If not, each needs markers of its own.
+        """
+        layout, sharers = self._layout, [self._kept[at] for at in positions]
         markers = layout.markers_in(*span)
         names = layout.names_in(self._closing[span]) if span in self._closing else markers
         cited = distinct(citation for name in names for citation in name.citations)
-        is_right = all(each.may_cite(citation) for each in takers for citation in cited)
+        is_right = all(each.may_cite(citation) for each in sharers for citation in cited)
         if inside := layout.statements_in(*span):
             return is_right and self._at_fault.isdisjoint([*inside, *positions])
         self._settled.update(name.start for name in names)
-        if takers and is_right:
-            return not any(each.lacks(cited) for each in takers)
-        agree = bool(markers and takers and takers[0].sources) and all(
-            each.sources == takers[0].sources for each in takers
+        if sharers and is_right:
+            return not any(each.lacks(cited) for each in sharers)
+        agree = bool(markers and sharers and sharers[0].sources) and all(
+            each.sources == sharers[0].sources for each in sharers
         )
         if span in self._closing and not agree:
             self._edits.append(Edit(*span))
             return False
         for marker in markers:
-            self._rewrite(marker, takers[0].sources if agree and marker is markers[0] else [])
+            self._rewrite(marker, sharers[0].sources if agree and marker is markers[0] else [])
         return agree
 
     def _mend_own(self, kept: KeptStatement, is_served: bool) -> None:
+        """Mend a statement's own markers, and add the ones that it lacks unless shared markers serve it."""
         statement = kept.placed.statement
         markers = self._layout.markers_in(statement.start, statement.end)
         missing = [] if is_served else kept.lacks([citation for each in markers for citation in each.citations])
@@ -122,7 +129,10 @@ class _CitationMender:
             self._cut.add(marker.start)
 
     def _mend_lists(self) -> None:
-        """A list loses what is made up or no longer cited, gains what is newly cited, and goes if it is left empty."""
+        """Mend the reference lists.
+
+        A list loses what is made up or no longer cited, gains what is newly cited, and goes if it is left empty.
+        """
         layout = self._layout
         before = {at for each in layout.reading.statements for cited in each.citations for at in cited.sources}
         after = {at for each in self._kept.values() if each.placed.statement.citations for at in each.sources}
@@ -145,7 +155,7 @@ class _CitationMender:
             has_entries = not line.is_title and (has_entries or line.span not in gone)
 
     def _mend_entry(self, line: ReferenceLine, stays: Callable[[Citation], bool]) -> bool:
-        """Whether anything is left of the entry."""
+        """Take dead names out of an entry of a reference list. Returns whether anything is left of it."""
         names = self._layout.names_in(line)
         if line.line.prefix[:1].isdigit() and not line.label:
             # Markdown would give its number to the entry after it, so only one that is made up goes.

@@ -20,7 +20,10 @@ _DEEPEST_MARKUP = 4
 
 
 class Edit(NamedTuple):
-    """`text` takes the place of `answer[start:end]`. With None, that stretch goes and the gap is closed."""
+    """One change to an answer: `text` takes the place of `answer[start:end]`.
+
+    With None, that stretch goes and the gap is closed.
+    """
 
     start: int
     end: int
@@ -28,19 +31,23 @@ class Edit(NamedTuple):
 
 
 def apply_edits(layout: AnswerLayout, edits: list[Edit]) -> str:
-    """An edit within another is not made."""
+    """The answer with the edits made. An edit within another is skipped."""
     answer = layout.answer
     used = set(answer)
+    # A character that the answer lacks marks each gap, until all of them are closed together.
     gap = next(sign for sign in map(chr, count(_PRIVATE_CHARACTERS)) if sign not in used)
     edits = [*edits, *_emptied_lines(layout, edits)]
     pieces, done = [], 0
-    for start, end, text in sorted(
-        edits, key=lambda edit: (edit.start, edit.start < edit.end, -edit.end, not edit.text)
-    ):
+    for start, end, text in sorted(edits, key=_order):
         if start >= done:
             pieces += _around_gap(layout, done, start, end, gap) if text is None else [answer[done:start], text]
         done = max(done, end)
     return _close_gaps("".join(pieces) + answer[done:], gap)
+
+
+def _order(edit: Edit) -> tuple[int, bool, int, bool]:
+    """Of edits at one place, insertions come first, then the longest, and then those that write something."""
+    return edit.start, edit.start < edit.end, -edit.end, not edit.text
 
 
 def cut_names(layout: AnswerLayout, names: list[Span], cut: set[int]) -> Iterator[Edit]:
@@ -66,7 +73,7 @@ def cut_names(layout: AnswerLayout, names: list[Span], cut: set[int]) -> Iterato
 
 
 def cut_among(spans: list[tuple[Span, bool]]) -> Iterator[Edit]:
-    """Where some of a series stay, each that goes takes with it what parts it from those."""
+    """Take out the spans of a series that are marked to go, each with one separator, if any other stays."""
     last_staying = max((at for at, (_, goes) in enumerate(spans) if not goes), default=None)
     for at, ((start, end), goes) in enumerate(spans):
         if goes and last_staying is not None:
@@ -74,7 +81,7 @@ def cut_among(spans: list[tuple[Span, bool]]) -> Iterator[Edit]:
 
 
 def _emptied_lines(layout: AnswerLayout, edits: list[Edit]) -> Iterator[Edit]:
-    """A line that is left with only its bullet or its markup goes whole, and so does the rule under it."""
+    """Edits that remove each line left with only its bullet or its markup, and the rule under it."""
     left, touched = list(layout.view), bytearray(len(layout.view) + 1)
     for start, end, text in edits:
         if text is None:
@@ -120,7 +127,7 @@ def _around_gap(layout: AnswerLayout, done: int, start: int, end: int, gap: str)
 
 
 def _close_gaps(text: str, gap: str) -> str:
-    """A line that is only a gap leaves no second blank line or divider."""
+    """The text without its gaps. A line that is only a gap leaves no second blank line or divider."""
     if gap not in text:
         return text
     gaps = rf"\s*+{gap}[\s{gap}]*+"
@@ -133,12 +140,18 @@ def _close_gaps(text: str, gap: str) -> str:
         is_spacing = not line.strip(" \t\r>") or line.strip() == "---"
         if gap in line and not line.strip(f" \t\r{gap}"):
             after_gap = True
-        elif not (is_spacing and after_gap and (not lines or line in lines[-2 if line.strip() == "---" else -1 :])):
+        elif not (is_spacing and after_gap and _repeats_spacing(line, lines)):
             lines.append(_close_line(line, gap))
             after_gap = after_gap and is_spacing
     while after_gap and lines and lines[-1].strip(" \t\r>") in ("", "---"):
         lines.pop()
     return "\n".join(lines).rstrip()
+
+
+def _repeats_spacing(line: str, above: list[str]) -> bool:
+    """Whether a blank line or a divider would open the text or follow another. A divider may have a blank between."""
+    reach = 2 if line.strip() == "---" else 1
+    return not above or line in above[-reach:]
 
 
 def _close_line(line: str, gap: str) -> str:

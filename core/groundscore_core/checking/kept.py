@@ -36,7 +36,10 @@ class KeptStatement(Struct):
 
 
 def choose_kept(layout: AnswerLayout, results: list[StatementResult]) -> dict[int, KeptStatement]:
-    """By position. Left behind, the items of a removed lead-in would seem to belong to the lead-in before it."""
+    """The statements that stay, by position.
+
+    The items of a removed lead-in go with it, or they would seem to belong to the lead-in before.
+    """
     kept: dict[int, KeptStatement] = {}
     parents: dict[Span, str | None] = {}
     for at, (placed, result) in enumerate(zip(layout.placed, results, strict=True)):
@@ -84,12 +87,15 @@ def _supporting_sources(result: StatementResult) -> list[int]:
         return list(dict.fromkeys(citation.source for citation in counting if citation.source is not None))
     labels = {position: citation.label for citation in result.citations for position in citation.positions}
     found = [span.source for span in result.evidence if labels.get(span.source) is not Label.NOT_SUPPORTED]
-    # The cited sources were judged too little, so they need another beside them.
+    # The cited sources alone fell short, so the evidence must include another source.
     return [] if all(source in labels for source in found) else list(dict.fromkeys(found))
 
 
 def _credits_wrong_source(layout: AnswerLayout, kept: KeptStatement) -> bool:
-    """In "Lee (2020) found" and "According to [the guide](url)", the words would still name the wrong source."""
+    """Whether a statement's own words name a wrong source, which no change of marker would mend.
+
+    They do in "Lee (2020) found" and "According to [the guide](url)".
+    """
     for marker in layout.markers_in(kept.placed.statement.start, kept.placed.statement.end):
         if not all(map(kept.may_cite, marker.citations)):
             link = start_of_link(layout, marker)

@@ -11,14 +11,14 @@ _STOPS = ".!?。！？;；:：,，"
 
 
 def write_plainly(layout: AnswerLayout, kept: list[KeptStatement], writer: MarkerWriter) -> str:
-    """Each block is a line, under its headings and lead-ins. Each statement has markers of its own."""
+    """The outline: a line for each block, under its headings and lead-ins, with markers on each statement."""
     lines: list[str] = []
     written: set[Span] = set()
     for _, group in groupby(kept, key=lambda each: each.placed.block.start):
         first, *rest = group
         above = first.placed.above
         for depth, (span, text) in enumerate(zip(above, first.context, strict=False)):
-            # One that holds statements has been written as those.
+            # A heading or lead-in that holds statements has already been written, as those statements.
             if span not in written and not layout.statements_in(*span):
                 lines.append(_line(depth, text if text.endswith((":", "：", "?", "？")) else f"{text.rstrip(_STOPS)}:"))
             written.add(span)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from groundscore_core.checking.editing import Edit
 from groundscore_core.checking.kept import KeptStatement
-from groundscore_core.reading.blocks import STOPS, last_sign
+from groundscore_core.reading.blocks import STOPS, Block, last_sign
 from groundscore_core.reading.layout import AnswerLayout
 from groundscore_core.reading.sentence_roles import CONTRAST
 from groundscore_core.reading.view import Span
@@ -21,7 +21,7 @@ _LONGEST_JOINT = 24
 
 
 class _Part(NamedTuple):
-    """A statement, whose `reason` is None, or something that is set aside."""
+    """A statement, whose `reason` is None, or a part that is set aside. It `goes` if the repair removes it."""
 
     start: int
     end: int
@@ -32,9 +32,11 @@ class _Part(NamedTuple):
 
 def remove_statements(layout: AnswerLayout, kept: dict[int, KeptStatement]) -> Iterator[Edit]:
     parts = list(_parts(layout, kept))
-    for (_, goes), run in groupby(
-        range(len(layout.placed)), lambda at: (layout.placed[at].block.start, at not in kept)
-    ):
+
+    def block_and_fate(at: int) -> tuple[int, bool]:
+        return layout.placed[at].block.start, at not in kept
+
+    for (_, goes), run in groupby(range(len(layout.placed)), block_and_fate):
         if goes:
             yield _without_sentences(layout, list(run), kept)
     yield from (Edit(part.start, part.end) for part in parts if part.goes and part.reason)
@@ -54,11 +56,13 @@ def remove_statements(layout: AnswerLayout, kept: dict[int, KeptStatement]) -> I
 
 
 def _parts(layout: AnswerLayout, kept: dict[int, KeptStatement]) -> Iterator[_Part]:
-    """In order. An aside goes with the statement that it stands under, and code with whatever comes just before it."""
+    """The answer's parts in order, each marked to stay or go.
+
+    An aside goes with the statement that it stands under, and code with whatever comes just before it.
+    """
     found = [
-        _Part(each.statement.start, each.statement.end, None, (*each.above, *header), at not in kept)
+        _Part(each.statement.start, each.statement.end, None, (*each.above, *_header_row(each.block)), at not in kept)
         for at, each in enumerate(layout.placed)
-        for header in [[(each.block.headers[0][0], each.block.headers[-1][1])] if each.block.headers else []]
     ]
     gone: dict[Span, bool] = {}
     for aside in layout.reading.set_aside:
@@ -77,8 +81,15 @@ def _parts(layout: AnswerLayout, kept: dict[int, KeptStatement]) -> Iterator[_Pa
         yield previous
 
 
+def _header_row(block: Block) -> list[Span]:
+    return [(block.headers[0][0], block.headers[-1][1])] if block.headers else []
+
+
 def _without_sentences(layout: AnswerLayout, run: list[int], kept: dict[int, KeptStatement]) -> Edit:
-    """In "**Pro:** It costs $9. It has five seats." the label stays for as long as a sentence needs it."""
+    """The edit that removes a run of statements from one block.
+
+    In "**Pro:** It costs $9. It has five seats." the label stays for as long as a sentence needs it.
+    """
     first, after = layout.placed[run[0]], kept.get(run[-1] + 1)
     start, end = first.statement.start, layout.placed[run[-1]].statement.end
     needs_label = (
@@ -89,7 +100,10 @@ def _without_sentences(layout: AnswerLayout, run: list[int], kept: dict[int, Kep
 
 
 def _close_refusals(layout: AnswerLayout, parts: list[_Part]) -> Iterator[Edit]:
-    """What is left of "I can't find the fare, but dogs go free." becomes a sentence, whichever half came first."""
+    """Edits that make a whole sentence of a refusal whose other half goes.
+
+    An example is "I can't find the fare, but dogs go free." Either half may come first.
+    """
     answer, view = layout.answer, layout.view
     for first, second in pairwise(parts):
         if "\n" in view[first.end : second.start] or last_sign(view[first.start : first.end]) in STOPS:

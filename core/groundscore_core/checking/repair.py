@@ -56,14 +56,20 @@ def _reads_as(reading: Reading | None, wanted: list[KeptStatement]) -> bool:
 
 
 def _is_same(statement: Statement, kept: KeptStatement) -> bool:
-    """The same words in the same context, citing all the sources that it needs and no other, or else none."""
+    """Whether a statement was read back as the one that was kept.
+
+    It has the same words in the same context, and cites either nothing or exactly the sources that it needs.
+    """
     cited = statement.citations
     cites_rightly = all(map(kept.may_cite, cited)) and not (cited and kept.lacks(cited))
     return cites_rightly and _words(*statement.context, statement.claim) == _words_of(kept)
 
 
 def _read_rightly(reading: Reading, wanted: list[KeptStatement]) -> list[KeptStatement]:
-    """Without the statements that were misread, and those under a context line that was read as a claim."""
+    """The wanted statements that were read back rightly.
+
+    That leaves out those under a line of context which was itself read as a statement.
+    """
     found = {_words(*each.context, each.claim): each for each in reading.statements}
     known = set(map(_words_of, wanted))
     unwanted = {_words(each.claim) for words, each in found.items() if words not in known}

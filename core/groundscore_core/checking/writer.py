@@ -15,6 +15,8 @@ _RAISED = str.maketrans("0123456789", _DIGITS)
 
 
 class MarkerWriter:
+    """Writes markers, and keeps only a spelling that the reader resolves to the right source."""
+
     def __init__(self, layout: AnswerLayout) -> None:
         self._layout = layout
         self._known: dict[tuple[str, int], str] = {}

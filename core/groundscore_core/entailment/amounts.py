@@ -29,7 +29,7 @@ def wrong_amounts(statement: str, passage: str, given: str) -> list[tuple[int, i
     statement = _NO_AMOUNT.sub(lambda match: "_" * len(match[0]), statement)
     wrong = {*_with_other_amounts(statement, passage, given), *miscalculated(statement, passage)}
     place = partial(before_arabic_numerals, statement)
-    return sorted((place(each.end - len(each.written)), place(each.end)) for each in wrong)
+    return sorted((place(each.start), place(each.end)) for each in wrong)
 
 
 def _with_other_amounts(statement: str, passage: str, given: str) -> Iterator[Figure]:

@@ -13,7 +13,10 @@ _MOST_PASSAGE_TOKENS = 440
 
 
 class EncodedText(NamedTuple):
-    """`positions` are those of its tokens and then its separator, which stands for words that it should have had."""
+    """Where the question or one statement stands in the input.
+
+    `positions` are those of its tokens and then its separator, which stands for words that it should have had.
+    """
 
     text: str
     positions: range
@@ -21,7 +24,10 @@ class EncodedText(NamedTuple):
 
 
 class Encoded(NamedTuple):
-    """`features` has a row for each token. Where `hidden[a, b]` is set, token a may not attend to token b."""
+    """The input of one pass of a model.
+
+    `features` has a row for each token. Where `hidden[a, b]` is set, token a may not attend to token b.
+    """
 
     ids: list[int]
     features: NDArray[np.float32]

@@ -23,11 +23,11 @@ def miscalculated(statement: str, passage: str) -> Iterator[Figure]:
     for equals in re.finditer(r"(?<![<>=!])= ?", text):
         start = max((end.end() for end in _CLAUSE_END.finditer(text, 0, equals.start())), default=0)
         operands = [each for each in figures if start < each.end <= equals.start()]
-        result = next((each for each in figures if _start(each) == equals.end()), None)
-        if result is None or len(operands) < 2 or text[_start(operands[0]) : result.end] in passage:
+        result = next((each for each in figures if each.start == equals.end()), None)
+        if result is None or len(operands) < 2 or text[operands[0].start : result.end] in passage:
             continue
         working, rest = text[start : equals.start()], _CLAUSE_END.split(text[result.end :])[0]
-        signs = [_SIGN.findall(text[first.end : _start(second)]) for first, second in pairwise(operands)]
+        signs = [_SIGN.findall(text[first.end : second.start]) for first, second in pairwise(operands)]
         is_plain = len(_SIGN.findall(working)) == len(signs) and all(signs) and not re.search("[)）^²³]", working)
         units = {each.unit for each in (*operands, result)} - {None}
         if not is_plain or _SIGN.search(rest) or len(units) > 1 or any(each.is_share for each in (*operands, result)):
@@ -36,11 +36,8 @@ def miscalculated(statement: str, passage: str) -> Iterator[Figure]:
             yield result
 
 
-def _start(figure: Figure) -> int:
-    return figure.end - len(figure.written)
-
-
 def _gives(operands: list[Figure], signs: list[str], result: Figure) -> bool:
+    """Whether the working gives the result, or cannot be checked."""
     terms = [operands[0].value]
     for sign, operand in zip(signs, operands[1:], strict=True):
         if sign in "×*x":

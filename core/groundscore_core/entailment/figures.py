@@ -48,13 +48,20 @@ _FIGURE = re.compile(
 
 
 class Figure(NamedTuple):
-    """`written` and `end` are of the text once its Chinese numerals are in digits."""
+    """A number in a text, with its unit. `is_share` marks a percentage.
+
+    `written`, `start` and `end` are of the text once its Chinese numerals are in digits.
+    """
 
     value: float
     written: str
     end: int
     unit: str | None = None
     is_share: bool = False
+
+    @property
+    def start(self) -> int:
+        return self.end - len(self.written)
 
 
 def figures_in(text: str) -> list[Figure]:
@@ -79,7 +86,7 @@ def figures_in(text: str) -> list[Figure]:
 def converted(figure: Figure, unit: str | None) -> float | None:
     """The figure's value in another unit of the same kind."""
     if figure.unit and unit and figure.unit != unit and MONEY not in (figure.unit, unit):
-        with suppress(TypeError):  # Pint's error for units of different kinds is one.
+        with suppress(TypeError):  # Pint raises a TypeError for units of different kinds.
             return float(_registry().convert(figure.value, figure.unit, unit))
     return None
 

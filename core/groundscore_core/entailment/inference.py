@@ -40,6 +40,8 @@ class Inference(NamedTuple):
 
 
 class Model(Hashable, Protocol):
+    """A model that says whether a passage supports statements."""
+
     def count_tokens(self, text: str) -> int: ...
 
     def infer(self, prompt: EntailmentPrompt) -> list[Inference]:
@@ -47,6 +49,8 @@ class Model(Hashable, Protocol):
 
 
 class Models(Protocol):
+    """The models that one case is judged with."""
+
     def model(self, *, english: bool) -> Model: ...
 
     def run(self, passes: Sequence[Callable[[], list[Inference]]]) -> list[list[Inference]]:

@@ -25,7 +25,10 @@ _RANK = {Label.NOT_SUPPORTED: 0, Label.PARTIAL: 1, Label.SUPPORTED: 2}
 
 
 def judge_by_entailment(case: Case, models: Models) -> list[Verdict]:
-    """Fewer texts are read first: what some of them support, all of them do, and the model need not be asked again."""
+    """A verdict on each of the case's checks.
+
+    Checks of fewer texts go first: what some texts support, all of them do, and the model need not be asked again.
+    """
     writer = PromptWriter(case, models)
     asked: dict[Texts, list[int]] = defaultdict(list)
     for check in sorted(case.checks, key=lambda check: (len(check.texts), check.claim)):
@@ -60,7 +63,10 @@ def _already_known(writer: PromptWriter, claim: int, texts: Texts, settled: dict
 def _with_new_evidence(
     writer: PromptWriter, claim: int, texts: Texts, verdict: Verdict, settled: dict[Texts, Verdict]
 ) -> Verdict:
-    """Where the closest sentences are in texts that failed the claim on their own, another text made the difference."""
+    """The verdict, with a sentence from the text that made the difference.
+
+    That is needed where its evidence lies wholly in texts that failed the claim on their own.
+    """
     shown = {each.text for each in verdict.evidence}
     failed = next((some for some in settled if shown <= set(some) < set(texts)), None)
     if failed is None or verdict.label is not Label.SUPPORTED:
@@ -71,6 +77,7 @@ def _with_new_evidence(
 
 
 def _read(writer: PromptWriter, models: Models, passes: list[tuple[Texts, Pass]]) -> dict[tuple[int, Texts], Verdict]:
+    """Run the passes, and give a verdict for each claim and set of texts."""
     parts: dict[tuple[int, Texts], list[Verdict]] = defaultdict(list)
     results = models.run([partial(_infer, models, each) for _, each in passes])
     for (texts, (_, prompt, placed)), inferences in zip(passes, results, strict=True):
@@ -91,7 +98,7 @@ def _infer(models: Models, each: Pass) -> list[Inference]:
 def _verdict(part: ClaimPart, inference: Inference, evidence: list[Evidence]) -> Verdict:
     if not evidence:
         return Verdict(Label.NOT_SUPPORTED, probability=0.0, reason=NOT_STATED)
-    probability = round((1 + tanh(inference.supported / 2)) / 2, 4)
+    probability = round((1 + tanh(inference.supported / 2)) / 2, 4)  # The logistic function, safe from overflow.
     if inference.supported >= 0:
         return Verdict(Label.SUPPORTED, evidence, probability)
     words = [(part.place(start), part.place(end - 1) + 1) for start, end in unsupported_words(part, inference.tokens)]
@@ -107,7 +114,10 @@ def _verdict(part: ClaimPart, inference: Inference, evidence: list[Evidence]) ->
 def _on_wrong_amounts(
     part: ClaimPart, amounts: list[tuple[int, int]], inference: Inference, evidence: list[Evidence]
 ) -> Verdict:
-    """The model passed the rest, so the amounts were either added or put in the place of others."""
+    """The verdict on a statement that the model passed, but whose amounts are wrong.
+
+    The amounts were either added, which is partial support, or put in the place of others, which is a contradiction.
+    """
     shift = part.place(part.own_start)
     words = [(start + shift, end + shift) for start, end in amounts]
     failed = Verdict(Label.PARTIAL, evidence, _CHANCE_WITH_A_WRONG_AMOUNT, reason=OTHER_AMOUNTS, unsupported=words)

@@ -42,6 +42,8 @@ class Feature(IntEnum):
 
 
 class WordMatcher:
+    """Looks up statements' words in one prompt's passage, sources and question."""
+
     def __init__(self, prompt: EntailmentPrompt) -> None:
         sentences = [terms_of(prompt.passage[start:end]) for start, end in sentence_spans(prompt.passage)]
         self._sentences = list(map(set, sentences))

@@ -22,7 +22,10 @@ _CHINESE_AMOUNT = re.compile(
 
 
 def in_notation_of(statements: str, passage: str) -> str:
-    """Only what a statement names is spelled again. With every time spelled, the model passes more wrong ones."""
+    """The passage, with the dates, times and numbers that the statements name spelled as they spell them.
+
+    The others stay as they are. With every time spelled again, the model passes more wrong ones.
+    """
     if months := {name[:3] for name in _MONTH_NAME.findall(statements)}:
         passage = _ISO_DATE.sub(partial(_with_spelled_date, months), passage)
     if named := _TWELVE_HOUR_TIME.findall(statements):

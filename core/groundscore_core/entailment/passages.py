@@ -16,14 +16,20 @@ _SHORT_TEXT_SENTENCES = 8
 
 
 class Search(NamedTuple):
-    """`own` is a statement in its context. `topic` is the question and the statement before, which it may lean on."""
+    """What to look for in the texts.
+
+    `own` is a claim in its context. `topic` is the question and the statement before, which it may lean on.
+    """
 
     own: ClaimTerms
     topic: ClaimTerms
 
 
 class RankedSentences(NamedTuple):
-    """`evidence` is the few sentences that hold most of the statement, best first, and `ranked` goes on from them."""
+    """The sentences that bear on a claim.
+
+    `evidence` is the few that hold most of it, best first, and `ranked` goes on from them.
+    """
 
     evidence: list[int]
     ranked: list[int]
@@ -39,7 +45,7 @@ def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int
     covered = 0
     for at in evidence:
         covered |= held[at]
-    enough = covered.bit_count() >= _ENOUGH_OVERLAP * weight > 0
+    enough = weight > 0 and covered.bit_count() >= _ENOUGH_OVERLAP * weight
     if not enough:
         meaning = search.own.text if weight > 3 else f"{search.topic.text} {search.own.text}"
         nearest = _by_meaning(index, models, meaning, texts, evidence)
@@ -64,7 +70,7 @@ def title_of(index: Index, text: int) -> str:
 
 
 def sentence_text(index: Index, at: int) -> str:
-    """A line without a stop gains one, or a heading would run into the line below it."""
+    """A sentence as the model reads it. A line without a stop gains one, or a heading would run into the next."""
     text = " ".join(index.read(at).split())
     sentence = index.sentences[at]
     ends_line = index.texts[sentence.text].body.startswith(("\n", "\r"), sentence.end)
@@ -76,7 +82,10 @@ def _held(index: Index, terms: ClaimTerms, texts: tuple[int, ...]) -> dict[int, 
 
 
 def _around(index: Index, evidence: list[int], held: dict[int, int]) -> Iterator[int]:
-    """What else overlaps or stands near. The sentence before often names the subject, and the next one a condition."""
+    """Further sentences that overlap the claim or stand near its evidence, best first.
+
+    The sentence before often names the subject, and the next one a condition.
+    """
     scores = {at: bits.bit_count() for at, bits in held.items()}
     for rank, at in enumerate(evidence):
         own = index.sentences_of(index.sentences[at].text)

@@ -47,7 +47,7 @@ _STOPS = (".", "!", "?", "。", "！", "？")
 
 
 class StatementTooDense(Exception):
-    """Even in parts, a statement takes more tokens than leave room for evidence. Prose never does."""
+    """Raised when even a part of a statement leaves no tokens for its evidence. Prose never does that."""
 
 
 class ClaimPart(NamedTuple):
@@ -73,7 +73,10 @@ class ClaimPart(NamedTuple):
 
 
 class Pass(NamedTuple):
-    """`parts` gives the position of each among the prompt's statements. The others are there to be referred to."""
+    """One run of a model, and the claims that it judges.
+
+    `parts` gives the position of each among the prompt's statements. The other statements are only there as context.
+    """
 
     english: bool
     prompt: EntailmentPrompt
@@ -81,6 +84,8 @@ class Pass(NamedTuple):
 
 
 class PromptWriter:
+    """Groups a case's claims into passes, and chooses the passage for each."""
+
     def __init__(self, case: Case, models: Models) -> None:
         self._case, self._models = case, models
         self._question = _end_of(" ".join((case.question or "").split()), _LONGEST_QUESTION)
@@ -157,7 +162,7 @@ class PromptWriter:
         return before.text[:_LONGEST_STATEMENT] if leans and own.context == before.context else ""
 
     def _parts(self, at: int, claim: Claim) -> list[ClaimPart]:
-        """A statement too long for the model is never cut short: every part of it is judged."""
+        """A claim as one part, or as several if it is too long for the model. None of it is left unjudged."""
         context = claim.in_context[: len(claim.in_context) - len(claim.text)]
         shown = _end_of(context, _LONGEST_CONTEXT)
         is_long = len(claim.text.encode()) > _LONGEST_STATEMENT
@@ -190,12 +195,13 @@ class PromptWriter:
         return sentences
 
     def _topped_up(self, model: Model, group: list[ClaimPart], texts: Texts, chosen: set[int]) -> set[int]:
+        """The chosen sentences, with more of the group's best until the passage is long enough."""
         by_rank = sorted((rank, at) for part in group for rank, at in enumerate(self.found(part, texts).ranked))
         wanted = _EVIDENCE_OF_A_TOKEN * max(model.count_tokens(part.text) for part in group)
         return self._fill(model, chosen, [at for _, at in by_rank], min(max(wanted, _LEAST_PASSAGE), _MOST_PASSAGE))
 
     def _fill(self, model: Model, chosen: set[int], ranked: list[int], most: int) -> set[int]:
-        """With as many more of the ranked sentences as fit, and at least one."""
+        """The chosen sentences, with as many more of the ranked ones as fit, and at least one."""
         filled = set(chosen)
         for at in ranked:
             if not filled or self._size(model, filled | {at}) <= most:

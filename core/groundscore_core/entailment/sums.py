@@ -64,7 +64,7 @@ class _Working:
             if any(_is_same(figure, target) for figure in self._steps):
                 continue
             step = next(_conversions(target, self._known), None)
-            if step := step or (None if self.has(target) else _sum(target, self._known)):
+            if step := step or (None if self.has(target) else _arithmetic_for(target, self._known)):
                 self._steps[target] = step
                 self._known.insert(0, target)
         return len(self._steps) > before
@@ -82,7 +82,8 @@ def _is_same(first: Figure, second: Figure) -> bool:
     return first.value == second.value and alike_units(first, second)
 
 
-def _sum(target: Figure, known: list[Figure]) -> str | None:
+def _arithmetic_for(target: Figure, known: list[Figure]) -> str | None:
+    """The arithmetic that gives the target from the known figures, written out, if there is any."""
     if target.value in (0, 1):
         return None
     distinct = {figure.value: figure for figure in reversed(known) if figure.value not in (0, 1)}
@@ -100,18 +101,19 @@ def alike_units(first: Figure, second: Figure) -> bool:
 
 
 def _pairs(operands: list[Figure]) -> Iterator[tuple[Figure, Figure]]:
-    """The larger of each pair first, and the pairs of early operands before the others."""
+    """Each pair of operands, the larger first. Pairs of early operands come before the others."""
     for later, first in enumerate(operands):
         for second in operands[:later]:
             yield (first, second) if first.value > second.value else (second, first)
 
 
 def _shares(operands: list[Figure]) -> Iterator[tuple[float, str]]:
+    """Each percentage that two of the operands give, with its working."""
     for large, small in _pairs(operands):
         if large.is_share and small.is_share:
             yield large.value + small.value, f"{large.written} + {small.written}"
             yield large.value - small.value, f"{large.written} - {small.written}"
-        elif _alike(None, large, small):
+        elif _can_add(None, large, small):
             change, gap = 100 * (large.value - small.value), f"({large.written} - {small.written})"
             yield 100 * small.value / large.value, f"{small.written} ÷ {large.written}"
             yield change / small.value, f"{gap} ÷ {small.written}"
@@ -119,53 +121,54 @@ def _shares(operands: list[Figure]) -> Iterator[tuple[float, str]]:
 
 
 def _amounts(operands: list[Figure], unit: str | None) -> Iterator[tuple[float, str]]:
+    """Each amount in this unit that up to three of the operands give, with its working."""
     for large, small in _pairs(operands):
         yield from _of_two(large, small, unit)
     for figure in operands:
-        if _alike(unit, figure):
+        if _can_add(unit, figure):
             yield from ((figure.value * n, f"{figure.written} × {n} {period}") for n, period in _TIMES_A_YEAR.items())
     for three in combinations(operands[:_MOST_OPERANDS_OF_THREE], 3):
-        if _alike(unit, *three):
+        if _can_add(unit, *three):
             yield sum(figure.value for figure in three), " + ".join(figure.written for figure in three)
         for other, first, second in (three, three[::-1], (three[1], three[0], three[2])):
-            if _multiply(unit, first, second):
+            if _can_multiply(unit, first, second):
                 yield from _of_product(first.value * second.value, f"{first.written} × {second.written}", other, unit)
 
 
 def _of_product(product: float, written: str, other: Figure, unit: str | None) -> Iterator[tuple[float, str]]:
     if other.is_share:
         yield product * other.value / 100, f"{written} × {other.written}"
-    elif _alike(unit, other):
+    elif _can_add(unit, other):
         yield product + other.value, f"{written} + {other.written}"
         yield product - other.value, f"{written} - {other.written}"
 
 
 def _of_two(large: Figure, small: Figure, unit: str | None) -> Iterator[tuple[float, str]]:
     share, amount = (large, small) if large.is_share else (small, large)
-    if share.is_share and _alike(unit, amount):
+    if share.is_share and _can_add(unit, amount):
         part = amount.value * share.value / 100
         yield part, f"{amount.written} × {share.written}"
         yield amount.value - part, f"{amount.written} - {share.written}"
         yield amount.value + part, f"{amount.written} + {share.written}"
-    if _multiply(unit, large, small):
+    if _can_multiply(unit, large, small):
         yield large.value * small.value, f"{large.written} × {small.written}"
-    if _alike(unit, large, small):
+    if _can_add(unit, large, small):
         yield large.value + small.value, f"{large.written} + {small.written}"
         yield large.value - small.value, f"{large.written} - {small.written}"
-    if not share.is_share and (_alike(unit, large) or _alike(None, large, small)):
+    if not share.is_share and (_can_add(unit, large) or _can_add(None, large, small)):
         yield large.value / small.value, f"{large.written} ÷ {small.written}"
 
 
-def _alike(unit: str | None, *figures: Figure) -> bool:
+def _can_add(unit: str | None, *figures: Figure) -> bool:
     """Whether the figures can be added, to give a result in this unit. A figure without a unit may be in any."""
     units = {unit, *(figure.unit for figure in figures)} - {None}
     return len(units) <= 1 and not any(figure.is_share for figure in figures)
 
 
-def _multiply(unit: str | None, first: Figure, second: Figure) -> bool:
+def _can_multiply(unit: str | None, first: Figure, second: Figure) -> bool:
     if first.is_share or second.is_share or first.unit == second.unit == MONEY:
         return False
-    return _alike(unit, first) or _alike(unit, second)
+    return _can_add(unit, first) or _can_add(unit, second)
 
 
 def _conversions(target: Figure, known: list[Figure]) -> Iterator[str]:

@@ -12,7 +12,10 @@ _LONGEST_GAP = 3
 
 
 def unsupported_words(part: ClaimPart, tokens: list[Token]) -> list[tuple[int, int]]:
-    """Offsets into the part's text. There are none if what is wrong is that something was left out."""
+    """Where the unsupported words stand in the part's text.
+
+    There are none if what is wrong is that something was left out.
+    """
     least = min(0.0, max((token.unsupported for token in tokens), default=0) - _NEARLY_AS_BAD)
     doubted = [token for token in tokens if token.unsupported >= least]
     spans: list[tuple[int, int]] = []

@@ -22,7 +22,10 @@ def read_batch(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[Row]:
-    """Rows in the shape of PostedItem, with unknown fields kept. With a `format`, they hold a `response` instead."""
+    """The file's rows in the shape of PostedItem, with unknown fields kept.
+
+    With a `format`, each holds a provider's `response` in place of an answer.
+    """
     stream = stream if stream.seekable() else io.BytesIO(stream.read())
     if not columns and not format and holds_traces(stream, name, encoding):
         return read_traces(stream, name, encoding)

@@ -86,7 +86,7 @@ def _printed_call(call: ast.Call) -> Any:
 
 
 def _with_commas(text: str) -> str:
-    """NumPy prints `['a' 'b']`, which Python would read as the one string 'ab'."""
+    """A printed list with its missing commas. NumPy prints `['a' 'b']`, which Python would read as 'ab'."""
     tokens: list[str] = []
     for token in _PYTHON_TOKEN.findall(text):
         if tokens and tokens[-1][-1] in "'\"}" and token[0] in "'\"{":
@@ -96,7 +96,7 @@ def _with_commas(text: str) -> str:
 
 
 def tags(text: str) -> Any:
-    """An object, or `risk=high; type=multi-hop`. A bare word is a tag that is true."""
+    """The tags in a cell, written as an object or as `risk=high; type=multi-hop`. A bare word is a tag that is true."""
     if is_structure(text):
         return structure(text)
     entries = [entry.strip() for part in re.split(r"[;；\n]", text) for entry in _at_commas(part) if entry.strip()]
@@ -105,7 +105,7 @@ def tags(text: str) -> Any:
 
 
 def _at_commas(text: str) -> list[str]:
-    """Commas part bare words and pairs, but one in a value belongs to it: `customer=Smith, John`."""
+    """The text split at the commas between tags. One inside a value stays: `customer=Smith, John`."""
     sign = _TAG_SIGN.search(text)
     *words, name = _COMMA.split(text[: sign.start()] if sign else text)
     return [*words, *_COMMA_BEFORE_TAG.split(name + text[sign.start() :] if sign else name)]

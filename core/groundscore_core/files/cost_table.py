@@ -10,7 +10,7 @@ _FIGURES = [name for name in Cost.__struct_fields__ if name != "cascade"]
 
 
 def cost_csv(report: CostReport) -> Iterator[bytes]:
-    """It has no row of totals, which a sum over a column would count twice."""
+    """The report as CSV. It has no row of totals, which a sum over a column would count twice."""
     of_run = CostedRun.__struct_fields__ if report.by == "run" else ()
 
     def row(line: CostLine) -> list[Cell]:

@@ -1,3 +1,5 @@
+"""Reading the cells of a CSV or TSV file, whatever its separator."""
+
 import csv
 import io
 from collections.abc import Iterator

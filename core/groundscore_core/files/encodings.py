@@ -18,7 +18,7 @@ _NOT_FOR_FILES = frozenset({"idna", "punycode", "unicode-escape", "raw-unicode-e
 
 
 def known_encoding(name: str) -> str:
-    """Python's own name for it."""
+    """Python's own name for an encoding. Raises Invalid if there is no such encoding."""
     try:
         codec = codecs.lookup(name).name
         if codec not in _NOT_FOR_FILES:
@@ -34,7 +34,7 @@ def known_encoding(name: str) -> str:
 
 
 def encoding_warnings(encoding: str | None) -> list[Message]:
-    """A wrong legacy encoding gives wrong letters and no error, so the user is told which one was read."""
+    """A warning that names the encoding, if it is a legacy one: a wrong one gives wrong letters and no error."""
     if encoding is None or (codec := known_encoding(encoding)) in _UNICODE:
         return []
     return [

@@ -28,14 +28,17 @@ _UNWRITABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]+")
 
 
 class FileOutline(NamedTuple):
-    """`headers` end with the paths into fields that hold JSON. All are empty where the file has no columns to find."""
+    """A file's headers and sheets.
+
+    `headers` end with the paths into fields that hold JSON. All are empty where the file has no columns to find.
+    """
 
     headers: list[str]
     sheets: list[str]
 
 
 def outline(content: bytes, name: str, options: UploadOptions) -> FileOutline:
-    """What is wrong with the file is left for its reader to say."""
+    """As much of a file's outline as can be read. What is wrong with the file is left for its reader to say."""
     stream, sheets, names = io.BytesIO(content), list[str](), list[str]()
     with contextlib.suppress(GroundscoreError):
         sheets = sheet_names(stream, name) if is_workbook(stream, name) else []
@@ -90,7 +93,10 @@ def _decoded(value: Any) -> Any:
 
 
 def _paths(path: str, value: Any, steps: int = _PATH_STEPS) -> Iterator[str]:
-    """Into objects, and into a list of one, as a provider's `choices` is. A longer list is a field's whole value."""
+    """The paths into a value: into objects, and into a list of one, as a provider's `choices` is.
+
+    A longer list is a field's whole value.
+    """
     inner: Mapping[Any, Any] = {}
     if isinstance(value, dict):
         inner = value

@@ -24,7 +24,7 @@ DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 
 
 def check_size(content: str) -> None:
-    """An empty object takes 3 bytes in a file and 70 in memory."""
+    """Refuse JSON with too many values. An empty object takes 3 bytes in a file and 70 in memory."""
     if len(content) > _MOST_VALUES and sum(map(content.count, "{[,")) > _MOST_VALUES:
         message = coded(
             "json_value_too_large",
@@ -93,7 +93,7 @@ def _holds_data(line: str) -> bool:
 
 
 def _parse_line(line: str) -> Any:
-    """Returns the error in place of raising it, so that the lines after a broken one are still checked."""
+    """A line's value, or its error. That is not raised, so that the lines after a broken one are still checked."""
     check_size(line)
     try:
         return DECODER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
@@ -133,7 +133,10 @@ def _is_split(value: dict[str, Any]) -> bool:
 
 
 def _is_one_record(value: dict[str, Any], matcher: ColumnMatcher) -> bool:
-    """A conversation, or an object that a mapped path leads into, is one record's field and no whole column."""
+    """Whether an object is one record, although its values might be taken for columns.
+
+    A conversation, or an object that a mapped path leads into, is one record's field.
+    """
     keys = list(value)
     for name, positions in matcher.candidates(keys).items():
         entry, path = value[keys[positions[0]]], path_in(keys[positions[0]], matcher.columns.get(name, ""))

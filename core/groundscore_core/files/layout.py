@@ -76,7 +76,7 @@ class ColumnMatcher:
         self._last = {fold(alias): name for name, aliases in layout.last_resorts.items() for alias in aliases}
 
     def family_of(self, header: str) -> str | None:
-        """A column such as `source_1` is read by its name, unless the caller has made another choice for that name."""
+        """The field that a column such as `source_1` belongs to, unless the caller has mapped that name."""
         return None if header in self._settled else self.layout.family_of(header)
 
     def candidates(self, headers: Sequence[str]) -> dict[str, list[int]]:
@@ -99,18 +99,20 @@ class ColumnMatcher:
         return found
 
     def missing(self, headers: Sequence[str]) -> list[str]:
+        """The required or mapped fields that none of these headers holds."""
         found = self.candidates(headers)
         families = {*map(self.family_of, headers), *map(self.layout.family_of, found)}
         lacking = [name for name in self.layout.required if name not in found and name not in families]
         return list(dict.fromkeys(lacking + [name for name in self.columns if name not in found]))
 
     def is_name(self, cell: str) -> bool:
-        """A quick test, which some cell of nearly any header passes."""
+        """Whether a cell is a known name. It is a quick test, which some cell of nearly any header passes."""
         if len(cell) > NAME_CHARACTERS:
             return False
         return fold(cell) in self._aliases or fold(cell) in self._fallbacks or cell.strip() in self.columns.values()
 
     def known(self, headers: Sequence[str]) -> int:
+        """How many fields and numbered columns these headers name."""
         return len(self.candidates(headers)) + sum(self.layout.family_of(header) is not None for header in headers)
 
     def assign(self, headers: Sequence[str]) -> dict[str, int]:
@@ -143,6 +145,7 @@ class ColumnMatcher:
         return assigned
 
     def explain(self, headers: Sequence[str]) -> Message:
+        """The error for headers that lack a field."""
         missing = self.missing(headers)
         wanted = " or ".join(repr(self.columns.get(name, name)) for name in missing)
         found = listed([header for header in headers if header]) or "none"

@@ -6,7 +6,9 @@ from groundscore_core.files.rows import Row
 
 
 def keep_spans_in_place(row: Row) -> None:
-    """Spans count the answer as it is written, unless they fit it only with each CR LF as one character.
+    """Give a row's answer the line breaks that its citation spans were counted with.
+
+    Spans count the answer as it is written, unless they fit it only with each CR LF as one character.
 
     That happens when Git or an editor has converted the file's line ends, and with them those inside its cells.
     """

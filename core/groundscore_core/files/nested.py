@@ -14,7 +14,10 @@ _INDEX = re.compile(r"-?[0-9]{1,9}")
 
 
 def follow_paths(rows: Iterable[Row], columns: Mapping[str, str], layout: FileLayout) -> Iterator[Row]:
-    """A path may lead nowhere in some rows if its field is optional. If it does in all of them, it is a mistake."""
+    """The rows, with each mapped path replaced by the value that it leads to.
+
+    A path may lead nowhere in some rows if its field is optional. If it does in all of them, it is a mistake.
+    """
     found: set[str] = set()
     causes: dict[str, Message] = {}
 

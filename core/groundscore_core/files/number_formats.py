@@ -16,7 +16,10 @@ def plain_number(value: float) -> str:
 
 
 def formatted_number(value: float, code: str) -> str | None:
-    """None for a format that is not followed here, such as a fraction, an exponent or one with conditions."""
+    """The number in this format.
+
+    None for a format that is not followed here, such as a fraction, an exponent or one with conditions.
+    """
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(code[:_LONGEST_FORMAT]):
         if token == ";":

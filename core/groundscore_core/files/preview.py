@@ -1,3 +1,5 @@
+"""Showing how a batch would be read, without judging it."""
+
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 

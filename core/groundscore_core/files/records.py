@@ -34,7 +34,10 @@ def read_records(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[Row]:
-    """`columns` maps a field to the file's name for it. Raises Invalid, naming the row, the column and the cause."""
+    """The rows of a file.
+
+    `columns` maps a field to the file's name for it. Raises Invalid, naming the row, the column and the cause.
+    """
     empty = True
     stream = stream if stream.seekable() else io.BytesIO(stream.read())
     rows = _rows(stream, name, ColumnMatcher(layout, columns), sheet, encoding)
@@ -46,7 +49,7 @@ def read_records(
 
 
 def is_workbook(stream: BinaryIO, name: str) -> bool:
-    """The content decides the format, since files get renamed and uploads may have no name."""
+    """Whether a file is XLSX, by its content: files get renamed, and uploads may have no name."""
     stream.seek(0)
     magic = stream.read(4)
     stream.seek(0)

@@ -24,7 +24,7 @@ def table_rows(results: Iterable[ItemResult]) -> Iterator[list[Cell]]:
         rows = [row for statement in result.statements for row in _rows(_statement(statement), statement.citations)]
         if result.stray_citations or not rows:
             rows += _rows({}, result.stray_citations)
-        # Once for each item: it can be as long as the answer.
+        # The parts set aside go only in an item's first row, since they can be as long as the answer.
         rows[0]["set_aside"] = _set_aside(result)
         yield from (list(map((item | row).get, COLUMNS)) for row in rows)
 

@@ -1,3 +1,5 @@
+"""A record of a file, and the errors that name its place."""
+
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 

@@ -63,7 +63,10 @@ def write_xlsx(
     choices: Mapping[str, Sequence[str]] | None = None,
     height_of: Callable[[Sequence[Cell]], float] | None = None,
 ) -> bytes:
-    """`choices` gives a column a drop-down list. Text too long for a cell is cut, and says so."""
+    """A workbook of one sheet.
+
+    `choices` gives a column a drop-down list. Text too long for a cell is cut, and says so.
+    """
     import xlsxwriter
 
     output = io.BytesIO()

@@ -36,7 +36,7 @@ _LATER_NUMBER = re.compile(r"[2-9]|[1-9][0-9]")
 
 
 def read_sources(row: Row) -> None:
-    """Converts an item's `sources`."""
+    """Turn a row's `sources` into a list, with a warning if one text may really be several sources."""
     written, cited = row.fields.get("sources"), CitedNames(row.fields.get("answer"), row.fields.get("citations"))
     if isinstance(written, list) and len(written) > limits.ITEM_SOURCES:
         # Validation refuses it, and reading each would only delay that.
@@ -95,7 +95,7 @@ def _passage(text: str) -> dict[str, Any]:
 
 
 def take_numbered_columns(row: Row) -> list[Any] | None:
-    """Removes `source_1`, `source_1_url` and the like from the row. None if it has no such column."""
+    """The sources in `source_1`, `source_1_url` and the like, which leave the row. None if there are none."""
     sources: dict[int, dict[str, Any]] = {}
     present = False
     for name in list(row.fields):
@@ -118,7 +118,7 @@ def take_numbered_columns(row: Row) -> list[Any] | None:
 
 
 def _by_number(sources: dict[int, dict[str, Any]]) -> list[Any]:
-    """After a blank `source_2`, the marker `[3]` must still mean `source_3`."""
+    """The sources in order, with ids if a number is missing: after a blank `source_2`, `[3]` is `source_3`."""
     numbers = sorted(sources)
     if numbers == list(range(1, len(numbers) + 1)):
         return [sources[number] for number in numbers]

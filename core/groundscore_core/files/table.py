@@ -37,14 +37,21 @@ class Unreadable(str):
 
 
 class Header(NamedTuple):
+    """A row that may be a table's header. It is `complete` if it names every required field."""
+
     complete: bool
     known: int
     row: int
     names: list[str]
 
     @property
+    def filled(self) -> int:
+        return sum(map(bool, self.names))
+
+    @property
     def fit(self) -> tuple[bool, int, int]:
-        return self.complete, self.known, sum(map(bool, self.names))
+        """How well the row serves as a header. A greater value is better."""
+        return self.complete, self.known, self.filled
 
 
 def find_header(rows: Iterable[NumberedCells], matcher: ColumnMatcher) -> Header:
@@ -54,7 +61,8 @@ def find_header(rows: Iterable[NumberedCells], matcher: ColumnMatcher) -> Header
         header = _as_header(number, cells, matcher)
         if header.complete and header.known:
             return header
-        if header.known > best.known or (not best.known and best.fit[2] < 2 and header.fit > best.fit):
+        best_is_a_title = not best.known and best.filled < 2
+        if header.known > best.known or (best_is_a_title and header.fit > best.fit):
             best = header._replace(complete=False)
     return best
 
@@ -65,7 +73,7 @@ def _as_header(number: int, cells: list[str], matcher: ColumnMatcher) -> Header:
 
 
 def read_table(rows: Iterable[NumberedCells], header: Header, matcher: ColumnMatcher) -> Iterator[Row]:
-    """Where files were joined, the rows of each follow its own header."""
+    """The rows under a table's header. Where files were joined, the rows of each follow its own header."""
 
     def with_readers(current: Header, read: _Reader) -> Iterator[tuple[_Reader, NumberedCells]]:
         for number, cells in _filled(rows):
@@ -80,10 +88,11 @@ def read_table(rows: Iterable[NumberedCells], header: Header, matcher: ColumnMat
 
 
 def _later_header(number: int, cells: list[str], earlier: Header, matcher: ColumnMatcher) -> Header | None:
+    """The header of a further file, if this row is one."""
     if not any(map(matcher.is_name, cells)) and cells != earlier.names:
         return None
     header = _as_header(number, cells, matcher)
-    _, known, filled = header.fit
+    known, filled = header.known, header.filled
     if header.complete and known >= min(earlier.known, filled):
         return header
     if known > 1 and 2 * known > filled and (header.complete or known == filled):

@@ -10,7 +10,10 @@ TAG_COLUMN = re.compile(r"(?:tags?|标签|標籤) ?[.:：_ ] ?(\S.*)", re.IGNORE
 
 
 def take_tags(row: Row) -> Any:
-    """Removes `tags`, `tag.risk` and the like from the row. What is no set of tags is left for validation to name."""
+    """The tags in `tags`, `tag.risk` and the like, which leave the row.
+
+    A value that is no set of tags is returned as it is, for validation to name.
+    """
     row.convert("tags", cells.tags)
     tags = row.fields.pop("tags", None) or {}
     if isinstance(tags, list):

@@ -29,7 +29,7 @@ _ITEMS = ColumnMatcher(ITEMS)
 
 
 def holds_traces(stream: BinaryIO, name: str, encoding: str | None) -> bool:
-    """A file of answers may have trace ids too, so its first record decides."""
+    """Whether a file holds traces. A file of answers may have trace ids too, so its first record decides."""
     opening = _opening(stream)
     if not _JSON.match(opening):
         return bool(_PROTOBUF.match(opening))
@@ -41,7 +41,7 @@ def holds_traces(stream: BinaryIO, name: str, encoding: str | None) -> bool:
 
 
 def read_traces(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[Row]:
-    """Traces that make no item are left out, and counted in a warning."""
+    """A row for each trace. Those that make no item are left out, and counted in a warning."""
     answers, unusable = [], Counter[Unusable]()
     for trace_id, steps in _by_trace(_spans(stream, name, encoding)).items():
         too_large = len(steps) > TRACE_STEPS or len(msgspec.json.encode(steps)) > TRACE_BYTES
@@ -115,7 +115,7 @@ def _spans_in(record: Any) -> Iterator[TraceSpan]:
 
 
 def _observations(record: Any) -> list[Any]:
-    """A trace that was downloaded whole has its observations inside it."""
+    """The observations in a record: itself, or those inside a trace that was downloaded whole."""
     inner = record.get("observations") if isinstance(record, dict) else None
     return inner if isinstance(inner, list) else [record]
 

@@ -1,3 +1,5 @@
+"""Reading the cells of an XLSX workbook, as a spreadsheet shows them."""
+
 import datetime
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,7 +29,7 @@ _Formats = Mapping[tuple[int, int], str]
 
 
 def sheet_names(stream: BinaryIO, name: str) -> list[str]:
-    """Of the sheets that are visible."""
+    """The names of the visible sheets."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     check_workbook(stream, name)
@@ -44,6 +46,7 @@ def sheet_names(stream: BinaryIO, name: str) -> list[str]:
 def workbook_table(
     stream: BinaryIO, name: str, matcher: ColumnMatcher, wanted: str | None
 ) -> tuple[Iterator[NumberedCells], Header]:
+    """The cells and the header of the `wanted` sheet, or else of the one that looks most like the data."""
     check_workbook(stream, name)
     stream.seek(0)
     # Only the likeliest sheet so far is kept in memory.
@@ -107,7 +110,7 @@ def _cells(sheet: "CalamineSheet", formats: _Formats) -> Iterator[NumberedCells]
 def _unmerged(
     sheet: "CalamineSheet", formats: _Formats, header: Header, matcher: ColumnMatcher
 ) -> Iterator[NumberedCells]:
-    """A cell merged down several rows holds its value for each of them."""
+    """The sheet's cells. One that is merged down several rows gives its value to each of them."""
     left = sheet.start[1] if sheet.start else 0
     main = [at for name in matcher.layout.required[:1] for at in matcher.candidates(header.names).get(name, [])]
     merges: dict[int, list[tuple[int, int]]] = {}
@@ -149,7 +152,10 @@ def _as_shown(value: object, code: str | None) -> str:
 
 
 def _fills_a_cell(text: str) -> bool:
-    """Excel counts UTF-16 units, and the libraries that write workbooks count code points."""
+    """Whether a text is exactly as long as a cell can be.
+
+    Excel counts UTF-16 units, and the libraries that write workbooks count code points.
+    """
     if 2 * len(text) < XLSX_CELL_CHARACTERS:
         return False
     return XLSX_CELL_CHARACTERS in (len(text), len(text.encode("utf-16-le")) // 2)

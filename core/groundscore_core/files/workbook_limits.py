@@ -85,6 +85,8 @@ def _count_tags(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> int:
 
 
 class _Survey:
+    """Counts the cells and the text that loading a workbook would take."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.cells = 0

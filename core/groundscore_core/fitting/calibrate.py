@@ -24,7 +24,10 @@ _SUREST = 0.99995
 def calibrate(
     pairs: Sequence[GoldPair], probabilities: Sequence[float | None], positions: Sequence[int]
 ) -> dict[str, Calibration]:
-    """Reads only the pairs at `positions`. A language with enough of them gets numbers of its own."""
+    """The calibrations by language, fitted to the pairs at `positions` alone.
+
+    A language with enough of them gets numbers of its own.
+    """
     # At a probability of 0 there is no evidence, or the model is as sure as can be, and no fit changes the verdict.
     usable = [at for at in distinct(pairs, positions) if probabilities[at]]
 
@@ -39,13 +42,17 @@ def calibrate(
     found = {ANY_LANGUAGE: fit(usable, Calibration())}
     for language, chosen in sorted(by_language.items()):
         kinds = Counter(pairs[at].label is Label.SUPPORTED for at in chosen)
-        if LEAST_PAIRS <= len(chosen) < len(usable) and min(kinds[True], kinds[False]) >= LEAST_OF_A_KIND:
+        has_enough = len(chosen) >= LEAST_PAIRS and min(kinds[True], kinds[False]) >= LEAST_OF_A_KIND
+        if has_enough and len(chosen) < len(usable):
             found[language] = fit(chosen, found[ANY_LANGUAGE])
     return found
 
 
 def _most_likely(log_odds: NDArray[np.float64], signs: NDArray[np.float64], prior: Calibration) -> Calibration:
-    """The scale is fitted as its logarithm, so no labels can turn the judge upside down."""
+    """The calibration that is likeliest, given the labels and the prior.
+
+    The scale is fitted as its logarithm, so no labels can turn the judge upside down.
+    """
     centre = np.array([log(prior.scale), prior.shift])
 
     def loss(point: NDArray[np.float64]) -> float:

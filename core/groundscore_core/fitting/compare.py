@@ -16,7 +16,10 @@ _SUMMARIES: dict[FitOutcome, str] = {
 
 
 def compare_fit(pairs: Sequence[GoldPair], local: Predictions, fitted: Predictions) -> FitComparison | None:
-    """None if too few pairs were judged by both. The fitted judge has no label for a pair that it was fitted on."""
+    """The fitted judge against `local`, or None if too few pairs were judged by both.
+
+    The fitted judge has no label for a pair that it was fitted on.
+    """
     both = distinct(pairs, (at for at in range(len(pairs)) if local.labels[at] and fitted.labels[at]))
     if not is_enough_for_a_half(held_out := [pairs[at] for at in both]):
         return None

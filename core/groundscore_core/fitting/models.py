@@ -13,7 +13,7 @@ class FittedModels:
         self._fitted: dict[Model, Model] = {}
 
     def model(self, *, english: bool) -> Model:
-        """One wrapper for each model, since token counts are remembered by model."""
+        """The calibrated model. Each model has one wrapper, since token counts are remembered by model."""
         model = self._models.model(english=english)
         return self._fitted.setdefault(model, _FittedModel(model, self._calibrations))
 
@@ -35,6 +35,6 @@ class _FittedModel:
         return list(map(self._calibrated, prompt.statements, self._model.infer(prompt)))
 
     def _calibrated(self, statement: str, inference: Inference) -> Inference:
-        """The language is the statement's, as a gold pair's is."""
+        """The inference under the calibration for the statement's language, which is how gold pairs get theirs."""
         scale, shift = self._calibrations.get(language_of(statement), self._calibrations[ANY_LANGUAGE])
         return inference._replace(supported=scale * inference.supported + shift)

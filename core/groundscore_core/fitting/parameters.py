@@ -18,7 +18,10 @@ class Calibration(NamedTuple):
 
 
 def fitted_parameters(local: Mapping[str, str], gold_id: str, fitted: Mapping[str, Calibration]) -> dict[str, str]:
-    """`fitted` is by language. It is recorded as `scale` and `shift`, or for one language as `scale_zh` and so on."""
+    """The parameters of a fitted judge, from its calibrations by language.
+
+    They are recorded as `scale` and `shift`, or for one language as `scale_zh` and so on.
+    """
     parameters = {**local, FITTED_ON: gold_id}
     for language, calibration in fitted.items():
         suffix = language and f"_{language}"
@@ -27,7 +30,7 @@ def fitted_parameters(local: Mapping[str, str], gold_id: str, fitted: Mapping[st
 
 
 def calibrations_in(parameters: Mapping[str, str]) -> dict[str, Calibration]:
-    """By language. A judge that is not fitted has none."""
+    """A judge's calibrations, by language. One that is not fitted has none."""
     suffixes = (name.removeprefix("scale") for name in parameters if name.startswith("scale"))
     return {
         suffix.removeprefix("_"): Calibration(float(parameters[f"scale{suffix}"]), float(parameters[f"shift{suffix}"]))

@@ -17,7 +17,10 @@ _AFTER_MEASURING: dict[str, NextStep] = {
 
 
 def score_to_quote(card: Scorecard) -> ScoreToQuote:
-    """Corrected scores hold whatever the judge is worth, but only if the annotators agreed."""
+    """Which of a scorecard's scores can be relied on.
+
+    Corrected scores hold whatever the judge is worth, but only if the annotators agreed.
+    """
     if card.corrected and not card.corrected.flagged:
         return "corrected"
     return "judge" if card.trust.status == "validated" else "neither"

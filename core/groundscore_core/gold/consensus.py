@@ -25,7 +25,9 @@ Votes = Mapping[str, Mapping[int, Label]]
 
 @dataclass(frozen=True)
 class Consensus:
-    """`disputed` includes settled disputes. `short` are the tasks that wait for more labels.
+    """The final labels of a sample's tasks, and the tasks that have none yet.
+
+    `disputed` includes settled disputes. `short` are the tasks that wait for more labels.
 
     `implied` are SUPPORTED because of another task's final label, whatever was said of them.
     """
@@ -40,7 +42,7 @@ class Consensus:
 def consensus(
     tasks: Iterable[int], votes: Votes, settled: Mapping[int, Label], needed: int, narrower: Mapping[int, Sequence[int]]
 ) -> Consensus:
-    """A majority settles nothing: any disagreement waits for a named person's ruling."""
+    """Combine annotators' labels. A majority settles nothing: any disagreement waits for a named person's ruling."""
     given = defaultdict(list)
     for own in votes.values():
         for task, label in with_implied(own, narrower).items():
@@ -59,7 +61,8 @@ def consensus(
         else:
             labels[task] = given[task][0]
     # A task that nobody read needs a ruling once every label that spared them it has been overruled.
-    unread = labels.keys() & narrower.keys() - {task for own in votes.values() for task in own}
+    read = {task for own in votes.values() for task in own}
+    unread = (labels.keys() & narrower.keys()) - read
     for task in sorted(unread, key=lambda task: len(narrower[task])):
         if task not in disputed and all(labels.get(part) not in (None, Label.SUPPORTED) for part in narrower[task]):
             insort(disputed, task)
@@ -82,7 +85,7 @@ def with_implied(labels: Mapping[int, Label], narrower: Mapping[int, Sequence[in
 
 
 def pooled_agreement(samples: Sequence[tuple[Sequence[Task], Votes]]) -> Agreement | None:
-    """Over several samples of one run. It is flagged if any of them is, as their correction is."""
+    """The agreement over several samples of one run. It is flagged if any is, as their correction is."""
     all_tasks: list[Task] = []
     all_votes = {}
     for tasks, votes in samples:
@@ -95,7 +98,7 @@ def pooled_agreement(samples: Sequence[tuple[Sequence[Task], Votes]]) -> Agreeme
 
 
 def agreement_of(tasks: Sequence[Task], votes: Votes) -> Agreement | None:
-    """None until some task has two labels."""
+    """How far the annotators agree. None until some task has two labels."""
     codes = np.full((len(votes), len(tasks)), NO_LABEL)
     for row, labels in zip(codes, votes.values(), strict=True):
         row[[task - 1 for task in labels]] = [CODES[label] for label in labels.values()]

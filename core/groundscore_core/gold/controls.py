@@ -52,7 +52,10 @@ def has_room(text: PairText) -> bool:
 
 
 def controls_of(text: PairText, language: Language) -> dict[Control, PairText]:
-    """The two `evidence` controls have the same length, and so do the two `sources` ones: only the place differs."""
+    """A pair's controls.
+
+    The two `evidence` ones have the same length, and so do the two `sources` ones: only the place differs.
+    """
     sentences = _CHINESE if language == "zh" else _ENGLISH
     length = sum(len(source.text) for source in text.sources)
     padding = _padding(sentences, min(_MOST_PADDING, max(_LEAST_PADDING, length)))

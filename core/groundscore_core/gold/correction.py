@@ -45,7 +45,10 @@ def correct(
     run: Iterable[tuple[int, Mapping[str, str], Tally]],
     labelled: Mapping[int, ItemResult],
 ) -> Corrected:
-    """`run` gives each item's position, tags and tally, in order. `labelled` holds the results of `inputs.answers`."""
+    """The run's scores, corrected by people's labels on a sample of its answers.
+
+    `run` gives each item's position, tags and tally, in order. `labelled` holds the results of `inputs.answers`.
+    """
     human = {
         answer.position: tally(relabel(labelled[answer.position], answer.readable, dict(answer.labels)))
         for answer in inputs.answers

@@ -41,7 +41,7 @@ def words_in(text: str) -> int:
 
 
 def expected_workload(item: Item, result: ItemResult) -> Workload:
-    """If people find supported what the judge did, and so are spared the same tasks."""
+    """What labelling an answer takes if people find supported what the judge did, and so skip those tasks."""
     words = {at: words_in(source.text or "") for at, source in enumerate(item.sources) if has_text(source.text)}
     tasks = tasks_of(result, list(words))
     spared = implied(narrower_tasks(tasks), _supported_by_citations(tasks, result))
@@ -51,14 +51,14 @@ def expected_workload(item: Item, result: ItemResult) -> Workload:
 
 
 def default_size(workloads: Sequence[Workload], strata: int = 1) -> int:
-    """Fewer answers where each takes many labels, but not so few that the strata get thin."""
+    """How many answers to sample: fewer where each takes many labels, but not so few that the strata get thin."""
     pairs = sum(each.pairs for each in workloads)
     affordable = _PAIRS_BY_DEFAULT * len(workloads) // pairs if pairs else MOST_BY_DEFAULT
     return max(FEWEST_BY_DEFAULT, min(MOST_BY_DEFAULT, max(affordable, _ANSWERS_A_STRATUM * strata)))
 
 
 def effort_of(workloads: Sequence[Workload], answers: int) -> Effort:
-    """For so many answers like these."""
+    """The effort of labelling this many answers, if they are like those whose workloads are given."""
     scale = answers / len(workloads) if workloads else 0
     pairs, words = scale * sum(each.pairs for each in workloads), scale * sum(each.words for each in workloads)
     return Effort(answers, round(pairs), round(words), math.ceil(words / WORDS_A_MINUTE + pairs * SECONDS_A_PAIR / 60))

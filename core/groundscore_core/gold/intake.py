@@ -74,7 +74,10 @@ def _decoded(entry: Raw | dict[str, Any]) -> PostedGoldPair:
 
 
 def _refuse_long_list(body: bytes) -> None:
-    """msgspec checks a list's length only after building it, which for millions of entries takes gigabytes."""
+    """Refuse too many pairs before they are decoded.
+
+    msgspec checks a list's length only after building it, which for millions of entries takes gigabytes.
+    """
     if body.count(b",") > limits.ITEM_VALUES:
         pairs = decode(body, _UnreadPairs).pairs
         if bytes(memoryview(pairs)[:1]) == b"[" and len(first_elements(pairs, GOLD_PAIRS + 1)) > GOLD_PAIRS:

@@ -59,7 +59,7 @@ def findings_of(pairs: Sequence[GoldPair], predictions: Predictions) -> Findings
 
 
 def distinct(pairs: Sequence[GoldPair], positions: Iterable[int]) -> list[int]:
-    """Without the copies, which would let one easy pair outweigh many hard ones."""
+    """The positions without those of copies, which would let one easy pair outweigh many hard ones."""
     first: dict[tuple[bytes, Label], int] = {}
     for at in positions:
         first.setdefault((pairs[at].digest, pairs[at].label), at)
@@ -71,7 +71,10 @@ def scores_at(pairs: Sequence[GoldPair], predictions: Predictions, positions: Se
 
 
 def marks_of(pairs: Sequence[GoldPair], predictions: Predictions, version_id: str) -> dict[str, Marks]:
-    """On the whole version and, so that added easy pairs can't dilute a failure, on each earlier version's pairs."""
+    """The judge's F1 and kappa on this version, and on the pairs of each earlier one.
+
+    So added easy pairs cannot dilute a failure. A pair that went unjudged counts as wrong.
+    """
     gold, predicted = _gold(pairs) == SUPPORTED, _codes(predictions.labels)
     supported = np.where(predicted == NO_LABEL, ~gold, predicted == SUPPORTED)
     parts = {name: distinct(pairs, at) for name, at in {**predictions.earlier, version_id: range(len(pairs))}.items()}
@@ -109,7 +112,10 @@ def _scores(gold: Codes, predicted: Codes, clusters: Codes, positions: Sequence[
 
 
 def _worst(gold: Codes, predicted: Codes, probabilities: Sequence[float | None]) -> list[int]:
-    """Opposite labels first; among those, false support, which misleads most; then the most confident."""
+    """The positions of the judge's worst misses.
+
+    Opposite labels come first. Among those comes false support, which misleads most, and then the most confident.
+    """
 
     def badness(at: int) -> tuple[int, bool, float]:
         chance = probabilities[at]

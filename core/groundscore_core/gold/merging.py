@@ -22,7 +22,10 @@ class HeldText(NamedTuple):
 
 
 class VersionEntry(NamedTuple):
-    """`pair.digest` is empty until a text that is new to the set has been stored. `body` is empty if it was erased."""
+    """A pair of a version, with its text and where that came from.
+
+    `pair.digest` is empty until a text that is new to the set has been stored. `body` is empty if it was erased.
+    """
 
     pair: GoldPair
     body: bytes
@@ -32,7 +35,9 @@ class VersionEntry(NamedTuple):
 def merge(
     kept: Sequence[VersionEntry], new: Sequence[NewPair], held: Sequence[HeldText], version_id: str
 ) -> list[VersionEntry]:
-    """A new pair relabels the kept one that has its id or, unless the user gave it an id, its text.
+    """The kept pairs and the new ones together.
+
+    A new pair relabels the kept one that has its id or, unless the user gave it an id, its text.
 
     A text that the set already holds keeps its digest, so that versions can be compared even after an erasure.
     """

@@ -62,7 +62,7 @@ def read_pairs(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> GoldFile:
-    """Raises Invalid, naming each bad row and column."""
+    """The gold pairs in a file. Raises Invalid, naming each bad row and column."""
     rows: list[Row] = []
     fields: set[str] = set()
 
@@ -99,7 +99,7 @@ def _posted(row: Row) -> dict[str, Any]:
 
 
 def _context(row: Row) -> Any:
-    """A list, or a text with an entry on each line."""
+    """The claim's context, which is written as a list or with an entry on each line."""
     field = _context_field(row)
     if isinstance(text := row.fields.get(field), str):
         row.convert(field, cells.structure if row.tabular and cells.is_structure(text) else _lines)
@@ -107,7 +107,10 @@ def _context(row: Row) -> Any:
 
 
 def _context_field(row: Row) -> str:
-    """Other tools call the source `context`, so that name means the claim's context only beside another source."""
+    """The field that holds the claim's context.
+
+    Other tools call the source `context`, so that name means the claim's context only beside another source.
+    """
     if "claim_context" in row.fields:
         return "claim_context"
     is_numbered = any(PAIRS.family_of(field) == "source" for field in row.fields)
@@ -149,6 +152,6 @@ def _text(row: Row, field: str) -> str | None:
 
 
 def _name(row: Row, field: str) -> str | None:
-    """pandas writes 12 as 12.0 in a column that has blanks."""
+    """A field that names something, without the ".0" that pandas adds to numbers in a column with blanks."""
     name = _text(row, field)
     return whole[1] if name and (whole := _WHOLE_NUMBER.fullmatch(name)) else name

@@ -42,6 +42,7 @@ def control_probes(pairs: Sequence[GoldPair], predictions: Predictions) -> list[
     padded = [_change(gold, controls["repeat"], controls[side]) for side in ("evidence_first", "evidence_last")]
     lengthened = max(padded, key=lambda change: change.p_value)
     flips = repeated.gained + repeated.lost
+    # The chance of this many flips or more, from a judge that flips as often as is tolerated.
     unstable = float(1 - bdtr(flips - 1, repeated.pairs, TOLERATED_FLIPS)) if flips else 1.0
     return [
         _probe("evidence_position", "With the evidence after neutral text instead of before it", moved, moved.p_value),
@@ -52,7 +53,10 @@ def control_probes(pairs: Sequence[GoldPair], predictions: Predictions) -> list[
 
 
 def _change(gold: Sequence[Label], before: _Labels, after: _Labels) -> _Change:
-    """A bias shows as a drift to one side, or else as a drift away from the gold labels."""
+    """How labels moved between two conditions, and the p-value of that.
+
+    A bias shows as a drift to one side, or else as a drift away from the gold labels.
+    """
     judged = [
         (truth == Label.SUPPORTED, first == Label.SUPPORTED, second == Label.SUPPORTED)
         for truth, first, second in zip(gold, before, after, strict=True)

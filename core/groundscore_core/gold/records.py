@@ -69,7 +69,7 @@ def evaluate(
 
 
 def _narrowed(predictions: Predictions, counted: Sequence[int]) -> Predictions:
-    """As if the version held only the pairs at these positions."""
+    """The predictions as if the version held only the pairs at these positions."""
     place = {at: new for new, at in enumerate(counted)}
     return replace(
         predictions,

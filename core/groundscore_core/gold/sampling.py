@@ -10,7 +10,7 @@ from groundscore_schemas.messages import coded
 
 StratumKey = tuple[str | None, ...]
 
-# Fewer cannot show a stratum's spread.
+# Fewer answers than this cannot show a stratum's spread.
 _LEAST = 2
 
 
@@ -45,6 +45,7 @@ def draw(population: Mapping[int, StratumKey], size: int, seed: int, taken: Coll
 
 
 def _allocate(sizes: Mapping[StratumKey, int], earlier: Mapping[StratumKey, int], size: int) -> dict[StratumKey, int]:
+    """How many answers each stratum has in all, once `size` more are drawn."""
     totals = {key: max(earlier[key], min(_LEAST, whole)) for key, whole in sizes.items()}
     least = sum(totals.values()) - sum(earlier.values())
     if least > size:

@@ -31,7 +31,7 @@ _FAMILIES = {
 
 @lru_cache(maxsize=1024)
 def family_of(model: str) -> str:
-    """`gpt-6-luna` and `OpenAI` are both `gpt`. An unknown model's family is the first word of its name."""
+    """A model's family: `gpt-6-luna` and `OpenAI` are both `gpt`. An unknown one's is the first word of its name."""
     name = model.casefold().rpartition("/")[2]
     known = (family for family, pattern in _FAMILIES.items() if re.search(pattern, name))
     return next(known, re.split(r"[\W\d_]", name)[0] or name)
@@ -42,7 +42,7 @@ def errors_by_family(pairs: Sequence[GoldPair], predicted: Sequence[Label | None
 
 
 def self_preference(pairs: Sequence[GoldPair], predictions: Predictions) -> Probe:
-    """Compares errors, not scores, since the judge's own family may really write better answers."""
+    """The probe. It compares errors, not scores, since the judge's family may really write better answers."""
     families, family = _by_family(pairs, predictions.labels), predictions.judge_family
     if not families or family is None:
         reason = "It needs an LLM judge, and pairs tagged with the `model_family` or `model` that wrote them."

@@ -46,7 +46,10 @@ _MOST_ROWS = 100_000
 
 
 class SheetStamp(NamedTuple):
-    """Whose sheet it is, the last batch of their labels that it shows, and which download it came from."""
+    """The mark in each row that says where a sheet came from.
+
+    It gives whose sheet it is, the last batch of their labels that it shows, and which download it was.
+    """
 
     owner: str
     sequence: int
@@ -57,7 +60,7 @@ class SheetStamp(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """`narrower` gives the tasks whose support would settle each task."""
+    """What goes into an annotator's sheet. `narrower` gives the tasks whose support would settle each task."""
 
     sample_id: str
     tasks: Sequence[ShownTask]
@@ -67,14 +70,20 @@ class Sheet(NamedTuple):
 
 
 class ReturnedSheet(NamedTuple):
-    """Rows that were pasted from other sheets bring their own stamps, and a sheet made by hand has none."""
+    """The labels in a sheet that has come back, with its stamps.
+
+    Rows that were pasted from other sheets bring their own stamps, and a sheet made by hand has none.
+    """
 
     labels: dict[int, Label]
     stamps: set[SheetStamp]
 
 
 def write_sheet(sheet: Sheet, form: SheetFormat) -> Iterator[bytes]:
-    """Each task repeats its sources, so the file can be far larger than the tasks. Rows are made one at a time."""
+    """The sheet's file, in pieces.
+
+    Each task repeats its sources, so the file can be far larger than the tasks. Rows are made one at a time.
+    """
     if form == "csv":
         return _as_csv(sheet)
     characters = sum(len(source.text or "") for task in sheet.tasks for source in task.sources)
@@ -87,7 +96,7 @@ def write_sheet(sheet: Sheet, form: SheetFormat) -> Iterator[bytes]:
 
 
 def read_sheet(stream: BinaryIO, sample_id: str, tasks: int, encoding: str | None = None) -> ReturnedSheet:
-    """Rows may be sorted, deleted or left blank: each names its task."""
+    """Read a sheet that has come back. Rows may be sorted, deleted or left blank, since each names its task."""
     returned = ReturnedSheet({}, set())
 
     def read(row: Row) -> None:
@@ -111,7 +120,7 @@ def read_sheet(stream: BinaryIO, sample_id: str, tasks: int, encoding: str | Non
 
 
 def _as_csv(sheet: Sheet) -> Iterator[bytes]:
-    """One row for each task, as programs expect."""
+    """The sheet as CSV, with one row for each task, as programs expect."""
     longest = max((len(_cells(sheet, task)["source"]) for task in sheet.tasks), default=0)
     parts = ["source", *(f"source, part {part + 1}" for part in range(1, math.ceil(longest / _CELL)))]
     names = ["task", "question", "context", "claim", "label", *parts, "answer", "guideline", "skip if", "sheet"]
@@ -131,7 +140,10 @@ def _as_workbook(sheet: Sheet) -> Iterator[bytes]:
 
 
 def _rows_to_read(sheet: Sheet, task: ShownTask) -> Iterator[dict[str, str]]:
-    """A long source runs on in further rows. Each repeats the claim, and the label may go in any of them."""
+    """A task's rows in a workbook.
+
+    A long source runs on in further rows. Each repeats the claim, and the label may go in any of them.
+    """
     cells = _cells(sheet, task)
     repeated = {name: cells[name] for name in ("task", "claim", "sheet")}
     sources, guidelines = (
@@ -143,7 +155,7 @@ def _rows_to_read(sheet: Sheet, task: ShownTask) -> Iterator[dict[str, str]]:
 
 
 def _height(row: Sequence[Cell]) -> float:
-    """The whole answer is there only to look up, and would make every row tall."""
+    """A row's height in points. The answer is left out: it is only there to look up, and would make each row tall."""
     cells = zip(_WIDTHS.items(), row, strict=True)
     lines = max(lines_in(str(cell or ""), width) for (name, width), cell in cells if name != "answer")
     return min(_MOST_POINTS, (lines + 1) * _POINTS_A_LINE)

@@ -13,7 +13,7 @@ _Sources = tuple[int, ...]
 
 
 def tasks_of(result: ItemResult, readable: Sequence[int]) -> list[Task]:
-    """Each statement against each of its citations, those together, and all the sources with text.
+    """An answer's tasks: each statement against each citation, those together, and all the sources with text.
 
     A citation of several chunks is one task. The list is the same whatever labels the judge gave, so it gives none
     away.

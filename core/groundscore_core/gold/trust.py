@@ -21,7 +21,10 @@ NEVER_MEASURED = Trust(
 def decide_trust(
     history: Sequence[Measurement], bars: Bars, languages: Mapping[str, int], strata: Mapping[str, Sequence[str]]
 ) -> Trust:
-    """`history` is oldest first, without retired sets. `languages` and `strata` describe the run."""
+    """How far a judge version can be trusted on one run.
+
+    `history` is oldest first, without retired sets. `languages` and `strata` describe the run.
+    """
     if not history:
         return NEVER_MEASURED
     failures, passes = _open_failures_and_passes(history, bars)
@@ -132,7 +135,7 @@ def _against_bars(measured: Measurement, bars: Bars) -> Trust:
 
 
 def _pairs_to_fail(bars: Bars) -> int:
-    """Asking for more pairs than usual must not end a failure."""
+    """How many pairs it takes to fail a judge. Asking for more pairs than usual must not end a failure."""
     return min(bars.pairs, Bars().pairs)
 
 
@@ -147,6 +150,7 @@ def _title(measured: Measurement) -> str:
 def _distance(
     measured: Measurement, languages: Mapping[str, int], strata: Mapping[str, Sequence[str]]
 ) -> tuple[int, int]:
+    """How unlike the run a gold set is: by the items in languages that it lacks, and then by missing strata."""
     uncovered = sum(languages[each] for each in _missing_languages([measured], languages))
     return uncovered, sum(map(len, _missing_strata(measured, strata).values()))
 

@@ -30,6 +30,8 @@ class NewPair(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class DraftVersion:
+    """A gold version that is yet to be stored."""
+
     name: str
     pairs: Sequence[NewPair]
     guideline: str | None = None
@@ -40,13 +42,13 @@ class DraftVersion:
 
 
 def content_hash(guideline: str | None, labelled_by: LabelledBy, pairs: Iterable[tuple[GoldPair, str]]) -> str:
-    """Over each pair with the SHA-256 of its text. The same content has the same hash in any project."""
+    """The hash of a version's content, which is the same in any project. Each pair comes with its text's SHA-256."""
     lines = [[pair.id, pair.label, pair.hard, pair.tags, pair.cluster, text] for pair, text in pairs]
     return hashlib.sha256(msgspec.json.encode([guideline, labelled_by, lines], order="sorted")).hexdigest()
 
 
 def labels_hash(pairs: Iterable[tuple[GoldPair, str]]) -> str:
-    """The same for the same labels on the same texts, whatever their order, ids, tags or copies."""
+    """A hash that is the same for the same labels on the same texts, whatever their order, ids, tags or copies."""
     return hashlib.sha256(msgspec.json.encode(sorted({(text, pair.label) for pair, text in pairs}))).hexdigest()
 
 

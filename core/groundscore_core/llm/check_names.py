@@ -32,6 +32,6 @@ class CheckNames:
 
 
 def _letters(number: int) -> str:
-    """A to Z, then AA: sources get letters so that they cannot be mistaken for sentences or statements."""
+    """A source's name: A to Z, then AA. Letters cannot be mistaken for the numbers of sentences or statements."""
     rest, last = divmod(number, len(ascii_uppercase))
     return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]

@@ -21,7 +21,10 @@ _ORDINARY = frozenset(
 
 
 def cleaned(message: str, user_text: str, key: str | None) -> str:
-    """Drops each word that the users' text holds. An ordinary one stays, unless it is part of a quotation."""
+    """The message without the key, or any word that the users' text holds.
+
+    An ordinary word stays, unless it is part of a quotation.
+    """
     message = message.replace(key, _GAP) if key else message
     message = "".join(each if each.isprintable() else " " for each in message[: 4 * _LONGEST])
     message = _UNSAFE.sub(_GAP, message)

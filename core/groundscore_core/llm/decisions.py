@@ -35,7 +35,10 @@ def read_decisions(part: CasePart, content: str) -> dict[int, Verdict]:
 
 
 def with_evidence(case: Case, verdicts: list[Verdict]) -> list[Verdict]:
-    """Each verdict that rests on something in its texts gains the sentences that hold most of its claim's terms."""
+    """The verdicts, with the sentences that hold most of each claim's terms as their evidence.
+
+    A verdict that the texts say nothing of the claim gets none.
+    """
     claims, index = claims_in_context(case)
     found = []
     for check, verdict in zip(case.checks, verdicts, strict=True):
@@ -49,7 +52,10 @@ def with_evidence(case: Case, verdicts: list[Verdict]) -> list[Verdict]:
 
 
 def _verdict(answer: _Answer) -> Verdict:
-    """SUPPORTED must be likelier than all the rest together, so that the label agrees with the probability."""
+    """The verdict that the probabilities give.
+
+    SUPPORTED must be likelier than all the rest together, so that the label agrees with the probability.
+    """
     given = {each.value: each.probability for each in answer.probabilities}
     if abs(sum(given.values()) - 1) > _ROUNDING:
         raise ValueError("The probabilities of a question do not add up to 1")

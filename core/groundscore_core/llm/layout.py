@@ -36,12 +36,15 @@ _TITLE = coded("a_title", "a title")
 
 
 class TooLong(ValueError):
-    """The case cannot be laid out in the window. The message holds no user text."""
+    """Raised when a case cannot be laid out in the window. The message holds no user text."""
 
 
 @dataclass
 class CasePart:
-    """One call. `checks` maps each statement's number and each check's name to the check's position in the case."""
+    """The part of a case that one call asks about.
+
+    `checks` maps each statement's number and each check's name to the check's position in the case.
+    """
 
     prompt: Prompt
     checks: dict[int, dict[str, int]]
@@ -51,6 +54,8 @@ class CasePart:
 
 @dataclass
 class CaseLayout:
+    """The calls that a case takes, with notes on whatever was split, narrowed or clipped to make them fit."""
+
     parts: list[CasePart] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
@@ -94,7 +99,10 @@ class _Writer:
         return CaseLayout(parts, list(self._notes))
 
     def _groups(self, positions: range | list[int], most: int) -> Iterator[Group]:
-        """Keep a claim's checks together where they fit, and leave at least half of the room to the texts."""
+        """The checks, in groups for one call each.
+
+        A claim's checks stay together where they fit, and at least half of the room is left to the texts.
+        """
         by_claim: Group = defaultdict(list)
         for at in positions:
             by_claim[self._case.checks[at].claim].append(at)
@@ -115,6 +123,7 @@ class _Writer:
             yield group
 
     def _whole(self, group: Group) -> CasePart | None:
+        """The call for a group with its texts in full, or None if they don't fit."""
         texts = sorted({text for checks in group.values() for at in checks for text in self._case.checks[at].texts})
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
@@ -125,6 +134,7 @@ class _Writer:
         return self._part(group, statements, sentences) if LINE_TOKENS * len(sentences) <= room else None
 
     def _narrowed(self, group: Group) -> CasePart:
+        """The call for a group with only the sentences that bear most on it."""
         checks = [self._case.checks[at] for positions in group.values() for at in positions]
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
@@ -163,7 +173,10 @@ class _Writer:
         return CasePart(prompt, named, sentences, self._names)
 
     def _source_lines(self, sentences: list[Evidence]) -> Iterator[str]:
-        """Sentences are numbered for the reply to name. A decision model names none, and gets the texts' lines."""
+        """The texts' lines in the prompt.
+
+        Sentences are numbered for the reply to name. A decision model names none, and gets the texts' own lines.
+        """
         decides = isinstance(self._spec, DecisionsSpec)
         text = end = -1
         for number, span in enumerate(_whole_lines(self._case, sentences) if decides else sentences, 1):
@@ -238,6 +251,6 @@ def _whole_lines(case: Case, sentences: list[Evidence]) -> list[Evidence]:
 
 
 def _context_line(context: tuple[str, ...], first: int, last: int) -> str:
-    """It names its statements, so that one that follows them is not read under it too."""
+    """The line that gives a context. It names its statements, so that a later one is not read under it too."""
     numbers = f"statement {first}" if first == last else f"statements {first} to {last}"
     return f"Context of {numbers}: {one_line(CONTEXT_JOINT.join(context))}"

@@ -7,7 +7,10 @@ from groundscore_schemas.judges import Effort
 
 
 class ModelTraits(NamedTuple):
-    """`own_effort` is how hard it reasons when no effort is sent. It is None where that is not known."""
+    """What is known of a family of models.
+
+    `own_effort` is how hard it reasons when no effort is sent. It is None where that is not known.
+    """
 
     own_effort: Effort | None = None
     takes_low_effort: bool = False
@@ -34,5 +37,5 @@ def traits_of(model: str) -> ModelTraits:
 
 
 def default_effort(model: str) -> Effort | None:
-    """Any other model may refuse a request that names an effort."""
+    """The effort to ask for: low where the model is known to take it. Any other may refuse to be given one."""
     return "low" if traits_of(model).takes_low_effort else None

@@ -11,6 +11,8 @@ LINE_TOKENS = 3
 
 
 class PassageSelector:
+    """Picks the sentences of a case's texts that are shown when the whole texts don't fit."""
+
     def __init__(self, case: Case, heading_tokens: Sequence[int]) -> None:
         self._heading_tokens = heading_tokens
         self._claims = [ClaimTerms(claim.in_context) for claim in case.claims]

@@ -12,7 +12,10 @@ _HALF_PRICE = ("batch", "flex")
 
 
 class Usage(Struct, frozen=True):
-    """`input` includes the tokens read from and written to the provider's cache, and `output` includes reasoning."""
+    """The tokens of one call.
+
+    `input` includes those read from and written to the provider's cache, and `output` includes reasoning.
+    """
 
     input: int
     output: int
@@ -43,18 +46,21 @@ class Price(Struct, forbid_unknown_fields=True):
 
 
 class PriceList(Struct):
-    """`published` is the provider's id in genai-prices."""
+    """One provider's prices: the operator's `own`, and those `published` under its id in genai-prices."""
 
     published: str | None
     own: dict[str, Price]
 
     def for_decisions(self) -> "PriceList":
-        """The decisions endpoint bills input only."""
+        """The prices at the decisions endpoint, which bills input only."""
         own = {model: structs.replace(price, output=Decimal(0)) for model, price in self.own.items()}
         return PriceList(self.published and f"{self.published}-decisions", own)
 
     def usd(self, model: str, usage: Usage, at: datetime, tier: str | None = None) -> Decimal | None:
-        """None if the price is unknown. `tier` is `batch`, or the service tier that the reply names."""
+        """What a call costs, or None if the price is unknown.
+
+        `tier` is `batch`, or the service tier that the reply names.
+        """
         if model in self.own:
             return self.own[model].of(usage) / (2 if tier in _HALF_PRICE else 1)
         minute = at.replace(second=0, microsecond=0)

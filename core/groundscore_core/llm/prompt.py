@@ -68,7 +68,7 @@ REPLY_SCHEMA = record(
 
 
 def exact_schema(checks: Mapping[int, Iterable[str]], sentences: int) -> dict[str, Any]:
-    """A field for each statement and each of its checks, so that a server that enforces it can omit none."""
+    """A schema with a field for each statement and check, so that a server that enforces it can omit none."""
     label = {"type": "string", "enum": list(LABELS)}
     number: dict[str, Any] = {"type": "integer"}
     if sentences * len(checks) <= _MOST_ENUM_VALUES:
@@ -88,7 +88,7 @@ def exact_schema(checks: Mapping[int, Iterable[str]], sentences: int) -> dict[st
 
 
 def system_prompt(guidance: str | None, *, decisions: bool = False) -> str:
-    """A decision model writes no reply, so it is given the rules alone."""
+    """The judge's instructions. A decision model writes no reply, so it is given the rules alone."""
     instructions = _RULES if decisions else _INSTRUCTIONS
     return f"{instructions}\n\nGuidance for this domain:\n{guidance}" if guidance else instructions
 

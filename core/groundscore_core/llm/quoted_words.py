@@ -14,7 +14,10 @@ _WORD_END = r"(?!(?<=[A-Za-z])[A-Za-z]|(?<=\d)[.,]?\d)"
 
 
 def find_words(claim: Claim, quoted: Sequence[str]) -> list[tuple[int, int]]:
-    """Offsets into `in_context`. The statement is searched before its context, and what is in neither is dropped."""
+    """Where the quoted words stand in the claim's `in_context`.
+
+    The statement is searched before its context, and what is in neither is dropped.
+    """
     read = claim.in_context
     found: set[tuple[int, int]] = set()
     for words in quoted[:_MOST_QUOTES]:

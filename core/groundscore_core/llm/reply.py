@@ -87,7 +87,7 @@ def read_verdicts(case: Case, part: CasePart, content: str) -> dict[int, Verdict
 
 
 def _labels(case: Case, part: CasePart, entry: _Entry) -> dict[int, ReplyLabel]:
-    """By the position of their check. One that is both `unsupported` and `contradicted` is the latter."""
+    """An entry's labels, by the position of their check. `contradicted` overrules `unsupported` on the same one."""
     by_name = part.checks[entry.id]
     by_texts = {frozenset(case.checks[at].texts): at for at in by_name.values()}
     labels: dict[int, ReplyLabel] = {}

@@ -20,7 +20,7 @@ class SampledItem(NamedTuple):
 
 
 def sample_by_size(items: Sequence[Item]) -> list[SampledItem]:
-    """One for every ten items of much the same size, so that an unusual item stands for itself alone."""
+    """One item for every ten of much the same size, so that an unusual item stands for itself alone."""
     alike: dict[tuple[int, ...], list[Item]] = defaultdict(list)
     for item in items:
         sources = sum(count_tokens(source.text or "") for source in item.sources)

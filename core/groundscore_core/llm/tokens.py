@@ -29,7 +29,7 @@ _COUNTING_MARGIN = 1.25
 
 
 def count_tokens(text: str) -> int:
-    """About one for four ASCII characters, and one for a Chinese character."""
+    """Estimate a text's tokens: about one for four ASCII characters, and one for a Chinese character."""
     extra_bytes = 0 if text.isascii() else len(text.encode()) - len(text)
     return len(text) // 4 + extra_bytes * 2 // 5 + 1
 
@@ -49,7 +49,7 @@ class Prompt(NamedTuple):
     exact_schema: Callable[[], dict[str, Any]] | None = None
 
     def expected_usage(self, spec: LlmSpec | None) -> Usage:
-        """Without a judge, it counts the text alone."""
+        """The tokens that the call is likely to use. Without a judge, it counts the text alone."""
         sent = count_tokens(self.system) + count_tokens(self.user) + len(msgspec.json.encode(self.schema)) // 4
         if spec is None:
             return Usage(sent, self.reply_tokens)
@@ -57,9 +57,13 @@ class Prompt(NamedTuple):
         return Usage(round(factor * sent), round(factor * self.reply_tokens) + reasoning)
 
     def output_cap(self, spec: LlmSpec, truncations: int = 0, context: int | None = None) -> int:
-        """It doubles after a truncated reply. With the prompt, it stays inside a server's `context`."""
+        """The most tokens that the reply may take.
+
+        That doubles after a truncated reply. With the prompt, it stays inside a server's `context`.
+        """
         first = 3 * self.reply_tokens + 200 + _REASONING[effort_used(spec)][1]
-        cap = max(first, min(first << min(truncations, 2), _LARGEST_GROWN_CAP))
+        grown: int = first * 2 ** min(truncations, 2)
+        cap = max(first, min(grown, _LARGEST_GROWN_CAP))
         # A judge that was saved with a larger window tells that the server has more room than its settings say.
         if context is None or spec.window > context:
             return cap
@@ -68,7 +72,7 @@ class Prompt(NamedTuple):
 
     @property
     def worth_caching(self) -> bool:
-        """Only long guidance makes the start that calls share long enough for a provider's cache."""
+        """Whether the system prompt is long enough for a provider's cache, which takes long guidance."""
         return count_tokens(self.system) >= _SHORTEST_CACHED_PREFIX
 
 

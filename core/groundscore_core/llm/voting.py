@@ -52,6 +52,9 @@ def _doubts(case: Case, screened: Sequence[Verdict]) -> list[float]:
 
 
 def draw(seed: str, case: Case) -> float:
-    """Uniform on [0, 1), and the same whenever this judge meets this case, so that a rerun escalates the same ones."""
+    """A number that is uniform on [0, 1), to compare with the chance of escalation.
+
+    It is the same whenever this judge meets this case, so that a rerun escalates the same ones.
+    """
     digest = hashlib.sha256(seed.encode() + msgspec.json.encode(case)).digest()
     return int.from_bytes(digest[:6]) / 2**48

@@ -13,7 +13,7 @@ _JOINT = re.compile(
 
 
 def clause_spans(text: str) -> list[tuple[int, int]]:
-    """The spans cover the claim. A piece without a term of its own stays with the next."""
+    """The spans of a claim's clauses, which cover it. A piece without a term of its own stays with the next."""
     cuts = [0]
     for joint in _JOINT.finditer(text):
         if terms_of(text[max(cuts[-1], joint.end() - 100) : joint.end()]) and terms_of(text[joint.end() :][:100]):
@@ -22,7 +22,7 @@ def clause_spans(text: str) -> list[tuple[int, int]]:
 
 
 def has_unfound_clause(claim: ClaimTerms, found: int) -> bool:
-    """A whole clause of some length has no term among the `found` bits."""
+    """Whether a whole clause of some length has no term among the `found` bits."""
     least = 5 if claim.chinese else 3
     if (claim.all & ~found).bit_count() < least:
         return False

@@ -53,7 +53,7 @@ def value_of_something_else(index: Index, claim: ClaimTerms, hits: dict[int, Hit
 
 
 def _in_another_part(index: Index, at: int, claim: ClaimTerms) -> bool:
-    """The same within one sentence or row: one clause or cell has the subject, and a parallel one has the value."""
+    """Whether, in one sentence or row, one clause or cell has the subject and a parallel one has the value."""
     if claim.values != claim.numbers or not any(is_number(term) and term not in claim.bits for term in index.terms(at)):
         return False
     own, rivals = [], []
@@ -66,7 +66,8 @@ def _in_another_part(index: Index, at: int, claim: ClaimTerms) -> bool:
             rivals.append(bits)
 
     def outdoes(rival: int, subject: int) -> bool:
-        return rival & subject == subject != rival and (index.is_record(at) or bool(subject & ~_units(claim)))
+        has_more_of_the_subject = rival & subject == subject and rival != subject
+        return has_more_of_the_subject and (index.is_record(at) or bool(subject & ~_units(claim)))
 
     return bool(own) and all(
         names_another and any(outdoes(rival, bits) for rival in rivals) for bits, names_another in own
@@ -74,10 +75,12 @@ def _in_another_part(index: Index, at: int, claim: ClaimTerms) -> bool:
 
 
 def _units(claim: ClaimTerms) -> int:
+    """The bits of the terms that follow the claim's numbers."""
     return sum({claim.bits.get(after, 0) for term, after in pairwise(claim.terms) if is_number(term)})
 
 
 def _lead(case: Case, claim: Claim, own: ClaimTerms) -> str:
+    """The words that a claim goes on from: its context, or the question if it is a bare reply."""
     if claim.context:
         return " ".join(claim.context[-2:])
     is_reply = claim is case.claims[0] and len(own.terms) < _FRAGMENT_TERMS and len(claim.text.split()) <= 3

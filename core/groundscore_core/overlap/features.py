@@ -10,7 +10,7 @@ from groundscore_core.overlap.terms import NOT
 
 
 class Features(NamedTuple):
-    """Shares are of the claim's terms by weight."""
+    """What the `rule` judge's model is given. Shares are of the claim's terms, by weight."""
 
     in_best_sentence: float = 0.0
     in_evidence: float = 0.0
@@ -22,7 +22,10 @@ class Features(NamedTuple):
 
 
 class Overlap(NamedTuple):
-    """`sentences` are the evidence, best first, and `found` the claim's bits that their texts hold anywhere."""
+    """What some texts hold of a claim.
+
+    `sentences` are the evidence, best first, and `found` the claim's bits that their texts hold anywhere.
+    """
 
     sentences: list[int]
     features: Features
@@ -32,7 +35,10 @@ class Overlap(NamedTuple):
 
 
 def measure(index: Index, claim: ClaimTerms, hits: dict[int, Hits]) -> Overlap:
-    """Only the texts that give evidence count, or enough unrelated sources would hold every word of any claim."""
+    """The overlap of a claim with the texts in `hits`.
+
+    Only the texts that give evidence count, or enough unrelated sources would hold every word of any claim.
+    """
     held: dict[int, int] = {}
     for found in hits.values():
         held.update(found.sentences)
@@ -59,7 +65,7 @@ def measure(index: Index, claim: ClaimTerms, hits: dict[int, Hits]) -> Overlap:
         # In a record the word after a number is the next field's name, not its unit.
         settled = index.is_record(picked[0]) and not claim.numbers & ~held[picked[0]]
         conflict = share >= 0.5 and not settled and other_quantity(claim, claim.numbers & ~in_texts, terms[0], share)
-    words = claim.all & ~claim.names & ~claim.numbers or claim.all
+    words = (claim.all & ~claim.names & ~claim.numbers) or claim.all
     features = Features(
         in_best.bit_count() / weight,
         in_evidence.bit_count() / weight,
@@ -77,7 +83,7 @@ def _share(held: int, wanted: int) -> float:
 
 
 def _other_polarity(claim: ClaimTerms, sentence: list[str], in_best: int, in_evidence: int) -> bool:
-    """The sentence says nearly what the claim says, but one of the two denies a term that the other affirms."""
+    """Whether the sentence says nearly what the claim says, but one denies a term that the other affirms."""
     negation = claim.bits.get(NOT, 0)
     if negation & in_evidence or _share(in_best, claim.all & ~negation) < 0.75:
         return False

@@ -18,9 +18,11 @@ _CAPITALISED = re.compile(r"(?<=[\s(\"“])[A-Z][\w-]+")
 
 
 class ClaimTerms:
-    """A claim's terms. Each has bits of its own, more if it says more, so the weight of a set is a bit count.
+    """A claim's terms, each with bits of its own in one integer, so that a set of terms is a bit mask.
 
-    `lead` are terms of its context or its question, to be read before its own.
+    A number has three bits, a name two and any other term one, so the weight of a set is its bit count. `all`,
+    `numbers` and `names` are such masks. `lead` are terms of the claim's context or question, to be read before its
+    own.
     """
 
     def __init__(self, text: str, lead: Sequence[str] = ()) -> None:
@@ -67,6 +69,8 @@ class _ReadText(NamedTuple):
 
 
 class Index:
+    """An inverted index of a case's texts by sentence. A text is read when it is first asked for."""
+
     def __init__(self, texts: list[Text], claims: Iterable[ClaimTerms]) -> None:
         self.texts = texts
         self.sentences: list[Evidence] = []
@@ -92,7 +96,7 @@ class Index:
         return Hits(held, in_title, anywhere | in_title)
 
     def distinct_hits(self, claim: ClaimTerms, text: int) -> Hits:
-        """As `hits`, but of sentences that hold the same bits, all but the first may be left out.
+        """The same as `hits`, except that of sentences that hold the same bits, all but the first may be left out.
 
         In repetitive text every sentence holds some of every claim, and visiting each one would take quadratic time.
         So the sentences are split into groups, term by term, with a group's members as the bits of one number.
@@ -109,6 +113,7 @@ class Index:
                 return self.hits(claim, text)
             groups = _split(groups, self._holders_of(term, text), claim.bits[term])
         # The order settles ties, so it is that of `hits`: by the first term held, and then by position.
+        # `mask & -mask` is the mask's lowest bit.
         firsts = sorted((bits & -bits, (members & -members).bit_length(), bits) for bits, members in groups.items())
         held = {sentences[number - 1]: bits for _, number, bits in firsts if bits}
         in_title = _bits_in(title, claim)
@@ -184,7 +189,7 @@ def cover(held: dict[int, int], wanted: int, most: int) -> list[int]:
         best, best_score = -1, 0
         for sentence, bits in held.items():
             if new := bits & wanted:
-                score = (new.bit_count() << 16) + bits.bit_count()
+                score = (new.bit_count() << 16) + bits.bit_count()  # New terms count first, and then all terms.
                 if score > best_score:
                     best, best_score = sentence, score
         if best < 0:

@@ -1,3 +1,5 @@
+"""Logistic regression, as the `rule` judge applies it."""
+
 from collections.abc import Iterable
 from math import exp
 from operator import mul
@@ -13,7 +15,7 @@ class Logistic(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """The chance of SUPPORTED, and that of PARTIAL among the rest."""
+    """The two models of one language: for the chance of SUPPORTED, and for that of PARTIAL among the rest."""
 
     supported: Logistic
     partial: Logistic

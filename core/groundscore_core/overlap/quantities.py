@@ -40,7 +40,7 @@ def rounded_numbers(claim: ClaimTerms, missing: int, sentences: list[list[str]])
 
 
 def other_quantity(claim: ClaimTerms, missing: int, sentence: list[str], share: float) -> bool:
-    """The sentence counts the same thing differently, or gives the same number in another unit.
+    """Whether the sentence counts the same thing differently, or gives the same number in another unit.
 
     `share` is how much of the rest of the claim it holds. It takes more to dispute a number that the texts do give.
     """
@@ -66,7 +66,7 @@ def other_quantity(claim: ClaimTerms, missing: int, sentence: list[str], share: 
 
 
 def _may_count(follows: list[str], unit: str | None) -> bool:
-    """A number in a list or a range takes its unit from further on."""
+    """Whether a number with these terms after it may be in this unit. In a list or a range, the unit comes later."""
     return unit is None or unit in follows or (bool(follows) and is_number(follows[0]))
 
 
@@ -79,6 +79,7 @@ def _slots(terms: list[str]) -> Iterator[tuple[str | None, str, list[str]]]:
 
 
 def admits(number: str, ranges: dict[str, tuple[float, float]], value: float) -> bool:
+    """Whether the claim's number may stand for this value, by a hedge such as "about" or by rounding."""
     if number in ranges:
         return ranges[number][0] <= value <= ranges[number][1]
     # 1.2 million stands for 1,234,567, and 4.5 for 4.47. But 2000 is a year, and 300 may be exact.
@@ -89,6 +90,7 @@ def admits(number: str, ranges: dict[str, tuple[float, float]], value: float) ->
 
 
 def hedged_ranges(text: str) -> dict[str, tuple[float, float]]:
+    """The values that each hedged number allows, as "over 500" and "about 40" do."""
     ranges = {}
     for hedge in _HEDGE.finditer(text if text.isascii() else with_arabic_numerals(text)):
         for number in filter(is_number, terms_of(hedge["amount"] or hedge["before"])[:2]):

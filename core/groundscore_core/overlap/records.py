@@ -30,7 +30,7 @@ _LITERALS = {"true": "yes", "false": "no", "null": "unknown", "[]": "none"}
 
 
 class PassageSpan(NamedTuple):
-    """`body[start:end]` as it is to be read. `text` is None where that is as it was written."""
+    """A sentence or a record at `body[start:end]`. `text` is how to read it, or None for as it was written."""
 
     start: int
     end: int
@@ -78,7 +78,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _delimited(body: str) -> Iterator[PassageSpan]:
-    """Tables of comma- or tab-separated rows, which may have titles and notes around them."""
+    """The passages of a text with tables of comma- or tab-separated rows, and perhaps titles and notes."""
     names: list[str] = []
     separator, done = ",", 0
     for line, following in pairwise([*_LINE.finditer(body), None]):
@@ -127,7 +127,10 @@ class _Container:
 
 
 class _JsonReader:
-    """An object's short fields go together, under the names above it. A long text is cut into its sentences."""
+    """Turns JSON into passages.
+
+    An object's short fields go together, under the names above it. A long text is cut into its sentences.
+    """
 
     def __init__(self, body: str) -> None:
         self._body = body

@@ -32,7 +32,7 @@ def sentence_spans(body: str) -> Iterator[tuple[int, int]]:
 
 
 def _split(line: str) -> list[str]:
-    """The pieces are together as long as the line."""
+    """A line's sentences, which together are as long as the line."""
     if not _INNER_STOP.search(line):
         return [line]
     pieces: list[str] = sentencex.segment("en", line if line.isascii() else _WIDE_SPACE_AND_STOP.sub(" .", line))

@@ -78,7 +78,7 @@ def _spaced_terms(text: str) -> list[str]:
 
 
 class _Chunks(dict[str, str]):
-    """What stands between two spaces, and its terms joined by spaces.
+    """A cache from what stands between two spaces to its terms, joined by spaces.
 
     Looking words up is most of the `rule` judge's time, and a dict does it twice as fast as lru_cache.
     """

@@ -54,7 +54,7 @@ class PairwiseFile(NamedTuple):
 def read_pairs(
     stream: BinaryIO, name: str, columns: Mapping[str, str], sheet: str | None, encoding: str | None = None
 ) -> PairwiseFile:
-    """Raises Invalid, naming each bad row and column."""
+    """The pairs of answers in a file. Raises Invalid, naming each bad row and column."""
     unknown: set[str] = set()
     first_with_id: dict[object, str] = {}
 
@@ -88,7 +88,7 @@ def _pair(row: Row) -> PostedPair:
 
 
 def _answer(row: Row, name: str) -> str:
-    """A blank answer is an answer, but a missing one is a mistake."""
+    """One of the row's answers. A blank answer is an answer, but a missing one is a mistake."""
     if row.fields.get(name) is None:
         raise row.invalid(name, FIELD_REQUIRED.with_full_stop())
     return row.text(name) or ""
@@ -102,7 +102,7 @@ def _winner(row: Row) -> str | None:
 
 
 def _sources(row: Row) -> Any:
-    """Only their texts: the judge is not asked about citations, so ids and links mean nothing to it."""
+    """The texts of the row's sources. The judge is not asked about citations, so ids and links mean nothing to it."""
     row.convert("sources", sources_in, (str, list, dict))
     sources = row.fields.get("sources") or []
     if not isinstance(sources, list):

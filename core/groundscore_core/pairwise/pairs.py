@@ -34,7 +34,10 @@ def shown_tags(tags: dict[str, str]) -> dict[str, str]:
 
 
 def pair_of(a: Item, b: Item) -> Item:
-    """Two systems' answers to one question. Their sources are pooled and sorted, so that none shows whose it was."""
+    """The pair of two systems' answers to one question.
+
+    Their sources are pooled and sorted, so that none shows whose it was.
+    """
     pair = Pair(a.answer, b.answer, a.question or b.question, a.reference or b.reference, _texts(a.sources + b.sources))
     return as_item(a.id, pair, b.tags | a.tags)
 

@@ -22,7 +22,7 @@ class AdmittedPairs(NamedTuple):
 
 
 def admit_pairs(posted: Sequence[Raw]) -> AdmittedPairs:
-    """One bad pair refuses all."""
+    """Validate the pairs, and turn them into items. One bad pair refuses all."""
     items, groups, faults = [], [], []
     unknown: set[str] = set()
     first_with_id: dict[str, int] = {}

@@ -43,7 +43,7 @@ _REPLY_TOKENS = 280
 
 
 class Pair(Struct):
-    """All that the judge may see: no ids, tags, system names or people's preferences."""
+    """Two answers, with all else that the judge may see: no ids, tags, system names or people's preferences."""
 
     a: str
     b: str
@@ -102,7 +102,10 @@ def fit(pair: Pair, window: int) -> tuple[Pair, list[Message]]:
 
 
 def prompt(pair: Pair, a_first: bool) -> Prompt:
-    """As JSON, so that no text can pose as another part. What both orders share comes first, for prompt caches."""
+    """The prompt for a pair in one order.
+
+    It is JSON, so that no text can pose as another part. What both orders share comes first, for prompt caches.
+    """
     first, second = (pair.a, pair.b) if a_first else (pair.b, pair.a)
     context = {"question": pair.question, "reference": pair.reference, "sources": pair.sources}
     known = {name: value for name, value in context.items() if value}
@@ -111,7 +114,7 @@ def prompt(pair: Pair, a_first: bool) -> Prompt:
 
 
 def read_reply(text: str, a_first: bool) -> Ballot:
-    """Raises ValueError unless the reply decides every criterion."""
+    """The judge's choices in a reply. Raises ValueError unless it decides every criterion."""
     reply = msgspec.json.decode(text, type=_Reply)
     sides: dict[Position, Side] = {"first": "A" if a_first else "B", "second": "B" if a_first else "A", "tie": "TIE"}
     choices: dict[Criterion, _Choice] = {criterion: getattr(reply, criterion) for criterion in CRITERIA}

@@ -22,7 +22,7 @@ PairValue = Callable[[Preference], float | None]
 
 
 class PairResult(NamedTuple):
-    """Pairs of one `group`, such as one question, count as one in intervals."""
+    """A judged pair. Those of one `group`, such as one question, count as one in intervals."""
 
     preference: Preference
     tags: Mapping[str, str]
@@ -30,12 +30,13 @@ class PairResult(NamedTuple):
 
 
 def winner(preference: Preference, criterion: Criterion = "overall") -> Side:
+    """The answer that won in both orders. Anything else is a tie."""
     side = preference.a_first.choices[criterion]
     return side if side == preference.b_first.choices[criterion] else "TIE"
 
 
 def pairwise_report(judged: Sequence[PairResult], pairs: int, unjudged: int) -> PairwiseReport:
-    """Pairs that failed are in no figure, not even as ties."""
+    """The report on a run's judged pairs. Pairs that failed are in no figure, not even as ties."""
     return PairwiseReport(
         pairs=pairs,
         judged=len(judged),

@@ -40,7 +40,10 @@ class Anchors:
 
 
 def span_anchors(view: str, spans: list[CitedSpan], index: SourceIndex) -> list[Anchor]:
-    """Shrink each span to its words. One with none is a position, and cites the word before it as a marker would."""
+    """Anchors for citations that were posted as spans, each shrunk to its words.
+
+    A span with no word is a position, and cites the word before it as a marker would.
+    """
     words = [word.span() for word in _WORDS.finditer(view)] or [(0, 1)]
     starts, ends = [start for start, _ in words], [end for _, end in words]
     positions: dict[str, tuple[int, ...]] = {}
@@ -76,6 +79,7 @@ def attach(statements: list[Statement], anchors: Iterable[Anchor], limit: Citati
 
 
 def widen_to_paragraphs(statements: list[Statement], paragraphs: list[int], limit: CitationLimit) -> None:
+    """Give each uncited statement the citations of the next one in its paragraph."""
     for at in reversed(range(len(statements) - 1)):
         later = statements[at + 1].citations
         if not statements[at].citations and paragraphs[at] == paragraphs[at + 1]:

@@ -24,7 +24,10 @@ def read_answer(item: Item, options: ReadingOptions) -> Reading:
 
 
 def lay_out_answer(item: Item, options: ReadingOptions, opinions: SecondOpinions | None = None) -> AnswerLayout:
-    """To read an edited answer faster, give the `opinions` of the layout that it was made from."""
+    """Read an answer, and keep where each part of it stands.
+
+    To read an edited answer faster, give the `opinions` of the layout that it was made from.
+    """
     opinions = opinions or SecondOpinions()
     index = SourceIndex(item.sources, options.index_base)
     view, not_prose = hide_code_and_reasoning(item.answer)
@@ -73,7 +76,10 @@ def _before_code(blocks: list[Block], not_prose: list[SetAside]) -> set[int]:
 
 
 def _cite_from_above(placed: list[PlacedStatement], anchors: Anchors, limit: CitationLimit) -> None:
-    """A table's header cites each row. A heading or lead-in cites what has no marker of its own, the nearest first."""
+    """Give statements the citations of what they stand under.
+
+    A table's header cites each row. A heading or lead-in cites what has no marker of its own, the nearest first.
+    """
     known: dict[Span, list[Citation]] = {}
 
     def citations_in(span: Span) -> list[Citation]:

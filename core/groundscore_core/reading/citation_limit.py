@@ -1,3 +1,5 @@
+"""A limit on the citations that one answer may imply."""
+
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.messages import coded

@@ -17,7 +17,10 @@ _SENTENCE_TO_CITE = "It is stated here "
 
 
 class AnswerLayout(Struct):
-    """`markers` are those written in the answer, and none if its citations were given as spans."""
+    """An answer's reading, with the places of its statements, markers and reference lists.
+
+    `markers` are those written in the answer, and none if its citations were given as spans.
+    """
 
     answer: str
     view: str

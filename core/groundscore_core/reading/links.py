@@ -52,7 +52,7 @@ def read_link(match: re.Match[str], index: SourceIndex) -> list[Target]:
 
 
 def stands_apart(link: re.Match[str]) -> bool:
-    """Whether a link is set beside the sentence, so that its words are no part of the claim."""
+    """Whether a link is set beside the sentence, so that its words are no part of the statement."""
     words, before = link["words"], _before(link)
     if link["url"] == _CITE or _NUMBER.fullmatch(words) or _NAMES_A_SOURCE.fullmatch(words) or _LABELLED.search(before):
         return True

@@ -32,7 +32,7 @@ _MOST_PARTS_OF_A_TITLE = 6
 
 
 def read_known_names(match: re.Match[str], index: SourceIndex) -> list[Target]:
-    """Brackets that name some source. Whatever else they name is hallucinated."""
+    """The targets in brackets that name some source. Whatever else they name is hallucinated."""
     inside = match["names"].strip()
     names = split_names(inside, index) if index.has_names else []
     unknown = [name for name in names if not index.named(name)]
@@ -53,7 +53,7 @@ def read_known_names(match: re.Match[str], index: SourceIndex) -> list[Target]:
 
 
 def read_unknown_names(match: re.Match[str], index: SourceIndex) -> list[Target]:
-    """Brackets that name no source, but are written as citations are."""
+    """The targets in brackets that name no source, but are written as citations are."""
     inside = match["names"].strip()
     names = split_names(inside, index)
     if not names:
@@ -109,7 +109,10 @@ def _is_parenthesis(match: re.Match[str]) -> bool:
 
 
 def _could_not_be_prose(match: re.Match[str], names: list[str], index: SourceIndex) -> bool:
-    """Parentheses mostly hold prose, and in "the capital (Paris)" a source's title is part of the claim."""
+    """Whether names in parentheses can only be a citation.
+
+    Parentheses mostly hold prose, and in "the capital (Paris)" a source's title is part of the statement.
+    """
     if any(name.isdecimal() for name in names):
         return False
     if all(map(index.could_be_id, names)) or _has_place(match["names"]) or _SEE.match(match["names"]):

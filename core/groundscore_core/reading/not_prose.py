@@ -113,7 +113,7 @@ class _Hider:
         return f"\n\n{HIDDEN * (len(match[0]) - 3)}\n"
 
     def _take_fence(self, opening: re.Match[str]) -> None:
-        """A fence holds code only as far as it looks like code: models leave fences open, and put prose in them."""
+        """Set aside a fenced block, as far as it looks like code. Models leave fences open, and put prose in them."""
         fence, text = opening["fence"], self._text
         language = opening["language"].strip().lower()
         if opening.start() == self._prose_fence_end:

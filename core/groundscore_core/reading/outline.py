@@ -62,7 +62,8 @@ def _opens(block: Block, following: Block, leads_in: bool) -> bool:
     if block.kind in ("header", "row"):
         return False
     if level := _level(block):
-        return not 0 < _level(following) <= level
+        next_level = _level(following)
+        return next_level == 0 or next_level > level
     if block.kind == "item":
         is_sibling = following.kind == "item" and _depth(following) == _depth(block)
         is_prose = following.kind != "item" and not _level(following)
@@ -78,7 +79,9 @@ def _holds(parent: _Parent, block: Block, ends_section: bool, leads_in: bool) ->
         return True
     level = _level(own)
     if block_level := _level(block):
-        return block_level > level if level else own.kind == "prose" and 0 < _level(first) <= block_level
+        if level:
+            return block_level > level
+        return own.kind == "prose" and 0 < _level(first) <= block_level
     if level:
         return level < _PLAIN_TITLE_LEVEL or not ends_section or block.line.indent > own.line.indent
     if own.kind == "item":
@@ -106,7 +109,7 @@ def _is_inside(block: Block, item: Block) -> bool:
 
 
 def _depth(item: Block) -> tuple[int, int]:
-    # One space more is how some models align "9." with "10.".
+    # The indent is halved, since some models add one space to align "9." with "10.".
     return item.line.indent // 2, rank(item.line.prefix)
 
 

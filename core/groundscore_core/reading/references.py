@@ -103,7 +103,8 @@ def take_references(
             in_list = True
             listed.unlabelled = _placed(answer, line, named) or _loose_urls(answer, line, None, index)
             if body and body[-1] is lines[at - 1] and MARKER not in body[-1].text:
-                closing = [Marker(0, 0, named)] if named else [] if WORD.search(rest) else own
+                only_markers = [] if WORD.search(rest) else own
+                closing = [Marker(0, 0, named)] if named else only_markers
                 if closing:
                     listed.cites = _text_above(body)
                     references.closing_markers += (Marker(*listed.cites, marker.targets) for marker in closing)
@@ -181,7 +182,7 @@ def _is_sentence(line: Line) -> bool:
 
 
 def _asserts(text: str, index: SourceIndex) -> bool:
-    """Whether words that stand where a source's name might are a claim instead. A name reads as a heading does."""
+    """Whether words that stand where a source's name might are a statement instead. A name reads as a heading."""
     words = _title(text)[:_LONGEST_ENTRY]
     if _BIBLIOGRAPHIC.search(text) or _URL.search(text) or any(map(index.named, split_names(words, index))):
         return False
@@ -196,6 +197,7 @@ def _title(text: str) -> str:
 
 
 def _record(references: References, answer: str, line: Line, label: Marker | None) -> None:
+    """Note the URL and the title that an entry gives for its marker."""
     found = _URL.search(answer, line.start, line.end)
     url = trim_url(found[0]) if found else None
     number = _LIST_NUMBER.search(line.prefix)
@@ -219,7 +221,7 @@ def _loose_urls(answer: str, line: Line, label: Marker | None, index: SourceInde
 
 
 def _placed(answer: str, line: Line, names: list[Target]) -> list[Marker]:
-    """A name that markup interrupts is taken to fill its line."""
+    """Where these names stand in their line. A name that markup interrupts is taken to fill the line."""
     starts = (answer.find(target.name, line.start, line.end) for target in names)
     return [
         Marker(start, start + len(target.name), [target]) if start >= 0 else Marker(line.start, line.end, [target])

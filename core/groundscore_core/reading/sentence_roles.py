@@ -18,7 +18,7 @@ from groundscore_schemas.reading import SetAsideReason
 
 # How sure the classifier must be that a sentence asserts nothing. A sentence that is set aside is never judged.
 SURE = 0.6
-# A marker or a bullet is itself a sign of a claim.
+# A marker or a bullet is itself a sign of a statement.
 VERY_SURE = 0.95
 # A heading or a lead-in is still read with each statement under it, so the likelier role stands.
 LIKELIER = 0.5
@@ -60,6 +60,8 @@ class Sentence(Struct):
 
 
 class RoleFinder:
+    """Gives each sentence of one answer its role: a statement, or a reason to be set aside."""
+
     def __init__(self, answer: str, view: str, anchors: Anchors, opinions: SecondOpinions) -> None:
         self._answer, self._view, self._anchors, self._opinions = answer, view, anchors, opinions
         self._referrals: list[Sentence] = []
@@ -95,14 +97,14 @@ class RoleFinder:
         return [sentence]
 
     def _as_short_answer(self, sentence: Sentence) -> Sentence:
-        """Above nothing but courtesies, what looked like a heading is the answer itself: "Lisbon"."""
+        """A heading, read again as prose. Above nothing but courtesies, "Lisbon" is the answer itself."""
         if not (sentence.reason == "heading" and sentence.introduces):
             return sentence
         prose = replace(sentence, place="prose", introduces=False)
         return replace(prose, reason=self._reason(prose, self._chances(prose)))
 
     def _settle_lists(self, sentences: list[Sentence]) -> None:
-        """The items after "I couldn't find:" or a refusal's "You could try:" are read as the end of that sentence."""
+        """Read the items after "I couldn't find:", or a refusal's "You could try:", as the end of that sentence."""
         lead_ins: dict[int | None, Sentence] = {each.block: each for each in sentences if each.leads_in}
         refuses = any(each.reason == "refusal" for each in sentences)
         for item in sentences:
@@ -157,7 +159,7 @@ class RoleFinder:
         halves = [(self._part(sentence, sentence.start, cut), self._part(sentence, cut, sentence.end)) for cut in cuts]
         parts = [part for pair in halves for part in pair]
         chances = classify([part.text for part in parts])
-        # Each half is tried as the refusal. Its other half is its neighbour in the list.
+        # Each half is tried as the refusal. The halves stand in pairs, so `at ^ 1` is the position of the other one.
         scores = [own.refusal * (1 - chances[at ^ 1].refusal - chances[at ^ 1].mixed) for at, own in enumerate(chances)]
         best = max(range(len(parts)), key=scores.__getitem__, default=None)
         if best is None or self._reason(parts[best], self._reconsidered(parts[best], chances[best])) != "refusal":
@@ -179,13 +181,16 @@ class RoleFinder:
         return replace(sentence, start=start, end=end, text=text, introduces=sentence.introduces and is_last)
 
     def _settle_referrals(self, sentences: list[Sentence]) -> None:
-        """ "Ask your manager" is part of a refusal, a courtesy after an answer, and otherwise the answer itself."""
+        """Give each sentence such as "Ask your manager" its role.
+
+        It is part of a refusal, a courtesy after an answer, and otherwise the answer itself.
+        """
         reasons = {sentence.reason for sentence in sentences}
         for referral in self._referrals:
             referral.reason = "refusal" if "refusal" in reasons else "courtesy" if None in reasons else None
 
     def _could_refuse(self, sentence: Sentence, chances: Chances) -> bool:
-        """In an answer that its system reports as a refusal, what is likelier to be a claim is still judged."""
+        """Whether a sentence may be part of a refusal that its system reports. A likely statement is still judged."""
         if self._is_cited(sentence) or chances.aside >= SURE:
             return False
         return chances.claim + chances.mixed < LIKELIER or language_of(self._answer) == "other"

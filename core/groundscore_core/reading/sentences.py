@@ -56,7 +56,8 @@ def split_sentences(view: str, start: int, end: int) -> list[Span]:
         if not marked:
             if quoted is None:
                 quoted = _quotation_edges(text)
-            if bisect_right(quoted, (stop.end("closers"), 0)) % 2:
+            is_in_quotation = bisect_right(quoted, (stop.end("closers"), 0)) % 2
+            if is_in_quotation:
                 continue
         sentences.append((start + opening, start + stop.start("space")))
         opening = stop.end()

@@ -131,14 +131,14 @@ class SourceIndex:
         return (position,) if in_range and (counts_positions or self.sources[position].numbered) else ()
 
     def _is_missing_file(self, name: str) -> bool:
-        """Only sources that have file names of their own can show a file name to be made up."""
+        """Whether a name is that of a file which is no source. Only sources with file names can show that."""
         return bool(_FILE_NAME.fullmatch(name)) and self._has_files and not self.named(name.rpartition("/")[2])
 
     def _by_opening(self, name: str) -> Positions:
         return tuple(at for at, opening in enumerate(self._openings) if name.casefold() in opening)
 
     def _by_author(self, target: Target) -> Positions:
-        """Of the sources whose id or title holds the author's name and the year, those with most co-authors."""
+        """The sources whose id or title holds the author's name, the year and the most co-authors."""
         needed, wanted = self._holding(f"{target.author} {target.year}"), self._holding(target.coauthors)
         coauthors = {at: sum(at in each for each in wanted) for at in set.intersection(*needed)}
         most = max(coauthors.values(), default=0)

@@ -19,7 +19,7 @@ _LABEL = re.compile(r"[^:：,，.。]{1,60}(?::(?= )|：)")
 
 
 class PlacedStatement(Struct):
-    """A statement, still without citations. `above` are the stretches whose markers it takes if it has none."""
+    """A statement and where it stands. `above` are the stretches whose markers it takes if it has none."""
 
     statement: Statement
     block: Block
@@ -34,7 +34,10 @@ class _Heading(Struct):
 
 
 class StatementFinder:
-    """After `find`, `above_asides` holds what each sentence that was set aside stands under, by its start."""
+    """Finds the statements in one answer's blocks.
+
+    After `find`, `above_asides` holds what each sentence that was set aside stands under, by its start.
+    """
 
     def __init__(self, answer: str, view: str, anchors: Anchors, opinions: SecondOpinions) -> None:
         self._answer = answer
@@ -95,7 +98,10 @@ class StatementFinder:
         return found
 
     def _heading(self, last: Sentence, block: Block, first_child: Block) -> _Heading | None:
-        """None for a whole sentence that only happens to stand above a list of other whole sentences."""
+        """What a block gives to those under it.
+
+        None for a whole sentence that only happens to stand above a list of other whole sentences.
+        """
         if block.kind == "item":
             return _Heading(as_context(self._plain((block.start, block.end))), (block.start, block.end))
         is_whole = last_sign(last.text) in STOPS and not block.is_title
@@ -133,5 +139,5 @@ class StatementFinder:
 
 
 def as_context(text: str) -> str:
-    """A long lead-in keeps its end, which is what its items go on from."""
+    """A text cut to fit a statement's context. A long lead-in keeps its end, which its items go on from."""
     return text if len(text) <= _LONGEST_CONTEXT else "…" + text[-_LONGEST_CONTEXT:]

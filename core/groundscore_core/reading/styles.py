@@ -15,7 +15,9 @@ Reader = Callable[[re.Match[str], SourceIndex], list[Target]]
 
 
 class Style(Struct, frozen=True):
-    """`pattern` runs only on answers that hold one of `signs`. `read` gives no targets where a match is no marker.
+    """One way of writing markers, and how to read it.
+
+    `pattern` runs only on answers that hold one of `signs`. `read` gives no targets where a match is no marker.
 
     A style that prose also uses has `only_if`. Unless it is asked for by name, it is tried only where that holds and
     no earlier style found a marker.

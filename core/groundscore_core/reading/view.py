@@ -10,9 +10,9 @@ import html
 import re
 from operator import itemgetter
 
-LITERAL = "\x01"  # Inline code, maths or a URL: part of the claim, but it holds no marker and ends no sentence.
+LITERAL = "\x01"  # Inline code, maths or a URL: part of the statement, but it holds no marker and ends no sentence.
 MARKER = "\x02"
-HIDDEN = "\x03"  # Markup, code blocks and reasoning: no part of any claim.
+HIDDEN = "\x03"  # Markup, code blocks and reasoning: no part of any statement.
 HAN = "\u3400-\u9fff"
 URL = r"""https?://(?:[^\s<>()\[\]"`|\x00-\x03\u2018-\u201d\u3000-\u303f\uff00-\uffef]|\([^\s()]{0,200}\))+"""
 WORD = re.compile(r"[^\W_]")

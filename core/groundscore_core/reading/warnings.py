@@ -38,7 +38,10 @@ _UNREAD = {
 def reading_warnings(
     answers: int, citations: int, unknown: int, sample: Sequence[Item], options: ReadingOptions
 ) -> list[Message]:
-    """`unknown` of the run's `citations` point at no source. The warnings quote nothing from answers or sources."""
+    """A warning, if a run's citations look misread. It quotes nothing from answers or sources.
+
+    `unknown` is how many of the run's `citations` point at no source.
+    """
     warnings, few = [], _affordable(sample)
     if answers and not citations and options.markers != "none":
         warnings.append(

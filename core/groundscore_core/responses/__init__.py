@@ -1,4 +1,4 @@
-"""Providers' own responses, turned into items. Each provider has one file, with a `read(response) -> Draft`."""
+"""Providers' own responses, turned into items. Each provider has one file, with a `read(response) -> ItemDraft`."""
 
 import re
 from collections.abc import Callable
@@ -33,7 +33,10 @@ _CAPITAL = re.compile(r"(?<=[a-z0-9])[A-Z]")
 
 
 def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, Any]:
-    """`fields` holds a `response` beside the usual fields of an item, or is the response itself."""
+    """The fields of an item, from a provider's response.
+
+    `fields` holds a `response` beside the usual fields of an item, or is the response itself.
+    """
     if "response" in fields:
         item = dict(fields)
         response = item.pop("response")

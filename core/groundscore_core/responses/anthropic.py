@@ -57,7 +57,7 @@ class _Page(Struct):
 
     @property
     def text(self) -> str:
-        """A PDF comes as base64, and is known only by what is quoted from it."""
+        """The page's text. A PDF has none: it comes as base64, and is known only by what is quoted from it."""
         return self.content.source.data if self.content.source.type == "text" else ""
 
 
@@ -121,7 +121,10 @@ class _Sources:
         )
 
     def _page_of(self, citation: _Citation) -> _Page | None:
-        """`document_index` also counts the request's documents, which a response does not show. So go by the quote."""
+        """The fetched page that a citation quotes, if any.
+
+        `document_index` cannot tell, since it also counts the request's documents, which a response does not show.
+        """
         quote, start = citation.cited_text.strip(), citation.start_char_index
         titled = [page for page in self._pages if citation.document_title in (None, page.content.title)]
         near = slice(max(start - _SLACK, 0), max(start, 0) + len(quote) + _SLACK)

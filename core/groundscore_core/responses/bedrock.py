@@ -72,7 +72,7 @@ def read(response: Any) -> ItemDraft:
 
 
 def _add(draft: ItemDraft, reference: _Reference) -> Hashable:
-    """Each chunk is a source of its own, though several may come from one document."""
+    """Add a chunk as a source of its own, though several may come from one document."""
     place = next((place for place in reference.location.values() if isinstance(place, _Location)), _Location())
     location, content = place.url or place.uri or place.id, reference.content
     text = content.text or "\n".join(f"{column.column_name}: {column.column_value}" for column in content.row)

@@ -30,6 +30,8 @@ class ResponseSource(Struct):
 
 
 class ItemDraft:
+    """An answer with its sources and cited spans, as far as they have been read."""
+
     def __init__(self) -> None:
         self.answer = ""
         self.sources: dict[Hashable, ResponseSource] = {}
@@ -46,7 +48,7 @@ class ItemDraft:
         return len(self.answer) - len(text)
 
     def add(self, key: Hashable, found: ResponseSource, text: str | None = None) -> Hashable:
-        """Sources with the same key are one source, holding each of their passages."""
+        """Add a source, and return its key. Sources with the same key are one, holding each of their passages."""
         source = self.sources.setdefault(key, found)
         source.title = source.title or found.title
         if text and not text.isspace():
@@ -67,7 +69,7 @@ class ItemDraft:
             self.cite_at(start, key)
 
     def cite_at(self, position: int, key: Hashable) -> None:
-        """A citation placed at a point belongs to the text before it."""
+        """Cite the text just before a position."""
         if self.answer.strip():
             end = len(self.answer[:position].rstrip()) or len(self.answer) - len(self.answer.lstrip()) + 1
             self.cite(end - 1, end, key)
@@ -126,7 +128,10 @@ def web_address(location: str | None) -> str | None:
 
 
 def check_type(found: str, expected: str) -> None:
-    """For a block that holds an answer's text. Skipped like a tool's call, it would leave the answer short or empty."""
+    """Refuse a block that holds an answer's text under an unexpected type.
+
+    Skipped like a tool's call, it would leave the answer short or empty.
+    """
     if found != expected:
         message = coded(
             "unexpected_block_type",

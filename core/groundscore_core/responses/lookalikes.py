@@ -1,4 +1,7 @@
-"""Three providers use OpenAI's shapes. Read as another's, a response would lose its sources without a word."""
+"""Telling apart the three providers that use OpenAI's shapes.
+
+Read as another's, a response would silently lose its sources.
+"""
 
 from typing import Any
 

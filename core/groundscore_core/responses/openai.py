@@ -110,7 +110,7 @@ def _read_part(draft: ItemDraft, part: _Part) -> None:
             continue
         start, end = locate(part.text, note.start_index, note.end_index, None)
         if part.text.startswith("([", start) and part.text.endswith("))", start, end):
-            # The span is the link that the model appended, often after the full stop, and not the claim.
+            # The span is the link that the model appended, often after the full stop, and not the statement.
             before = len(part.text[:start].rstrip())
             anchors[end] = anchors.get(before, before)
             draft.cite_at(offset + anchors[end], key)

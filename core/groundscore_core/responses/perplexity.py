@@ -107,7 +107,7 @@ def _add_results(draft: ItemDraft, outputs: list[_Output]) -> dict[str, str]:
 
 
 def _read_completion(parsed: _Completion) -> ItemDraft:
-    """`[n]` counts from 1 into `citations`."""
+    """Read a chat completion, whose `[n]` counts from 1 into `citations`."""
     content, draft = first_choice(parsed.choices).message.content, ItemDraft()
     draft.write(content if isinstance(content, str) else "".join(part.text for part in content))
     results = parsed.search_results

@@ -49,6 +49,7 @@ def with_supplied(
 
 
 def _match(found: Sequence[ResponseSource], supplied: Sequence[PostedSource]) -> dict[int, int]:
+    """The position of the supplied source for each found one: by URL, id or title, or else by position."""
     by_url = {page_key(source.url): at for at, source in enumerate(supplied) if source.url}
     by_id = {str(source.id): at for at, source in enumerate(supplied) if source.id is not None}
     found_titles, titles = [source.title for source in found], [source.title for source in supplied]
@@ -71,7 +72,7 @@ def _match(found: Sequence[ResponseSource], supplied: Sequence[PostedSource]) ->
 
 
 def _ids(pairs: Sequence[tuple[ResponseSource, PostedSource]]) -> list[str]:
-    """The provider's id, else the caller's, else the position from 1, else the next number that is free."""
+    """Each source's id: the provider's, else the caller's, else its position from 1, else the next free number."""
     ids: dict[int, str] = {}
     taken: set[str] = set()
     choices = [(source.id, own.id, None if source.position is None else source.position + 1) for source, own in pairs]

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from groundscore_core.roles.tokens import GAP, encode
 
 WEIGHTS = Path(__file__).with_name("weights")
-# No courtesy or refusal is longer than this, so a longer sentence is a claim.
+# No courtesy or refusal is longer than this, so a longer sentence is a statement.
 MOST_TOKENS = 120
 
 _LEAST_DOUBT = 0.15
@@ -30,7 +30,10 @@ _BATCH = 64
 
 
 class Chances(NamedTuple):
-    """They add up to 1. A `referral` says where else to ask, and a `mixed` sentence both refuses and asserts."""
+    """The chance of each role that a sentence may have. They add up to 1.
+
+    `claim` is that of a statement. A `referral` says where else to ask, and a `mixed` sentence refuses and asserts.
+    """
 
     claim: float
     aside: float

@@ -16,7 +16,7 @@ def tokens_of(sentence: str) -> list[str]:
 
 
 def encode(sentence: str, vocabulary: Mapping[str, int]) -> list[int]:
-    """Every number is read as the same one."""
+    """A sentence's token ids. Every number is read as the same one."""
     number = vocabulary["0"]
     ids = [vocabulary.get(token) or (number if token.isdigit() else UNKNOWN) for token in tokens_of(sentence)]
     return [START, *ids, END]

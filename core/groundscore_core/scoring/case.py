@@ -20,7 +20,9 @@ CONTEXT_JOINT = " > "
 
 
 class Claim(Struct, frozen=True):
-    """A statement, with the headings, lead-in and parent items above it, outermost first.
+    """A statement's text as a judge reads it, with the headings, lead-in and parent items above it, outermost first.
+
+    This is all that "claim" means in the code, as in the field of that name. Everywhere else the word is "statement".
 
     The claims of one origin stand in their written order, so each also tells what the next refers to.
     """

@@ -73,7 +73,7 @@ def _messages(value: Any, role: Role) -> list[ChatMessage]:
 
 
 def _chat_in_cell(cell: str) -> Any:
-    """A cell is text, however like JSON it looks, unless it holds messages."""
+    """The messages in a cell, or else the cell as text, however like JSON it looks."""
     if _LIKE_A_CHAT.match(cell):
         with suppress(ValueError):
             if is_chat(value := cells.structure(cell)) and read_messages(value):

@@ -12,7 +12,10 @@ _BRACKETED = re.compile(r"[\[【]([^\[\]【】]{1,200})[\]】]")
 
 
 class CitedNames:
-    """Takes an item's `answer` and `citations` before they are validated, and reads them only when asked."""
+    """The names that an answer cites.
+
+    It takes an item's `answer` and `citations` before they are validated, and reads them only when asked.
+    """
 
     def __init__(self, answer: object = "", spans: object = None) -> None:
         self._spans = spans[: limits.ITEM_CITATIONS] if isinstance(spans, list) else []

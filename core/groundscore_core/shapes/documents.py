@@ -75,7 +75,7 @@ def _is_ours(source: dict[str, Any]) -> bool:
 
 
 def _without_score(document: Any) -> Any:
-    """LangChain's `similarity_search_with_score` gives pairs."""
+    """The document alone, if it comes with its score, as from LangChain's `similarity_search_with_score`."""
     match document:
         case [dict() as inner, float() | int()]:
             return inner
@@ -158,7 +158,7 @@ def _is_only_named(source: dict[str, Any], about: dict[str, Any]) -> bool:
 
 
 def _as_text(value: dict[str, Any] | list[Any]) -> str:
-    """A list of passages or of content parts is joined. Anything else is a record, and its JSON is the text."""
+    """A value as a source's text. A list of passages or of content parts is joined, and a record becomes JSON."""
     if isinstance(value, list):
         texts = [each["text"] if isinstance(each, dict) and each.keys() == {"type", "text"} else each for each in value]
         if all(isinstance(text, str) for text in texts):
@@ -167,7 +167,7 @@ def _as_text(value: dict[str, Any] | list[Any]) -> str:
 
 
 def _add_names(source: dict[str, Any], about: dict[str, Any], cited: CitedNames) -> None:
-    """A source has one title. Of a document's file name and its title, that is the one that the answer cites."""
+    """Give a source a URL and a title from its metadata. Of several titles, it gets the one that is cited."""
     values = {name: value for name, value in about.items() if isinstance(value, str)}
     usable = {name: value for name, value in values.items() if _fits(value, limits.URL_CHARACTERS)}
     urls = [usable[name] for name in _URLS if URL.fullmatch(usable.get(name, ""))]

@@ -60,6 +60,7 @@ _NATIVE = frozenset(ITEMS.aliases) - {"source_ids"}
 
 
 def shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
+    """Bring a row that holds an answer into the shape of PostedItem."""
     _decode_json_cells(row)
     sources = fold(row.columns.get("sources", ""))
     output = next((name for name, column in row.columns.items() if fold(column) == "output"), None)
@@ -85,7 +86,7 @@ def shape_answer(row: Row, mapped: Mapping[str, str]) -> Row:
 
 
 def shape_response(row: Row) -> Row:
-    """A bare response keeps its own names. Intake reads the item's fields among them."""
+    """Bring a row that holds a provider's response into shape. A bare response keeps its own field names."""
     if "response" not in row.fields and not row.tabular:
         return Row(
             row.location, {row.columns[name]: value for name, value in row.fields.items()}, encoding=row.encoding
@@ -97,7 +98,10 @@ def shape_response(row: Row) -> Row:
 
 
 def _decode_json_cells(row: Row) -> None:
-    """Tracing tools export each text as a JSON string. But one cell in quotes, with no escape, is just a quotation."""
+    """Decode cells that hold JSON strings, as tracing tools export them.
+
+    One cell in quotes, with no escape in it, is just a quotation.
+    """
     if not row.tabular:
         return
     texts = {name: cells.json_string(row.fields[name]) for name in _TEXTS if name in row.fields}
@@ -107,7 +111,7 @@ def _decode_json_cells(row: Row) -> None:
 
 
 def _adapt_alce(row: Row, output: str, mapped: Mapping[str, str]) -> None:
-    """In ALCE, `output` is the system's answer and `answer` the reference, and `[1]` is the first of `docs`."""
+    """Read a row of ALCE, where `output` is the answer, `answer` the reference, and `[1]` the first of `docs`."""
     if output != "answer" and "answer" not in mapped:
         reference = row.fields["answer"]
         row.fields["answer"] = row.fields.pop(output)
@@ -119,7 +123,7 @@ def _adapt_alce(row: Row, output: str, mapped: Mapping[str, str]) -> None:
 
 
 def _deepeval_passages(text: str) -> str | list[str]:
-    """DeepEval saves a list of passages joined by bars."""
+    """The passages in a text, which DeepEval joins with bars."""
     is_joined = "|" in text and not cells.is_structure(text) and not _MARKDOWN_TABLE.search(text)
     return text.split("|") if is_joined else text
 

@@ -30,7 +30,11 @@ _ASSISTANTS_TURN = re.compile(r"^Assistant: .*\n", re.MULTILINE)
 
 
 class ChatMessage(NamedTuple):
-    """`has_more` says that `text` leaves out images, thinking or tool calls, and `cites` a provider's citations."""
+    """One message of a conversation.
+
+    `has_more` says that `text` leaves out images, thinking or tool calls, and `cites` that it has a provider's
+    citations.
+    """
 
     role: Role
     text: str
@@ -39,7 +43,7 @@ class ChatMessage(NamedTuple):
 
 
 def read_messages(value: Any) -> list[ChatMessage]:
-    """One message, a list of them, or an object that holds the list as `messages`."""
+    """Read one message, a list of them, or an object that holds the list as `messages`."""
     return [_message(entry) for entry in _entries(value)]
 
 
@@ -51,7 +55,7 @@ def is_chat(value: Any) -> bool:
 
 
 def read_parts(parts: list[Any], role: Role) -> ChatMessage:
-    """The content of one message, as a list of parts."""
+    """Read one message whose content is a list of parts."""
     pieces: list[str] = []
     gap, has_more, cites = "", False, False
     for written in parts:

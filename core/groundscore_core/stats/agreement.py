@@ -19,7 +19,10 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Statistic:
-    """`numerator / denominator`, which lies between `least` and 1. `counted` marks the pairs that bear on it."""
+    """A measure of agreement, with each pair's influence on it.
+
+    It is `numerator / denominator`, which lies between `least` and 1. `counted` marks the pairs that bear on it.
+    """
 
     numerator: float
     denominator: float
@@ -59,7 +62,7 @@ def balanced_accuracy(gold: Flags, predicted: Flags) -> Statistic | None:
 
 
 def cohen_kappa(first: Codes | Flags, second: Codes | Flags) -> Statistic | None:
-    """None where both gave one and the same label throughout, so that chance alone explains their agreement."""
+    """Cohen's kappa. None where both gave the same one label throughout, which chance alone would explain."""
     size = len(first)
     if not size:
         return None

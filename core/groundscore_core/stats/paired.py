@@ -28,7 +28,10 @@ class Ratio(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """`spread` is the variance that the questions show, and `step` what one count adds to the ratio."""
+    """The change in a pooled ratio between two runs.
+
+    `spread` is the variance that the questions show, and `step` what one count adds to the ratio.
+    """
 
     value: float
     spread: float
@@ -46,7 +49,7 @@ class Difference(NamedTuple):
         return abs(self.value) < 1e-12 and self.spread < 1e-20
 
     def bounds(self, confidence: float) -> tuple[float, float]:
-        """Each bound holds with this confidence by itself. Needs two questions."""
+        """The lower and the upper bound, each of which holds with this confidence by itself. It needs two questions."""
         half = t_quantile(confidence, self.questions - 1) * self.error
         return self.value - half, self.value + half
 
@@ -55,7 +58,10 @@ class Difference(NamedTuple):
         return float(stdtr(self.questions - 1, -abs(self.value) / self.error))
 
     def questions_to_resolve(self, gap: float, confidence: float) -> int:
-        """((z_alpha + z_beta) sd / gap)^2, with the added count and draw, which fade as 1/n^2."""
+        """How many questions it takes to detect a difference of `gap`.
+
+        That is ((z_alpha + z_beta) sd / gap)^2, with the added count and draw, which fade as 1/n^2.
+        """
         wanted = (gap / float(ndtri(confidence) + ndtri(POWER))) ** 2
         added = self.step**2 + self.unseen
         growth = (self.spread + math.sqrt(self.spread**2 + 4 * wanted * added)) / (2 * wanted)
@@ -63,7 +69,7 @@ class Difference(NamedTuple):
 
 
 def ratio(numerators: Vector, denominators: Vector, added_variance: float = 0) -> Ratio | None:
-    """`added_variance` is that of the numerators' sum."""
+    """The pooled ratio, or None if nothing is counted. `added_variance` is that of the numerators' sum."""
     total = float(denominators.sum())
     if total <= 0:
         return None
@@ -87,7 +93,7 @@ def tail_ratio(numerators: Vector, denominators: Vector, worst_first: NDArray[np
 
 
 def difference(before: Ratio, after: Ratio, questions: int, *, paired: bool) -> Difference:
-    """`questions` counts those that bear on the ratio; of unpaired runs, in the smaller."""
+    """After minus before. `questions` counts those that bear on the ratio: of unpaired runs, in the smaller."""
     parts = [after.influence - before.influence] if paired else [after.influence, before.influence]
     spread = sum(float(np.square(part).sum()) for part in parts) * questions / max(1, questions - 1)
     step = 1 / min(before.denominator, after.denominator)

@@ -23,7 +23,10 @@ _UNSEEN_ERRORS = 1.5
 
 @dataclass(frozen=True)
 class Stratum:
-    """Each array has a row of (numerator, denominator) an answer. `human` and `judged` are the labelled answers."""
+    """The counts of one stratum's answers, with a row of (numerator, denominator) for each.
+
+    `human` and `judged` are the labelled answers, by people and by the judge. `others` are the rest, by the judge.
+    """
 
     human: Floats
     judged: Floats
@@ -36,7 +39,10 @@ class Stratum:
 
 @dataclass(frozen=True)
 class Estimate:
-    """`variance` is the whole; `run_variance` is what would remain with every answer of the run labelled."""
+    """A corrected ratio with its variance.
+
+    `variance` is the whole, and `run_variance` what would remain with every answer of the run labelled.
+    """
 
     value: float
     weight: float
@@ -49,7 +55,10 @@ class Estimate:
 
 
 def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Estimate | None:
-    """None where the labelled answers hold nothing that the ratio counts. A weight of 0 uses people's labels alone."""
+    """The corrected ratio, or None where the labelled answers hold nothing that it counts.
+
+    A `weight` of 0 uses people's labels alone.
+    """
     answers = sum(stratum.size for stratum in strata)
     labelled = sum(len(stratum.human) for stratum in strata)
     shares = [stratum.size / answers for stratum in strata]
@@ -89,7 +98,7 @@ def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Es
 
 
 def corrected_metric(estimate: Estimate | None, basis: str = "sampled_labels") -> Metric:
-    """The denominator is the whole run's, and the numerator what the estimate makes of it."""
+    """An estimate as a metric. The denominator is the whole run's, and the numerator follows from the two."""
     if estimate is None:
         return Metric(None, None, None, 0, 0, basis)
     rate = min(1.0, max(0.0, estimate.value))
@@ -118,6 +127,7 @@ def answers_needed(estimate: Estimate, width: float) -> int | None:
 
 
 def _best_weight(strata: Sequence[Stratum], rate: float, labelled_share: float) -> float:
+    """The weight on the judge's labels that gives the least variance (the paper's lambda)."""
     covariance = spread = 0.0
     for stratum in strata:
         if not len(stratum.others):

@@ -64,12 +64,14 @@ def _signs(size: int) -> Vector:
     """A row for each swap, with -1 for each group that it swaps. The first row swaps none."""
     if 2**size > _SWAPS:
         return _sampled_signs()[:, :size]
-    return 1.0 - 2.0 * (np.arange(2**size)[:, None] >> np.arange(size) & 1)
+    # Row n swaps the groups whose bits are set in n.
+    swapped = (np.arange(2**size)[:, None] >> np.arange(size)) & 1
+    return 1.0 - 2.0 * swapped
 
 
 @cache
 def _sampled_signs() -> Vector:
-    """From a hash, so that every machine and every version of numpy decides alike."""
+    """A fixed sample of swaps, made from a hash so that every machine and version of numpy decides alike."""
     stream = hashlib.shake_256(b"groundscore swaps").digest(_SWAPS * _GROUPS // 8)
     swapped = np.unpackbits(np.frombuffer(stream, dtype=np.uint8)).reshape(_SWAPS, _GROUPS)
     swapped[0] = 0

@@ -24,19 +24,19 @@ def monitor_of(span: TraceSpan) -> str:
 
 
 def step_of(span: TraceSpan) -> Step | None:
-    """None if nothing of the span is needed."""
+    """What scoring needs of a span, or None if it needs nothing."""
     attributes = {name: value for name, value in span.attributes.items() if value != _HIDDEN}
     is_root = span.is_root or attributes.get("langfuse.internal.is_app_root") is True
     step = Step(span.span_id, "other", span.start, is_root, span.failed, tags=_tags(attributes))
     content = next(filter(None, (read(attributes, is_root) for read in _CONVENTIONS)), None)
     if content is None:
         return step if is_root or step.tags else None
-    step.kind, given, returned = content
+    step.kind, sent, returned = content
     step.tags = _tags(span.resource) | step.tags
     environment = attributes.get("langfuse.environment") or span.resource.get("langfuse.environment")
     step.environment = environment if isinstance(environment, str) and _ENVIRONMENT.fullmatch(environment) else None
     try:
-        _fill(step, given, returned, attributes)
+        _fill(step, sent, returned, attributes)
     except (ValueError, RecursionError, Invalid):
         step.unreadable = step.kind != "pipeline"
     return step
@@ -47,79 +47,79 @@ def is_bare(step: Step) -> bool:
     return step.kind == "other" and not step.tags
 
 
-def _fill(step: Step, given: Any, returned: Any, attributes: Attributes) -> None:
+def _fill(step: Step, sent: Any, returned: Any, attributes: Attributes) -> None:
     if step.kind == "pipeline":
-        step.question, step.answer = question_of(given), _whole_answer(returned)
+        step.question, step.answer = question_of(sent), _whole_answer(returned)
     elif step.kind == "model":
         instructions = parsed(attributes.get("gen_ai.system_instructions"))
         system = prompt_of([{"role": "system", "content": instructions}] if instructions else [])
-        step.prompt, step.answer = system + prompt_of(given), _whole_answer(returned)
+        step.prompt, step.answer = system + prompt_of(sent), _whole_answer(returned)
         # LangChain's usual names for the variables of a prompt.
         context = attributes.get("gen_ai.prompt.variable.context")
         step.context = context if isinstance(context, str) else None
         step.question = question_of(attributes.get("gen_ai.prompt.variable.question"))
     else:
-        step.question, step.documents = question_of(given), documents_of(returned)
+        step.question, step.documents = question_of(sent), documents_of(returned)
 
 
 def _whole_answer(value: Any) -> str | None:
-    """An attribute that was cut to a limit of length is no longer JSON, and must not be scored as text."""
+    """The answer in a value. Raises ValueError for JSON that was cut short, which must not be scored as text."""
     if isinstance(read := parsed(value), str) and read.startswith(('{"', '[{"')):
         raise ValueError("The JSON was cut short.")
     return answer_of(read)
 
 
 def _openinference(attributes: Attributes, is_root: bool) -> SpanContent | None:
-    given, returned = attributes.get("input.value"), attributes.get("output.value")
+    sent, returned = attributes.get("input.value"), attributes.get("output.value")
     match attributes.get("openinference.span.kind"):
         case "RETRIEVER":
-            return "retrieval", given, _listed(attributes, "retrieval.documents", "document") or returned
+            return "retrieval", sent, _listed(attributes, "retrieval.documents", "document") or returned
         case "RERANKER":
             return "reranking", None, _listed(attributes, "reranker.output_documents", "document")
         case "LLM":
-            prompt = _messages(attributes, "llm.input_messages", "message") or attributes.get("llm.prompts") or given
+            prompt = _messages(attributes, "llm.input_messages", "message") or attributes.get("llm.prompts") or sent
             return "model", prompt, _messages(attributes, "llm.output_messages", "message", "assistant") or returned
-        case kind if kind == "AGENT" or (is_root and (kind or given or returned)):
-            return "pipeline", given, returned
+        case kind if kind == "AGENT" or (is_root and (kind or sent or returned)):
+            return "pipeline", sent, returned
     return None
 
 
 def _openllmetry(attributes: Attributes, is_root: bool) -> SpanContent | None:
-    """Its model calls follow the GenAI conventions, except in earlier releases."""
-    given, returned = attributes.get("traceloop.entity.input"), attributes.get("traceloop.entity.output")
+    """Read an OpenLLMetry span. Its model calls follow the GenAI conventions, except in earlier releases."""
+    sent, returned = attributes.get("traceloop.entity.input"), attributes.get("traceloop.entity.output")
     if attributes.get("gen_ai.operation.name") == "vector_db_retrieve":
-        return "retrieval", given, returned
+        return "retrieval", sent, returned
     if prompt := _messages(attributes, "gen_ai.prompt"):
         return "model", prompt, _messages(attributes, "gen_ai.completion", role="assistant")
-    if attributes.get("traceloop.span.kind") == "workflow" or (is_root and (given or returned)):
-        return "pipeline", given, returned
+    if attributes.get("traceloop.span.kind") == "workflow" or (is_root and (sent or returned)):
+        return "pipeline", sent, returned
     return None
 
 
 def _langfuse(attributes: Attributes, is_root: bool) -> SpanContent | None:
-    given, returned = attributes.get("langfuse.observation.input"), attributes.get("langfuse.observation.output")
+    sent, returned = attributes.get("langfuse.observation.input"), attributes.get("langfuse.observation.output")
     is_outermost = is_root or attributes.get("langfuse.observation.metadata.is_langchain_root") in (True, "true")
     match attributes.get("langfuse.observation.type"):
         case "retriever":
-            return "retrieval", given, returned
-        case "generation" if given or returned:
-            return "model", given, returned
-        case kind if is_outermost and (kind or given or returned):
-            return "pipeline", given, returned
+            return "retrieval", sent, returned
+        case "generation" if sent or returned:
+            return "model", sent, returned
+        case kind if is_outermost and (kind or sent or returned):
+            return "pipeline", sent, returned
     return None
 
 
 def _gen_ai(attributes: Attributes, _: bool) -> SpanContent | None:
-    given, returned = attributes.get("gen_ai.input.messages"), attributes.get("gen_ai.output.messages")
+    sent, returned = attributes.get("gen_ai.input.messages"), attributes.get("gen_ai.output.messages")
     match attributes.get("gen_ai.operation.name"):
         case "retrieval":
             # Recording the documents is optional, and the prompt may still show them.
             documents = attributes.get("gen_ai.retrieval.documents", [{}])
             return "retrieval", attributes.get("gen_ai.retrieval.query.text"), documents
         case "invoke_workflow" | "invoke_agent":
-            return "pipeline", given, returned
+            return "pipeline", sent, returned
         case operation if operation in _MODEL_OPERATIONS or (operation is None and returned):
-            return "model", given, returned
+            return "model", sent, returned
     return None
 
 

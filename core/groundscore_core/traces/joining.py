@@ -22,7 +22,7 @@ _SHORTEST_QUOTATION = 20
 
 
 class TracedAnswer(NamedTuple):
-    """`span_id` is the span that wrote the answer, to which its scores go."""
+    """The item that a trace makes. `span_id` is the span that wrote the answer, to which its scores go."""
 
     posted: PostedItem
     item: Item
@@ -31,7 +31,7 @@ class TracedAnswer(NamedTuple):
 
 
 def join(trace_id: str, given: Iterable[Step]) -> TracedAnswer | Unusable:
-    """The order of the steps makes no difference."""
+    """The trace's item, or why it makes none. The order of the steps makes no difference."""
     steps = sorted(given, key=lambda step: (step.start, step.span_id))
     if any(step.failed and step.is_root for step in steps):
         return "failed"
@@ -63,7 +63,10 @@ def _admitted(posted: PostedItem, writer: Step) -> TracedAnswer | Unusable:
 
 
 def _documents(searches: Sequence[Step], answer: str = "") -> list[PostedSource]:
-    """Named as the answer cites them. Two searches can find the same one, but those without text all count."""
+    """The retrieved documents, named as the answer cites them.
+
+    One that two searches found counts once, but those without text all count.
+    """
     found: dict[str | int, dict[str, Any]] = {}
     for document in (document for step in searches for document in step.documents):
         found.setdefault(document["text"] or len(found), document)
@@ -105,7 +108,7 @@ def _reviews(call: Step, earlier: Sequence[Step]) -> bool:
 
 
 def _pieces(text: str) -> set[str]:
-    """Runs of characters, since not every language has spaces between its words."""
+    """A text's runs of four characters, which stand in for words since not every language has spaces."""
     return {text[at : at + 4] for at in range(len(text) - 3)}
 
 

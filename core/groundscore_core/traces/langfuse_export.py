@@ -16,7 +16,10 @@ def is_observation(record: Any) -> bool:
 
 
 def span_of(observation: dict[str, Any]) -> TraceSpan:
-    """The API names fields in camel case, and exports to storage in snake case. Raises ValueError with the cause."""
+    """The span that an observation was. Raises ValueError with the cause.
+
+    The API names fields in camel case, and exports to storage in snake case.
+    """
     fields = {fold(name): value for name, value in observation.items()}
     try:
         start = datetime.fromisoformat(fields["starttime"]).timestamp()
@@ -35,7 +38,7 @@ def span_of(observation: dict[str, Any]) -> TraceSpan:
 
 
 def _value(value: Any) -> Any:
-    """Some exports write a text as a JSON string. Encoding refuses half of a surrogate pair, which no item may hold."""
+    """A field's value, decoded if it was exported as a JSON string."""
     value = (json_string(value) or value) if isinstance(value, str) else value
-    msgspec.json.encode(value)
+    msgspec.json.encode(value)  # It raises for half of a surrogate pair, which no item may hold.
     return value

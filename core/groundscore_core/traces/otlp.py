@@ -152,15 +152,16 @@ class _ProtobufReader:
         while at < len(message):
             self._count()
             tag, at = _varint(message, at)
-            if tag & 7 == _VARINT:
+            field, wire_type = divmod(tag, 8)
+            if wire_type == _VARINT:
                 size, at = 0, _varint(message, at)[1]
-            elif tag & 7 == _DELIMITED:
+            elif wire_type == _DELIMITED:
                 size, at = _varint(message, at)
             else:
-                size = _FIXED_SIZES.get(tag & 7, len(message))
-            if at + size > len(message) or tag >> 3 == 0:
+                size = _FIXED_SIZES.get(wire_type, len(message))
+            if at + size > len(message) or field == 0:
                 raise DecodeError
-            if tag == number << 3 | _DELIMITED:
+            if field == number and wire_type == _DELIMITED:
                 yield message[at : at + size]
             at += size
 
@@ -182,7 +183,7 @@ def _within_limit(message: memoryview) -> bytes:
 
 
 def _varint(message: memoryview, at: int) -> tuple[int, int]:
-    """The number, and where it ends."""
+    """The protobuf varint at this offset, and where it ends."""
     number = 0
     for index, byte in enumerate(message[at : at + 10]):
         number |= (byte & 0x7F) << 7 * index

@@ -46,7 +46,7 @@ def shown_sources(call: Step, documents: Sequence[PostedSource], question: str |
 
 
 def _are_one_series(passages: Sequence[PostedSource], documents: Sequence[PostedSource]) -> bool:
-    """The numbered passages may be those of an example in the instructions."""
+    """Whether the numbered passages are these documents, and not those of an example in the instructions."""
     texts = {passage.id: passage.text or "" for passage in passages}
     return any(count_quoted([texts.get(document.id, "")], [document])[0] for document in documents)
 
@@ -58,7 +58,7 @@ def count_quoted(texts: Sequence[str], documents: Sequence[PostedSource]) -> lis
 
 
 def _given(call: Step) -> list[str]:
-    """The model's own earlier messages are no evidence."""
+    """The texts that a model was given, without its own earlier messages, which are no evidence."""
     return [turn.text for turn in call.prompt if turn.role != "assistant"]
 
 
@@ -147,7 +147,7 @@ def _without_closing_tag(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """Without the differences that come of indenting a text, or of printing it as JSON or as a Python list."""
+    """A text without the differences that come of indenting it, or of printing it as JSON or as a Python list."""
     text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[3] or "\n", text)
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON writes an emoji as two halves.
     return _SPACE.sub(lambda found: "\n" if "\n" in found[0] else " ", text).strip()

@@ -14,7 +14,10 @@ DestinationKind = Literal["otel", "phoenix", "langfuse"]
 
 
 class ScoreFormat(NamedTuple):
-    """`final` has the statuses after which the same request must not be sent again."""
+    """How one kind of destination takes scores.
+
+    `final` has the statuses after which the same request must not be sent again.
+    """
 
     path: str
     content_type: str

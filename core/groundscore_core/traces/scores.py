@@ -36,7 +36,7 @@ class TraceScores(Struct):
 
 
 def scores_of(result: ItemResult) -> list[Score]:
-    """A metric with nothing to count gives no score, so neither does an unjudged answer or a refusal."""
+    """An answer's scores. A metric with nothing to count gives none, as for an unjudged answer or a refusal."""
     counts, scores = plain_tally(result), []
     for name, explanation in _EXPLANATIONS.items():
         ratio = METRICS[name]

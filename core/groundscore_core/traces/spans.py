@@ -8,7 +8,10 @@ StepKind = Literal["retrieval", "reranking", "model", "pipeline", "other"]
 
 
 class TraceSpan(Struct):
-    """`is_root` is also true of a span whose parent is in another process. An id that is not valid is empty."""
+    """A span as it arrives, whatever its format.
+
+    `is_root` is also true of a span whose parent is in another process. An id that is not valid is empty.
+    """
 
     trace_id: str
     span_id: str

@@ -25,7 +25,7 @@ _CITABLE = ("id", "source", "title", "name", "file", "path")
 
 
 def parsed(value: Any) -> Any:
-    """An attribute cannot always be an object, so many hold JSON. Text that is not JSON stays as it is."""
+    """An attribute's value, decoded if it is JSON, as many are because an attribute cannot always be an object."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         check_value_count(encoded := value.encode())
         with suppress(ValueError, RecursionError):
@@ -46,7 +46,7 @@ def question_of(written: Any) -> str | None:
 
 
 def answer_of(written: Any) -> str | None:
-    """None if there is no text, or if the text only goes with a call of a tool."""
+    """The answer in a value. None if there is no text, or if the text only goes with a call of a tool."""
     value = parsed(written)
     if isinstance(value, str):
         return value
@@ -58,7 +58,7 @@ def answer_of(written: Any) -> str | None:
 
 
 def prompt_of(written: Any) -> list[PromptMessage]:
-    """What is not messages counts as one message, in which the documents can still be looked for."""
+    """A prompt's messages. Any other value counts as one message, in which documents can still be looked for."""
     value = parsed(written)
     entries = value.get("messages", value) if isinstance(value, dict) else value
     match entries:
@@ -70,7 +70,7 @@ def prompt_of(written: Any) -> list[PromptMessage]:
 
 
 def documents_of(written: Any) -> list[dict[str, Any]]:
-    """Only each document's text and names. Raises ValueError if the value holds no list of documents."""
+    """The documents in a value, with only their text and names. Raises ValueError if it holds no list of them."""
     value = parsed(written)
     if inner := _under(value, _DOCUMENTS):
         return documents_of(inner[0])
@@ -121,7 +121,7 @@ def _reply(message: Any) -> str | None:
 
 
 def _turns(entry: Any) -> list[PromptMessage]:
-    """The messages' reader leaves out what tools returned, but that is where an agent's documents are."""
+    """An entry of a prompt as messages, with what tools returned, since an agent's documents are there."""
     try:
         (message,) = read_messages([entry])
     except ValueError:

@@ -37,7 +37,7 @@ T = TypeVar("T")
 
 
 def verify_bundle(file: IO[bytes], pinned: Sequence[PublicKey], earlier: str | None = None) -> Verification:
-    """Raises Invalid for a file that is no bundle, and reports what is wrong with one that is."""
+    """Check a bundle, and report what is wrong with it. Raises Invalid for a file that is no bundle at all."""
     if earlier is not None:
         parse_checkpoint(earlier)
     report, bundle = Report(), BundleReader(file)

@@ -1,4 +1,7 @@
-"""Everything that follows once events are known to be in the log. Bundles and the live database share it."""
+"""Checking records, items and figures against events that are known to be in the log.
+
+Bundles and the live database are both checked by this code.
+"""
 
 from collections.abc import Collection, Iterable
 
@@ -39,7 +42,10 @@ def check_contents(
     whole_runs: Collection[str] | None = None,
     with_text: bool = True,
 ) -> None:
-    """Each stream is read once, in the order of the arguments. By default every run must come with its items."""
+    """Check the records, scorecards and items against the events, and enter the findings in the report.
+
+    Each stream is read once, in the order of the arguments. By default every run must come with its items.
+    """
     rows = RecordCheck(report, with_text, GOLD_TABLES, whole_runs)
     runs: dict[str, SealedRun] = {}
     for event in events:

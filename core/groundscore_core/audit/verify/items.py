@@ -28,12 +28,16 @@ _decode_tags = msgspec.json.Decoder(dict[str, str]).decode
 
 
 class ItemRange(msgspec.Struct):
+    """The items that one request added to a run, with the root that its event sealed."""
+
     first: int
     count: int
     root: str
 
 
 class Revision(msgspec.Struct):
+    """A revision of a scorecard, as its event sealed it."""
+
     revision: int
     round: int
     results_root: str
@@ -81,15 +85,16 @@ class ItemCheck:
         elif item.position < self._next:
             self._fail(item, "is out of order or repeated")
         else:
-            self._miss_until(item.position)
+            self._report_missing_before(item.position)
             self._next = item.position + 1
             self._check_place(item)
             self._check_contents(item)
 
     def finish(self) -> None:
-        self._miss_until(self._size)
+        self._report_missing_before(self._size)
 
-    def _miss_until(self, position: int) -> None:
+    def _report_missing_before(self, position: int) -> None:
+        """Report the items before this position that never came."""
         if position > self._next:
             span = f"item at position {self._next} was"
             if position > self._next + 1:
@@ -113,13 +118,13 @@ class ItemCheck:
             self._fail(item, "is paired with other answers by a key that does not follow from its question")
         try:
             tags = _decode_tags(item.tags)
-            results = [self._judged(item, tags, line) for line in item.results]
+            results = [self._checked_result(item, tags, line) for line in item.results]
         except (*UNREADABLE, ArithmeticError):
             self._fail(item, "has tags or labels that cannot be read")
         else:
             self._rounds.add(item.position, item.id, tags, results)
 
-    def _judged(self, item: ItemLine, tags: Mapping[str, str], line: ResultLine) -> RoundResult:
+    def _checked_result(self, item: ItemLine, tags: Mapping[str, str], line: ResultLine) -> RoundResult:
         labels = bytes(line.labels)
         leaf = result_leaf(item.position, line.round, labels, bytes.fromhex(line.digest))
         result = _decode_result(labels)
@@ -137,7 +142,7 @@ class ItemCheck:
         return RoundResult(line.round, leaf, result, counts)
 
     def _check_text(self, item: ItemLine, what: str, text: Sealed | None, digest: str) -> Sealed | None:
-        """Gives the text if it is there and intact."""
+        """Check a text against its digest, and return it if it is there and intact."""
         if text is None:
             if self._with_text and item.position not in self._erased:
                 self._fail(item, f"has lost its {what}, and no erasure accounts for it")
@@ -159,6 +164,9 @@ def _key_of(text: Sealed) -> bytes | None:
 
 
 def _is_stored_form(stored: list[float], counts: Tally) -> bool:
-    """Tallies are stored in single precision, and an old one lacks the fields that were added since."""
+    """Whether the stored counts are these.
+
+    Tallies are stored in single precision, and an old one lacks the fields that were added since.
+    """
     exact = list(msgspec.structs.astuple(counts))
     return stored == exact or array("f", stored + [0] * (len(exact) - len(stored))) == array("f", exact)

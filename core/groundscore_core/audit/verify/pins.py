@@ -32,7 +32,7 @@ def check_extends(
     keys: Sequence[PublicKey],
     proof_from: Callable[[int], list[str] | None],
 ) -> None:
-    """That the log only grew since the earlier checkpoint in `note`."""
+    """Check that the log has only grown since the earlier checkpoint in `note`."""
     if note is None:
         report.not_checked.append("Whether the operator rewrote or cut the log. That needs an earlier checkpoint.")
         return

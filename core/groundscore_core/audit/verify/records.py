@@ -19,7 +19,9 @@ def bindings_of(event: Event) -> list[BoundRows]:
 
 
 class RecordCheck:
-    """Give it the events, then their rows. Afterwards `kept` has the sound rows of the tables named in `keep`.
+    """Checks rows against the events that sealed them.
+
+    Give it the events, then their rows. Afterwards `kept` has the sound rows of the tables named in `keep`.
 
     A missing text is remembered until its erasure is met, so with erasures first it takes least memory.
     """
@@ -77,7 +79,7 @@ class RecordCheck:
             self._report.fail(f"the {bound.table} records of {event} were changed")
 
     def _name_removed_pairs(self, bound: BoundRows, rows: list[bytes]) -> None:
-        """A removed pair's id went with it, so it is named by its place and by the pair before it."""
+        """Report each removed gold pair by its place and the pair before it, since its id went with it."""
         try:
             ids = {row["position"]: row["pair_id"] for row in map(decode_row, rows)}
         except (*UNREADABLE, KeyError, TypeError):

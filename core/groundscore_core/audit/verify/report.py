@@ -35,13 +35,14 @@ class Report:
             self.problems.append(shown[0].upper() + shown[1:] + ".")
 
     def compare(self, what: str, recorded: object, recomputed: object) -> bool:
+        """Whether a recorded figure equals the recomputed one. A difference is reported as a problem."""
         difference = _difference("", msgspec.to_builtins(recorded), msgspec.to_builtins(recomputed))
         if difference:
             self.fail(f"{what} does not follow from the labels: {difference}")
         return not difference
 
     def result(self) -> Verification:
-        """Says what held only if everything did, so that nobody reads a failure as a partial pass."""
+        """The verification. It lists what held only if everything did, so that no failure reads as a partial pass."""
         ok = not self.problem_count
         checked, not_checked = (self.checked, self.not_checked) if ok else ([], [])
         return Verification(ok, checked, not_checked, self.problems, self.problem_count, self.checkpoint)
@@ -52,7 +53,7 @@ def describe_event(event: Event) -> str:
 
 
 def _difference(path: str, recorded: Any, recomputed: Any) -> str | None:
-    """The first one, in words."""
+    """The first difference between the two values, in words."""
     if recorded == recomputed:
         return None
     if isinstance(recorded, dict) and isinstance(recomputed, dict):

@@ -20,6 +20,8 @@ _counted = attrgetter(*COUNTED)
 
 
 class RoundResult(Struct):
+    """An item's result from one round, with its leaf and its counts."""
+
     round: int
     leaf: bytes
     result: ItemResult
@@ -46,14 +48,14 @@ class Round:
         self._shared: dict[object, _ItemSummary] = {}
         self._kinds: list[_ItemSummary] = []
 
-    def add(self, position: int, tags: Mapping[str, str], judged: RoundResult | None) -> None:
-        if judged:
-            self.leaves.add(judged.leaf)
+    def add(self, position: int, tags: Mapping[str, str], latest: RoundResult | None) -> None:
+        if latest:
+            self.leaves.add(latest.leaf)
             if position in self._wanted:
-                self._labelled[position] = judged.result
+                self._labelled[position] = latest.result
         if self._wanted:
             kind = _ItemSummary(
-                {tag: tags[tag] for tag in self._strata if tag in tags}, judged.counts if judged else Tally()
+                {tag: tags[tag] for tag in self._strata if tag in tags}, latest.counts if latest else Tally()
             )
             self._kinds.append(self._shared.setdefault((*kind.strata.items(), _counted(kind.counts)), kind))
 
@@ -62,7 +64,7 @@ class Round:
 
 
 class Rounds:
-    """It keeps the last round's tallies, and steps back from those."""
+    """All the rounds of a run. It keeps the last round's tallies, and steps back from those to the earlier ones."""
 
     def __init__(self, size: int, numbers: Collection[int], corrections: Collection[CorrectionInputs]) -> None:
         self.by_number = {number: Round(corrections) for number in sorted(numbers, reverse=True)}
@@ -71,9 +73,9 @@ class Rounds:
     def add(self, position: int, item_id: str, tags: Mapping[str, str], results: Sequence[RoundResult]) -> None:
         later = None
         for number, round_ in self.by_number.items():
-            judged = next((judged for judged in reversed(results) if judged.round <= number), None)
-            round_.add(position, tags, judged)
-            counts = astuple(judged.counts) if judged else ()
+            latest = next((each for each in reversed(results) if each.round <= number), None)
+            round_.add(position, tags, latest)
+            counts = astuple(latest.counts) if latest else ()
             if later is None:
                 self._tallies.add(item_id, tags, counts)
             elif counts != later:
@@ -81,7 +83,10 @@ class Rounds:
             later = counts
 
     def last_first(self) -> Iterator[tuple[int, Tallies]]:
-        """Once only. A round's tallies are good until the next is asked for."""
+        """Each round's number and tallies, from the last round back.
+
+        It can be called only once, and a round's tallies are good only until the next is asked for.
+        """
         for number, round_ in self.by_number.items():
             for counts, positions in round_.replaced.items():
                 self._tallies.replace(positions, counts)

@@ -20,7 +20,10 @@ from groundscore_schemas.trust import Measurement
 
 @dataclass
 class RunCheck:
-    """Runs in `whole` come with their items. The others are history: their scorecards are only shown to be genuine."""
+    """Checks runs and their scorecards.
+
+    Runs in `whole` come with their items. The others are history: their scorecards are only shown to be genuine.
+    """
 
     report: Report
     runs: Mapping[str, SealedRun]
@@ -31,7 +34,7 @@ class RunCheck:
     with_text: bool
 
     def check(self, scorecards: Iterable[ScorecardLine], items: Iterable[ItemLine]) -> None:
-        """Both come in order of their run's id."""
+        """Check every run. The scorecards and the items both come in order of their run's id."""
         waiting = dict(self.runs)
         merged: Iterable[ScorecardLine | ItemLine] = heapq.merge(scorecards, items, key=lambda line: line.run)
         for run_id, lines in groupby(merged, lambda line: line.run):
@@ -70,7 +73,7 @@ class RunCheck:
     def _genuine_scorecards(
         self, run: SealedRun, lines: Iterator[ScorecardLine | ItemLine]
     ) -> tuple[list[Scorecard], Iterable[ScorecardLine | ItemLine]]:
-        """Reads the scorecards at the head of `lines`, and gives the rest too."""
+        """The genuine scorecards at the head of `lines`, and the lines that follow them."""
         cards, unseen = [], dict(run.revisions)
         while isinstance(line := next(lines, None), ScorecardLine):
             found = Revision(line.revision, line.round, line.results_root, sha256(line.scorecard).hexdigest())
