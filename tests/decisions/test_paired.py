@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from groundscore_core.stats.paired import Difference, difference, holm, ratio, tail_ratio
+from groundscore_core.stats.paired import RatioDifference, difference, holm, ratio, tail_ratio
 
 PAIRS = st.lists(st.tuples(st.integers(0, 6), st.integers(1, 6), st.integers(0, 6), st.integers(1, 6)), min_size=2)
 
@@ -28,7 +28,7 @@ def test_swapping_the_runs_mirrors_the_bounds(rows):
 
 
 def test_the_questions_needed_follow_the_usual_formula():
-    change = Difference(value=0, spread=0.3**2 / 100, step=0, questions=100)
+    change = RatioDifference(value=0, spread=0.3**2 / 100, step=0, questions=100)
     assert change.questions_to_resolve(0.02, 0.95) == pytest.approx(((1.645 + 0.842) * 0.3 / 0.02) ** 2, abs=1)
 
 

@@ -9,7 +9,7 @@ from groundscore_core.decisions.pairing import Reading
 from groundscore_core.decisions.sides import Indexes, direction
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.scoring.metrics import Column
-from groundscore_core.stats.paired import Difference, holm
+from groundscore_core.stats.paired import RatioDifference, holm
 from groundscore_core.stats.swaps import NOISE, Losses, chances_if_alike
 
 # The tests are held to this part of the error rate that a policy allows, so that sampling the swaps can't exceed it.
@@ -29,7 +29,7 @@ class Evidence(NamedTuple):
     It `may_fail` unless it has passed.
     """
 
-    gain: Difference
+    gain: RatioDifference
     changes: Changes | None
     may_fail: bool
 

@@ -13,7 +13,7 @@ from groundscore_core.decisions.sides import GIVEN, REFUSALS, Indexes, Side, Sli
 from groundscore_core.scoring.metrics import Column
 from groundscore_core.scoring.scorecard import WORST_SHARE
 from groundscore_core.stats.intervals import unseen_variance
-from groundscore_core.stats.paired import Ratio, ratio, tail_ratio
+from groundscore_core.stats.paired import PooledRatio, ratio, tail_ratio
 from groundscore_schemas.comparisons import PairBy, Pairing
 from groundscore_schemas.messages import coded, texts_of
 
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
     numerators: Column
     denominators: Column
-    ratio: Ratio | None
+    ratio: PooledRatio | None
     unseen: float = 0.0
 
 

@@ -11,7 +11,7 @@ from groundscore_core.decisions.sides import Slice, bounded, direction
 from groundscore_core.decisions.units import STATEMENTS
 from groundscore_core.decisions.wording import rule_in_words
 from groundscore_core.stats.intervals import DIGITS
-from groundscore_core.stats.paired import Difference, difference
+from groundscore_core.stats.paired import RatioDifference, difference
 from groundscore_schemas.gates import LimitKind, Policy, Rule, RuleCode, RuleOutcome, RuleResult
 
 # Counts are stored in single precision.
@@ -25,7 +25,7 @@ class _Test(NamedTuple):
     """
 
     result: RuleResult
-    gain: Difference
+    gain: RatioDifference
     margin: float
     none_worse: bool
     seen: int

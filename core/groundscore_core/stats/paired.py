@@ -15,7 +15,7 @@ Vector = NDArray[np.float64]
 POWER = 0.8
 
 
-class Ratio(NamedTuple):
+class PooledRatio(NamedTuple):
     """A pooled ratio. To first order its error is the sum of `influence`, which has one entry a question.
 
     `unseen` is the variance that a cascade's few draws may have failed to show.
@@ -27,7 +27,7 @@ class Ratio(NamedTuple):
     unseen: float = 0.0
 
 
-class Difference(NamedTuple):
+class RatioDifference(NamedTuple):
     """The change in a pooled ratio between two runs.
 
     `spread` is the variance that the questions show, and `step` what one count adds to the ratio.
@@ -68,16 +68,18 @@ class Difference(NamedTuple):
         return math.ceil(growth * self.questions)
 
 
-def ratio(numerators: Vector, denominators: Vector, added_variance: float = 0) -> Ratio | None:
+def ratio(numerators: Vector, denominators: Vector, added_variance: float = 0) -> PooledRatio | None:
     """The pooled ratio, or None if nothing is counted. `added_variance` is that of the numerators' sum."""
     total = float(denominators.sum())
     if total <= 0:
         return None
     value = float(numerators.sum()) / total
-    return Ratio(value, total, (numerators - value * denominators) / total, added_variance / total**2)
+    return PooledRatio(value, total, (numerators - value * denominators) / total, added_variance / total**2)
 
 
-def tail_ratio(numerators: Vector, denominators: Vector, worst_first: NDArray[np.intp], size: int) -> Ratio | None:
+def tail_ratio(
+    numerators: Vector, denominators: Vector, worst_first: NDArray[np.intp], size: int
+) -> PooledRatio | None:
     """The ratio over the first `size` entries of a ranking.
 
     Which entries make the tail is itself a matter of chance: each one in it displaces one at its edge.
@@ -89,15 +91,15 @@ def tail_ratio(numerators: Vector, denominators: Vector, worst_first: NDArray[np
     displaced = float((numerators[edge] - inner.value * denominators[edge]).mean()) / inner.denominator
     influence = np.zeros_like(numerators)
     influence[tail] = inner.influence - displaced
-    return Ratio(inner.value, inner.denominator, influence - influence.mean())
+    return PooledRatio(inner.value, inner.denominator, influence - influence.mean())
 
 
-def difference(before: Ratio, after: Ratio, questions: int, *, paired: bool) -> Difference:
+def difference(before: PooledRatio, after: PooledRatio, questions: int, *, paired: bool) -> RatioDifference:
     """After minus before. `questions` counts those that bear on the ratio: of unpaired runs, in the smaller."""
     parts = [after.influence - before.influence] if paired else [after.influence, before.influence]
     spread = sum(float(np.square(part).sum()) for part in parts) * questions / max(1, questions - 1)
     step = 1 / min(before.denominator, after.denominator)
-    return Difference(after.value - before.value, spread, step, questions, before.unseen + after.unseen)
+    return RatioDifference(after.value - before.value, spread, step, questions, before.unseen + after.unseen)
 
 
 def holm(chances: Sequence[float]) -> list[float]:

@@ -38,7 +38,7 @@ class Stratum:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class RatioEstimate:
     """A corrected ratio with its variance.
 
     `variance` is the whole, and `run_variance` what would remain with every answer of the run labelled.
@@ -54,7 +54,7 @@ class Estimate:
     strata: int
 
 
-def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Estimate | None:
+def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> RatioEstimate | None:
     """The corrected ratio, or None where the labelled answers hold nothing that it counts.
 
     A `weight` of 0 uses people's labels alone.
@@ -94,10 +94,10 @@ def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Es
         variance = max(variance, (_UNSEEN_ERRORS / labelled) ** 2)
     scale = float(bottom) ** 2
     total = sum(float(stratum.human[:, 1].sum() + stratum.others[:, 1].sum()) for stratum in strata)
-    return Estimate(value, weight, variance / scale, run_variance / scale, total, labelled, answers, len(strata))
+    return RatioEstimate(value, weight, variance / scale, run_variance / scale, total, labelled, answers, len(strata))
 
 
-def corrected_metric(estimate: Estimate | None, basis: str = "sampled_labels") -> Metric:
+def corrected_metric(estimate: RatioEstimate | None, basis: str = "sampled_labels") -> Metric:
     """An estimate as a metric. The denominator is the whole run's, and the numerator follows from the two."""
     if estimate is None:
         return Metric(None, None, None, 0, 0, basis)
@@ -110,7 +110,7 @@ def corrected_metric(estimate: Estimate | None, basis: str = "sampled_labels") -
     )
 
 
-def answers_needed(estimate: Estimate, width: float) -> int | None:
+def answers_needed(estimate: RatioEstimate, width: float) -> int | None:
     """How many more labelled answers would bring the interval to this width. None if the run is too small for it."""
     metric = corrected_metric(estimate)
     if metric.low is None or metric.high is None:
