@@ -85,7 +85,7 @@ class _Writer:
         self._sentences: dict[int, list[Evidence]] = {}
         self._selector: PassageSelector | None = None
 
-    def lay_out_case(self) -> CaseLayout:
+    def lay_out(self) -> CaseLayout:
         parts: list[CasePart] = []
         for group in self._groups(range(len(self._case.checks)), _MOST_CHECKS):
             if part := self._whole(group):

@@ -14,12 +14,12 @@ _MOST_IN_A_GROUP = 10
 _STEPS_IN_A_FACTOR_OF_E = 5
 
 
-class SampledItem(NamedTuple):
+class WeightedItem(NamedTuple):
     item: Item
     stands_for: int
 
 
-def sample_by_size(items: Sequence[Item]) -> list[SampledItem]:
+def sample_by_size(items: Sequence[Item]) -> list[WeightedItem]:
     """One item for every ten of much the same size, so that an unusual item stands for itself alone."""
     alike: dict[tuple[int, ...], list[Item]] = defaultdict(list)
     for item in items:
@@ -30,7 +30,7 @@ def sample_by_size(items: Sequence[Item]) -> list[SampledItem]:
         # Otherwise a batch that repeats a pattern, such as answer, refusal, answer, would show only one kind.
         random.Random(0).shuffle(group)
     return [
-        SampledItem(group[first], min(_MOST_IN_A_GROUP, len(group) - first))
+        WeightedItem(group[first], min(_MOST_IN_A_GROUP, len(group) - first))
         for group in alike.values()
         for first in range(0, len(group), _MOST_IN_A_GROUP)
     ]

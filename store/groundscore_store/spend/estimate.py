@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from groundscore_core.llm.layout import TooLong, lay_out_case
 from groundscore_core.llm.prices import Usage
-from groundscore_core.llm.sampling import SampledItem, sample_by_size
+from groundscore_core.llm.sampling import WeightedItem, sample_by_size
 from groundscore_core.llm.tokens import effort_used
 from groundscore_core.scoring.plan import plan_item
 from groundscore_schemas.items import Item
@@ -136,7 +136,7 @@ async def _forecast(
 ) -> _Forecast:
     """A sample cannot say which items the cache would answer, so it serves only where the cache answers none."""
 
-    async def of(specimens: list[SampledItem]) -> _Forecast:
+    async def of(specimens: list[WeightedItem]) -> _Forecast:
         calls, notes = await asyncio.to_thread(_foresee, models, specimens, options)
         if not options.cache:
             return _Forecast(calls, 0, notes)
@@ -152,7 +152,7 @@ async def _forecast(
                 coded("estimated_from_sample", "The figures are scaled up from a sample of the items of each size.")
             )
             return sampled
-    return await of([SampledItem(item, 1) for item in items])
+    return await of([WeightedItem(item, 1) for item in items])
 
 
 def _tier(model: _Model, options: RunOptions) -> str | None:
@@ -162,7 +162,7 @@ def _tier(model: _Model, options: RunOptions) -> str | None:
 
 
 def _foresee(
-    models: list[_Model], specimens: list[SampledItem], options: RunOptions
+    models: list[_Model], specimens: list[WeightedItem], options: RunOptions
 ) -> tuple[list[_Foreseen], list[Message]]:
     calls, notes, now = [], Counter[Message](), datetime.now(UTC)
     for item, times in specimens:
