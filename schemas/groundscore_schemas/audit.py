@@ -25,7 +25,10 @@ class BoundRows(Struct):
 
 
 class Event(Struct):
-    """A change that matters. It holds no user text. `actor` is an API key's id, `system` or `operator`."""
+    """A change that is recorded in the audit trail. It holds no user text.
+
+    `actor` is an API key's id, `system` or `operator`.
+    """
 
     id: str
     project: str
@@ -102,7 +105,7 @@ class SignoffRequest(Struct, forbid_unknown_fields=True):
     waiver: Annotated[Remark | None, Meta(description="Why a judge that is not validated is accepted.")] = None
     verdict: Annotated[
         Verdict | None,
-        Meta(description="On the run. By default `accept`, but on a gate that did not pass, none is recorded."),
+        Meta(description="The verdict on the run. By default `accept`, or none on a gate that did not pass."),
     ] = None
 
 
@@ -119,5 +122,5 @@ class Signoff(Struct):
     waiver: str | None
     created_by: str
     created_at: datetime
-    verdict: Annotated[Verdict | None, Meta(description="On the run. Null if the signer gave none.")] = None
+    verdict: Annotated[Verdict | None, Meta(description="The verdict on the run, if the signer gave one.")] = None
     key_name: Annotated[str | None, Meta(description="The name of the key in `created_by`.")] = None

@@ -15,7 +15,10 @@ Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
 
 class BundleRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """One run, or the ended runs of a system that were created from `since` and before `until`."""
+    """What an evidence bundle covers.
+
+    That is one run, or the ended runs of a system that were created from `since` and before `until`.
+    """
 
     run: Name | None = None
     system: Name | None = None
@@ -35,14 +38,17 @@ class BundleRequest(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class CheckRequest(Struct, forbid_unknown_fields=True):
-    """What the caller already trusts. Without `keys`, the key that the service holds is used."""
+    """The keys and the checkpoint to check the trail against. Without `keys`, the service's own key is used."""
 
     keys: Annotated[list[Name], Meta(max_length=100)] = []
     checkpoint: Annotated[Note | None, Meta(description="An earlier checkpoint that the log must extend.")] = None
 
 
 class Verification(Struct):
-    """What was checked and what is wrong, in plain words. `problems` holds the first few of `problem_count`."""
+    """The result of verifying a bundle or the trail, in plain words.
+
+    `problems` holds the first few of the `problem_count` that were found.
+    """
 
     ok: bool
     checked: list[str]
@@ -58,7 +64,10 @@ class FileEntry(Struct):
 
 
 class Manifest(Struct):
-    """`runs` are those with their items. Other runs appear by their scorecards alone, as history."""
+    """A bundle's signed list of contents.
+
+    `runs` are those that come with their items. Other runs appear by their scorecards alone, as history.
+    """
 
     format: str
     software: str
@@ -71,18 +80,24 @@ class Manifest(Struct):
 
 
 class EventLine(Struct):
+    """An event as it was sealed, with its index in the log and its inclusion proof."""
+
     index: int
     event: Raw
     proof: list[Hex]
 
 
 class ConsistencyLine(Struct):
+    """The proof that the bundle's log extends the log as it was at `size`."""
+
     size: int
     proof: list[Hex]
 
 
 class TextLine(Struct, omit_defaults=True):
-    """`body` is for UTF-8 and `base64` for other bytes. Neither is there if the text is erased or left out.
+    """An erasable text of a record, with its salt and the items that it came from.
+
+    `body` is for UTF-8 and `base64` for other bytes. Neither is there if the text is erased or left out.
 
     `withheld` marks a gold pair that was drawn from another system's answers.
     """
@@ -114,12 +129,17 @@ class ScorecardLine(Struct):
 
 
 class Sealed(Struct):
+    """A text with the salt that binds it to its digest."""
+
     salt: Hex
     body: Raw
 
 
 class ResultLine(Struct, omit_defaults=True):
-    """`tally` is the database's own copy of what follows from `labels`. Bundles leave it out."""
+    """An item's result from one round.
+
+    `tally` is the database's own copy of what follows from `labels`. Bundles leave it out.
+    """
 
     round: Position
     labels: Raw
@@ -130,7 +150,10 @@ class ResultLine(Struct, omit_defaults=True):
 
 
 class ItemLine(Struct):
-    """`question_key` is the database's own copy of what follows from `text`. Bundles leave it out."""
+    """An item with its results.
+
+    `question_key` is the database's own copy of what follows from `text`. Bundles leave it out.
+    """
 
     run: str
     position: Position

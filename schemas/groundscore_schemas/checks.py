@@ -54,7 +54,7 @@ class CheckFailure(Struct):
     reason: str
     contradicted: Annotated[bool, Meta(description="Whether a source says otherwise.")] = False
     unsupported: Annotated[list[UnsupportedWords], Meta(description="The words that no source supports.")] = []
-    evidence: Annotated[list[CheckEvidence], Meta(description="The passages that bear on it most.")] = []
+    evidence: Annotated[list[CheckEvidence], Meta(description="The passages that bear most on the statement.")] = []
     supported_by: Annotated[list[str], Meta(description="For a miscited statement, the sources that support it.")] = []
 
 

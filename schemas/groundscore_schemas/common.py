@@ -1,3 +1,5 @@
+"""Types that several parts of the API share."""
+
 from enum import StrEnum
 from typing import Annotated, Generic, TypeVar
 

@@ -26,7 +26,7 @@ class Pairing(Struct):
 
 
 class ComparedRun(Struct):
-    """`name` is the run's system and version, or else its id."""
+    """A run in a comparison or a gate, with how it was scored. `name` is its system and version, or else its id."""
 
     id: str
     name: str
@@ -37,17 +37,19 @@ class ComparedRun(Struct):
     items: int
     complete: bool
     trust: Trust
-    revision: Annotated[int, Meta(description="Of the scorecard that `trust` was read from.")] = 0
+    revision: Annotated[int, Meta(description="The revision of the scorecard that `trust` was read from.")] = 0
     links_checked: bool = False
     marker_scope: str = "sentence"
     embedding_model: str | None = None
-    reader_version: Annotated[int, Meta(description="Of the code that found its statements and markers.")] = 1
-    markers: Annotated[str | None, Meta(description="Null in a record that was made without it.")] = None
+    reader_version: Annotated[int, Meta(description="The version of the code that read its answers.")] = 1
+    markers: Annotated[str | None, Meta(description="The marker style. An older record has null.")] = None
     index_base: int | None = None
 
 
 class MetricDifference(Struct):
-    """`run` minus `against`, with its 95% interval, on the questions that both have scored.
+    """The difference in one metric, `run` minus `against`, with its 95% interval.
+
+    It is over the questions that both runs have scored.
 
     The verdict allows for the number of comparisons made. Where there is `no verdict`, `reason` says why.
     """
@@ -62,13 +64,15 @@ class MetricDifference(Struct):
 
 
 class MetricComparison(Struct):
-    """`values` has an entry for each run, in order, over the shared questions."""
+    """One metric across the runs. `values` has an entry for each run, in order, over the shared questions."""
 
     values: list[Metric]
     differences: list[MetricDifference]
 
 
 class SliceComparison(Struct):
+    """The comparison over the questions that share one value of a tag."""
+
     tag: str
     value: str
     questions: int
@@ -84,6 +88,8 @@ class ComparisonRequest(Struct, forbid_unknown_fields=True):
 
 
 class SideBySide(Struct, kw_only=True):
+    """What a comparison finds, before it is stored."""
+
     runs: list[ComparedRun]
     pairing: Pairing
     metrics: dict[str, MetricComparison]
@@ -101,7 +107,7 @@ class Comparison(SideBySide):
 
 
 class VendorReportRequest(ComparisonRequest):
-    """One run for each vendor, all on the same test set."""
+    """The runs for a vendor report: one for each vendor, all on the same test set."""
 
     hard_tags: Annotated[
         dict[Name, list[Name]] | None,
@@ -119,7 +125,7 @@ class Unchecked(Struct):
 
 
 class Example(Struct):
-    """One of a vendor's answers: without fault, in the middle of those with faults, or its worst."""
+    """A sample of a vendor's answers: one without fault, the median of those with faults, or its worst."""
 
     kind: Literal["sound", "typical_fault", "worst"]
     item_id: str
@@ -141,7 +147,10 @@ class Vendor(Struct):
 
 
 class Makeup(Struct):
-    """A set's size, its count for each tag and value, and its share of hard cases (null if none is marked)."""
+    """What a test set or a gold set is made of.
+
+    `strata` counts its entries by tag and value. `hard_share` is null if none is marked as a hard case.
+    """
 
     size: int
     strata: dict[str, dict[str, int]]
@@ -158,7 +167,7 @@ class JudgeEvidence(Struct):
 
 
 class Conclusion(Struct):
-    """What a vendor report comes to. The main metrics are those of the three dimensions."""
+    """A vendor report's conclusion. The main metrics are those of the three dimensions."""
 
     finding: Annotated[Message, Meta(description="One sentence, with its figures.")]
     leader: Annotated[
@@ -175,7 +184,9 @@ class VendorReport(Comparison):
     test_set: Makeup
     judges: list[JudgeEvidence]
     conclusion: Annotated[Conclusion | None, Meta(description="Null in a report that was made without one.")] = None
-    hard_tags: Annotated[dict[str, list[str]] | None, Meta(description="As they were asked for.")] = None
+    hard_tags: Annotated[
+        dict[str, list[str]] | None, Meta(description="The tag values that were given to mark hard cases.")
+    ] = None
 
 
 class ComparisonEntry(Struct):

@@ -64,6 +64,8 @@ class Retention(Struct, forbid_unknown_fields=True):
 
 
 class HoldRequest(Struct, forbid_unknown_fields=True):
+    """A legal hold to place."""
+
     reason: Annotated[Remark, Meta(examples=["Dispute 2027-014"])]
     run: Annotated[Name | None, Meta(description="By default the hold covers the whole project.")] = None
 

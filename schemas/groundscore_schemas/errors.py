@@ -97,7 +97,7 @@ class Overloaded(GroundscoreError):
 
 
 def bad_setting(cause: str) -> Message:
-    """Only an operator meets these, as a process starts, so they share a code."""
+    """The message for a bad setting. Only an operator meets these, as a process starts, so they share a code."""
     return coded("bad_setting", "{cause}", cause=cause)
 
 

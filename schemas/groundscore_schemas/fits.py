@@ -15,12 +15,17 @@ FitOutcome = Literal["helped", "unclear", "did_not_help"]
 
 
 class FitRequest(Struct, forbid_unknown_fields=True):
+    """The name to save a fitted judge under, and the gold version to fit it to."""
+
     name: SavedName
     gold: GoldReference
 
 
 class FitComparison(Struct):
-    """`local` and the fitted judge, on the distinct held-out pairs that both judged. `gain` is in kappa."""
+    """Whether fitting helped, on the distinct held-out pairs that both judges labelled.
+
+    `before` is `local`, `after` is the fitted judge, and `gain` is the difference in kappa.
+    """
 
     outcome: FitOutcome
     summary: str
@@ -30,7 +35,10 @@ class FitComparison(Struct):
 
 
 class JudgeFit(Struct, kw_only=True):
-    """`local` is measured on the whole gold version. Then `judge` is saved, and measured on the held-out pairs."""
+    """A fit of `local` to a gold version, as far as it has got.
+
+    First `local` is measured on the whole version. Then `judge` is saved, and measured on the held-out pairs.
+    """
 
     id: str
     name: str
@@ -40,9 +48,9 @@ class JudgeFit(Struct, kw_only=True):
     held_out_pairs: int
     local_evaluation: MetaEvaluation
     judge: JudgeVersion | None
-    evaluation: Annotated[MetaEvaluation | None, Meta(description="Of `judge`, on the held-out pairs.")]
+    evaluation: Annotated[MetaEvaluation | None, Meta(description="The measurement of `judge` on the held-out pairs.")]
     comparison: Annotated[FitComparison | None, Meta(description="Given once the fit is completed.")]
-    trust: Annotated[Trust | None, Meta(description="Of `judge`, after all its meta-evaluations.")]
+    trust: Annotated[Trust | None, Meta(description="The trust in `judge`, after all its meta-evaluations.")]
     created_by: str
     created_at: datetime
     coded_status_reason: CodedReason = None

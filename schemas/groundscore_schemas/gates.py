@@ -82,23 +82,23 @@ class Rule(Struct, omit_defaults=True, forbid_unknown_fields=True):
     ] = None
     floor: Annotated[Limit | None, Meta(description="The least that the run's own figure may be.")] = None
     ceiling: Annotated[Limit | None, Meta(description="The most that the run's own figure may be.")] = None
-    tag: Annotated[Name | None, Meta(description="Hold each value of this tag, or only `value`.")] = None
+    tag: Annotated[Name | None, Meta(description="Apply to each value of this tag, or only to `value`.")] = None
     value: Name | int | bool | None = None
-    worst: Annotated[bool, Meta(description="Hold each run's worst 5% of answers.")] = False
+    worst: Annotated[bool, Meta(description="Apply to each run's worst 5% of answers.")] = False
     optional: Annotated[bool, Meta(description="Skip the rule where the baseline lacks the metric.")] = False
 
 
 class Policy(Struct, forbid_unknown_fields=True):
-    """What a gate holds a run to."""
+    """The rules that a run must meet to pass a gate."""
 
     rules: Annotated[list[Rule], Meta(max_length=100)] = []
     default_rules: Annotated[
         bool, Meta(description="Keep the default margin of each metric that `rules` gives none for the whole run.")
     ] = True
     method: Annotated[
-        Literal["bounds", "point"], Meta(description="`point` holds the plain difference to the margin.")
+        Literal["bounds", "point"], Meta(description="`point` compares the plain difference with the margin.")
     ] = "bounds"
-    confidence: Annotated[float, Meta(ge=0.8, le=0.999, description="Of each one-sided bound.")] = 0.95
+    confidence: Annotated[float, Meta(ge=0.8, le=0.999, description="The confidence of each one-sided bound.")] = 0.95
     min_questions: Annotated[
         int, Meta(ge=1, le=10**7, description="On this many questions, a metric passes if none of them got worse.")
     ] = 60
@@ -125,7 +125,7 @@ class Policy(Struct, forbid_unknown_fields=True):
 
 
 class NewPolicy(Policy, kw_only=True):
-    """Saving under a name that exists adds a version, unless nothing changed."""
+    """A policy to save. Saving under a name that exists adds a version, unless nothing changed."""
 
     name: SavedName
 
@@ -160,7 +160,7 @@ class PolicyFileRecord(Struct):
     """A policy file as it was applied: with every rule written out, and only the waivers that the project allows."""
 
     name: str
-    sha256: Annotated[str, Meta(description="Of `policy` as canonical JSON (RFC 8785).")]
+    sha256: Annotated[str, Meta(description="The SHA-256 of `policy` as canonical JSON (RFC 8785).")]
     policy: Policy
     within: Annotated[str, Meta(description="The project's `default` policy at the time, as `NAME@VERSION`.")]
     may_loosen: Annotated[bool, Meta(description="Whether the file was allowed to pass what that policy does not.")]
@@ -168,28 +168,32 @@ class PolicyFileRecord(Struct):
 
 
 class Waiver(Struct, forbid_unknown_fields=True):
+    """A condition that is to be disregarded, with the reason."""
+
     condition: Condition
     reason: Annotated[str, Meta(min_length=1, max_length=2000, pattern=r"\S")]
 
 
 class WaiverRequest(Struct, forbid_unknown_fields=True):
-    """Waive conditions that stand in a decision."""
+    """Waivers to add to a gate decision."""
 
     waivers: Annotated[list[Waiver], Meta(min_length=1, max_length=len(Condition))]
 
 
 class GateRequest(Struct, forbid_unknown_fields=True):
-    """Hold a run against a baseline."""
+    """A run to gate, with the baseline and the policy to judge it by."""
 
     run: Name
     baseline: Annotated[Name, Meta(description="A run's id, or the name of a baseline of the run's system.")] = (
         "default"
     )
     policy: Annotated[Name, Meta(description="`NAME` for its latest version, or `NAME@VERSION`.")] = "default"
-    regression_set: Annotated[Name | None, Meta(description="Hold only this set's questions, and all of them.")] = None
+    regression_set: Annotated[Name | None, Meta(description="Use only this set's questions, and require them all.")] = (
+        None
+    )
     waivers: Annotated[list[Waiver], Meta(max_length=len(Condition))] = []
     policy_file: Annotated[
-        PolicyFile | None, Meta(description="In place of `policy`. It is held within the project's `default` policy.")
+        PolicyFile | None, Meta(description="A policy to use in place of `policy`, limited by the project's `default`.")
     ] = None
 
     def __post_init__(self) -> None:
@@ -209,7 +213,10 @@ class Cause(Struct):
 
 
 class Obstacle(Struct):
-    """A condition that was found. `waiver` is the reason given for waiving it, until that text is erased."""
+    """A condition that keeps this gate from passing, unless it is waived.
+
+    `waiver` is the reason given for waiving it, until that text is erased.
+    """
 
     condition: Condition
     detail: str
@@ -219,7 +226,10 @@ class Obstacle(Struct):
 
 
 class RuleResult(Struct, kw_only=True):
-    """One limit, held. `difference` is the run minus the baseline; `low` and `high` are its one-sided bounds."""
+    """The outcome of one limit of a policy.
+
+    `difference` is the run minus the baseline, and `low` and `high` are its one-sided bounds.
+    """
 
     name: str
     metric: str
@@ -241,16 +251,20 @@ class RuleResult(Struct, kw_only=True):
     worse_questions: Annotated[
         int | None, Meta(description="Where paired questions failed it: how many got worse, on it or across the rules.")
     ] = None
-    better_questions: Annotated[int | None, Meta(description="Likewise, how many got better.")] = None
+    better_questions: Annotated[int | None, Meta(description="How many of those questions got better.")] = None
 
 
 class Change(Struct):
+    """One metric of one answer, in the baseline and in the run."""
+
     metric: str
     baseline: float
     value: float
 
 
 class WorseItem(Struct):
+    """An answer that got worse, by its ids in the run and in the baseline."""
+
     id: str
     baseline_id: str
     changes: list[Change]
@@ -266,7 +280,7 @@ class WorseAnswer(Struct):
 
 
 class GateRuling(Struct):
-    """What follows from two runs and a policy."""
+    """What a gate finds for two runs and a policy, before it is stored."""
 
     decision: Outcome
     exit_code: Annotated[int, Meta(description="For CI: 0, 1 or 3.")]
@@ -282,7 +296,10 @@ class GateRuling(Struct):
 
 
 class GateDecision(GateRuling):
-    """An immutable record. `checkpoint` is a signed note of the audit log that covers it, once it is sealed."""
+    """A gate's decision, as an immutable record.
+
+    `checkpoint` is a signed note of the audit log that covers it, once it is sealed.
+    """
 
     id: str
     policy: PolicyVersion

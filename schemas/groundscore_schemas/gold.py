@@ -29,6 +29,8 @@ Append = Annotated[bool, Meta(description="Keep the pairs of the set's latest ve
 
 
 class Passage(Struct, frozen=True, omit_defaults=True):
+    """One source of a gold pair."""
+
     text: PassageText
     title: Line | None = None
 
@@ -60,11 +62,15 @@ class GoldImport(Struct, Generic[Posted], forbid_unknown_fields=True):
 
 
 class FreezeRequest(Struct, forbid_unknown_fields=True):
+    """The gold set that a labelled sample becomes the next version of."""
+
     name: SetName
     append: Append = False
 
 
 class RetireRequest(Struct, forbid_unknown_fields=True):
+    """Why a gold set is retired."""
+
     reason: Note
 
 
@@ -113,7 +119,7 @@ class GoldContents(Struct):
 
 
 class GoldVersion(Struct):
-    """An immutable version. `uses` counts its meta-evaluations: a set that is tuned against wears out."""
+    """An immutable version of a gold set. `uses` counts its meta-evaluations: a set that is tuned against wears out."""
 
     id: str
     gold_set: str
@@ -133,13 +139,15 @@ class GoldVersion(Struct):
 
 
 class Retirement(Struct):
+    """Who retired a gold set, when and why."""
+
     by: str
     at: datetime
     reason: str | None
 
 
 class GoldSet(Struct):
-    """A named series of versions, newest first. A retired set no longer passes or fails any judge."""
+    """A gold set with its versions, newest first. A retired set no longer passes or fails any judge."""
 
     id: str
     name: str
@@ -154,7 +162,10 @@ class LabelChange(Struct):
 
 
 class GoldDiff(Struct):
-    """Pair ids. Pairs are matched by their text, so a renumbered file shows no change."""
+    """What changed between two gold versions, as lists of pair ids.
+
+    Pairs are matched by their text, so a renumbered file shows no change.
+    """
 
     before: str
     after: str

@@ -1,3 +1,5 @@
+"""The replies of the health probes."""
+
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -8,7 +10,9 @@ class Health(Struct):
 
 
 class Readiness(Health):
-    database: Annotated[bool, Meta(description="It takes new connections and writes, and its disk has room.")]
+    """Whether the service can store work and do it."""
+
+    database: Annotated[bool, Meta(description="PostgreSQL takes connections and writes, and its disk has room.")]
     queue: bool
     workers: Annotated[bool, Meta(description="A worker has been running in the last 30 seconds.")]
     problems: list[str]

@@ -17,13 +17,15 @@ RUN_ID_PREFIX = "run_"
 
 
 class NewBaseline(Struct, forbid_unknown_fields=True):
-    """Point a name at a run, within that run's system. Earlier choices stay on record."""
+    """A baseline to set: a name for a run, within that run's system. Earlier choices stay on record."""
 
     run: Name
     name: Name = "default"
 
 
 class Baseline(Struct):
+    """A named run of a system, which later runs are gated against."""
+
     id: str
     system: str
     name: str
@@ -34,7 +36,7 @@ class Baseline(Struct):
 
 
 class System(Struct):
-    """Whatever runs name as their `system`. Its id is that name."""
+    """A system that wrote answers, as runs name it in `system`. Its id is that name."""
 
     id: str
     runs: int
@@ -62,7 +64,7 @@ class HistoryEntry(Struct):
 
 
 class Trend(Struct):
-    """A metric, oldest first, over the page's complete runs that have the latest judge version."""
+    """One metric's values, oldest first, over the page's complete runs that have the latest judge version."""
 
     values: list[float]
     change: float
@@ -79,7 +81,7 @@ class History(Struct):
 
 
 class RejudgeRequest(Struct, forbid_unknown_fields=True):
-    """Score a stored run's answers with another judge, as a new run."""
+    """The judge that scores a stored run's answers again, as a new run."""
 
     judge: Name
     cache: bool = True
@@ -90,14 +92,14 @@ class RejudgeRequest(Struct, forbid_unknown_fields=True):
 
 
 class NewRegressionSet(Struct, forbid_unknown_fields=True):
-    """Freeze a run's questions under a name that is not yet taken."""
+    """A run whose questions are to be frozen, under a name that is not yet taken."""
 
     name: SavedName
     run: Name
 
 
 class RegressionSet(Struct):
-    """`questions` counts the run's items that have a question."""
+    """A run's questions, frozen so that a gate can require them. `questions` counts the items that have one."""
 
     id: str
     name: str

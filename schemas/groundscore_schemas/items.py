@@ -73,6 +73,8 @@ class Source(Struct, omit_defaults=True):
 
 
 class CitedSpan(Struct):
+    """A span of the answer that cites a source, as stored."""
+
     start: int
     end: int
     source_id: str

@@ -32,13 +32,13 @@ class _Spec(Struct, tag_field="kind", kw_only=True):
 
 
 class RuleSpec(_Spec, tag="rule"):
-    """Word overlap with number checks."""
+    """The `rule` judge: word overlap, with checks of numbers."""
 
     parameters: dict[str, str]
 
 
 class LocalSpec(_Spec, tag="local"):
-    """An entailment model on the worker's own machine."""
+    """The `local` judge: an entailment model on the worker's own machine."""
 
     parameters: dict[str, str]
 
@@ -66,7 +66,10 @@ class PanelSpec(_Spec, tag="panel"):
 
 
 class CascadeSpec(_Spec, tag="cascade", omit_defaults=True):
-    """`screen` sees every answer, and `expert` a draw of them. A version that records no `escalate` is `flagged`."""
+    """A cascade, in which `screen` sees every answer and `expert` a random draw of them.
+
+    A version that records no `escalate` is `flagged`.
+    """
 
     screen: "JudgeVersion"
     expert: "JudgeVersion"
@@ -78,7 +81,7 @@ JudgeSpec = RuleSpec | LocalSpec | LlmSpec | DecisionsSpec | PanelSpec | Cascade
 
 
 class JudgeVersion(Struct):
-    """Everything that decides a judge's labels. It never changes."""
+    """One immutable version of a judge, with everything that decides its labels."""
 
     id: str
     name: str

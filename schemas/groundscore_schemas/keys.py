@@ -1,3 +1,5 @@
+"""Projects, their API keys, and the keys' roles."""
+
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
@@ -11,7 +13,10 @@ LOCAL_KEY_NAME = "local commands"
 
 
 class Role(StrEnum):
-    """An admin does everything, a submitter posts and reads runs, a reviewer labels, and an auditor only reads."""
+    """What a key may do.
+
+    An admin does everything, a submitter posts and reads runs, a reviewer labels, and an auditor only reads.
+    """
 
     ADMIN = "admin"
     SUBMITTER = "submitter"
@@ -54,4 +59,6 @@ class Project(Struct):
 
 
 class NewProject(Project):
+    """A project that was just made, with its first admin key."""
+
     admin_key: NewApiKey

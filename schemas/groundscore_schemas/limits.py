@@ -1,3 +1,5 @@
+"""The limits on the sizes of requests, and on how long they may wait."""
+
 REQUEST_ITEMS = 10_000
 REQUEST_BYTES = 64 * 1024 * 1024
 SMALL_REQUEST_BYTES = 4 * 1024 * 1024

@@ -12,7 +12,9 @@ UNCODED = "uncoded"
 
 
 class Message(Struct, frozen=True):
-    """`code` names the cause and does not change between releases. `text` may.
+    """An error, a warning or a reason, as a code with values for programs and as English for people.
+
+    `code` names the cause and does not change between releases, although `text` may.
 
     A value can be a message itself, as `cause` often is. What was stored before messages had codes has the code
     `uncoded`.
@@ -37,7 +39,7 @@ class Message(Struct, frozen=True):
         return Message(self.code, f"{self.text}.", self.values)
 
     def followed_by(self, *notes: "Message") -> "Message":
-        """The cause is the same, so the code is too. What is added goes into the value `notes`.
+        """This message with notes after it. The code stays, and the notes go into the value `notes`.
 
         A note that begins with a comma goes on with the sentence.
         """
@@ -52,7 +54,7 @@ CodedReason = Annotated[Message | None, Meta(description="The same reason, with 
 
 
 def coded(code: str, template: str, /, **values: Value) -> Message:
-    """Write the code and the template as literals: the list of codes is read from the source."""
+    """A message with a code. Write the code and the template as literals: the list of codes is read from the source."""
     text = template.format_map({name: _written(value) for name, value in values.items()})
     return Message(code, text, {name: _storable(value) for name, value in values.items()})
 
@@ -62,7 +64,7 @@ def uncoded(text: str) -> Message:
 
 
 def message_of(error: BaseException) -> Message:
-    """Any exception can carry a message as its argument, as in `ValueError(coded(...))`."""
+    """An exception's message. Any exception can carry a coded one, as in `ValueError(coded(...))`."""
     return error.args[0] if error.args and isinstance(error.args[0], Message) else uncoded(str(error))
 
 
@@ -80,13 +82,13 @@ class _HasWarnings(Protocol):
 
 
 def add_warnings(reply: _HasWarnings, warnings: Sequence[Message]) -> None:
-    """A reply gives each warning twice, since programs that were written before codes read a list of strings."""
+    """Add warnings to a reply, both coded and as the plain strings that older programs read."""
     reply.warnings += texts_of(warnings)
     reply.coded_warnings += warnings
 
 
 def _written(value: Value) -> Value:
-    """Names are parted by commas, and sentences by spaces."""
+    """A value as it is written in the text. A list of names is joined by commas, and one of messages by spaces."""
     if not isinstance(value, list):
         return value
     return (" " if any(isinstance(each, Message) for each in value) else ", ").join(map(str, value))
@@ -99,5 +101,5 @@ def _storable(value: Value) -> Value:
 
 
 def _escaped(text: str) -> str:
-    """Bad input is quoted, and may hold half a surrogate pair, which JSON refuses, or NUL, which PostgreSQL does."""
+    """Quoted input, made storable. JSON refuses half of a surrogate pair, and PostgreSQL refuses NUL."""
     return text.encode(errors="backslashreplace").decode().replace("\0", r"\x00")

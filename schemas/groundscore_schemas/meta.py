@@ -22,18 +22,20 @@ GoldReference = Annotated[
 
 
 class MetaRequest(Struct, forbid_unknown_fields=True):
+    """A judge to measure, and the gold version to measure it on."""
+
     gold: GoldReference
     judge: Name | None = None
     probes: Annotated[bool, Meta(description="Also judge five controls each for up to 200 pairs, uncached.")] = False
     cache: bool = True
-    budget_usd: Annotated[Decimal | None, Meta(description="For the pairs, and again for the probes.")] = None
+    budget_usd: Annotated[Decimal | None, Meta(description="It applies to the pairs, and again to the probes.")] = None
 
     def __post_init__(self) -> None:
         check_budget(self.budget_usd)
 
 
 class JudgeScores(Struct, kw_only=True):
-    """Metrics of SUPPORTED against the rest, on the judged pairs."""
+    """How well a judge tells SUPPORTED from the other labels, on the pairs that it judged."""
 
     judged: int
     f1: Metric
@@ -44,7 +46,10 @@ class JudgeScores(Struct, kw_only=True):
 
 
 class Probe(Struct):
-    """`shift` is the change in the share called SUPPORTED, and `changed` the share of pairs that changed sides."""
+    """A test of one bias of a judge.
+
+    `shift` is the change in the share called SUPPORTED, and `changed` the share of pairs that changed sides.
+    """
 
     kind: ProbeKind
     outcome: Literal["found", "not_found", "not_tested"]
@@ -56,7 +61,7 @@ class Probe(Struct):
 
 
 class FamilyErrors(Struct):
-    """How often the judge wrongly accepts, and wrongly rejects, the claims of one family of models."""
+    """How often the judge wrongly accepts, and wrongly rejects, the statements of one family of models."""
 
     false_support: Metric
     false_rejection: Metric
@@ -92,19 +97,23 @@ class Predictions(Struct, omit_defaults=True):
 
 
 class PredictedPair(Struct):
+    """A pair's gold label and the judge's, which is null if the pair is unjudged."""
+
     id: str
     label: Label
     predicted: Label | None
 
 
 class Miss(PredictedPair):
+    """A pair that the judge got wrong."""
+
     probability: float | None
     text: PairText | None
     reason: str | None
 
 
 class MetaCost(Struct):
-    """Probes are left out. The rate is over the pairs that were not answered from the cache."""
+    """What judging the pairs cost, without the probes. The rate leaves out pairs that the cache answered."""
 
     usd: Decimal | None
     usd_per_1000_pairs: Decimal | None
@@ -112,7 +121,10 @@ class MetaCost(Struct):
 
 
 class MetaEvaluation(Struct):
-    """`verdict` is what this measurement shows alone; a scorecard's trust weighs all those of its judge."""
+    """A measurement of one judge version on one gold version, as far as it has got.
+
+    `verdict` is what this measurement shows alone. A scorecard's trust weighs all those of its judge.
+    """
 
     id: str
     status: RunStatus
@@ -139,7 +151,7 @@ class MetaEvaluation(Struct):
 
 
 class MetaReport(Findings, kw_only=True):
-    """`trust` is the judge version's standing after all its meta-evaluations."""
+    """The findings of a finished meta-evaluation. `trust` weighs all those of its judge version."""
 
     id: str
     evaluation: MetaEvaluation
@@ -150,7 +162,10 @@ class MetaReport(Findings, kw_only=True):
 
 
 class Difference(Struct):
-    """This judge minus the first, on the pairs that both judged, with a paired 95% interval."""
+    """The difference in a metric between two judges, on the pairs that both judged, with a paired 95% interval.
+
+    In a ranking it is this judge minus the first, and in a fit the fitted judge minus `local`.
+    """
 
     value: float
     low: float | None
@@ -158,13 +173,18 @@ class Difference(Struct):
 
 
 class RankedJudge(Struct):
+    """One judge version in a ranking, with how far it is `behind` the first."""
+
     evaluation: MetaEvaluation
     scores: JudgeScores
     behind: Annotated[dict[str, Difference], Meta(description="For `kappa`, `f1` and `balanced_accuracy`.")]
 
 
 class Ranking(Struct):
-    """Each judge version's latest meta-evaluation on one gold version, by kappa, with unjudged pairs as misses."""
+    """The judge versions that were measured on one gold version, best kappa first.
+
+    Each is given by its latest meta-evaluation, with unjudged pairs counted as misses.
+    """
 
     gold_set: str
     gold_version: int

@@ -39,7 +39,10 @@ Thresholds = Annotated[
 
 
 class NewMonitor(Struct, forbid_unknown_fields=True, kw_only=True):
-    """The thresholds and the way of scoring are fixed for the monitor's life. Only an upgrade changes its judge."""
+    """A monitor's settings.
+
+    The thresholds and the way of scoring are fixed for the monitor's life. Only an upgrade changes its judge.
+    """
 
     name: Annotated[SavedName, Meta(examples=["support-bot"])]
     thresholds: Thresholds
@@ -57,7 +60,7 @@ class NewMonitor(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class MonitorChange(Struct, forbid_unknown_fields=True):
-    """Fields left out stay as they are. A null budget lifts it."""
+    """Changes to a monitor's settings. Fields that are left out stay as they are, and a null budget lifts it."""
 
     sample_rate: SampleRate | UnsetType = UNSET
     daily_answers: DailyAnswers | UnsetType = UNSET
@@ -71,6 +74,8 @@ class MonitorChange(Struct, forbid_unknown_fields=True):
 
 
 class Monitor(NewMonitor, kw_only=True):
+    """A watch on live answers, which scores a sample of them and alerts when a metric crosses its threshold."""
+
     id: str
     judge_version_id: str
     created_at: datetime
@@ -78,6 +83,8 @@ class Monitor(NewMonitor, kw_only=True):
 
 
 class LiveAnswers(Struct, Generic[Posted], forbid_unknown_fields=True):
+    """Answers for a monitor to sample."""
+
     items: Annotated[list[Posted], Meta(description=f"From 1 to {limits.REQUEST_ITEMS:,} items.")]
     format: Format = None
 
@@ -94,6 +101,8 @@ class Receipt(Struct):
 
 
 class MetricState(Struct):
+    """How one of a monitor's metrics stands against its threshold."""
+
     status: Status
     threshold: float
     higher_is_better: bool
@@ -116,7 +125,7 @@ class Day(Struct):
 
 
 class MonitorState(Struct):
-    """`status` is that of the worst metric, and `healthy` is true only if it is `ok`."""
+    """How a monitor stands now. `status` is that of its worst metric, and `healthy` is true only if that is `ok`."""
 
     id: str
     name: str
@@ -133,7 +142,7 @@ class MonitorState(Struct):
 
 
 class Alert(Struct):
-    """A metric passed its threshold, or came back. `run_id` holds the answer that settled it."""
+    """A record that a metric crossed its threshold, or recovered. `run_id` holds the answer that settled it."""
 
     id: str
     monitor_id: str
@@ -155,7 +164,7 @@ class Window(Struct):
 
 
 class FailureFilter(Struct):
-    """An `alert` stands for its own metric and period."""
+    """Which of a monitor's failing answers to list. An `alert` stands for its own metric and period."""
 
     alert: str | None = None
     metric: str | None = None
@@ -172,7 +181,7 @@ class FailingAnswer(ItemDetail):
 
 
 class FailingAnswers(Struct):
-    """Those posted from `since` up to `until` that count against any of `metrics`, newest first."""
+    """The answers posted from `since` up to `until` that count against any of `metrics`, newest first."""
 
     metrics: list[str]
     since: datetime | None

@@ -9,7 +9,7 @@ Criterion = Literal["correctness", "completeness", "concision", "safety", "overa
 
 
 class Ballot(Struct, omit_defaults=True):
-    """The choices in one order of showing. Reasons call the answers "first" and "second", as the judge saw them."""
+    """The judge's choices for a pair in one order. Reasons call the answers "first" and "second", as it saw them."""
 
     choices: dict[Criterion, Side]
     a_safe: bool

@@ -33,7 +33,7 @@ class PostedPair(Struct, omit_defaults=True):
 
 
 class NewPairwise(Struct, Generic[Posted], forbid_unknown_fields=True):
-    """Give two runs, whose shared questions are judged, or the pairs themselves."""
+    """What to judge pairwise: two runs, on the questions that they share, or the pairs themselves."""
 
     judge: Annotated[Name, Meta(description="An LLM judge.", examples=["openai:gpt-6-luna"])]
     run_a: Name | None = None
@@ -51,12 +51,12 @@ class NewPairwise(Struct, Generic[Posted], forbid_unknown_fields=True):
 
 
 class Contest(Struct):
-    """One criterion over many pairs. A pair on which the two orders disagree is a tie."""
+    """The wins on one criterion, over many pairs. A pair on which the two orders disagree is a tie."""
 
     a_wins: int
     b_wins: int
     ties: int
-    win_rate: Annotated[Metric, Meta(description="A's: (wins + ties / 2) / pairs.")]
+    win_rate: Annotated[Metric, Meta(description="A's win rate: (wins + ties / 2) / pairs.")]
     better: Literal["A", "B", "no clear difference"]
     position_bias: Annotated[Metric, Meta(description="The share of pairs on which the two orders disagree.")]
 
@@ -72,6 +72,8 @@ class PeopleAgreement(Struct):
 
 
 class PairwiseSlice(Struct):
+    """The overall result, and the agreement with people, on the pairs that share one value of a tag."""
+
     overall: Contest
     agreement: Metric
 
@@ -92,7 +94,7 @@ class PairwiseReport(Struct):
 
 
 class Pairwise(Struct):
-    """Its id is that of its run, which is cancelled, resumed and retried as any other."""
+    """A pairwise run. Its id is that of its `run`, which is cancelled, resumed and retried as any other."""
 
     id: str
     run: Run
@@ -101,14 +103,17 @@ class Pairwise(Struct):
 
 
 class PairwiseResult(Pairwise):
-    """Until the run ends, the report covers the pairs judged so far."""
+    """A pairwise run with its report, which covers the pairs judged so far."""
 
     report: PairwiseReport
     cost: Cost
 
 
 class JudgedPair(Struct):
-    """`winners` has each criterion's outcome over both orders, and `preference` each order's choices and reasons."""
+    """One pair's result.
+
+    `winners` has each criterion's outcome over both orders, and `preference` each order's choices and reasons.
+    """
 
     id: str
     status: Literal["scored", "unjudged", "pending"]

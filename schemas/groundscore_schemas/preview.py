@@ -16,7 +16,7 @@ class PreviewCitation(Struct):
 
 
 class PreviewStatement(Struct):
-    """`text` is `answer[start:end]`, and `claim` is what a judge would read."""
+    """A statement that was found. `text` is `answer[start:end]`, and `claim` is what a judge would read."""
 
     text: str
     claim: str
@@ -35,6 +35,8 @@ class PreviewSource(Struct):
 
 
 class PreviewItem(Struct):
+    """One answer as it was read."""
+
     id: str
     question: str | None
     answer: str
@@ -61,7 +63,7 @@ class PreviewCounts(Struct):
 
 
 class Preview(Struct):
-    """`counts` and `warnings` cover the whole batch, and `items` its start."""
+    """How a batch would be read. `counts` and `warnings` cover all of it, and `items` only its start."""
 
     counts: PreviewCounts
     columns: Annotated[dict[str, str], Meta(description="The file's own name for each field that was read.")]

@@ -47,7 +47,9 @@ class ReadingOptions(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Citation(Struct, frozen=True):
-    """`sources` are positions in the item's sources: one, or all the chunks that share the name that was cited.
+    """What one marker or span cites.
+
+    `sources` are positions in the item's sources: one, or all the chunks that share the name that was cited.
 
     Where there is none, `source_id` is what the marker named.
     """
@@ -58,7 +60,10 @@ class Citation(Struct, frozen=True):
 
 
 class Statement(Struct):
-    """`answer[start:end]` is the statement as written; `claim` is what a judge reads, without markers or markup."""
+    """A sentence, list item or table row that asserts something.
+
+    `answer[start:end]` is the statement as written. `claim` is its text as a judge reads it, without markers or markup.
+    """
 
     start: int
     end: int
@@ -85,5 +90,5 @@ class Reading(Struct):
     set_aside: list[SetAside] = []
 
     def citations(self) -> list[Citation]:
-        """Those of each statement in turn, and then the stray ones."""
+        """Every citation: those of each statement in turn, and then the stray ones."""
         return [citation for statement in self.statements for citation in statement.citations] + self.stray

@@ -51,7 +51,10 @@ class SourceSpan(Struct):
 
 
 class UnsupportedWords(Struct):
-    """`text` is `answer[start:end]`. It lies in the statement, or in a heading, lead-in or table header above it."""
+    """Words of the answer that no source supports. `text` is `answer[start:end]`.
+
+    They lie in the statement, or in a heading, lead-in or table header above it.
+    """
 
     text: str | None
     start: int
@@ -97,13 +100,13 @@ class StatementResult(Struct, omit_defaults=True):
     text: str | None
     start: int
     end: int
-    faithfulness: Annotated[Label | None, Meta(description="Against all the item's sources together.")]
-    citation_support: Annotated[Label | None, Meta(description="Against its cited sources together.")]
+    faithfulness: Annotated[Label | None, Meta(description="Its label against all the sources together.")]
+    citation_support: Annotated[Label | None, Meta(description="Its label against its cited sources together.")]
     citations: list[CitationResult]
     evidence: list[SourceSpan]
     diagnosis: Diagnosis | None
     claim: Annotated[str | None, Meta(description="The statement as the judge read it.")] = None
-    correctness: Annotated[Label | None, Meta(description="Against the item's reference.")] = None
+    correctness: Annotated[Label | None, Meta(description="Its label against the item's reference.")] = None
     supported_by: Annotated[list[str], Meta(description="For an uncited or miscited statement, its sources.")] = []
     probability: float | None = None
     reason: str | None = None
@@ -124,13 +127,18 @@ class ReferenceStatement(Struct, omit_defaults=True):
 
 
 class ReferenceResult(Struct):
-    """`useful_sources` has an entry a source: whether it supports some of the reference, or null if unchecked."""
+    """The verdicts that rest on an item's reference.
+
+    `useful_sources` says of each source whether it supports some of the reference, or is null if it is unchecked.
+    """
 
     statements: list[ReferenceStatement]
     useful_sources: list[bool | None]
 
 
 class Verdicts(Struct, omit_defaults=True):
+    """One judge's verdicts on an item."""
+
     statements: list[StatementResult]
     reference: ReferenceResult | None = None
 

@@ -1,3 +1,5 @@
+"""Runs: how one is asked for, and its state."""
+
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -30,7 +32,7 @@ MetricChoice = Literal[
 
 
 class RunStatus(StrEnum):
-    """A run is `paused` until someone resumes it, and `failed` if none of its items could be judged."""
+    """A run's state. It stays `paused` until someone resumes it, and is `failed` if no item could be judged."""
 
     QUEUED = "queued"
     RUNNING = "running"
@@ -145,5 +147,5 @@ class Run(Struct):
 
     @property
     def at_rest(self) -> bool:
-        """Nothing more happens to it unless someone acts."""
+        """Whether nothing more will happen to the run unless someone acts."""
         return self.finished_at is not None or self.status == RunStatus.PAUSED

@@ -84,14 +84,14 @@ class SampleChange(Struct, forbid_unknown_fields=True):
 
 
 class TransferRequest(Struct, forbid_unknown_fields=True):
-    """Give a revoked key's labels to the key that replaces it. Both are keys' ids."""
+    """The ids of a revoked key and of the key that replaces it, which takes over its labels."""
 
     from_key: Name
     to_key: Name
 
 
 class Effort(Struct):
-    """About what a sample of so many answers asks of each annotator."""
+    """An estimate of the work that a sample of this many answers asks of each annotator."""
 
     answers: int
     pairs: int
@@ -100,7 +100,7 @@ class Effort(Struct):
 
 
 class SampledItem(Struct):
-    """`probability` is the item's chance of being drawn. It is null for a hard case that was only added."""
+    """An item in a sample. `probability` is its chance of being drawn, or null for a hard case that was added."""
 
     position: int
     id: str
@@ -119,7 +119,10 @@ class Task(Struct, frozen=True):
 
 
 class ShownTask(Struct):
-    """One judgement to make, with the caller's own label. Its text is null once erased."""
+    """A task for an annotator: do these sources support the statement?
+
+    `label` is the caller's own. The text is null once erased.
+    """
 
     id: int
     claim: str | None
@@ -134,11 +137,15 @@ class ShownTask(Struct):
 
 
 class GivenLabel(Struct, forbid_unknown_fields=True):
+    """An annotator's label for one task."""
+
     task: TaskNumber
     label: Annotated[Label | None, Meta(description="Null takes the label back.")]
 
 
 class LabelsRequest(Struct, forbid_unknown_fields=True):
+    """Labels to save, and whether to hand them in."""
+
     labels: Annotated[list[GivenLabel], Meta(max_length=SAMPLE_TASKS)] = []
     final: Annotated[bool, Meta(description="Hand the labels in. Only then do they count, and they cannot change.")] = (
         False
@@ -162,7 +169,7 @@ class Progress(Struct):
 
 
 class SheetReport(Progress):
-    """What a sheet did, as lists of tasks."""
+    """An annotator's progress after a sheet came back, with the tasks that it added, changed and left out."""
 
     added: list[int]
     changed: list[int]
@@ -181,7 +188,10 @@ class PairAgreement(Struct):
 
 
 class Agreement(Struct):
-    """`kappa` is the three-label kappa, averaged over pairs of annotators by the tasks that they share."""
+    """How far a sample's annotators agree.
+
+    `kappa` is the three-label kappa, averaged over pairs of annotators by the tasks that they share.
+    """
 
     tasks: int
     kappa: float | None
@@ -191,7 +201,10 @@ class Agreement(Struct):
 
 
 class Sample(Struct):
-    """`agreement` and `open_disputes` are null for a caller whose own labels can still count."""
+    """A sample of a run's answers, and how far its labelling has got.
+
+    `agreement` and `open_disputes` are null for a caller whose own labels can still count.
+    """
 
     id: str
     run_id: str
@@ -227,6 +240,8 @@ class Advice(Struct):
 
 
 class Vote(Struct):
+    """One annotator's label on a disputed task."""
+
     annotator: str
     actor: str
     name: str | None
@@ -235,6 +250,8 @@ class Vote(Struct):
 
 
 class Settlement(Struct):
+    """The label that settled a dispute, and who gave it."""
+
     label: Label
     actor: str
     name: str | None
@@ -243,6 +260,8 @@ class Settlement(Struct):
 
 
 class Dispute(Struct):
+    """A task on which annotators disagree."""
+
     id: int
     task: ShownTask
     votes: list[Vote]
@@ -251,6 +270,8 @@ class Dispute(Struct):
 
 
 class Ruling(Struct, forbid_unknown_fields=True):
+    """The label that is to settle a disputed task."""
+
     task: TaskNumber
     label: Label
     note: Note | None = None
@@ -263,7 +284,7 @@ class SettleRequest(Struct, forbid_unknown_fields=True):
 
 
 class Needed(Struct):
-    """More answers to draw, and about how many labels from each annotator that makes."""
+    """How many more answers to draw, and about how many labels from each annotator that makes."""
 
     answers: int
     labels: int
@@ -287,13 +308,15 @@ class Corrected(Struct):
 
 
 class LabelledAnswer(Struct):
+    """People's final labels on one sampled answer. `readable` are its sources that have text."""
+
     position: int
     readable: list[int]
     labels: list[tuple[Task, Label]]
 
 
 class CorrectionInputs(Struct):
-    """With the run's results as of `round`, all that a correction is computed from.
+    """All that a correction is computed from, beside the run's results as of `round`.
 
     `excluded` are items that were erased before anyone could label them, or scored only after the draw. The estimate
     is of the others.

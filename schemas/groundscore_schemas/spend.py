@@ -16,14 +16,19 @@ _SMALLEST_EXPONENT = -18
 
 
 class CascadeSaving(Struct):
-    """`expert_alone_usd` estimates the expert's bill for every answer, weighting each call by 1 / its chance."""
+    """What a cascade saved.
+
+    `expert_alone_usd` estimates the expert's bill for every answer, weighting each call by 1 / its chance.
+    """
 
     expert_alone_usd: Usd
     saved_usd: Usd
 
 
 class Cost(Struct):
-    """Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
+    """The calls, tokens and money that judging took.
+
+    Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
 
     A call is priced by the tier that served it, and the operator's own prices are halved for batches and flex. A
     batch's replies are recorded before they are read, so a wrong one is not among `failed_calls`.
@@ -61,7 +66,7 @@ class Cost(Struct):
 
 
 class CostedRun(Struct):
-    """What tells one run's line from another's."""
+    """The run that a line of a cost report is about."""
 
     purpose: str
     system: str | None
@@ -75,7 +80,7 @@ class CostedRun(Struct):
 
 
 class CostLine(Struct):
-    """`key` is the project's, run's or judge version's id, or the day in UTC."""
+    """One line of a cost report. `key` is the project's, run's or judge version's id, or the day in UTC."""
 
     key: str
     name: str | None
@@ -84,6 +89,8 @@ class CostLine(Struct):
 
 
 class CostReport(Struct):
+    """A project's costs over a period, grouped as `by` says."""
+
     by: Grouping
     since: date
     until: date
@@ -92,7 +99,7 @@ class CostReport(Struct):
 
 
 class CallRecord(Struct):
-    """One attempt for the item at `position`. Token counts are null if the provider gave none."""
+    """One attempt at a call to a provider, for the item at `position`. Token counts are null if it gave none."""
 
     id: str
     position: int
@@ -140,7 +147,10 @@ class NewBudget(Struct, forbid_unknown_fields=True):
 
 
 class Budget(Struct):
-    """`used_usd` is this month's spend, with what is reserved for calls in flight or without usage."""
+    """A project's monthly budget.
+
+    `used_usd` is this month's spend, with what is reserved for calls in flight or without usage.
+    """
 
     monthly_usd: Decimal | None
     month: str
@@ -164,7 +174,7 @@ def cost_in_words(cost: Cost) -> str:
 
 
 def dollars(usd: Decimal | None) -> str:
-    """To the cent, or to the millionth where the amount is under a dollar."""
+    """An amount for display: to the cent, or to the millionth where it is under a dollar."""
     if usd is None:
         return "unknown"
     size = abs(usd)

@@ -62,6 +62,8 @@ class Trust(Struct):
 
 
 class Marks(Struct, frozen=True):
+    """A judge's F1 and kappa, as they are compared with the bars."""
+
     f1: float
     kappa: float
 

@@ -1,3 +1,5 @@
+"""The options of an uploaded file of answers."""
+
 from typing import Annotated
 
 from msgspec import Meta

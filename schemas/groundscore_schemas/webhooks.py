@@ -15,6 +15,8 @@ PROJECT_WEBHOOKS = 20
 
 
 class NewWebhook(Struct, forbid_unknown_fields=True):
+    """An endpoint, and the events to send to it."""
+
     url: Line
     events: Annotated[list[Topic], Meta(min_length=1)] = field(default_factory=lambda: list(TOPICS))
 
@@ -31,7 +33,7 @@ class WebhookWithSecret(Webhook):
 
 
 class WebhookMessage(Struct):
-    """The body of a request. `checkpoint` is a signed checkpoint of the audit log that covers the event."""
+    """The body that a webhook receives. `checkpoint` is a signed checkpoint of the log that covers the event."""
 
     type: str
     timestamp: datetime
@@ -42,6 +44,8 @@ class WebhookMessage(Struct):
 
 
 class Attempt(Struct):
+    """One attempt to deliver a message."""
+
     at: datetime
     status_code: int | None
     error: str | None

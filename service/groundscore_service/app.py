@@ -1,3 +1,5 @@
+"""The application: its routes, its guard, and the background tasks of an API process."""
+
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

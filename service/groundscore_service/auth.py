@@ -34,7 +34,7 @@ def needs(
     responses: Mapping[int, Any] | None = None,
     identify: Identify = bearer,
 ) -> dict[str, Any]:
-    """A route's `opt`. A `permission` of None makes it public.
+    """A route's `opt`, which says who may call it. A `permission` of None makes it public.
 
     The API's document takes the body from the `payload` parameter and the response from the return type. Where those
     don't tell, give `body`, and `responses` by status: each a type, a media type, a list of media types, or types by

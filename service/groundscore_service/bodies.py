@@ -1,3 +1,5 @@
+"""Reading a request's body within its limit."""
+
 import gzip
 import io
 import zlib

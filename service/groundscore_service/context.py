@@ -23,18 +23,20 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Services(Backend):
+    """The backend, with what an API process keeps beside it."""
+
     watcher: Watcher
     readiness: ReadinessProbe
     check_sender: CheckSender
 
 
 AnyRequest: TypeAlias = Request[Any, Any, State]
-Given: TypeAlias = NamedDependency[SkipValidation[T]]
+Injected: TypeAlias = NamedDependency[SkipValidation[T]]
 
-Db: TypeAlias = Given[Pool]  # db
-Who: TypeAlias = Given[Caller]  # caller
-App: TypeAlias = Given[Services]  # services
-Payload: TypeAlias = Given[T]  # payload: the JSON body, decoded strictly
+Db: TypeAlias = Injected[Pool]  # db
+Who: TypeAlias = Injected[Caller]  # caller
+App: TypeAlias = Injected[Services]  # services
+Payload: TypeAlias = Injected[T]  # payload: the JSON body, decoded strictly
 
 Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=limits.PAGE_SIZE, description="The most entries to give.")]
 After: TypeAlias = Annotated[str | None, QueryParameter(description="The id of the last entry of the page before.")]

@@ -26,7 +26,10 @@ def download(
 async def while_allowed(
     db: Pool, caller: Caller, chunks: AsyncGenerator[bytes], quoted: Quoted | None = None
 ) -> AsyncGenerator[bytes]:
-    """Raising drops the connection, so no client can take the part that it got for the whole."""
+    """The chunks, for as long as the caller may have them.
+
+    Raising drops the connection, so no client can take the part that it got for the whole.
+    """
     async with aclosing(chunks):
         async for chunk in chunks:
             for start in range(0, len(chunk), PIECE_BYTES):
@@ -37,7 +40,7 @@ async def while_allowed(
 
 
 async def made_in_thread(chunks: Iterator[bytes]) -> AsyncGenerator[bytes]:
-    """Small chunks are joined, since each costs a turn in the thread and a check."""
+    """The chunks, made off the event loop. Small ones are joined, since each costs a thread's turn and a check."""
 
     def next_piece() -> bytes:
         piece = bytearray()

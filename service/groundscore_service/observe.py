@@ -19,7 +19,7 @@ _seconds = meter.create_histogram("http.server.request.duration", unit="s")
 
 
 def observed(app: Asgi) -> Asgi:
-    """Wraps the whole app, since Litestar's own middleware never sees a request that matches no route."""
+    """The app, with every request observed. Litestar's own middleware never sees one that matches no route."""
 
     async def observe(scope: Message, receive: Any, send: Callable[[Message], Awaitable[None]]) -> None:
         if scope["type"] != "http":

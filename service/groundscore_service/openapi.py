@@ -58,13 +58,13 @@ class _Schemas:
 
 
 def _plain_name(name: str) -> str:
-    """msgspec's names for generic types would be the names in generated clients: Page_Run_, RunRequest_PostedItem_."""
+    """A generic type's name as generated clients should have it: `RunPage` for msgspec's `Page_Run_`."""
     outer, _, inner = name.rstrip("_").partition("_")
     return f"{inner}Page" if outer == "Page" else outer
 
 
 def _describe_default(field: Json) -> None:
-    """TypeScript generators make a field required if it has a `default`, so that goes in its description instead."""
+    """Move a field's `default` into its description, since TypeScript generators would make it required."""
     if (default := field.pop("default", None)) not in (None, [], {}):
         field["description"] = (
             f"{field.get('description', '')} Default: `{msgspec.json.encode(default).decode()}`.".lstrip()

@@ -15,7 +15,7 @@ from groundscore_store.outbound import AddressRefused, guarded_session
 
 
 async def post(url: str, headers: dict[str, str], body: bytes, allowed: Sequence[Network]) -> int:
-    """The response's status. Its body is never read."""
+    """Post the body, and return the response's status. Its body is never read."""
     target = URL(url)
     if proxy := _proxy_for(target):
         return await _post_through(proxy, target, headers, body, allowed)
@@ -34,8 +34,10 @@ def _proxy_for(url: URL) -> str | None:
 
 
 async def _post_through(proxy: str, url: URL, headers: dict[str, str], body: bytes, allowed: Sequence[Network]) -> int:
-    """The proxy is asked for a tunnel to an address that was checked here. Given the name, it would look that up
-    again, and could be told a private address the second time. The certificate is still checked against the name.
+    """Post through a tunnel to an address that was checked here.
+
+    Given the name, the proxy would look it up again, and could be told a private address the second time. The
+    certificate is still checked against the name.
     """
     *others, last = await _allowed_addresses(url, allowed)
     headers = {"user-agent": "groundscore", **headers, "host": url.host_port_subcomponent or ""}

@@ -1,3 +1,5 @@
+"""Finding every route of the API and the console."""
+
 from collections.abc import Iterator
 from types import ModuleType
 

@@ -94,6 +94,7 @@ async def accept(
     *,
     more: bool = False,
 ) -> Response[Run | ScoredRun]:
+    """Store a batch as a run, and answer with it, or with its results if the caller waits and it ends in time."""
     run = await submit_run(services.db, caller, options, batch, idempotency, more=more)
     await wake_workers(services.redis)
     headers = {"Location": f"/v1/runs/{run.id}"}

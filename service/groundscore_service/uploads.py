@@ -29,7 +29,7 @@ _FIELD_BYTES = 100_000
 
 @dataclass(frozen=True)
 class Upload:
-    """`fields` are the options as a form gives them. The methods take CPU time: run them in a thread."""
+    """A file with its options, as the `fields` of a form. The methods take CPU time: run them in a thread."""
 
     name: str
     content: bytes
@@ -65,7 +65,7 @@ class Upload:
         return preview
 
     def fingerprint(self) -> bytes:
-        """The same for a repeated request, whose form has a new boundary each time."""
+        """A digest that is the same for a repeated request, although its form has a new boundary each time."""
         return hashlib.sha256(self.content).digest() + msgspec.json.encode(self.fields, order="sorted")
 
     def _warnings(self) -> list[Message]:
@@ -92,7 +92,7 @@ class Upload:
 
 
 async def read_upload(request: AnyRequest) -> Upload:
-    """A form with a `file`, or the file itself as the body. Options may also be in the query."""
+    """Read a form with a `file`, or a body that is the file itself. Options may also be in the query."""
     body, query = await read_body(request), dict(request.query_params.items())
     kind, parameters = parse_options_header(request.headers.get("content-type", ""))
     if kind != "multipart/form-data":

@@ -61,7 +61,7 @@ async def run(backend: Backend) -> None:
 
 
 async def _start_draining(backend: Backend, draining: dict[str, asyncio.Task[None]]) -> None:
-    """Each endpoint has a task of its own, so that a slow one holds up no other."""
+    """Start sending to each endpoint that has messages due, in a task of its own so that none holds up another."""
     for webhook_id in [webhook_id for webhook_id, task in draining.items() if task.done()]:
         del draining[webhook_id]
     for webhook_id, destination in await due_webhooks(backend.db):
@@ -133,7 +133,7 @@ def _retry_in(tries: int, is_final: bool) -> timedelta | None:
 
 
 async def _post(backend: Backend, url: str, headers: dict[str, str], body: bytes) -> Attempt:
-    """Errors are named in our own words: theirs can quote the URL."""
+    """Post once, and describe the attempt. Errors are put in our own words, since the library's can quote the URL."""
     import aiohttp
 
     from groundscore_service.posting import post

@@ -198,7 +198,7 @@ async def check_trail(services: App, caller: Who, payload: Payload[CheckRequest]
 
 
 async def bundle_response(backend: Backend, caller: Caller, scope: BundleRequest) -> Stream:
-    """The bundle is whole before its first byte is sent, in a file without a name that goes when it is closed."""
+    """The download of a bundle. It is whole before its first byte is sent, in a temporary file with no name."""
     with ExitStack() as stack:
         file = stack.enter_context(tempfile.TemporaryFile())
         quoted = await export_bundle(backend.db, backend.settings, caller, scope, file)

@@ -1,4 +1,4 @@
-"""Hold a run against its baseline, under a versioned policy."""
+"""Gate a run against its baseline, under a versioned policy."""
 
 from typing import Annotated, Literal
 

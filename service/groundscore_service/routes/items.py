@@ -99,7 +99,7 @@ async def export_items(
 
 
 def _csv_rows(page: list[ItemResult]) -> Iterator[bytes]:
-    """Without the header. A statement is repeated for each citation, so the rows can be far larger than the page."""
+    """A page's rows, without the header. A statement is repeated for each citation, so they can be far larger."""
     return islice(write_csv(COLUMNS, table_rows(page)), 1, None)
 
 

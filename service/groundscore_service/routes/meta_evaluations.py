@@ -41,8 +41,8 @@ async def start_meta_evaluation(
     With `probes`, `evidence_position` puts the evidence before and after neutral padding, `source_order` reverses the
     sources among three neutral ones, and `length` pads a pair with 2,000 to 8,000 characters. A bias is found if labels
     drift one way or away from the gold, by an exact sign test at p < 0.01. `stability` asks twice, and is found if over
-    5% of pairs change sides. `self_preference` compares false support for claims by the judge's own model family and by
-    others. It needs 10 unsupported claims on each side, tagged with their `model` or `model_family`.
+    5% of pairs change sides. `self_preference` compares false support for pairs from the judge's own model family and
+    from others. It needs 10 unsupported pairs on each side, tagged with their `model` or `model_family`.
 
     A probe is `not_tested` on under 20 pairs. It takes at least 9 pairs moving one way to find a bias, so `not_found`
     does not prove that there is none. Probes do not change trust.

@@ -65,7 +65,7 @@ async def get_monitor(db: Db, caller: Who, monitor: FromPath[str]) -> Monitor:
 
 @patch("/v1/monitors/{monitor:str}", opt=needs(Permission.ADMINISTER, example={"sample_rate": 0.25}))
 async def change_monitor(db: Db, caller: Who, monitor: FromPath[str], payload: Payload[MonitorChange]) -> Monitor:
-    """Change a monitor's sampling, budget, patience or destinations."""
+    """Change a monitor's sampling, budget, `stale_after_seconds` or destinations."""
     return await records.change_monitor(db, caller, monitor, payload)
 
 

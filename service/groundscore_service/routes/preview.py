@@ -60,11 +60,11 @@ async def preview_batch(request: AnyRequest, limit: Limit = 100) -> Preview:
 
     A bare "Yes." stays with the statement after it. A table's row is read with its header, as in "Ticket: Adult; Price:
     $30". A heading or lead-in that asserts a fact is a statement, and so is prose in a code fence. A classifier tells
-    claims from courtesies and refusals, and says claim when in doubt. A blank answer, or one that only asks a question
+    statements from courtesies and refusals, and favours statements. A blank answer, or one that only asks a question
     back, has no statements and is not a refusal.
 
     An item's `abstained` decides the abstention metrics. With `true`, uncited sentences are taken as part of the
-    refusal, unless they are likelier to be claims in English or Chinese. With `false`, an answer that reads as a
+    refusal, unless they are likelier to be statements in English or Chinese. With `false`, an answer that reads as a
     refusal is judged as statements.
     """
     if request.content_type[0] == "application/json":

@@ -152,7 +152,7 @@ async def list_tasks(
     unlabelled: Annotated[bool, QueryParameter(description="Only those that the caller has yet to label.")] = False,
     annotator: ForAnnotator = None,
 ) -> Page[ShownTask]:
-    """List the judgements to make, with the caller's own labels and nobody else's."""
+    """List a sample's tasks, with the caller's own labels and nobody else's."""
     return await labelling.list_tasks(db, caller, sample_id, limit, after, unlabelled=unlabelled, annotator=annotator)
 
 

@@ -65,7 +65,7 @@ async def report_spend(
 
 @get("/v1/spend/export", opt=needs(Permission.VIEW, responses={200: "text/csv"}))
 async def export_spend(db: Db, caller: Who, by: By = "day", since: FirstDay = None, until: LastDay = None) -> Stream:
-    """Export that report's lines as CSV, which is safe to open in a spreadsheet."""
+    """Export the cost report's lines as CSV, which is safe to open in a spreadsheet."""
     report = await calls.cost_report(db, caller.project_id, by, since, until)
     name = f"spend-by-{by}-{report.since}-to-{report.until}.csv"
     return download(db, caller, made_in_thread(cost_csv(report)), name, CSV_MEDIA_TYPE)
