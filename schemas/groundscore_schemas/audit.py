@@ -100,7 +100,7 @@ class SignoffRequest(Struct, forbid_unknown_fields=True):
 
     subject: Annotated[Name, Meta(description="The id of a run, for its scorecard, or of a gate decision.")]
     name: Annotated[Name, Meta(description="Who signs.", examples=["Head of quality"])]
-    revision: Annotated[int, Meta(ge=1, lt=2**31, description="The scorecard's. By default the latest.")] | None = None
+    revision: Annotated[int, Meta(ge=1, lt=2**31, description="By default the scorecard's latest.")] | None = None
     note: Remark | None = None
     waiver: Annotated[Remark | None, Meta(description="Why a judge that is not validated is accepted.")] = None
     verdict: Annotated[

@@ -1,3 +1,5 @@
+"""What a link check can find."""
+
 from typing import Literal
 
 LinkState = Literal["alive", "dead", "unknown"]

@@ -41,6 +41,11 @@ _items = meter.create_counter("groundscore.items", description="Items that got a
 _seconds = meter.create_histogram("groundscore.chunk.duration", unit="s")
 
 
+async def _ends_within(task: asyncio.Task[None], seconds: float) -> bool:
+    done, _ = await asyncio.wait([task], timeout=seconds)
+    return bool(done)
+
+
 class ChunkWork:
     """The scoring of one leased chunk, from loading its items to saving the last result."""
 
@@ -73,7 +78,7 @@ class ChunkWork:
         with span("score chunk", SpanKind.CONSUMER, job.trace_parent, attributes):
             self._scoring = asyncio.create_task(self._score_chunk(on_open))
             try:
-                while not (await asyncio.wait([self._scoring], timeout=SAVE_SECONDS))[0]:
+                while not await _ends_within(self._scoring, SAVE_SECONDS):
                     await self._save(self._lease)
             finally:
                 self._scoring.cancel()

@@ -21,13 +21,16 @@ POLL_SECONDS = 0.5
 GRACE_SECONDS = 20
 BATCH_GRACE_SECONDS = 5
 
+# A project's id, and that of one of its runs.
+_RunKey = tuple[str, str]
+
 
 class Worker:
     """A worker's main loop. Without `local_models` it leaves the work that needs them to other workers."""
 
     def __init__(self, backend: Backend, *, local_models: bool = True) -> None:
         self._backend, self._local_models = backend, local_models
-        self._needs_models: dict[tuple[str, str], bool] = {}
+        self._needs_models: dict[_RunKey, bool] = {}
         self._scorers = Scorers(backend)
         self._checks = CheckServer(backend, self._scorers, local_models)
         self._held: dict[ChunkWork, asyncio.Task[None]] = {}
@@ -62,12 +65,13 @@ class Worker:
         waiting = await self._waiting_runs()
         duration = timedelta(seconds=self._backend.settings.lease_seconds)
         while not self._stopping and (run := self._fairest(waiting)):
-            if job := await lease(self._backend.db, run[1], duration, [work.job for work in self._held]):
+            _, run_id = run
+            if job := await lease(self._backend.db, run_id, duration, [work.job for work in self._held]):
                 self._start(job)
             else:
                 waiting.remove(run)
 
-    async def _waiting_runs(self) -> list[tuple[str, str]]:
+    async def _waiting_runs(self) -> list[_RunKey]:
         db = self._backend.db
         waiting = await waiting_runs(db)
         if self._local_models:
@@ -78,14 +82,18 @@ class Worker:
         }
         return [run for run in waiting if not self._needs_models[run]]
 
-    def _fairest(self, waiting: list[tuple[str, str]]) -> tuple[str, str] | None:
+    def _fairest(self, waiting: list[_RunKey]) -> _RunKey | None:
         """The waiting run to serve next: of the project with the fewest chunks here, the run with the fewest."""
         projects = Counter(work.job.project_id for work in self._held)
         runs: dict[str, list[ChunkWork]] = {}
         for work in self._held:
             runs.setdefault(work.job.run_id, []).append(work)
-        with_room = (run for run in waiting if self._has_room(projects[run[0]], runs.get(run[1], [])))
-        return min(with_room, key=lambda run: (projects[run[0]], len(runs.get(run[1], []))), default=None)
+        loads = {
+            (project_id, run_id): (projects[project_id], len(runs.get(run_id, [])))
+            for project_id, run_id in waiting
+            if self._has_room(projects[project_id], runs.get(run_id, []))
+        }
+        return min(loads, key=loads.__getitem__, default=None)
 
     def _has_room(self, of_project: int, of_run: list[ChunkWork]) -> bool:
         # Room is kept for runs and projects that have nothing yet, so that a small run never waits for a large one.

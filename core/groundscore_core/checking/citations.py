@@ -104,7 +104,7 @@ class _CitationMender:
             right = [citation.sources[0] for citation in marker.citations if kept.may_cite(citation)]
             if len(right) < len(marker.citations):
                 is_needed = is_spoken_of(self._layout, kept.placed, marker.start)
-                self._rewrite(marker, right + missing or (kept.sources if is_needed else []))
+                self._rewrite(marker, [*right, *missing] or (kept.sources if is_needed else []))
                 missing = []
         if text := self._writer.markers(missing):
             end = self._end_of_words(kept)
@@ -164,7 +164,9 @@ class _CitationMender:
             dead = [name for name in names if not any(map(stays, name.citations))]
         self._settled.update(name.start for name in dead)
         label_is_dead = line.label and dead and dead[0] is names[0] and line.label.targets[0].number is not None
-        if (self._layout.placed and not self._kept) or label_is_dead or 0 < len(dead) == len(names):
+        no_statement_stays = self._layout.placed and not self._kept
+        all_are_dead = dead and len(dead) == len(names)
+        if no_statement_stays or label_is_dead or all_are_dead:
             return False
         starts = {name.start for name in dead}
         if starts and not line.label and WORD.search(self._layout.view, names[-1].end, line.line.end):

@@ -46,7 +46,7 @@ def apply_edits(layout: AnswerLayout, edits: list[Edit]) -> str:
 
 
 def _order(edit: Edit) -> tuple[int, bool, int, bool]:
-    """Of edits at one place, insertions come first, then the longest, and then those that write something."""
+    """A sort key by place. At one place, insertions come first, then the longest, then those that write something."""
     return edit.start, edit.start < edit.end, -edit.end, not edit.text
 
 
@@ -69,7 +69,8 @@ def cut_names(layout: AnswerLayout, names: list[Span], cut: set[int]) -> Iterato
         yield from cut_among(run)
         if all(goes for _, goes in run):
             start, end = run[0][0][0], run[-1][0][1]
-            yield Edit(start - (layout.answer[start - 1 : start] == " "), end, "")
+            follows_space = layout.answer[start - 1 : start] == " "
+            yield Edit(start - 1 if follows_space else start, end, "")
 
 
 def cut_among(spans: list[tuple[Span, bool]]) -> Iterator[Edit]:
@@ -87,7 +88,8 @@ def _emptied_lines(layout: AnswerLayout, edits: list[Edit]) -> Iterator[Edit]:
         if text is None:
             left[start:end], touched[start:end] = " " * (end - start), b"\1" * (end - start)
     for start, end, text in edits:
-        if text and start < end and not touched[start - 1] & touched[end]:
+        # A replacement keeps its line in use, unless it lies within a removed stretch.
+        if text and start < end and not (touched[start - 1] and touched[end]):
             left[start] = LITERAL
     view, start, follows_emptied = "".join(left), 0, False
     for line in layout.answer.split("\n"):
@@ -109,18 +111,22 @@ def _around_gap(layout: AnswerLayout, done: int, start: int, end: int, gap: str)
     for token in _PAIRED.finditer(answer, start, end):
         sign, seen = token[0], layout.view[token.start()]
         is_text = seen in (LITERAL, MARKER) or (sign[0] in "*_<" and seen == sign[0])
-        if is_text or token[2] in _UNPAIRED_TAGS:
+        is_end_tag, tag = token[1], token[2]
+        if is_text or tag in _UNPAIRED_TAGS:
             continue
-        kind = token[2] or _OPENERS.get(sign, sign)
-        opens = sign in _OPENERS.values() or (bool(token[2]) and not token[1])
+        kind = tag or _OPENERS.get(sign, sign)
+        opens = sign in _OPENERS.values() or (bool(tag) and not is_end_tag)
+        # A sign such as `*` both opens and closes, so only its place tells which it does.
+        may_open = token.start() == start or answer[token.end() : token.end() + 1].isalnum()
         if opened and opened[-1][0] == kind and not opens:
             opened.pop()
-        elif opens or (sign == kind and (token.start() == start or answer[token.end() : token.end() + 1].isalnum())):
+        elif opens or (sign == kind and may_open):
             opened.append((kind, sign))
         elif sign[0] in "*_~<" or not WORD.search(layout.view, token.end(), end):
             closers.append(sign)
     before = answer[done:start]
-    if answer[start - 1 : start] in ("", "\n") and answer[end : end + 1] in ("", "\n"):
+    fills_its_lines = answer[start - 1 : start] in ("", "\n") and answer[end : end + 1] in ("", "\n")
+    if fills_its_lines:
         return [before, gap]
     words = before.rstrip(" ") if closers else before
     return [words, *closers, before[len(words) :], *(sign for _, sign in opened), gap]

@@ -30,7 +30,7 @@ class KeptStatement(Struct):
         return any(source in self.sources for source in citation.sources)
 
     def lacks(self, citations: list[Citation]) -> list[int]:
-        """Its sources that none of these citations names."""
+        """The statement's sources that none of these citations names."""
         cited = {source for citation in citations for source in citation.sources}
         return [source for source in self.sources if source not in cited]
 

@@ -113,7 +113,9 @@ def _reader(header: Header, matcher: ColumnMatcher) -> _Reader:
     columns = {name: header.names[at] for name, at in positions.items()}
     read = [name for name in positions if name in matcher.layout.aliases or matcher.layout.family_of(name)]
     width, last = len(header.names), max(positions.values())
-    needed = max([positions.get(name, 0) + 1 for name in matcher.layout.required] + [min(len(positions), 2)])
+    # A row must reach each required column, and have two cells if the header has.
+    required_widths = [positions.get(name, 0) + 1 for name in matcher.layout.required]
+    needed = max([*required_widths, min(len(positions), 2)])
     first_width = 0
 
     def to_row(numbered: NumberedCells) -> Row:

@@ -1,3 +1,5 @@
+"""The warnings about how a file was read."""
+
 from collections.abc import Iterable, Iterator
 
 from groundscore_core.files.encodings import encoding_warnings

@@ -113,7 +113,7 @@ def _unmerged(
     """The sheet's cells. One that is merged down several rows gives its value to each of them."""
     left = sheet.start[1] if sheet.start else 0
     main = [at for name in matcher.layout.required[:1] for at in matcher.candidates(header.names).get(name, [])]
-    merges: dict[int, list[tuple[int, int]]] = {}
+    merges: dict[int, list[tuple[int, int]]] = {}  # By their first row: each merged cell's column and last row.
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         if header.row <= top < bottom:
             if column - left in main:
@@ -123,10 +123,11 @@ def _unmerged(
                 )
                 raise invalid(place, message)
             merges.setdefault(top + 1, []).append((column - left, bottom + 1))
-    carried: dict[int, tuple[int, str]] = {}
+    carried: dict[int, tuple[int, str]] = {}  # By column: the last row of the merged cell above, and its value.
     for number, cells in _cells(sheet, formats):
         if carried and any(cells):
-            cells = [carried[at][1] if carried.get(at, (0,))[0] >= number else cell for at, cell in enumerate(cells)]
+            merged = {at: value for at, (last, value) in carried.items() if last >= number}
+            cells = [merged.get(at, cell) for at, cell in enumerate(cells)]
         carried.update({at: (last, cells[at]) for at, last in merges.get(number, []) if 0 <= at < len(cells)})
         yield number, cells
 

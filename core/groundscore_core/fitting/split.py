@@ -30,8 +30,11 @@ def pairs_to_fit(pairs: Sequence[GoldPair], texts: Texts) -> list[int]:
     ]
     fitted: list[int] = []
     lead = Counter[tuple[str, bool]]()  # How many more of each stratum are held out than fitted.
-    for at in sorted(shuffled(range(len(groups)), 0, len(groups)), key=lambda at: (-len(strata[at]), strata[at])):
-        if strata[at] and (sum(lead[stratum] for stratum in strata[at]), lead.total()) > (0, 0):
+    in_random_order = shuffled(range(len(groups)), 0, len(groups))
+    for at in sorted(in_random_order, key=lambda at: (-len(strata[at]), strata[at])):
+        # Largest first, each group goes to the half that is behind in its own strata or, at a tie, in all.
+        own_lead = sum(lead[stratum] for stratum in strata[at])
+        if strata[at] and (own_lead or lead.total()) > 0:
             fitted += groups[at]
             lead.subtract(strata[at])
         else:

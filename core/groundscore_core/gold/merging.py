@@ -52,7 +52,8 @@ def merge(
     for each in new:
         body = msgspec.json.encode(each.text)
         pair_id = each.id
-        if (each.id is None or each.origin) and each.id not in entries:
+        has_no_id_from_user = each.id is None or each.origin
+        if has_no_id_from_user and each.id not in entries:
             pair_id = kept_ids.get(body, each.id)
         if pair_id is None:
             number = max(number, len(entries)) + 1

@@ -26,7 +26,7 @@ def tasks_of(result: ItemResult, readable: Sequence[int]) -> list[Task]:
 
 
 def narrower_tasks(tasks: Sequence[Task]) -> dict[int, list[int]]:
-    """By number, the tasks that put the same statement to only some of a task's sources, where there are any."""
+    """Each task's narrower tasks, by number: those that put the same statement to only some of its sources."""
     found = {}
     for _, numbered in groupby(enumerate(tasks, 1), lambda each: (each[1].position, each[1].statement)):
         sources = {number: set(task.sources) for number, task in numbered}
@@ -75,7 +75,7 @@ def _sources_of(citation: CitationResult, readable: Sequence[int]) -> _Sources:
 
 
 def _each_cited(statement: StatementResult, readable: Sequence[int]) -> list[_Sources]:
-    """In the order of the sources, not of the markers."""
+    """Each citation's readable sources, in the order of the sources and not of the markers."""
     return sorted(filter(None, (_sources_of(citation, readable) for citation in statement.citations)))
 
 

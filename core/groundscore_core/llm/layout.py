@@ -22,6 +22,7 @@ _MOST_CHECKS = 100
 # Providers refuse a schema that is too complex.
 _MOST_CHECKS_IN_A_SCHEMA = 40
 _TOKENS_A_NARROWED_CHECK = 300
+_TOKENS_A_CHECK_NAME = 4
 _LEAST_SOURCE_TOKENS = 150
 _SHORT_STATEMENT_TOKENS = 50
 _SCHEMA_AND_FRAME_TOKENS = 200
@@ -111,12 +112,12 @@ class _Writer:
         for claim, all_checks in sorted(by_claim.items()):
             for first in range(0, len(all_checks), most):
                 some = all_checks[first : first + most]
-                size = self._statement_tokens(claim, group) + 4 * len(some)
+                size = self._statement_tokens(claim, group) + _TOKENS_A_CHECK_NAME * len(some)
                 full = checks + len(some) > most or len(group) == _MOST_STATEMENTS or tokens + size > self._room // 2
                 if group and full:
                     yield group
                     group, checks, tokens = {}, 0, 0
-                    size = self._statement_tokens(claim, group) + 4 * len(some)
+                    size = self._statement_tokens(claim, group) + _TOKENS_A_CHECK_NAME * len(some)
                 group[claim] = some
                 checks, tokens = checks + len(some), tokens + size
         if group:
@@ -166,6 +167,7 @@ class _Writer:
             return CasePart(
                 Prompt(self._spec.prompt, "\n".join(lines), questions(named), 0), named, sentences, self._names
             )
+        # A reply's usual length: its frame, an entry for each statement, and the name of each check.
         reply_tokens = 6 + sum(40 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
         small = sum(map(len, named.values())) <= _MOST_CHECKS_IN_A_SCHEMA
         exact = partial(exact_schema, named, len(sentences)) if small else None

@@ -56,6 +56,8 @@ def _in_another_part(index: Index, at: int, claim: ClaimTerms) -> bool:
     """Whether, in one sentence or row, one clause or cell has the subject and a parallel one has the value."""
     if claim.values != claim.numbers or not any(is_number(term) and term not in claim.bits for term in index.terms(at)):
         return False
+    # `own` are the parts with the claim's value: what each holds of the subject, and whether it names something else.
+    # `rivals` are the bits of the parts with other numbers.
     own, rivals = [], []
     for part in _PART_BREAK.split(index.read(at)):
         terms = set(terms_of(part))

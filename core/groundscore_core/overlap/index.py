@@ -61,7 +61,7 @@ class Hits(NamedTuple):
 
 
 class _ReadText(NamedTuple):
-    """`postings` gives the sentences that hold each term of the claims."""
+    """One text's part of the index. `postings` gives the sentences that hold each term of the claims."""
 
     sentences: range
     postings: dict[str, list[int]]

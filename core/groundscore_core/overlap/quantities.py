@@ -85,7 +85,8 @@ def admits(number: str, ranges: dict[str, tuple[float, float]], value: float) ->
     # 1.2 million stands for 1,234,567, and 4.5 for 4.47. But 2000 is a year, and 300 may be exact.
     decimals = len(number.partition(".")[2])
     zeros = len(number) - len(number.rstrip("0"))
-    step = 10.0**-decimals if decimals else 10.0**zeros if zeros >= 4 else 0
+    whole_step = 10.0**zeros if zeros >= 4 else 0
+    step = 10.0**-decimals if decimals else whole_step
     return abs(value - float(number)) < min(step / 2, 0.05 * value)
 
 

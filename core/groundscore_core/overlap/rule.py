@@ -44,7 +44,9 @@ def judge_by_overlap(case: Case, fits: dict[str, Fit] = RULE) -> list[Verdict]:
 def _verdict(index: Index, claim: ClaimTerms, hits: dict[int, Hits], fits: dict[str, Fit]) -> Verdict:
     overlap = measure(index, claim, hits)
     label, probability, reason = _label(claim, overlap, fits["zh" if claim.chinese else "en"])
-    shown = overlap.sentences if label is not Label.NOT_SUPPORTED else overlap.sentences[: bool(reason)]
+    shown = overlap.sentences
+    if label is Label.NOT_SUPPORTED:
+        shown = shown[:1] if reason else []  # Only a contradiction has evidence.
     if label is Label.SUPPORTED and (rival := value_of_something_else(index, claim, hits)) is not None:
         label, probability, reason, shown = Label.NOT_SUPPORTED, OVERRULED, OTHER_SUBJECT, [rival]
     contradicted = reason in (OTHER_QUANTITY, OTHER_POLARITY, OTHER_SUBJECT)

@@ -23,10 +23,13 @@ def sentence_spans(body: str) -> Iterator[tuple[int, int]]:
         for text in _split(line[0]):
             start, end = end, end + len(text)
             first, last = end - len(text.lstrip()), start + len(text.rstrip())
-            longest = _LONGEST if text.isascii() or len(text.encode()) < 2 * len(text) else _LONGEST_CHINESE
+            is_chinese = not text.isascii() and len(text.encode()) >= 2 * len(text)
+            longest = _LONGEST_CHINESE if is_chinese else _LONGEST
             while last - first > longest:
                 cut = _CUT.match(body, first + longest // 2, first + longest)
-                yield first, (first := cut.end() if cut else first + longest)
+                piece_end = cut.end() if cut else first + longest
+                yield first, piece_end
+                first = piece_end
             if first < last:
                 yield first, last
 

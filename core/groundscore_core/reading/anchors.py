@@ -56,6 +56,7 @@ def span_anchors(view: str, spans: list[CitedSpan], index: SourceIndex) -> list[
         citation = Citation(name, positions[name]) if name in positions else index.cite(target)
         first, last = bisect_right(ends, span.start), bisect_left(starts, span.end) - 1
         if first > last or span.start >= span.end:
+            # An empty span at the start of a line cites the word after it, and any other the word before.
             opens_line = first < len(words) and starts[first] == span.end and view[span.end - 1 : span.end] == "\n"
             first = last = first if opens_line and span.start == span.end else max(last, 0)
         anchors.append(Anchor(starts[first], ends[last], [citation]))

@@ -116,7 +116,8 @@ def take_references(
             if in_list:
                 _record(references, answer, line, label)
                 listed.label, listed.unlabelled = label, _loose_urls(answer, line, label, index)
-                listed.unlabelled += [] if label or not index.has_names else _placed(answer, line, named)
+                if index.has_names and not label:
+                    listed.unlabelled += _placed(answer, line, named)
         if in_list:
             references.lines.append(listed)
         else:
@@ -136,7 +137,8 @@ def _text_above(body: list[Line]) -> Span:
     last = first = len(body) - 1
     while first >= 0 and (body[first].prefix or "|" in body[first].text) and _is_uncited_item(body[first]):
         first -= 1
-    return body[last].end - 1 if first == last else body[first + 1].start, body[last].end
+    start = body[last].end - 1 if first == last else body[first + 1].start
+    return start, body[last].end
 
 
 def _is_uncited_item(line: Line) -> bool:
@@ -172,9 +174,9 @@ def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
     runs_on = line.indent and not (line.after_gap or line.prefix)
     if is_sentence and not (has_url or runs_on) and _asserts(line.text, index):
         return False
-    return bool(line.prefix or runs_on or _BIBLIOGRAPHIC.search(line.text)) or (
-        not is_sentence and (has_url or not line.after_gap)
-    )
+    if line.prefix or runs_on or _BIBLIOGRAPHIC.search(line.text):
+        return True
+    return not is_sentence and (has_url or not line.after_gap)
 
 
 def _is_sentence(line: Line) -> bool:
@@ -214,7 +216,7 @@ def _loose_urls(answer: str, line: Line, label: Marker | None, index: SourceInde
     found = list(_URL.finditer(answer, line.start, line.end)) if index.has_urls else []
     return [
         Marker(match.start(), match.start() + len(url), [Target(url, url=url)])
-        for match in found[bool(label) :]
+        for match in (found[1:] if label else found)
         if line.text[match.start() - line.start] != MARKER
         for url in [trim_url(match[0])]
     ]

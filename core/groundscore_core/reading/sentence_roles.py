@@ -186,8 +186,12 @@ class RoleFinder:
         It is part of a refusal, a courtesy after an answer, and otherwise the answer itself.
         """
         reasons = {sentence.reason for sentence in sentences}
+        has_statements = None in reasons
         for referral in self._referrals:
-            referral.reason = "refusal" if "refusal" in reasons else "courtesy" if None in reasons else None
+            if "refusal" in reasons:
+                referral.reason = "refusal"
+            else:
+                referral.reason = "courtesy" if has_statements else None
 
     def _could_refuse(self, sentence: Sentence, chances: Chances) -> bool:
         """Whether a sentence may be part of a refusal that its system reports. A likely statement is still judged."""

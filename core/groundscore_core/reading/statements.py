@@ -119,7 +119,8 @@ class StatementFinder:
             return start, end
         before = self._answer[max(earliest, start - 5) : start]
         unmarked = before.rstrip("*_`[")
-        return start - (0 if unmarked[-1:].strip() else len(before) - len(unmarked)), end
+        follows_text = unmarked[-1:].strip()
+        return (start if follows_text else start - (len(before) - len(unmarked))), end
 
     def _labelled_cells(self, row: Block) -> list[str]:
         labelled = []

@@ -64,7 +64,7 @@ def read(response: Any) -> ItemDraft:
         keys = [_add(draft, reference) for reference in citation.retrieved_references]
         if keys and citation.generated_response_part:
             part = citation.generated_response_part.text_response_part
-            end = part.span.end + (part.span.end < len(draft.answer))
+            end = part.span.end + 1 if part.span.end < len(draft.answer) else part.span.end
             start, end = locate(draft.answer, part.span.start, end, part.text)
             for key in keys:
                 draft.cite(start, end, key)

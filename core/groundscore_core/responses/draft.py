@@ -76,7 +76,7 @@ class ItemDraft:
 
 
 def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int]:
-    """Where a span lies. Its quoted text overrules its offsets, which providers count in more than one way."""
+    """Where a span lies in the text. Its quote overrules its offsets, which providers count in more than one way."""
     if not quote:
         if not 0 <= start <= end <= len(text):
             message = coded(

@@ -95,7 +95,10 @@ def tail_ratio(
 
 
 def difference(before: PooledRatio, after: PooledRatio, questions: int, *, paired: bool) -> RatioDifference:
-    """After minus before. `questions` counts those that bear on the ratio: of unpaired runs, in the smaller."""
+    """The change from `before` to `after`.
+
+    `questions` counts those that bear on the ratio: of unpaired runs, in the smaller.
+    """
     parts = [after.influence - before.influence] if paired else [after.influence, before.influence]
     spread = sum(float(np.square(part).sum()) for part in parts) * questions / max(1, questions - 1)
     step = 1 / min(before.denominator, after.denominator)

@@ -75,20 +75,20 @@ def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Ra
     slope = weight * answers / (answers - labelled) if answers > labelled else 0.0
     weights = [slope * len(stratum.others) / stratum.size for stratum in strata]
     top, bottom = human + sum(
-        share * each * (stratum.others.mean(axis=0) - stratum.judged.mean(axis=0))
-        for share, each, stratum in zip(shares, weights, strata, strict=True)
-        if each
+        share * own_weight * (stratum.others.mean(axis=0) - stratum.judged.mean(axis=0))
+        for share, own_weight, stratum in zip(shares, weights, strata, strict=True)
+        if own_weight
     )
     if bottom <= 0:
         return estimate_ratio(strata, weight=0)
     value = float(top / bottom)
 
     variance = run_variance = 0.0
-    for share, each, stratum in zip(shares, weights, strata, strict=True):
+    for share, own_weight, stratum in zip(shares, weights, strata, strict=True):
         truth = _residuals(stratum.human, value)
-        within = _spread(truth - each * _residuals(stratum.judged, value)) / len(truth)
-        if each:
-            within += each**2 * _spread(_residuals(stratum.others, value)) / len(stratum.others)
+        within = _spread(truth - own_weight * _residuals(stratum.judged, value)) / len(truth)
+        if own_weight:
+            within += own_weight**2 * _spread(_residuals(stratum.others, value)) / len(stratum.others)
         # The strata's shares are themselves a draw from what the system might have answered.
         between = share * float(truth.mean()) ** 2 / answers
         variance += share**2 * within + between

@@ -8,7 +8,7 @@ from groundscore_workers.ledger import Ledger
 
 
 class Judge(Protocol):
-    """Gives a verdict on each check of a case, and enters the calls that it makes in the ledger."""
+    """Whatever gives a verdict on each check of a case. It enters the calls that it makes in the ledger."""
 
     @property
     def concurrency(self) -> int:

@@ -57,7 +57,7 @@ class Judges:
         return ModelCaller(sender, spec, self._cache(job), flex=flex)
 
     async def open_embedder(self, job: Payer, name: str) -> Embedder:
-        """`name` is PROVIDER:MODEL."""
+        """An embedder on a provider's model. `name` is PROVIDER:MODEL."""
         provider, _, model = name.partition(":")
         return Embedder(await self._sender(job, job.judge.id, _provider(provider), model))
 

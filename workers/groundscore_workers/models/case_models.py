@@ -1,3 +1,5 @@
+"""The `local` judge's models, as the core asks for them."""
+
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError

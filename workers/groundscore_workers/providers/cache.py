@@ -11,6 +11,8 @@ from groundscore_workers.ledger import Ledger
 
 
 class VerdictCache:
+    """Replies that a project has already paid for, by the hash of what was asked."""
+
     def __init__(self, db: Pool, project_id: str) -> None:
         self._db, self._project_id = db, project_id
         self._replies: dict[bytes, bytes] = {}

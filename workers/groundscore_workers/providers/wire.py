@@ -31,6 +31,8 @@ Outcome = Literal[
 
 
 class Response(NamedTuple):
+    """An HTTP response, whichever SDK received it."""
+
     status: int
     headers: Mapping[str, str]
     body: bytes
