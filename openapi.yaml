@@ -26,7 +26,7 @@ tags:
 - name: erasure
   description: Erasing users' text, on request or after a period, and legal holds that prevent it.
 - name: gates
-  description: Hold a run against its baseline, under a versioned policy.
+  description: Gate a run against its baseline, under a versioned policy.
 - name: gold sets
   description: Labelled pairs in immutable versions. A version is named by its id, by `NAME@NUMBER`, or by its set's name.
 - name: health
@@ -2811,10 +2811,9 @@ paths:
 
         drift one way or away from the gold, by an exact sign test at p < 0.01. `stability` asks twice, and is found if over
 
-        5% of pairs change sides. `self_preference` compares false support for claims by the judge''s own model family and
-        by
+        5% of pairs change sides. `self_preference` compares false support for pairs from the judge''s own model family and
 
-        others. It needs 10 unsupported claims on each side, tagged with their `model` or `model_family`.
+        from others. It needs 10 unsupported pairs on each side, tagged with their `model` or `model_family`.
 
 
         A probe is `not_tested` on under 20 pairs. It takes at least 9 pairs moving one way to find a bias, so `not_found`
@@ -3177,7 +3176,7 @@ paths:
       operationId: changeMonitor
       tags:
       - monitors
-      summary: Change a monitor's sampling, budget, patience or destinations
+      summary: Change a monitor's sampling, budget, `stale_after_seconds` or destinations
       description: 'Roles: admin.'
       parameters:
       - name: monitor
@@ -3803,14 +3802,14 @@ paths:
 
         $30". A heading or lead-in that asserts a fact is a statement, and so is prose in a code fence. A classifier tells
 
-        claims from courtesies and refusals, and says claim when in doubt. A blank answer, or one that only asks a question
+        statements from courtesies and refusals, and favours statements. A blank answer, or one that only asks a question
 
         back, has no statements and is not a refusal.
 
 
         An item''s `abstained` decides the abstention metrics. With `true`, uncited sentences are taken as part of the
 
-        refusal, unless they are likelier to be claims in English or Chinese. With `false`, an answer that reads as a
+        refusal, unless they are likelier to be statements in English or Chinese. With `false`, an answer that reads as a
 
         refusal is judged as statements.
 
@@ -4618,7 +4617,7 @@ paths:
       operationId: listTasks
       tags:
       - samples
-      summary: List the judgements to make, with the caller's own labels and nobody else's
+      summary: List a sample's tasks, with the caller's own labels and nobody else's
       description: 'Roles: admin, reviewer.'
       parameters:
       - name: sample_id
@@ -5246,7 +5245,7 @@ paths:
       operationId: exportSpend
       tags:
       - spend
-      summary: Export that report's lines as CSV, which is safe to open in a spreadsheet
+      summary: Export the cost report's lines as CSV, which is safe to open in a spreadsheet
       description: 'Roles: admin, submitter, reviewer, auditor.'
       parameters:
       - name: by
@@ -6008,7 +6007,10 @@ components:
       - gold_set
     Agreement:
       title: Agreement
-      description: '`kappa` is the three-label kappa, averaged over pairs of annotators by the tasks that they share.'
+      description: 'How far a sample''s annotators agree.
+
+
+        `kappa` is the three-label kappa, averaged over pairs of annotators by the tasks that they share.'
       type: object
       properties:
         tasks:
@@ -6037,7 +6039,7 @@ components:
       - flagged
     Alert:
       title: Alert
-      description: A metric passed its threshold, or came back. `run_id` holds the answer that settled it.
+      description: A record that a metric crossed its threshold, or recovered. `run_id` holds the answer that settled it.
       type: object
       properties:
         id:
@@ -6199,6 +6201,7 @@ components:
       required: []
     Attempt:
       title: Attempt
+      description: One attempt to deliver a message.
       type: object
       properties:
         at:
@@ -6217,7 +6220,7 @@ components:
       - error
     Ballot:
       title: Ballot
-      description: The choices in one order of showing. Reasons call the answers "first" and "second", as the judge saw them.
+      description: The judge's choices for a pair in one order. Reasons call the answers "first" and "second", as it saw them.
       type: object
       properties:
         choices:
@@ -6277,6 +6280,7 @@ components:
       additionalProperties: false
     Baseline:
       title: Baseline
+      description: A named run of a system, which later runs are gated against.
       type: object
       properties:
         id:
@@ -6305,7 +6309,10 @@ components:
       - created_at
     Budget:
       title: Budget
-      description: '`used_usd` is this month''s spend, with what is reserved for calls in flight or without usage.'
+      description: 'A project''s monthly budget.
+
+
+        `used_usd` is this month''s spend, with what is reserved for calls in flight or without usage.'
       type: object
       properties:
         monthly_usd:
@@ -6324,7 +6331,7 @@ components:
       - used_usd
     CallRecord:
       title: CallRecord
-      description: One attempt for the item at `position`. Token counts are null if the provider gave none.
+      description: One attempt at a call to a provider, for the item at `position`. Token counts are null if it gave none.
       type: object
       properties:
         id:
@@ -6433,7 +6440,10 @@ components:
       - has_more
     CascadeSaving:
       title: CascadeSaving
-      description: '`expert_alone_usd` estimates the expert''s bill for every answer, weighting each call by 1 / its chance.'
+      description: 'What a cascade saved.
+
+
+        `expert_alone_usd` estimates the expert''s bill for every answer, weighting each call by 1 / its chance.'
       type: object
       properties:
         expert_alone_usd:
@@ -6453,7 +6463,10 @@ components:
       - saved_usd
     CascadeSpec:
       title: CascadeSpec
-      description: '`screen` sees every answer, and `expert` a draw of them. A version that records no `escalate` is `flagged`.'
+      description: 'A cascade, in which `screen` sees every answer and `expert` a random draw of them.
+
+
+        A version that records no `escalate` is `flagged`.'
       type: object
       properties:
         kind:
@@ -6510,6 +6523,7 @@ components:
       - code
     Change:
       title: Change
+      description: One metric of one answer, in the baseline and in the run.
       type: object
       properties:
         metric:
@@ -6568,7 +6582,7 @@ components:
           items:
             $ref: '#/components/schemas/UnsupportedWords'
         evidence:
-          description: The passages that bear on it most.
+          description: The passages that bear most on the statement.
           type: array
           items:
             $ref: '#/components/schemas/CheckEvidence'
@@ -6585,7 +6599,7 @@ components:
       - reason
     CheckRequest:
       title: CheckRequest
-      description: What the caller already trusts. Without `keys`, the key that the service holds is used.
+      description: The keys and the checkpoint to check the trail against. Without `keys`, the service's own key is used.
       type: object
       properties:
         keys:
@@ -6750,6 +6764,7 @@ components:
       - unchecked
     CitedSpan:
       title: CitedSpan
+      description: A span of the answer that cites a source, as stored.
       type: object
       properties:
         start:
@@ -6764,7 +6779,8 @@ components:
       - source_id
     ComparedRun:
       title: ComparedRun
-      description: '`name` is the run''s system and version, or else its id.'
+      description: A run in a comparison or a gate, with how it was scored. `name` is its system and version, or else its
+        id.
       type: object
       properties:
         id:
@@ -6790,7 +6806,7 @@ components:
         trust:
           $ref: '#/components/schemas/Trust'
         revision:
-          description: 'Of the scorecard that `trust` was read from. Default: `0`.'
+          description: 'The revision of the scorecard that `trust` was read from. Default: `0`.'
           type: integer
         links_checked:
           type: boolean
@@ -6803,10 +6819,10 @@ components:
           - type: string
           - type: 'null'
         reader_version:
-          description: 'Of the code that found its statements and markers. Default: `1`.'
+          description: 'The version of the code that read its answers. Default: `1`.'
           type: integer
         markers:
-          description: Null in a record that was made without it.
+          description: The marker style. An older record has null.
           anyOf:
           - type: string
           - type: 'null'
@@ -6951,7 +6967,7 @@ components:
       additionalProperties: false
     Conclusion:
       title: Conclusion
-      description: What a vendor report comes to. The main metrics are those of the three dimensions.
+      description: A vendor report's conclusion. The main metrics are those of the three dimensions.
       type: object
       properties:
         finding:
@@ -7008,7 +7024,7 @@ components:
       - checkpoint
     Contest:
       title: Contest
-      description: One criterion over many pairs. A pair on which the two orders disagree is a tie.
+      description: The wins on one criterion, over many pairs. A pair on which the two orders disagree is a tie.
       type: object
       properties:
         a_wins:
@@ -7018,7 +7034,7 @@ components:
         ties:
           type: integer
         win_rate:
-          description: 'A''s: (wins + ties / 2) / pairs.'
+          description: 'A''s win rate: (wins + ties / 2) / pairs.'
           $ref: '#/components/schemas/Metric'
         better:
           enum:
@@ -7084,7 +7100,10 @@ components:
       - needed
     Cost:
       title: Cost
-      description: 'Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
+      description: 'The calls, tokens and money that judging took.
+
+
+        Every attempt counts, failed or not. Input tokens include cached ones, and output tokens include reasoning.
 
 
         A call is priced by the tier that served it, and the operator''s own prices are halved for batches and flex. A
@@ -7147,7 +7166,7 @@ components:
       required: []
     CostLine:
       title: CostLine
-      description: '`key` is the project''s, run''s or judge version''s id, or the day in UTC.'
+      description: One line of a cost report. `key` is the project's, run's or judge version's id, or the day in UTC.
       type: object
       properties:
         key:
@@ -7169,6 +7188,7 @@ components:
       - cost
     CostReport:
       title: CostReport
+      description: A project's costs over a period, grouped as `by` says.
       type: object
       properties:
         by:
@@ -7197,7 +7217,7 @@ components:
       - lines
     CostedRun:
       title: CostedRun
-      description: What tells one run's line from another's.
+      description: The run that a line of a cost report is about.
       type: object
       properties:
         purpose:
@@ -7451,7 +7471,10 @@ components:
       - uncited
     Difference:
       title: Difference
-      description: This judge minus the first, on the pairs that both judged, with a paired 95% interval.
+      description: 'The difference in a metric between two judges, on the pairs that both judged, with a paired 95% interval.
+
+
+        In a ranking it is this judge minus the first, and in a fit the fitted judge minus `local`.'
       type: object
       properties:
         value:
@@ -7470,6 +7493,7 @@ components:
       - high
     Dispute:
       title: Dispute
+      description: A task on which annotators disagree.
       type: object
       properties:
         id:
@@ -7526,7 +7550,7 @@ components:
       - has_more
     Effort:
       title: Effort
-      description: About what a sample of so many answers asks of each annotator.
+      description: An estimate of the work that a sample of this many answers asks of each annotator.
       type: object
       properties:
         answers:
@@ -7687,7 +7711,7 @@ components:
       - judge
     Example:
       title: Example
-      description: 'One of a vendor''s answers: without fault, in the middle of those with faults, or its worst.'
+      description: 'A sample of a vendor''s answers: one without fault, the median of those with faults, or its worst.'
       type: object
       properties:
         kind:
@@ -7728,7 +7752,7 @@ components:
       - posted_at
     FailingAnswers:
       title: FailingAnswers
-      description: Those posted from `since` up to `until` that count against any of `metrics`, newest first.
+      description: The answers posted from `since` up to `until` that count against any of `metrics`, newest first.
       type: object
       properties:
         metrics:
@@ -7773,7 +7797,7 @@ components:
       - has_more
     FamilyErrors:
       title: FamilyErrors
-      description: How often the judge wrongly accepts, and wrongly rejects, the claims of one family of models.
+      description: How often the judge wrongly accepts, and wrongly rejects, the statements of one family of models.
       type: object
       properties:
         false_support:
@@ -7833,7 +7857,10 @@ components:
       - wrong_abstention
     FitComparison:
       title: FitComparison
-      description: '`local` and the fitted judge, on the distinct held-out pairs that both judged. `gain` is in kappa.'
+      description: 'Whether fitting helped, on the distinct held-out pairs that both judges labelled.
+
+
+        `before` is `local`, `after` is the fitted judge, and `gain` is the difference in kappa.'
       type: object
       properties:
         outcome:
@@ -7857,6 +7884,7 @@ components:
       - gain
     FitRequest:
       title: FitRequest
+      description: The name to save a fitted judge under, and the gold version to fit it to.
       type: object
       properties:
         name:
@@ -7876,6 +7904,7 @@ components:
       additionalProperties: false
     FreezeRequest:
       title: FreezeRequest
+      description: The gold set that a labelled sample becomes the next version of.
       type: object
       properties:
         name:
@@ -7891,7 +7920,10 @@ components:
       additionalProperties: false
     GateDecision:
       title: GateDecision
-      description: An immutable record. `checkpoint` is a signed note of the audit log that covers it, once it is sealed.
+      description: 'A gate''s decision, as an immutable record.
+
+
+        `checkpoint` is a signed note of the audit log that covers it, once it is sealed.'
       type: object
       properties:
         decision:
@@ -8049,7 +8081,7 @@ components:
       - has_more
     GateRequest:
       title: GateRequest
-      description: Hold a run against a baseline.
+      description: A run to gate, with the baseline and the policy to judge it by.
       type: object
       properties:
         run:
@@ -8070,7 +8102,7 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f]*$
         regression_set:
-          description: Hold only this set's questions, and all of them.
+          description: Use only this set's questions, and require them all.
           anyOf:
           - type: string
             maxLength: 200
@@ -8083,7 +8115,7 @@ components:
             $ref: '#/components/schemas/Waiver'
           maxItems: 4
         policy_file:
-          description: In place of `policy`. It is held within the project's `default` policy.
+          description: A policy to use in place of `policy`, limited by the project's `default`.
           anyOf:
           - $ref: '#/components/schemas/PolicyFile'
           - type: 'null'
@@ -8092,6 +8124,7 @@ components:
       additionalProperties: false
     GivenLabel:
       title: GivenLabel
+      description: An annotator's label for one task.
       type: object
       properties:
         task:
@@ -8143,7 +8176,10 @@ components:
       - hard_share
     GoldDiff:
       title: GoldDiff
-      description: Pair ids. Pairs are matched by their text, so a renumbered file shows no change.
+      description: 'What changed between two gold versions, as lists of pair ids.
+
+
+        Pairs are matched by their text, so a renumbered file shows no change.'
       type: object
       properties:
         before:
@@ -8215,7 +8251,7 @@ components:
       additionalProperties: false
     GoldSet:
       title: GoldSet
-      description: A named series of versions, newest first. A retired set no longer passes or fails any judge.
+      description: A gold set with its versions, newest first. A retired set no longer passes or fails any judge.
       type: object
       properties:
         id:
@@ -8267,7 +8303,8 @@ components:
       - has_more
     GoldVersion:
       title: GoldVersion
-      description: 'An immutable version. `uses` counts its meta-evaluations: a set that is tuned against wears out.'
+      description: 'An immutable version of a gold set. `uses` counts its meta-evaluations: a set that is tuned against wears
+        out.'
       type: object
       properties:
         id:
@@ -8514,6 +8551,7 @@ components:
       - has_more
     HoldRequest:
       title: HoldRequest
+      description: A legal hold to place.
       type: object
       properties:
         reason:
@@ -8880,7 +8918,10 @@ components:
       - gold_set
     JudgeFit:
       title: JudgeFit
-      description: '`local` is measured on the whole gold version. Then `judge` is saved, and measured on the held-out pairs.'
+      description: 'A fit of `local` to a gold version, as far as it has got.
+
+
+        First `local` is measured on the whole version. Then `judge` is saved, and measured on the held-out pairs.'
       type: object
       properties:
         id:
@@ -8908,7 +8949,7 @@ components:
           - $ref: '#/components/schemas/JudgeVersion'
           - type: 'null'
         evaluation:
-          description: Of `judge`, on the held-out pairs.
+          description: The measurement of `judge` on the held-out pairs.
           anyOf:
           - $ref: '#/components/schemas/MetaEvaluation'
           - type: 'null'
@@ -8918,7 +8959,7 @@ components:
           - $ref: '#/components/schemas/FitComparison'
           - type: 'null'
         trust:
-          description: Of `judge`, after all its meta-evaluations.
+          description: The trust in `judge`, after all its meta-evaluations.
           anyOf:
           - $ref: '#/components/schemas/Trust'
           - type: 'null'
@@ -8947,7 +8988,7 @@ components:
       - created_at
     JudgeScores:
       title: JudgeScores
-      description: Metrics of SUPPORTED against the rest, on the judged pairs.
+      description: How well a judge tells SUPPORTED from the other labels, on the pairs that it judged.
       type: object
       properties:
         judged:
@@ -8971,7 +9012,7 @@ components:
       - kappa
     JudgeVersion:
       title: JudgeVersion
-      description: Everything that decides a judge's labels. It never changes.
+      description: One immutable version of a judge, with everything that decides its labels.
       type: object
       properties:
         id:
@@ -9037,7 +9078,10 @@ components:
       - has_more
     JudgedPair:
       title: JudgedPair
-      description: '`winners` has each criterion''s outcome over both orders, and `preference` each order''s choices and reasons.'
+      description: 'One pair''s result.
+
+
+        `winners` has each criterion''s outcome over both orders, and `preference` each order''s choices and reasons.'
       type: object
       properties:
         id:
@@ -9181,6 +9225,7 @@ components:
       - after
     LabelsRequest:
       title: LabelsRequest
+      description: Labels to save, and whether to hand them in.
       type: object
       properties:
         labels:
@@ -9203,6 +9248,7 @@ components:
       additionalProperties: false
     LiveAnswers:
       title: LiveAnswers
+      description: Answers for a monitor to sample.
       type: object
       properties:
         items:
@@ -9270,7 +9316,7 @@ components:
       - prompt
     LocalSpec:
       title: LocalSpec
-      description: An entailment model on the worker's own machine.
+      description: 'The `local` judge: an entailment model on the worker''s own machine.'
       type: object
       properties:
         kind:
@@ -9285,7 +9331,10 @@ components:
       - parameters
     Makeup:
       title: Makeup
-      description: A set's size, its count for each tag and value, and its share of hard cases (null if none is marked).
+      description: 'What a test set or a gold set is made of.
+
+
+        `strata` counts its entries by tag and value. `hard_share` is null if none is marked as a hard case.'
       type: object
       properties:
         size:
@@ -9306,7 +9355,10 @@ components:
       - hard_share
     Message:
       title: Message
-      description: '`code` names the cause and does not change between releases. `text` may.
+      description: 'An error, a warning or a reason, as a code with values for programs and as English for people.
+
+
+        `code` names the cause and does not change between releases, although `text` may.
 
 
         A value can be a message itself, as `cause` often is. What was stored before messages had codes has the code
@@ -9337,7 +9389,7 @@ components:
       - text
     MetaCost:
       title: MetaCost
-      description: Probes are left out. The rate is over the pairs that were not answered from the cache.
+      description: What judging the pairs cost, without the probes. The rate leaves out pairs that the cache answered.
       type: object
       properties:
         usd:
@@ -9358,7 +9410,10 @@ components:
       - cached_pairs
     MetaEvaluation:
       title: MetaEvaluation
-      description: '`verdict` is what this measurement shows alone; a scorecard''s trust weighs all those of its judge.'
+      description: 'A measurement of one judge version on one gold version, as far as it has got.
+
+
+        `verdict` is what this measurement shows alone. A scorecard''s trust weighs all those of its judge.'
       type: object
       properties:
         id:
@@ -9459,7 +9514,7 @@ components:
       - has_more
     MetaReport:
       title: MetaReport
-      description: '`trust` is the judge version''s standing after all its meta-evaluations.'
+      description: The findings of a finished meta-evaluation. `trust` weighs all those of its judge version.
       type: object
       properties:
         judged:
@@ -9554,6 +9609,7 @@ components:
       - pairs
     MetaRequest:
       title: MetaRequest
+      description: A judge to measure, and the gold version to measure it on.
       type: object
       properties:
         gold:
@@ -9576,7 +9632,7 @@ components:
           type: boolean
           description: 'Default: `true`.'
         budget_usd:
-          description: For the pairs, and again for the probes.
+          description: It applies to the pairs, and again to the probes.
           anyOf:
           - type: string
             format: decimal
@@ -9625,7 +9681,7 @@ components:
       - denominator
     MetricComparison:
       title: MetricComparison
-      description: '`values` has an entry for each run, in order, over the shared questions.'
+      description: One metric across the runs. `values` has an entry for each run, in order, over the shared questions.
       type: object
       properties:
         values:
@@ -9641,7 +9697,10 @@ components:
       - differences
     MetricDifference:
       title: MetricDifference
-      description: '`run` minus `against`, with its 95% interval, on the questions that both have scored.
+      description: 'The difference in one metric, `run` minus `against`, with its 95% interval.
+
+
+        It is over the questions that both runs have scored.
 
 
         The verdict allows for the number of comparisons made. Where there is `no verdict`, `reason` says why.'
@@ -9680,6 +9739,7 @@ components:
       - verdict
     MetricState:
       title: MetricState
+      description: How one of a monitor's metrics stands against its threshold.
       type: object
       properties:
         status:
@@ -9716,6 +9776,7 @@ components:
       - alerting_since
     Miss:
       title: Miss
+      description: A pair that the judge got wrong.
       type: object
       properties:
         id:
@@ -9747,6 +9808,7 @@ components:
       - reason
     Monitor:
       title: Monitor
+      description: A watch on live answers, which scores a sample of them and alerts when a metric crosses its threshold.
       type: object
       properties:
         name:
@@ -9830,7 +9892,7 @@ components:
       additionalProperties: false
     MonitorChange:
       title: MonitorChange
-      description: Fields left out stay as they are. A null budget lifts it.
+      description: Changes to a monitor's settings. Fields that are left out stay as they are, and a null budget lifts it.
       type: object
       properties:
         sample_rate:
@@ -9896,7 +9958,7 @@ components:
       - has_more
     MonitorState:
       title: MonitorState
-      description: '`status` is that of the worst metric, and `healthy` is true only if it is `ok`.'
+      description: How a monitor stands now. `status` is that of its worst metric, and `healthy` is true only if that is `ok`.
       type: object
       properties:
         id:
@@ -9944,7 +10006,7 @@ components:
       - problem
     Needed:
       title: Needed
-      description: More answers to draw, and about how many labels from each annotator that makes.
+      description: How many more answers to draw, and about how many labels from each annotator that makes.
       type: object
       properties:
         answers:
@@ -9987,7 +10049,7 @@ components:
       - key
     NewBaseline:
       title: NewBaseline
-      description: Point a name at a run, within that run's system. Earlier choices stay on record.
+      description: 'A baseline to set: a name for a run, within that run''s system. Earlier choices stay on record.'
       type: object
       properties:
         run:
@@ -10115,7 +10177,10 @@ components:
       additionalProperties: false
     NewMonitor:
       title: NewMonitor
-      description: The thresholds and the way of scoring are fixed for the monitor's life. Only an upgrade changes its judge.
+      description: 'A monitor''s settings.
+
+
+        The thresholds and the way of scoring are fixed for the monitor''s life. Only an upgrade changes its judge.'
       type: object
       properties:
         name:
@@ -10185,7 +10250,7 @@ components:
       additionalProperties: false
     NewPairwise:
       title: NewPairwise
-      description: Give two runs, whose shared questions are judged, or the pairs themselves.
+      description: 'What to judge pairwise: two runs, on the questions that they share, or the pairs themselves.'
       type: object
       properties:
         judge:
@@ -10263,7 +10328,7 @@ components:
       additionalProperties: false
     NewPolicy:
       title: NewPolicy
-      description: Saving under a name that exists adds a version, unless nothing changed.
+      description: A policy to save. Saving under a name that exists adds a version, unless nothing changed.
       type: object
       properties:
         rules:
@@ -10275,12 +10340,12 @@ components:
           description: 'Keep the default margin of each metric that `rules` gives none for the whole run. Default: `true`.'
           type: boolean
         method:
-          description: '`point` holds the plain difference to the margin. Default: `"bounds"`.'
+          description: '`point` compares the plain difference with the margin. Default: `"bounds"`.'
           enum:
           - bounds
           - point
         confidence:
-          description: 'Of each one-sided bound. Default: `0.95`.'
+          description: 'The confidence of each one-sided bound. Default: `0.95`.'
           type: number
           minimum: 0.8
           maximum: 0.999
@@ -10319,6 +10384,7 @@ components:
       additionalProperties: false
     NewProject:
       title: NewProject
+      description: A project that was just made, with its first admin key.
       type: object
       properties:
         id:
@@ -10336,7 +10402,7 @@ components:
       - admin_key
     NewRegressionSet:
       title: NewRegressionSet
-      description: Freeze a run's questions under a name that is not yet taken.
+      description: A run whose questions are to be frozen, under a name that is not yet taken.
       type: object
       properties:
         name:
@@ -10355,6 +10421,7 @@ components:
       additionalProperties: false
     NewWebhook:
       title: NewWebhook
+      description: An endpoint, and the events to send to it.
       type: object
       properties:
         url:
@@ -10375,7 +10442,10 @@ components:
       additionalProperties: false
     Obstacle:
       title: Obstacle
-      description: A condition that was found. `waiver` is the reason given for waiving it, until that text is erased.
+      description: 'A condition that keeps this gate from passing, unless it is waived.
+
+
+        `waiver` is the reason given for waiving it, until that text is erased.'
       type: object
       properties:
         condition:
@@ -10533,7 +10603,7 @@ components:
       - notes
     Pairwise:
       title: Pairwise
-      description: Its id is that of its run, which is cancelled, resumed and retried as any other.
+      description: A pairwise run. Its id is that of its `run`, which is cancelled, resumed and retried as any other.
       type: object
       properties:
         id:
@@ -10636,7 +10706,7 @@ components:
       - slices
     PairwiseResult:
       title: PairwiseResult
-      description: Until the run ends, the report covers the pairs judged so far.
+      description: A pairwise run with its report, which covers the pairs judged so far.
       type: object
       properties:
         id:
@@ -10664,6 +10734,7 @@ components:
       - cost
     PairwiseSlice:
       title: PairwiseSlice
+      description: The overall result, and the agreement with people, on the pairs that share one value of a tag.
       type: object
       properties:
         overall:
@@ -10729,6 +10800,7 @@ components:
       - errorMessage
     Passage:
       title: Passage
+      description: One source of a gold pair.
       type: object
       properties:
         text:
@@ -10779,7 +10851,7 @@ components:
       - people_prefer_longer
     Policy:
       title: Policy
-      description: What a gate holds a run to.
+      description: The rules that a run must meet to pass a gate.
       type: object
       properties:
         rules:
@@ -10791,12 +10863,12 @@ components:
           description: 'Keep the default margin of each metric that `rules` gives none for the whole run. Default: `true`.'
           type: boolean
         method:
-          description: '`point` holds the plain difference to the margin. Default: `"bounds"`.'
+          description: '`point` compares the plain difference with the margin. Default: `"bounds"`.'
           enum:
           - bounds
           - point
         confidence:
-          description: 'Of each one-sided bound. Default: `0.95`.'
+          description: 'The confidence of each one-sided bound. Default: `0.95`.'
           type: number
           minimum: 0.8
           maximum: 0.999
@@ -10853,7 +10925,7 @@ components:
         name:
           type: string
         sha256:
-          description: Of `policy` as canonical JSON (RFC 8785).
+          description: The SHA-256 of `policy` as canonical JSON (RFC 8785).
           type: string
         policy:
           $ref: '#/components/schemas/Policy'
@@ -11235,6 +11307,7 @@ components:
       required: []
     PredictedPair:
       title: PredictedPair
+      description: A pair's gold label and the judge's, which is null if the pair is unjudged.
       type: object
       properties:
         id:
@@ -11276,7 +11349,7 @@ components:
       - b_length
     Preview:
       title: Preview
-      description: '`counts` and `warnings` cover the whole batch, and `items` its start.'
+      description: How a batch would be read. `counts` and `warnings` cover all of it, and `items` only its start.
       type: object
       properties:
         counts:
@@ -11352,6 +11425,7 @@ components:
       required: []
     PreviewItem:
       title: PreviewItem
+      description: One answer as it was read.
       type: object
       properties:
         id:
@@ -11435,7 +11509,7 @@ components:
       - excerpt
     PreviewStatement:
       title: PreviewStatement
-      description: '`text` is `answer[start:end]`, and `claim` is what a judge would read.'
+      description: A statement that was found. `text` is `answer[start:end]`, and `claim` is what a judge would read.
       type: object
       properties:
         text:
@@ -11464,7 +11538,10 @@ components:
       - context
     Probe:
       title: Probe
-      description: '`shift` is the change in the share called SUPPORTED, and `changed` the share of pairs that changed sides.'
+      description: 'A test of one bias of a judge.
+
+
+        `shift` is the change in the share called SUPPORTED, and `changed` the share of pairs that changed sides.'
       type: object
       properties:
         kind:
@@ -11780,6 +11857,7 @@ components:
       - has_more
     RankedJudge:
       title: RankedJudge
+      description: One judge version in a ranking, with how far it is `behind` the first.
       type: object
       properties:
         evaluation:
@@ -11797,7 +11875,10 @@ components:
       - behind
     Ranking:
       title: Ranking
-      description: Each judge version's latest meta-evaluation on one gold version, by kappa, with unjudged pairs as misses.
+      description: 'The judge versions that were measured on one gold version, best kappa first.
+
+
+        Each is given by its latest meta-evaluation, with unjudged pairs counted as misses.'
       type: object
       properties:
         gold_set:
@@ -11817,6 +11898,7 @@ components:
       - judges
     Readiness:
       title: Readiness
+      description: Whether the service can store work and do it.
       type: object
       properties:
         status:
@@ -11824,7 +11906,7 @@ components:
           - ok
           - unavailable
         database:
-          description: It takes new connections and writes, and its disk has room.
+          description: PostgreSQL takes connections and writes, and its disk has room.
           type: boolean
         queue:
           type: boolean
@@ -11916,7 +11998,10 @@ components:
       - run_id
     ReferenceResult:
       title: ReferenceResult
-      description: '`useful_sources` has an entry a source: whether it supports some of the reference, or null if unchecked.'
+      description: 'The verdicts that rest on an item''s reference.
+
+
+        `useful_sources` says of each source whether it supports some of the reference, or is null if it is unchecked.'
       type: object
       properties:
         statements:
@@ -11959,7 +12044,7 @@ components:
       - end
     RegressionSet:
       title: RegressionSet
-      description: '`questions` counts the run''s items that have a question.'
+      description: A run's questions, frozen so that a gate can require them. `questions` counts the items that have one.
       type: object
       properties:
         id:
@@ -12013,7 +12098,7 @@ components:
       - has_more
     RejudgeRequest:
       title: RejudgeRequest
-      description: Score a stored run's answers with another judge, as a new run.
+      description: The judge that scores a stored run's answers again, as a new run.
       type: object
       properties:
         judge:
@@ -12079,6 +12164,7 @@ components:
       additionalProperties: false
     RetireRequest:
       title: RetireRequest
+      description: Why a gold set is retired.
       type: object
       properties:
         reason:
@@ -12090,6 +12176,7 @@ components:
       additionalProperties: false
     Retirement:
       title: Retirement
+      description: Who retired a gold set, when and why.
       type: object
       properties:
         by:
@@ -12106,7 +12193,10 @@ components:
       - reason
     Role:
       title: Role
-      description: An admin does everything, a submitter posts and reads runs, a reviewer labels, and an auditor only reads.
+      description: 'What a key may do.
+
+
+        An admin does everything, a submitter posts and reads runs, a reviewer labels, and an auditor only reads.'
       enum:
       - admin
       - auditor
@@ -12157,7 +12247,7 @@ components:
             maximum: 10000
           - type: 'null'
         tag:
-          description: Hold each value of this tag, or only `value`.
+          description: Apply to each value of this tag, or only to `value`.
           anyOf:
           - type: string
             maxLength: 200
@@ -12174,7 +12264,7 @@ components:
           - type: boolean
           - type: 'null'
         worst:
-          description: 'Hold each run''s worst 5% of answers. Default: `false`.'
+          description: 'Apply to each run''s worst 5% of answers. Default: `false`.'
           type: boolean
         optional:
           description: 'Skip the rule where the baseline lacks the metric. Default: `false`.'
@@ -12184,7 +12274,10 @@ components:
       additionalProperties: false
     RuleResult:
       title: RuleResult
-      description: One limit, held. `difference` is the run minus the baseline; `low` and `high` are its one-sided bounds.
+      description: 'The outcome of one limit of a policy.
+
+
+        `difference` is the run minus the baseline, and `low` and `high` are its one-sided bounds.'
       type: object
       properties:
         name:
@@ -12271,7 +12364,7 @@ components:
           - type: integer
           - type: 'null'
         better_questions:
-          description: Likewise, how many got better.
+          description: How many of those questions got better.
           anyOf:
           - type: integer
           - type: 'null'
@@ -12282,7 +12375,7 @@ components:
       - limit
     RuleSpec:
       title: RuleSpec
-      description: Word overlap with number checks.
+      description: 'The `rule` judge: word overlap, with checks of numbers.'
       type: object
       properties:
         kind:
@@ -12297,6 +12390,7 @@ components:
       - parameters
     Ruling:
       title: Ruling
+      description: The label that is to settle a disputed task.
       type: object
       properties:
         task:
@@ -12663,7 +12757,7 @@ components:
       - items
     RunStatus:
       title: RunStatus
-      description: A run is `paused` until someone resumes it, and `failed` if none of its items could be judged.
+      description: A run's state. It stays `paused` until someone resumes it, and is `failed` if no item could be judged.
       enum:
       - cancelled
       - completed
@@ -12673,7 +12767,10 @@ components:
       - running
     Sample:
       title: Sample
-      description: '`agreement` and `open_disputes` are null for a caller whose own labels can still count.'
+      description: 'A sample of a run''s answers, and how far its labelling has got.
+
+
+        `agreement` and `open_disputes` are null for a caller whose own labels can still count.'
       type: object
       properties:
         id:
@@ -12903,7 +13000,7 @@ components:
       additionalProperties: false
     SampledItem:
       title: SampledItem
-      description: '`probability` is the item''s chance of being drawn. It is null for a hard case that was only added.'
+      description: An item in a sample. `probability` is its chance of being drawn, or null for a hard case that was added.
       type: object
       properties:
         position:
@@ -13225,6 +13322,7 @@ components:
       additionalProperties: false
     Settlement:
       title: Settlement
+      description: The label that settled a dispute, and who gave it.
       type: object
       properties:
         label:
@@ -13249,7 +13347,7 @@ components:
       - at
     SheetReport:
       title: SheetReport
-      description: What a sheet did, as lists of tasks.
+      description: An annotator's progress after a sheet came back, with the tasks that it added, changed and left out.
       type: object
       properties:
         id:
@@ -13378,7 +13476,10 @@ components:
       - has_more
     ShownTask:
       title: ShownTask
-      description: One judgement to make, with the caller's own label. Its text is null once erased.
+      description: 'A task for an annotator: do these sources support the statement?
+
+
+        `label` is the caller''s own. The text is null once erased.'
       type: object
       properties:
         id:
@@ -13547,7 +13648,7 @@ components:
         created_at:
           type: string
         verdict:
-          description: On the run. Null if the signer gave none.
+          description: The verdict on the run, if the signer gave one.
           anyOf:
           - enum:
             - accept
@@ -13620,7 +13721,7 @@ components:
           pattern: ^[^\x00-\x1f]*$
         revision:
           anyOf:
-          - description: The scorecard's. By default the latest.
+          - description: By default the scorecard's latest.
             type: integer
             minimum: 1
             exclusiveMaximum: 2147483648
@@ -13641,7 +13742,7 @@ components:
             pattern: \S
           - type: 'null'
         verdict:
-          description: On the run. By default `accept`, but on a gate that did not pass, none is recorded.
+          description: The verdict on the run. By default `accept`, or none on a gate that did not pass.
           anyOf:
           - enum:
             - accept
@@ -13698,6 +13799,7 @@ components:
       - value
     SliceComparison:
       title: SliceComparison
+      description: The comparison over the questions that share one value of a tag.
       type: object
       properties:
         tag:
@@ -13789,12 +13891,12 @@ components:
         end:
           type: integer
         faithfulness:
-          description: Against all the item's sources together.
+          description: Its label against all the sources together.
           anyOf:
           - $ref: '#/components/schemas/Label'
           - type: 'null'
         citation_support:
-          description: Against its cited sources together.
+          description: Its label against its cited sources together.
           anyOf:
           - $ref: '#/components/schemas/Label'
           - type: 'null'
@@ -13816,7 +13918,7 @@ components:
           - type: string
           - type: 'null'
         correctness:
-          description: Against the item's reference.
+          description: Its label against the item's reference.
           anyOf:
           - $ref: '#/components/schemas/Label'
           - type: 'null'
@@ -13863,7 +13965,7 @@ components:
       - diagnosis
     System:
       title: System
-      description: Whatever runs name as their `system`. Its id is that name.
+      description: A system that wrote answers, as runs name it in `system`. Its id is that name.
       type: object
       properties:
         id:
@@ -14048,7 +14150,7 @@ components:
       - has_more
     TransferRequest:
       title: TransferRequest
-      description: Give a revoked key's labels to the key that replaces it. Both are keys' ids.
+      description: The ids of a revoked key and of the key that replaces it, which takes over its labels.
       type: object
       properties:
         from_key:
@@ -14067,7 +14169,7 @@ components:
       additionalProperties: false
     Trend:
       title: Trend
-      description: A metric, oldest first, over the page's complete runs that have the latest judge version.
+      description: One metric's values, oldest first, over the page's complete runs that have the latest judge version.
       type: object
       properties:
         values:
@@ -14204,8 +14306,10 @@ components:
       - missing_questions
     UnsupportedWords:
       title: UnsupportedWords
-      description: '`text` is `answer[start:end]`. It lies in the statement, or in a heading, lead-in or table header above
-        it.'
+      description: 'Words of the answer that no source supports. `text` is `answer[start:end]`.
+
+
+        They lie in the statement, or in a heading, lead-in or table header above it.'
       type: object
       properties:
         text:
@@ -14415,7 +14519,7 @@ components:
           - $ref: '#/components/schemas/Conclusion'
           - type: 'null'
         hard_tags:
-          description: As they were asked for.
+          description: The tag values that were given to mark hard cases.
           anyOf:
           - type: object
             additionalProperties:
@@ -14460,7 +14564,7 @@ components:
       - warnings
     VendorReportRequest:
       title: VendorReportRequest
-      description: One run for each vendor, all on the same test set.
+      description: 'The runs for a vendor report: one for each vendor, all on the same test set.'
       type: object
       properties:
         runs:
@@ -14508,6 +14612,7 @@ components:
       additionalProperties: false
     Verdicts:
       title: Verdicts
+      description: One judge's verdicts on an item.
       type: object
       properties:
         statements:
@@ -14522,7 +14627,10 @@ components:
       - statements
     Verification:
       title: Verification
-      description: What was checked and what is wrong, in plain words. `problems` holds the first few of `problem_count`.
+      description: 'The result of verifying a bundle or the trail, in plain words.
+
+
+        `problems` holds the first few of the `problem_count` that were found.'
       type: object
       properties:
         ok:
@@ -14557,6 +14665,7 @@ components:
       - checkpoint
     Vote:
       title: Vote
+      description: One annotator's label on a disputed task.
       type: object
       properties:
         annotator:
@@ -14581,6 +14690,7 @@ components:
       - label
     Waiver:
       title: Waiver
+      description: A condition that is to be disregarded, with the reason.
       type: object
       properties:
         condition:
@@ -14596,7 +14706,7 @@ components:
       additionalProperties: false
     WaiverRequest:
       title: WaiverRequest
-      description: Waive conditions that stand in a decision.
+      description: Waivers to add to a gate decision.
       type: object
       properties:
         waivers:
@@ -14791,6 +14901,7 @@ components:
       - has_more
     WorseItem:
       title: WorseItem
+      description: An answer that got worse, by its ids in the run and in the baseline.
       type: object
       properties:
         id:
