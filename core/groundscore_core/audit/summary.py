@@ -34,7 +34,7 @@ _CORRECTED = [metric.english.title for metric in MAIN_METRICS.values() if metric
 
 
 class Summary:
-    """Picks what it needs from the lines on their way into the bundle."""
+    """Gathers what the page needs from the lines on their way into the bundle."""
 
     def __init__(self, runs: Collection[str]) -> None:
         self._runs = set(runs)
@@ -59,7 +59,7 @@ class Summary:
             yield line
 
     def render(self, manifest: Manifest, events: Sequence[Event], checkpoint: str, names: Mapping[str, str]) -> str:
-        """`names` are those of the actors' keys."""
+        """The page, as HTML. `names` are those of the actors' keys."""
         scope = manifest.scope
         period = f"from {scope.since or 'its first run'} until {scope.until or 'the export'}"
         facts = [

@@ -14,7 +14,7 @@ from groundscore_core.scoring.metric_table import METRICS, REFUSALS, SHOULD_REFU
 from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_core.scoring.scorecard import WORST_SHARE
 from groundscore_core.stats.intervals import unseen_variance
-from groundscore_core.stats.paired import Ratio, ratio, tail_ratio
+from groundscore_core.stats.paired import PooledRatio, ratio, tail_ratio
 
 # A set of questions, as a flag for each question's number: `a & b` are those in both, and `a & ~b` those only in `a`.
 QuestionSet = NDArray[np.bool_]
@@ -28,7 +28,7 @@ class Reading(NamedTuple):
 
     numerators: Column
     denominators: Column
-    ratio: Ratio | None
+    ratio: PooledRatio | None
     unseen: float = 0.0
 
 
@@ -81,7 +81,7 @@ class Answers:
         unseen = unseen_variance(float((odds * is_counted * self.weights**2).sum()), float((drawn * is_counted).sum()))
         return Reading(numerators, denominators, ratio(numerators, denominators, unseen), unseen)
 
-    def _ratio_of_worst(self, top: Column, bottom: Column) -> Ratio | None:
+    def _ratio_of_worst(self, top: Column, bottom: Column) -> PooledRatio | None:
         all_worst_first = self.side.worst_first
         own_worst_first = all_worst_first[np.isin(all_worst_first, self.rows)]
         positions = np.searchsorted(self.rows, own_worst_first)

@@ -8,7 +8,7 @@ import numpy as np
 from groundscore_core.decisions.answers import Reading
 from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.scoring.metrics import Column, Indexes
-from groundscore_core.stats.paired import Difference, holm
+from groundscore_core.stats.paired import RatioDifference, holm
 from groundscore_core.stats.swaps import NOISE, Losses, chances_if_alike
 
 # The tests are held to this part of the error rate that a policy allows, so that sampling the swaps can't exceed it.
@@ -29,7 +29,7 @@ class Evidence(NamedTuple):
     unless it has passed.
     """
 
-    gain: Difference
+    gain: RatioDifference
     changes: Changes | None
     may_fail: bool
 

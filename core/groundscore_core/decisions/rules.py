@@ -12,7 +12,7 @@ from groundscore_core.decisions.sides import Slice, bounded
 from groundscore_core.decisions.wording import rule_in_words
 from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.stats.intervals import DIGITS
-from groundscore_core.stats.paired import Difference, difference
+from groundscore_core.stats.paired import RatioDifference, difference
 from groundscore_schemas.gates import LimitKind, Policy, Rule, RuleCode, RuleOutcome, RuleResult
 
 # Counts are stored in single precision.
@@ -26,7 +26,7 @@ class _Test(NamedTuple):
     """
 
     result: RuleResult
-    gain: Difference
+    gain: RatioDifference
     margin: float
     none_worse: bool
     seen: int

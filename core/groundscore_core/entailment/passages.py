@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from groundscore_core.entailment.inference import Models
-from groundscore_core.overlap.index import Index, Query, cover
+from groundscore_core.overlap.index import ClaimTerms, Index, cover
 
 _CANDIDATES = 14
 _TITLE = 100
@@ -16,22 +16,28 @@ _SHORT_TEXT_SENTENCES = 8
 
 
 class Search(NamedTuple):
-    """`own` is a statement in its context. `topic` is the question and the statement before, which it may lean on."""
+    """What to look for in the texts.
 
-    own: Query
-    topic: Query
+    `own` is a claim in its context. `topic` is the question and the statement before, which it may lean on.
+    """
+
+    own: ClaimTerms
+    topic: ClaimTerms
 
 
-class Found(NamedTuple):
-    """`evidence` is the few sentences that hold most of the statement, best first, and `ranked` goes on from them."""
+class RankedSentences(NamedTuple):
+    """The sentences that bear on a claim.
+
+    `evidence` is the few that hold most of it, best first, and `ranked` goes on from them.
+    """
 
     evidence: list[int]
     ranked: list[int]
     by_overlap: bool
 
 
-def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int, ...]) -> Found:
-    held, topical = (_held(index, query, texts) for query in search)
+def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int, ...]) -> RankedSentences:
+    held, topical = (_held(index, terms, texts) for terms in search)
     weight = search.own.all.bit_count()
     # The topic settles ties, as between the sentences that hold "Lisbon".
     by_topic = dict(sorted(held.items(), key=lambda entry: -topical.get(entry[0], 0).bit_count()))
@@ -39,13 +45,13 @@ def find_evidence(index: Index, models: Models, search: Search, texts: tuple[int
     covered = 0
     for at in evidence:
         covered |= held[at]
-    enough = covered.bit_count() >= _ENOUGH_OVERLAP * weight > 0
+    enough = weight > 0 and covered.bit_count() >= _ENOUGH_OVERLAP * weight
     if not enough:
         meaning = search.own.text if weight > 3 else f"{search.topic.text} {search.own.text}"
         nearest = _by_meaning(index, models, meaning, texts, evidence)
         evidence = list(dict.fromkeys([*nearest[:2], *evidence[:2]]))
     ranked = [*evidence, *cover(topical, search.topic.all, 1), *_around(index, evidence, held)]
-    return Found(evidence if enough else evidence[:2], list(dict.fromkeys(ranked)), enough)
+    return RankedSentences(evidence if enough else evidence[:2], list(dict.fromkeys(ranked)), enough)
 
 
 def passage_of(index: Index, sentences: Iterable[int]) -> str:
@@ -64,19 +70,22 @@ def title_of(index: Index, text: int) -> str:
 
 
 def sentence_text(index: Index, at: int) -> str:
-    """A line without a stop gains one, or a heading would run into the line below it."""
+    """A sentence as the model reads it. A line without a stop gains one, or a heading would run into the next."""
     text = " ".join(index.read(at).split())
     sentence = index.sentences[at]
     ends_line = index.texts[sentence.text].body.startswith(("\n", "\r"), sentence.end)
     return f"{text};" if ends_line and text[-1:].isalnum() else text
 
 
-def _held(index: Index, query: Query, texts: tuple[int, ...]) -> dict[int, int]:
-    return {at: bits for text in texts for at, bits in index.hits(query, text).sentences.items()}
+def _held(index: Index, terms: ClaimTerms, texts: tuple[int, ...]) -> dict[int, int]:
+    return {at: bits for text in texts for at, bits in index.hits(terms, text).sentences.items()}
 
 
 def _around(index: Index, evidence: list[int], held: dict[int, int]) -> Iterator[int]:
-    """What else overlaps or stands near. The sentence before often names the subject, and the next one a condition."""
+    """Further sentences that overlap the claim or stand near its evidence, best first.
+
+    The sentence before often names the subject, and the next one a condition.
+    """
     scores = {at: bits.bit_count() for at, bits in held.items()}
     for rank, at in enumerate(evidence):
         own = index.sentences_of(index.sentences[at].text)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, Self
 
-from groundscore_core.files.layout import NAME_CHARACTERS, Matcher
+from groundscore_core.files.layout import NAME_CHARACTERS, ColumnMatcher
 from groundscore_core.files.rows import Row, convert_each, invalid
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS, unguard
 from groundscore_schemas.messages import Message, coded, message_of
@@ -37,35 +37,43 @@ class Unreadable(str):
 
 
 class Header(NamedTuple):
+    """A row that may be a table's header. It is `complete` if it names every required field."""
+
     complete: bool
     known: int
     row: int
     names: list[str]
 
     @property
+    def filled(self) -> int:
+        return sum(map(bool, self.names))
+
+    @property
     def fit(self) -> tuple[bool, int, int]:
-        return self.complete, self.known, sum(map(bool, self.names))
+        """How well the row serves as a header. A greater value is better."""
+        return self.complete, self.known, self.filled
 
 
-def find_header(rows: Iterable[NumberedCells], matcher: Matcher) -> Header:
+def find_header(rows: Iterable[NumberedCells], matcher: ColumnMatcher) -> Header:
     """The first row that names every required field, whatever titles stand above it. Failing that, the nearest one."""
     best = Header(False, 0, 1, [])
     for number, cells in islice(_filled(rows), _HEADER_SEARCH):
         header = _as_header(number, cells, matcher)
         if header.complete and header.known:
             return header
-        if header.known > best.known or (not best.known and best.fit[2] < 2 and header.fit > best.fit):
+        best_is_a_title = not best.known and best.filled < 2
+        if header.known > best.known or (best_is_a_title and header.fit > best.fit):
             best = header._replace(complete=False)
     return best
 
 
-def _as_header(number: int, cells: list[str], matcher: Matcher) -> Header:
+def _as_header(number: int, cells: list[str], matcher: ColumnMatcher) -> Header:
     names = [unguard(cell.strip())[:NAME_CHARACTERS] for cell in cells[:_MAX_COLUMNS]]
     return Header(not matcher.missing(names), matcher.known(names), number, names)
 
 
-def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) -> Iterator[Row]:
-    """Where files were joined, the rows of each follow its own header."""
+def read_table(rows: Iterable[NumberedCells], header: Header, matcher: ColumnMatcher) -> Iterator[Row]:
+    """The rows under a table's header. Where files were joined, the rows of each follow its own header."""
 
     def with_readers(current: Header, read: _Reader) -> Iterator[tuple[_Reader, NumberedCells]]:
         for number, cells in _filled(rows):
@@ -79,11 +87,12 @@ def read_table(rows: Iterable[NumberedCells], header: Header, matcher: Matcher) 
     return convert_each(with_readers(header, _reader(header, matcher)), lambda pair: pair[0](pair[1]))
 
 
-def _later_header(number: int, cells: list[str], earlier: Header, matcher: Matcher) -> Header | None:
+def _later_header(number: int, cells: list[str], earlier: Header, matcher: ColumnMatcher) -> Header | None:
+    """The header of a further file, if this row is one."""
     if not any(map(matcher.is_name, cells)) and cells != earlier.names:
         return None
     header = _as_header(number, cells, matcher)
-    _, known, filled = header.fit
+    known, filled = header.known, header.filled
     if header.complete and known >= min(earlier.known, filled):
         return header
     if known > 1 and 2 * known > filled and (header.complete or known == filled):
@@ -92,7 +101,7 @@ def _later_header(number: int, cells: list[str], earlier: Header, matcher: Match
     return None
 
 
-def _reader(header: Header, matcher: Matcher) -> _Reader:
+def _reader(header: Header, matcher: ColumnMatcher) -> _Reader:
     if not header.complete:
         if matcher.missing(header.names):
             raise invalid(f"row {header.row}", matcher.explain(header.names))
@@ -104,7 +113,9 @@ def _reader(header: Header, matcher: Matcher) -> _Reader:
     columns = {name: header.names[at] for name, at in positions.items()}
     read = [name for name in positions if name in matcher.layout.aliases or matcher.layout.family_of(name)]
     width, last = len(header.names), max(positions.values())
-    needed = max([positions.get(name, 0) + 1 for name in matcher.layout.required] + [min(len(positions), 2)])
+    # A row must reach each required column, and have two cells if the header has.
+    required_widths = [positions.get(name, 0) + 1 for name in matcher.layout.required]
+    needed = max([*required_widths, min(len(positions), 2)])
     first_width = 0
 
     def to_row(numbered: NumberedCells) -> Row:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from groundscore_core.entailment.inference import Inference, Model, Models, Prompt
+from groundscore_core.entailment.inference import EntailmentPrompt, Inference, Model, Models
 from groundscore_core.fitting.parameters import ANY_LANGUAGE, Calibration
 from groundscore_core.language import language_of
 
@@ -13,7 +13,7 @@ class FittedModels:
         self._fitted: dict[Model, Model] = {}
 
     def model(self, *, english: bool) -> Model:
-        """One wrapper for each model, since token counts are remembered by model."""
+        """The calibrated model. Each model has one wrapper, since token counts are remembered by model."""
         model = self._models.model(english=english)
         return self._fitted.setdefault(model, _FittedModel(model, self._calibrations))
 
@@ -31,10 +31,10 @@ class _FittedModel:
     def count_tokens(self, text: str) -> int:
         return self._model.count_tokens(text)
 
-    def infer(self, prompt: Prompt) -> list[Inference]:
+    def infer(self, prompt: EntailmentPrompt) -> list[Inference]:
         return list(map(self._calibrated, prompt.statements, self._model.infer(prompt)))
 
     def _calibrated(self, statement: str, inference: Inference) -> Inference:
-        """The language is the statement's, as a gold pair's is."""
+        """The inference under the calibration for the statement's language, which is how gold pairs get theirs."""
         scale, shift = self._calibrations.get(language_of(statement), self._calibrations[ANY_LANGUAGE])
         return inference._replace(supported=scale * inference.supported + shift)

@@ -30,8 +30,11 @@ def pairs_to_fit(pairs: Sequence[GoldPair], texts: Texts) -> list[int]:
     ]
     fitted: list[int] = []
     lead = Counter[tuple[str, bool]]()  # How many more of each stratum are held out than fitted.
-    for at in sorted(shuffled(range(len(groups)), 0, len(groups)), key=lambda at: (-len(strata[at]), strata[at])):
-        if strata[at] and (sum(lead[stratum] for stratum in strata[at]), lead.total()) > (0, 0):
+    in_random_order = shuffled(range(len(groups)), 0, len(groups))
+    for at in sorted(in_random_order, key=lambda at: (-len(strata[at]), strata[at])):
+        # Largest first, each group goes to the half that is behind in its own strata or, at a tie, in all.
+        own_lead = sum(lead[stratum] for stratum in strata[at])
+        if strata[at] and (own_lead or lead.total()) > 0:
             fitted += groups[at]
             lead.subtract(strata[at])
         else:
@@ -52,18 +55,20 @@ def is_enough_for_a_half(pairs: Sequence[GoldPair]) -> bool:
     return len(pairs) >= LEAST_IN_A_HALF and len(set(map(_is_supported, pairs))) == 2
 
 
-def traces_of(pair: GoldPair, text: PairText | None) -> list[Hashable]:
+def fingerprints_of(pair: GoldPair, text: PairText | None) -> list[Hashable]:
     """What a pair is known by in any version of any set. A new label, title or question does not disguise it."""
     return [pair.digest, *([(text.claim, frozenset(source.text for source in text.sources))] if text else [])]
 
 
 def pairs_to_leave_out(
-    pairs: Sequence[GoldPair], texts: Texts, traces: Collection[Hashable], ids: Collection[str]
+    pairs: Sequence[GoldPair], texts: Texts, fingerprints: Collection[Hashable], ids: Collection[str]
 ) -> list[int]:
-    """The positions of the pairs that have one of these traces or ids, and of the others in their groups."""
+    """The positions of the pairs that have one of these fingerprints or ids, and of the others in their groups."""
 
     def is_fitted(at: int) -> bool:
-        return pairs[at].id in ids or any(trace in traces for trace in traces_of(pairs[at], texts[at]))
+        return pairs[at].id in ids or any(
+            fingerprint in fingerprints for fingerprint in fingerprints_of(pairs[at], texts[at])
+        )
 
     return sorted(at for group in _groups(pairs, texts) if any(map(is_fitted, group)) for at in group)
 
@@ -80,8 +85,8 @@ def _groups(pairs: Sequence[GoldPair], texts: Texts) -> list[list[int]]:
 
     first_seen: dict[Hashable, int] = {}
     for pair, text in zip(pairs, texts, strict=True):
-        for trace in traces_of(pair, text):
-            joined[root(pair.cluster)] = root(first_seen.setdefault(trace, pair.cluster))
+        for fingerprint in fingerprints_of(pair, text):
+            joined[root(pair.cluster)] = root(first_seen.setdefault(fingerprint, pair.cluster))
     groups = defaultdict(list)
     for at, pair in enumerate(pairs):
         groups[root(pair.cluster)].append(at)

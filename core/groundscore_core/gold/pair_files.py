@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from groundscore_core.files import cells
-from groundscore_core.files.layout import Layout, fold
+from groundscore_core.files.layout import FileLayout, fold
 from groundscore_core.files.records import read_records
 from groundscore_core.files.rows import Row, convert_each
 from groundscore_core.files.sources import SOURCE_COLUMN, sources_in, take_numbered_columns
@@ -22,7 +22,7 @@ from groundscore_schemas.messages import Message, coded
 _TAGS = ("stratum", "type", "risk", "model", "model_family")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")
 
-PAIRS = Layout(
+PAIRS = FileLayout(
     aliases={
         "claim": ("statement", "hypothesis", "陈述", "陳述", "声明", "论断", "断言", "主张"),
         "source": ("sources", "source_text", "premise", "来源", "来源文本", "原文", "参考资料"),
@@ -48,7 +48,7 @@ PAIRS = Layout(
 
 
 @dataclass(frozen=True)
-class PairFile:
+class GoldFile:
     pairs: list[NewPair]
     warnings: list[Message]
     encoding: str | None
@@ -61,8 +61,8 @@ def read_pairs(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
-) -> PairFile:
-    """Raises Invalid, naming each bad row and column."""
+) -> GoldFile:
+    """The gold pairs in a file. Raises Invalid, naming each bad row and column."""
     rows: list[Row] = []
     fields: set[str] = set()
 
@@ -77,7 +77,7 @@ def read_pairs(
     posted = convert_each(warnings.watch(records), shape)
     pairs = admit_pairs(posted, lambda index, path: rows[index].where(path))
     unknown = [field for field in fields - PAIRS.aliases.keys() if not PAIRS.family_of(field)]
-    return PairFile(pairs, warnings.all() + unknown_field_warnings(unknown), warnings.encoding)
+    return GoldFile(pairs, warnings.all() + unknown_field_warnings(unknown), warnings.encoding)
 
 
 def _posted(row: Row) -> dict[str, Any]:
@@ -99,7 +99,7 @@ def _posted(row: Row) -> dict[str, Any]:
 
 
 def _context(row: Row) -> Any:
-    """A list, or a text with an entry on each line."""
+    """The claim's context, which is written as a list or with an entry on each line."""
     field = _context_field(row)
     if isinstance(text := row.fields.get(field), str):
         row.convert(field, cells.structure if row.tabular and cells.is_structure(text) else _lines)
@@ -107,7 +107,10 @@ def _context(row: Row) -> Any:
 
 
 def _context_field(row: Row) -> str:
-    """Other tools call the source `context`, so that name means the claim's context only beside another source."""
+    """The field that holds the claim's context.
+
+    Other tools call the source `context`, so that name means the claim's context only beside another source.
+    """
     if "claim_context" in row.fields:
         return "claim_context"
     is_numbered = any(PAIRS.family_of(field) == "source" for field in row.fields)
@@ -149,6 +152,6 @@ def _text(row: Row, field: str) -> str | None:
 
 
 def _name(row: Row, field: str) -> str | None:
-    """pandas writes 12 as 12.0 in a column that has blanks."""
+    """A field that names something, without the ".0" that pandas adds to numbers in a column with blanks."""
     name = _text(row, field)
     return whole[1] if name and (whole := _WHOLE_NUMBER.fullmatch(name)) else name

@@ -18,8 +18,8 @@ _LONGEST_CONTEXT = 300
 _LABEL = re.compile(r"[^:：,，.。]{1,60}(?::(?= )|：)")
 
 
-class Placed(Struct):
-    """A statement, still without citations. `above` are the stretches whose markers it takes if it has none."""
+class PlacedStatement(Struct):
+    """A statement and where it stands. `above` are the stretches whose markers it takes if it has none."""
 
     statement: Statement
     block: Block
@@ -34,7 +34,10 @@ class _Heading(Struct):
 
 
 class StatementFinder:
-    """After `find`, `above_asides` holds what each sentence that was set aside stands under, by its start."""
+    """Finds the statements in one answer's blocks.
+
+    After `find`, `above_asides` holds what each sentence that was set aside stands under, by its start.
+    """
 
     def __init__(self, answer: str, view: str, anchors: Anchors, opinions: SecondOpinions) -> None:
         self._answer = answer
@@ -45,7 +48,7 @@ class StatementFinder:
 
     def find(
         self, blocks: list[Block], before_code: set[int], abstained: bool | None
-    ) -> tuple[list[Placed], list[SetAside]]:
+    ) -> tuple[list[PlacedStatement], list[SetAside]]:
         parents = find_parents(self._view, blocks, before_code)
         with_children = {above[-1] for above in parents if above}
         sentences = [each for at, block in enumerate(blocks) for each in self._sentences(block, at, with_children)]
@@ -53,7 +56,7 @@ class StatementFinder:
             sentence.parent = parents[sentence.block][-1] if parents[sentence.block] else None
         sentences = self._roles.decide(sentences, abstained)
 
-        placed: list[Placed] = []
+        placed: list[PlacedStatement] = []
         set_aside = [SetAside(None, block.start, block.end, "heading") for block in blocks if block.kind == "header"]
         headings: dict[int, _Heading] = {}
         previous: Sentence | None = None
@@ -69,7 +72,7 @@ class StatementFinder:
                 self.above_asides[start] = spans
             else:
                 context = (*(heading.text for heading in above), *(() if opens_block else label))
-                placed.append(Placed(Statement(start, end, sentence.text, [], context), block, spans))
+                placed.append(PlacedStatement(Statement(start, end, sentence.text, [], context), block, spans))
             if sentence.introduces and (heading := self._heading(sentence, block, blocks[sentence.block + 1])):
                 headings[sentence.block] = heading
             if opens_block:
@@ -95,7 +98,10 @@ class StatementFinder:
         return found
 
     def _heading(self, last: Sentence, block: Block, first_child: Block) -> _Heading | None:
-        """None for a whole sentence that only happens to stand above a list of other whole sentences."""
+        """What a block gives to those under it.
+
+        None for a whole sentence that only happens to stand above a list of other whole sentences.
+        """
         if block.kind == "item":
             return _Heading(as_context(self._plain((block.start, block.end))), (block.start, block.end))
         is_whole = last_sign(last.text) in STOPS and not block.is_title
@@ -113,7 +119,8 @@ class StatementFinder:
             return start, end
         before = self._answer[max(earliest, start - 5) : start]
         unmarked = before.rstrip("*_~`[")
-        return start - (0 if unmarked[-1:].strip() else len(before) - len(unmarked)), end
+        follows_text = unmarked[-1:].strip()
+        return (start if follows_text else start - (len(before) - len(unmarked))), end
 
     def _labelled_cells(self, row: Block) -> list[str]:
         labelled = []
@@ -133,5 +140,5 @@ class StatementFinder:
 
 
 def as_context(text: str) -> str:
-    """A long lead-in keeps its end, which is what its items go on from."""
+    """A text cut to fit a statement's context. A long lead-in keeps its end, which its items go on from."""
     return text if len(text) <= _LONGEST_CONTEXT else "…" + text[-_LONGEST_CONTEXT:]

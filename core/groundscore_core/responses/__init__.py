@@ -1,4 +1,4 @@
-"""Providers' own responses, turned into items. Each provider has one file, with a `read(response) -> Draft`."""
+"""Providers' own responses, turned into items. Each provider has one file, with a `read(response) -> ItemDraft`."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from groundscore_core.responses import anthropic, azure, bedrock, cohere, gemini, openai, perplexity
-from groundscore_core.responses.draft import Draft
+from groundscore_core.responses.draft import ItemDraft
 from groundscore_core.responses.lookalikes import maker_of
 from groundscore_core.responses.supplied import with_supplied
 from groundscore_schemas import limits
@@ -17,7 +17,7 @@ from groundscore_schemas.items import PostedSource
 from groundscore_schemas.messages import Message, coded, message_of
 from groundscore_schemas.responses import ResponseFormat
 
-READERS: dict[ResponseFormat, Callable[[Any], Draft]] = {
+READERS: dict[ResponseFormat, Callable[[Any], ItemDraft]] = {
     "openai": openai.read,
     "anthropic": anthropic.read,
     "gemini": gemini.read,
@@ -33,7 +33,10 @@ _CAPITAL = re.compile(r"(?<=[a-z0-9])[A-Z]")
 
 
 def from_response(format: ResponseFormat, fields: dict[str, Any]) -> dict[str, Any]:
-    """`fields` holds a `response` beside the usual fields of an item, or is the response itself."""
+    """The fields of an item, from a provider's response.
+
+    `fields` holds a `response` beside the usual fields of an item, or is the response itself.
+    """
     if "response" in fields:
         item = dict(fields)
         response = item.pop("response")

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Spans = Annotated[list[T], Meta(max_length=limits.ITEM_CITATIONS)]
 
 
-class Found(Struct):
+class ResponseSource(Struct):
     """A source that the response names.
 
     `id` is the provider's own, and `position` its place in the list that the caller would supply. `passages` are
@@ -29,10 +29,12 @@ class Found(Struct):
     whole: bool = False
 
 
-class Draft:
+class ItemDraft:
+    """An answer with its sources and cited spans, as far as they have been read."""
+
     def __init__(self) -> None:
         self.answer = ""
-        self.sources: dict[Hashable, Found] = {}
+        self.sources: dict[Hashable, ResponseSource] = {}
         self.spans: list[tuple[int, int, Hashable]] = []
 
     def write(self, text: str, gap: str = "") -> int:
@@ -45,8 +47,8 @@ class Draft:
             raise ValueError(message)
         return len(self.answer) - len(text)
 
-    def add(self, key: Hashable, found: Found, text: str | None = None) -> Hashable:
-        """Sources with the same key are one source, holding each of their passages."""
+    def add(self, key: Hashable, found: ResponseSource, text: str | None = None) -> Hashable:
+        """Add a source, and return its key. Sources with the same key are one, holding each of their passages."""
         source = self.sources.setdefault(key, found)
         source.title = source.title or found.title
         if text and not text.isspace():
@@ -67,14 +69,14 @@ class Draft:
             self.cite_at(start, key)
 
     def cite_at(self, position: int, key: Hashable) -> None:
-        """A citation placed at a point belongs to the text before it."""
+        """Cite the text just before a position."""
         if self.answer.strip():
             end = len(self.answer[:position].rstrip()) or len(self.answer) - len(self.answer.lstrip()) + 1
             self.cite(end - 1, end, key)
 
 
 def locate(text: str, start: int, end: int, quote: str | None) -> tuple[int, int]:
-    """Where a span lies. Its quoted text overrules its offsets, which providers count in more than one way."""
+    """Where a span lies in the text. Its quote overrules its offsets, which providers count in more than one way."""
     if not quote:
         if not 0 <= start <= end <= len(text):
             message = coded(
@@ -126,7 +128,10 @@ def web_address(location: str | None) -> str | None:
 
 
 def check_type(found: str, expected: str) -> None:
-    """For a block that holds an answer's text. Skipped like a tool's call, it would leave the answer short or empty."""
+    """Refuse a block that holds an answer's text under an unexpected type.
+
+    Skipped like a tool's call, it would leave the answer short or empty.
+    """
     if found != expected:
         message = coded(
             "unexpected_block_type",

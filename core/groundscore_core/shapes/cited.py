@@ -11,8 +11,11 @@ from groundscore_schemas import limits
 _BRACKETED = re.compile(r"[\[【]([^\[\]【】]{1,200})[\]】]")
 
 
-class Cited:
-    """Takes an item's `answer` and `citations` before they are validated, and reads them only when asked."""
+class CitedNames:
+    """The names that an answer cites.
+
+    It takes an item's `answer` and `citations` before they are validated, and reads them only when asked.
+    """
 
     def __init__(self, answer: object = "", spans: object = None) -> None:
         self._spans = spans[: limits.ITEM_CITATIONS] if isinstance(spans, list) else []

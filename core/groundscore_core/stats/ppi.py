@@ -26,7 +26,10 @@ _UNSEEN_ERRORS = 1.5
 
 @dataclass(frozen=True)
 class Stratum:
-    """Each array has a row of (numerator, denominator) an answer. `human` and `judged` are the labelled answers."""
+    """The counts of one stratum's answers, with a row of (numerator, denominator) for each.
+
+    `human` and `judged` are the labelled answers, by people and by the judge. `others` are the rest, by the judge.
+    """
 
     human: Floats
     judged: Floats
@@ -38,8 +41,11 @@ class Stratum:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """`variance` is the whole; `run_variance` is what would remain with every answer of the run labelled."""
+class RatioEstimate:
+    """A corrected ratio with its variance.
+
+    `variance` is the whole, and `run_variance` what would remain with every answer of the run labelled.
+    """
 
     value: float
     weight: float
@@ -51,8 +57,11 @@ class Estimate:
     strata: int
 
 
-def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Estimate | None:
-    """None where the labelled answers hold nothing that the ratio counts. A weight of 0 uses people's labels alone."""
+def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> RatioEstimate | None:
+    """The corrected ratio, or None where the labelled answers hold nothing that it counts.
+
+    A `weight` of 0 uses people's labels alone.
+    """
     answers = sum(stratum.size for stratum in strata)
     labelled = sum(len(stratum.human) for stratum in strata)
     shares = [stratum.size / answers for stratum in strata]
@@ -66,20 +75,20 @@ def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Es
     slope = weight * answers / (answers - labelled) if answers > labelled else 0.0
     weights = [slope * len(stratum.others) / stratum.size for stratum in strata]
     top, bottom = human + sum(
-        share * each * (stratum.others.mean(axis=0) - stratum.judged.mean(axis=0))
-        for share, each, stratum in zip(shares, weights, strata, strict=True)
-        if each
+        share * own_weight * (stratum.others.mean(axis=0) - stratum.judged.mean(axis=0))
+        for share, own_weight, stratum in zip(shares, weights, strata, strict=True)
+        if own_weight
     )
     if bottom <= 0:
         return estimate_ratio(strata, weight=0)
     value = float(top / bottom)
 
     variance = run_variance = 0.0
-    for share, each, stratum in zip(shares, weights, strata, strict=True):
+    for share, own_weight, stratum in zip(shares, weights, strata, strict=True):
         truth = _residuals(stratum.human, value)
-        within = _spread(truth - each * _residuals(stratum.judged, value)) / len(truth)
-        if each:
-            within += each**2 * _spread(_residuals(stratum.others, value)) / len(stratum.others)
+        within = _spread(truth - own_weight * _residuals(stratum.judged, value)) / len(truth)
+        if own_weight:
+            within += own_weight**2 * _spread(_residuals(stratum.others, value)) / len(stratum.others)
         # The strata's shares are themselves a draw from what the system might have answered.
         between = share * float(truth.mean()) ** 2 / answers
         variance += share**2 * within + between
@@ -88,11 +97,11 @@ def estimate_ratio(strata: Sequence[Stratum], weight: float | None = None) -> Es
         variance = max(variance, (_UNSEEN_ERRORS / labelled) ** 2)
     scale = float(bottom) ** 2
     total = sum(float(stratum.human[:, 1].sum() + stratum.others[:, 1].sum()) for stratum in strata)
-    return Estimate(value, weight, variance / scale, run_variance / scale, total, labelled, answers, len(strata))
+    return RatioEstimate(value, weight, variance / scale, run_variance / scale, total, labelled, answers, len(strata))
 
 
-def corrected_metric(estimate: Estimate | None, basis: str = "sampled_labels") -> Metric:
-    """The denominator is the whole run's, and the numerator what the estimate makes of it."""
+def corrected_metric(estimate: RatioEstimate | None, basis: str = "sampled_labels") -> Metric:
+    """An estimate as a metric. The denominator is the whole run's, and the numerator follows from the two."""
     if estimate is None:
         return Metric(None, None, None, 0, 0, basis)
     rate = min(1.0, max(0.0, estimate.value))
@@ -104,7 +113,7 @@ def corrected_metric(estimate: Estimate | None, basis: str = "sampled_labels") -
     )
 
 
-def answers_needed(estimate: Estimate, width: float) -> int | None:
+def answers_needed(estimate: RatioEstimate, width: float) -> int | None:
     """How many more labelled answers would bring the interval to this width. None if the run is too small for it."""
     metric = corrected_metric(estimate)
     if metric.low is None or metric.high is None:
@@ -121,6 +130,7 @@ def answers_needed(estimate: Estimate, width: float) -> int | None:
 
 
 def _best_weight(strata: Sequence[Stratum], rate: float, labelled_share: float) -> float:
+    """The weight on the judge's labels that gives the least variance (the paper's lambda)."""
     covariance = spread = 0.0
     for stratum in strata:
         if not len(stratum.others):

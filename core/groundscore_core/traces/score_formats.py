@@ -10,11 +10,14 @@ from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 
 from groundscore_core.traces.scores import TraceScores
 
-Kind = Literal["otel", "phoenix", "langfuse"]
+DestinationKind = Literal["otel", "phoenix", "langfuse"]
 
 
 class ScoreFormat(NamedTuple):
-    """`final` has the statuses after which the same request must not be sent again."""
+    """How one kind of destination takes scores.
+
+    `final` has the statuses after which the same request must not be sent again.
+    """
 
     path: str
     content_type: str
@@ -97,7 +100,7 @@ def _attributes(values: dict[str, str | float]) -> list[KeyValue]:
 
 
 _JSON = "application/json"
-FORMATS: dict[Kind, ScoreFormat] = {
+FORMATS: dict[DestinationKind, ScoreFormat] = {
     # OTLP lists the statuses that may be retried.
     "otel": ScoreFormat(
         "/v1/logs", "application/x-protobuf", _evaluation_events, frozenset(range(600)) - {429, 502, 503, 504}

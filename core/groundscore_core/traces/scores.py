@@ -29,7 +29,7 @@ class TraceScores(Struct):
 
 
 def scores_of(result: ItemResult) -> list[Score]:
-    """A metric with nothing to count gives no score, so neither does an unjudged answer or a refusal."""
+    """An answer's scores. A metric with nothing to count gives none, as for an unjudged answer or a refusal."""
     counts, scores = plain_tally(result), []
     for name, metric in METRICS.items():
         if metric.trace_explanation and (whole := metric.denominator.of_item(counts)):

@@ -10,10 +10,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from groundscore_store.providers import Provider
-from groundscore_workers.batches.api import CLOCK_MARGIN, STEP_TIMEOUT, NotKnownYet, Progress, request_id
+from groundscore_workers.batches.api import CLOCK_MARGIN, STEP_TIMEOUT, BatchProgress, NotKnownYet, request_id
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.errors import failure_of
-from groundscore_workers.providers.wire import Reply, Response
+from groundscore_workers.providers.wire import ModelReply, Response
 
 # An error in a batch has no status of its own. These are the ones that the same types have in a direct call.
 _STATUSES = {
@@ -66,7 +66,10 @@ class AnthropicBatches:
         return msgspec.json.decode(response.body, type=_Created).id
 
     async def find(self, name: str, requests: int, sent_at: datetime, others: Container[str]) -> str | None:
-        """A batch takes no name. Its requests' ids tell whose it is, but they can be read only once it has ended."""
+        """The id of the batch that we sent under this name, if Anthropic has it.
+
+        A batch takes no name. Its requests' ids tell whose it is, but they can be read only once it has ended.
+        """
         doubtful = False
         async for batch in self._batches.list(limit=100):  # The newest come first.
             if batch.created_at < sent_at - CLOCK_MARGIN:
@@ -84,13 +87,13 @@ class AnthropicBatches:
             raise NotKnownYet
         return None
 
-    async def look(self, remote_id: str, *, cancel: bool) -> Progress:
+    async def poll(self, remote_id: str, *, cancel: bool) -> BatchProgress:
         batch = await self._batches.retrieve(remote_id)
         if batch.processing_status != "ended":
             if cancel and batch.processing_status == "in_progress":
                 await self._batches.cancel(remote_id)
-            return Progress(ended=False, running=True)
-        progress = Progress(ended=True, cancelled=batch.cancel_initiated_at is not None)
+            return BatchProgress(ended=False, running=True)
+        progress = BatchProgress(ended=True, cancelled=batch.cancel_initiated_at is not None)
         for line in await self._results(remote_id):
             if line.result.type == "succeeded":
                 progress.responses[line.custom_id] = Response(200, {}, bytes(line.result.message))
@@ -104,13 +107,14 @@ class AnthropicBatches:
             with suppress(anthropic.NotFoundError):
                 await self._batches.delete(remote_id)
 
-    def read(self, body: bytes) -> Reply:
+    def read(self, body: bytes) -> ModelReply:
         return self._messages.read(body)
 
     async def aclose(self) -> None:
         await self._messages.close()
 
     async def _results(self, remote_id: str) -> list[_Line]:
+        """The batch's results, one for each request."""
         # The SDK's own method would send the key to whatever address the batch names.
         response = await self._messages.client.get(f"/v1/messages/batches/{remote_id}/results", cast_to=httpx2.Response)
         return msgspec.json.Decoder(_Line).decode_lines(response.content)

@@ -31,12 +31,14 @@ Outcome = Literal[
 
 
 class Response(NamedTuple):
+    """An HTTP response, whichever SDK received it."""
+
     status: int
     headers: Mapping[str, str]
     body: bytes
 
 
-class Reply(NamedTuple):
+class ModelReply(NamedTuple):
     """What a response with status 200 holds."""
 
     outcome: Outcome
@@ -53,7 +55,7 @@ class Endpoint(Protocol):
 
     def request(self, spec: LlmSpec, prompt: Prompt, cap: int) -> tuple[str, dict[str, Any]]: ...
 
-    def read(self, body: bytes) -> Reply: ...
+    def read(self, body: bytes) -> ModelReply: ...
 
 
 class Adapter(Endpoint, Protocol):
@@ -67,7 +69,9 @@ class Adapter(Endpoint, Protocol):
 
 @dataclass
 class AttemptFailed(Exception):
-    """`cause` is fit to be kept for good. `message` is the provider's own, which may quote the prompt or the key.
+    """Raised when one attempt at a call fails.
+
+    `cause` is fit to be kept for good. `message` is the provider's own, which may quote the prompt or the key.
 
     `kind` is given where the cause may lie in our settings and not in the item. Failures of one kind are alike.
     """
