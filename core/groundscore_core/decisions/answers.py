@@ -20,7 +20,7 @@ from groundscore_core.stats.paired import PooledRatio, ratio, tail_ratio
 QuestionSet = NDArray[np.bool_]
 
 
-class Reading(NamedTuple):
+class MetricReading(NamedTuple):
     """One run's counts for a metric, with an entry for each question.
 
     `unseen` is a cascade's allowance for the variance of the numerators' sum.
@@ -66,20 +66,20 @@ class Answers:
         top, bottom = self.side.counts(metric)
         return top[self.rows], bottom[self.rows]
 
-    def read(self, metric: str, *, worst: bool = False) -> Reading:
+    def read(self, metric: str, *, worst: bool = False) -> MetricReading:
         """Read a metric in these answers, or in the `worst` 5% of them."""
         return self.reading(metric, *self.counts(metric), worst=worst)
 
-    def reading(self, metric: str, top: Column, bottom: Column, *, worst: bool) -> Reading:
+    def reading(self, metric: str, top: Column, bottom: Column, *, worst: bool) -> MetricReading:
         """Read a metric from a numerator and a denominator for each row."""
         top, bottom = top * self.weights, bottom * self.weights
         numerators, denominators = self.by_question(top), self.by_question(bottom)
         if worst:
-            return Reading(numerators, denominators, self._ratio_of_worst(top, bottom))
+            return MetricReading(numerators, denominators, self._ratio_of_worst(top, bottom))
         odds, drawn = self.side.tallies.draws(metric, self.rows)
         is_counted = bottom != 0
         unseen = unseen_variance(float((odds * is_counted * self.weights**2).sum()), float((drawn * is_counted).sum()))
-        return Reading(numerators, denominators, ratio(numerators, denominators, unseen), unseen)
+        return MetricReading(numerators, denominators, ratio(numerators, denominators, unseen), unseen)
 
     def _ratio_of_worst(self, top: Column, bottom: Column) -> PooledRatio | None:
         all_worst_first = self.side.worst_first
@@ -89,7 +89,7 @@ class Answers:
         return tail._replace(influence=self.by_question(tail.influence)) if tail else None
 
 
-def read_paired(runs: Sequence[Answers], metric: str, *, worst: bool = False) -> list[Reading]:
+def read_paired(runs: Sequence[Answers], metric: str, *, worst: bool = False) -> list[MetricReading]:
     """Read a metric in several runs' answers to the same questions.
 
     What comes with the test set, such as a reference, counts only for the questions where every run has it.
@@ -113,7 +113,7 @@ def read_paired(runs: Sequence[Answers], metric: str, *, worst: bool = False) ->
     return [answers.reading(metric, *each, worst=worst) for answers, each in zip(runs, counts, strict=True)]
 
 
-def questions_behind(before: Reading, after: Reading) -> int:
+def questions_behind(before: MetricReading, after: MetricReading) -> int:
     """How many questions bear on a difference: those of the run with fewer, since it limits what can be known."""
     return min(int(np.count_nonzero(reading.denominators)) for reading in (before, after))
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from groundscore_core.decisions.answers import Answers, Reading, questions_behind
+from groundscore_core.decisions.answers import Answers, MetricReading, questions_behind
 from groundscore_core.decisions.contests import Contest
 from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.pairing_notes import describe_pairing
-from groundscore_core.decisions.sides import Slice, bounded
+from groundscore_core.decisions.sides import SliceKey, bounded
 from groundscore_core.decisions.wording import cause_as_warning
 from groundscore_core.scoring.metric_table import direction, is_rate, metrics_for
 from groundscore_core.stats.intervals import DIGITS, count, pooled_ratio
@@ -27,7 +27,7 @@ class _Tested(NamedTuple):
     entry: MetricDifference
     chance_if_equal: float
     contest: Contest
-    part: Slice | None
+    part: SliceKey | None
 
 
 def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
@@ -84,7 +84,7 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
     )
 
 
-def measured(name: str, reading: Reading) -> Metric:
+def measured(name: str, reading: MetricReading) -> Metric:
     """A reading as a figure. Only a rate has an interval."""
     if is_rate(name) or reading.ratio is None:
         return pooled_ratio(reading.numerators, reading.denominators, added_variance=reading.unseen)
@@ -103,7 +103,7 @@ class _Family:
         self._tested: dict[str, list[_Tested]] = {name: [] for name in names}
         self.reasons: dict[str, Message] = {}
 
-    def compare(self, part: Slice | None, shown: Matching, answers: list[Answers]) -> dict[str, MetricComparison]:
+    def compare(self, part: SliceKey | None, shown: Matching, answers: list[Answers]) -> dict[str, MetricComparison]:
         """Compare the runs on each metric, in one slice or in the whole. Verdicts wait for `settle`.
 
         The figures are of the `answers` that the runs `shown` all share. A difference is on the questions of its own
@@ -140,7 +140,7 @@ class _Family:
         self.reasons[reason.text] = reason
 
     def _difference(
-        self, name: str, contest: Contest, part: Slice | None, answers: list[Answers]
+        self, name: str, contest: Contest, part: SliceKey | None, answers: list[Answers]
     ) -> MetricDifference | None:
         before, after = contest.pair.read(answers, name)
         if before.ratio is None or after.ratio is None:

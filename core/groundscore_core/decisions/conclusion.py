@@ -29,12 +29,12 @@ class _Pair(NamedTuple):
 
 
 def conclude(comparison: SideBySide, test_set: Makeup) -> Conclusion:
-    field = _Field(comparison)
-    caveats = [*field.judge_caveats(), *field.fairness_caveats(), *field.shortcut_caveats(), *_limits(test_set)]
-    return Conclusion(field.finding(), field.leader, field.shortlist, list(dict.fromkeys(caveats)))
+    vendors = _Vendors(comparison)
+    caveats = [*vendors.judge_caveats(), *vendors.fairness_caveats(), *vendors.shortcut_caveats(), *_limits(test_set)]
+    return Conclusion(vendors.finding(), vendors.leader, vendors.shortlist, list(dict.fromkeys(caveats)))
 
 
-class _Field:
+class _Vendors:
     """The vendors of a comparison, and how they stand against one another.
 
     `shortlist` has the runs that no other clearly beats on a main metric. A `leader` also beats them all on one.

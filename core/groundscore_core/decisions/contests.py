@@ -5,7 +5,7 @@ import numpy as np
 from groundscore_core.decisions.answers import QuestionSet, size_of
 from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import Slice
+from groundscore_core.decisions.sides import SliceKey
 from groundscore_core.decisions.wording import cause_as_warning
 from groundscore_core.scoring.metric_table import METRICS, STATEMENTS, direction
 from groundscore_core.scoring.metrics import Column, Indexes
@@ -43,7 +43,7 @@ class Contest:
             return unlike.followed_by(*map(cause_as_warning, causes))
         return None
 
-    def why_unearned(self, metric: str, part: Slice | None, leader: int, confidence: float) -> Message | None:
+    def why_unearned(self, metric: str, part: SliceKey | None, leader: int, confidence: float) -> Message | None:
         """The reason to doubt a clear lead, if it may come of skipping questions or withholding sources' text."""
         (rival,) = set(self.runs) - {leader}
         run, other = self._name(leader), self._name(rival)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundscore_core.decisions.answers import Reading
+from groundscore_core.decisions.answers import MetricReading
 from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_core.stats.paired import RatioDifference, holm
@@ -22,7 +22,7 @@ class Changes(NamedTuple):
     votes: Column
 
 
-class Evidence(NamedTuple):
+class MarginEvidence(NamedTuple):
     """The evidence on one margin rule.
 
     `gain` is positive where the run is better. A rule has no `changes` if its answers can't be paired. It `may_fail`
@@ -34,14 +34,14 @@ class Evidence(NamedTuple):
     may_fail: bool
 
 
-class Count(NamedTuple):
+class QuestionsMoved(NamedTuple):
     """How many questions got worse, and how many better."""
 
     worse: int
     better: int
 
     @classmethod
-    def of(cls, losses: Losses) -> "Count":
+    def of(cls, losses: Losses) -> "QuestionsMoved":
         return cls(int((losses.amounts > NOISE).sum()), int((losses.amounts < -NOISE).sum()))
 
 
@@ -51,11 +51,11 @@ class Falls(NamedTuple):
     They fail `together` if none fell clearly alone.
     """
 
-    rules: dict[int, Count | None]
+    rules: dict[int, QuestionsMoved | None]
     together: bool = False
 
 
-def changes(metric: str, margin: float, questions: Indexes, before: Reading, after: Reading) -> Changes:
+def changes(metric: str, margin: float, questions: Indexes, before: MetricReading, after: MetricReading) -> Changes:
     """Work out each question's loss and vote on a metric.
 
     Swapping a question's two answers only turns the sign of both, as the exact test needs.
@@ -76,7 +76,7 @@ def changes(metric: str, margin: float, questions: Indexes, before: Reading, aft
     return Changes(Losses(questions, sign * losses), sign * votes)
 
 
-def clear_falls(rules: Sequence[Evidence], confidence: float) -> Falls:
+def clear_falls(rules: Sequence[MarginEvidence], confidence: float) -> Falls:
     """Find the rules that fell clearly: each alone, or else all of them together."""
     suspects = {at for at, rule in enumerate(rules) if rule.may_fail and rule.gain.value < 0}
     # A metric that never moved takes no share.
@@ -88,7 +88,7 @@ def clear_falls(rules: Sequence[Evidence], confidence: float) -> Falls:
     share = _LEVEL_USED * (1 - confidence) / len(moved)
 
     chances = holm([gain.chance_if_equal() if gain.value < 0 else 1.0 for gain in others.values()])
-    fell: dict[int, Count | None] = {
+    fell: dict[int, QuestionsMoved | None] = {
         at: None for at, chance in zip(others, chances, strict=True) if chance <= share * len(others) and at in suspects
     }
     if not suspects & paired.keys():
@@ -98,14 +98,14 @@ def clear_falls(rules: Sequence[Evidence], confidence: float) -> Falls:
     *chances, together = chances_if_alike([*(each.losses for each in paired.values()), _votes([*paired.values()])])
     for at, chance in zip(paired, chances, strict=True):
         if chance <= level and at in suspects:
-            fell[at] = Count.of(paired[at].losses)
+            fell[at] = QuestionsMoved.of(paired[at].losses)
     if fell or together > level:
         return Falls(fell)
     # A fall that is known to be within its margin must not fail the other rules.
     votes = _votes([each for at, each in paired.items() if rules[at].may_fail])
     if chances_if_alike([votes])[0] > level:
         return Falls({})
-    return Falls(dict.fromkeys(suspects & paired.keys(), Count.of(votes)), together=True)
+    return Falls(dict.fromkeys(suspects & paired.keys(), QuestionsMoved.of(votes)), together=True)
 
 
 def _votes(rules: Sequence[Changes]) -> Losses:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundscore_core.decisions.answers import Answers, QuestionSet, Reading, in_all, in_any, read_paired, size_of
-from groundscore_core.decisions.sides import Side, Slice
+from groundscore_core.decisions.answers import Answers, MetricReading, QuestionSet, in_all, in_any, read_paired, size_of
+from groundscore_core.decisions.sides import Side, SliceKey
 from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_schemas.comparisons import PairBy
 
@@ -61,7 +61,7 @@ class Matching:
         some._match(among)
         return some
 
-    def read(self, chosen: Sequence[Answers], metric: str, *, worst: bool = False) -> list[Reading]:
+    def read(self, chosen: Sequence[Answers], metric: str, *, worst: bool = False) -> list[MetricReading]:
         """Read a metric in the chosen answers of each run."""
         if self.paired:
             return read_paired(chosen, metric, worst=worst)
@@ -126,19 +126,19 @@ class Matching:
             pairs += [RowPair(*rows, question) for rows in (by_id if len(by_id) == len(in_order) else in_order)]
         return sorted(pairs)
 
-    def slices(self) -> list[Slice]:
+    def slices(self) -> list[SliceKey]:
         """The runs' slices. A tag is read from the first run that has it, so that retagging can't move a question."""
-        found: list[Slice] = []
+        found: list[SliceKey] = []
         for side in self.sides:
             taken = {part.tag for part in found}
             found += [part for part in side.slices if part.tag not in taken]
         return sorted(found)
 
-    def slice(self, part: Slice) -> list[Answers]:
+    def slice(self, part: SliceKey) -> list[Answers]:
         """Each matched run's answers to the shared questions of a slice."""
         return self.select(self.scored_in(part))
 
-    def scored_in(self, part: Slice | None) -> list[Indexes]:
+    def scored_in(self, part: SliceKey | None) -> list[Indexes]:
         """Every run's scored rows in a slice, or with None in the whole run, whether or not they are shared."""
         if part is None:
             return self._scored

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundscore_core.decisions.answers import Answers, Reading, questions_behind, size_of
-from groundscore_core.decisions.falls import Changes, Evidence, changes, clear_falls
+from groundscore_core.decisions.answers import Answers, MetricReading, questions_behind, size_of
+from groundscore_core.decisions.falls import Changes, MarginEvidence, changes, clear_falls
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import Slice, bounded
+from groundscore_core.decisions.sides import SliceKey, bounded
 from groundscore_core.decisions.wording import rule_in_words
 from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_core.stats.intervals import DIGITS
@@ -49,7 +49,7 @@ def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[R
                 results.append(_hold_limit(rule, part, "ceiling", rule.ceiling, answers[1]))
     for test in tests:
         _hold_margin(test, policy, same_answers)
-    evidence = [Evidence(test.gain, test.changes, test.result.outcome == "inconclusive") for test in tests]
+    evidence = [MarginEvidence(test.gain, test.changes, test.result.outcome == "inconclusive") for test in tests]
     falls = clear_falls(evidence, policy.confidence)
     for at, count in falls.rules.items():
         result = tests[at].result
@@ -59,7 +59,7 @@ def hold_rules(matching: Matching, policy: Policy, same_answers: bool) -> list[R
     return results
 
 
-def _slices(rule: Rule, matching: Matching) -> list[Slice | None]:
+def _slices(rule: Rule, matching: Matching) -> list[SliceKey | None]:
     """The slices that a rule applies to, where None is the whole run.
 
     A tag that no run has gives an empty slice, so that a typo can't turn a rule off.
@@ -67,11 +67,11 @@ def _slices(rule: Rule, matching: Matching) -> list[Slice | None]:
     if rule.tag is None:
         return [None]
     if rule.value is not None:
-        return [Slice(rule.tag, str(rule.value))]
-    return [part for part in matching.slices() if part.tag == rule.tag] or [Slice(rule.tag, "*")]
+        return [SliceKey(rule.tag, str(rule.value))]
+    return [part for part in matching.slices() if part.tag == rule.tag] or [SliceKey(rule.tag, "*")]
 
 
-def _new_result(rule: Rule, part: Slice | None, kind: LimitKind, limit: float) -> RuleResult:
+def _new_result(rule: Rule, part: SliceKey | None, kind: LimitKind, limit: float) -> RuleResult:
     name = f"{rule.metric} of the worst 5%" if rule.worst else rule.metric
     return RuleResult(
         name=f"{name} where {part.tag}={part.value}" if part else name,
@@ -157,7 +157,7 @@ def _more_answers(test: _Test, policy: Policy) -> int | None:
     return None if test.margin == 0 else gain.questions // 2
 
 
-def _hold_limit(rule: Rule, part: Slice | None, kind: LimitKind, limit: float, shared: Answers) -> RuleResult:
+def _hold_limit(rule: Rule, part: SliceKey | None, kind: LimitKind, limit: float, shared: Answers) -> RuleResult:
     """Hold a run's own figure to a floor or a ceiling, including the questions that the baseline lacks."""
     side, rows = shared.side, shared.side.scored
     if part:
@@ -176,5 +176,5 @@ def _hold_limit(rule: Rule, part: Slice | None, kind: LimitKind, limit: float, s
     return result
 
 
-def _figure(metric: str, reading: Reading) -> float | None:
+def _figure(metric: str, reading: MetricReading) -> float | None:
     return None if reading.ratio is None else max(0.0, bounded(metric, reading.ratio.value))

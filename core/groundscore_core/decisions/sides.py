@@ -13,7 +13,7 @@ from groundscore_core.stats.intervals import DIGITS
 from groundscore_schemas.comparisons import ComparedRun
 
 
-class Slice(NamedTuple):
+class SliceKey(NamedTuple):
     tag: str
     value: str
 
@@ -43,8 +43,8 @@ class Side:
         return np.flatnonzero(self.tallies.column("scored") > 0)
 
     @cached_property
-    def slices(self) -> dict[Slice, Indexes]:
-        return {Slice(*key): rows for key, rows in self.tallies.slices().items()}
+    def slices(self) -> dict[SliceKey, Indexes]:
+        return {SliceKey(*key): rows for key, rows in self.tallies.slices().items()}
 
     @cached_property
     def worst_first(self) -> Indexes:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundscore_core.decisions.answers import Reading
+from groundscore_core.decisions.answers import MetricReading
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.rules import TOLERANCE
 from groundscore_core.scoring.metric_table import direction, is_rate
@@ -45,7 +45,7 @@ def _movement(matching: Matching, metric: str) -> _Movement:
     return _Movement(metric, before, after, np.nan_to_num(fall).clip(0))
 
 
-def _rates(metric: str, reading: Reading) -> Column:
+def _rates(metric: str, reading: MetricReading) -> Column:
     """A metric's value on each question, or NaN where there is nothing to measure."""
     top, bottom = reading.numerators, reading.denominators
     rates: Column = np.divide(top, bottom, out=np.full_like(top, np.nan), where=bottom > 0)
