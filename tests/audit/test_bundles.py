@@ -69,7 +69,7 @@ def test_an_untouched_bundle_verifies_and_says_what_was_checked(evidence):
         ("scorecards.jsonl", edit(b"", b'"value":0.6', b'"value":0.9'), "Revision 1 of the scorecard of run run_"),
         ("records.jsonl", edit(b'"pair_id":"p7"', b'"SUPPORTED"', b'"PARTIAL"'), "pair_id 'p7'"),
         ("records.jsonl", edit(b'"pair_id":"p7"', b"is 50 metres", b"is 60 metres"), "text of the gold_pairs record"),
-        ("records.jsonl", drop(b'"pair_id":"p7"'), "sealed 60 gold_pairs records, and there are 59"),
+        ("records.jsonl", drop(b'"pair_id":"p7"'), "logged 60 gold_pairs records, and there are 59"),
         ("records.jsonl", drop(b'"pair_id":"p7"'), "the pair at position 7, after the pair 'p6', was removed"),
         ("records.jsonl", edit(b"signoffs", b"Head of", b"Foot of"), "text of the signoffs record"),
         ("events.jsonl", edit(b"signoff.recorded", b'"waived":false', b'"waived":true'), "(signoff.recorded of run_"),
@@ -99,7 +99,7 @@ def test_a_bundle_signed_by_another_key_fails(evidence):
     files, (key,) = evidence
     verification = verify_bundle(io.BytesIO(zipped(files)), [SigningKey(bytes(32)).public])
     assert verification.problems == [
-        f"The bundle is not genuine: it is signed by {key.label}, which is not a pinned key."
+        f"The bundle is not genuine: it is signed by {key.label}, which is not a key that you gave."
     ]
 
 

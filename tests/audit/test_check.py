@@ -47,7 +47,7 @@ EDITS = {
         "'extra' (position 6) was added",
     ),
     "reordered items": (swap("items") + swap("item_texts"), "'a3' (position 2) was moved"),
-    "removed result": (f"DELETE FROM results {AT_2}", "results of round 1 are not those that were sealed"),
+    "removed result": (f"DELETE FROM results {AT_2}", "results of round 1 are not those that were logged"),
     "later result": (
         f"INSERT INTO results SELECT run_id, position, 2, scored, findings, tally, digest, leaf, labels "
         f"FROM results {AT_2}",
@@ -154,7 +154,7 @@ def test_pages_of_items_may_end_within_a_run_or_span_several(api, monkeypatch):
     monkeypatch.setattr(evidence, "_RUNS_AT_ONCE", 3)
     for count in (2, 501, 1, 3):
         api.score(items(count))
-    assert "Results whose labels are as sealed: 507." in check(api)["checked"]
+    assert "Results whose verdicts are unchanged since they were logged: 507." in check(api)["checked"]
 
 
 def test_the_database_refuses_changes_to_the_log_and_its_records(service, audited):

@@ -95,7 +95,7 @@ def test_erased_text_is_nowhere_and_everything_still_verifies(service, project, 
     bundle = export(api, run=run_id)
     verification = verify(api, bundle)
     assert verification.problems == []
-    assert "Items whose text was erased, on the record: 1." in verification.not_checked
+    assert "The text of items whose erasure is in the log: 1." in verification.not_checked
     assert "Corrected scores recomputed from the sample's labels: 2." in verification.checked
     assert b"It says" in files_of(bundle)["records.jsonl"]
     assert not any(marker.encode() in body for body in files_of(bundle).values())

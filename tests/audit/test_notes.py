@@ -26,7 +26,7 @@ def test_keys_survive_being_written_down():
 def test_a_checkpoint_opens_only_with_its_key_even_when_cosigned():
     cosigned = CHECKPOINT.sign(SECOND) + NOTE.splitlines(keepends=True)[-1]
     assert open_checkpoint(cosigned, [FIRST.public]) == CHECKPOINT
-    with pytest.raises(BadNote, match="not a pinned key"):
+    with pytest.raises(BadNote, match="not a key that you gave"):
         open_checkpoint(cosigned, [THIRD.public])
 
 

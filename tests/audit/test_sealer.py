@@ -89,7 +89,7 @@ async def test_only_the_holder_of_the_key_seals_until_it_is_declared_lost(backen
     new = await rotate_key(db, other, lost=True)
     await seal_pending(db, other)
     assert (await check_database(db, other, caller, CheckRequest([new.key]))).problems == []
-    assert "not a pinned key" in (await check_database(db, other, caller, CheckRequest([old.key]))).problems[0]
+    assert "not a key that you gave" in (await check_database(db, other, caller, CheckRequest([old.key]))).problems[0]
     assert "does not hold" in (await check_database(db, holder, caller, CheckRequest())).problems[0]
 
 
@@ -108,5 +108,5 @@ def test_after_a_rotation_old_and_new_bundles_verify(fresh_settings):
     assert verify_bundle(io.BytesIO(old_bundle), [old]).ok
     assert verify_bundle(io.BytesIO(old_bundle), [old, new]).ok
     assert verify_bundle(io.BytesIO(new_bundle), [new]).ok
-    assert "a pinned key handed over to" in verify_bundle(io.BytesIO(new_bundle), [old], earlier).checked[0]
+    assert "the successor of a key" in verify_bundle(io.BytesIO(new_bundle), [old], earlier).checked[0]
     assert not verify_bundle(io.BytesIO(old_bundle), [new]).ok

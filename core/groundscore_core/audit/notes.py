@@ -78,7 +78,7 @@ def open_note(note: str, keys: Iterable[PublicKey]) -> tuple[str, PublicKey]:
             except InvalidSignature:
                 raise BadNote(f"its signature by {label} does not match its content") from None
             return text, key
-    raise BadNote(f"it is signed by {signatures[0][0]}, which is not a pinned key")
+    raise BadNote(f"it is signed by {signatures[0][0]}, which is not a key that you gave")
 
 
 def _split(note: str) -> tuple[str, list[tuple[str, bytes]]]:

@@ -73,7 +73,7 @@ class LogCheck:
             else:
                 report.fail(f"event {row['id']} ({row['type']} of {row['subject']}) is not in the log")
         for (event_id,) in view.fetch(_LOST, view.project_id):
-            report.fail(f"event {event_id} was removed before it was sealed")
+            report.fail(f"event {event_id} was removed before it was signed")
 
     def binding_events(self) -> Iterator[Event]:
         """Those of `events` that bind rows, again. Erasures come first, as `RecordCheck` prefers."""
@@ -126,7 +126,7 @@ class LogCheck:
                 f"the latest checkpoint cannot be trusted: {error}" if report.checkpoint else "nothing is signed"
             )
         report.checked.append(f"Signed checkpoints that all agree with one log: {report.counts['checkpoints']:,}.")
-        report.checked.append(f"Events that are as sealed, with none missing: {self._head.size:,}.")
+        report.checked.append(f"Events unchanged since they were signed, with none missing: {self._head.size:,}.")
         report.counts["unsealed events"] += self._tree.size - self._head.size
 
     def _read(self, row: asyncpg.Record) -> Iterator[Event]:

@@ -52,10 +52,13 @@ def verify_bundle(file: IO[bytes], pinned: Sequence[PublicKey], earlier: str | N
         return report.result()
     if head.origin != origin_of(manifest.project):
         report.fail(f"the checkpoint is of the log {head.origin}, not of project {manifest.project}")
-    whose = "is pinned" if signer in pinned else "a pinned key handed over to"
+    whose = "a key that you gave" if signer in pinned else "the successor of a key that you gave"
     covers = f"run {manifest.scope.run}" if manifest.scope.run else f"system {manifest.scope.system!r}"
-    report.checked.append(f"The bundle of {covers} is signed by {signer.label}, which {whose}.")
-    report.checked.append(f"Events proven to be in the signed log of {head.size:,}: {len(manifest.events):,}.")
+    report.checked.append(f"The bundle of {covers} is signed by {signer.label}, {whose}.")
+    report.checked.append(
+        f"Events in this bundle, each proven to be in the project's signed log: {len(manifest.events):,}. "
+        f"The whole log has {head.size:,}."
+    )
 
     def lines(name: str, kind: type[T]) -> Iterator[T]:
         return _decoded(report, bundle, name, kind)
@@ -73,7 +76,7 @@ def verify_bundle(file: IO[bytes], pinned: Sequence[PublicKey], earlier: str | N
     check_extends(report, earlier, head, keys, proofs.get)
     for problem in bundle.differences(manifest.files):
         report.fail(problem)
-    report.checked.append(f"Files that are as signed, the summary among them: {len(manifest.files)}.")
+    report.checked.append(f"Files unchanged since signing, including summary.html: {len(manifest.files)}.")
     return report.result()
 
 

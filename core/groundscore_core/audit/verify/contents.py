@@ -16,19 +16,19 @@ from groundscore_schemas.bundles import ItemLine, RecordLine, ScorecardLine
 _CHECKED = {
     "records": "Records (such as judges, calls, labels, gold pairs and decisions) that match their events",
     "items": "Items that are as posted, with none added, removed or moved",
-    "results": "Results whose labels are as sealed",
-    "texts": "Texts that match their digests",
+    "results": "Results whose verdicts are unchanged since they were logged",
+    "texts": "Texts that match their fingerprints in the log",
     "scorecards": "Scorecards recomputed from the labels",
     "corrections": "Corrected scores recomputed from the sample's labels",
     "meta-evaluations": "Meta-evaluations recomputed from the gold labels",
 }
 _NOT_CHECKED = {
-    "erased items": "Items whose text was erased, on the record",
-    "erased texts": "Other texts (such as replies and gold copies) that were erased, on the record",
+    "erased items": "The text of items whose erasure is in the log",
+    "erased texts": "Other texts (such as replies and gold copies) whose erasure is in the log",
     "withheld texts": "Gold pairs drawn from other systems' answers, which come without their text",
     "history": "Scorecards of other runs, which are genuine but come without labels to recompute them from",
-    "unsealed events": "Events of the last moments, which are not sealed yet",
-    "unsealed results": "Results of unfinished runs, which are sealed when their run ends",
+    "unsealed events": "Events of the last moments, which are not in the signed log yet",
+    "unsealed results": "Results of unfinished runs, which are logged when their run ends",
 }
 
 

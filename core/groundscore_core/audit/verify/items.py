@@ -81,7 +81,7 @@ class ItemCheck:
 
     def add(self, item: ItemLine) -> None:
         if item.position >= self._size:
-            self._fail(item, f"was added: the run was sealed with {self._size:,} items")
+            self._fail(item, f"was added: the log gives the run {self._size:,} items")
         elif item.position < self._next:
             self._fail(item, "is out of order or repeated")
         else:

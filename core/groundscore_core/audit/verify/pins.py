@@ -41,7 +41,7 @@ def check_extends(
     except BadNote as error:
         report.fail(f"the earlier checkpoint cannot be trusted: {error}")
         return
-    name = f"the earlier checkpoint of size {earlier.size:,}"
+    name = f"the earlier checkpoint (events: {earlier.size:,})"
     if earlier.origin != head.origin:
         report.fail(f"{name} is of the log {earlier.origin}, and this is {head.origin}")
     elif earlier.size > head.size:

@@ -48,7 +48,7 @@ class RecordCheck:
                 self._check_binding(*self._expected.pop(key), group)
             else:
                 first = next(group)
-                self._report.fail(f"{describe_row(first.table, bytes(first.row))} belongs to no sealed event")
+                self._report.fail(f"{describe_row(first.table, bytes(first.row))} belongs to no event in the log")
         for event, bound in self._expected.values():
             self._report.fail(f"the {bound.table} records of {event} were removed")
         for record, origins in self._absent:
@@ -74,7 +74,7 @@ class RecordCheck:
         elif len(hashes) != bound.count:
             if bound.table == "gold_pairs" and not named:
                 self._name_removed_pairs(bound, rows)
-            self._report.fail(f"{event} sealed {bound.count:,} {bound.table} records, and there are {len(hashes):,}")
+            self._report.fail(f"{event} logged {bound.count:,} {bound.table} records, and there are {len(hashes):,}")
         elif not named:
             self._report.fail(f"the {bound.table} records of {event} were changed")
 

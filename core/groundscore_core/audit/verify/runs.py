@@ -41,7 +41,7 @@ class RunCheck:
             if run_id in waiting:
                 self._check_run(waiting.pop(run_id), lines)
             else:
-                self.report.fail(f"run {run_id} has items or scorecards that are out of place or in no sealed event")
+                self.report.fail(f"run {run_id} has items or scorecards that are out of place or not in the log")
         for run in waiting.values():
             self._check_run(run, iter(()))
 
@@ -61,7 +61,7 @@ class RunCheck:
         check.finish()
         for number, root in roots.items():
             if rounds.by_number[number].leaves.root().hex() != root:
-                self.report.fail(f"in run {run.id}, the results of round {number} are not those that were sealed")
+                self.report.fail(f"in run {run.id}, the results of round {number} are not those that were logged")
         if self.report.problem_count > problems_before:
             return
         for number, tallies in rounds.last_first():
