@@ -6,9 +6,10 @@ is raised inside the operation, which may still yield requests to clean up.
 """
 
 import functools
+import inspect
 import time
 from collections.abc import Callable, Coroutine, Generator
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar, get_args
 
 import httpx2
 
@@ -73,6 +74,7 @@ def method(operation: Callable[Concatenate[Any, P], Steps[T]]) -> Callable[Conca
     def call(client: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
         return run(operation(client, *args, **kwargs), client.http)
 
+    _show_as_method(call, operation)
     return call
 
 
@@ -85,4 +87,13 @@ def async_method(
     async def call(client: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await run_async(operation(client, *args, **kwargs), client.http)
 
+    _show_as_method(call, operation)
     return call
+
+
+def _show_as_method(call: Any, operation: Callable[..., Steps[T]]) -> None:
+    """Have `help` show what a caller gets: `self`, and the result in place of the generator."""
+    signature = inspect.signature(operation)
+    client, *rest = signature.parameters.values()
+    parameters = [client.replace(name="self", annotation=client.empty), *rest]
+    call.__signature__ = inspect.Signature(parameters, return_annotation=get_args(signature.return_annotation)[-1])

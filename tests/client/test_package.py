@@ -1,6 +1,7 @@
 """The client must stay light enough to install alone."""
 
 import ast
+import inspect
 import re
 import sys
 import tomllib
@@ -43,3 +44,10 @@ def test_the_manuals_examples_run(project, monkeypatch):
     exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/client.md").read_text(), re.DOTALL)), names)
     names["test_the_ferry_answer_is_grounded"]()
     names["client"].close()
+
+
+def test_help_shows_a_method_as_its_caller_sees_it():
+    for client in (groundscore.Client, groundscore.AsyncClient):
+        signature = inspect.signature(client.check)
+        assert list(signature.parameters)[:2] == ["self", "answer"]
+        assert signature.return_annotation is groundscore.Check
