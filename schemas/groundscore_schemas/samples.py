@@ -166,6 +166,7 @@ class Progress(Struct):
     left: Annotated[int, Meta(description="Tasks that are neither labelled, nor implied by a label, nor erased.")]
     late: Annotated[bool, Meta(description="Handed in after every task had its labels: kept, but not counted.")]
     key_revoked: bool
+    key_name: str | None
 
 
 class SheetReport(Progress):
@@ -247,6 +248,7 @@ class Vote(Struct):
     name: str | None
     label: Label
     implied_by: ImpliedBy = None
+    key_name: str | None = None
 
 
 class Settlement(Struct):

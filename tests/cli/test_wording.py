@@ -62,3 +62,24 @@ def test_a_gate_says_what_blocks_it_and_what_it_cannot_tell(project, api, tmp_pa
 def test_an_empty_list_says_so_on_standard_error(project):
     result = project.cli("gates", "list")
     assert (result.stdout, result.stderr.startswith("No gate decisions")) == ("", True)
+
+
+def test_an_ignored_column_comes_with_a_way_to_keep_it(project, tmp_path):
+    file = tmp_path / "vendor.csv"
+    file.write_text("answer,sources,Level\nIt floats [1].,It floats.,hard\n")
+    assert "--column tag:NAME=HEADER" in project.cli("score", file, "--judge", "rule").stderr
+    tagged = project.cli("score", file, "--judge", "rule", "--column", "tag:level=Level")
+    assert "level=hard" in tagged.stdout and "--column" not in tagged.stderr
+
+
+def test_a_vendor_report_explains_its_verdicts_and_says_how_to_print_it(project, api):
+    result = project.cli("vendor-report", *(run_of(api, batch(10), system=name) for name in "abc"))
+    assert "Verdicts allow for the number of pairs compared" in words(result)
+    assert "groundscore report vendor_report_" in result.stderr
+
+
+def test_a_dry_run_says_that_it_erased_nothing(project, api):
+    run = run_of(api, batch(2))
+    assert "nothing was erased" in project.cli("erase", "--record", run, "--dry-run").stderr
+    assert project.cli("erase", "--record", run).stderr == "2 items matched.\n"
+    assert "had already been erased: 2." in project.cli("erase", "--record", run).stderr

@@ -71,3 +71,17 @@ def test_the_loop_through_spreadsheets(project, api, tmp_path):
     assert "support@1" in output(project, "samples", "freeze", sample, "support")
     assert output(project, "meta-eval", "--gold", "support", "--judge", "rule", "--json")["judged"] == 24
     assert "labelled" in output(project, "samples", "list")
+
+
+def test_annotators_are_shown_by_the_names_of_their_keys(project, api, tmp_path):
+    drawn = project.cli("samples", "draw", api.score(answers(4))["run"]["id"], "--size", 2)
+    sample = drawn.stdout.partition(":")[0]
+    assert f"samples sheet {sample}" in drawn.stderr
+    assert f"samples label {sample}" in project.cli("samples", "sheet", sample, "-o", tmp_path / "blank.csv").stderr
+    for name, label in {"Ana": "SUPPORTED", "Bo": "PARTIAL"}.items():
+        reviewer = project.client("reviewer", name)
+        tasks = reviewer.get(f"/v1/samples/{sample}/tasks").json()["data"]
+        labels = [{"task": task["id"], "label": label} for task in tasks]
+        reviewer.post(f"/v1/samples/{sample}/labels", json={"labels": labels, "final": True}).raise_for_status()
+    assert "Ana, Bo" in output(project, "samples", "show", sample)
+    assert "Ana: SUPPORTED" in output(project, "samples", "disputes", sample)

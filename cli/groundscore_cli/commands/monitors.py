@@ -93,7 +93,7 @@ def monitors() -> None:
 @_changeable_options
 @json_option
 def create(markers: str, index_base: int | None, scope: str, as_json: bool, **settings: Any) -> None:
-    """Create a monitor. Its thresholds and its judge cannot be changed later."""
+    """Create a monitor, with an admin's key. Its thresholds and its judge cannot be changed later."""
     settings["reading"] = {"markers": markers, "index_base": index_base, "scope": scope}
     with connect() as api:
         print_result(api.post("/v1/monitors", _request_of(settings), Monitor), as_json, print_monitor)

@@ -9,7 +9,7 @@ from groundscore_cli.client import connect, segment
 from groundscore_cli.gold_files import append_option, guideline_option, labelled_by_option
 from groundscore_cli.groups import OrderedGroup
 from groundscore_cli.options import OUTPUT_FILE, encoding_option, format_of, json_option
-from groundscore_cli.output import print_outcome, print_result, warn
+from groundscore_cli.output import note, print_outcome, print_result, warn
 from groundscore_cli.views.gold import print_version
 from groundscore_cli.views.sample import (
     print_advice,
@@ -98,6 +98,8 @@ def draw(as_json: bool, **request: Any) -> None:
     print_result(sample, as_json, print_sample)
     if request["disagreements"] and not sample.hard_items:
         warn("No disagreement was found. They come from a panel's run, or from two runs with --other-run.")
+    if not as_json:
+        note(f"Next: Label it in the console, or in a sheet from `groundscore samples sheet {sample.id} -o FILE`.")
 
 
 @samples.command()
@@ -114,6 +116,7 @@ def sheet(sample_id: str, output: Path, annotator: str | None) -> None:
         raise click.BadParameter("That file exists, and may hold someone's labels.", param_hint="--output")
     with connect() as api:
         api.download(_path(sample_id, "/sheet"), output, format=file_format, annotator=annotator)
+    note(f"Wrote {output}. Fill in its `label` column, then run `groundscore samples label {sample_id} FILE`.")
 
 
 @samples.command()

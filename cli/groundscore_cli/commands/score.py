@@ -7,6 +7,7 @@ import click
 from groundscore_cli.answer_files import prepare_file
 from groundscore_cli.client import connect
 from groundscore_cli.options import json_option, judge_option
+from groundscore_cli.output import note
 from groundscore_cli.scoring import score_file, scoring_options
 from groundscore_cli.views.estimate import print_estimate
 from groundscore_cli.views.scorecard import report_run
@@ -32,5 +33,8 @@ def score(dry_run: bool, as_json: bool, **choices: Any) -> None:
     with prepare_file(**choices) as prepared, connect() as api:
         if dry_run:
             print_estimate(api, prepared, as_json)
-        else:
-            report_run(api, score_file(api, prepared), as_json)
+            return
+        run = score_file(api, prepared)
+        report_run(api, run, as_json)
+    if any(warning.code == "unknown_field" for warning in run.coded_warnings):
+        note("To break the scores down by such a column, read it as a tag: --column tag:NAME=HEADER")

@@ -4,7 +4,7 @@ import click
 
 from groundscore_cli.client import connect
 from groundscore_cli.comparison_options import comparison_options
-from groundscore_cli.output import print_result
+from groundscore_cli.output import note, print_result
 from groundscore_cli.views.vendor_report import print_vendor_report
 from groundscore_schemas.comparisons import VendorReport
 
@@ -39,3 +39,5 @@ def vendor_report(
     with connect() as api:
         report = api.post("/v1/vendor-reports", request, VendorReport)
     print_result(report, as_json, lambda found: print_vendor_report(found, every_slice=bool(by)))
+    if not as_json:
+        note(f"To write it as a page to print: groundscore report {report.id}")

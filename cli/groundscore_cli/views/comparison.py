@@ -23,6 +23,9 @@ def print_comparison(comparison: Comparison, every_slice: bool) -> None:
     print_table(title, ("Metric", *(letters[run.id] for run in comparison.runs)), scores)
     overall = _differences(comparison.metrics, letters, only_clear=False)
     print_table("Differences (for rates, in percentage points)", _DIFFERENCE_HEADINGS, overall)
+    if len(comparison.runs) > 2:
+        say("Verdicts allow for the number of pairs compared, so an interval can exclude 0 and still not be clear.")
+        say()
     by_tag = [
         (f"{part.tag}={part.value}", *row)
         for part in comparison.slices

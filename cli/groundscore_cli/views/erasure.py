@@ -7,8 +7,13 @@ from groundscore_schemas.erasure import Erasure, Hold, Retention
 
 
 def print_erasure(erasure: Erasure) -> None:
-    print_table(None, ("Run or record", "Would erase" if erasure.dry_run else "Erased"), erasure.erased.items())
-    note(f"Matched: {erasure.matched:,}. Already erased, with their copies: {erasure.already_erased:,}.")
+    heading = "Items to erase" if erasure.dry_run else "Items erased"
+    print_table(None, ("Run or record", heading), erasure.erased.items())
+    note(f"{counted(erasure.matched, 'item')} matched.")
+    if erasure.already_erased:
+        note(f"Items and copies that had already been erased: {erasure.already_erased:,}.")
+    if erasure.dry_run:
+        note("This was a dry run, so nothing was erased.")
 
 
 def print_holds(holds: Iterable[Hold]) -> None:

@@ -13,7 +13,7 @@ _STATUS_MEANINGS: dict[Status, str] = {
     "ok": "Every metric has fresh answers, and none is alerting.",
     "alerting": "A metric is worse than its threshold. `groundscore monitors failures` shows the answers at fault.",
     "warming_up": "It needs more answers before it can tell whether every metric meets its threshold.",
-    "no_data": "It cannot vouch for the system: a metric has no recently scored answer, or a warning says why.",
+    "no_data": "It cannot tell how the system is doing: it has no recent scores, or a warning says why.",
 }
 
 

@@ -35,15 +35,17 @@ _NEXT_STEPS: dict[NextStep, str] = {
     "label_more": "The labels cannot yet validate the judge. Add answers with `samples draw --extends`.",
     "ask_people": "A model gave these labels. Draw a sample for people to label.",
     "change_judge": "The judge disagrees with people too often. Score with another, or fit one with `judges fit`.",
-    "done": "Nothing: the judge is validated.",
+    "done": "Nothing is left to do. The judge is validated.",
 }
 
 
 def print_effort(effort: Effort) -> None:
     hours, minutes = divmod(effort.minutes, 60)
+    time = f"{hours} h {minutes} min" if hours else f"{minutes} min"
     say(
         f"{effort.answers:,} answers make about {effort.pairs:,} pairs of a statement and its sources to label, "
-        f"and {effort.words:,} words to read: some {hours} h {minutes} min for each annotator."
+        f"and {effort.words:,} words to read: some {time} for each annotator. "
+        "A sheet may have more rows, which its `skip if` column lets them skip."
     )
 
 
@@ -64,7 +66,7 @@ def print_sample(sample: Sample) -> None:
     )
     say(f"Tasks with all their labels handed in: {sample.tasks - sample.tasks_short_of_labels} of {sample.tasks}.")
     say()
-    names = {each.id: each.name or each.actor for each in sample.annotators}
+    names = {each.id: each.name or each.key_name or each.actor for each in sample.annotators}
     rows = ((names[each.id], each.labelled, each.left, _handed_in(each)) for each in sample.annotators)
     print_table(None, ("Annotator", "Labelled", "Still to label", "Handed in"), rows)
     if agreement := sample.agreement:
@@ -115,7 +117,7 @@ def print_disputes(page: Page[Dispute]) -> None:
             each.id,
             each.task.claim and in_context(each.task.context, each.task.claim),
             clip(" | ".join(source.text or "" for source in each.task.sources), 600),
-            ", ".join(f"{vote.name or vote.actor}: {vote.label}" for vote in each.votes),
+            ", ".join(f"{vote.name or vote.key_name or vote.actor}: {vote.label}" for vote in each.votes),
             _ruling(each),
         )
         for each in page.data

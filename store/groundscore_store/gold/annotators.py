@@ -21,6 +21,7 @@ class Annotator:
     name: str | None = None
     named: bool = False
     key_revoked: bool = False
+    key_name: str | None = None
     earlier_keys: set[str] = field(default_factory=set)
     final: bool = False
     late: bool = False
@@ -53,8 +54,10 @@ async def load_annotators(db: Queryable, sample: asyncpg.Record) -> list[Annotat
     query = "SELECT from_key, to_key FROM label_transfers WHERE sample_id = $1 ORDER BY id DESC"
     for from_key, to_key in await db.fetch(query, sample["id"]):
         successors[from_key] = successors.get(to_key, to_key)
-    query = "SELECT id FROM api_keys WHERE id = ANY($1) AND revoked_at IS NOT NULL"
-    revoked = {key for (key,) in await db.fetch(query, {*successors.values(), *(each["actor"] for each in batches)})}
+    query = "SELECT id, name, revoked_at FROM api_keys WHERE id = ANY($1)"
+    keys = await db.fetch(query, {*successors.values(), *(each["actor"] for each in batches)})
+    revoked = {each["id"] for each in keys if each["revoked_at"]}
+    key_names = {each["id"]: each["name"] for each in keys}
     names = await get_words(db, sample["project_id"], (each["name_digest"] for each in batches))
     people: dict[str, Annotator] = {}
     for batch in batches:
@@ -64,6 +67,8 @@ async def load_annotators(db: Queryable, sample: asyncpg.Record) -> list[Annotat
             people[person] = Annotator(batch["id"], batch["actor"], names.get(name), named=True)
         elif person not in people:
             earlier = {old for old, new in successors.items() if new == key}
-            people[person] = Annotator(batch["id"], key, key_revoked=key in revoked, earlier_keys=earlier)
+            people[person] = Annotator(
+                batch["id"], key, key_revoked=key in revoked, key_name=key_names.get(key), earlier_keys=earlier
+            )
         people[person].apply(batch)
     return list(people.values())

@@ -126,9 +126,9 @@ async def _shown(db: Queryable, state: SampleState, numbers: Sequence[int]) -> l
         votes = []
         for voter_id, voter, implied in voters:
             if task.id in voter.labels:
-                votes.append(Vote(voter_id, voter.actor, voter.name, voter.labels[task.id]))
+                votes.append(Vote(voter_id, voter.actor, voter.name, voter.labels[task.id], None, voter.key_name))
             elif task.id in implied:
-                votes.append(Vote(voter_id, voter.actor, voter.name, Label.SUPPORTED, implied[task.id]))
+                votes.append(Vote(voter_id, voter.actor, voter.name, Label.SUPPORTED, implied[task.id], voter.key_name))
         settlement = None
         if row := rulings.get(task.id):
             name, note = words.get(row["name_digest"]), words.get(row["note_digest"])

@@ -83,6 +83,7 @@ class SampleState:
             left=len(self.left_for(annotator)),
             late=annotator.late,
             key_revoked=annotator.key_revoked,
+            key_name=annotator.key_name,
         )
 
     @property
