@@ -11652,6 +11652,10 @@ components:
           type: boolean
         key_revoked:
           type: boolean
+        key_name:
+          anyOf:
+          - type: string
+          - type: 'null'
       required:
       - id
       - actor
@@ -11663,6 +11667,7 @@ components:
       - left
       - late
       - key_revoked
+      - key_name
     Project:
       title: Project
       description: The owner of keys, runs and every other record. Nothing crosses projects.
@@ -13378,6 +13383,10 @@ components:
           type: boolean
         key_revoked:
           type: boolean
+        key_name:
+          anyOf:
+          - type: string
+          - type: 'null'
         added:
           type: array
           items:
@@ -13406,6 +13415,7 @@ components:
       - left
       - late
       - key_revoked
+      - key_name
       - added
       - changed
       - kept
@@ -14682,6 +14692,10 @@ components:
           description: A task whose fewer sources support the statement, which makes this one SUPPORTED.
           anyOf:
           - type: integer
+          - type: 'null'
+        key_name:
+          anyOf:
+          - type: string
           - type: 'null'
       required:
       - annotator
