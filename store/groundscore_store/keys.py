@@ -80,10 +80,6 @@ async def search_keys(db: Queryable, caller: Caller, query: ListQuery) -> Page[A
     return converted(await fetch_page(db, KEYS, query, caller.project_id), _key)
 
 
-async def list_keys(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[ApiKey]:
-    return await search_keys(db, caller, ListQuery(limit, after))
-
-
 async def revoke_key(db: Pool, caller: Caller, key_id: str) -> ApiKey:
     async with transaction(db) as conn:
         row = await conn.fetchrow(

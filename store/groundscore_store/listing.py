@@ -1,5 +1,6 @@
 """Searching, sorting, counting and paging a list, in both directions."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -18,6 +19,8 @@ U = TypeVar("U")
 # A list in the order of its ids is counted no further, since it can hold millions.
 MOST_COUNTED = 10_000
 UNKNOWN_CURSOR = coded("unknown_cursor", "`after` or `before` names nothing in this list. Start from its first page.")
+
+_ID = re.compile("[a-z]+_[0-9a-f]{23}")
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class ListQuery:
     def matches(self, *texts: str | None) -> bool:
         """Whether each word of the search is in one of the texts, in any letter case."""
         whole = " ".join(filter(None, texts)).casefold()
-        return all(word.casefold() in whole for word in self.words)
+        return all(word.casefold() in (whole if _may_match_ids(word) else _ID.sub("", whole)) for word in self.words)
 
 
 @dataclass(frozen=True)
@@ -88,9 +91,11 @@ async def fetch_page(db: Queryable, listing: Listing, query: ListQuery, *values:
     """`values` are the parameters of `listing.rows`."""
     name, descending = listing.orders.chosen(query)
     source = f"FROM ({listing.rows}) AS entry WHERE true"
-    if query.words:
-        values = (*values, [_pattern(word) for word in query.words])
-        source += f" AND concat_ws(' ', id, {', '.join(listing.searched) or 'NULL'}) ~ ALL(${len(values)}::text[])"
+    whole = f"concat_ws(' ', id, {', '.join(listing.searched) or 'NULL'})"
+    for text, in_ids in ((whole, True), (f"regexp_replace({whole}, '{_ID.pattern}', '', 'g')", False)):
+        if patterns := [_pattern(word) for word in query.words if _may_match_ids(word) == in_ids]:
+            values = (*values, patterns)
+            source += f" AND {text} ~ ALL(${len(values)}::text[])"
     if listing.sorts[name] == "id":
         return await _page_by_id(db, source, values, query, descending)
     # No index has this order, so every entry is read in any case. Ties go to the newest.
@@ -159,6 +164,11 @@ async def _page_by_id(
         page.total, page.total_is_partial = min(total, MOST_COUNTED), total > MOST_COUNTED
         page.offset = earlier if page.data and earlier <= MOST_COUNTED else None
     return page
+
+
+def _may_match_ids(word: str) -> bool:
+    """A short word, such as the 2 of "support-bot 2", is in most ids by chance."""
+    return len(word) >= 6
 
 
 def _pattern(word: str) -> str:

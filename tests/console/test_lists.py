@@ -89,6 +89,12 @@ def test_search_text_stays_text(five, search, found):
     assert walk(api, "/v1/runs", search=search) == [runs[number] for number in found]
 
 
+def test_a_short_word_is_not_looked_for_in_ids(five):
+    api, runs = five
+    assert walk(api, "/v1/runs", search="1") == runs[:1] and walk(api, "/v1/runs", search="run") == []
+    assert walk(api, "/v1/runs", search=runs[2][-8:]) == walk(api, "/v1/runs", search=runs[2]) == [runs[2]]
+
+
 def test_a_request_of_the_released_kind_gets_the_same_reply(five):
     assert get(five[0], "/v1/runs", limit=1).keys() == {"data", "has_more"}
 
@@ -245,3 +251,15 @@ def test_the_page_of_answers_is_searched_in_stretches_and_paged_both_ways(api, m
     assert "25 answers have not been searched" in text_of(unfinished) and "Nothing matches" not in unfinished.text
     assert f'href="{path}?search=penguins&amp;after=4" data-follow' in unfinished.text
     assert f"{path}/29" in links(api.get(path, params={"search": "n29"}))
+
+
+def test_an_answer_keeps_to_its_list_and_a_listed_citation_opens_its_source(api):
+    answers = [[GOOD], ["## Boats\n", GOOD, INVENTED], ["Boats run hourly."], [INVENTED]]
+    items = [item(f"n{n}", *each) for n, each in enumerate(answers)]
+    path = f"/console/runs/{api.score(items)['run']['id']}/answers"
+    listed = api.get(path, params={"sort": "-faults"})
+    assert f"{path}/3?sort=-faults" in links(listed) and "Set aside" not in text_of(listed)
+    assert f"{path}/3/source?index=0&statement=0&citation=0&sort=-faults#passage" in links(listed)
+    assert link(api.get(f"{path}/3?sort=-faults"), "next") == f"{path}/1?sort=-faults"
+    searched = api.get(f"{path}/1?search=penguins")
+    assert link(searched, "next") == f"{path}/3?search=penguins" and f"{path}?search=penguins" in links(searched)

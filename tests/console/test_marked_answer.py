@@ -118,6 +118,8 @@ def test_no_text_is_lost_no_tag_gets_through_and_tags_balance():
         ("Bring these [1]:\n- Coats\n- Hats", "<p>Bring these [1]:</p><ul><li>@Coats{0}</li><li>@Hats{0}</li></ul>"),
         ("Use `rows[1]` for it [2].", "<p>@Use <code>rows[1]</code> for it{0}.</p>"),
         ("It is $a *b* c$, or 2*3*4.", "<p>@It is $a *b* c$, or 2*3*4.</p>"),
+        ("体积是长*宽*高，或(a+b)*2*(c)。", "<p>@体积是长*宽*高，或(a+b)*2*(c)。</p>"),
+        ("请拨138****5678或139****1234。", "<p>@请拨138****5678或139****1234。</p>"),
         ("需要3~5天，最多7~9天。", "<p>@需要3~5天，最多7~9天。</p>"),
         ("It floats [1].\n---", "<p>@It floats{0}.</p><hr>"),
     ],

@@ -58,6 +58,25 @@ def test_runs_that_were_scored_differently_get_no_verdict(api, baseline):
     assert verdicts(api.get(f"/console/runs/{run}")) == ["unfair"] * 4
 
 
+def test_runs_of_different_questions_get_no_verdict(api, baseline):
+    others = list(ferries.answers(60, 1))[30:]
+    run = api.score(others, system="ferries")["run"]["id"]
+    assert verdicts(api.get(f"/console/runs/{run}")) == ["unfair"] * 4
+
+
+@pytest.mark.parametrize("most_paired", [2_000, 1])
+def test_refusing_the_hard_questions_is_no_gain_and_any_gate_shows_a_change(api, monkeypatch, most_paired):
+    monkeypatch.setattr(baseline_change, "MOST_PAIRED", most_paired)
+    baseline, items = scored(api, 1), list(ferries.answers(30, 0))
+    refused = [item | {"answer": "I don't know."} for item in items[:10]]
+    run = api.score(refused + items[10:])["run"]["id"]
+    only_a_floor = {"name": "floor", "rules": [{"metric": "faithfulness", "floor": 0.5}]}
+    api.post("/v1/policies", json=only_a_floor).raise_for_status()
+    for policy in ("default", "floor"):
+        api.post("/v1/gates", json={"run": run, "baseline": baseline, "policy": policy}).raise_for_status()
+        assert verdicts(api.get(f"/console/runs/{run}"))[:3] == ["unfair"] * 3
+
+
 def test_a_scorecard_says_which_score_to_quote(api, hostile):
     assert "Which score to quote None yet" in text_of(api.get(f"/console/runs/{scored(api, 0, 2)}"))
     card = hostile.admin.get(hostile.pages["scorecard"].replace("console", "v1") + "/scorecard").json()

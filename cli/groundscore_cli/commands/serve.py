@@ -6,7 +6,8 @@ from groundscore_cli.embedded.host import host
 from groundscore_cli.options import address_options
 from groundscore_schemas.keys import LOCAL_KEY_NAME, KeyRequest, Role
 from groundscore_store.backend import Backend
-from groundscore_store.keys import create_key, list_keys, operator_of
+from groundscore_store.keys import create_key, operator_of, search_keys
+from groundscore_store.listing import ListQuery
 from groundscore_store.sessions import sign_in_path
 from groundscore_store.settings import load_settings
 from groundscore_store.startup import check_configuration
@@ -40,7 +41,7 @@ async def _greeting(backend: Backend, url: str) -> str:
         f"API reference: {url}/docs",
         f"Console (the link works once, for 15 minutes): {url}{await sign_in_path(backend.db, operator)}",
     ]
-    keys = await list_keys(backend.db, operator, 100, None)
+    keys = await search_keys(backend.db, operator, ListQuery(100))
     if not any(key.role == Role.ADMIN and key.name != LOCAL_KEY_NAME for key in keys.data):
         first = await create_key(backend.db, operator, KeyRequest(Role.ADMIN, "first admin"))
         lines.append(f"Admin key, shown only this once: {first.key}")

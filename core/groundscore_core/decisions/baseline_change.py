@@ -4,11 +4,12 @@ import math
 from typing import Literal, NamedTuple
 
 from groundscore_core.decisions.comparison import compare
+from groundscore_core.decisions.contests import MOST_SKIPPED
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.sides import Side, direction
 from groundscore_core.decisions.trends import headline
 from groundscore_core.stats.intervals import t_quantile
-from groundscore_schemas.gates import Condition, GateDecision
+from groundscore_schemas.gates import Condition, GateDecision, RuleResult
 from groundscore_schemas.scorecards import Metrics
 
 ChangeVerdict = Literal["better", "worse", "noise", "too_few", "unfair"]
@@ -44,8 +45,8 @@ def by_gate(gate: GateDecision) -> BaselineChange:
     """The gate's own figures. Its bounds are one-sided, so they are rescaled to mean what the others here do."""
     is_fair = all(obstacle.condition != Condition.DIFFERENT_JUDGES for obstacle in gate.obstacles)
     scores = {}
-    for rule in gate.rules:
-        if rule.tag or rule.worst or rule.baseline is None or rule.difference is None:
+    for rule in _whole_run_rules(gate):
+        if rule.baseline is None or rule.difference is None:
             continue
         noise = None
         if rule.low is not None and rule.high is not None:
@@ -57,16 +58,22 @@ def by_gate(gate: GateDecision) -> BaselineChange:
     return BaselineChange(gate.baseline.id, gate.baseline.name, gate.pairing.questions or None, scores)
 
 
-def by_question(baseline: Side, run: Side) -> BaselineChange | None:
-    """As `groundscore compare` would have it. None unless the two runs answer much the same questions."""
+def by_question(baseline: Side, run: Side, gate: GateDecision | None) -> BaselineChange | None:
+    """As `groundscore compare` would have it. None unless the two runs answer much the same questions.
+
+    A gate also counts the questions that fell, so it may find a run clearly worse where the interval does not.
+    """
     matching = Matching([baseline, run])
     if not (matching.paired and matching.peers(0)):
         return None
     compared, scores = compare(matching, by=[]), {}
+    fallen = {rule.metric for rule in _whole_run_rules(gate) if rule.code == "clearly_worse"} if gate else set()
     for name, metric in compared.metrics.items():
         for entry in metric.differences:
             noise = None if entry.low is None or entry.high is None else (entry.high - entry.low) / 2
             verdict = "unfair" if entry.verdict == "no verdict" else _verdict(name, entry.difference, noise)
+            if verdict == "noise" and name in fallen:
+                verdict = "worse"
             scores[name] = ScoreChange(metric.values[0].value or 0, entry.difference, noise, verdict)
     return BaselineChange(baseline.run.id, baseline.run.name, compared.pairing.questions, scores)
 
@@ -85,6 +92,27 @@ def by_scorecard(baseline: Metrics, run: Metrics, *, is_fair: bool) -> dict[str,
         verdict = _verdict(name, difference, noise) if is_fair else "unfair"
         scores[name] = ScoreChange(before.value, difference, noise, verdict)
     return scores
+
+
+def without_unearned_leads(change: BaselineChange, baseline: Metrics, run: Metrics) -> BaselineChange:
+    """For runs too large to pair here: no lead counts that skipped questions or unchecked sources could explain."""
+    has_skipped = _answered(run) < (1 - MOST_SKIPPED) * _answered(baseline)
+    before, after, scores = headline(baseline), headline(run), dict(change.scores)
+    for name in scores.keys() & before.keys() & after.keys():
+        more_unchecked = (after[name].left_out or 0) - (before[name].left_out or 0)
+        clear_lead = abs(scores[name].difference) - (scores[name].noise or 0)
+        if scores[name].verdict == "better" and (has_skipped or more_unchecked >= clear_lead):
+            scores[name] = scores[name]._replace(verdict="unfair")
+    return change._replace(scores=scores)
+
+
+def _answered(scores: Metrics) -> int:
+    return scores.counts.scored - scores.counts.refusals - scores.counts.empty_answers
+
+
+def _whole_run_rules(gate: GateDecision) -> list[RuleResult]:
+    """A gate on a regression set has none."""
+    return [] if gate.regression_set_id else [rule for rule in gate.rules if not (rule.tag or rule.worst)]
 
 
 def _verdict(metric: str, difference: float, noise: float | None) -> ChangeVerdict:

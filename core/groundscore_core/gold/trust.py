@@ -94,7 +94,10 @@ def _unfit(measured: Measurement, bars: Bars) -> Trust | None:
     title = _title(measured)
     if measured.labelled_by != "people":
         reason = f"The judge was measured on {title}, which a model labelled."
-        step = "Measure it on pairs labelled by people. The same labels stay a model's until an admin retires the set."
+        step = (
+            "Measure it on pairs labelled by people. If people did give these labels, have an admin retire the set "
+            "and then import them again as people's. Importing them again without that does not count."
+        )
         return Trust("unvalidated", "model_labelled", reason, step)
     if measured.flagged:
         reason = f"The annotators of {title} agreed too little with each other (kappa under 0.6)."

@@ -1,6 +1,7 @@
 """What answers.html shows: a page of a run's answers, filtered, searched and sorted."""
 
 import contextlib
+from dataclasses import replace
 from typing import Any
 
 from groundscore_schemas.errors import NotFound
@@ -12,7 +13,7 @@ from groundscore_store.database import Pool
 from groundscore_store.listing import with_data
 from groundscore_store.runs.browsing import ORDERS, browse_positions
 from groundscore_store.runs.details import Place, details_at
-from groundscore_store.runs.filters import ItemFilter
+from groundscore_store.runs.filters import ItemFilter, matching_positions
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.scorecards import stored_scorecard
 
@@ -42,3 +43,12 @@ async def answer_list(request: AnyRequest, db: Pool, run: Run, only: ItemFilter)
         "findings": list(Finding),
         "slices": (await stored_scorecard(db, run.id)).slices if run.finished_at else [],
     }
+
+
+async def answer_after(request: AnyRequest, db: Pool, run: Run, only: ItemFilter, position: int) -> list[int]:
+    """The position of the list's next answer, if it has one that a short search finds."""
+    query = list_view(request, ORDERS, rows=1).query
+    if not query.words and query.sort == ORDERS.default:
+        return await matching_positions(db, run, position + 1, 1, only)
+    onwards = replace(query, after=str(position), before=None, count=False)
+    return (await browse_positions(db, run, only, onwards, SEARCH_SECONDS)).page.data

@@ -21,8 +21,8 @@ _LONGEST_LINK = 2_300
 _MASKS = [
     # HTML, entities, images and definitions such as "[1]: https://…" stay text.
     (re.compile(r"[<&]|!\[|(?<=\]):"), "%"),
-    # So do the signs in 2*3*4 and in 3~5天.
-    (re.compile(r"(?<=[0-9A-Za-z])\*(?=[0-9A-Za-z])|(?<!~)~(?!~)"), "%"),
+    # So do the signs in 2*3*4, in 长*宽*高, in 138****5678 and in 3~5天.
+    (re.compile(r"(?<=[\w%)）])\*(?=[\w(（])|(?<=\d)\*+(?=\d)|(?<!~)~(?!~)"), "%"),
     (re.compile(r"(?:[:%.]|(?<=\d)\])(?=\*\*[^\x00-\x7f])"), "x"),
     # Models mean a rule by this, and not that the paragraph above is a heading.
     (re.compile(r"^-{3,}(?=\r?$)", re.MULTILINE), "*"),

@@ -22,7 +22,7 @@ from groundscore_service.console.routing import WHOLE_LIST
 from groundscore_service.downloads import download, made_in_thread
 from groundscore_store.access import Caller
 from groundscore_store.audit.quoted import Quoted, quoting
-from groundscore_store.audit.signoffs import list_signoffs
+from groundscore_store.audit.signoffs import search_signoffs
 from groundscore_store.database import Pool, transaction
 from groundscore_store.decisions.baseline_change import baseline_change
 from groundscore_store.decisions.comparisons import get_kept
@@ -30,6 +30,7 @@ from groundscore_store.decisions.gates import latest_decision
 from groundscore_store.events import record_event
 from groundscore_store.judges.versions import get_judge_version
 from groundscore_store.keys import get_project
+from groundscore_store.listing import ListQuery
 from groundscore_store.runs.items import load_items, position_of
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.results import load_results
@@ -71,7 +72,7 @@ async def item_details(db: Pool, run: Run, positions: list[int]) -> list[ItemDet
 
 
 async def signoffs_of(db: Pool, caller: Caller, subject: str) -> list[Signoff]:
-    return (await list_signoffs(db, caller, subject, WHOLE_LIST)).data
+    return (await search_signoffs(db, caller, ListQuery(WHOLE_LIST), subject)).data
 
 
 async def vendor_paper(db: Pool, caller: Caller, report: VendorReport) -> VendorPaper:

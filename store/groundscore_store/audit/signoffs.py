@@ -66,10 +66,6 @@ async def search_signoffs(db: Queryable, caller: Caller, query: ListQuery, subje
     return with_data(page, await _signoffs(db, caller, page.data))
 
 
-async def list_signoffs(db: Queryable, caller: Caller, subject: str, limit: int = 100) -> Page[Signoff]:
-    return await search_signoffs(db, caller, ListQuery(limit), subject)
-
-
 async def _scorecard_to_sign(db: Pool, caller: Caller, request: SignoffRequest) -> Scorecard:
     run, scorecard = await scorecard_of(db, caller.project_id, request.subject)
     if run.finished_at is None:

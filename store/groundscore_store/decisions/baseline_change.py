@@ -2,7 +2,13 @@
 
 import asyncio
 
-from groundscore_core.decisions.baseline_change import BaselineChange, by_gate, by_question, by_scorecard
+from groundscore_core.decisions.baseline_change import (
+    BaselineChange,
+    by_gate,
+    by_question,
+    by_scorecard,
+    without_unearned_leads,
+)
 from groundscore_schemas.gates import GateDecision
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Scorecard
@@ -21,22 +27,26 @@ async def baseline_change(
     db: Pool, caller: Caller, run: Run, card: Scorecard, gate: GateDecision | None
 ) -> BaselineChange | None:
     """From the baseline of the run's latest `gate`, or else of its system. The baseline itself has no `scores`."""
-    # A run's unjudged answers may have been retried since the gate.
-    if gate and gate.run.complete and gate.baseline.id != run.id:
-        return by_gate(gate)
     baseline = await _baseline_of(db, caller, run, gate)
     if baseline is None:
         return None
     name = " ".join(filter(None, (baseline.system, baseline.version))) or baseline.id
     if baseline.id == run.id:
         return BaselineChange(run.id, name, None, {})
-    if max(run.counts.items, baseline.counts.items) <= MOST_PAIRED:
-        sides = await load_sides(db, caller.project_id, [baseline, run])
-        if paired := await asyncio.to_thread(by_question, *sides):
+    # Unjudged answers may have been retried since the gate.
+    if gate and not (gate.baseline.id == baseline.id and gate.run.complete and gate.baseline.complete):
+        gate = None
+    is_small = max(run.counts.items, baseline.counts.items) <= MOST_PAIRED
+    if is_small:
+        before, after = await load_sides(db, caller.project_id, [baseline, run])
+        if paired := await asyncio.to_thread(by_question, before, after, gate):
             return paired
-    is_fair = await _scoring_of(db, caller, baseline) == await _scoring_of(db, caller, run)
-    scores = by_scorecard(await stored_scorecard(db, baseline.id), card, is_fair=is_fair)
-    return BaselineChange(baseline.id, name, None, scores)
+    earlier = await stored_scorecard(db, baseline.id)
+    if is_small or not gate or not (change := by_gate(gate)).scores:
+        # Small runs that could not be paired have answered different questions.
+        is_fair = not is_small and await _scoring_of(db, caller, baseline) == await _scoring_of(db, caller, run)
+        change = BaselineChange(baseline.id, name, None, by_scorecard(earlier, card, is_fair=is_fair))
+    return without_unearned_leads(change, earlier, card)
 
 
 async def _baseline_of(db: Pool, caller: Caller, run: Run, gate: GateDecision | None) -> Run | None:

@@ -10,7 +10,7 @@ from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ItemDetail
-from groundscore_service.console.answer_list import answer_list
+from groundscore_service.console.answer_list import answer_after, answer_list
 from groundscore_service.console.formats import compact
 from groundscore_service.console.marking import evidence_in, focus_on, with_the_rest
 from groundscore_service.console.rendering import Html, go_to, render
@@ -19,7 +19,8 @@ from groundscore_service.console.routing import page, query_of
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_store.access import Permission
 from groundscore_store.database import Pool
-from groundscore_store.runs.filters import ItemFilter, matching_positions
+from groundscore_store.runs.browsing import ORDERS
+from groundscore_store.runs.filters import ItemFilter
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.records import get_run
 
@@ -32,7 +33,7 @@ async def console_answers(request: AnyRequest, db: Db, caller: Who, run_id: From
     run, only = await get_run(db, caller.project_id, run_id), _filter(request)
     if item_id := query_of(request).get("id"):
         return go_to(f"/console/runs/{run.id}/answers/{await position_of(db, run.id, item_id)}")
-    return render(request, "answers.html", only=_as_query(only), **await answer_list(request, db, run, only))
+    return render(request, "answers.html", only=_list_parameters(request), **await answer_list(request, db, run, only))
 
 
 @page("/console/runs/{run_id:str}/answers/{position:int}", Permission.INSPECT)
@@ -55,8 +56,8 @@ async def console_evidence(
         item=detail.item,
         result=detail.result,
         focus=focus_on(detail.result, statement, citation, only.finding),
-        following=await matching_positions(db, run, position + 1, 1, only),
-        only=_as_query(only),
+        following=await answer_after(request, db, run, only, position),
+        only=_list_parameters(request),
     )
 
 
@@ -89,7 +90,7 @@ async def console_source(
         focus=focus,
         chosen=chosen,
         ranges=with_the_rest(chosen, every) if focus else every,
-        only=_as_query(_filter(request)),
+        only=_list_parameters(request),
     )
 
 
@@ -107,5 +108,12 @@ def _filter(request: AnyRequest) -> ItemFilter:
     return convert(chosen, ItemFilter)
 
 
-def _as_query(only: ItemFilter) -> dict[str, object]:
-    return {"finding": only.finding, "tags": compact(only.tags) if only.tags else None}
+def _list_parameters(request: AnyRequest) -> dict[str, object]:
+    """What an answer's links pass on, so that Next and the way back keep to the list that it was opened from."""
+    only, query = _filter(request), query_of(request)
+    return {
+        "finding": only.finding,
+        "tags": compact(only.tags) if only.tags else None,
+        "search": query.get("search"),
+        "sort": "" if query.get("sort") == ORDERS.default else query.get("sort"),
+    }
