@@ -159,6 +159,12 @@ def test_a_quotation_marks_the_occurrence_that_was_unsupported():
     assert re.sub("</?span[^>]*>", "", page) == expected
 
 
+def test_a_quoted_rows_header_is_not_marked_for_its_cell():
+    statement = judged("| Team | 5 |", 0, 12, unsupported=[(9, 10)])
+    assert "Fee: <mark>5</mark>" in as_html(quoted(statement, 0, "Plan: Team; Fee: 5"))
+    assert "<mark>5</mark> users" not in as_html(quoted(statement, 0, "Plan: Team; Fee for 5 users: 5"))
+
+
 @pytest.mark.parametrize(
     "unit", ["- **渡轮**每小时一班 [1].\n", "|a [1]|b|\n|-|-|\n", "> *a [1] ", "[a](https://a.b) [1] "]
 )

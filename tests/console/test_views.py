@@ -72,7 +72,7 @@ def test_the_filter_leads_to_the_failure(api):
     wanted = api.get(f"/v1/runs/{run}/items?finding=hallucinated_citation&tag=risk=low").json()["data"]
     only = {"finding": "hallucinated_citation", "tags": '{"risk":"low"}'}
     found = [link for link in links(api.get(f"/console/runs/{run}/answers", params=only)) if "/answers/" in link]
-    assert sorted(int(re.search(r"/(\d+)\?", link)[1]) for link in found) == [item["position"] for item in wanted]
+    assert sorted(map(int, re.findall(r"/(\d+)\?finding", " ".join(found)))) == [item["position"] for item in wanted]
     assert "By source 7 alone No such source" in text_of(api.get(found[0]))
 
 

@@ -66,16 +66,19 @@ def unjudged(answer: str) -> list[Part]:
 def quoted(statement: StatementResult, index: int, claim: str, context: Sequence[str] = ()) -> list[Part]:
     """One statement on one line, as the judge read it. `claim` and `context` may have been cut short."""
     text = context_line([*context, claim])
-    start = len(text) - len(claim)
+    start, written = len(text) - len(claim), statement.text or ""
     overlay = _Overlay(text, {index: statement})
     overlay.set_aside(Span(0, start))
     overlay.place(index, Span(start, len(text)))
     for words in statement.unsupported:
         if found := _INLINE_SIGNS.sub("", words.text or ""):
             is_above = words.start < statement.start
-            earlier = 0 if is_above else (statement.text or "").count(found, 0, words.start - statement.start)
+            earlier = 0 if is_above else written.count(found, 0, words.start - statement.start)
             within = (0, start) if is_above else (start, len(text))
-            for match in list(re.compile(re.escape(found)).finditer(text, *within))[earlier : earlier + 1]:
+            matches = list(re.compile(re.escape(found)).finditer(text, *within))
+            # A table's row is quoted with its headers. If they hold the words too, the wrong ones could be marked.
+            is_in_doubt = not is_above and len(matches) > max(1, _INLINE_SIGNS.sub("", written).count(found))
+            for match in [] if is_in_doubt else matches[earlier : earlier + 1]:
                 overlay.mark(Span(*match.span()))
     return overlay.over([Text(0, len(text))])
 
