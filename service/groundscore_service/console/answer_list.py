@@ -1,6 +1,7 @@
 """What answers.html shows: a page of a run's answers, filtered, searched and sorted."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -45,7 +46,7 @@ async def answer_list(request: AnyRequest, db: Pool, run: Run, only: ItemFilter)
     }
 
 
-async def answer_after(request: AnyRequest, db: Pool, run: Run, only: ItemFilter, position: int) -> list[int]:
+async def answer_after(request: AnyRequest, db: Pool, run: Run, only: ItemFilter, position: int) -> Sequence[int]:
     """The position of the list's next answer, if it has one that a short search finds."""
     query = list_view(request, ORDERS, rows=1).query
     if not query.words and query.sort == ORDERS.default:
