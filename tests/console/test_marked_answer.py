@@ -118,6 +118,8 @@ def test_no_text_is_lost_no_tag_gets_through_and_tags_balance():
         ("Bring these [1]:\n- Coats\n- Hats", "<p>Bring these [1]:</p><ul><li>@Coats{0}</li><li>@Hats{0}</li></ul>"),
         ("Use `rows[1]` for it [2].", "<p>@Use <code>rows[1]</code> for it{0}.</p>"),
         ("It is $a *b* c$, or 2*3*4.", "<p>@It is $a *b* c$, or 2*3*4.</p>"),
+        ("体积是长*宽*高，或(a+b)*2*(c)。", "<p>@体积是长*宽*高，或(a+b)*2*(c)。</p>"),
+        ("请拨138****5678或139****1234。", "<p>@请拨138****5678或139****1234。</p>"),
         ("需要3~5天，最多7~9天。", "<p>@需要3~5天，最多7~9天。</p>"),
         ("It floats [1].\n---", "<p>@It floats{0}.</p><hr>"),
     ],
@@ -155,6 +157,12 @@ def test_a_quotation_marks_the_occurrence_that_was_unsupported():
     page = as_html(quoted(statement, 0, "Dogs pay half, and cats pay half.", ["Dogs"]))
     expected = "<mark>Dogs</mark> &gt; @Dogs pay half, and cats pay <mark>half</mark>.{0}"
     assert re.sub("</?span[^>]*>", "", page) == expected
+
+
+def test_a_quoted_rows_header_is_not_marked_for_its_cell():
+    statement = judged("| Team | 5 |", 0, 12, unsupported=[(9, 10)])
+    assert "Fee: <mark>5</mark>" in as_html(quoted(statement, 0, "Plan: Team; Fee: 5"))
+    assert "<mark>5</mark> users" not in as_html(quoted(statement, 0, "Plan: Team; Fee for 5 users: 5"))
 
 
 @pytest.mark.parametrize(
