@@ -8,7 +8,7 @@ from groundscore_core.decisions.contests import MOST_SKIPPED
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.sides import Side
 from groundscore_core.decisions.trends import headline
-from groundscore_core.scoring.metric_table import direction
+from groundscore_core.scoring.metric_table import STATEMENTS, direction
 from groundscore_core.stats.intervals import t_quantile
 from groundscore_schemas.gates import Condition, GateDecision, RuleResult
 from groundscore_schemas.scorecards import Metrics
@@ -105,7 +105,7 @@ def by_scorecard(baseline: Metrics, run: Metrics, *, is_fair: bool) -> dict[str,
 
 
 def without_unearned_leads(change: BaselineChange, baseline: Metrics, run: Metrics) -> BaselineChange:
-    """For runs too large to pair here: no lead counts that skipped questions or unchecked sources could explain."""
+    """The change without any lead that skipped questions or unchecked sources could explain, for unpaired runs."""
     has_skipped = _answered(run) < (1 - MOST_SKIPPED) * _answered(baseline)
     before, after, scores = headline(baseline), headline(run), dict(change.scores)
     for name in scores.keys() & before.keys() & after.keys():
@@ -116,12 +116,14 @@ def without_unearned_leads(change: BaselineChange, baseline: Metrics, run: Metri
     return change._replace(scores=scores)
 
 
-def _answered(scores: Metrics) -> int:
-    return scores.counts.scored - scores.counts.refusals - scores.counts.empty_answers
+def _answered(scores: Metrics) -> int | float:
+    """How many answers neither refuse nor are empty."""
+    per_answer = headline(scores).get(STATEMENTS)
+    return per_answer.denominator if per_answer else 0
 
 
 def _whole_run_rules(gate: GateDecision) -> list[RuleResult]:
-    """A gate on a regression set has none."""
+    """A gate's rules on the whole run. A gate on a regression set has none."""
     return [] if gate.regression_set_id else [rule for rule in gate.rules if not (rule.tag or rule.worst)]
 
 
