@@ -3057,11 +3057,11 @@ paths:
       tags:
       - monitors
       summary: Create a monitor
-      description: 'A threshold is from 0.001 to 0.999. It is a ceiling for `citation_hallucination`, `unknown_source`, `dead_url`,
+      description: 'A threshold is from 0.001 to 0.999. It is a ceiling where lower is better, as for hallucinated or unchecked
 
-        `unchecked_citations`, `refusals`, `missed_refusals` and `wrong_refusals`, and otherwise a floor. `dead_url` needs
+        citations and for refusals of any kind, and otherwise a floor. `dead_url` needs `check_urls`, and `answer_relevance`
 
-        `check_urls`, and `answer_relevance` needs the `local` judge. A daily budget needs a model with a known price.
+        needs the `local` judge. A daily budget needs a model with a known price.
 
 
         Roles: admin.'
@@ -13108,6 +13108,12 @@ components:
           $ref: '#/components/schemas/Metric'
         counts:
           $ref: '#/components/schemas/Counts'
+        added_metrics:
+          description: Metrics without a field of their own, by name. One that is newer than the scorecard or its results
+            is left out, and so is this field if it would be empty.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Metric'
         complete:
           description: False if any item is pending or unjudged, or yet to come.
           type: boolean
@@ -13236,6 +13242,12 @@ components:
           $ref: '#/components/schemas/Metric'
         counts:
           $ref: '#/components/schemas/Counts'
+        added_metrics:
+          description: Metrics without a field of their own, by name. One that is newer than the scorecard or its results
+            is left out, and so is this field if it would be empty.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Metric'
         complete:
           description: False if any item is pending or unjudged, or yet to come.
           type: boolean
@@ -13789,6 +13801,12 @@ components:
           $ref: '#/components/schemas/Metric'
         counts:
           $ref: '#/components/schemas/Counts'
+        added_metrics:
+          description: Metrics without a field of their own, by name. One that is newer than the scorecard or its results
+            is left out, and so is this field if it would be empty.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Metric'
         tag:
           type: string
         value:
@@ -14957,6 +14975,12 @@ components:
           $ref: '#/components/schemas/Metric'
         counts:
           $ref: '#/components/schemas/Counts'
+        added_metrics:
+          description: Metrics without a field of their own, by name. One that is newer than the scorecard or its results
+            is left out, and so is this field if it would be empty.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Metric'
         item_ids:
           type: array
           items:
