@@ -1,4 +1,9 @@
-"""Who is acting, and what each role may do."""
+"""Who is acting, and what each role may do.
+
+Each route declares its permission, and the service's guard checks it before the handler runs. A use case does not check
+it again. It asks only what a route cannot know: whether a request's content takes an admin, as a waiver does, and how
+much of a result the caller may see.
+"""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -33,6 +38,10 @@ class Caller:
     @classmethod
     def system(cls, project_id: str) -> "Caller":
         return cls(project_id, "system", Role.ADMIN)
+
+    @classmethod
+    def operator(cls, project_id: str) -> "Caller":
+        return cls(project_id, "operator", Role.ADMIN)
 
     def may(self, permission: Permission) -> bool:
         return self.role in permission.value

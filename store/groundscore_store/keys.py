@@ -39,7 +39,7 @@ async def operator_of(db: Pool, project: str = DEFAULT_PROJECT) -> Caller:
     """Act as the server's operator in a project, which is made if it is new."""
     async with transaction(db) as conn:
         await _add_project(conn, project, "operator")
-        return Caller(await conn.fetchval("SELECT id FROM projects WHERE name = $1", project), "operator", Role.ADMIN)
+        return Caller.operator(await conn.fetchval("SELECT id FROM projects WHERE name = $1", project))
 
 
 async def get_project(db: Queryable, project_id: str) -> Project:

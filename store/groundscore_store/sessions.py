@@ -38,7 +38,7 @@ async def begin_with_link(db: Pool, link: str) -> str:
         project_id = await conn.fetchval(spend, _hash(link))
         if project_id is None:
             raise Unauthenticated(coded("sign_in_link_expired", "The sign-in link has been used or has expired."))
-        return await _begin(conn, _operator(project_id), None)
+        return await _begin(conn, Caller.operator(project_id), None)
 
 
 async def caller_of(db: Queryable, secret: str) -> Caller:
@@ -53,7 +53,7 @@ async def caller_of(db: Queryable, secret: str) -> Caller:
     if row is None:
         raise Unauthenticated(coded("not_signed_in", "Sign in to continue."))
     project_id, key_id, role = row
-    return Caller(project_id, key_id, Role(role)) if key_id else _operator(project_id)
+    return Caller(project_id, key_id, Role(role)) if key_id else Caller.operator(project_id)
 
 
 async def end_session(db: Queryable, secret: str) -> None:
@@ -67,10 +67,6 @@ async def _begin(conn: Connection, caller: Caller, key_id: str | None) -> str:
     await conn.execute(insert, _hash(secret), caller.project_id, key_id, SESSION_LIFE)
     await record_event(conn, caller, "session.begun", key_id or caller.project_id)
     return secret
-
-
-def _operator(project_id: str) -> Caller:
-    return Caller(project_id, "operator", Role.ADMIN)
 
 
 def _hash(secret: str) -> bytes:

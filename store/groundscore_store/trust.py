@@ -6,7 +6,7 @@ import msgspec
 
 from groundscore_core.gold.trust import NEVER_MEASURED, decide_trust
 from groundscore_schemas.trust import Bars, Measurement, Trust
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
@@ -48,7 +48,6 @@ async def get_bars(db: Queryable, project_id: str) -> Bars:
 
 
 async def set_bars(db: Pool, caller: Caller, bars: Bars) -> Bars:
-    caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         bars_id = await next_id(conn, "bars")
         await conn.execute(

@@ -25,7 +25,10 @@ def test_a_reviewer_sees_no_verdict_on_an_answer(hostile):
     reviewer = hostile.project.client("reviewer")
     assert ferries.INVENTED in hostile.admin.get(hostile.pages["scorecard"]).text
     assert ferries.INVENTED not in text_of(reviewer.get(hostile.pages["scorecard"]))
-    assert "The worst misses" not in text_of(reviewer.get(hostile.pages["evaluation"]))
+    for name, verdict in (("evaluation", "The worst misses"), ("gate", ferries.INVENTED)):
+        assert verdict in text_of(hostile.admin.get(hostile.pages[name]))
+        page = reviewer.get(hostile.pages[name])
+        assert page.status_code == 200 and verdict not in text_of(page)
     assert {reviewer.get(hostile.pages[name]).status_code for name in ("answers", "evidence")} == {403}
 
 

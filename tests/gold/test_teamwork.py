@@ -165,9 +165,11 @@ def test_a_draw_is_estimated_first_and_is_smaller_by_default_where_answers_are_l
     assert ok(api.get(draw(api, long)))["random_items"] == 30
 
 
-def test_two_people_get_different_disputes_and_cannot_overrule_each_other_unseen(api, run_id, ana, bo):
+def test_two_people_get_different_disputes_and_cannot_overrule_each_other_unseen(project, api, run_id, ana, bo):
     sample = draw(api, run_id, size=2)
     dispute_two(sample, ana, bo)
+    # An auditor cannot settle, so looking at the page takes no dispute away from those who can.
+    assert project.client("auditor").get(f"{sample}/disputes".replace("/v1/", "/console/")).status_code == 200
     assert [ok(each.post(f"{sample}/disputes/next"))["data"][0]["id"] for each in (ana, bo, ana)] == [1, 5, 1]
     ok(rule(ana, sample, 1, "PARTIAL"))
     for unseen in ({}, {"replaces": "SUPPORTED"}):

@@ -1,11 +1,15 @@
 """Every route in the route table, with no key, each role and another project's key."""
 
 import re
+from fnmatch import fnmatchcase
+from pathlib import Path
 
 import pytest
 
 from groundscore_schemas.keys import Role
 from groundscore_service.route_table import handlers
+from groundscore_store import access
+from groundscore_store.access import Permission
 from tests.support.populated import ITEMS, MARKER, address, query_for, with_real_runs
 
 ROUTES = [
@@ -22,12 +26,30 @@ GUARDED = [
 
 # Stated here apart from the routes, so that a route that declares too little fails a test.
 PUBLIC = re.compile(r"/(healthz|readyz|docs|openapi\.(json|yaml))?|/console/(sign-in|sign-out|static|language).*")
+# The least that a route must need, after /v1 or /console. Any other read needs VIEW, and any other write SUBMIT.
+READS = {
+    Permission.ADMINISTER: ["/webhooks*"],
+    Permission.AUDIT: ["/audit", "/audit/bundle*", "/audit/events*", "/audit/export", "/holds", "/keys"],
+    Permission.INSPECT: [
+        *("/runs/*/answers*", "/runs/*/calls", "/runs/*/export", "/runs/*/item*", "/*/report"),
+        *("/comparisons/*", "/vendor-reports/*", "/vendors*", "/gates/*/worse", "/pairwise/*/pairs"),
+        *("/gold-versions/*/diff", "/gold-versions/*/pairs", "/samples/*/items", "/regression-sets/*/questions"),
+        *("/monitors/*/answers", "/monitors/*/failures"),
+    ],
+    Permission.LABEL: ["/samples/*/label*", "/samples/*/sheet", "/samples/*/tasks"],
+}
 WRITES = {
-    "auditor": re.compile(r"/v1/audit/check|/console/(audit/bundles|sign-out)"),
-    "reviewer": re.compile(r".*/samples/\{sample_id:str\}/(?!freeze).*|.*/sign-?(offs?|out)"),
-    "submitter": re.compile(
-        r"(?!.*/(keys|projects|erasures|retention|holds|policies|retire|trust-bars|budget|webhooks)).*"
-    ),
+    Permission.ADMINISTER: [
+        *("/keys*", "/projects", "/erasures", "/holds*", "/retention", "/*budget", "/webhooks*"),
+        *("/judges", "/judge-fits", "/gold/*/fit", "/*/retire", "/trust-bars", "/policies", "/samples/*/transfer*"),
+        *("/monitors", "/monitors/{monitor:str}"),
+    ],
+    Permission.AUDIT: ["/audit/bundles", "/audit/check"],
+    Permission.LABEL: [
+        *("/samples/*/label*", "/samples/*/hand-in", "/samples/*/sheet"),
+        *("/samples/*/disputes*", "/samples/*/settlements", "/*signoffs"),
+    ],
+    Permission.VIEW: ["/sign-out"],
 }
 
 
@@ -49,15 +71,27 @@ def call(client, method, path, opt, ids, **options):
     return client.request(method, address(path, ids), params=query, json=with_real_runs(opt["example"], ids), **options)
 
 
+def least_needed(method, path):
+    table, otherwise = (READS, Permission.VIEW) if method == "GET" else (WRITES, Permission.SUBMIT)
+    path = re.sub(r"^/(v1|console)", "", path)
+    return next((needed for needed, paths in table.items() if any(fnmatchcase(path, one) for one in paths)), otherwise)
+
+
 def test_only_the_expected_routes_are_public_or_open_to_each_role():
     assert [path for _, path, opt in ROUTES if not opt["permission"] and not PUBLIC.fullmatch(path)] == []
-    for role, allowed in WRITES.items():
-        writable = [
-            path
-            for method, path, opt in ROUTES
-            if method != "GET" and opt["permission"] and Role(role) in opt["permission"].value
-        ]
-        assert [path for path in writable if not allowed.fullmatch(path)] == []
+    too_open = [
+        (method, path)
+        for method, path, opt in ROUTES
+        if opt["permission"] and not opt["permission"].value <= least_needed(method, path).value
+    ]
+    assert too_open == []
+
+
+def test_a_use_case_requires_only_what_depends_on_the_content_of_a_request():
+    package = Path(access.__file__).parent
+    requiring = [str(file.relative_to(package)) for file in package.rglob("*.py") if ".require(" in file.read_text()]
+    # A waiver of the judge's validation, and labelling in another's name.
+    assert sorted(requiring) == ["audit/signoffs.py", "gold/samples.py"]
 
 
 @pytest.mark.parametrize(("method", "path", "opt"), GUARDED)

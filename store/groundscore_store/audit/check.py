@@ -19,7 +19,7 @@ from groundscore_schemas.audit import BoundRows
 from groundscore_schemas.bundles import CheckRequest, Verification
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines, sealed_hashes
 from groundscore_store.audit.log_check import LogCheck
 from groundscore_store.audit.rows import bound_row, quoted
@@ -60,7 +60,6 @@ _MISCOUNTED = """
 
 
 async def check_database(db: Pool, settings: Settings, caller: Caller, request: CheckRequest) -> Verification:
-    caller.require(Permission.AUDIT)
     report, pinned = Report(), parse_keys(request.keys)
     if request.checkpoint:
         parse_checkpoint(request.checkpoint)

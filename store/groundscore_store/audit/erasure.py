@@ -14,7 +14,7 @@ from groundscore_schemas.audit import Event
 from groundscore_schemas.erasure import Erasure, ErasureRequest
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.holds import active_holds, lock_holds
 from groundscore_store.audit.rows import bind_rows, select_rows
 from groundscore_store.database import Connection, Pool, lock, transaction
@@ -73,7 +73,6 @@ retrying_deadlocks = retry(
 @retrying_deadlocks
 async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
     """All or nothing: a legal hold on any item, or on any copy of one, refuses the whole request."""
-    caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
         traces = await lock_waiting(conn, caller.project_id, request)

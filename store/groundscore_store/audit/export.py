@@ -29,7 +29,7 @@ from groundscore_schemas.bundles import (
 )
 from groundscore_schemas.errors import Overloaded
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines
 from groundscore_store.audit.log import DamagedLog, branch_roots, get_checkpoint
 from groundscore_store.audit.names import record_names
@@ -56,7 +56,6 @@ async def export_bundle(
     db: Pool, settings: Settings, caller: Caller, request: BundleRequest, file: IO[bytes]
 ) -> Quoted:
     """Seal what is pending, then write the bundle to `file` from one snapshot of the database."""
-    caller.require(Permission.AUDIT)
     runs, key = await runs_in(db, caller.project_id, request), await signing_key(db, settings)
     for run_id in runs:
         await scorecard_of(db, caller.project_id, run_id)  # Adds a revision if the judge's standing has changed.

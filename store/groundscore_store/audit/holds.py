@@ -6,7 +6,7 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.erasure import Hold, HoldRequest
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Text, put_texts
 from groundscore_store.database import Connection, Pool, Queryable, lock, page_of, transaction
@@ -21,7 +21,6 @@ _HOLDS = """
 
 
 async def place_hold(db: Pool, caller: Caller, request: HoldRequest) -> Hold:
-    caller.require(Permission.ADMINISTER)
     hold_id = await next_id(db, "hold")
     async with transaction(db) as conn:
         if request.run:
@@ -42,7 +41,6 @@ async def place_hold(db: Pool, caller: Caller, request: HoldRequest) -> Hold:
 
 
 async def release_hold(db: Pool, caller: Caller, hold_id: str) -> Hold:
-    caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
         hold = await _get_hold(conn, caller, hold_id)
@@ -54,7 +52,6 @@ async def release_hold(db: Pool, caller: Caller, hold_id: str) -> Hold:
 
 
 async def list_holds(db: Queryable, caller: Caller, limit: int, after: str | None = None) -> Page[Hold]:
-    caller.require(Permission.AUDIT)
     rows = await db.fetch(f"{_HOLDS} AND id > $2 ORDER BY id LIMIT $3", caller.project_id, after or "", limit + 1)
     return page_of(rows, limit, _hold)
 

@@ -13,7 +13,7 @@ from groundscore_schemas.audit import ConsistencyProof, InclusionProof, SignedCh
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Queryable, page_of
 
 
@@ -78,7 +78,6 @@ async def list_checkpoints(db: Queryable, caller: Caller, limit: int, after: int
 
 
 async def prove_inclusion(db: Queryable, caller: Caller, event_id: str, size: int | None = None) -> InclusionProof:
-    caller.require(Permission.AUDIT)
     event = await db.fetchrow(
         "SELECT body, index FROM events e LEFT JOIN log_entries ON event_id = id WHERE e.project_id = $1 AND id = $2",
         caller.project_id,

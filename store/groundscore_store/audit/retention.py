@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from groundscore_schemas.erasure import Retention
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.erasure import (
     BATCH,
     erase_places,
@@ -36,7 +36,6 @@ async def get_retention(db: Queryable, project_id: str) -> Retention:
 
 
 async def set_retention(db: Pool, caller: Caller, retention: Retention) -> Retention:
-    caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
         period_id = await next_id(conn, "retention")

@@ -8,7 +8,7 @@ import msgspec
 
 from groundscore_schemas.audit import EventFilter, TrailEvent
 from groundscore_schemas.common import Page
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.names import ids_named, record_names
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
@@ -49,7 +49,6 @@ async def _pages(
 
 
 async def _conditions(db: Queryable, caller: Caller, only: EventFilter) -> Conditions:
-    caller.require(Permission.AUDIT)
     plain = {
         "at >= {0}": only.since,
         "at < {0}": only.until,

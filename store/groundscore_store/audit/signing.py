@@ -10,7 +10,6 @@ from groundscore_core.audit.checkpoints import hand_over
 from groundscore_core.audit.notes import BadNote, SigningKey
 from groundscore_schemas.audit import PublicSigningKey
 from groundscore_schemas.errors import Conflict
-from groundscore_schemas.keys import Role
 from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
@@ -87,7 +86,7 @@ async def rotate_key(db: Pool, settings: Settings, lost: bool = False) -> Public
         await _register(conn, new, None if lost else hand_over(held[current], new.public))
         await change_key(conn, held.get(current), new)
         for project in await conn.fetch("SELECT id FROM projects"):
-            operator = Caller(project["id"], "operator", Role.ADMIN)
+            operator = Caller.operator(project["id"])
             await record_event(conn, operator, "signing_key.rotated", project["id"], key=str(new.public), lost=lost)
     async with transaction(db) as conn:
         await lock(conn, "signing key")

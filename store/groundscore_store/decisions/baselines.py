@@ -7,7 +7,7 @@ from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, NewBaseline
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunStatus
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.decisions.sides import scoring_run
@@ -16,7 +16,6 @@ from groundscore_store.ids import next_id
 
 
 async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
-    caller.require(Permission.SUBMIT)
     if new.name.startswith(RUN_ID_PREFIX):
         message = coded(
             "bad_baseline_name",

@@ -24,7 +24,7 @@ from groundscore_schemas.comparisons import (
 )
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.decisions.sides import load_sides, scoring_run
@@ -36,18 +36,12 @@ Kept = TypeVar("Kept", bound=Comparison)
 _KINDS = {Comparison: "comparison", VendorReport: "vendor_report"}
 
 
-async def side_by_side(db: Pool, caller: Caller, request: ComparisonRequest) -> SideBySide:
-    """A comparison that is not kept, which a read-only key may ask for too."""
-    return (await _compare(db, caller, request))[1]
-
-
 async def make_comparison(db: Pool, caller: Caller, request: ComparisonRequest) -> Comparison:
-    caller.require(Permission.SUBMIT)
-    return await _keep(db, caller, Comparison, await side_by_side(db, caller, request))
+    _, compared = await _compare(db, caller, request)
+    return await _keep(db, caller, Comparison, compared)
 
 
 async def make_vendor_report(db: Pool, caller: Caller, request: VendorReportRequest) -> VendorReport:
-    caller.require(Permission.SUBMIT)
     matching, compared = await _compare(db, caller, request)
     # Trust depends on a run's languages too, so one judge version may stand differently with two vendors.
     standings = {(run.judge_version_id, run.trust.code): run for run in compared.runs}
@@ -68,7 +62,6 @@ async def make_vendor_report(db: Pool, caller: Caller, request: VendorReportRequ
 
 async def get_kept(db: Queryable, caller: Caller, kind: type[Kept], kept_id: str) -> Kept:
     """`kind` is Comparison or VendorReport."""
-    caller.require(Permission.INSPECT)
     query = "SELECT body FROM comparisons WHERE project_id = $1 AND kind = $2 AND id = $3"
     if body := await db.fetchval(query, caller.project_id, _KINDS[kind], kept_id):
         return msgspec.json.decode(body, type=kind)
@@ -95,7 +88,6 @@ async def list_kept(
 
 
 async def _compare(db: Pool, caller: Caller, request: ComparisonRequest) -> tuple[Matching, SideBySide]:
-    caller.require(Permission.INSPECT)
     runs = [await scoring_run(db, caller.project_id, run_id) for run_id in request.runs]
     sides = await load_sides(db, caller.project_id, runs)
     matching = await asyncio.to_thread(Matching, sides, request.pair_by)

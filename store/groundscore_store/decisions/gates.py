@@ -34,7 +34,6 @@ _WORSE_IN_DECISION = 100
 async def decide_gate(
     backend: Backend, caller: Caller, request: GateRequest, follows: GateDecision | None = None
 ) -> GateDecision:
-    caller.require(Permission.SUBMIT)
     db = backend.db
     policy = await get_policy(db, caller, request.policy)
     frozen = await get_regression_set(db, caller, request.regression_set) if request.regression_set else None
@@ -70,7 +69,6 @@ async def decide_gate(
 
 async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: list[Waiver]) -> GateDecision:
     """A decision never changes, so the same gate is decided again, with these waivers added to its own."""
-    caller.require(Permission.SUBMIT)
     earlier = await get_decision(backend.db, caller, decision_id)
     standing = [obstacle.condition for obstacle in earlier.obstacles if not obstacle.waived]
     if needless := [waiver.condition for waiver in waivers if waiver.condition not in standing]:

@@ -10,7 +10,7 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.gates import NewPolicy, Policy, PolicyVersion
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, lock, page_of, transaction
 from groundscore_store.events import record_event
@@ -20,7 +20,6 @@ _VERSIONED = re.compile(r"(.*)@([0-9]{1,9})")
 
 
 async def save_policy(db: Pool, caller: Caller, new: NewPolicy) -> PolicyVersion:
-    caller.require(Permission.ADMINISTER)
     policy = written_out(new)
     async with transaction(db) as conn:
         await lock(conn, f"policies of {caller.project_id}")

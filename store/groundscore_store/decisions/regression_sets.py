@@ -7,7 +7,7 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.history import NewRegressionSet, Question, RegressionSet
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.decisions.sides import whole_run
@@ -18,7 +18,6 @@ from groundscore_store.runs.items import position_of, question_keys
 
 
 async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> RegressionSet:
-    caller.require(Permission.SUBMIT)
     run = await whole_run(db, caller.project_id, new.run)
     if not (keys := await question_keys(db, run.id)):
         raise Invalid(coded("run_without_questions", "No item of the run has a `question`."))
@@ -62,7 +61,6 @@ async def list_questions(
     db: Queryable, caller: Caller, name: str, limit: int, after: str | None = None
 ) -> Page[Question]:
     """In the order posted, without any that were erased."""
-    caller.require(Permission.INSPECT)
     run_id = (await get_regression_set(db, caller, name)).run_id
     rows = await db.fetch(
         """

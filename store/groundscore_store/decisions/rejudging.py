@@ -7,7 +7,7 @@ from groundscore_schemas.errors import Conflict
 from groundscore_schemas.history import RejudgeRequest
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunOptions
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.database import Connection, Pool, transaction
@@ -28,7 +28,6 @@ async def rejudge(
     db: Pool, caller: Caller, run_id: str, request: RejudgeRequest, idempotency: Idempotency | None = None
 ) -> Run:
     """A new run with the same items, system, version and options. Erased items are left out, with a warning."""
-    caller.require(Permission.SUBMIT)
     project_id, new_run_id = caller.project_id, await next_id(db, "run")
     source = await whole_run(db, project_id, run_id)
     options = msgspec.structs.replace(source.options, **msgspec.structs.asdict(request))

@@ -4,7 +4,7 @@ import msgspec
 
 from groundscore_schemas.common import Page
 from groundscore_schemas.gates import GateDecision, WorseAnswer, WorseItem
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Queryable
 from groundscore_store.pages import first_page
 from groundscore_store.runs.details import Place, details_at, sizes_at
@@ -15,7 +15,6 @@ async def list_worse(
     db: Queryable, caller: Caller, decision: GateDecision, limit: int, after: int = 0
 ) -> Page[WorseAnswer]:
     """`after` is a rank. A decision that an earlier release made has only its first 100."""
-    caller.require(Permission.INSPECT)
     items = decision.worse_items[after : after + limit + 1]
     query = "SELECT body FROM further_worse_items WHERE gate_id = $1 AND rank > $2 AND rank <= $3 ORDER BY rank"
     for row in await db.fetch(query, decision.id, after, after + limit + 1):

@@ -7,7 +7,7 @@ from groundscore_schemas.common import Label, Page
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import Dispute, Ruling, Sample, Settlement, SettleRequest, Vote
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
@@ -34,7 +34,6 @@ async def list_disputes(
 
 async def next_dispute(db: Pool, caller: Caller, sample_id: str, after: int = 0) -> Page[Dispute]:
     """One open dispute: if there is any, one that nobody else has just been given."""
-    caller.require(Permission.LABEL)
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
         state.require_open_to(caller)

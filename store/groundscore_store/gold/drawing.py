@@ -27,7 +27,7 @@ from groundscore_schemas.samples import (
     Task,
 )
 from groundscore_schemas.trust import LabelledBy
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.events import record_event
@@ -60,7 +60,6 @@ class _Settings(NamedTuple):
 async def draw_sample(
     db: Pool, caller: Caller, request: SampleRequest, idempotency: Idempotency | None = None
 ) -> Sample:
-    caller.require(Permission.SUBMIT)
     project_id, sample_id = caller.project_id, await next_id(db, "smp")
     async with transaction(db) as conn:
         if earlier := await earlier_subject(conn, project_id, idempotency, sample_id):

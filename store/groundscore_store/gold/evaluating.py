@@ -19,7 +19,7 @@ from groundscore_schemas.judges import JudgeVersion, LlmSpec
 from groundscore_schemas.messages import coded
 from groundscore_schemas.meta import CONTROLS, Control, MetaCost, MetaRequest, Predictions
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.backend import Backend
@@ -68,7 +68,6 @@ _UNJUDGED = _Verdict(None)
 async def start_evaluation(
     backend: Backend, caller: Caller, request: MetaRequest, idempotency: Idempotency | None = None
 ) -> str:
-    caller.require(Permission.SUBMIT)
     evaluation_id = await next_id(backend.db, "meta")
     async with transaction(backend.db) as conn:
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, evaluation_id):

@@ -15,7 +15,7 @@ from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.gold import GoldPair, GoldVersion
 from groundscore_schemas.messages import coded
 from groundscore_schemas.trust import LabelledBy
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
 from groundscore_store.database import Connection, Pool, lock, transaction
@@ -39,7 +39,6 @@ _SOUND = _Standing("people", flagged=False)
 
 async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
     """Add the set's next version. If it already has one with this content, that one is returned."""
-    caller.require(Permission.SUBMIT)
     project_id = caller.project_id
     async with transaction(db) as conn:
         set_id, latest = await _open_set(conn, caller, draft.name)

@@ -5,7 +5,7 @@ from groundscore_core.gold.versions import Draft, NewPair
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import FreezeRequest, GoldVersion, PairText, Passage
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Pool
 from groundscore_store.gold.freezing import freeze
 from groundscore_store.gold.labelling import show_tasks
@@ -15,7 +15,6 @@ from groundscore_store.runs.items import decode_tags
 
 async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: FreezeRequest) -> GoldVersion:
     """With the finished samples that it extends, unless one was labelled by people and the other by a model."""
-    caller.require(Permission.SUBMIT)
     state = await load_state(db, caller.project_id, sample_id)
     found, labelled_by = state.consensus, state.row["labelled_by"]
     if state.status != "labelled":

@@ -26,7 +26,7 @@ from groundscore_schemas.meta import (
 )
 from groundscore_schemas.runs import RunCounts, RunStatus
 from groundscore_schemas.trust import Bars, Measurement
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable, page_of
 from groundscore_store.gold.evaluating import finish_evaluations
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts
@@ -91,7 +91,6 @@ async def list_evaluations(
 
 
 async def get_report(db: Pool, caller: Caller, evaluation_id: str) -> MetaReport:
-    caller.require(Permission.INSPECT)
     evaluation = await get_evaluation(db, caller, evaluation_id)
     if evaluation.cost is None:
         message = coded(

@@ -13,7 +13,7 @@ from groundscore_schemas.keys import Role
 from groundscore_schemas.messages import coded
 from groundscore_schemas.meta import MetaRequest, Predictions
 from groundscore_schemas.runs import RunStatus
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.backend import Backend
 from groundscore_store.database import Connection, Pool, lock, transaction
@@ -42,7 +42,6 @@ async def start_fit(
     backend: Backend, caller: Caller, request: FitRequest, idempotency: Idempotency | None = None
 ) -> str:
     """The pairs are split before any is judged, so a set that cannot be fitted is refused at once."""
-    caller.require(Permission.ADMINISTER)
     check_name(request.name)
     project_id = caller.project_id
     fit_id, evaluation_id = await next_id(backend.db, "fit"), await next_id(backend.db, "meta")

@@ -13,7 +13,7 @@ from groundscore_schemas.errors import Invalid, NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import Alert, FailingAnswer, FailingAnswers, FailureFilter, Monitor
 from groundscore_schemas.results import ItemResult
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Queryable
 from groundscore_store.monitors.records import get_monitor
 from groundscore_store.pages import first_page
@@ -27,7 +27,6 @@ _INSTANT = timedelta(microseconds=1)
 async def list_failures(
     db: Queryable, caller: Caller, reference: str, only: FailureFilter, limit: int, after: str | None = None
 ) -> FailingAnswers:
-    caller.require(Permission.INSPECT)
     monitor = await get_monitor(db, caller, reference)
     if only.alert:
         only = await _of_alert(db, monitor, only)

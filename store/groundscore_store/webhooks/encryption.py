@@ -12,7 +12,6 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from groundscore_core.audit.notes import SigningKey
-from groundscore_schemas.keys import Role
 from groundscore_store.access import Caller
 from groundscore_store.database import Connection
 from groundscore_store.events import record_event
@@ -58,7 +57,7 @@ async def change_key(conn: Connection, old: SigningKey | None, new: SigningKey) 
         if old:
             await save_credentials(conn, new, webhook_id, decrypt(old, webhook_id, encrypted))
         else:
-            await discard(conn, Caller(project_id, "operator", Role.ADMIN), webhook_id)
+            await discard(conn, Caller.operator(project_id), webhook_id)
 
 
 async def discard(conn: Connection, caller: Caller, webhook_id: str) -> None:
