@@ -86,13 +86,13 @@ async def transaction(db: Pool) -> AsyncIterator[Connection]:
         yield conn
 
 
-async def insert_rows(conn: Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
-    """Each row has a value for every column."""
+async def insert_rows(conn: Connection, table: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Insert rows that each have a value for each of `columns`, by COPY if there are many."""
     if len(rows) > _WORTH_A_COPY:
-        await conn.copy_records_to_table(table, records=rows)
+        await conn.copy_records_to_table(table, columns=columns, records=rows)
     elif rows:
-        values = ", ".join(f"${number}" for number in range(1, len(rows[0]) + 1))
-        await conn.executemany(f"INSERT INTO {table} VALUES ({values})", rows)
+        values = ", ".join(f"${number}" for number in range(1, len(columns) + 1))
+        await conn.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({values})", rows)
 
 
 async def lock(conn: Connection, name: str) -> None:

@@ -20,7 +20,7 @@ async def sign_in_path(db: Queryable, operator: Caller) -> str:
     """A path that signs whoever opens it in as the operator of this project, once."""
     secret = secrets.token_urlsafe(32)
     await db.execute("DELETE FROM sign_in_links WHERE expires_at < now()")
-    insert = "INSERT INTO sign_in_links VALUES ($1, $2, now() + $3)"
+    insert = "INSERT INTO sign_in_links (secret_hash, project_id, expires_at) VALUES ($1, $2, now() + $3)"
     await db.execute(insert, _hash(secret), operator.project_id, LINK_LIFE)
     return f"/console/sign-in?link={secret}"
 
@@ -63,7 +63,7 @@ async def end_session(db: Queryable, secret: str) -> None:
 async def _begin(conn: Connection, caller: Caller, key_id: str | None) -> str:
     secret = secrets.token_urlsafe(32)
     await conn.execute("DELETE FROM sessions WHERE expires_at < now()")
-    insert = "INSERT INTO sessions VALUES ($1, $2, $3, now() + $4)"
+    insert = "INSERT INTO sessions (secret_hash, project_id, key_id, expires_at) VALUES ($1, $2, $3, now() + $4)"
     await conn.execute(insert, _hash(secret), caller.project_id, key_id, SESSION_LIFE)
     await record_event(conn, caller, "session.begun", key_id or caller.project_id)
     return secret

@@ -51,7 +51,10 @@ async def set_bars(db: Pool, caller: Caller, bars: Bars) -> Bars:
     async with transaction(db) as conn:
         bars_id = await next_id(conn, "bars")
         await conn.execute(
-            "INSERT INTO trust_bars VALUES ($1, $2, $3)", bars_id, caller.project_id, msgspec.json.encode(bars)
+            "INSERT INTO trust_bars (id, project_id, bars) VALUES ($1, $2, $3)",
+            bars_id,
+            caller.project_id,
+            msgspec.json.encode(bars),
         )
         rows = [await bind_rows(conn, "trust_bars", id=bars_id)]
         await record_event(conn, caller, "trust.bars_set", bars_id, rows=rows, bars=bars)

@@ -45,7 +45,9 @@ async def release_hold(db: Pool, caller: Caller, hold_id: str) -> Hold:
         await lock_holds(conn, caller.project_id)
         hold = await _get_hold(conn, caller, hold_id)
         if hold.released_at is None:
-            await conn.execute("INSERT INTO hold_releases VALUES ($1, $2)", hold_id, caller.project_id)
+            await conn.execute(
+                "INSERT INTO hold_releases (hold_id, project_id) VALUES ($1, $2)", hold_id, caller.project_id
+            )
             rows = [await bind_rows(conn, "hold_releases", hold_id=hold_id)]
             await record_event(conn, caller, "hold.released", hold_id, run=hold.run, rows=rows)
         return await _get_hold(conn, caller, hold_id)

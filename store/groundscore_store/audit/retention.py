@@ -40,7 +40,10 @@ async def set_retention(db: Pool, caller: Caller, retention: Retention) -> Reten
         await lock_holds(conn, caller.project_id)
         period_id = await next_id(conn, "retention")
         await conn.execute(
-            "INSERT INTO retention_periods VALUES ($1, $2, $3)", period_id, caller.project_id, retention.days
+            "INSERT INTO retention_periods (id, project_id, days) VALUES ($1, $2, $3)",
+            period_id,
+            caller.project_id,
+            retention.days,
         )
         rows = [await bind_rows(conn, "retention_periods", id=period_id)]
         await record_event(conn, caller, "retention.set", caller.project_id, days=retention.days, rows=rows)

@@ -25,7 +25,9 @@ async def bind_rows(conn: Connection, table: str, /, *, skip: Collection[str] = 
     columns = _columns(rows[0], skip) if rows else []
     hashes, root = await off_loop(len(rows) * _ROW_BYTES, _hashes_and_root, rows, columns)
     if len(rows) > 1:  # The root of one row is its hash.
-        await conn.execute("INSERT INTO row_hashes VALUES ($1, $2) ON CONFLICT DO NOTHING", root, b"".join(hashes))
+        await conn.execute(
+            "INSERT INTO row_hashes (root, hashes) VALUES ($1, $2) ON CONFLICT DO NOTHING", root, b"".join(hashes)
+        )
     return BoundRows(table, plain, columns, len(rows), root.hex())
 
 

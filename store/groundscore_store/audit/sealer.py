@@ -65,8 +65,8 @@ async def _grow_tree(conn: Connection, project_id: str) -> int:
     for index, (event_id, body) in enumerate(events, tree.size):
         entries.append((project_id, index, event_id))
         nodes += [(project_id, level, index >> level, value) for level, value in enumerate(tree.add(leaf_hash(body)))]
-    await insert_rows(conn, "log_entries", entries)
-    await insert_rows(conn, "log_nodes", nodes)
+    await insert_rows(conn, "log_entries", ("project_id", "index", "event_id"), entries)
+    await insert_rows(conn, "log_nodes", ("project_id", "level", "position", "hash"), nodes)
     return len(events)
 
 

@@ -35,7 +35,11 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
         texts = [Text(text.encode(), [(signoff_id, 0)]) for text in words.values()]
         digests = dict(zip(words, await put_texts(conn, caller.project_id, texts), strict=True))
         saved = await conn.fetch(
-            "INSERT INTO signoffs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *",
+            """
+            INSERT INTO signoffs (
+                id, project_id, subject, revision, trust, name_digest, note_digest, waiver_digest, created_by
+            ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *
+            """,
             *(signoff_id, caller.project_id, request.subject, revision, trust),
             *(*map(digests.get, _WORDS), caller.actor),
         )

@@ -39,7 +39,10 @@ async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
         raise Conflict(message)
     async with transaction(db) as conn:
         (row,) = await conn.fetch(
-            "INSERT INTO baselines VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
+            """
+            INSERT INTO baselines (id, project_id, system, name, run_id, version, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *
+            """,
             await next_id(conn, "baseline"),
             caller.project_id,
             run.system,

@@ -109,7 +109,10 @@ async def _keep(db: Pool, caller: Caller, kind: type[Kept], compared: SideBySide
     run_ids = [run.id for run in compared.runs]
     async with transaction(db) as conn:
         await conn.execute(
-            "INSERT INTO comparisons VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            """
+            INSERT INTO comparisons (id, project_id, kind, run_ids, body, created_by, created_at)
+            VALUES ($1, $2, $3, $4, $5, $6, $7)
+            """,
             kept.id,
             caller.project_id,
             _KINDS[kind],

@@ -183,9 +183,14 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
     digests = await put_texts(conn, caller.project_id, texts)
     first, further = decision.worse_items[:_WORSE_IN_DECISION], decision.worse_items[_WORSE_IN_DECISION:]
     ranked = [(decision.id, rank, msgspec.json.encode(item)) for rank, item in enumerate(further, len(first) + 1)]
-    await insert_rows(conn, "further_worse_items", ranked)
+    await insert_rows(conn, "further_worse_items", ("gate_id", "rank", "body"), ranked)
     await conn.execute(
-        "INSERT INTO gate_decisions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+        """
+        INSERT INTO gate_decisions (
+            id, project_id, decision, run_id, baseline_id, system, policy, waived, waivers_digest, body, created_by,
+            created_at
+        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+        """,
         decision.id,
         caller.project_id,
         decision.decision,

@@ -27,7 +27,10 @@ async def save_policy(db: Pool, caller: Caller, new: NewPolicy) -> PolicyVersion
         if last and last.policy == policy:
             return last
         (row,) = await conn.fetch(
-            "INSERT INTO policies VALUES ($1, $2, $3, $4, $5, $6) RETURNING *",
+            """
+            INSERT INTO policies (id, project_id, name, version, body, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6) RETURNING *
+            """,
             await next_id(conn, "policy"),
             caller.project_id,
             new.name,

@@ -23,7 +23,10 @@ async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> R
         raise Invalid(coded("run_without_questions", "No item of the run has a `question`."))
     async with transaction(db) as conn:
         row = await conn.fetchrow(
-            "INSERT INTO regression_sets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *",
+            """
+            INSERT INTO regression_sets (id, project_id, name, run_id, questions, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *
+            """,
             await next_id(conn, "regset"),
             caller.project_id,
             new.name,

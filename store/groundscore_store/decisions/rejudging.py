@@ -65,7 +65,7 @@ async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOp
     run = await add_items(conn, caller, run, Batch([], warnings))
     await conn.execute(
         """
-        INSERT INTO rejudged_runs
+        INSERT INTO rejudged_runs (run_id, project_id, source_id)
         VALUES ($1, $2, coalesce((SELECT source_id FROM rejudged_runs WHERE run_id = $3), $3))
         """,
         run.id,

@@ -46,7 +46,8 @@ async def next_dispute(db: Pool, caller: Caller, sample_id: str, after: int = 0)
         if free:
             await conn.execute(
                 """
-                INSERT INTO dispute_leases VALUES ($1, $2, $3, $4, now() + $5)
+                INSERT INTO dispute_leases (project_id, sample_id, actor, task, expires_at)
+                VALUES ($1, $2, $3, $4, now() + $5)
                 ON CONFLICT (sample_id, actor) DO UPDATE SET task = excluded.task, expires_at = excluded.expires_at
                 """,
                 caller.project_id,

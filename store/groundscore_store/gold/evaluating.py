@@ -191,7 +191,10 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
     findings, measurement = await off_loop(len(pairs) * 100, evaluate, *arguments)
     cost = await _cost(conn, row, list(judged.values()))
     await conn.execute(
-        "INSERT INTO meta_results VALUES ($1, $2, $3, $4, $5, $6)",
+        """
+        INSERT INTO meta_results (meta_evaluation_id, project_id, predictions, findings, measurement, cost)
+        VALUES ($1, $2, $3, $4, $5, $6)
+        """,
         row["id"],
         project_id,
         *map(msgspec.json.encode, (predictions, findings, measurement, cost)),

@@ -27,6 +27,10 @@ from groundscore_store.threads import off_loop
 
 # About how many bytes of work a pair is.
 _PAIR_SIZE = 1_000
+_PAIR_COLUMNS = (
+    *("version_id", "position", "project_id", "pair_id", "label", "hard", "language", "tags", "cluster"),
+    *("text_digest", "origin_id", "origin_position"),
+)
 
 
 class _Standing(NamedTuple):
@@ -108,7 +112,9 @@ async def _open_set(conn: Connection, caller: Caller, name: str) -> tuple[str, G
             raise Conflict(message)
         return set_id, latest
     set_id = await next_id(conn, "gs")
-    await conn.execute("INSERT INTO gold_sets VALUES ($1, $2, $3)", set_id, caller.project_id, name)
+    await conn.execute(
+        "INSERT INTO gold_sets (id, project_id, name) VALUES ($1, $2, $3)", set_id, caller.project_id, name
+    )
     await record_event(conn, caller, "gold.created", set_id, rows=[await bind_rows(conn, "gold_sets", id=set_id)])
     return set_id, None
 
@@ -179,5 +185,5 @@ async def _add_pairs(conn: Connection, project_id: str, version_id: str, entries
         )
         for position, (pair, entry) in enumerate(zip(pairs, entries, strict=True))
     )
-    await conn.copy_records_to_table("gold_pairs", records=records)
+    await conn.copy_records_to_table("gold_pairs", columns=_PAIR_COLUMNS, records=records)
     return pairs

@@ -163,11 +163,14 @@ async def _save(
     if annotator.id is None:
         annotator.id = await next_id(conn, "ann")
         name = await put_words(conn, project_id, annotator.name, annotator.id)
-        insert = "INSERT INTO annotators VALUES ($1, $2, $3, $4, $5)"
+        insert = "INSERT INTO annotators (id, project_id, sample_id, actor, name_digest) VALUES ($1, $2, $3, $4, $5)"
         await conn.execute(insert, annotator.id, project_id, sample_id, caller.actor, name)
         rows.append(await bind_rows(conn, "annotators", id=annotator.id))
     (batch,) = await conn.fetch(
-        "INSERT INTO label_batches VALUES ($1, $2, $3, DEFAULT, $4, $5, $6, $7, $8) RETURNING *",
+        """
+        INSERT INTO label_batches (id, project_id, annotator_id, tasks, labels, final, late, sheet)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING *
+        """,
         batch_id,
         project_id,
         annotator.id,

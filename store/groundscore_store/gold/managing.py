@@ -26,7 +26,7 @@ async def change_sample(db: Pool, caller: Caller, sample_id: str, change: Sample
 async def record_change(conn: Connection, caller: Caller, sample_id: str, change: SampleChange) -> None:
     change_id = await next_id(conn, "chg")
     name = await put_words(conn, caller.project_id, change.name, change_id)
-    insert = "INSERT INTO sample_changes VALUES ($1, $2, $3, $4, $5)"
+    insert = "INSERT INTO sample_changes (id, project_id, sample_id, name_digest, closed) VALUES ($1, $2, $3, $4, $5)"
     await conn.execute(insert, change_id, caller.project_id, sample_id, name, change.closed)
     rows = [await bind_rows(conn, "sample_changes", id=change_id)]
     await record_event(conn, caller, "sample.changed", sample_id, rows=rows, closed=change.closed)
@@ -61,7 +61,7 @@ async def transfer_labels(db: Pool, caller: Caller, sample_id: str, request: Tra
             )
             raise Conflict(message)
         transfer_id = await next_id(conn, "xfer")
-        insert = "INSERT INTO label_transfers VALUES ($1, $2, $3, $4, $5)"
+        insert = "INSERT INTO label_transfers (id, project_id, sample_id, from_key, to_key) VALUES ($1, $2, $3, $4, $5)"
         await conn.execute(insert, transfer_id, caller.project_id, sample_id, request.from_key, request.to_key)
         rows = [await bind_rows(conn, "label_transfers", id=transfer_id)]
         await record_event(conn, caller, "sample.transferred", sample_id, rows=rows)

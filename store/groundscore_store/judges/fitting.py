@@ -53,7 +53,10 @@ async def start_fit(
         fitted = await off_loop(len(pairs) * 100, pairs_to_fit, pairs, await load_texts(conn, project_id, pairs))
         await queue_evaluation(conn, caller, MetaRequest(version.id, "local"), evaluation_id)
         await conn.execute(
-            "INSERT INTO judge_fits VALUES ($1, $2, $3, $4, $5, $6)",
+            """
+            INSERT INTO judge_fits (id, project_id, name, evaluation_id, fitted, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6)
+            """,
             fit_id,
             project_id,
             request.name,
@@ -101,7 +104,11 @@ async def _save_and_measure(conn: Connection, caller: Caller, fit: asyncpg.Recor
     evaluation_id = await next_id(conn, "meta")
     # This row comes first, since it tells the meta-evaluation which pairs to leave out.
     await conn.execute(
-        "INSERT INTO judge_fit_results VALUES ($1, $2, $3, $4)", fit["id"], caller.project_id, judge.id, evaluation_id
+        "INSERT INTO judge_fit_results (fit_id, project_id, judge_version_id, evaluation_id) VALUES ($1, $2, $3, $4)",
+        fit["id"],
+        caller.project_id,
+        judge.id,
+        evaluation_id,
     )
     rows = [await bind_rows(conn, "judge_fit_results", fit_id=fit["id"])]
     await record_event(conn, caller, "judge.fitted", judge.id, rows=rows, fit=fit["id"], meta_evaluation=evaluation_id)

@@ -206,7 +206,13 @@ async def _raise_alert(
     alert_id = await next_id(conn, "alr")
     alert = Alert(alert_id, monitor["id"], turn.kind, turn.metric, threshold, turn.recent, run_id, datetime.now(UTC))
     body = msgspec.json.encode(alert)
-    await conn.execute("INSERT INTO alerts VALUES ($1, $2, $3, $4)", alert.id, caller.project_id, monitor["id"], body)
+    await conn.execute(
+        "INSERT INTO alerts (id, project_id, monitor_id, body) VALUES ($1, $2, $3, $4)",
+        alert.id,
+        caller.project_id,
+        monitor["id"],
+        body,
+    )
     await record_event(
         conn,
         caller,

@@ -65,7 +65,10 @@ async def start_pairwise(
             groups = pairs.groups
             await add_items(conn, caller, run, pairs.batch)
         await conn.execute(
-            "INSERT INTO pairwise_runs VALUES ($1, $2, $3, $4, $5, $6)",
+            """
+            INSERT INTO pairwise_runs (run_id, project_id, run_a, run_b, prompt, groups)
+            VALUES ($1, $2, $3, $4, $5, $6)
+            """,
             run_id,
             caller.project_id,
             request.run_a,

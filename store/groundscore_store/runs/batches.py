@@ -94,10 +94,20 @@ async def add_batch(
         *(len(requests), hold, timedelta(seconds=provider.batch_poll)),
     )
     rows = [
-        (batch_id, number, job.run_id, position, key, chance, expected.input, expected.output, None)
+        (batch_id, number, job.run_id, position, key, chance, expected.input, expected.output)
         for number, (position, key, chance, expected) in enumerate(requests)
     ]
-    await insert_rows(conn, "batch_requests", rows)
+    columns = (
+        "batch_id",
+        "number",
+        "run_id",
+        "position",
+        "key",
+        "escalation_chance",
+        "expected_input",
+        "expected_output",
+    )
+    await insert_rows(conn, "batch_requests", columns, rows)
     return batch_id
 
 

@@ -40,7 +40,7 @@ async def index_tags(conn: Connection, run_id: str, first: int, items: Sequence[
         for name, value in item.tags.items():
             blocks[name, value, position // _BLOCK].append(position)
     rows = [(run_id, _tag_key(name, value), found[0], _bits(found)) for (name, value, _), found in blocks.items()]
-    await insert_rows(conn, "tagged_items", rows)
+    await insert_rows(conn, "tagged_items", ("run_id", "tag", "first", "members"), rows)
 
 
 async def matching_positions(db: Queryable, run: Run, start: int, limit: int, only: ItemFilter) -> Sequence[int]:

@@ -158,8 +158,8 @@ async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *,
     if first:
         await _refuse_known_ids(conn, run.id, [item.id.encode() for item in batch.items])
     rows = await off_loop(count * _USUAL_ITEM_BYTES, _rows, run.id, first, batch.items)
-    await insert_rows(conn, "items", rows.items)
-    await insert_rows(conn, "item_texts", rows.texts)
+    await insert_rows(conn, "items", ("run_id", "position", "item_id", "tags", "digest"), rows.items)
+    await insert_rows(conn, "item_texts", ("run_id", "position", "question_key", "salt", "body"), rows.texts)
     await index_tags(conn, run.id, first, batch.items)
     await add_chunks(conn, run, [(position, len(body)) for _, position, *_, body in rows.texts])
     await record_event(

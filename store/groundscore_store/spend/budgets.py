@@ -80,7 +80,10 @@ async def get_budget(conn: Queryable, project_id: str) -> Budget:
 
 async def set_budget(conn: Connection, caller: Caller, monthly_usd: Decimal | None) -> Budget:
     await conn.execute(
-        "INSERT INTO project_budgets VALUES ($1, $2) ON CONFLICT (project_id) DO UPDATE SET monthly_usd = $2",
+        """
+        INSERT INTO project_budgets (project_id, monthly_usd)
+        VALUES ($1, $2) ON CONFLICT (project_id) DO UPDATE SET monthly_usd = $2
+        """,
         caller.project_id,
         monthly_usd,
     )
@@ -197,7 +200,7 @@ async def add_spend(
     if by_month:
         await conn.execute(
             """
-            INSERT INTO spend_totals SELECT $1, * FROM (
+            INSERT INTO spend_totals (project_id, scope, usd) SELECT $1, * FROM (
                 SELECT * FROM unnest($2::text[], $3::numeric[])
                 UNION ALL SELECT $4::text, $5::numeric
                 UNION ALL SELECT scope, $5 FROM shared_budgets WHERE run_id = $4

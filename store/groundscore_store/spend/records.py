@@ -147,6 +147,13 @@ async def _save_calls(
         )
         for number, call in enumerate(calls)
     ]
-    await conn.copy_records_to_table("calls", records=rows)
+    columns = (
+        *("batch", "number", "project_id", "run_id", "position", "judge_version_id"),
+        *("provider", "model", "outcome", "status"),
+        *(f"{kind}_tokens" for kind in Usage.__struct_fields__),
+        *("usd", "reserved_usd", "escalation_chance"),
+        *("reply_digest", "at", "milliseconds"),
+    )
+    await conn.copy_records_to_table("calls", columns=columns, records=rows)
     bound = await bind_rows(conn, "calls", batch=batch)
     await record_event(conn, Caller.system(project_id), "calls.recorded", run_id, rows=[bound])

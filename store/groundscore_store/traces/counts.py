@@ -16,7 +16,7 @@ async def add_counts(conn: Connection, changes: Changes) -> None:
     """Call it once and last in a transaction. Every writer then locks these rows briefly, and in the same order."""
     await conn.executemany(
         """
-        INSERT INTO trace_days AS d VALUES ($1, $2, $3, $4)
+        INSERT INTO trace_days AS d (monitor_id, day, outcome, count) VALUES ($1, $2, $3, $4)
         ON CONFLICT (monitor_id, day, outcome) DO UPDATE SET count = d.count + $4
         """,
         [(*key, change) for key, change in sorted(changes.items()) if change],

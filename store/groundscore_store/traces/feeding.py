@@ -134,4 +134,4 @@ async def _post(conn: Connection, caller: Caller, monitor: Monitor, answers: Seq
     if monitor.scores_to:
         sampled = enumerate(answers[at] for at in kept)
         rows = [(receipt.run_id, position, each.item.id, each.span_id, each.environment) for position, each in sampled]
-        await insert_rows(conn, "traced_items", rows)
+        await insert_rows(conn, "traced_items", ("run_id", "position", "trace_id", "span_id", "environment"), rows)

@@ -110,7 +110,7 @@ async def _keep(conn: Connection, settings: Settings, monitor_id: str, arrivals:
             updates.append((monitor_id, trace_id, count, size, has_root, msgspec.json.encode(tags), quiet))
     if steps:
         await _check_room(conn, settings, monitor_id)
-    await insert_rows(conn, "trace_steps", steps)
+    await insert_rows(conn, "trace_steps", ("monitor_id", "trace_id", "span_id", "body"), steps)
     await conn.executemany(
         """
         UPDATE traces SET steps = $3, bytes = $4, has_root = $5, tags = $6, last_at = now(), due_at = now() + $7

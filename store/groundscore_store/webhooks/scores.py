@@ -80,7 +80,7 @@ async def note_attempt(db: Queryable, endpoint_id: str, delivery_id: str, attemp
     await db.execute(
         """
         WITH done AS (DELETE FROM webhook_deliveries WHERE id = $2 AND status <> 'pending')
-        INSERT INTO destination_attempts AS a VALUES ($1, $3, $4)
+        INSERT INTO destination_attempts AS a (webhook_id, delivered_at, error) VALUES ($1, $3, $4)
         ON CONFLICT (webhook_id) DO UPDATE SET delivered_at = coalesce($3, a.delivered_at), error = $4
         """,
         endpoint_id,
