@@ -3,7 +3,7 @@
 from functools import partial
 
 from groundscore_core.llm.layout import TooLong
-from groundscore_core.pairwise.pairs import as_pair, people_prefer
+from groundscore_core.pairwise.packing import people_prefer, unpack_pair
 from groundscore_core.pairwise.prompt import fit, prompt, read_reply
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import LlmSpec
@@ -34,7 +34,7 @@ class PairScorer:
 
     async def score(self, item: Item, ledger: Ledger) -> ItemResult:
         try:
-            pair, notes = await in_project_thread(fit, as_pair(item), self._window)
+            pair, notes = await in_project_thread(fit, unpack_pair(item), self._window)
         except TooLong as error:
             raise JudgeFailed(message_of(error)) from None
         a_first, b_first = await all_of(

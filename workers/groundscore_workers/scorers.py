@@ -5,6 +5,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from groundscore_core.addresses import parse_networks
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Judgement
 from groundscore_core.scoring.plan import Plan, has_text, plan_item
@@ -45,7 +46,7 @@ class Scorers:
 
     async def open(self, job: Job) -> Scorer:
         """Call it in the task that scores the chunk, whose computing then counts as that project's."""
-        if job.purpose == "pairwise":
+        if RUN_KINDS[job.purpose].items == "pairs":
             current_project.set(job.project_id)
             return await PairScorer.open(self._judges, job)
         return await self.open_for_answers(job, job.purpose)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Raw
 
 from groundscore_core.intake import Batch, duplicate_id, question_key, refusal, tags_as_text, unknown_field_warnings
-from groundscore_core.pairwise.pairs import as_item
+from groundscore_core.pairwise.packing import pack_pair
 from groundscore_core.pairwise.prompt import Pair
 from groundscore_core.strict_json import check_value_count, decode
 from groundscore_schemas.errors import Fault, GroundscoreError
@@ -51,4 +51,4 @@ def _item(posted: PostedPair, position: int) -> Item:
     named = {"stratum": posted.stratum, "lang": posted.lang}
     tags = tags_as_text(posted.tags) | {tag: value for tag, value in named.items() if value}
     pair = Pair(posted.answer_a, posted.answer_b, posted.question, posted.reference_answer, posted.sources)
-    return as_item(pair_id, pair, tags, posted.winner)
+    return pack_pair(pair_id, pair, tags, posted.winner)

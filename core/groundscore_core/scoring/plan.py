@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from groundscore_core.reading.answer import read_answer
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.case import Case, Check, Claim, Text
 from groundscore_schemas.items import Item
 from groundscore_schemas.reading import Citation, Reading, ReadingOptions, Statement
@@ -82,7 +83,7 @@ class Plan:
 
 
 def plan_item(item: Item, options: RunOptions, purpose: Purpose = "scoring") -> Plan:
-    if purpose == "meta_eval":
+    if RUN_KINDS[purpose].items == "claims":
         # People labelled the claim as it stands, so it is not read for sentences or markers.
         return Plan(item, Reading([Statement(0, len(item.answer), item.answer, [], item.context)]))
     metrics = REFERENCE_METRICS if options.metrics is None else options.metrics

@@ -17,11 +17,12 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
+from groundscore_store.runs.kinds import COPIES_NO_GOLD_SET
 
 # A run that never ends ages from its last part.
-_EXPIRED = """
+_EXPIRED = f"""
     SELECT id FROM runs
-    WHERE project_id = $1 AND created_at < $2 AND purpose <> 'meta_eval'
+    WHERE project_id = $1 AND created_at < $2 AND {COPIES_NO_GOLD_SET}
         AND EXISTS (SELECT FROM item_texts WHERE run_id = runs.id)
         AND coalesce(finished_at, (
             SELECT max(at) FROM events WHERE project_id = $1 AND subject = runs.id AND type = 'run.items_added'

@@ -12,6 +12,7 @@ from groundscore_schemas.errors import Conflict, NotFound, TooLarge
 from groundscore_schemas.messages import coded
 from groundscore_store.audit.snapshot import Snapshot
 from groundscore_store.database import Connection, Queryable
+from groundscore_store.runs.kinds import COPIES_NO_GOLD_SET, HAS_ANSWERS, IS_STANDALONE
 from groundscore_store.runs.records import get_run
 
 HISTORY_RUNS = 100
@@ -23,8 +24,8 @@ _TOO_MANY = coded(
 
 # The runs that an event names, unless they are of the system $4. Runs that name no system are of one system only where
 # a gate says so, and the runs of a vendor report never are.
-_OTHER_SYSTEMS = r"""
-    SELECT id FROM runs WHERE id = ANY(named) AND purpose IN ('scoring', 'monitor') AND (
+_OTHER_SYSTEMS = rf"""
+    SELECT id FROM runs WHERE id = ANY(named) AND {HAS_ANSWERS} AND (
         system IS DISTINCT FROM $4 OR type LIKE 'vendor\_report.%'
         OR (system IS NULL AND type !~ '^(gate|run|scorecard|signoff)\.')
     )
@@ -57,9 +58,9 @@ async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> lis
             raise Conflict(message)
         return [run.id]
     rows = await db.fetch(
-        """
+        f"""
         SELECT id FROM runs
-        WHERE project_id = $1 AND system = $2 AND purpose <> 'meta_eval' AND finished_at IS NOT NULL
+        WHERE project_id = $1 AND system = $2 AND {COPIES_NO_GOLD_SET} AND finished_at IS NOT NULL
             AND created_at >= coalesce($3::timestamptz, '-infinity')
             AND created_at < coalesce($4::timestamptz, 'infinity')
         ORDER BY id LIMIT $5
@@ -159,10 +160,10 @@ class Scope:
 
     def _earlier_runs(self, runs: list[str]) -> list[str]:
         rows = self._view.fetch(
-            """
+            f"""
             SELECT id FROM runs
             WHERE project_id = $1 AND system = (SELECT system FROM runs WHERE id = $2)
-                AND purpose = 'scoring' AND id < $2
+                AND {IS_STANDALONE} AND id < $2
             ORDER BY id DESC LIMIT $3
             """,
             self._view.project_id,

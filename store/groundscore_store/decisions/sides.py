@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from groundscore_core.decisions.sides import Side
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_schemas.comparisons import ComparedRun
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.messages import coded
@@ -18,7 +19,7 @@ from groundscore_store.runs.scorecards import current_scorecard, load_tallies
 
 async def scoring_run(db: Queryable, project_id: str, run_id: str) -> Run:
     run = await get_run(db, project_id, run_id)
-    if run.purpose != "scoring":
+    if not RUN_KINDS[run.purpose].is_standalone:
         message = coded(
             "not_a_scoring_run",
             "The run {run} was made for {purpose}. Name a run of posted answers.",

@@ -11,6 +11,7 @@ from groundscore_core.gold.effort import default_size
 from groundscore_core.gold.guideline import GUIDELINE
 from groundscore_core.gold.sampling import draw, stratum_of
 from groundscore_core.gold.tasks import tasks_of
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.plan import has_text
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.messages import coded
@@ -152,7 +153,7 @@ def _inherited(request: SampleRequest, parent: asyncpg.Record) -> _Settings:
 
 async def _finished_run(conn: Connection, project_id: str, run_id: str) -> Run:
     run = await get_run(conn, project_id, run_id)
-    if run.purpose not in ("scoring", "monitor"):
+    if RUN_KINDS[run.purpose].items != "answers":
         raise Invalid(coded("run_cannot_be_sampled", "Only a run of scored answers can be sampled."))
     if run.finished_at is None:
         message = coded(

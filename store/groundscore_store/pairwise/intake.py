@@ -7,12 +7,12 @@ from msgspec import Raw
 
 from groundscore_core.decisions.pairing import Matching, RowPair
 from groundscore_core.intake import Batch
-from groundscore_core.pairwise.pairs import pair_of
+from groundscore_core.pairwise.packing import pack_answers
 from groundscore_core.pairwise.posted import Admitted, admit_pairs
 from groundscore_core.pairwise.prompt import INSTRUCTIONS
 from groundscore_schemas.comparisons import PairBy
 from groundscore_schemas.errors import Conflict, Invalid
-from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.judges import DecisionsSpec, LlmSpec
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.pairwise_runs import NewPairwise, Pairwise
 from groundscore_schemas.runs import Run, RunOptions
@@ -49,7 +49,7 @@ async def start_pairwise(
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
             return await get_pairwise(conn, caller, earlier)
         judge = await resolve_judge(conn, caller, request.judge)
-        if not isinstance(judge.spec, LlmSpec):
+        if not isinstance(judge.spec, LlmSpec) or isinstance(judge.spec, DecisionsSpec):
             message = coded(
                 "pairwise_needs_llm",
                 "Only an LLM judge can compare two answers, and {judge!r} is a {kind} judge.",
@@ -128,7 +128,7 @@ async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Share
             for source in ((shared.run_a, pair.a), (shared.run_b, pair.b))
         ]
         await note_copies(conn, caller.project_id, copies)
-        batch = Batch([pair_of(items_a[pair.a], items_b[pair.b]) for pair in part])
+        batch = Batch([pack_answers(items_a[pair.a], items_b[pair.b]) for pair in part])
         run = await add_items(conn, caller, run, batch, more=True)
         groups += [pair.question for pair in part]
     if not groups:

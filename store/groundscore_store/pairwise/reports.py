@@ -5,7 +5,7 @@ import asyncio
 import asyncpg
 import msgspec
 
-from groundscore_core.pairwise.pairs import shown_tags
+from groundscore_core.pairwise.packing import shown_tags
 from groundscore_core.pairwise.prompt import CRITERIA
 from groundscore_core.pairwise.report import Judged, pairwise_report, winner
 from groundscore_schemas.common import Page

@@ -12,10 +12,11 @@ from groundscore_core.audit.merkle import root_of
 from groundscore_core.intake import Batch, admit, question_key, refusal
 from groundscore_core.leaves import item_leaf
 from groundscore_core.reader_version import READER_VERSION
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.plan import REFERENCE_METRICS
 from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
-from groundscore_schemas.judges import DecisionsSpec, JudgeVersion
+from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.messages import coded, texts_of
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
@@ -98,14 +99,6 @@ async def open_run(
     conn: Connection, caller: Caller, options: RunOptions, purpose: Purpose = "scoring", run_id: str | None = None
 ) -> Run:
     judge = await resolve_judge(conn, caller, options.judge)
-    if purpose == "pairwise" and isinstance(judge.spec, DecisionsSpec):
-        message = coded(
-            "pairwise_needs_llm",
-            "Only an LLM judge can compare two answers, and {judge!r} is a {kind} judge.",
-            judge=judge.name,
-            kind="decisions",
-        )
-        raise Invalid(message)
     if options.embedding_model:
         _check_embedding_model(options.embedding_model)
     warnings = successor_warnings(options.judge, judge) + refit_warnings(judge)
@@ -196,7 +189,8 @@ def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunO
     # A run that is judged again passes on its options, to a judge that may have no use for these.
     chosen["batch"], chosen["flex"] = options.batch and offers("batch", judge), options.flex and offers("flex", judge)
     if options.metrics is None:
-        relevance = (judge.spec.kind == "local" or options.embedding_model) and purpose in ("scoring", "monitor")
+        can_embed = judge.spec.kind == "local" or options.embedding_model
+        relevance = can_embed and RUN_KINDS[purpose].items == "answers"
         chosen["metrics"] = [*REFERENCE_METRICS, *(["answer_relevance"] if relevance else [])]
     return RunOptions(**chosen)
 

@@ -7,6 +7,7 @@ import msgspec
 
 from groundscore_core.audit.merkle import RootBuilder
 from groundscore_core.reading.warnings import reading_warnings
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.messages import Message, coded, text_of, texts_of
@@ -208,7 +209,7 @@ async def _failure(conn: Connection, run: Run) -> Message | None:
 
 
 async def _reading_warnings(conn: Connection, run: Run, counts: Counts) -> list[Message]:
-    if run.purpose != "scoring":
+    if not RUN_KINDS[run.purpose].is_standalone:
         return []
     sizes = await conn.fetch(
         "SELECT position, octet_length(body) FROM item_texts WHERE run_id = $1 AND position < $2", run.id, _SAMPLE_ITEMS

@@ -1,6 +1,7 @@
 """Whether this release can add to a run's results. One score never mixes two judges or two readers."""
 
 from groundscore_core.reader_version import READER_VERSION
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.runs import Purpose
@@ -9,10 +10,10 @@ from groundscore_store.judges.specs import is_outdated
 
 def what_changed(purpose: Purpose, judge: JudgeVersion, reader_version: int) -> Message | None:
     """In words, or None if the run can go on."""
-    # A pairwise run has a prompt of its own, and neither it nor a meta-evaluation reads answers for statements.
-    if purpose != "pairwise" and is_outdated(judge):
+    items = RUN_KINDS[purpose].items
+    if items != "pairs" and is_outdated(judge):
         return coded("the_judge", "the judge")
-    if purpose in ("scoring", "monitor") and reader_version != READER_VERSION:
+    if items == "answers" and reader_version != READER_VERSION:
         return coded("the_answer_reader", "the answer reader")
     return None
 
@@ -23,12 +24,10 @@ def what_to_run(
     cause = coded(
         "run_outdated", "An upgrade has changed {changed} since this run was made, so it cannot go on.", changed=changed
     )
-    if purpose == "monitor":
+    command = RUN_KINDS[purpose].command_to_repeat
+    if command is None:
         return cause.followed_by(coded("monitor_goes_on", "Its monitor goes on with later answers."))
-    if purpose == "meta_eval":
-        again = f"groundscore meta-eval --gold GOLD --judge {judge.id}"
-    else:
-        again = f"groundscore rejudge {run_id} --judge {judge.id}"
+    again = command.format(run=run_id, judge=judge.id)
     if ended:
         return cause.followed_by(coded("run_command", "Run `{command}`.", command=again))
     advice = coded(

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from msgspec import structs
 
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_schemas.errors import GroundscoreError
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.runs import RunStatus
@@ -30,7 +31,7 @@ async def _replace_if_unscored(db: Pool, job: Job, changed: Message) -> None:
     caller = Caller.system(job.project_id)
     async with transaction(db) as conn:
         run = await get_run(conn, job.project_id, job.run_id, for_update=True)
-        if run.purpose != "scoring" or run.status != RunStatus.RUNNING or run.open or run.counts.scored:
+        if not RUN_KINDS[run.purpose].is_standalone or run.status != RunStatus.RUNNING or run.open or run.counts.scored:
             return
         if run.options.batch:
             return  # Its batches may be paid for although nothing is scored yet.

@@ -1,6 +1,7 @@
-"""A pair travels as one item, so that it is stored, hashed, queued and erased as any other.
+"""Packing a pair of answers into one item, so that it is stored, hashed, queued and erased as any other.
 
-The item's answer is answer A, its first source is answer B, and the other sources are the evidence.
+The item's answer is answer A, its first source is answer B, and the other sources are the evidence. People's preference
+is a tag. No other module knows this layout. It must not change: the audit log binds the stored items byte for byte.
 """
 
 from collections.abc import Iterable
@@ -14,13 +15,13 @@ _PEOPLE = "people_prefer"
 _SIDES: dict[str, Side] = {"A": "A", "B": "B", "TIE": "TIE"}
 
 
-def as_item(item_id: str, pair: Pair, tags: dict[str, str], people: Side | None = None) -> Item:
+def pack_pair(item_id: str, pair: Pair, tags: dict[str, str], people: Side | None = None) -> Item:
     evidence = (Source(f"evidence_{number}", text) for number, text in enumerate(pair.sources, 1))
     tags = shown_tags(tags) | ({_PEOPLE: people} if people else {})
     return Item(item_id, pair.a, [Source(_ANSWER_B, pair.b), *evidence], pair.question, None, pair.reference, tags=tags)
 
 
-def as_pair(item: Item) -> Pair:
+def unpack_pair(item: Item) -> Pair:
     b, *evidence = (source.text or "" for source in item.sources)
     return Pair(item.answer, b, item.question, item.reference, evidence)
 
@@ -33,10 +34,10 @@ def shown_tags(tags: dict[str, str]) -> dict[str, str]:
     return {tag: value for tag, value in tags.items() if tag != _PEOPLE}
 
 
-def pair_of(a: Item, b: Item) -> Item:
-    """Two systems' answers to one question. Their sources are pooled and sorted, so that none shows whose it was."""
+def pack_answers(a: Item, b: Item) -> Item:
+    """Pack two systems' answers to one question. Their sources are pooled and sorted, to hide whose each was."""
     pair = Pair(a.answer, b.answer, a.question or b.question, a.reference or b.reference, _texts(a.sources + b.sources))
-    return as_item(a.id, pair, b.tags | a.tags)
+    return pack_pair(a.id, pair, b.tags | a.tags)
 
 
 def _texts(sources: Iterable[Source]) -> list[str]:
