@@ -61,7 +61,8 @@ class ReadinessProbe:
         found, answered, pong = await asyncio.gather(
             self._findings(), _in_time(self._backend.db.execute("SELECT")), _in_time(self._backend.redis.ping())
         )
-        storage, queue = found.storage_problem or (None if answered else _NO_DATABASE), None if pong else _NO_QUEUE
+        storage = found.storage_problem or (None if answered else _NO_DATABASE)
+        queue = None if pong else _NO_QUEUE
         problems = texts_of(filter(None, (storage, queue, found.worker_problem)))
         return Readiness(
             "unavailable" if problems else "ok", not storage, not queue, not found.worker_problem, problems

@@ -25,12 +25,12 @@ from groundscore_store.traces.erasing import erase_waiting, lock_waiting
 
 BATCH = 5_000
 
-# Positions by the run or record that holds them.
+# A place is where a text came from: its origin, which is a run or another record, and its position in that.
 Places = dict[str, set[int]]
 
 # Every item, and every gold pair under the place that its text came from. A search of all runs skips copies:
 # one can join two items under the tags of the first, and must not lead to the second.
-_NAMED = """
+_ITEMS_AND_PAIRS = """
     SELECT * FROM (
         SELECT run_id AS origin, position, item_id, tags FROM runs JOIN items ON run_id = runs.id
         WHERE project_id = $1 AND (runs.id = $2 OR $2 IS NULL AND NOT EXISTS (
@@ -40,11 +40,23 @@ _NAMED = """
         SELECT origin_id, origin_position, pair_id, tags FROM gold_pairs WHERE project_id = $1 AND $2 IS NULL
     ) AS named
 """
-# In compact JSON a comma and a quote meet only between members, so this finds a whole tag and nothing else.
-_TAGGED = "NOT EXISTS (SELECT FROM unnest($3::bytea[]) tag WHERE position(tag IN overlay(tags PLACING ',' FROM 1)) = 0)"
-# The bounds keep the planner from reading the whole of a run that it has no figures on, once for each batch.
-_IN_BATCH = "{0} = ANY($2::integer[]) AND {0} BETWEEN ($2::integer[])[1] AND ($2::integer[])[cardinality($2)]"
-_AT_POSITIONS = _IN_BATCH.format("position")
+# Whether an item has each of the tags $3. Tags are stored as the bytes of compact JSON, which PostgreSQL cannot parse
+# if they hold NUL, so they are searched as bytes. With a comma in place of its opening brace, {"a":"1","b":"2"} becomes
+# ,"a":"1","b":"2"} and every tag stands after a comma, as in the bytes that `_tag_as_stored` gives. A quote inside a
+# name or a value is escaped, so a match is a whole tag, unless the name asked for is a lone comma or colon.
+_HAS_EVERY_TAG = """
+    NOT EXISTS (
+        SELECT FROM unnest($3::bytea[]) AS wanted (tag), overlay(tags PLACING ',' FROM 1) AS comma_before_each
+        WHERE position(wanted.tag IN comma_before_each) = 0
+    )
+"""
+# Whether a column is one of the sorted positions $2. Saying also that it lies between the first and the last keeps the
+# planner from reading the whole of a run that it has no statistics on, once for each batch.
+_IN_BATCH = """
+    {column} = ANY($2::integer[]) AND {column} BETWEEN ($2::integer[])[1] AND ($2::integer[])[cardinality($2)]
+"""
+_AT_POSITIONS = _IN_BATCH.format(column="position")
+# A text with several origins has a row for each, under one digest. Erasing any origin blanks them all.
 _ERASE = f"""
     WITH items AS (DELETE FROM item_texts WHERE run_id = $1 AND {_AT_POSITIONS}),
         results AS (DELETE FROM result_texts WHERE run_id = $1 AND {_AT_POSITIONS}),
@@ -79,24 +91,17 @@ async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
         waiting = Counter(trace["monitor_id"] for trace in traces)
         matched, unknown = await _matching(conn, caller.project_id, request)
         places = await with_copies(conn, await with_originals(conn, matched))
-        holds, fresh = await active_holds(conn, caller.project_id), await not_yet_erased(conn, places)
-        about = await _named_with(conn, caller.project_id, request.record) if fresh else ()
-        for origin in [*fresh, *waiting, *about]:
-            if hold := holds.get(origin) or holds.get(None):
-                message = coded(
-                    "legal_hold",
-                    "The legal hold {hold} covers {record}, so nothing was erased.",
-                    hold=hold,
-                    record=origin,
-                )
-                raise Conflict(message)
+        fresh = await not_yet_erased(conn, places)
+        related = await _related_records(conn, caller.project_id, request.record) if fresh else ()
+        await _refuse_if_held(conn, caller.project_id, [*fresh, *waiting, *related])
         if not request.dry_run:
             await erase_places(conn, caller, fresh, "request")
             await erase_waiting(conn, caller, traces)
     erased = {origin: len(positions) for origin, positions in fresh.items()} | waiting
     trace_ids = {trace["trace_id"] for trace in traces}
     unknown = [item_id for item_id in unknown if item_id not in trace_ids]
-    return Erasure(_count(matched) + len(traces), erased, _count(places) - _count(fresh), unknown, request.dry_run)
+    already_erased = _count(places) - _count(fresh)
+    return Erasure(_count(matched) + len(traces), erased, already_erased, unknown, request.dry_run)
 
 
 async def erase_places(conn: Connection, caller: Caller, places: Places, cause: str) -> None:
@@ -118,7 +123,7 @@ async def erase_places(conn: Connection, caller: Caller, places: Places, cause: 
 
 async def with_copies(conn: Connection, places: Places) -> Places:
     """Locks each place before looking for its copies, so that no copy is made or judged unseen."""
-    return await _reach(conn, places, "source", "target")
+    return await _follow_copies(conn, places, "source", "target")
 
 
 async def not_yet_erased(conn: Connection, places: Places) -> Places:
@@ -130,12 +135,24 @@ async def not_yet_erased(conn: Connection, places: Places) -> Places:
 
 
 async def with_originals(conn: Connection, places: Places) -> Places:
-    return await _reach(conn, places, "target", "source")
+    return await _follow_copies(conn, places, "target", "source")
 
 
-async def _reach(conn: Connection, places: Places, start: str, end: str) -> Places:
+async def _refuse_if_held(conn: Connection, project_id: str, records: Iterable[str]) -> None:
+    holds = await active_holds(conn, project_id)
+    on_whole_project = holds.get(None)
+    for record in records:
+        if hold := holds.get(record) or on_whole_project:
+            message = coded(
+                "legal_hold", "The legal hold {hold} covers {record}, so nothing was erased.", hold=hold, record=record
+            )
+            raise Conflict(message)
+
+
+async def _follow_copies(conn: Connection, places: Places, start: str, end: str) -> Places:
+    """Follow `text_copies` from its column `start` to its column `end`, until no new place turns up."""
     reached: Places = {}
-    in_batch = _IN_BATCH.format(f"{start}_position")
+    in_batch = _IN_BATCH.format(column=f"{start}_position")
     query = f"SELECT {end}, {end}_position FROM text_copies WHERE {start} = $1 AND {in_batch}"
     while places:
         found = []
@@ -143,7 +160,7 @@ async def _reach(conn: Connection, places: Places, start: str, end: str) -> Plac
             await lock(conn, f"erase {origin}")
             reached.setdefault(origin, set()).update(positions)
             found += await conn.fetch(query, origin, positions)
-        places = _places(row for row in found if row[1] not in reached.get(row[0], ()))
+        places = _places((origin, position) for origin, position in found if position not in reached.get(origin, ()))
     return reached
 
 
@@ -155,11 +172,15 @@ async def _matching(conn: Connection, project_id: str, request: ErasureRequest) 
         await get_run(conn, project_id, request.run)
     if request.item_ids:
         ids = [item_id.encode() for item_id in request.item_ids]
-        rows = await conn.fetch(f"{_NAMED} WHERE item_id = ANY($3)", project_id, request.run, ids)
+        rows = await conn.fetch(f"{_ITEMS_AND_PAIRS} WHERE item_id = ANY($3)", project_id, request.run, ids)
         found = {row["item_id"].decode() for row in rows}
         return _places(rows), [item_id for item_id in request.item_ids if item_id not in found]
-    members = [b"," + msgspec.json.encode(dict([tag]))[1:-1] for tag in (request.tags or {}).items()]
-    return _places(await conn.fetch(f"{_NAMED} WHERE {_TAGGED}", project_id, request.run, members)), []
+    tags = [_tag_as_stored(name, value) for name, value in (request.tags or {}).items()]
+    return _places(await conn.fetch(f"{_ITEMS_AND_PAIRS} WHERE {_HAS_EVERY_TAG}", project_id, request.run, tags)), []
+
+
+def _tag_as_stored(name: str, value: str) -> bytes:
+    return b"," + msgspec.json.encode(name) + b":" + msgspec.json.encode(value)
 
 
 async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
@@ -179,8 +200,11 @@ async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
     if not events:
         raise NotFound(coded("no_record", "There is no record {id!r} in this project.", id=record))
     digests = []
-    for event in (msgspec.json.decode(body, type=Event) for (body,) in events):
-        for bound in bindings_of(event) if event.subject == record else ():
+    for (body,) in events:
+        event = msgspec.json.decode(body, type=Event)
+        if event.subject != record:
+            continue
+        for bound in bindings_of(event):
             rows = await select_rows(conn, bound.table, bound.match)
             digests += [row[column] for row in rows for column in bound.columns if holds_digest(column)]
     rows = await conn.fetch(
@@ -192,7 +216,7 @@ async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
     return _places(row for row in rows if not row["origin"].startswith("run_"))
 
 
-async def _named_with(conn: Connection, project_id: str, record: str | None) -> set[str]:
+async def _related_records(conn: Connection, project_id: str, record: str | None) -> set[str]:
     """What a record is about, since a hold on a run also covers its sign-offs, samples and gate decisions."""
     if record is None or record.startswith("run_"):
         return set()
@@ -200,17 +224,19 @@ async def _named_with(conn: Connection, project_id: str, record: str | None) -> 
     return {row[0] for row in await conn.fetch(query, project_id, record)}
 
 
-def _places(rows: Iterable[asyncpg.Record]) -> Places:
+def _places(rows: Iterable[asyncpg.Record | tuple[str, int]]) -> Places:
+    """Group rows that begin with an origin and a position."""
     places = defaultdict(set)
-    for row in rows:
-        places[row[0]].add(row[1])
+    for origin, position, *_ in rows:
+        places[origin].add(position)
     return places
 
 
 def _batches(places: Mapping[str, Collection[int]]) -> Iterator[tuple[str, list[int]]]:
     for origin in sorted(places):
         positions = sorted(places[origin])
-        yield from ((origin, positions[start : start + BATCH]) for start in range(0, len(positions), BATCH))
+        for start in range(0, len(positions), BATCH):
+            yield origin, positions[start : start + BATCH]
 
 
 def _count(places: Places) -> int:

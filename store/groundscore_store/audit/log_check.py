@@ -20,7 +20,8 @@ from groundscore_store.audit.log import DamagedLog, branch_roots
 from groundscore_store.audit.signing import public_keys
 from groundscore_store.audit.snapshot import Snapshot
 
-# With the stored hashes of the subtrees that each entry completes, its own leaf first.
+# Each entry of the log, with the stored hashes of the subtrees that it completes, its own leaf first. It completes one
+# more for each 1 that ends its index in binary, so their number is that of the bits in `index XOR (index + 1)`.
 _ENTRIES = """
     SELECT index, event_id, events.*, ARRAY(
         SELECT (SELECT hash FROM log_nodes WHERE project_id = $1 AND level = height AND position = index >> height)
@@ -60,7 +61,7 @@ class LogCheck:
         checkpoints = view.stream(
             "SELECT size, note FROM checkpoints WHERE project_id = $1 ORDER BY 1", view.project_id
         )
-        for row in merge(view.stream(_ENTRIES, view.project_id), checkpoints, key=_place):
+        for row in merge(view.stream(_ENTRIES, view.project_id), checkpoints, key=_order_in_log):
             if row.get("note") is not None:
                 self._check_checkpoint(row["size"], row["note"])
             elif self._check_entry(row):
@@ -93,7 +94,8 @@ class LogCheck:
     def _check_entry(self, row: asyncpg.Record) -> bool:
         if row["index"] != self._tree.size and not self._forked:
             self._fork(f"the log's entry {self._tree.size} was removed")
-        leaf, stored = leaf_hash(row["body"] or b""), row["nodes"] or [None]
+        leaf = leaf_hash(row["body"] or b"")
+        stored = row["nodes"] or [None]
         # Going on from the stored leaf keeps one changed event from failing every later checkpoint.
         if self._tree.add(stored[0] or leaf) != stored and not self._forked:
             self._fork(f"the log's tree was changed at entry {row['index']} (event {row['event_id']})")
@@ -150,7 +152,7 @@ class LogCheck:
         self._report.fail(problem)
 
 
-def _place(row: asyncpg.Record) -> tuple[int, bool]:
+def _order_in_log(row: asyncpg.Record) -> tuple[int, bool]:
     """A checkpoint of size n comes just before entry n, the first that it does not cover."""
     is_entry = row.get("note") is None
     return row["index" if is_entry else "size"], is_entry

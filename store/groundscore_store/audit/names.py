@@ -32,12 +32,15 @@ async def record_names(db: Queryable, project_id: str, ids: Iterable[str]) -> di
 
 
 async def ids_named(db: Queryable, project_id: str, part: str, *kinds: Kind) -> list[str]:
-    """Those whose name holds `part`, in any letter case. The database may know only the cases of ASCII."""
-    names = await db.fetch(f"SELECT DISTINCT name FROM {_named(kinds)} WHERE name IS NOT NULL", project_id)
-    wanted = [name for (name,) in names if part.strip().casefold() in name.casefold()]
-    return [
-        row[0] for row in await db.fetch(f"SELECT id FROM {_named(kinds)} WHERE name = ANY($2)", project_id, wanted)
-    ]
+    """The ids of the records whose name contains `part`, in any letter case."""
+    wanted = part.strip().casefold()
+    # The database may know only the cases of ASCII. So it also gives each name that may have other letters with a
+    # case, which is one with anything but ASCII and Chinese, and those are compared here.
+    query = rf"""
+        SELECT id, name FROM {_named(kinds)}
+        WHERE strpos(lower(name COLLATE "C"), $2) > 0 OR name ~ '[^ -~\u3000-\u9fff]'
+    """
+    return [row["id"] for row in await db.fetch(query, project_id, wanted) if wanted in row["name"].casefold()]
 
 
 def _named(kinds: Iterable[Kind]) -> str:

@@ -64,7 +64,9 @@ async def _grow_tree(conn: Connection, project_id: str) -> int:
     entries, nodes = [], []
     for index, (event_id, body) in enumerate(events, tree.size):
         entries.append((project_id, index, event_id))
-        nodes += [(project_id, level, index >> level, value) for level, value in enumerate(tree.add(leaf_hash(body)))]
+        # The leaf, and each subtree that it completes. A subtree of level n covers 2**n leaves.
+        for level, value in enumerate(tree.add(leaf_hash(body))):
+            nodes.append((project_id, level, index // 2**level, value))
     await insert_rows(conn, "log_entries", ("project_id", "index", "event_id"), entries)
     await insert_rows(conn, "log_nodes", ("project_id", "level", "position", "hash"), nodes)
     return len(events)

@@ -18,7 +18,7 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.sealer import seal_if_able
-from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
 from groundscore_store.backend import Backend
 from groundscore_store.database import Connection, Pool, Queryable, insert_rows, page_of, transaction
 from groundscore_store.decisions.baselines import find_baseline
@@ -159,12 +159,12 @@ async def _rulings(
     within = sides[set_run_id] if set_run_id else None
     rulings = []
     for policy in policies:
-        hold = partial(decide, sides[baseline.id], sides[run.id], policy, request.waived, within=within)
-        ruling = await asyncio.to_thread(hold)
+        rule_on = partial(decide, sides[baseline.id], sides[run.id], policy, request.waived, within=within)
+        ruling = await asyncio.to_thread(rule_on)
         # Comparing the texts is slow, so it is done only where it could settle something.
         unsettled = any(rule.more_answers for rule in ruling.rules)
         if unsettled and not ruling.worse_count and await hold_same_items(db, run, baseline):
-            ruling = await asyncio.to_thread(hold, same_answers=True)
+            ruling = await asyncio.to_thread(rule_on, same_answers=True)
         rulings.append(ruling)
     return rulings
 
@@ -174,11 +174,7 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         str(obstacle.condition): reasons[obstacle.condition] for obstacle in decision.obstacles if obstacle.waived
     }
     # Reasons are carried over from the decisions that this one follows, and are erased with theirs.
-    origins, earlier_id = [(decision.id, 0)], decision.follows
-    while earlier_id:
-        earlier = await get_decision(conn, caller, earlier_id)
-        origins += [(earlier.id, 0)] if any(obstacle.waiver for obstacle in earlier.obstacles) else []
-        earlier_id = earlier.follows
+    origins = [(decision.id, 0), *await _earlier_waivers(conn, caller.project_id, decision.follows)]
     texts = [Text(msgspec.json.encode(waived), origins)] if waived else []
     digests = await put_texts(conn, caller.project_id, texts)
     first, further = decision.worse_items[:_WORSE_IN_DECISION], decision.worse_items[_WORSE_IN_DECISION:]
@@ -222,3 +218,19 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         # A saved policy has an event of its own, but a file's rules would be nowhere else on the trail.
         **({"policy_file": decision.policy_file} if decision.policy_file else {}),
     )
+
+
+async def _earlier_waivers(db: Queryable, project_id: str, decision_id: str | None) -> list[Origin]:
+    """Of this decision and those that it follows, the ones whose waivers' reasons have not been erased."""
+    query = """
+        SELECT events.body, EXISTS (SELECT FROM texts WHERE digest = waivers_digest AND texts.body IS NOT NULL)
+        FROM gate_decisions AS gate
+        JOIN events ON events.project_id = $1 AND subject = gate.id AND type = 'gate.decided' WHERE gate.id = $2
+    """
+    origins = []
+    while decision_id:
+        ((event, has_reasons),) = await db.fetch(query, project_id, decision_id)
+        if has_reasons:
+            origins.append((decision_id, 0))
+        decision_id = msgspec.json.decode(event)["data"].get("follows")
+    return origins

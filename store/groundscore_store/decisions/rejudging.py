@@ -49,19 +49,15 @@ async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOp
                 run = await add_items(conn, caller, run, Batch(list(items.values())), more=True)
     if not run.counts.items:
         raise Conflict(coded("run_text_erased", "The run's text was erased, so it can't be judged again."))
-    erased = source.counts.items - run.counts.items
-    warnings = (
-        [
-            coded(
-                "erased_items_left_out",
-                "Items of {run} left out because their text was erased: {count:,}.",
-                run=source.id,
-                count=erased,
-            )
-        ]
-        if erased
-        else []
-    )
+    warnings = []
+    if erased := source.counts.items - run.counts.items:
+        message = coded(
+            "erased_items_left_out",
+            "Items of {run} left out because their text was erased: {count:,}.",
+            run=source.id,
+            count=erased,
+        )
+        warnings.append(message)
     run = await add_items(conn, caller, run, Batch([], warnings))
     await conn.execute(
         """

@@ -8,7 +8,7 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Queryable
 from groundscore_store.pages import first_page
 from groundscore_store.runs.details import Place, details_at, sizes_at
-from groundscore_store.runs.items import position_of
+from groundscore_store.runs.items import positions_of
 
 
 async def list_worse(
@@ -19,10 +19,9 @@ async def list_worse(
     query = "SELECT body FROM further_worse_items WHERE gate_id = $1 AND rank > $2 AND rank <= $3 ORDER BY rank"
     for row in await db.fetch(query, decision.id, after, after + limit + 1):
         items.append(msgspec.json.decode(row["body"], type=WorseItem))
-    pairs = [
-        (await _place(db, decision.run.id, item.id), await _place(db, decision.baseline.id, item.baseline_id))
-        for item in items[:limit]
-    ]
+    in_run = await _places(db, decision.run.id, [item.id for item in items[:limit]])
+    in_baseline = await _places(db, decision.baseline.id, [item.baseline_id for item in items[:limit]])
+    pairs = list(zip(in_run, in_baseline, strict=True))
     sizes = await sizes_at(db, [place for pair in pairs for place in pair])
     page = first_page(pairs, [sizes[new] + sizes[old] for new, old in pairs])
     details = await details_at(db, [place for pair in page for place in pair])
@@ -32,5 +31,5 @@ async def list_worse(
     return Page(answers, len(items) > len(page))
 
 
-async def _place(db: Queryable, run_id: str, item_id: str) -> Place:
-    return Place(run_id, await position_of(db, run_id, item_id))
+async def _places(db: Queryable, run_id: str, item_ids: list[str]) -> list[Place]:
+    return [Place(run_id, position) for position in await positions_of(db, run_id, item_ids)]

@@ -102,15 +102,13 @@ async def _obstacle(db: Queryable, sample: asyncpg.Record) -> Message | None:
         return coded("only_hard_cases", "It holds only hard cases, and an estimate needs answers drawn at random.")
     for row in await line_of(db, sample):
         if row["id"] <= sample["id"] and (reason := _why_unfit(await state_of(db, row))):
-            return (
-                reason
-                if row["id"] == sample["id"]
-                else coded(
-                    "waits_for_earlier_sample",
-                    "It waits for {sample}, which it extends. {cause}",
-                    sample=row["id"],
-                    cause=reason,
-                )
+            if row["id"] == sample["id"]:
+                return reason
+            return coded(
+                "waits_for_earlier_sample",
+                "It waits for {sample}, which it extends. {cause}",
+                sample=row["id"],
+                cause=reason,
             )
     return None
 

@@ -10,6 +10,7 @@ from groundscore_store.database import Pool
 from groundscore_store.gold.freezing import freeze
 from groundscore_store.gold.labelling import show_tasks
 from groundscore_store.gold.samples import SampleState, line_of, load_state, state_of
+from groundscore_store.gold.sets import last_frozen
 from groundscore_store.runs.items import decode_tags
 
 
@@ -28,22 +29,16 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
     earlier = [await state_of(db, row) for row in await line_of(db, state.row) if row["id"] < sample_id]
     line = [each for each in (*earlier, state) if each.status == "labelled" and each.row["labelled_by"] == labelled_by]
     # What the set already has may have been corrected since, and stays as it is.
-    last_frozen = await _last_frozen(db, caller, request.name, earlier) if request.append else ""
+    earlier_ids = [each.row["id"] for each in earlier]
+    frozen = await last_frozen(db, caller.project_id, earlier_ids, request.name) if request.append else None
+    unfrozen = [each for each in line if not frozen or each.row["id"] > frozen.sample_id]
     # A hard case of one sample may be drawn in the next, whose labels then count.
-    pairs = {pair.id: pair for each in line if each.row["id"] > last_frozen for pair in await _pairs(db, each)}
+    pairs = {pair.id: pair for each in unfrozen for pair in await _pairs(db, each)}
     agreement = pooled_agreement([(each.tasks, each.votes) for each in line])
     draft = Draft(
         request.name, list(pairs.values()), state.guideline, labelled_by, request.append, agreement, sample_id
     )
     return await freeze(db, caller, draft)
-
-
-async def _last_frozen(db: Pool, caller: Caller, name: str, samples: list[SampleState]) -> str:
-    query = """
-        SELECT max(sample_id) FROM gold_versions JOIN gold_sets ON gold_sets.id = gold_set_id
-        WHERE gold_sets.project_id = $1 AND name = $2 AND sample_id = ANY($3)
-    """
-    return await db.fetchval(query, caller.project_id, name, [each.row["id"] for each in samples]) or ""
 
 
 async def _pairs(db: Pool, state: SampleState) -> list[NewPair]:

@@ -10,6 +10,7 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.samples import SampleState, get_sample, line_of, load_state, locked_state
+from groundscore_store.gold.sets import last_frozen
 from groundscore_store.gold.words import put_words
 from groundscore_store.ids import next_id
 from groundscore_store.runs.scorecards import scorecard_of
@@ -72,23 +73,9 @@ async def advise(db: Pool, caller: Caller, sample_id: str) -> Advice:
     state = await load_state(db, caller.project_id, sample_id)
     _, card = await scorecard_of(db, caller.project_id, state.row["run_id"])
     line = [row["id"] for row in await line_of(db, state.row)]
-    frozen = await db.fetchrow(
-        """
-        SELECT version.id, name, sample_id, EXISTS (
-            SELECT FROM meta_evaluations JOIN meta_results ON meta_evaluation_id = meta_evaluations.id
-            WHERE gold_version_id = version.id AND judge_version_id = $3
-        ) AS measured
-        FROM gold_versions version JOIN gold_sets ON gold_sets.id = gold_set_id
-        WHERE version.project_id = $1 AND sample_id = ANY($2)
-            AND gold_set_id NOT IN (SELECT gold_set_id FROM gold_retirements)
-        ORDER BY sample_id DESC, version.id DESC LIMIT 1
-        """,
-        caller.project_id,
-        [each for each in line if each <= sample_id],
-        card.judge_version_id,
-    )
-    own = frozen if frozen and frozen["sample_id"] == sample_id else None
-    measured = own["measured"] if own else None
+    frozen = await last_frozen(db, caller.project_id, [each for each in line if each <= sample_id])
+    version_id = frozen.version_id if frozen and frozen.sample_id == sample_id else None
+    measured = await _is_measured(db, version_id, card.judge_version_id) if version_id else None
     step = _unfinished_step(state) or (
         "follow_extension" if line[-1] != sample_id else _step_once_labelled(state, card, measured)
     )
@@ -99,9 +86,17 @@ async def advise(db: Pool, caller: Caller, sample_id: str) -> Advice:
         quote=quote,
         faithfulness=scores.faithfulness if scores else None,
         latest_sample_id=line[-1],
-        gold_version_id=own["id"] if own else None,
-        gold_set=frozen["name"] if frozen else None,
+        gold_version_id=version_id,
+        gold_set=frozen.gold_set if frozen else None,
     )
+
+
+async def _is_measured(db: Queryable, gold_version_id: str, judge_version_id: str) -> bool:
+    query = """
+        SELECT true FROM meta_evaluations JOIN meta_results ON meta_evaluation_id = id
+        WHERE gold_version_id = $1 AND judge_version_id = $2 LIMIT 1
+    """
+    return bool(await db.fetchval(query, gold_version_id, judge_version_id))
 
 
 def _unfinished_step(state: SampleState) -> NextStep | None:

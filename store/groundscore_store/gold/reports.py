@@ -31,7 +31,7 @@ from groundscore_store.database import Pool, Queryable, page_of
 from groundscore_store.gold.evaluating import finish_evaluations
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts
 from groundscore_store.messages import with_code
-from groundscore_store.runs.items import position_of
+from groundscore_store.runs.items import positions_of
 from groundscore_store.runs.results import load_results
 from groundscore_store.trust import assess_trust, get_bars
 
@@ -144,7 +144,7 @@ async def _misses(
     db: Queryable, caller: Caller, run_id: str, pairs: Sequence[GoldPair], predictions: Predictions, worst: list[int]
 ) -> list[Miss]:
     texts = await load_texts(db, caller.project_id, [pairs[at] for at in worst])
-    results = await load_results(db, run_id, [await position_of(db, run_id, str(at)) for at in worst])
+    results = await load_results(db, run_id, await positions_of(db, run_id, [str(at) for at in worst]))
     return [
         Miss(
             id=pairs[at].id,

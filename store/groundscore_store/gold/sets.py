@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import asyncpg
 import msgspec
@@ -47,6 +47,12 @@ _SETS = """
 """
 
 
+class FrozenSample(NamedTuple):
+    sample_id: str
+    version_id: str
+    gold_set: str
+
+
 async def find_version(db: Queryable, project_id: str, reference: str) -> GoldVersion:
     """By its id, by NAME@NUMBER, or by the set's name for the latest."""
     name, number = (pin[1], int(pin[2])) if (pin := _PINNED.fullmatch(reference)) else (reference, None)
@@ -73,6 +79,24 @@ async def list_sets(db: Queryable, caller: Caller, limit: int, after: str | None
     query = f"{_SETS} AND gold_set.id > $2 ORDER BY gold_set.id LIMIT $3"
     rows = await db.fetch(query, caller.project_id, after or "", limit + 1)
     return Page(await _sets(db, caller.project_id, rows[:limit]), len(rows) > limit)
+
+
+async def last_frozen(
+    db: Queryable, project_id: str, sample_ids: Sequence[str], gold_set: str | None = None
+) -> FrozenSample | None:
+    """The latest of these samples that was frozen into a gold set that is not retired, or into the one named."""
+    row = await db.fetchrow(
+        """
+        SELECT sample_id, version.id, name FROM gold_versions version JOIN gold_sets ON gold_sets.id = gold_set_id
+        WHERE version.project_id = $1 AND sample_id = ANY($2) AND ($3::text IS NULL OR name = $3)
+            AND gold_set_id NOT IN (SELECT gold_set_id FROM gold_retirements)
+        ORDER BY sample_id DESC, version.id DESC LIMIT 1
+        """,
+        project_id,
+        sample_ids,
+        gold_set,
+    )
+    return FrozenSample(*row) if row else None
 
 
 async def pair_rows(db: Queryable, version_id: str) -> list[asyncpg.Record]:

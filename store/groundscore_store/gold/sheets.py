@@ -79,9 +79,9 @@ async def import_sheet(
         added, changed = sorted(given.keys() - own.labels.keys()), sorted(given.keys() & own.labels.keys())
         after = own.labels | given
         missing = state.tasks_left(after.keys() | implied(state.narrower, after).keys())
-        request = LabelsRequest(
-            [GivenLabel(*each) for each in given.items()], not (missing or kept) if final is None else final
-        )
+        if final is None:
+            final = not missing and not kept
+        request = LabelsRequest([GivenLabel(*each) for each in given.items()], final)
         await record_labels(conn, caller, state, own, request, oldest.download)
         return SheetReport(
             **asdict(state.progress(own)), added=added, changed=changed, kept=sorted(kept), missing=missing

@@ -133,15 +133,11 @@ async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Share
         groups += [pair.question for pair in part]
     if not groups:
         raise Conflict(coded("shared_text_erased", "The text of every shared answer has been erased."))
-    erased = len(shared.pairs) - len(groups)
-    warnings = (
-        [
-            coded(
-                "erased_pairs_left_out", "Pairs left out, as an answer's text has been erased: {count:,}.", count=erased
-            )
-        ]
-        if erased
-        else []
-    )
-    await add_items(conn, caller, run, Batch([], shared.warnings + warnings))
+    warnings = list(shared.warnings)
+    if erased := len(shared.pairs) - len(groups):
+        message = coded(
+            "erased_pairs_left_out", "Pairs left out, as an answer's text has been erased: {count:,}.", count=erased
+        )
+        warnings.append(message)
+    await add_items(conn, caller, run, Batch([], warnings))
     return groups

@@ -48,7 +48,8 @@ async def matching_positions(db: Queryable, run: Run, start: int, limit: int, on
     if only == EVERY_ITEM:
         return range(start, min(start + limit, run.counts.items))
     found: list[int] = []
-    stretch = range(first := start - start % _BLOCK, first + _BLOCK)
+    first = start - start % _BLOCK
+    stretch = range(first, first + _BLOCK)
     while len(found) < limit and stretch.start < run.counts.items:
         matches = await _tagged(db, run.id, stretch, only.tags) if only.tags else np.ones(len(stretch), np.bool_)
         if only.finding and matches.any():
@@ -99,8 +100,10 @@ async def _with_finding(db: Queryable, run_id: str, stretch: range, finding: Fin
 
 
 def _bits(positions: list[int]) -> BitString:
+    """A bit for each position of one block, from the left, set for these positions."""
     return BitString.from_int(sum(1 << (_BLOCK - 1 - position % _BLOCK) for position in positions), _BLOCK)
 
 
 def _tag_key(name: str, value: str) -> bytes:
+    """The hash of `"name":"value"`, which is the tag as JSON without its braces."""
     return hashlib.sha256(msgspec.json.encode({name: value})[1:-1]).digest()

@@ -43,6 +43,19 @@ async def position_of(db: Queryable, run_id: str, item_id: str) -> int:
     return position
 
 
+async def positions_of(db: Queryable, run_id: str, item_ids: Sequence[str]) -> list[int]:
+    """The positions of items that the run is known to have, in the order asked."""
+    rows = await db.fetch(
+        """
+        SELECT (SELECT position FROM items WHERE item_id = wanted.item_id AND run_id = $1)
+        FROM unnest($2::bytea[]) WITH ORDINALITY AS wanted (item_id, number) ORDER BY number
+        """,
+        run_id,
+        [item_id.encode() for item_id in item_ids],
+    )
+    return [position for (position,) in rows]
+
+
 async def question_keys(db: Queryable, run_id: str) -> dict[int, bytes]:
     """By position, for the items that have a question and have not been erased."""
     query = "SELECT position, question_key FROM item_texts WHERE run_id = $1 AND question_key IS NOT NULL"

@@ -51,6 +51,7 @@ _NEVER_TRIED = """
         SELECT FROM results WHERE run_id = $1 AND position = items.position OFFSET 0
     ) ORDER BY position
 """
+# An event's body is canonical JSON, in which the field `last` is always written in just this way.
 _HAS_LAST_PART = """
     SELECT true FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.items_added'
         AND position('"last":true' IN body) > 0

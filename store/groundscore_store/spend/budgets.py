@@ -61,7 +61,7 @@ async def find_limits(conn: Queryable, project_id: str, run_id: str, run_usd: De
         project_id,
         run_id,
     )
-    if run_usd is monthly_usd is shared_usd is None:
+    if run_usd is None and monthly_usd is None and shared_usd is None:
         return None
     return Limits(project_id, run_id, run_usd, monthly_usd, scope, shared_usd)
 
@@ -118,7 +118,8 @@ async def hold_for_batch(
     for use in await _uses_with_room(conn, limits, month, sum((usd for usd, _ in costs), Decimal(0))):
         # Batches stay in flight for hours, so they leave half of the month's money to the project's other calls.
         room = (use.limit - use.spent) / (2 if use.scope == month else 1) - use.at_risk
-        count = min(count, max(bisect_right(worst, room), 0 if use.at_risk else 1))
+        fitting, at_least = bisect_right(worst, room), 0 if use.at_risk else 1
+        count = min(count, max(fitting, at_least))
     if not count:
         return None, 0
     usd = sum((usd for usd, _ in costs[:count]), Decimal(0))

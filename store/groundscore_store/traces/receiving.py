@@ -69,7 +69,9 @@ async def receive(db: Pool, settings: Settings, caller: Caller, export: Export) 
     )
     monitors = {row["name"]: row["id"] for row in rows}
     unknown = [name for name in export.services if name not in monitors]
-    causes = [_no_monitor(unknown)] * bool(unknown) + [_BAD_IDS] * bool(export.without_ids)
+    causes = [_no_monitor(unknown)] if unknown else []
+    if export.without_ids:
+        causes.append(_BAD_IDS)
     if causes and not monitors:
         raise (NotFound if unknown else Malformed)(causes[0].followed_by(*causes[1:]))
     for name, monitor_id in monitors.items():
@@ -98,7 +100,8 @@ async def _keep(conn: Connection, settings: Settings, monitor_id: str, arrivals:
     for trace in traces:
         trace_id = trace["trace_id"]
         new = [each for span_id, each in arrivals.traces[trace_id].items() if (trace_id, span_id) not in known]
-        changes[monitor_id, trace["first_at"].date(), "waiting"] += not trace["steps"]
+        if not trace["steps"]:
+            changes[monitor_id, trace["first_at"].date(), "waiting"] += 1
         count, size = trace["steps"] + len(new), trace["bytes"] + sum(len(each.body) + _ROW_BYTES for each in new)
         if count > TRACE_STEPS or size > TRACE_BYTES:
             too_large.append((trace, "too_large"))
