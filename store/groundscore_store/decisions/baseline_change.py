@@ -3,6 +3,7 @@
 import asyncio
 
 from groundscore_core.decisions.baseline_change import BaselineChange, by_gate, by_question, by_scorecard
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_schemas.gates import GateDecision
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Scorecard
@@ -41,9 +42,10 @@ async def baseline_change(
 
 async def _baseline_of(db: Pool, caller: Caller, run: Run, gate: GateDecision | None) -> Run | None:
     """Of a system's baselines, `default`, or else the one that was set last. None while it is being judged again."""
+    is_standalone = RUN_KINDS[run.purpose].is_standalone
     if gate and gate.baseline.id != run.id:
         run_id = gate.baseline.id
-    elif run.system and run.purpose == "scoring" and (named := await current_baselines(db, caller, run.system)):
+    elif run.system and is_standalone and (named := await current_baselines(db, caller, run.system)):
         run_id = max(named, key=lambda each: (each.name == "default", each.id)).run_id
     else:
         return None
