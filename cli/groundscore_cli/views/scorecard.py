@@ -12,6 +12,7 @@ from groundscore_cli.views.failures import print_failures
 from groundscore_cli.views.gold import ANNOTATORS_DISAGREED
 from groundscore_cli.views.pairwise import report_pairwise
 from groundscore_cli.views.runs import warn_and_require_complete
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_schemas.common import Metric
 from groundscore_schemas.results import Diagnosis
 from groundscore_schemas.runs import Run
@@ -39,7 +40,7 @@ class _Score(NamedTuple):
 
 def report_run(api: Api, run: Run, as_json: bool) -> None:
     """Print a run's outcome, and exit with 3 if it is incomplete."""
-    if run.purpose == "pairwise":
+    if RUN_KINDS[run.purpose].items == "pairs":
         report_pairwise(api, run.id, as_json)
         return
     scorecard = api.get(f"/v1/runs/{run.id}/scorecard", Scorecard)

@@ -13,19 +13,20 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Queryable
 from groundscore_store.decisions.baselines import current_baselines
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
+from groundscore_store.runs.kinds import IS_STANDALONE
 
 SYSTEMS = Listing(
-    """
+    f"""
     SELECT latest.system AS id, runs, last_run_id, version, created_at FROM (
         SELECT system, count(*) AS runs, max(id) AS last_run_id FROM runs
-        WHERE project_id = $1 AND purpose = 'scoring' AND system IS NOT NULL GROUP BY system
+        WHERE project_id = $1 AND {IS_STANDALONE} AND system IS NOT NULL GROUP BY system
     ) AS latest JOIN runs ON runs.id = last_run_id
     """,
     searched=("version",),
     sorts={"name": "id", "runs": "runs", "last_run": "last_run_id"},
     default_sort="name",
 )
-_OF_SYSTEM = "project_id = $1 AND system = $2 AND purpose = 'scoring'"
+_OF_SYSTEM = f"project_id = $1 AND system = $2 AND {IS_STANDALONE}"
 HISTORY = Listing(
     f"""
     SELECT id, version, status, created_at, judge, judge_version_id, item_count AS items,

@@ -10,6 +10,7 @@ from groundscore_schemas.runs import Run, RunCounts, RunOptions, RunStatus
 from groundscore_store.database import Queryable
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 from groundscore_store.messages import with_code, with_codes
+from groundscore_store.runs.kinds import IS_STANDALONE
 
 _decode_options = msgspec.json.Decoder(RunOptions).decode
 
@@ -20,8 +21,8 @@ _SCORE = """(
     WHERE run_id = entry.id AND finished_at IS NOT NULL ORDER BY revision DESC LIMIT 1
 )"""
 RUNS = Listing(
-    """
-    SELECT * FROM runs WHERE project_id = $1 AND purpose = 'scoring'
+    f"""
+    SELECT * FROM runs WHERE project_id = $1 AND {IS_STANDALONE}
         AND ($2::text IS NULL OR system = $2) AND ($3::text IS NULL OR status = $3)
     """,
     searched=("system", "version", "judge"),
