@@ -14,6 +14,8 @@ from groundscore_schemas.messages import coded
 
 
 class Permission(Enum):
+    """Something that a caller may do, as the set of roles that may do it."""
+
     VIEW = frozenset(Role)
     # Reviewers label blind, so they never see the judge's verdict on an item.
     INSPECT = frozenset({Role.ADMIN, Role.SUBMITTER, Role.AUDITOR})
@@ -29,7 +31,10 @@ class Permission(Enum):
 
 @dataclass(frozen=True)
 class Caller:
-    """`actor` is an API key's id, `system` for the service itself, or `operator` for a command run on the server."""
+    """Who is acting, and in which project.
+
+    `actor` is an API key's id, `system` for the service itself, or `operator` for a command run on the server.
+    """
 
     project_id: str
     actor: str

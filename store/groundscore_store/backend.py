@@ -1,3 +1,5 @@
+"""Opening a process's connections to PostgreSQL and Redis."""
+
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass

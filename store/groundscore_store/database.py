@@ -1,3 +1,5 @@
+"""The PostgreSQL connection pool, transactions, locks and bulk inserts."""
+
 from __future__ import annotations
 
 import asyncio
@@ -44,7 +46,7 @@ _watching: set[asyncio.Task[None]] = set()
 
 
 def why_unavailable(error: BaseException) -> Message | None:
-    """For the outages that waiting does not end."""
+    """The reason for an outage that waiting will not end, or None for any other error."""
     if isinstance(error, asyncpg.DiskFullError):
         return DISK_FULL
     if isinstance(error, asyncpg.ReadOnlySQLTransactionError):

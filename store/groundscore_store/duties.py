@@ -37,7 +37,7 @@ async def stop_tasks(tasks: list[asyncio.Task[None]]) -> None:
 
 
 def log_failure(what: str, error: BaseException) -> None:
-    """An unexpected error's message may quote users' text or a key, so only its type and place are logged."""
+    """Log an error by its type and traceback. Its message is left out, since it may quote users' text or a key."""
     local_fault = isinstance(error, OSError) and error.errno in (errno.EACCES, errno.ENOSPC, errno.EROFS, errno.EMFILE)
     if isinstance(error, (*database.OUTAGES, *queue.OUTAGES)) and not local_fault:
         _log_outage(type(error).__name__, int(time.monotonic()) // 10)
@@ -47,7 +47,7 @@ def log_failure(what: str, error: BaseException) -> None:
 
 @functools.lru_cache(maxsize=16)
 def _log_outage(cause: str, period: int) -> None:
-    """Cached, so that an outage is logged once a period and not once for everything that it stops."""
+    """Log an outage. The cache makes that once a period, and not once for everything that the outage stops."""
     log.warning("PostgreSQL or Redis is unavailable (%s). Trying again.", cause)
 
 

@@ -1,3 +1,5 @@
+"""Recording audit events, which the sealer later adds to the log."""
+
 from datetime import UTC, datetime
 
 import msgspec

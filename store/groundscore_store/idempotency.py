@@ -1,3 +1,5 @@
+"""Idempotency keys, by which a repeated request gets the record that the first one made."""
+
 import hashlib
 from dataclasses import dataclass
 
@@ -8,6 +10,8 @@ from groundscore_store.database import Connection
 
 @dataclass(frozen=True)
 class Idempotency:
+    """A request's Idempotency-Key, and the hash that tells a repeat from another request under the same key."""
+
     key: str
     request_hash: bytes
 
@@ -19,7 +23,7 @@ class Idempotency:
 
 
 async def earlier_subject(conn: Connection, project_id: str, request: Idempotency | None, subject: str) -> str | None:
-    """Claim the key for `subject`, or return the id that it was first used for. A concurrent twin waits here."""
+    """Claim the key for `subject`, or return the id that it was first used for. A concurrent repeat waits here."""
     if request is None:
         return None
     claimed = await conn.fetchval(

@@ -1,3 +1,5 @@
+"""Ids, which come from a counter in the database."""
+
 from groundscore_store.database import Queryable
 
 

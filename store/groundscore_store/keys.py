@@ -38,7 +38,7 @@ async def authenticate(db: Queryable, secret: str) -> Caller:
 
 
 async def refuse_if_revoked(db: Queryable, caller: Caller) -> None:
-    """For a response that is sent long after its request was authenticated."""
+    """Check the caller's key again, for a response that is sent long after its request was authenticated."""
     if await db.fetchval("SELECT revoked_at FROM api_keys WHERE id = $1", caller.actor):
         raise Unauthenticated(_BAD_KEY)
 

@@ -22,6 +22,7 @@ async def known_links(db: Queryable, run_id: str, urls: Iterable[str]) -> dict[s
 
 
 async def claim_link(db: Queryable, run_id: str, url: str, seconds: float) -> bool:
+    """Try to become the one worker that checks this link, for `seconds`."""
     claimed = await db.fetchval(
         """
         INSERT INTO link_checks AS held (run_id, url_digest, claimed_until)
@@ -38,7 +39,7 @@ async def claim_link(db: Queryable, run_id: str, url: str, seconds: float) -> bo
 
 
 async def settle_link(db: Queryable, run_id: str, url: str, state: LinkState) -> LinkState:
-    """The first finding stands, so that a link has one state throughout a run."""
+    """Record a link's state and return the first that was recorded, so that it has one state throughout a run."""
     settled: LinkState | None = await db.fetchval(
         "UPDATE link_checks SET state = coalesce(state, $3) WHERE run_id = $1 AND url_digest = $2 RETURNING state",
         run_id,

@@ -57,7 +57,7 @@ class Orders:
     default: str
 
     def chosen(self, query: ListQuery) -> tuple[str, bool]:
-        """The name, and whether it descends."""
+        """The name of the order that a query asks for, and whether it descends."""
         sort = query.sort or self.default
         if (name := sort.removeprefix("-")) not in self.names:
             message = coded(
@@ -85,7 +85,7 @@ class Listing:
 
 
 async def fetch_page(db: Queryable, listing: Listing, query: ListQuery, *values: object) -> Page[asyncpg.Record]:
-    """`values` are the parameters of `listing.rows`."""
+    """The page of a list that a query asks for. `values` are the parameters of `listing.rows`."""
     name, descending = listing.orders.chosen(query)
     source = f"FROM ({listing.rows}) AS entry WHERE true"
     if query.words:

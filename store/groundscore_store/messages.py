@@ -11,11 +11,12 @@ decode_message = msgspec.json.Decoder(Message).decode
 
 
 def stored(message: Message | None) -> str | None:
+    """A message as the JSON of a `coded_` column."""
     return msgspec.json.encode(message).decode() if message else None
 
 
 def with_codes(english: Iterable[str], coded_column: Iterable[str]) -> list[Message]:
-    """The English decides what is said. Rows that an earlier release wrote have no codes for it."""
+    """The stored English as messages, each with its code if the row has one. An earlier release stored none."""
     by_text = {message.text: message for message in map(decode_message, coded_column)}
     return [by_text.get(text) or uncoded(text) for text in english]
 

@@ -1,3 +1,5 @@
+"""Bringing the database's schema up to date."""
+
 from groundscore_migrations import scripts
 from groundscore_schemas.errors import Conflict, bad_setting
 from groundscore_store.database import Pool, lock, transaction

@@ -6,7 +6,7 @@ from groundscore_store.database import Queryable
 
 
 async def names_of(db: Queryable, project_id: str, ids: Iterable[str]) -> dict[str, str]:
-    """An id of another kind, or of something without a name, is left out."""
+    """The names of these keys and runs, by id. An id of another kind, or of something without a name, is left out."""
     rows = await db.fetch(
         """
         SELECT id, name FROM api_keys WHERE project_id = $1 AND id = ANY($2)

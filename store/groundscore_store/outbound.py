@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 class AddressRefused(OSError):
-    """aiohttp reports it as a ClientConnectorError, with this as its `os_error`."""
+    """The address is neither public nor allowed.
+
+    aiohttp reports it as a ClientConnectorError, with this as its `os_error`.
+    """
 
 
 def guarded_session(

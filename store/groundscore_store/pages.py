@@ -9,7 +9,7 @@ PAGE_BYTES = 8_000_000
 
 
 def pages_of(entries: Sequence[T], sizes: Sequence[int]) -> Iterator[list[T]]:
-    """Every entry, in order. One that is larger than a page gets a page to itself."""
+    """Split entries into pages by their sizes, in order. One that is larger than a page gets a page to itself."""
     page: list[T] = []
     total = 0
     for entry, size in zip(entries, sizes, strict=True):

@@ -18,6 +18,8 @@ Positive = Annotated[int, Meta(ge=1)]
 
 
 class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The settings of one LLM provider."""
+
     name: str
     profile: str
     base_url: Annotated[str, Meta(pattern=r"^https?://[^/\s]\S*$")]
@@ -43,7 +45,7 @@ class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def key(self) -> str | None:
-        """Read when needed and kept in no field, so that no dump of a provider can hold it."""
+        """The API key. It is read when needed and kept in no field, so that no dump of a provider can contain it."""
         return os.environ.get(self.key_variable, "").strip() or None
 
     def pricing(self, spec: LlmSpec | None = None) -> PriceList:
@@ -55,7 +57,10 @@ class Provider(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class Profile(NamedTuple):
-    """`path` is what an address from `url_variable` must end with."""
+    """The defaults and environment variables of one kind of provider.
+
+    `path` is what an address from `url_variable` must end with.
+    """
 
     url_variable: str
     key_variable: str

@@ -38,7 +38,7 @@ def open_redis(url: str) -> ArqRedis:
 
 
 async def wake_workers(redis: ArqRedis) -> None:
-    """Call after the transaction that added work has committed."""
+    """Tell the workers that there is work. Call it after the transaction that added the work has committed."""
     try:
         await redis.enqueue_job("wake", _expires=60)
     except OUTAGES as error:

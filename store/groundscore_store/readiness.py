@@ -50,7 +50,7 @@ async def note_heartbeat(db: Queryable) -> None:
 
 
 class ReadinessProbe:
-    """Callers share one look at the database for a moment, since anyone may ask, as often as they like."""
+    """Checks the database, Redis and the workers. Callers share a recent result, since anyone may ask at any rate."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
@@ -69,7 +69,10 @@ class ReadinessProbe:
         )
 
     async def with_stall_reason(self, run: Run) -> Run:
-        """What stops every run cannot be stored with them, so it is added as a run is read."""
+        """The run, with the reason if no run can progress now.
+
+        Such a reason cannot be stored, so it is added on reading.
+        """
         if run.at_rest or datetime.now(UTC) - run.created_at < _YOUNG:
             return run
         found = await self._findings()
@@ -82,14 +85,17 @@ class ReadinessProbe:
         return await asyncio.shield(self._looking) or _Findings(self._why_no_answer())
 
     def _why_no_answer(self) -> Message:
-        """PostgreSQL stops if its log has no room, and cannot say so then. The embedded server's disk can be asked."""
+        """Why the database is silent.
+
+        PostgreSQL stops if its log has no room, and cannot say so then. The embedded server's disk can be asked.
+        """
         with contextlib.suppress(OSError):
             if shutil.disk_usage(self._backend.settings.data_path / "postgres").free < _ROOM_BYTES:
                 return DISK_FULL
         return _NO_DATABASE
 
     async def _look(self) -> _Findings:
-        """On a new connection, since those in the pool go on working when no more can be opened."""
+        """Probe the database on a new connection, since those in the pool go on working when no more can be opened."""
         conn = await asyncpg.connect(self._backend.settings.database_url)
         try:
             silence = await conn.fetchval("SELECT extract(epoch FROM now() - at)::float FROM worker_heartbeat")
@@ -116,7 +122,7 @@ async def _storage_problem(conn: Queryable) -> Message | None:
 
 
 async def _in_time(probe: Awaitable[T]) -> T | None:
-    """None if it fails or is late."""
+    """The probe's result, or None if it fails or is late."""
     # Not `wait_for`, which would go on to wait for a silent server to confirm the cancellation.
     task = asyncio.ensure_future(probe)
     await asyncio.wait([task], timeout=_TIMEOUT_SECONDS)

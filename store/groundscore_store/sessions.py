@@ -26,7 +26,7 @@ async def sign_in_path(db: Queryable, operator: Caller) -> str:
 
 
 async def begin_with_key(db: Pool, key: str) -> str:
-    """The new session's secret."""
+    """Begin a session with an API key, and return the session's secret."""
     async with transaction(db) as conn:
         caller = await authenticate(conn, key)
         return await _begin(conn, caller, caller.actor)
@@ -42,7 +42,7 @@ async def begin_with_link(db: Pool, link: str) -> str:
 
 
 async def caller_of(db: Queryable, secret: str) -> Caller:
-    """The key is checked each time, so revoking it ends its sessions."""
+    """The caller of a session. The key is checked each time, so revoking it ends its sessions."""
     row = await db.fetchrow(
         """
         SELECT sessions.project_id, key_id, role FROM sessions LEFT JOIN api_keys ON api_keys.id = key_id

@@ -50,7 +50,10 @@ def load_settings() -> Settings:
 
 
 def check_password_is_encoded(url: str) -> None:
-    """A bare /, ? or # ends the host early. Parts of the password then pass for other fields, which errors quote."""
+    """Raise ValueError if a URL's password is not percent-encoded.
+
+    A bare /, ? or # ends the host early. Parts of the password then pass for other fields, which errors quote.
+    """
     parts = urlsplit(url)
     has_host = parts.netloc and not parts.netloc.endswith("@")
     if has_host and "@" in (parts.path or parts.query) + parts.fragment:

@@ -1,4 +1,4 @@
-"""The operator's mistakes that would otherwise show only later, as callers' errors."""
+"""Start-up checks, for mistakes in the configuration that would otherwise show only later, as callers' errors."""
 
 import os
 

@@ -1,3 +1,5 @@
+"""Salting and hashing users' text, so that a record can be bound to it and outlive its erasure."""
+
 import os
 from typing import NamedTuple
 
@@ -5,7 +7,10 @@ from groundscore_core.leaves import text_digest
 
 
 class SealedText(NamedTuple):
-    """`salt` and `body` go in an erasable row, and `digest` in the record that lasts."""
+    """A text with its salt and digest.
+
+    `salt` and `body` go in an erasable row, and `digest` in the record that lasts.
+    """
 
     salt: bytes
     body: bytes

@@ -1,3 +1,5 @@
+"""Keeping CPU work off the event loop."""
+
 import asyncio
 import os
 from collections.abc import Callable

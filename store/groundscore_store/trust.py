@@ -22,7 +22,10 @@ async def assess_trust(
     languages: Mapping[str, int],
     strata: Mapping[str, Sequence[str]],
 ) -> Trust:
-    """`languages` counts a run's items by language, and `strata` lists its tags' values."""
+    """How far the judge version's meta-evaluations let a run trust it.
+
+    `languages` counts a run's items by language, and `strata` lists its tags' values.
+    """
     rows = await conn.fetch(
         """
         SELECT result.measurement

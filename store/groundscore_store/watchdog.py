@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class Watched(asyncpg.Connection):
+    """A connection that knows its server process, and when it was taken from the pool."""
+
     backend_pid: int
     taken_at: float | None = None
 
@@ -26,7 +28,7 @@ class Watched(asyncpg.Connection):
 
 
 class Watchdog:
-    """`opened`, `taken` and `returned` are a pool's hooks."""
+    """Watches one pool's connections. `opened`, `taken` and `returned` are a pool's hooks."""
 
     def __init__(self, url: str) -> None:
         self._url = url

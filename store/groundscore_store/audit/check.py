@@ -91,7 +91,10 @@ def _check(view: Snapshot, report: Report, pinned: list[PublicKey], request: Che
 
 
 def _check_options(view: Snapshot, report: Report) -> None:
-    """No event can bind them, since resuming a run may change its budget. The log's check vouches for these events."""
+    """Check each run's options against its events, which the log's own check vouches for.
+
+    No event can bind that column, since resuming a run may change its budget.
+    """
     for run_id, stored, created, resumed in view.stream(_OPTIONS, view.project_id):
         try:
             options = msgspec.json.decode(stored, type=RunOptions)
@@ -107,7 +110,7 @@ def _check_options(view: Snapshot, report: Report) -> None:
 
 
 def _check_for_strays(view: Snapshot, report: Report, log: LogCheck) -> None:
-    """What no event points at: added rows, and text that outlived its erasure."""
+    """Report what no event points at: added rows, and text that outlived its erasure."""
     counts = Counter[str]()
     for bound in _bindings(log):
         counts[bound.table] += bound.count
@@ -133,7 +136,7 @@ def _bindings(log: LogCheck) -> Iterator[BoundRows]:
 
 
 def _record_tables(view: Snapshot, report: Report) -> Iterator[str]:
-    """From our own migrations, since a superuser can edit the database's catalog."""
+    """The tables whose rows events bind. The list is from our migrations, since a superuser can edit the catalog."""
     names = re.findall(r"CALL make_immutable\('(\w+)'\)", "".join(scripts().values()))
     for table, guarded, by_project in view.fetch(_TABLES, names):
         if not guarded:

@@ -84,7 +84,10 @@ retrying_deadlocks = retry(
 
 @retrying_deadlocks
 async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
-    """All or nothing: a legal hold on any item, or on any copy of one, refuses the whole request."""
+    """Erase the text that a request names, with its originals and all their copies.
+
+    It is all or nothing: a legal hold on any item, or on any copy of one, refuses the whole request.
+    """
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
         traces = await lock_waiting(conn, caller.project_id, request)
@@ -105,7 +108,7 @@ async def erase(db: Pool, caller: Caller, request: ErasureRequest) -> Erasure:
 
 
 async def erase_places(conn: Connection, caller: Caller, places: Places, cause: str) -> None:
-    """The places come from `with_copies`, which has taken their locks."""
+    """Erase the text at these places, and record that. They come from `with_copies`, which has taken their locks."""
     for origin, positions in _batches(places):
         batch = await next_id(conn, "erasure")
         await conn.execute(_ERASE, origin, positions)
@@ -122,7 +125,10 @@ async def erase_places(conn: Connection, caller: Caller, places: Places, cause: 
 
 
 async def with_copies(conn: Connection, places: Places) -> Places:
-    """Locks each place before looking for its copies, so that no copy is made or judged unseen."""
+    """These places, and all that their text was copied to.
+
+    Each is locked before its copies are looked for, so that no copy is made or judged unseen.
+    """
     return await _follow_copies(conn, places, "source", "target")
 
 
@@ -135,6 +141,7 @@ async def not_yet_erased(conn: Connection, places: Places) -> Places:
 
 
 async def with_originals(conn: Connection, places: Places) -> Places:
+    """These places, and all that their text was copied from."""
     return await _follow_copies(conn, places, "target", "source")
 
 
@@ -165,7 +172,7 @@ async def _follow_copies(conn: Connection, places: Places, start: str, end: str)
 
 
 async def _matching(conn: Connection, project_id: str, request: ErasureRequest) -> tuple[Places, list[str]]:
-    """The places, and the ids that matched none."""
+    """The places that a request names, and those of its item ids that match nothing."""
     if request.record:
         return await _of_record(conn, project_id, request.record), []
     if request.run:
@@ -184,7 +191,7 @@ def _tag_as_stored(name: str, value: str) -> bytes:
 
 
 async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
-    """A run's items, or the texts of a record's own rows. What those quote from a run is the run's, and stays."""
+    """The places of a run's items, or of the texts in a record's own rows. What those quote from a run stays."""
     if record.startswith("gs_"):
         message = coded(
             "erase_gold_by_version", "A gold set's text belongs to its versions. Give the id of each version."
@@ -217,7 +224,7 @@ async def _of_record(conn: Connection, project_id: str, record: str) -> Places:
 
 
 async def _related_records(conn: Connection, project_id: str, record: str | None) -> set[str]:
-    """What a record is about, since a hold on a run also covers its sign-offs, samples and gate decisions."""
+    """The ids in the events that name a record: a hold on a run also covers its sign-offs, samples and gates."""
     if record is None or record.startswith("run_"):
         return set()
     query = "SELECT unnest(ids_in(body)) FROM events WHERE project_id = $1 AND ids_in(body) @> ARRAY[$2]"

@@ -73,7 +73,10 @@ class _Page(NamedTuple):
 
 
 def item_lines(view: Snapshot, runs: list[str], *, text: bool, derived: bool = False) -> Iterator[ItemLine]:
-    """With `derived`, they also have the tallies and question keys that the database keeps for speed."""
+    """A line for each item of the runs, with its results.
+
+    With `derived`, they also have the tallies and question keys that the database keeps for speed.
+    """
     for page in view.read_ahead(_pages(view.conn, runs, text, derived)):
         results = defaultdict(list)
         for run_id, position, round_, labels, digest, leaf, salt, body, tally in page.results:
@@ -98,6 +101,7 @@ def scorecard_lines(view: Snapshot, runs: list[str]) -> Iterator[ScorecardLine]:
 
 
 def record_lines(view: Snapshot, events: Iterable[Event], *, text: bool) -> Iterator[RecordLine]:
+    """A line for each row that the events bind."""
     view.fetch("SAVEPOINT records")
     for event in events:
         for number, bound in enumerate(bindings_of(event)):
@@ -138,7 +142,7 @@ async def _pages(conn: Connection, runs: list[str], text: bool, derived: bool) -
 
 
 async def _bound_rows(conn: Connection, bound: BoundRows) -> list[asyncpg.Record]:
-    """Rows whose table or column was dropped count as removed."""
+    """The rows that a binding matches now. Rows whose table or column was dropped count as removed."""
     try:
         return await select_rows(conn, bound.table, bound.match)
     except (asyncpg.UndefinedTableError, asyncpg.UndefinedColumnError):
@@ -147,7 +151,7 @@ async def _bound_rows(conn: Connection, bound: BoundRows) -> list[asyncpg.Record
 
 
 def _pages_of_rows(view: Snapshot, rows: list[asyncpg.Record], columns: list[str]) -> Iterator[list[asyncpg.Record]]:
-    """By the size of the texts that these columns point at."""
+    """Split rows into pages, by the size of the texts that these columns point at."""
     if len(rows) < 2 or not columns:
         yield rows
         return

@@ -103,7 +103,7 @@ def _write(
 
 
 def _items(view: Snapshot, runs: list[str], text: bool) -> Iterator[ItemLine]:
-    """A bundle that lacks items could never verify, so it is not handed out."""
+    """The lines of the runs' items. It raises if any is missing, since such a bundle could never verify."""
     found = Counter[str]()
     for line in item_lines(view, runs, text=text):
         found[line.run] += 1
@@ -114,9 +114,9 @@ def _items(view: Snapshot, runs: list[str], text: bool) -> Iterator[ItemLine]:
 
 
 def _records(view: Snapshot, scope: Scope, text: bool, origins: set[str]) -> Iterator[RecordLine]:
-    """Adds to `origins` where their texts came from.
+    """The lines of the bundle's records. It adds to `origins` where their texts came from.
 
-    A gap in the text needs its erasure in the bundle, even where that was of an item of another run.
+    An erased text needs its erasure in the bundle, even where that was of an item of another run.
     """
     gaps: set[str] = set()
     withheld = scope.withheld_runs()
@@ -147,7 +147,11 @@ def _scorecards(view: Snapshot, scope: Scope) -> Iterator[ScorecardLine]:
 
 
 def _consistency(view: Snapshot, scope: Scope, size: int, asked: int | None) -> Iterator[ConsistencyLine]:
-    """From the latest checkpoints, from those handed out with the bundle's own events, and from the one asked for."""
+    """Consistency proofs from earlier checkpoints to this one.
+
+    They start from the latest checkpoints, from those handed out with the bundle's own events, and from the one asked
+    for.
+    """
     rows = view.fetch(
         """
         (SELECT size FROM checkpoints WHERE project_id = $1 ORDER BY size DESC LIMIT $2)

@@ -59,12 +59,12 @@ async def list_holds(db: Queryable, caller: Caller, limit: int, after: str | Non
 
 
 async def lock_holds(conn: Connection, project_id: str) -> None:
-    """Erasures take this lock too, so none is under way once a hold has been placed."""
+    """Lock the project's legal holds. Erasures take this lock too, so none is under way once a hold is placed."""
     await lock(conn, f"holds {project_id}")
 
 
 async def active_holds(conn: Queryable, project_id: str) -> dict[str | None, str]:
-    """A hold's id by the run that it covers, with None for the whole project."""
+    """The ids of the holds in force, by the run that each covers. None stands for the whole project."""
     rows = await conn.fetch(
         "SELECT run_id, id FROM holds WHERE project_id = $1 AND id NOT IN (SELECT hold_id FROM hold_releases)",
         project_id,

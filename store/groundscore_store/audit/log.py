@@ -112,6 +112,7 @@ async def prove_consistency(db: Queryable, caller: Caller, old_size: int, size: 
 
 
 async def branch_roots(db: Queryable, project_id: str, paths: Sequence[Sequence[Branch]]) -> list[list[str]]:
+    """For each path through the tree, the roots of its branches in hex."""
     branches = {branch for path in paths for branch in path}
     hashes = await node_hashes(db, project_id, {node for branch in branches for node in branch.nodes()})
     roots = {branch: branch.root(hashes).hex() for branch in branches}

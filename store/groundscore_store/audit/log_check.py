@@ -39,7 +39,11 @@ _LOST = (
 
 
 class LogCheck:
-    """The latest checkpoint vouches for the whole log, so only it needs a pinned key. Older keys are as listed."""
+    """Checks one project's log while it yields the events.
+
+    The latest checkpoint vouches for the whole log, so only it needs a pinned key. Older keys are taken as the database
+    lists them.
+    """
 
     def __init__(self, view: Snapshot, report: Report, pinned: list[PublicKey], trust_listed: bool) -> None:
         self._view, self._report = view, report
@@ -56,7 +60,7 @@ class LogCheck:
         self._binding = deque[bytes]()
 
     def events(self) -> Iterator[Event]:
-        """Those that are as sealed, and then those that are waiting to be."""
+        """The events that are unchanged since they were sealed, and then those that wait to be sealed."""
         view, report = self._view, self._report
         checkpoints = view.stream(
             "SELECT size, note FROM checkpoints WHERE project_id = $1 ORDER BY 1", view.project_id
@@ -77,7 +81,7 @@ class LogCheck:
             report.fail(f"event {event_id} was removed before it was sealed")
 
     def binding_events(self) -> Iterator[Event]:
-        """Those of `events` that bind rows, again. Erasures come first, as `RecordCheck` prefers."""
+        """A second pass over those of `events` that bind rows. Erasures come first, as `RecordCheck` prefers."""
         for body in self._binding:
             yield msgspec.json.decode(body, type=Event)
 
@@ -153,6 +157,6 @@ class LogCheck:
 
 
 def _order_in_log(row: asyncpg.Record) -> tuple[int, bool]:
-    """A checkpoint of size n comes just before entry n, the first that it does not cover."""
+    """The sort key that puts a checkpoint of size n just before entry n, the first that it does not cover."""
     is_entry = row.get("note") is None
     return row["index" if is_entry else "size"], is_entry

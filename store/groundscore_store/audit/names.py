@@ -26,7 +26,7 @@ _NAMED: dict[Kind, str] = {
 
 
 async def record_names(db: Queryable, project_id: str, ids: Iterable[str]) -> dict[str, str]:
-    """By id. What has no name is left out."""
+    """The names of these records, by id. One without a name is left out."""
     query = f"SELECT id, name FROM {_named(_NAMED)} WHERE id = ANY($2) AND name IS NOT NULL"
     return {row["id"]: row["name"] for row in await db.fetch(query, project_id, list(set(ids)))}
 

@@ -14,7 +14,7 @@ class Quoted(NamedTuple):
 
 
 async def quoting(db: Queryable, project_id: str, origins: Collection[str]) -> Quoted:
-    """Call it before the text is read, or in the same snapshot."""
+    """Note how many erasures these origins have had. Call it before their text is read, or in the same snapshot."""
     query = "SELECT count(*) FROM events WHERE project_id = $1 AND type = 'text.erased' AND subject = ANY($2)"
     return Quoted(list(origins), await db.fetchval(query, project_id, list(origins)))
 

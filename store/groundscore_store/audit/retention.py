@@ -62,7 +62,10 @@ async def erase_expired(db: Pool, now: datetime) -> None:
 
 @retrying_deadlocks
 async def _erase_some(db: Pool, project_id: str, run_id: str, retention: Retention) -> bool:
-    """A batch a transaction, so that a new hold or a longer period stops it at once."""
+    """Erase one batch of a run's text, and return whether to go on.
+
+    Each batch is a transaction, so that a new hold or a longer period stops the erasure at once.
+    """
     async with transaction(db) as conn:
         await lock_holds(conn, project_id)
         holds = await active_holds(conn, project_id)

@@ -32,12 +32,13 @@ async def bind_rows(conn: Connection, table: str, /, *, skip: Collection[str] = 
 
 
 def bind_returned(table: str, row: asyncpg.Record, *, skip: Collection[str] = ()) -> BoundRows:
-    """The same without a query, for the row that an `INSERT ... RETURNING *` gave. It is matched by its id."""
+    """As `bind_rows` but without a query, for the row that `INSERT ... RETURNING *` gave. It is matched by id."""
     columns = _columns(row, skip)
     return BoundRows(table, {"id": row["id"]}, columns, 1, leaf_hash(bound_row(row, columns)).hex())
 
 
 def bound_row(row: asyncpg.Record, columns: Sequence[str]) -> bytes:
+    """These columns of a row, as the bytes that are hashed."""
     return encode_row((column, row.get(column)) for column in columns)
 
 

@@ -47,6 +47,7 @@ class SealedEvent(NamedTuple):
 
 
 async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> list[str]:
+    """The ids of the ended runs that a bundle is asked for."""
     if request.run:
         run = await get_run(db, project_id, request.run)
         if run.finished_at is None:
@@ -123,7 +124,7 @@ class Scope:
         return {run_id for (run_id,) in self._view.fetch(_DRAWN_FROM, self._view.project_id, self._system)} - self._runs
 
     def add_erasures(self, origins: Iterable[str]) -> list[Event]:
-        """Those that are not in it yet."""
+        """Add the erasures of these origins, and return those that were not yet in the scope."""
         known = set(self.events)
         self._add("subject = ANY($3) AND type = 'text.erased'", list(origins))
         return [sealed.event for event_id, sealed in self.events.items() if event_id not in known]

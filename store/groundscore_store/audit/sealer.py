@@ -19,7 +19,7 @@ BATCH = 2_000
 
 
 async def seal_pending(db: Pool, settings: Settings) -> None:
-    """A damaged log is reported only after every other project's events are sealed."""
+    """Seal every project's pending events. A damaged log is reported only after the other projects are sealed."""
     projects = await db.fetch("SELECT DISTINCT project_id FROM pending_events")
     if not projects:
         return
@@ -34,6 +34,7 @@ async def seal_pending(db: Pool, settings: Settings) -> None:
 
 
 async def seal_if_able(db: Pool, settings: Settings, project_id: str) -> None:
+    """Seal the project's events, unless this process lacks the signing key."""
     with suppress(KeyUnavailable):
         await seal(db, project_id, await signing_key(db, settings))
 

@@ -31,12 +31,15 @@ EVENTS = Listing(
 
 
 async def search_events(db: Queryable, caller: Caller, only: EventFilter, query: ListQuery) -> Page[TrailEvent]:
-    """`type` is a whole type or its family, such as `run`. `actor` and `subject` are ids, or parts of names."""
+    """A page of the audit events that match a filter.
+
+    `type` is a whole type or its family, such as `run`. `actor` and `subject` are ids, or parts of names.
+    """
     return await _search(db, caller, await _conditions(db, caller, only), query)
 
 
 async def export_events(db: Pool, caller: Caller, only: EventFilter) -> AsyncIterator[list[TrailEvent]]:
-    """Records the export, and gives its pages, oldest first."""
+    """Record an export of the trail, and return its pages, oldest first."""
     conditions = await _conditions(db, caller, only)
     async with transaction(db) as conn:
         await record_event(conn, caller, "trail.exported", caller.project_id, since=only.since, until=only.until)
@@ -69,7 +72,7 @@ async def _conditions(db: Queryable, caller: Caller, only: EventFilter) -> Condi
 
 
 async def _by(db: Queryable, project_id: str, actor: str) -> Conditions:
-    """A person is the name of a key, or the name on a sign-off, whichever key was used for that."""
+    """The condition for one actor's events. A name matches keys, and sign-offs whichever key was used for them."""
     if actor in _WITHOUT_KEY or _ID.fullmatch(actor):
         return {"actor = {0}": (actor,)}
     keys, signoffs = await ids_named(db, project_id, actor, "key"), await ids_named(db, project_id, actor, "signoff")
@@ -79,7 +82,7 @@ async def _by(db: Queryable, project_id: str, actor: str) -> Conditions:
 
 
 async def _about(db: Queryable, project_id: str, subject: str) -> list[str]:
-    """A run's trail takes in its gate decisions, since their sign-offs name only the decision."""
+    """The ids that a subject stands for. A run's include its gate decisions, whose sign-offs name only those."""
     given = _ID.fullmatch(subject)
     ids = [given[1] if given else subject]
     if not given:

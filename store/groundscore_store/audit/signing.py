@@ -48,7 +48,7 @@ async def signing_key(db: Pool, settings: Settings) -> SigningKey:
 
 @asynccontextmanager
 async def transaction_with_key(db: Pool, settings: Settings) -> AsyncIterator[tuple[Connection, SigningKey]]:
-    """The key cannot be rotated until the transaction ends."""
+    """A transaction and the signing key, which cannot be rotated until the transaction ends."""
     await signing_key(db, settings)
     async with transaction(db) as conn:
         await lock(conn, "signing key")
@@ -59,20 +59,23 @@ async def transaction_with_key(db: Pool, settings: Settings) -> AsyncIterator[tu
 
 
 async def keys_to_pin(db: Pool, settings: Settings) -> list[PublicSigningKey]:
-    """Never empty: on a new database this may come before the sealer's first round."""
+    """The public keys. On a new database it makes the first, since the sealer may not have run yet."""
     if await _current(db) is None:
         await signing_key(db, settings)
     return await public_keys(db)
 
 
 async def public_keys(db: Queryable) -> list[PublicSigningKey]:
-    """Oldest first."""
+    """Every public signing key, oldest first."""
     rows = await db.fetch("SELECT * FROM signing_keys ORDER BY number")
     return [PublicSigningKey(row["public_key"], row["handover"], row["created_at"], row is rows[-1]) for row in rows]
 
 
 async def rotate_key(db: Pool, settings: Settings, lost: bool = False) -> PublicSigningKey:
-    """Unless the old key is `lost`, it signs a hand-over, so that whoever pinned it can trust the new one."""
+    """Replace the signing key.
+
+    Unless the old key is `lost`, it signs a hand-over, so that whoever pinned it can trust the new one.
+    """
     path, new = key_path(settings), SigningKey(os.urandom(32))
     if not lost:
         await signing_key(db, settings)
@@ -125,7 +128,7 @@ async def _register(conn: Connection, key: SigningKey, handover: str | None) -> 
 
 
 def keys_in(path: Path) -> dict[str, SigningKey]:
-    """By their public halves."""
+    """The signing keys in a file, by their public keys."""
     try:
         keys = [SigningKey.parse(line) for line in path.read_text().split()]
     except FileNotFoundError:
@@ -137,7 +140,7 @@ def keys_in(path: Path) -> dict[str, SigningKey]:
 
 
 def _write(path: Path, keys: list[SigningKey]) -> None:
-    """Whole or not at all, readable by its owner alone, and on disk before the database relies on it."""
+    """Write the key file: atomically, for its owner alone, and to disk before the database relies on it."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=path.name, delete=False) as file:

@@ -35,7 +35,7 @@ SIGNOFFS = Listing(
 
 
 async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff:
-    """Admins and reviewers sign. Only an admin can waive a judge's validation."""
+    """Record a sign-off. Only an admin can waive the judge's validation."""
     revision, trust = None, None
     verdict: Verdict | None = request.verdict or "accept"
     if request.subject.startswith("run_"):
@@ -64,12 +64,13 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
 
 
 async def search_signoffs(db: Queryable, caller: Caller, query: ListQuery, subject: str | None = None) -> Page[Signoff]:
-    """`subject` is a run or a gate decision."""
+    """A page of sign-offs. `subject` is a run or a gate decision."""
     page = await fetch_page(db, SIGNOFFS, query, caller.project_id, subject)
     return with_data(page, await _signoffs(db, caller, page.data))
 
 
 async def list_signoffs(db: Queryable, caller: Caller, subject: str, limit: int = 100) -> Page[Signoff]:
+    """The sign-offs of a run or a gate decision, oldest first."""
     return await search_signoffs(db, caller, ListQuery(limit), subject)
 
 
@@ -135,7 +136,7 @@ async def _verdict_on_gate(db: Pool, caller: Caller, request: SignoffRequest) ->
 
 
 async def _verdicts(db: Queryable, caller: Caller, subjects: list[str]) -> dict[str, Verdict | None]:
-    """By sign-off. A verdict is kept in the event alone: a new column would not be sealed for the earlier rows."""
+    """The verdicts by sign-off id. Only the event has one: a new column would not be sealed for the earlier rows."""
     query = "SELECT body FROM events WHERE project_id = $1 AND type = 'signoff.recorded' AND subject = ANY($2)"
     recorded = [msgspec.json.decode(row["body"])["data"] for row in await db.fetch(query, caller.project_id, subjects)]
     return {data["signoff"]: data.get("verdict") for data in recorded}

@@ -20,7 +20,7 @@ _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKe
 
 
 class Snapshot:
-    """Its blocking methods are for the thread that `work` starts."""
+    """A read-only transaction that a thread can query. Its blocking methods are for the thread that `work` starts."""
 
     def __init__(self, conn: Connection, project_id: str) -> None:
         self.conn = conn
@@ -54,7 +54,7 @@ class Snapshot:
         return chain.from_iterable(self.read_ahead(pages()))
 
     def read_ahead(self, pages: AsyncIterator[T]) -> Iterator[T]:
-        """The database reads the next page while the thread works on this one."""
+        """Yield each page, while the database reads the next."""
 
         async def next_page() -> T | None:
             return await anext(pages, None)
@@ -79,12 +79,13 @@ class Snapshot:
         return self._latest
 
     def _wait_until_free(self) -> None:
-        """A connection runs one query at a time."""
+        """Wait for the last query, since a connection runs one at a time."""
         if self._latest:
             self._latest.exception()
 
 
 def turn() -> asyncio.Semaphore:
+    """The semaphore that limits how many snapshots are open at once."""
     return _turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(_AT_ONCE))
 
 

@@ -14,19 +14,21 @@ Origin = tuple[str, int]
 
 
 class Text(NamedTuple):
-    """Erasing any of its origins erases the text."""
+    """A text to store, and where it came from. Erasing any of its origins erases the text."""
 
     body: bytes
     origins: Sequence[Origin]
 
 
 class Copy(NamedTuple):
+    """Text that was copied from one place into another run's item."""
+
     source: Origin
     target: Origin
 
 
 async def put_texts(conn: Connection, project_id: str, texts: Sequence[Text]) -> list[bytes]:
-    """Returns a digest for each text, to keep in a column whose name ends in `digest`."""
+    """Store texts, and return a digest for each, to keep in a column whose name ends in `digest`."""
     if not all(text.origins for text in texts):
         raise ValueError("a text without an origin could never be erased")
     sealed = [seal_text(text.body) for text in texts]
@@ -49,7 +51,7 @@ async def put_texts(conn: Connection, project_id: str, texts: Sequence[Text]) ->
 
 
 async def get_texts(db: Queryable, project_id: str, digests: Iterable[bytes | None]) -> dict[bytes, bytes]:
-    """Bodies by digest. An erased text is absent."""
+    """The texts with these digests, by digest. An erased one is absent."""
     rows = await db.fetch(
         "SELECT digest, body FROM texts WHERE digest = ANY($2) AND project_id = $1 AND body IS NOT NULL",
         project_id,
@@ -59,7 +61,7 @@ async def get_texts(db: Queryable, project_id: str, digests: Iterable[bytes | No
 
 
 async def text_sizes(db: Queryable, project_id: str, digests: Sequence[bytes | None]) -> list[int]:
-    """In bytes and in the order asked, without reading the texts. An erased one counts as nothing."""
+    """The texts' sizes in bytes, in the order asked, without reading them. An erased one has size 0."""
     query = "SELECT digest, octet_length(body) FROM texts WHERE digest = ANY($2) AND project_id = $1"
     sizes = {row[0]: row[1] for row in await db.fetch(query, project_id, digests)}
     return [sizes.get(digest) or 0 for digest in digests]

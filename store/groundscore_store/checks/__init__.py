@@ -1,0 +1,1 @@
+"""Inline checks, which judge one answer while its caller waits."""

@@ -32,7 +32,11 @@ _STARTING_SECONDS = 5
 
 
 class CheckJob(Struct):
-    """`run_id` is what its calls are recorded under. `wants_replies` asks for what would fill the verdict cache."""
+    """One answer for a worker to check.
+
+    `run_id` is what its calls are recorded under. `wants_replies` asks for the replies that would fill the verdict
+    cache.
+    """
 
     project_id: str
     run_id: str
@@ -44,14 +48,14 @@ class CheckJob(Struct):
 
 
 class Checked(Struct, tag=True):
-    """`replies` are the judge's, by their keys in the verdict cache."""
+    """A check's result. `replies` are the judge's, by their keys in the verdict cache."""
 
     result: CheckResult
     replies: list[tuple[bytes, bytes]]
 
 
 class NotChecked(Struct, tag=True):
-    """Only a check that `failed` is a fault of the service, on which a caller may choose to fail open."""
+    """Why a check has no result. Only `failed` is the service's fault, on which a caller may choose to fail open."""
 
     reason: Message
     cause: Literal["failed", "busy", "refused", "too_large"] = "failed"
@@ -74,7 +78,7 @@ _decode_reply = msgspec.msgpack.Decoder(Reply).decode
 
 
 def workers_prefix(backend: Backend, local_models: bool) -> str:
-    """How the channels of all workers begin, or those of the workers that have the local models."""
+    """The prefix of all workers' channels, or of those of the workers that have the local models."""
     return f"groundscore:{backend.installation}:checks:{'local:' if local_models else ''}"
 
 

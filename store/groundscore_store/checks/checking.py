@@ -65,7 +65,7 @@ async def check_answer(
 
 
 async def _feed_monitor(backend: Backend, caller: Caller, monitor: str, item: Item, checked: Checked) -> None:
-    """A sampled answer is stored like any other. Its verdicts go into the cache, so that it is not judged twice."""
+    """Post the answer to a monitor. If it is sampled, its verdicts are cached, so that it is not judged twice."""
     receipt = await post_answers(backend.db, caller, monitor, Batch([item]))
     if not receipt.run_id:
         return

@@ -1,0 +1,1 @@
+"""Decisions between runs: gates with their policies and baselines, comparisons, and a system's history."""

@@ -21,7 +21,10 @@ MOST_PAIRED = 2_000
 async def baseline_change(
     db: Pool, caller: Caller, run: Run, card: Scorecard, gate: GateDecision | None
 ) -> BaselineChange | None:
-    """From the baseline of the run's latest `gate`, or else of its system. The baseline itself has no `scores`."""
+    """The run's change from the baseline of its latest `gate`, or else from its system's.
+
+    For the baseline itself, the result has no `scores`.
+    """
     # A run's unjudged answers may have been retried since the gate.
     if gate and gate.run.complete and gate.baseline.id != run.id:
         return by_gate(gate)
@@ -41,7 +44,10 @@ async def baseline_change(
 
 
 async def _baseline_of(db: Pool, caller: Caller, run: Run, gate: GateDecision | None) -> Run | None:
-    """Of a system's baselines, `default`, or else the one that was set last. None while it is being judged again."""
+    """The gate's baseline, or else the system's `default`, or else the one that was set last.
+
+    It is None while that run is being judged again.
+    """
     is_standalone = RUN_KINDS[run.purpose].is_standalone
     if gate and gate.baseline.id != run.id:
         run_id = gate.baseline.id

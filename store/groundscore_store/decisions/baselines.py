@@ -1,4 +1,4 @@
-"""The runs that a system's later runs are held against."""
+"""Baselines: the runs that a system's later runs are compared with."""
 
 import asyncpg
 import msgspec
@@ -66,7 +66,7 @@ async def current_baselines(db: Queryable, caller: Caller, system: str) -> list[
 
 
 async def find_baseline(db: Queryable, caller: Caller, system: str | None, reference: str) -> Run:
-    """`reference` is a run's id, or the name of one of the system's baselines."""
+    """The baseline run that `reference` names: by its id, or by the name of one of the system's baselines."""
     if reference.startswith(RUN_ID_PREFIX):
         return await scoring_run(db, caller.project_id, reference)
     if system is None:

@@ -67,7 +67,7 @@ async def make_vendor_report(db: Pool, caller: Caller, request: VendorReportRequ
 
 
 async def get_kept(db: Queryable, caller: Caller, kind: type[Kept], kept_id: str) -> Kept:
-    """`kind` is Comparison or VendorReport."""
+    """A stored comparison or vendor report, as `kind` says."""
     query = "SELECT body FROM comparisons WHERE project_id = $1 AND kind = $2 AND id = $3"
     if body := await db.fetchval(query, caller.project_id, _KINDS[kind], kept_id):
         return msgspec.json.decode(body, type=kind)
@@ -77,6 +77,7 @@ async def get_kept(db: Queryable, caller: Caller, kind: type[Kept], kept_id: str
 
 
 async def list_kept(db: Queryable, caller: Caller, kind: type[Comparison], query: ListQuery) -> Page[ComparisonEntry]:
+    """A page of the stored comparisons or vendor reports, by default newest first."""
     page = await fetch_page(db, KEPT, query, caller.project_id, _KINDS[kind])
     return converted(page, lambda row: ComparisonEntry(*row))
 

@@ -78,7 +78,7 @@ async def decide_gate(
 
 
 async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: list[Waiver]) -> GateDecision:
-    """A decision never changes, so the same gate is decided again, with these waivers added to its own."""
+    """Decide the same gate again, with these waivers added to its own. The earlier decision never changes."""
     earlier = await get_decision(backend.db, caller, decision_id)
     standing = [obstacle.condition for obstacle in earlier.obstacles if not obstacle.waived]
     if needless := [waiver.condition for waiver in waivers if waiver.condition not in standing]:
@@ -104,7 +104,7 @@ async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: lis
 
 
 async def latest_decision(db: Queryable, caller: Caller, run_id: str) -> GateDecision | None:
-    """The last in which this run was held against a baseline."""
+    """The latest gate decision on this run."""
     latest = (await list_decisions(db, caller, ListQuery(1), run_id=run_id)).data
     return await get_decision(db, caller, latest[0].id) if latest else None
 
@@ -133,6 +133,7 @@ async def get_decision(db: Queryable, caller: Caller, decision_id: str) -> GateD
 async def list_decisions(
     db: Queryable, caller: Caller, query: ListQuery, system: str | None = None, run_id: str | None = None
 ) -> Page[GateEntry]:
+    """A page of gate decisions, by default newest first."""
     page = await fetch_page(db, DECISIONS, query, caller.project_id, system, run_id)
     return converted(page, lambda row: msgspec.convert(dict(row), GateEntry))
 
@@ -213,7 +214,7 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
 
 
 async def _earlier_waivers(db: Queryable, project_id: str, decision_id: str | None) -> list[Origin]:
-    """Of this decision and those that it follows, the ones whose waivers' reasons have not been erased."""
+    """The origins of the waivers' reasons that are still stored, in this decision and those that it follows."""
     query = """
         SELECT events.body, EXISTS (SELECT FROM texts WHERE digest = waivers_digest AND texts.body IS NOT NULL)
         FROM gate_decisions AS gate

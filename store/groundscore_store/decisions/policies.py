@@ -45,7 +45,7 @@ async def save_policy(db: Pool, caller: Caller, new: NewPolicy) -> PolicyVersion
 
 
 async def get_policy(db: Queryable, caller: Caller, reference: str) -> PolicyVersion:
-    """`NAME` is its latest version, and `NAME@2` its second."""
+    """The policy that `reference` names: `NAME` is its latest version, and `NAME@2` its second."""
     match = _VERSIONED.fullmatch(reference)
     name, version = (match[1], int(match[2])) if match else (reference, None)
     if found := await _find(db, caller.project_id, name, version):

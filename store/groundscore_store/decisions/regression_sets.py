@@ -63,7 +63,7 @@ async def list_regression_sets(
 async def list_questions(
     db: Queryable, caller: Caller, name: str, limit: int, after: str | None = None
 ) -> Page[Question]:
-    """In the order posted, without any that were erased."""
+    """A page of the set's questions, in the order posted, without any that were erased."""
     run_id = (await get_regression_set(db, caller, name)).run_id
     rows = await db.fetch(
         """

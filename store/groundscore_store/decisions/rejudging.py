@@ -38,6 +38,7 @@ async def rejudge(
 
 
 async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOptions, run_id: str) -> Run:
+    """Store and queue a new run with the source's items, in the caller's transaction."""
     project_id = caller.project_id
     run = await open_run(conn, caller, options, run_id=run_id)
     for start in range(0, source.counts.items, _PAGE):

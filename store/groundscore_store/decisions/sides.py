@@ -18,6 +18,7 @@ from groundscore_store.runs.scorecards import current_scorecard, load_tallies
 
 
 async def scoring_run(db: Queryable, project_id: str, run_id: str) -> Run:
+    """The run with this id. It refuses one that is not standalone, such as a monitor's."""
     run = await get_run(db, project_id, run_id)
     if not RUN_KINDS[run.purpose].is_standalone:
         message = coded(
@@ -40,7 +41,10 @@ async def whole_run(db: Queryable, project_id: str, run_id: str) -> Run:
 
 
 async def load_sides(db: Pool, project_id: str, runs: Sequence[Run]) -> list[Side]:
-    """Each is named by its system and version, and by its id too where those don't tell it from the others."""
+    """The runs as the sides of a comparison.
+
+    Each is named by its system and version, and by its id too where those don't tell it from the others.
+    """
     labels = [" ".join(filter(None, (run.system, run.version))) for run in runs]
     names = [
         label if label and labels.count(label) == 1 else f"{label} {run.id}".lstrip()
@@ -75,7 +79,7 @@ async def _side(db: Pool, project_id: str, run: Run, name: str) -> Side:
 
 
 async def reader_version(db: Pool, project_id: str, run: Run) -> int:
-    """An event that names none was written under the first."""
+    """The version of the answer reader that a run was made with. An event that names none was written under 1."""
     created = await db.fetchval(
         "SELECT body FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.created'", project_id, run.id
     )
@@ -83,7 +87,7 @@ async def reader_version(db: Pool, project_id: str, run: Run) -> int:
 
 
 async def hold_same_items(db: Queryable, one: Run, other: Run) -> bool:
-    """In any order. An erased item is like no other."""
+    """Whether two runs have the same items, in any order. An erased item equals no other."""
     if one.id == other.id or one.counts.items != other.counts.items:
         return one.id == other.id
     hashes = "SELECT sha256(body) FROM item_texts WHERE run_id = "

@@ -14,7 +14,7 @@ from groundscore_store.runs.items import positions_of
 async def list_worse(
     db: Queryable, caller: Caller, decision: GateDecision, limit: int, after: int = 0
 ) -> Page[WorseAnswer]:
-    """`after` is a rank. A decision that an earlier release made has only its first 100."""
+    """A page of the answers that got worse, after the rank `after`. An earlier release kept only the first 100."""
     items = decision.worse_items[after : after + limit + 1]
     query = "SELECT body FROM further_worse_items WHERE gate_id = $1 AND rank > $2 AND rank <= $3 ORDER BY rank"
     for row in await db.fetch(query, decision.id, after, after + limit + 1):

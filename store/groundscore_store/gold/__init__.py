@@ -1,0 +1,1 @@
+"""Measuring a judge against labels: samples, labelling, gold sets, meta-evaluations and corrected scores."""

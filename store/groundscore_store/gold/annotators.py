@@ -11,9 +11,10 @@ from groundscore_store.gold.words import get_words
 
 @dataclass
 class Annotator:
-    """`labels` is in the order given, and `batches` has the batch that last gave each or took it back.
+    """One person who labels a sample, and their labels.
 
-    `named` outlasts the erasure of `name`. `earlier_keys` are those whose labels were transferred to `actor`.
+    `labels` is in the order given, and `batches` has the batch that last gave each or took it back. `named` outlasts
+    the erasure of `name`. `earlier_keys` are those whose labels were transferred to `actor`.
     """
 
     id: str | None
@@ -38,7 +39,7 @@ class Annotator:
 
 
 async def load_annotators(db: Queryable, sample: asyncpg.Record) -> list[Annotator]:
-    """In the order in which they began. After a transfer, the batches of both keys are one person's."""
+    """A sample's annotators, in the order in which they began. After a transfer, both keys are one person's."""
     batches = await db.fetch(
         """
         SELECT annotator.id, actor, name_digest, sequence, tasks, labels, final, late, sheet

@@ -28,7 +28,7 @@ _MOST_LOST = 0.2
 
 
 async def publish_correction(conn: Connection, caller: Caller, sample: asyncpg.Record) -> None:
-    """Add a corrected revision, unless the labels are unfinished or unchanged, or the last one had better."""
+    """Add a corrected revision, unless the labels are unfinished or unchanged, or the last had a better sample."""
     if inputs := await _inputs(conn, sample):
         await _publish(conn, caller, sample["run_id"], inputs)
 
@@ -83,7 +83,10 @@ async def _latest(db: Queryable, sample: asyncpg.Record) -> asyncpg.Record | Non
 
 
 async def _correct_now(db: Pool, sample: asyncpg.Record) -> asyncpg.Record:
-    """An erasure can finish a sample, by taking away what it still waited for. Otherwise, say what is lacking."""
+    """Publish the sample's correction if it has become possible, or else raise with what is lacking.
+
+    An erasure can finish a sample, by taking away what it still waited for.
+    """
     async with transaction(db) as conn:
         await lock_line(conn, sample)
         if not (reason := await _obstacle(conn, sample)):
@@ -114,7 +117,7 @@ async def _obstacle(db: Queryable, sample: asyncpg.Record) -> Message | None:
 
 
 def _why_unfit(state: SampleState) -> Message | None:
-    """Hard cases that were only added are no part of an estimate, so it doesn't wait for them."""
+    """Why a sample cannot correct a score, if it cannot. It does not wait for hard cases that were only added."""
     if state.row["labelled_by"] != "people":
         return coded("labelled_by_model", "A model labelled it, and only people's labels correct a score.")
     drawn = {item.position for item in state.items if item.probability is not None}
@@ -135,11 +138,15 @@ def _unfinished(state: SampleState) -> set[int]:
 
 
 def _merit(corrected: Corrected) -> tuple[bool, int]:
+    """The sort key of corrections: one whose annotators agreed well enough is better, and then a larger one."""
     return not corrected.flagged, corrected.labelled_answers
 
 
 async def _inputs(db: Queryable, sample: asyncpg.Record) -> CorrectionInputs | None:
-    """From the samples of its line, as far as they are labelled: an extension is a fair sample only with its elders."""
+    """The inputs of a correction, from the sample's line up to the first sample that is unfit.
+
+    An extension is a fair sample only together with those that it extends.
+    """
     line = [await state_of(db, row) for row in await line_of(db, sample)]
     ready = list(takewhile(lambda state: _why_unfit(state) is None, line))
     answers = [answer for state in ready for answer in _random_answers(state)]

@@ -60,7 +60,10 @@ async def next_dispute(db: Pool, caller: Caller, sample_id: str, after: int = 0)
 
 
 async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleRequest) -> Sample:
-    """A dispute can be settled again. Each ruling stays on record, and the last one counts."""
+    """Record rulings on disputes.
+
+    A dispute can be settled again. Each ruling stays on record, and the last one counts.
+    """
     project_id, batch_id = caller.project_id, await next_id(db, "rul")
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
@@ -114,7 +117,7 @@ async def _refuse_unseen_overruling(
 
 
 async def _shown(db: Queryable, state: SampleState, numbers: Sequence[int]) -> list[Dispute]:
-    """The judge's label is never shown here, so that it cannot sway a ruling."""
+    """The disputes on these tasks. The judge's label is left out, so that it cannot sway a ruling."""
     rulings = {number: state.settlements[number] for number in numbers if number in state.settlements}
     digests = (row[column] for row in rulings.values() for column in ("name_digest", "note_digest"))
     words = await get_words(db, state.row["project_id"], digests)

@@ -240,7 +240,10 @@ async def _disagreements(
 
 
 async def _plan_tasks(conn: Connection, run_id: str, items: Sequence[SampledItem]) -> list[Task]:
-    """Fills in each item's `readable`. Tasks follow the run's order, so hard cases don't stand out."""
+    """The labelling tasks of the drawn items. It also fills in each item's `readable`.
+
+    Tasks follow the run's order, so hard cases don't stand out.
+    """
     tasks: list[Task] = []
     for page in pages_of(items, await detail_sizes(conn, run_id, [item.position for item in items])):
         positions = [item.position for item in page]

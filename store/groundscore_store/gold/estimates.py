@@ -18,13 +18,13 @@ _PILOT_ANSWERS = 100
 
 
 async def estimate_effort(db: Queryable, run: Run, size: int | None = None) -> Effort:
-    """Without a size, for the one that a draw would choose."""
+    """The effort of labelling a sample of `size` answers, by default as many as a draw would choose."""
     readings = await pilot(db, run)
     return effort_of(readings, min(default_size(readings) if size is None else size, run.counts.scored))
 
 
 async def pilot(db: Queryable, run: Run) -> list[Reading]:
-    """A few of the run's answers, always the same ones, and chosen apart from any sample's."""
+    """The reading that a few of the run's answers would take. They are always the same, and apart from any sample."""
     chosen = random.Random(0).sample(range(run.counts.items), min(_PILOT_ANSWERS, run.counts.items))
     sizes = await detail_sizes(db, run.id, chosen)
     positions = sorted(first_page(chosen, sizes))

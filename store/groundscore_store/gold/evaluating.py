@@ -78,7 +78,7 @@ async def start_evaluation(
 
 
 async def queue_evaluation(conn: Connection, caller: Caller, request: MetaRequest, evaluation_id: str) -> None:
-    """In the caller's transaction."""
+    """Store a meta-evaluation and queue its runs, in the caller's transaction."""
     project_id = caller.project_id
     version = await find_version(conn, project_id, request.gold)
     if version.retired:
@@ -135,7 +135,7 @@ async def finish_evaluations(db: Pool, only: str | None = None) -> None:
 
 
 def _controls(pairs: Sequence[GoldPair], texts: Mapping[int, PairText]) -> list[_Question]:
-    """The seed is fixed, so that every judge is probed on the same pairs."""
+    """The control pairs that probe for bias. The seed is fixed, so that every judge is probed on the same ones."""
     probed = shuffled((at for at, text in texts.items() if has_room(text)), seed=0, size=PROBED_PAIRS)
     return [
         _Question(at, text, control)

@@ -34,6 +34,8 @@ _PAIR_COLUMNS = (
 
 
 class _Standing(NamedTuple):
+    """Who made a version's labels, and whether their agreement was too low."""
+
     labelled_by: LabelledBy
     flagged: bool
 
@@ -145,7 +147,7 @@ def _with_text_hashes(entries: Sequence[Entry]) -> list[tuple[GoldPair, str]]:
 async def _standing(
     conn: Connection, project_id: str, draft: Draft, base: GoldVersion | None, hash_of_labels: str
 ) -> _Standing:
-    """The worst of the draft's and its base's. Importing the same labels again improves on neither count."""
+    """The worse of the draft's and its base's label quality. Importing the same labels again does not improve it."""
     standings = {_Standing(draft.labelled_by, bool(draft.agreement and draft.agreement.flagged))}
     if base:
         standings.add(_Standing(base.labelled_by, base.flagged))

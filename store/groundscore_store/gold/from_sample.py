@@ -15,7 +15,10 @@ from groundscore_store.runs.items import decode_tags
 
 
 async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: FreezeRequest) -> GoldVersion:
-    """With the finished samples that it extends, unless one was labelled by people and the other by a model."""
+    """Freeze a sample as a gold version, together with the finished samples that it extends.
+
+    Those that a model labelled are never mixed with those that people did.
+    """
     state = await load_state(db, caller.project_id, sample_id)
     found, labelled_by = state.consensus, state.row["labelled_by"]
     if state.status != "labelled":
@@ -42,7 +45,7 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
 
 
 async def _pairs(db: Pool, state: SampleState) -> list[NewPair]:
-    """Each task becomes a pair, unless its text has been erased."""
+    """A gold pair for each labelled task whose text has not been erased."""
     found, run_id = state.consensus, state.row["run_id"]
     items = {item.position: item for item in state.items}
     query = "SELECT position, tags FROM items WHERE run_id = $1 AND position = ANY($2)"

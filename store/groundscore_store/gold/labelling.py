@@ -58,6 +58,7 @@ async def next_task(db: Queryable, caller: Caller, sample_id: str, after: int = 
 
 
 def starting_after(numbers: Sequence[int], after: int) -> list[int]:
+    """The numbers above `after`, and then the others."""
     return sorted(numbers, key=lambda number: number <= after)
 
 
@@ -71,7 +72,7 @@ async def list_tasks(
     unlabelled: bool = False,
     annotator: str | None = None,
 ) -> Page[ShownTask]:
-    """With the caller's own labels and nobody else's."""
+    """A page of a sample's tasks, with the caller's own labels and nobody else's."""
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator)
     numbers = [number for number in (state.left_for(own) if unlabelled else state.numbers) if number > after]
@@ -95,7 +96,7 @@ async def record_labels(
     request: LabelsRequest,
     sheet: str | None = None,
 ) -> None:
-    """Save them, and apply them to `annotator`. The state must be locked."""
+    """Save the request's labels, and apply them to `annotator`. The state must be locked."""
     tasks, labels = [given.task for given in request.labels], [given.label for given in request.labels]
     check_tasks(state, tasks, "labels")
     if annotator.final:
@@ -122,6 +123,7 @@ def check_tasks(state: SampleState, tasks: Sequence[int], field: str) -> None:
 async def show_tasks(
     db: Queryable, state: SampleState, numbers: Sequence[int], annotator: Annotator | None = None
 ) -> list[ShownTask]:
+    """These tasks with their text, and with the labels of `annotator` if one is given."""
     own, implied = (annotator.labels, state.implied_for(annotator)) if annotator else ({}, {})
     run_id, positions = state.row["run_id"], sorted({state.task(number).position for number in numbers})
     items: dict[int, Item] = {}

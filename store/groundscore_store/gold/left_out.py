@@ -21,7 +21,7 @@ _FITS = """
 
 
 async def left_out_for(db: Queryable, project_id: str, judge: JudgeVersion, gold_version_id: str) -> list[int]:
-    """Their positions in this version, of whichever set."""
+    """The positions of the pairs to leave out of this gold version, whichever set the judge was fitted on."""
     fits = await db.fetch(_FITS, [each.id for each in with_members(judge)], gold_version_id)
     if not fits:
         return []

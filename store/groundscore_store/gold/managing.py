@@ -1,4 +1,4 @@
-"""Leading a sample: naming and closing it, moving labels to a new key, and knowing what comes next."""
+"""Managing a sample: naming and closing it, moving labels to a new key, and advising on the next step."""
 
 from groundscore_core.gold.advice import score_to_quote, step_after_measuring
 from groundscore_schemas.errors import Conflict, Invalid
@@ -34,13 +34,16 @@ async def record_change(conn: Connection, caller: Caller, sample_id: str, change
 
 
 async def keys_that_can_label(db: Queryable, project_id: str) -> dict[str, str | None]:
-    """Their names, by id."""
+    """The names of the keys in use that may label, by id."""
     query = "SELECT id, name FROM api_keys WHERE project_id = $1 AND role = ANY($2) AND revoked_at IS NULL ORDER BY id"
     return {row["id"]: row["name"] for row in await db.fetch(query, project_id, Permission.LABEL.roles)}
 
 
 async def transfer_labels(db: Pool, caller: Caller, sample_id: str, request: TransferRequest) -> Sample:
-    """Drafts that the new key has already made are joined to the old key's, and the later label of a task counts."""
+    """Move a revoked key's labels to another key.
+
+    Drafts that the new key has already made are joined to the old key's, and the later label of a task counts.
+    """
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
         by_key = {each.actor: each for each in state.annotators if not each.named}
@@ -70,6 +73,7 @@ async def transfer_labels(db: Pool, caller: Caller, sample_id: str, request: Tra
 
 
 async def advise(db: Pool, caller: Caller, sample_id: str) -> Advice:
+    """The next step for a sample, and which of its run's scores to quote."""
     state = await load_state(db, caller.project_id, sample_id)
     _, card = await scorecard_of(db, caller.project_id, state.row["run_id"])
     line = [row["id"] for row in await line_of(db, state.row)]
@@ -111,7 +115,7 @@ def _unfinished_step(state: SampleState) -> NextStep | None:
 
 
 def _step_once_labelled(state: SampleState, card: Scorecard, measured: bool | None) -> NextStep:
-    """`measured` is None until the sample is frozen."""
+    """The next step for a sample whose labels are complete. `measured` is None until the sample is frozen."""
     if state.agreement and state.agreement.flagged:
         return "improve_guideline"
     if measured is None:

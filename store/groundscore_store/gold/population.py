@@ -23,7 +23,7 @@ class Answer(NamedTuple):
 
 
 async def load_population(db: Queryable, run_id: str, round_: int) -> list[Answer]:
-    """In the order posted, with only the counts that sampling and correction read."""
+    """The answers that can be sampled, in the order posted, with only the counts that sampling and correction read."""
     # Few tags and tallies are distinct, so the answers of a large run share them.
     tags_of, tally_of = lru_cache(maxsize=_PAGE)(decode_tags), lru_cache(maxsize=_PAGE)(_tally)
     answers = []

@@ -79,6 +79,7 @@ async def get_evaluation(db: Pool, caller: Caller, evaluation_id: str) -> MetaEv
 async def list_evaluations(
     db: Queryable, caller: Caller, query: ListQuery, judge_version_id: str | None = None, gold_set: str | None = None
 ) -> Page[MetaEvaluation]:
+    """A page of meta-evaluations, by default newest first."""
     page = await fetch_page(db, EVALUATIONS, query, caller.project_id, judge_version_id, gold_set)
     bars = await get_bars(db, caller.project_id)
     return converted(page, lambda row: _evaluation(row, bars))

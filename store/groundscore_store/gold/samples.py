@@ -39,6 +39,8 @@ SAMPLES = Listing(
 
 @dataclass
 class SampleState:
+    """A sample with everything that has been done to it: labels, rulings, erasures and changes."""
+
     row: asyncpg.Record
     items: list[SampledItem]
     tasks: list[Task]
@@ -57,7 +59,7 @@ class SampleState:
         return self.tasks[number - 1]
 
     def tasks_left(self, done: Container[int] = ()) -> list[int]:
-        """Without those of erased items, which nobody can label."""
+        """The numbers of the tasks that are not `done`, without those of erased items, which nobody can label."""
         numbered = enumerate(self.tasks, 1)
         return [number for number, task in numbered if number not in done and task.position not in self.erased]
 
@@ -87,7 +89,7 @@ class SampleState:
 
     @property
     def votes(self) -> Votes:
-        """Only labels that were handed in, and in time, count or can be seen by others."""
+        """The labels that count and that others may see: those that were handed in, and in time."""
         return {each.id: each.labels for each in self.annotators if each.id and each.final and not each.late}
 
     @cached_property
@@ -150,12 +152,12 @@ async def sample_row(db: Queryable, project_id: str, sample_id: str) -> asyncpg.
 
 
 async def line_of(db: Queryable, sample: asyncpg.Record) -> list[asyncpg.Record]:
-    """The samples that extend one another, this one among them, oldest first."""
+    """A sample's line: the samples that extend one another, this one among them, oldest first."""
     return await db.fetch("SELECT * FROM samples WHERE line = $1 ORDER BY id", sample["line"])
 
 
 async def lock_line(conn: Connection, sample: asyncpg.Record) -> None:
-    """One lock serves a whole line of samples, since they share a correction."""
+    """Lock a sample together with all that it extends or that extend it, since they share a correction."""
     await lock(conn, f"samples {sample['line']}")
 
 
@@ -194,6 +196,7 @@ async def get_sample(db: Queryable, caller: Caller, sample_id: str) -> Sample:
 
 
 async def list_samples(db: Queryable, caller: Caller, query: ListQuery, run_id: str | None = None) -> Page[Sample]:
+    """A page of samples, by default newest first."""
     page = await fetch_page(db, SAMPLES, query, caller.project_id, run_id)
     return with_data(page, [_shown(await state_of(db, row), caller) for row in page.data])
 

@@ -57,7 +57,7 @@ class FrozenSample(NamedTuple):
 
 
 async def find_version(db: Queryable, project_id: str, reference: str) -> GoldVersion:
-    """By its id, by NAME@NUMBER, or by the set's name for the latest."""
+    """The gold version that `reference` names: by its id, by NAME@NUMBER, or by the set's name for the latest."""
     name, number = (pin[1], int(pin[2])) if (pin := _PINNED.fullmatch(reference)) else (reference, None)
     rows = "\0" not in name and await db.fetch(
         f"""{_VERSIONS} AND (version.id = $2 OR gold_set.name = $2) AND ($3::integer IS NULL OR version.number = $3)
@@ -171,6 +171,7 @@ async def retire_set(db: Pool, caller: Caller, name: str, reason: str) -> GoldSe
 
 
 def set_lock(project_id: str, name: str) -> str:
+    """The name of a gold set's lock."""
     return f"gold {project_id} {name}"
 
 

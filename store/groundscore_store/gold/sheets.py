@@ -34,9 +34,10 @@ async def export_sheet(
     *,
     personal: bool = False,
 ) -> tuple[Iterator[bytes], Quoted]:
-    """The file is written as its pieces are taken, which takes CPU time.
+    """A sheet of the sample's tasks to label, and the origins of the text in it.
 
-    Unless it is `personal`, an admin's blank sheet is for anyone, so that copies can be handed out.
+    The file is written as its pieces are taken, which takes CPU time. Unless it is `personal`, an admin's blank sheet
+    is for anyone, so that copies can be handed out.
     """
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator)
@@ -59,7 +60,10 @@ async def import_sheet(
     *,
     overwrite: bool = False,
 ) -> SheetReport:
-    """Unless `final` says otherwise, the labels are handed in if no task is left and no newer label differs."""
+    """Save the labels in a returned sheet.
+
+    Unless `final` says otherwise, the labels are handed in if no task is left and no newer label differs.
+    """
     tasks = len((await load_state(db, caller.project_id, sample_id)).tasks)
     labels, stamps = await off_loop(len(sheet) * 10, read_sheet, io.BytesIO(sheet), sample_id, tasks, encoding)
     if not labels:

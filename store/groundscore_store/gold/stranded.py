@@ -13,7 +13,7 @@ _MOST_SAMPLES = 5
 
 
 async def stranded_labels(db: Queryable, caller: Caller, revoked_keys: Sequence[str]) -> dict[str, list[Sample]]:
-    """By key, the latest open samples in which it has labels that were never handed in."""
+    """The latest open samples in which each revoked key has labels that were never handed in, by key."""
     rows = await db.fetch(
         """
         SELECT DISTINCT sample_id FROM (

@@ -9,6 +9,6 @@ from groundscore_store.runs.sizes import item_sizes
 
 
 async def page_of_tasks(db: Queryable, state: SampleState, numbers: Sequence[int]) -> list[int]:
-    """The first that fit. Each task repeats its answer and its sources, so it counts as its whole item."""
+    """The first of these tasks that fit on a page. Each repeats its answer and sources, so it has its item's size."""
     positions = [state.task(number).position for number in numbers]
     return first_page(numbers, await item_sizes(db, state.row["run_id"], positions))

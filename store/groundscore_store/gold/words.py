@@ -9,6 +9,7 @@ from groundscore_store.database import Connection, Queryable
 async def put_words(
     conn: Connection, project_id: str, words: str | None, record_id: str, *quoted: Origin
 ) -> bytes | None:
+    """Store a short text of a record, and return its digest. Erasing a `quoted` place erases it too."""
     if words is None:
         return None
     (digest,) = await put_texts(conn, project_id, [Text(words.encode(), [(record_id, 0), *quoted])])

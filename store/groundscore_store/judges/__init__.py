@@ -1,0 +1,1 @@
+"""Judge versions: resolving names, saving, upgrading and fitting."""

@@ -74,7 +74,7 @@ async def get_fit(db: Pool, caller: Caller, fit_id: str) -> JudgeFit:
 
 
 async def fits_on(db: Queryable, caller: Caller, gold_version_id: str, limit: int) -> list[FitEntry]:
-    """Newest first."""
+    """The fits on a gold version, newest first."""
     rows = await db.fetch(
         """
         SELECT fit.id, name, fit.created_at FROM judge_fits fit

@@ -41,7 +41,10 @@ _READY = """
 async def start_fit(
     backend: Backend, caller: Caller, request: FitRequest, idempotency: Idempotency | None = None
 ) -> str:
-    """The pairs are split before any is judged, so a set that cannot be fitted is refused at once."""
+    """Start fitting `local` to a gold version, and return the fit's id.
+
+    The pairs are split before any is judged, so a set that cannot be fitted is refused at once.
+    """
     check_name(request.name)
     project_id = caller.project_id
     fit_id, evaluation_id = await next_id(backend.db, "fit"), await next_id(backend.db, "meta")

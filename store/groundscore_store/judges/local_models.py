@@ -20,7 +20,7 @@ def operator_models() -> list[str]:
 
 
 def configured_model(name: str) -> str:
-    """OWNER/NAME with its commit. The name comes from an API caller, so it only ever selects among the operator's."""
+    """The model `name` as OWNER/NAME@COMMIT. The name is an API caller's, so it only selects among the operator's."""
     configured = {pinned.partition("@")[0]: pinned for pinned in operator_models()}
     if name not in configured:
         message = coded(

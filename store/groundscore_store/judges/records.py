@@ -15,12 +15,12 @@ _SPEC = msgspec.json.Decoder(JudgeSpec)
 
 
 async def lock_judges(conn: Connection, project_id: str) -> None:
-    """One lock for all names, since a panel's version may add its members' too, in any order."""
+    """Lock all of a project's judge names at once, since a panel's version may add its members' too, in any order."""
     await lock(conn, f"judges of {project_id}")
 
 
 async def add_version(conn: Connection, caller: Caller, name: str, spec: JudgeSpec) -> JudgeVersion:
-    """The name's next version, unless its latest is already the same."""
+    """Add the name's next version, unless its latest is already the same."""
     async with conn.transaction():
         await lock_judges(conn, caller.project_id)
         latest, body = await latest_version(conn, caller.project_id, name), msgspec.json.encode(spec)

@@ -40,6 +40,7 @@ def is_implied(name: str) -> bool:
 
 
 def implied_spec(name: str) -> JudgeSpec | None:
+    """The judge that a name such as `rule` or PROVIDER:MODEL stands for, or None for a saved judge's name."""
     kind, colon, model = name.partition(":")
     if name == "rule":
         return RuleSpec(rule_parameters())

@@ -11,7 +11,7 @@ from groundscore_store.judges.specs import is_implied, is_outdated, pinned_name,
 
 
 async def successor_of(conn: Connection, project_id: str, version: JudgeVersion) -> JudgeVersion:
-    """The version itself, unless it is outdated. A successor is made when it is first needed."""
+    """The version itself, or its successor if it is outdated. A successor is made when it is first needed."""
     if not is_outdated(version):
         return version
     spec = await _successors_spec(conn, project_id, version)

@@ -73,7 +73,10 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
 
 
 def check_default_judge() -> None:
-    """As far as can be told without a project: any well-formed name may be a judge that one of them saves."""
+    """Check GROUNDSCORE_DEFAULT_JUDGE, as far as that can be done without a project.
+
+    Any well-formed name passes, since a project may save a judge under it.
+    """
     if not (name := os.environ.get("GROUNDSCORE_DEFAULT_JUDGE")):
         return
     try:
@@ -165,7 +168,7 @@ def check_runnable(version: JudgeVersion) -> None:
 
 
 def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[Message]:
-    """For a caller who asked for one exact version, and got `judge` from `resolve_judge`."""
+    """A warning if the caller asked for one exact version, and `resolve_judge` gave its successor `judge`."""
     if not reference or reference in (judge.id, pinned_name(judge)):
         return []
     pin = _PINNED.fullmatch(reference)
@@ -183,7 +186,7 @@ def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[Messa
 
 
 def refit_warnings(judge: JudgeVersion) -> list[Message]:
-    """For each judge in this one that an upgrade has left unfitted."""
+    """A warning for each judge in this one that an upgrade has left unfitted."""
     unfitted = (
         (each.name.partition("@")[0], gold)
         for each in with_members(judge)

@@ -1,0 +1,1 @@
+"""Monitors, which sample live answers and raise alerts."""

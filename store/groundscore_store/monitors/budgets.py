@@ -12,14 +12,14 @@ def budget_scope(monitor_id: str, day: date) -> str:
 
 
 def room_left(settings: NewMonitor, sampled: int, usd: Decimal, exhausted_usd: Decimal | None) -> int:
-    """How many more answers the day allows. Workers hold the budget in dollars exactly, call by call."""
+    """How many more answers the day allows. Workers enforce the budget in dollars exactly, call by call."""
     if settings.daily_budget_usd is not None and settings.daily_budget_usd <= max(usd, exhausted_usd or 0):
         return 0
     return max(0, settings.daily_answers - sampled)
 
 
 async def note_exhausted(db: Queryable, run_id: str) -> None:
-    """What is left of this run's daily budget can't pay for a call, so its monitor turns answers away."""
+    """Record that the rest of this run's daily budget can't pay for a call, so that its monitor turns answers away."""
     await db.execute(
         """
         UPDATE monitor_days SET exhausted_usd = greatest(exhausted_usd, usd)

@@ -108,7 +108,7 @@ async def _failing(
     cursor: tuple[datetime, str, int] | None,
     newest_first: bool,
 ) -> dict[Place, datetime]:
-    """At least `limit` of them if there are so many beyond the cursor, each with the time of its post."""
+    """The failing answers beyond the cursor, each with the time of its post: at least `limit`, if there are so many."""
     beyond, order = ("<", "DESC") if newest_first else (">", "ASC")
     # A cascade's weight bends the stored tally of an answer that it escalated, so such an answer's labels are read.
     escalated = f"{TALLY_COLUMNS['escalated']} <> 0"
@@ -146,7 +146,10 @@ def _fails(row: asyncpg.Record, weights: list[Weights]) -> bool:
 
 
 async def _of_alert(db: Queryable, monitor: Monitor, only: FailureFilter) -> FailureFilter:
-    """From the answers that led to the alert until its recovery. A recovery stands for the alert that it ended."""
+    """The filter for an alert: from the answers that led to it until its recovery.
+
+    A recovery stands for the alert that it ended.
+    """
     if only.metric or only.since or only.until:
         raise Invalid(coded("alert_or_period", "Give an `alert`, or a metric and a period, but not both."))
     body = await db.fetchval("SELECT body FROM alerts WHERE monitor_id = $1 AND id = $2", monitor.id, only.alert)
@@ -160,7 +163,7 @@ async def _of_alert(db: Queryable, monitor: Monitor, only: FailureFilter) -> Fai
 
 
 async def _other_end(db: Queryable, alert: Alert) -> Alert | None:
-    """A metric's alerts and recoveries alternate."""
+    """The recovery that ended an alert, or the alert that a recovery ended. For one metric they alternate."""
     beyond = "id > $2 ORDER BY id" if alert.kind == "alerted" else "id < $2 ORDER BY id DESC"
     body = await db.fetchval(
         f"""
@@ -175,7 +178,7 @@ async def _other_end(db: Queryable, alert: Alert) -> Alert | None:
 
 
 async def _lead_up(db: Queryable, alert: Alert) -> datetime:
-    """When the recent answers began that came before the post that raised the alert."""
+    """The time of the first of the recent answers that led up to an alert."""
     since, answers = await _posted_at(db, alert), 0
     query = """
         SELECT posted_at, answers FROM monitor_runs

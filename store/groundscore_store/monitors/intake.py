@@ -34,7 +34,7 @@ async def post_answers(
 async def take_answers(
     conn: Connection, caller: Caller, monitor: Monitor, batch: Batch, idempotency: Idempotency | None = None
 ) -> tuple[Receipt, list[int]]:
-    """In the caller's transaction. Also gives the positions in the batch of the answers that it stored."""
+    """Sample a batch into a run, in the caller's transaction. Return the receipt and the positions that were kept."""
     now = datetime.now(UTC)
     reading, warnings = await reading_for(batch.items, monitor.reading)
     monitor = msgspec.structs.replace(monitor, reading=reading)

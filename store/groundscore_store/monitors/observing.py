@@ -31,18 +31,19 @@ PATIENCE = timedelta(seconds=3)
 
 
 async def busy_monitors(db: Pool) -> list[str]:
+    """The ids of the monitors that have runs which their detectors have not yet seen."""
     return [row[0] for row in await db.fetch("SELECT DISTINCT monitor_id FROM monitor_runs WHERE NOT observed")]
 
 
 async def tend_monitor(db: Pool, monitor_id: str) -> None:
-    """Any number of workers may do this at once."""
+    """Give a monitor's detectors the runs that have ended. Any number of workers may do this at once."""
     await _give_up_paused(db, monitor_id)
     async with transaction(db) as conn:
         await _observe(conn, monitor_id)
 
 
 async def announce_silences(db: Pool) -> None:
-    """A monitor whose feed has died can raise no alert, so that is said once, as an event of its own."""
+    """Record an event, once, for each monitor whose feed has stopped, since it can raise no alert."""
     silent = "quiet_at < now() AND archived_at IS NULL"
     if not await db.fetchval(f"SELECT true FROM monitors WHERE {silent} LIMIT 1"):
         return
@@ -52,7 +53,10 @@ async def announce_silences(db: Pool) -> None:
 
 
 async def _give_up_paused(db: Pool, monitor_id: str) -> None:
-    """Live answers go stale, and nobody would resume a run for every post. The cause is shown in the state."""
+    """Cancel a monitor's paused runs. The cause is shown in its state.
+
+    Live answers go stale, and nobody would resume a run for every post.
+    """
     paused = await db.fetch(
         """
         SELECT run_id, project_id FROM monitor_runs JOIN runs ON id = run_id
@@ -97,7 +101,7 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
 
 
 async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.Record]:
-    """Marks about `_AT_ONCE` answers as observed."""
+    """Mark the next ended runs as observed, up to about `_AT_ONCE` answers, and return them."""
     return await conn.fetch(
         """
         WITH waiting AS (
@@ -153,7 +157,7 @@ async def _count_by_day(conn: Connection, monitor_id: str, runs: Sequence[asyncp
 
 
 async def _note_failures(conn: Connection, monitor: asyncpg.Record, runs: Sequence[asyncpg.Record]) -> None:
-    """A problem stands for as long as the judge is failing, or the latest run has an unjudged answer."""
+    """Update the monitor's problem, which lasts while the judge is failing or the latest run has an unjudged answer."""
     share, problem = monitor["unjudged_share"], with_code(monitor["problem"], monitor["coded_problem"])
     for run in runs:
         # What pauses one run, such as a bad key, will pause the next.

@@ -95,7 +95,7 @@ async def create_monitor(db: Pool, caller: Caller, settings: NewMonitor) -> Moni
 
 
 async def get_monitor(db: Queryable, caller: Caller, reference: str) -> Monitor:
-    """By id, or by name if it is not archived."""
+    """The monitor that `reference` names: by id, or by name if it is not archived."""
     return _monitor(await _find(db, caller, reference))
 
 
@@ -124,7 +124,7 @@ async def change_monitor(db: Pool, caller: Caller, reference: str, change: Monit
 
 
 async def archive_monitor(db: Pool, caller: Caller, reference: str) -> Monitor:
-    """It takes no more answers and frees its name. Its windows and alerts stay, under its id."""
+    """Archive a monitor: it takes no more answers and frees its name. Its windows and alerts stay, under its id."""
     async with transaction(db) as conn:
         row = await _find(conn, caller, reference, for_update=True)
         if row["archived_at"] is None:
@@ -139,7 +139,10 @@ def refuse_if_archived(monitor: Monitor) -> None:
 
 
 async def monitor_state(db: Queryable, caller: Caller, reference: str) -> MonitorState:
-    """Takes the same time however many answers there have been. Staleness is judged here, so it needs no worker."""
+    """A monitor's present status, metrics and counts.
+
+    It takes the same time however many answers there have been. Staleness is judged here, so it needs no worker.
+    """
     now = datetime.now(UTC)
     # One statement, so that the day's counts and the statuses are of the same moment.
     query = f"SELECT * FROM ({_NAMED}) monitor LEFT JOIN monitor_days ON monitor_id = id AND day = $3"
@@ -166,7 +169,7 @@ async def monitor_state(db: Queryable, caller: Caller, reference: str) -> Monito
 
 
 async def alerting_monitors(db: Queryable, project_id: str) -> list[Alerting]:
-    """Every page of the console asks for these, so it reads no more than the monitors' own rows."""
+    """The monitors that are alerting. Every page of the console asks, so it reads only the monitors' own rows."""
     query = """
         SELECT id, name, alerting FROM monitors
         WHERE project_id = $1 AND archived_at IS NULL AND alerting <> '{}' ORDER BY name
@@ -175,6 +178,7 @@ async def alerting_monitors(db: Queryable, project_id: str) -> list[Alerting]:
 
 
 async def list_alerts(db: Queryable, caller: Caller, reference: str, query: ListQuery) -> Page[Alert]:
+    """A page of a monitor's alerts and recoveries, by default newest first."""
     page = await fetch_page(db, ALERTS, query, (await get_monitor(db, caller, reference)).id)
     return converted(page, lambda row: msgspec.json.decode(row["body"], type=Alert))
 

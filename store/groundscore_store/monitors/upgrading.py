@@ -20,7 +20,10 @@ def scored_by(row: asyncpg.Record) -> tuple[str, int]:
 
 
 async def present_runs(conn: Connection, project_id: str, runs: Sequence[asyncpg.Record]) -> list[asyncpg.Record]:
-    """Without those from before an upgrade. Their scores are on another scale, and their stopping is no failure."""
+    """The runs that this release's judge and reader scored.
+
+    Scores from before an upgrade are on another scale, and it is no failure that such runs stopped.
+    """
     present = set()
     for judge_id, reader_version in set(map(scored_by, runs)):
         if not what_changed("monitor", await get_judge_version(conn, project_id, judge_id), reader_version):

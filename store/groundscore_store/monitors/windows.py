@@ -64,7 +64,10 @@ async def list_windows(
 def _last_part(
     runs: list[asyncpg.Record], start: datetime, end: datetime, before: datetime | None
 ) -> tuple[datetime, datetime, list[asyncpg.Record]]:
-    """A period is cut where an upgrade changed the judge or the reader. This is its last part to start `before`."""
+    """The start, end and runs of a period's last part that begins earlier than `before`.
+
+    A period is cut into parts where an upgrade changed the judge or the reader.
+    """
     parts = [list(part) for _, part in groupby(runs, scored_by)]
     while len(parts) > 1:
         last = parts.pop()

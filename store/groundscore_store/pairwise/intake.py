@@ -114,7 +114,7 @@ async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str, pa
 
 
 async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Shared) -> list[int]:
-    """Returns each copied pair's group. Erasing either answer later erases the pair too."""
+    """Copy the paired answers into the run, and return each pair's group. Erasing either answer erases the pair."""
     groups: list[int] = []
     sizes_a = await item_sizes(conn, shared.run_a, [pair.a for pair in shared.pairs])
     sizes_b = await item_sizes(conn, shared.run_b, [pair.b for pair in shared.pairs])

@@ -31,7 +31,7 @@ async def get_pairwise(db: Queryable, caller: Caller, run_id: str) -> Pairwise:
 
 
 async def list_pairwise(db: Queryable, caller: Caller, limit: int, after: str | None) -> Page[Pairwise]:
-    """Newest first."""
+    """A page of pairwise runs, newest first."""
     query = f"{_RUNS} AND ($2::text IS NULL OR run_id < $2) ORDER BY run_id DESC LIMIT $3"
     return page_of(await db.fetch(query, caller.project_id, after, limit + 1), limit, _pairwise)
 

@@ -1,0 +1,1 @@
+"""Runs: accepting items, the work queue, results and scorecards."""

@@ -30,7 +30,7 @@ _IS_UNWANTED = """(
 
 
 class BatchRequest(NamedTuple):
-    """`key` is None once the item is erased."""
+    """One request of a provider's batch. `key` is None once the item is erased."""
 
     position: int
     key: bytes | None
@@ -39,7 +39,7 @@ class BatchRequest(NamedTuple):
 
 
 class DueBatch(NamedTuple):
-    """It is `unwanted` if its run is cancelled or one of its items is erased."""
+    """A batch that is due to be polled. It is `unwanted` if its run is cancelled or one of its items is erased."""
 
     id: str
     project_id: str
@@ -112,7 +112,7 @@ async def add_batch(
 
 
 async def note_sent(db: Queryable, batch_id: str, remote_id: str) -> None:
-    """This opens a batch again that was given up for unsent, so that what it costs is still recorded."""
+    """Record the provider's id for a batch. One that was given up as unsent opens again, so its cost is recorded."""
     query = "UPDATE provider_batches SET remote_id = $2, state = 'sent' WHERE id = $1 AND remote_id IS NULL"
     await db.execute(query, batch_id, remote_id)
 
@@ -122,11 +122,12 @@ async def note_running(db: Queryable, batch_id: str) -> None:
 
 
 async def note_miss(db: Queryable, batch_id: str) -> None:
+    """Count one more time that the provider did not know the batch."""
     await db.execute("UPDATE provider_batches SET misses = misses + 1 WHERE id = $1", batch_id)
 
 
 async def note_problem(db: Queryable, batch_id: str, problem: Message | None) -> tuple[bool, timedelta]:
-    """Gives whether the batch is open, and for how long it has had problems."""
+    """Record a batch's problem, or clear it. Return whether it is open, and for how long it has had problems."""
     ((is_open, failing_for),) = await db.fetch(
         """
         UPDATE provider_batches
@@ -144,7 +145,7 @@ async def note_deleted(db: Queryable, batch_id: str) -> None:
 
 
 async def next_due_batch(db: Queryable, since: datetime) -> DueBatch | None:
-    """Takes the turn to look at a batch. Each step can safely be repeated, so no lease is needed."""
+    """Take the next batch that is due to be polled. Each step can safely be repeated, so no lease is needed."""
     row = await db.fetchrow(
         f"""
         UPDATE provider_batches batch SET look_at = now() + poll WHERE id = (
@@ -162,12 +163,13 @@ async def next_due_batch(db: Queryable, since: datetime) -> DueBatch | None:
 
 
 async def make_unwanted_due(db: Queryable) -> None:
+    """Bring forward the polling of batches whose run was cancelled or whose text was erased."""
     query = f"UPDATE provider_batches batch SET look_at = now() WHERE state IN ('sent', 'running') AND {_IS_UNWANTED}"
     await db.execute(query)
 
 
 async def requests_of(db: Queryable, batch_id: str) -> list[BatchRequest]:
-    """In the order of their numbers."""
+    """A batch's requests, in the order of their numbers."""
     rows = await db.fetch(
         """
         SELECT position, key, escalation_chance, expected_input, expected_output FROM batch_requests
@@ -209,9 +211,9 @@ async def open_remote_ids(db: Queryable) -> set[str]:
 
 
 async def close_batch(db: Pool, batch_id: str, calls: Mapping[int, Call], outcomes: Mapping[int, str]) -> None:
-    """Records the calls, keeps their replies and frees the chunk, once however often it is tried.
+    """Record a batch's calls, cache their replies and free its chunk, once however often it is tried.
 
-    Both are by the request's number. A request without an outcome is withdrawn.
+    `calls` and `outcomes` are by the request's number. A request without an outcome is withdrawn.
     """
     async with transaction(db) as conn:
         row = await conn.fetchrow(
@@ -244,7 +246,7 @@ async def close_batch(db: Pool, batch_id: str, calls: Mapping[int, Call], outcom
 
 
 async def show_wait(db: Queryable, run_id: str) -> None:
-    """Makes the run's `status_reason` say what it waits for."""
+    """Set the run's `status_reason` to say which batches it waits for."""
     ((batches, requests, providers, since, problem),) = await db.fetch(
         """
         SELECT count(*), sum(requests), string_agg(DISTINCT provider, ' and '), min(created_at), min(problem)

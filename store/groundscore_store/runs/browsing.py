@@ -51,7 +51,7 @@ class Found(NamedTuple):
 
 
 async def browse_results(db: Queryable, run: Run, only: ItemFilter, query: ListQuery) -> Page[ItemResult]:
-    """The query's cursors are the ids of items."""
+    """A page of a run's results, filtered, searched and sorted. The query's cursors are the ids of items."""
     if not (query.before or query.words or query.sort or query.count):
         # Paging straight through a run needs no look at the whole of it.
         page = await list_results(db, run, query.limit, query.after, only)
@@ -65,7 +65,10 @@ async def browse_results(db: Queryable, run: Run, only: ItemFilter, query: ListQ
 async def browse_positions(
     db: Queryable, run: Run, only: ItemFilter, query: ListQuery, seconds: float = math.inf
 ) -> Found:
-    """The query's cursors are positions. A search reads text for about `seconds`, and then gives what it has."""
+    """A page of the positions of a run's items, filtered, searched and sorted.
+
+    The query's cursors are positions. A search reads text for about `seconds`, and then gives what it has.
+    """
     deadline = time.monotonic() + seconds
     wanted = await matching_mask(db, run, only)
     ahead, behind = (each[wanted[each]] for each in _split_at_cursor(await _in_order(db, run, query), query))

@@ -54,7 +54,7 @@ async def add_chunks(conn: Connection, run: Run, sizes: Sequence[tuple[int, int]
 
 
 def _split(sizes: Sequence[tuple[int, int]], batch: bool) -> Iterator[list[int]]:
-    """Large chunks cost least. They shrink towards the end, so that workers finish together."""
+    """Split items into chunks. Large ones cost least, but they shrink towards the end, so workers finish together."""
     chunk: list[int] = []
     total = 0
     for done, (position, size) in enumerate(sizes):
@@ -87,7 +87,10 @@ async def waiting_runs(db: Queryable) -> list[tuple[str, str]]:
 
 
 async def lease(db: Queryable, run_id: str, duration: timedelta, held: Sequence[Job] = ()) -> Job | None:
-    """`held` is what the worker has. It takes one suspect at a time, so that a killer takes no others with it."""
+    """Lease one of the run's chunks, if any is free. `held` is what the worker already has.
+
+    A worker takes one suspect chunk at a time, so that an item that kills it does not count against the others.
+    """
     row = await db.fetchrow(
         f"""
         WITH leased AS (

@@ -44,7 +44,10 @@ async def index_tags(conn: Connection, run_id: str, first: int, items: Sequence[
 
 
 async def matching_positions(db: Queryable, run: Run, start: int, limit: int, only: ItemFilter) -> Sequence[int]:
-    """The first `limit` from `start` on. The search widens, so that common and rare matches are both quick."""
+    """The first `limit` matching positions from `start` on.
+
+    The search widens as it goes, so that common and rare matches are both quick.
+    """
     if only == EVERY_ITEM:
         return range(start, min(start + limit, run.counts.items))
     found: list[int] = []

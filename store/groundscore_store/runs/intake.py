@@ -91,13 +91,14 @@ async def submit_part(
 async def create_run(
     conn: Connection, caller: Caller, options: RunOptions, items: list[Item], purpose: Purpose = "scoring"
 ) -> Run:
-    """A whole run, in the caller's transaction."""
+    """Store and queue a whole run, in the caller's transaction."""
     return await add_items(conn, caller, await open_run(conn, caller, options, purpose), Batch(items))
 
 
 async def open_run(
     conn: Connection, caller: Caller, options: RunOptions, purpose: Purpose = "scoring", run_id: str | None = None
 ) -> Run:
+    """Store a run that has no items yet, in the caller's transaction."""
     judge = await resolve_judge(conn, caller, options.judge)
     if options.embedding_model:
         _check_embedding_model(options.embedding_model)
@@ -219,7 +220,11 @@ async def _refuse_known_ids(conn: Connection, run_id: str, ids: list[bytes]) -> 
 
 
 async def _check_backlog(conn: Connection, project_id: str, adding: int) -> None:
-    """All that one transaction queues is one batch: no worker can take any of it, so it must not wait for itself."""
+    """Refuse items that would overfill the project's queue.
+
+    All that one transaction queues counts as one batch: no worker can take any of it yet, so it must not wait for
+    itself.
+    """
     ((waiting, own),) = await conn.fetch(
         """
         -- now() is the start of the transaction, so it is the `created_at` of the runs that this one made.

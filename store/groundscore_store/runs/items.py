@@ -57,6 +57,6 @@ async def positions_of(db: Queryable, run_id: str, item_ids: Sequence[str]) -> l
 
 
 async def question_keys(db: Queryable, run_id: str) -> dict[int, bytes]:
-    """By position, for the items that have a question and have not been erased."""
+    """The keys of the items' questions, by position. An erased item, or one without a question, is absent."""
     query = "SELECT position, question_key FROM item_texts WHERE run_id = $1 AND question_key IS NOT NULL"
     return {row[0]: row[1] for row in await db.fetch(query, run_id)}

@@ -70,7 +70,7 @@ async def cancel_run(db: Pool, caller: Caller, run_id: str) -> Run:
 
 
 async def mark_cancelled(conn: Connection, caller: Caller, run_id: str) -> Run:
-    """For a run that has not ended, and whose row the transaction has locked."""
+    """Cancel a run that has not ended, and whose row the transaction has locked."""
     await record_event(conn, caller, "run.cancelled", run_id)
     return await _update(conn, run_id, "status = 'cancelled', status_reason = NULL, open = false")
 

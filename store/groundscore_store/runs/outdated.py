@@ -9,7 +9,7 @@ from groundscore_store.judges.specs import is_outdated
 
 
 def what_changed(purpose: Purpose, judge: JudgeVersion, reader_version: int) -> Message | None:
-    """In words, or None if the run can go on."""
+    """What an upgrade has changed since a run was made, in words, or None if the run can go on."""
     items = RUN_KINDS[purpose].items
     if items != "pairs" and is_outdated(judge):
         return coded("the_judge", "the judge")
@@ -21,6 +21,7 @@ def what_changed(purpose: Purpose, judge: JudgeVersion, reader_version: int) -> 
 def what_to_run(
     run_id: str, purpose: Purpose, judge: JudgeVersion, changed: Message, *, ended: bool = False
 ) -> Message:
+    """The message that an outdated run cannot go on, with the command that does its work again."""
     cause = coded(
         "run_outdated", "An upgrade has changed {changed} since this run was made, so it cannot go on.", changed=changed
     )

@@ -73,7 +73,7 @@ def run_from(row: asyncpg.Record) -> Run:
 
 
 async def get_run(db: Queryable, project_id: str, run_id: str, *, for_update: bool = False) -> Run:
-    """The check that a run is the caller's. Functions that take a Run rely on it."""
+    """The project's run with this id. Functions that take a Run rely on this check that it is the caller's."""
     query = "SELECT * FROM runs WHERE project_id = $1 AND id = $2" + (" FOR NO KEY UPDATE" if for_update else "")
     row = await db.fetchrow(query, project_id, run_id)
     if row is None:
@@ -84,5 +84,5 @@ async def get_run(db: Queryable, project_id: str, run_id: str, *, for_update: bo
 async def list_runs(
     db: Queryable, project_id: str, query: ListQuery, system: str | None = None, status: RunStatus | None = None
 ) -> Page[Run]:
-    """Without the runs that meta-evaluations, monitors and pairwise judging make for themselves."""
+    """A page of the standalone runs, by default newest first."""
     return converted(await fetch_page(db, RUNS, query, project_id, system, status), run_from)

@@ -87,7 +87,7 @@ async def list_results(
 
 
 async def all_results(db: Queryable, run: Run, only: ItemFilter = EVERY_ITEM) -> AsyncIterator[list[ItemResult]]:
-    """A page at a time, in the order posted."""
+    """All of a run's matching results, a page at a time, in the order posted."""
     start = 0
     while positions := await matching_positions(db, run, start, _PAGE, only):
         for page in pages_of(positions, await result_sizes(db, run.id, positions)):

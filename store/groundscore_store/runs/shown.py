@@ -11,6 +11,7 @@ from groundscore_store.access import Caller, Permission
 
 
 def shown_to(caller: Caller, run: Run, card: Scorecard) -> Scorecard:
+    """The scorecard with the run's present warnings, and without what would tell a reviewer one answer's verdict."""
     # The names of unknown fields are users' text. They stay with the run, where they can be erased.
     warnings = [each.text for each in run.coded_warnings if each.text in card.warnings or each.code == UNKNOWN_FIELD]
     if caller.may(Permission.INSPECT):

@@ -26,7 +26,7 @@ async def result_sizes(db: Queryable, run_id: str, positions: Sequence[int]) -> 
 
 
 async def detail_sizes(db: Queryable, run_id: str, positions: Sequence[int]) -> list[int]:
-    """Each item together with its latest result."""
+    """The size of each item together with its latest result."""
     return await _sizes(db, f"{_ITEM} + {_RESULT}", run_id, positions)
 
 

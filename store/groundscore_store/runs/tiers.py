@@ -11,12 +11,13 @@ from groundscore_store.providers import find_provider
 
 
 def offers(tier: Literal["batch", "flex"], judge: JudgeVersion) -> bool:
+    """Whether any model in the judge can be called on this tier."""
     specs = (each.spec for each in with_members(judge))
     return any(isinstance(spec, LlmSpec) and find_provider(spec.provider).takes(tier, spec) for spec in specs)
 
 
 def check_tiers(options: RunOptions, judge: JudgeVersion) -> None:
-    """Someone who asks for half price must not be billed in full without a word."""
+    """Refuse a tier that the judge lacks: someone who asks for half price must not be billed in full unawares."""
     if options.batch and not offers("batch", judge):
         message = coded(
             "no_batch_api",

@@ -20,14 +20,14 @@ from groundscore_store.runs.records import adding_warnings, get_run
 
 
 async def replace_or_pause(db: Pool, job: Job, changed: Message) -> None:
-    """A run's judge is sealed in the audit log, so it cannot be swapped: the work moves to a new run."""
+    """Replace an outdated run with a new one, or else pause it. Its judge is sealed, and cannot be swapped."""
     with suppress(GroundscoreError):  # The command in the pause's reason will meet the same refusal, and show it.
         await _replace_if_unscored(db, job, changed)
     await pause_run(db, job.project_id, job.run_id, what_to_run(job.run_id, job.purpose, job.judge, changed))
 
 
 async def _replace_if_unscored(db: Pool, job: Job, changed: Message) -> None:
-    """Paying again for what is already scored is left to the run's owner."""
+    """Replace the run if nothing in it is scored. Whether to pay again for scored items is up to its owner."""
     caller = Caller.system(job.project_id)
     async with transaction(db) as conn:
         run = await get_run(conn, job.project_id, job.run_id, for_update=True)

@@ -15,11 +15,12 @@ _POLL_SECONDS = 0.5
 
 
 async def announce(conn: Connection, run_id: str) -> None:
+    """Wake the requests that wait for this run, once the transaction commits."""
     await conn.execute("SELECT pg_notify($1, $2)", _CHANNEL, run_id)
 
 
 class Watcher:
-    """Notifications make waiters prompt. They also poll, so a lost notification only makes them late."""
+    """Lets requests wait for runs. Notifications wake them, and they also poll, so a lost one only makes them late."""
 
     def __init__(self, db: Pool) -> None:
         self._db = db

@@ -1,0 +1,1 @@
+"""Provider calls and their cost: records, budgets, estimates and the verdict cache."""

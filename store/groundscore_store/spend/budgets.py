@@ -1,4 +1,4 @@
-"""Budgets for a run and for a project's month. Workers hold money here before they spend it."""
+"""Budgets for a run, a monitor's day and a project's month. Workers reserve money here before they spend it."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -24,6 +24,8 @@ _USE = """
 
 
 class Limits(NamedTuple):
+    """The budgets that apply to one run."""
+
     project_id: str
     run_id: str
     run_usd: Decimal | None
@@ -40,7 +42,7 @@ class _Use(NamedTuple):
 
 
 class OverBudget(Exception):
-    """`shared` says that the budget is the one that a monitor's runs share."""
+    """A budget has too little left. `shared` says that the budget is the one that a monitor's runs share."""
 
     def __init__(self, message: Message, shared: bool) -> None:
         super().__init__(message)
@@ -52,7 +54,7 @@ def month_of(moment: datetime) -> str:
 
 
 async def find_limits(conn: Queryable, project_id: str, run_id: str, run_usd: Decimal | None) -> Limits | None:
-    """None if no budget applies to the run."""
+    """The budgets that apply to the run, or None if none does."""
     ((monthly_usd, scope, shared_usd),) = await conn.fetch(
         """
         SELECT monthly_usd, scope, usd FROM projects
@@ -92,10 +94,11 @@ async def set_budget(conn: Connection, caller: Caller, monthly_usd: Decimal | No
 
 
 async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal, seconds: float) -> int | None:
-    """Return the hold's id, or None if the calls in flight must end first. Raises OverBudget.
+    """Reserve money for a call. Return the reservation's id, or None if the calls in flight must end first.
 
     Calls go together only while the worst that they could cost fits. After that they go one at a time while their
-    estimate fits, so a budget is used up, and is passed by no more than one call's excess over its estimate.
+    estimate fits, so a budget is used up, and is passed by no more than one call's excess over its estimate. Raises
+    OverBudget.
     """
     month = month_of(datetime.now(UTC))
     async with transaction(db) as conn:
@@ -108,10 +111,11 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
 async def hold_for_batch(
     conn: Connection, limits: Limits, costs: Sequence[tuple[Decimal, Decimal]], seconds: float
 ) -> tuple[int | None, int]:
-    """Given each request's estimate and worst cost, return the hold's id and how many of the first it covers.
+    """Reserve money for the first requests of a batch. Return the reservation's id and how many it covers.
 
-    A batch cannot be stopped at a budget, so it takes only requests whose worst cost fits, or a single one if nothing
-    is in flight. Raises OverBudget unless the estimate for all of them fits, since the last ones would go one a day.
+    `costs` has each request's estimate and worst cost. A batch cannot be stopped at a budget, so it takes only requests
+    whose worst cost fits, or a single one if nothing is in flight. Raises OverBudget unless the estimate for all of
+    them fits, since the last ones would go one a day.
     """
     month, count = month_of(datetime.now(UTC)), len(costs)
     worst = list(accumulate(worst_usd for _, worst_usd in costs))
@@ -127,7 +131,7 @@ async def hold_for_batch(
 
 
 async def _uses_with_room(conn: Connection, limits: Limits, month: str, usd: Decimal) -> list[_Use]:
-    """Locks the project's budgets. Raises OverBudget if one of them has less than `usd` left."""
+    """Lock the project's budgets, and return the use of each. Raises OverBudget if one has less than `usd` left."""
     budgets = [(limits.run_id, limits.run_usd), (month, limits.monthly_usd), (limits.shared_scope, limits.shared_usd)]
     await lock(conn, f"budget {limits.project_id}")
     uses = []
@@ -195,7 +199,7 @@ async def settle_hold(conn: Queryable, hold: int, usd: Decimal) -> None:
 async def add_spend(
     conn: Connection, project_id: str, run_id: str, by_month: dict[str, Decimal], holds: list[int]
 ) -> None:
-    """Move saved calls from their holds into the running sums."""
+    """Move the cost of saved calls from their reservations into the running sums."""
     if holds:
         await conn.execute("DELETE FROM spend_holds WHERE id = ANY($1)", holds)
     if by_month:

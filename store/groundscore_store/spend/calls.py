@@ -67,7 +67,7 @@ async def run_cost(conn: Queryable, run_id: str) -> Cost:
 async def cost_report(
     conn: Queryable, project_id: str, by: Grouping, since: date | None = None, until: date | None = None
 ) -> CostReport:
-    """Both days are included, in UTC. By default it runs from the month's first until today."""
+    """The project's cost from `since` to `until`, both included, in UTC. By default that is this month so far."""
     until = until or datetime.now(UTC).date()
     since = since or until.replace(day=1)
     if since > until:

@@ -30,7 +30,7 @@ _MOST_WITHOUT_SAMPLING = 1_000
 
 
 class _Model(NamedTuple):
-    """`least_share` is the share of answers that it is sure to see."""
+    """One of the LLMs in a judge. `least_share` is the share of answers that it is sure to see."""
 
     version_id: str
     spec: LlmSpec
@@ -134,7 +134,10 @@ def _models(judge: JudgeVersion, least_share: Decimal) -> Iterator[_Model]:
 async def _forecast(
     db: Queryable, project_id: str, models: list[_Model], items: Sequence[Item], options: RunOptions
 ) -> _Forecast:
-    """A sample cannot say which items the cache would answer, so it serves only where the cache answers none."""
+    """The calls that the run would make, from a sample of its items if it is large.
+
+    A sample cannot say which items the cache would answer, so it serves only where the cache answers none.
+    """
 
     async def of(specimens: list[Specimen]) -> _Forecast:
         calls, notes = await asyncio.to_thread(_foresee, models, specimens, options)

@@ -27,7 +27,7 @@ _NO_USAGE = (None,) * len(Usage.__struct_fields__)
 
 
 class Call(Struct):
-    """One attempt. `reply` is the response's body as it came. `tier` sets its price, and is not saved."""
+    """One attempt to call a provider. `reply` is the body as it came. `tier` sets its price, and is not saved."""
 
     position: int
     judge_version_id: str
@@ -46,11 +46,13 @@ class Call(Struct):
 
     @property
     def charge(self) -> Decimal:
-        """What budgets count."""
+        """The cost that budgets count: what is known, and what is reserved for a call whose usage is unknown."""
         return (self.usd or 0) + self.reserved_usd
 
 
 class Remembered(NamedTuple):
+    """A judge's reply about the item at `position`, to keep in the verdict cache under `key`."""
+
     position: int
     key: bytes
     reply: bytes
@@ -61,12 +63,12 @@ def cache_key(judge_version_id: str, *question: object) -> bytes:
 
 
 def prompt_key(judge_version_id: str, provider: Provider, prompt: Prompt) -> bytes:
-    """The address counts too: at another one, the same name may be another model."""
+    """A prompt's cache key. It includes the provider's address: elsewhere the same name may be another model."""
     return cache_key(judge_version_id, provider.base_url, prompt.system, prompt.user)
 
 
 def run_key(run_id: str, position: int, key: bytes) -> bytes:
-    """Where a run that waits for batches keeps a reply to `key`, whether or not it uses the cache."""
+    """The key under which a run that waits for batches keeps a reply to `key`, whether or not it uses the cache."""
     return cache_key(run_id, position, key)
 
 
@@ -102,6 +104,10 @@ async def save_records(
     holds: list[int],
     quotes: Mapping[int, Sequence[tuple[str, int]]],
 ) -> None:
+    """Save calls and cache entries, and replace the calls' reservations with their cost.
+
+    `quotes` gives, by position, the other items whose erasure must take the replies with it.
+    """
     entries: list[Call | Remembered] = [*calls, *remembered]
     replies = list(dict.fromkeys((entry.position, entry.reply) for entry in entries if entry.reply))
     texts = [Text(reply, [(run_id, position), *quotes[position]]) for position, reply in replies]

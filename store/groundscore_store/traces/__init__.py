@@ -1,0 +1,1 @@
+"""OpenTelemetry traces, which wait here until they can be joined into answers for a monitor."""

@@ -13,7 +13,10 @@ Changes = Counter[tuple[str, date, str]]
 
 
 async def add_counts(conn: Connection, changes: Changes) -> None:
-    """Call it once and last in a transaction. Every writer then locks these rows briefly, and in the same order."""
+    """Apply changes to the daily counts. Call it once and last in a transaction.
+
+    Every writer then locks these rows briefly, and in the same order.
+    """
     await conn.executemany(
         """
         INSERT INTO trace_days AS d (monitor_id, day, outcome, count) VALUES ($1, $2, $3, $4)

@@ -19,7 +19,7 @@ _OPEN = """
 
 
 async def lock_waiting(conn: Connection, project_id: str, request: ErasureRequest) -> list[asyncpg.Record]:
-    """The traces that a request names. Call it before looking for items, so that none becomes an item unseen."""
+    """Lock the waiting traces that a request names. Do so before looking for items, so that none becomes one unseen."""
     if request.run:
         return []
     ids, tags = set(request.item_ids or ()), (request.tags or {}).items()

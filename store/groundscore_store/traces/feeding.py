@@ -45,7 +45,10 @@ async def monitors_with_due_traces(db: Pool) -> list[asyncpg.Record]:
 
 
 async def feed_monitor(db: Pool, settings: Settings, project_id: str, monitor_id: str) -> None:
-    """Takes one batch. Joining holds no lock, so a trace that has grown meanwhile is left for its next turn."""
+    """Join one batch of a monitor's due traces, and post their answers.
+
+    Joining holds no lock, so a trace that has grown meanwhile is left for its next turn.
+    """
     leased = await db.fetch(_LEASE_DUE, monitor_id, _AT_ONCE, TRACE_BYTES, LEASE)
     sizes = {trace["trace_id"]: trace["steps"] for trace in leased}
     rows = await db.fetch(
@@ -71,7 +74,7 @@ async def feed_monitor(db: Pool, settings: Settings, project_id: str, monitor_id
 
 
 async def forget_old_traces(db: Pool) -> None:
-    """Closes the traces that have waited too long, whatever kept them, and forgets those that closed long ago."""
+    """Close the traces that have waited too long, whatever kept them, and delete those that closed long ago."""
     changes: Changes = Counter()
     async with transaction(db) as conn:
         overdue = await conn.fetch(

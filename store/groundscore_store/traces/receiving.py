@@ -61,7 +61,10 @@ def read_export(spans: Iterable[Span]) -> Export:
 
 
 async def receive(db: Pool, settings: Settings, caller: Caller, export: Export) -> TraceReceipt:
-    """A request of which nothing can be accepted is an error, as many exporters never show a partial success."""
+    """Store the spans of an export, each for its monitor.
+
+    A request of which nothing can be accepted is an error, as many exporters never show a partial success.
+    """
     rows = await db.fetch(
         "SELECT name, id FROM monitors WHERE project_id = $1 AND name = ANY($2) AND archived_at IS NULL",
         caller.project_id,
@@ -128,7 +131,10 @@ async def _keep(conn: Connection, settings: Settings, monitor_id: str, arrivals:
 async def _lock_open(
     conn: Connection, monitor_id: str, traces: Mapping[str, Mapping[str, _Encoded]]
 ) -> list[asyncpg.Record]:
-    """A root that says nothing, such as that of a health check, can end a trace but does not start one."""
+    """Lock the open traces among these, and start the new ones.
+
+    A root span that says nothing, such as that of a health check, can end a trace but does not start one.
+    """
     starting = [trace_id for trace_id, steps in traces.items() if not all(is_bare(one.step) for one in steps.values())]
     return await conn.fetch(
         """

@@ -18,7 +18,7 @@ MEMORY = timedelta(days=7)
 
 
 async def close_traces(conn: Connection, closed: Sequence[tuple[asyncpg.Record, str]], changes: Changes) -> None:
-    """Gives each trace its outcome and deletes its text. Spans that come later are dropped."""
+    """Give each trace its outcome and delete its text. Spans that come later are dropped."""
     for trace, outcome in closed:
         recount(trace, outcome, changes)
     await conn.executemany(
@@ -32,6 +32,7 @@ async def close_traces(conn: Connection, closed: Sequence[tuple[asyncpg.Record, 
 
 
 def recount(trace: asyncpg.Record, outcome: str, changes: Changes) -> None:
+    """Move a trace from the count of its present outcome to that of `outcome`."""
     day = trace["first_at"].date()
     changes[trace["monitor_id"], day, trace["outcome"]] -= 1
     changes[trace["monitor_id"], day, outcome] += 1

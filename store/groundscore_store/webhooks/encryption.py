@@ -26,7 +26,7 @@ class Credentials(msgspec.Struct):
 
 
 def encrypt(key: SigningKey, webhook_id: str, credentials: Credentials) -> bytes:
-    """It is bound to the id, so it cannot be moved to another project's webhook and read there."""
+    """Encrypt credentials for one webhook's id, so that they cannot be moved to another project's and read there."""
     nonce = os.urandom(_NONCE_BYTES)
     return nonce + _cipher(key).encrypt(nonce, msgspec.json.encode(credentials), webhook_id.encode())
 
@@ -42,7 +42,7 @@ async def save_credentials(conn: Connection, key: SigningKey, webhook_id: str, c
 
 
 async def encrypt_plain_webhooks(conn: Connection, key: SigningKey) -> None:
-    """Those that an earlier release stored."""
+    """Encrypt the webhooks that an earlier release stored in plain text."""
     if rows := await conn.fetch("SELECT id, url, secret, old_secret FROM plain_webhooks"):
         for webhook_id, *credentials in rows:
             await save_credentials(conn, key, webhook_id, Credentials(*credentials))
@@ -50,7 +50,7 @@ async def encrypt_plain_webhooks(conn: Connection, key: SigningKey) -> None:
 
 
 async def change_key(conn: Connection, old: SigningKey | None, new: SigningKey) -> None:
-    """Without the old key nothing can be sent to a webhook again, so it is deleted."""
+    """Encrypt every webhook under the new key. Without the old key none can be read again, so they are deleted."""
     for webhook_id, project_id, encrypted in await conn.fetch(
         "SELECT id, project_id, encrypted FROM webhooks WHERE encrypted IS NOT NULL"
     ):
@@ -61,6 +61,7 @@ async def change_key(conn: Connection, old: SigningKey | None, new: SigningKey) 
 
 
 async def discard(conn: Connection, caller: Caller, webhook_id: str) -> None:
+    """Delete a webhook and its credentials, and record that."""
     await conn.execute("UPDATE webhooks SET deleted_at = now(), encrypted = NULL WHERE id = $1", webhook_id)
     await record_event(conn, caller, "webhook.deleted", webhook_id)
 

@@ -84,7 +84,7 @@ async def list_webhooks(db: Pool, settings: Settings, caller: Caller) -> list[We
 
 
 async def rotate_secret(db: Pool, settings: Settings, caller: Caller, webhook_id: str) -> WebhookWithSecret:
-    """For a day, messages are signed with the old secret too, so that the receiver can change over at leisure."""
+    """Give a webhook a new secret. For a day the old one signs too, so that the receiver has time to change over."""
     async with unlocked(db, settings) as (conn, key):
         row = await require_webhook(conn, caller, webhook_id)
         old = decrypt(key, webhook_id, row["encrypted"])
@@ -96,14 +96,14 @@ async def rotate_secret(db: Pool, settings: Settings, caller: Caller, webhook_id
 
 
 async def delete_webhook(db: Pool, caller: Caller, webhook_id: str) -> None:
-    """What is still in its outbox is never sent."""
+    """Delete a webhook. What is still in its outbox is never sent."""
     async with transaction(db) as conn:
         await require_webhook(conn, caller, webhook_id)
         await discard(conn, caller, webhook_id)
 
 
 def _checked_url(text: str, allowed: Sequence[Network]) -> str:
-    """Refuses early what is sure to fail. A name is checked each time that the sender connects to it."""
+    """The URL, unless it is sure to fail. A host's name is checked later, each time that the sender connects."""
     try:
         url = URL(text)
         host = url.host

@@ -37,6 +37,8 @@ _LEASE_EVENTS = f"""
 
 
 class Outgoing(NamedTuple):
+    """An event that is leased for delivery to a webhook."""
+
     id: str
     project_id: str
     event_id: str
@@ -72,7 +74,7 @@ async def lease_due(db: Pool, settings: Settings, webhook_id: str, limit: int, l
 
 
 async def record_attempt(db: Queryable, delivery_id: str, attempt: Attempt, retry_in: timedelta | None) -> None:
-    """A failure without `retry_in` is final."""
+    """Record an attempt to deliver a message. A failure without `retry_in` is final."""
     status: DeliveryStatus = "delivered" if attempt.error is None else "pending" if retry_in else "failed"
     await db.execute(
         """
@@ -90,7 +92,7 @@ async def record_attempt(db: Queryable, delivery_id: str, attempt: Attempt, retr
 async def list_deliveries(
     db: Queryable, caller: Caller, webhook_id: str, status: DeliveryStatus | None, limit: int, after: str | None
 ) -> Page[Delivery]:
-    """Newest first."""
+    """A page of a webhook's deliveries, newest first."""
     await require_webhook(db, caller, webhook_id)
     rows = await db.fetch(
         f"""
@@ -122,7 +124,7 @@ async def send_test(db: Pool, caller: Caller, webhook_id: str) -> Delivery:
 
 
 async def send_again(db: Pool, caller: Caller, webhook_id: str, delivery_id: str) -> Delivery:
-    """Send it now, whatever became of it before, with a fresh round of retries."""
+    """Send a message again now, whatever became of it before, with a fresh round of retries."""
     async with transaction(db) as conn:
         await require_webhook(conn, caller, webhook_id)
         await conn.execute(

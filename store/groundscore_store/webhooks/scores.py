@@ -24,7 +24,7 @@ class OutgoingScores(NamedTuple):
 
 
 async def set_destinations(conn: Connection, project_id: str, monitor_id: str, names: Sequence[str]) -> None:
-    """What is still in the outbox of a destination that is left out is never sent."""
+    """Set where a monitor sends scores. What still waits for a destination that is dropped is never sent."""
     for name in names:
         find_destination(name)
     await conn.execute(
@@ -43,7 +43,10 @@ async def set_destinations(conn: Connection, project_id: str, monitor_id: str, n
 
 
 async def queue_scores(conn: Connection, monitor: asyncpg.Record, runs: Sequence[asyncpg.Record]) -> None:
-    """In the transaction that takes ended runs into their monitor, so that each answer's scores are queued once."""
+    """Queue the scores of the runs' traced answers.
+
+    Call it in the transaction that takes the ended runs into their monitor, so that each answer's are queued once.
+    """
     rows = await conn.fetch(
         """
         WITH traced AS (DELETE FROM traced_items WHERE run_id = ANY($1) RETURNING *)
@@ -76,7 +79,7 @@ async def queue_scores(conn: Connection, monitor: asyncpg.Record, runs: Sequence
 
 
 async def note_attempt(db: Queryable, endpoint_id: str, delivery_id: str, attempt: Attempt) -> None:
-    """There is a message for every answer, so one that is done with is deleted, and only the latest outcome is kept."""
+    """Record a destination's latest outcome, and delete the message if it is done with: each answer makes one."""
     await db.execute(
         """
         WITH done AS (DELETE FROM webhook_deliveries WHERE id = $2 AND status <> 'pending')
