@@ -16,7 +16,7 @@ from groundscore_store.backend import Backend
 from groundscore_store.checks.channel import CheckSender
 from groundscore_store.duties import start_duties, stop_tasks
 from groundscore_store.readiness import ReadinessProbe
-from groundscore_store.runs.watch import Watcher
+from groundscore_store.runs.watch import RunWatcher
 
 
 @asynccontextmanager
@@ -30,7 +30,7 @@ async def open_app(backend: Backend) -> AsyncIterator[Asgi]:
         logging_config=None,
         request_max_body_size=limits.REQUEST_BYTES,
     )
-    watcher, readiness, check_sender = Watcher(backend.db), ReadinessProbe(backend), CheckSender(backend)
+    watcher, readiness, check_sender = RunWatcher(backend.db), ReadinessProbe(backend), CheckSender(backend)
     app.state.services = Services(**vars(backend), watcher=watcher, readiness=readiness, check_sender=check_sender)
     listeners = [watcher.listen(backend.settings.database_url), check_sender.listen()]
     tasks = [*map(asyncio.create_task, listeners), *start_duties(duties, backend)]

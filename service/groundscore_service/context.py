@@ -16,14 +16,14 @@ from groundscore_store.backend import Backend
 from groundscore_store.checks.channel import CheckSender
 from groundscore_store.database import Pool
 from groundscore_store.readiness import ReadinessProbe
-from groundscore_store.runs.watch import Watcher
+from groundscore_store.runs.watch import RunWatcher
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Services(Backend):
-    watcher: Watcher
+    watcher: RunWatcher
     readiness: ReadinessProbe
     check_sender: CheckSender
 

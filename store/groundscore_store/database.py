@@ -11,7 +11,7 @@ import asyncpg
 
 from groundscore_schemas.common import Page
 from groundscore_schemas.messages import Message, coded
-from groundscore_store.watchdog import Watchdog, Watched
+from groundscore_store.watchdog import Watchdog, WatchedConnection
 
 if TYPE_CHECKING:
     Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
@@ -71,7 +71,7 @@ async def open_pool(url: str, size: int = 10) -> Pool:
         max_size=size,
         timeout=10,
         server_settings=settings,
-        connection_class=Watched,
+        connection_class=WatchedConnection,
         init=watchdog.opened,
         setup=watchdog.taken,
         # This also skips the query that resets a session: only transactions and their locks are used.

@@ -144,7 +144,7 @@ def _in_environment(name: str) -> bool:
     return bool(os.environ.get(profile.url_variable) or (has_address and os.environ.get(profile.key_variable)))
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class _ProvidersFile(Struct, forbid_unknown_fields=True):
     providers: dict[str, dict[str, Any]] = {}
 
 
@@ -153,7 +153,7 @@ def _tables() -> dict[str, dict[str, Any]]:
     if not path:
         return {}
     try:
-        return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), _File).providers
+        return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), _ProvidersFile).providers
     except (OSError, ValueError, msgspec.ValidationError) as error:
         message = coded(
             "unreadable_providers_file",

@@ -40,7 +40,7 @@ _NO_DATABASE = coded("no_database", "The database does not answer.")
 _NO_QUEUE = coded("no_queue", "Redis does not answer.")
 
 
-class _Findings(NamedTuple):
+class _Problems(NamedTuple):
     storage_problem: Message | None
     worker_problem: Message | None = None
 
@@ -55,11 +55,11 @@ class ReadinessProbe:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._started = self._looked = time.monotonic()
-        self._looking: asyncio.Task[_Findings | None] | None = None
+        self._looking: asyncio.Task[_Problems | None] | None = None
 
     async def check(self) -> Readiness:
         found, answered, pong = await asyncio.gather(
-            self._findings(), _in_time(self._backend.db.execute("SELECT")), _in_time(self._backend.redis.ping())
+            self._problems(), _in_time(self._backend.db.execute("SELECT")), _in_time(self._backend.redis.ping())
         )
         storage = found.storage_problem or (None if answered else _NO_DATABASE)
         queue = None if pong else _NO_QUEUE
@@ -75,14 +75,14 @@ class ReadinessProbe:
         """
         if run.at_rest or datetime.now(UTC) - run.created_at < _YOUNG:
             return run
-        found = await self._findings()
+        found = await self._problems()
         reason = found.storage_problem or found.worker_problem or run.coded_status_reason
         return replace(run, status_reason=text_of(reason), coded_status_reason=reason)
 
-    async def _findings(self) -> _Findings:
+    async def _problems(self) -> _Problems:
         if self._looking is None or (self._looking.done() and time.monotonic() - self._looked > _REUSE_SECONDS):
             self._looking, self._looked = asyncio.create_task(_in_time(self._look())), time.monotonic()
-        return await asyncio.shield(self._looking) or _Findings(self._why_no_answer())
+        return await asyncio.shield(self._looking) or _Problems(self._why_no_answer())
 
     def _why_no_answer(self) -> Message:
         """Why the database is silent.
@@ -94,7 +94,7 @@ class ReadinessProbe:
                 return DISK_FULL
         return _NO_DATABASE
 
-    async def _look(self) -> _Findings:
+    async def _look(self) -> _Problems:
         """Probe the database on a new connection, since those in the pool go on working when no more can be opened."""
         conn = await asyncpg.connect(self._backend.settings.database_url)
         try:
@@ -106,7 +106,7 @@ class ReadinessProbe:
                 "No worker has been running for {seconds} seconds or more.",
                 seconds=WORKER_SILENCE_SECONDS,
             )
-            return _Findings(await _storage_problem(conn), no_worker if is_gone else None)
+            return _Problems(await _storage_problem(conn), no_worker if is_gone else None)
         finally:
             conn.terminate()
 

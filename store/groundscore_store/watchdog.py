@@ -17,7 +17,7 @@ SILENT_SECONDS = 5
 log = logging.getLogger(__name__)
 
 
-class Watched(asyncpg.Connection):
+class WatchedConnection(asyncpg.Connection):
     """A connection that knows its server process, and when it was taken from the pool."""
 
     backend_pid: int
@@ -32,7 +32,7 @@ class Watchdog:
 
     def __init__(self, url: str) -> None:
         self._url = url
-        self._connections: WeakSet[Watched] = WeakSet()
+        self._connections: WeakSet[WatchedConnection] = WeakSet()
 
     async def opened(self, conn: Any) -> None:
         # Asked for, since a pooler makes up the one in the greeting.
@@ -56,7 +56,7 @@ class Watchdog:
                     for conn in silent:
                         conn.terminate()
 
-    async def _silent(self) -> list[Watched]:
+    async def _silent(self) -> list[WatchedConnection]:
         overdue = time.monotonic() - SILENT_SECONDS
         suspects = {
             conn: conn.taken_at

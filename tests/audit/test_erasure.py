@@ -12,7 +12,7 @@ from groundscore_schemas.erasure import ErasureRequest
 from groundscore_schemas.errors import Conflict
 from groundscore_store.audit.erasure import erase
 from groundscore_store.audit.retention import erase_expired
-from groundscore_store.audit.texts import Copy, Text, get_texts, note_copies, put_texts
+from groundscore_store.audit.texts import Copy, ErasableText, get_texts, note_copies, put_texts
 from groundscore_store.database import transaction
 from tests.audit.trail import check, export, files_of, items, lines_of, ok, verify
 from tests.gold.support import answers, draw, import_gold, label_all, measure, pairs
@@ -143,7 +143,7 @@ def test_an_erasure_waits_for_text_that_is_being_written(service, project, api):
 
     async def race():
         async with transaction(db) as conn:
-            digests = await put_texts(conn, project.id, [Text(b"a reply", [(run_id, 0)])])
+            digests = await put_texts(conn, project.id, [ErasableText(b"a reply", [(run_id, 0)])])
             erasing = asyncio.create_task(erase(db, project.caller, ErasureRequest(record=run_id)))
             await asyncio.wait([erasing], timeout=0.3)
         await erasing

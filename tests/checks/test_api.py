@@ -12,7 +12,7 @@ from groundscore_store.checks import channel
 from groundscore_store.keys import operator_of
 from groundscore_store.runs.intake import submit_run
 from groundscore_store.runs.records import get_run
-from groundscore_store.runs.watch import Watcher
+from groundscore_store.runs.watch import RunWatcher
 from groundscore_workers import checks, precedence
 from groundscore_workers.worker import Worker
 from tests.support.service import Service, eventually
@@ -164,7 +164,7 @@ async def test_a_worker_without_the_local_models_leaves_their_work_and_does_the_
     runs = [await submit_run(backend.db, caller, options, Batch([item])) for options in choices]
     worker = Worker(backend, local_models=False)
     working = asyncio.create_task(worker.run())
-    await Watcher(backend.db).wait(caller.project_id, runs[-1], 30)
+    await RunWatcher(backend.db).wait(caller.project_id, runs[-1], 30)
     with_models = await backend.redis.pubsub_channels(channel.workers_prefix(backend, local_models=True) + "*")
     worker.stop()
     await working

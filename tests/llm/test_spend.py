@@ -7,7 +7,7 @@ import pytest
 from benchmarks.harness import write_jsonl
 from groundscore_schemas.spend import dollars
 from groundscore_store.database import transaction
-from groundscore_store.spend.budgets import Limits, OverBudget, add_spend, hold_money, settle_hold
+from groundscore_store.spend.budgets import Limits, OverBudget, add_spend, reserve_for_call, settle_reservation
 from tests.console.reading import text_of
 from tests.llm.cases import OPENAI, cost_of, posted, save, start
 from tests.support.service import Service, eventually
@@ -176,10 +176,10 @@ async def test_runs_that_share_a_budget_draw_on_the_same_money(backend):
     db, dollar = backend.db, Decimal(1)
     await db.execute("INSERT INTO shared_budgets VALUES ('one', 'day', 3), ('two', 'day', 3)")
     one, two = (Limits("project", run, None, None, "day", 3 * dollar) for run in ("one", "two"))
-    hold = await hold_money(db, one, dollar, 2 * dollar, seconds=60)
-    assert await hold_money(db, two, dollar, 2 * dollar, seconds=60) is None
+    reservation = await reserve_for_call(db, one, dollar, 2 * dollar, seconds=60)
+    assert await reserve_for_call(db, two, dollar, 2 * dollar, seconds=60) is None
     async with transaction(db) as conn:
-        await add_spend(conn, "project", "one", {"2027-01": 2 * dollar}, [hold])
-    await settle_hold(db, await hold_money(db, two, dollar, 2 * dollar, seconds=60), dollar)
+        await add_spend(conn, "project", "one", {"2027-01": 2 * dollar}, [reservation])
+    await settle_reservation(db, await reserve_for_call(db, two, dollar, 2 * dollar, seconds=60), dollar)
     with pytest.raises(OverBudget, match="daily budget"):
-        await hold_money(db, one, dollar, dollar, seconds=60)
+        await reserve_for_call(db, one, dollar, dollar, seconds=60)

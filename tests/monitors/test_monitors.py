@@ -11,7 +11,7 @@ from groundscore_schemas.monitors import NewMonitor
 from groundscore_store.keys import operator_of
 from groundscore_store.monitors import observing, records
 from groundscore_store.monitors.intake import post_answers
-from groundscore_store.monitors.observing import tend_monitor
+from groundscore_store.monitors.observing import observe_monitor
 from groundscore_store.runs import intake
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.lifecycle import finish_run, pause_run
@@ -82,7 +82,7 @@ def test_a_fall_and_a_recovery_each_raise_one_alert_for_each_metric(api):
 def test_an_older_post_that_ends_last_neither_delays_an_alert_nor_ends_it(service, api, monkeypatch):
     create(api)
     slow = send_held_up(api, monkeypatch, [GOOD] * 200)
-    monkeypatch.setattr(observing, "PATIENCE", timedelta(seconds=0.3), raising=False)
+    monkeypatch.setattr(observing, "WAIT_FOR_EARLIER_POSTS", timedelta(seconds=0.3), raising=False)
     for _ in range(5):
         send(api, [BAD] * 20)
     assert eventually(lambda: api.get(f"{PATH}/state").json()["status"] == "alerting")
@@ -95,7 +95,7 @@ def test_an_older_post_that_ends_last_neither_delays_an_alert_nor_ends_it(servic
 
 def test_a_late_post_is_counted_in_its_place(service, api, monkeypatch):
     create(api, thresholds={"faithfulness": 0.8, "refusals": 0.2})
-    monkeypatch.setattr(observing, "PATIENCE", timedelta(0), raising=False)
+    monkeypatch.setattr(observing, "WAIT_FOR_EARLIER_POSTS", timedelta(0), raising=False)
     slow = send_held_up(api, monkeypatch, [BAD] * 2)
     send(api, [GOOD] * 100)
     eventually(lambda: api.get(f"{PATH}/state").json()["healthy"])
@@ -187,9 +187,9 @@ async def test_a_pause_is_still_explained_when_a_good_run_ends_beside_it(backend
     good, stopped = [(await post_answers(db, caller, "bot", batch)).run_id for _ in range(2)]
     await db.execute("UPDATE runs SET status = 'completed', scored = 1, finished_at = now() WHERE id = $1", good)
     await pause_run(db, caller.project_id, stopped, coded("key_refused", "The key was refused."))
-    await tend_monitor(db, monitor.id)
+    await observe_monitor(db, monitor.id)
     await finish_run(db, stopped)
-    await tend_monitor(db, monitor.id)
+    await observe_monitor(db, monitor.id)
     state = await records.monitor_state(db, caller, "bot")
     assert (state.problem, state.coded_problem.code) == ("The key was refused.", "key_refused")
 

@@ -17,7 +17,7 @@ from groundscore_store.runs.lifecycle import cancel_run, finish_run, resume_run,
 from groundscore_store.runs.records import get_run
 from groundscore_store.runs.results import load_results
 from groundscore_store.runs.scorecards import stored_scorecard
-from groundscore_store.runs.watch import Watcher
+from groundscore_store.runs.watch import RunWatcher
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.judges.rule import RuleJudge
 from groundscore_workers.worker import Worker
@@ -42,7 +42,7 @@ class Queue:
         return worker
 
     async def outcome(self, run):
-        return await Watcher(self.db).wait(self.caller.project_id, run, 30)
+        return await RunWatcher(self.db).wait(self.caller.project_id, run, 30)
 
     async def save(self, job, positions, duration=LONG):
         async with transaction(self.db) as conn:

@@ -19,7 +19,7 @@ from groundscore_schemas.messages import add_warnings, coded
 from groundscore_store import database, queue
 from groundscore_store.backend import Backend
 from groundscore_store.checks import channel
-from groundscore_store.checks.channel import Checked, CheckJob, NotChecked, Reply, Request
+from groundscore_store.checks.channel import Checked, CheckJob, JobMessage, NotChecked, OutcomeMessage
 from groundscore_store.database import transaction
 from groundscore_store.duties import log_failure, stop_tasks
 from groundscore_store.judges.specs import with_members
@@ -58,7 +58,7 @@ class CheckServer:
 
     async def _serve(self, message: bytes) -> None:
         try:
-            request = channel.decode_request(message)
+            request = channel.decode_job_message(message)
             # A model's provider does the work for such a judge, and runs already take turns at calling it.
             computes_here = not any(isinstance(each.spec, LlmSpec) for each in with_members(request.job.judge))
             with going_first() if computes_here else contextlib.nullcontext():
@@ -85,11 +85,13 @@ class CheckServer:
         _checks.add(1, {"outcome": verdict, "judge": job.judge.spec.kind})
         return outcome
 
-    async def _send(self, request: Request, outcome: Checked | NotChecked) -> None:
+    async def _send(self, request: JobMessage, outcome: Checked | NotChecked) -> None:
         """The API process may be subscribing anew, after losing its connection."""
         for _ in range(_TRIES_TO_REPLY):
             with contextlib.suppress(*queue.OUTAGES):
-                if await self._backend.redis.publish(request.reply_to, channel.encode(Reply(request.id, outcome))):
+                if await self._backend.redis.publish(
+                    request.reply_to, channel.encode(OutcomeMessage(request.id, outcome))
+                ):
                     return
             await asyncio.sleep(0.5)
 
@@ -124,7 +126,7 @@ class CheckServer:
                 scored = await scorer.score_plan(Plan(job.item, layout.reading), ledger)
         finally:
             costs = [call.usd for call in ledger.calls]
-            replies = [(each.key, each.reply) for each in ledger.remembered if job.wants_replies]
+            replies = [(each.key, each.reply) for each in ledger.cache_entries if job.wants_replies]
             await self._record_cost(job, ledger)
         conclude = partial(check_result, job.item, layout, scored, job.judge.id)
         result = await in_thread_if_long(job.item, conclude)
@@ -134,7 +136,7 @@ class CheckServer:
 
     async def _record_cost(self, job: CheckJob, ledger: Ledger) -> None:
         """Without the judge's replies, which quote the answer."""
-        ledger.remembered.clear()
+        ledger.cache_entries.clear()
         for call in ledger.calls:
             call.reply = b""
         while ledger.pending:

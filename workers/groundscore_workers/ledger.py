@@ -11,10 +11,10 @@ from groundscore_schemas.runs import RunOptions
 from groundscore_store.database import Connection
 from groundscore_store.ids import next_id
 from groundscore_store.runs.batches import BatchRequest
-from groundscore_store.spend.records import Call, Remembered, save_records, saved_batches
+from groundscore_store.spend.records import CacheEntry, Call, save_records, saved_batches
 
 
-class Payer(Protocol):
+class BillableJob(Protocol):
     """The work that calls are made for, such as a chunk of a run."""
 
     @property
@@ -43,8 +43,8 @@ class _Saving(NamedTuple):
 
     batch: str
     calls: int
-    remembered: int
-    holds: int
+    cache_entries: int
+    reservations: int
 
 
 @dataclass(slots=True)
@@ -55,17 +55,17 @@ class Ledger:
     quotes: tuple[tuple[str, int], ...] = ()
     escalation_chance: float | None = None
     calls: list[Call] = field(default_factory=list)
-    remembered: list[Remembered] = field(default_factory=list)
-    holds: list[int] = field(default_factory=list)
+    cache_entries: list[CacheEntry] = field(default_factory=list)
+    reservations: list[int] = field(default_factory=list)
     postponed: list[PostponedCall] = field(default_factory=list)
     saving: _Saving | None = None
 
     @property
     def pending(self) -> bool:
-        return bool(self.calls or self.remembered or self.holds)
+        return bool(self.calls or self.cache_entries or self.reservations)
 
 
-async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) -> Callable[[], None]:
+async def save_ledgers(conn: Connection, job: BillableJob, ledgers: Iterable[Ledger]) -> Callable[[], None]:
     """Save what the ledgers hold, while their items may still be adding to them. Call the result after the commit.
 
     If a commit fails, or its outcome is unknown, the next save finds out which, so no call is lost or counted twice.
@@ -75,15 +75,15 @@ async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) 
         _drain(pending, await saved_batches(conn, list(doubtful)))
     batch = await next_id(conn, "calls") if pending else ""
     for ledger in pending:
-        ledger.saving = _Saving(batch, len(ledger.calls), len(ledger.remembered), len(ledger.holds))
+        ledger.saving = _Saving(batch, len(ledger.calls), len(ledger.cache_entries), len(ledger.reservations))
     await save_records(
         conn,
         job.project_id,
         job.run_id,
         batch,
         calls=[call for ledger in pending for call in ledger.calls],
-        remembered=[entry for ledger in pending for entry in ledger.remembered],
-        holds=[hold for ledger in pending for hold in ledger.holds],
+        cache_entries=[entry for ledger in pending for entry in ledger.cache_entries],
+        reservations=[reservation for ledger in pending for reservation in ledger.reservations],
         quotes={ledger.position: ledger.quotes for ledger in pending},
     )
     return partial(_drain, pending, {batch})
@@ -92,5 +92,9 @@ async def save_ledgers(conn: Connection, job: Payer, ledgers: Iterable[Ledger]) 
 def _drain(ledgers: list[Ledger], batches: set[str]) -> None:
     for ledger in ledgers:
         if (saved := ledger.saving) and saved.batch in batches:
-            del ledger.calls[: saved.calls], ledger.remembered[: saved.remembered], ledger.holds[: saved.holds]
+            del (
+                ledger.calls[: saved.calls],
+                ledger.cache_entries[: saved.cache_entries],
+                ledger.reservations[: saved.reservations],
+            )
         ledger.saving = None

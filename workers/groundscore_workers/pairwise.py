@@ -13,7 +13,7 @@ from groundscore_schemas.results import ItemResult
 from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
 from groundscore_workers.judges.registry import Judges
 from groundscore_workers.judges.together import all_of
-from groundscore_workers.ledger import Ledger, Payer
+from groundscore_workers.ledger import BillableJob, Ledger
 from groundscore_workers.project_threads import in_project_thread
 from groundscore_workers.providers.caller import ModelCaller
 
@@ -26,7 +26,7 @@ class PairScorer:
         self.concurrency = caller.concurrency
 
     @classmethod
-    async def open(cls, judges: Judges, job: Payer) -> "PairScorer":
+    async def open(cls, judges: Judges, job: BillableJob) -> "PairScorer":
         spec = job.judge.spec
         if not isinstance(spec, LlmSpec):
             raise JudgeUnavailable(coded("judge_cannot_compare", "Only an LLM judge can compare two answers."))

@@ -17,7 +17,7 @@ from groundscore_store.backend import Backend
 from groundscore_store.runs.chunks import Job
 from groundscore_workers.judges.base import Judge
 from groundscore_workers.judges.registry import Judges
-from groundscore_workers.ledger import Ledger, Payer
+from groundscore_workers.ledger import BillableJob, Ledger
 from groundscore_workers.links.checker import LinkChecker
 from groundscore_workers.pairwise import PairScorer
 from groundscore_workers.project_threads import current_project, in_project_thread
@@ -51,7 +51,7 @@ class Scorers:
             return await PairScorer.open(self._judges, job)
         return await self.open_for_answers(job, job.purpose)
 
-    async def open_for_answers(self, job: Payer, purpose: Purpose) -> "AnswerScorer":
+    async def open_for_answers(self, job: BillableJob, purpose: Purpose) -> "AnswerScorer":
         current_project.set(job.project_id)
         model = job.options.embedding_model
         embedder = await self._judges.open_embedder(job, model) if model else None
@@ -69,7 +69,7 @@ async def in_thread_if_long(item: Item, work: Callable[[], T]) -> T:
 
 class AnswerScorer:
     def __init__(
-        self, job: Payer, purpose: Purpose, judge: Judge, links: LinkChecker, embedder: Embedder | None
+        self, job: BillableJob, purpose: Purpose, judge: Judge, links: LinkChecker, embedder: Embedder | None
     ) -> None:
         self._job, self._purpose, self._judge, self._links, self._embedder = job, purpose, judge, links, embedder
         # These wait on the network, so even a judge that takes one case at a time needs several items under way.

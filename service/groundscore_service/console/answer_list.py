@@ -11,7 +11,7 @@ from groundscore_service.context import AnyRequest
 from groundscore_store.database import Pool
 from groundscore_store.listing import with_data
 from groundscore_store.runs.browsing import ORDERS, browse_positions
-from groundscore_store.runs.details import Place, details_at
+from groundscore_store.runs.details import ItemPlace, details_at
 from groundscore_store.runs.filters import ItemFilter
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.scorecards import stored_scorecard
@@ -25,7 +25,7 @@ _MOST_SORTED = 25_000
 async def answer_list(request: AnyRequest, db: Pool, run: Run, only: ItemFilter) -> dict[str, Any]:
     view = list_view(request, ORDERS, filters=("finding", "tags"))
     found = await browse_positions(db, run, only, view.query, SEARCH_SECONDS)
-    places = [Place(run.id, position) for position in found.page.data]
+    places = [ItemPlace(run.id, position) for position in found.page.data]
     details = await details_at(db, places)
     named = None
     # An id outlives erasure, and is found at once in a run of any size.

@@ -22,10 +22,10 @@ from groundscore_schemas.runs import RunOptions
 from groundscore_store.access import Caller
 from groundscore_store.audit.evidence import item_lines, record_lines, scorecard_lines, sealed_hashes
 from groundscore_store.audit.log_check import LogCheck
-from groundscore_store.audit.rows import bound_row, quoted
+from groundscore_store.audit.rows import bound_row, sql_identifier
 from groundscore_store.audit.sealer import seal
 from groundscore_store.audit.signing import signing_key
-from groundscore_store.audit.snapshot import Snapshot, open_snapshot, turn
+from groundscore_store.audit.snapshot import Snapshot, open_snapshot, snapshot_limit
 from groundscore_store.database import Pool
 from groundscore_store.settings import Settings
 
@@ -63,39 +63,42 @@ async def check_database(db: Pool, settings: Settings, caller: Caller, request: 
     report, pinned = Report(), parse_keys(request.keys)
     if request.checkpoint:
         parse_checkpoint(request.checkpoint)
-    async with turn():
+    async with snapshot_limit():
         try:
             key = await signing_key(db, settings)
             pinned = pinned or [key.public]
             await seal(db, caller.project_id, key)
         except Conflict as error:
             report.fail(error.detail.removesuffix("."))
-        async with open_snapshot(db, caller.project_id) as view:
-            await view.work(partial(_check, view, report, pinned, request))
+        async with open_snapshot(db, caller.project_id) as snapshot:
+            await snapshot.work(partial(_check, snapshot, report, pinned, request))
     return report.result()
 
 
-def _check(view: Snapshot, report: Report, pinned: list[PublicKey], request: CheckRequest) -> None:
-    log = LogCheck(view, report, pinned, trust_listed=not request.keys)
-    runs = [row["id"] for row in view.fetch("SELECT id FROM runs WHERE project_id = $1 ORDER BY id", view.project_id)]
+def _check(snapshot: Snapshot, report: Report, pinned: list[PublicKey], request: CheckRequest) -> None:
+    log = LogCheck(snapshot, report, pinned, trust_listed=not request.keys)
+    runs = [
+        row["id"]
+        for row in snapshot.fetch("SELECT id FROM runs WHERE project_id = $1 ORDER BY id", snapshot.project_id)
+    ]
     check_contents(
         report,
         log.events(),
-        record_lines(view, log.binding_events(), text=True),
-        scorecard_lines(view, runs),
-        item_lines(view, runs, text=True, derived=True),
+        record_lines(snapshot, log.binding_events(), text=True),
+        scorecard_lines(snapshot, runs),
+        item_lines(snapshot, runs, text=True, derived=True),
     )
     log.check_since(request.checkpoint)
-    _check_options(view, report)
-    _check_for_strays(view, report, log)
+    _check_options(snapshot, report)
+    _check_for_strays(snapshot, report, log)
 
 
-def _check_options(view: Snapshot, report: Report) -> None:
+def _check_options(snapshot: Snapshot, report: Report) -> None:
     """Check each run's options against its events, which the log's own check vouches for.
 
     No event can bind that column, since resuming a run may change its budget.
     """
-    for run_id, stored, created, resumed in view.stream(_OPTIONS, view.project_id):
+    for run_id, stored, created, resumed in snapshot.stream(_OPTIONS, snapshot.project_id):
         try:
             options = msgspec.json.decode(stored, type=RunOptions)
             on_record = msgspec.json.decode(created)["data"]["options"]
@@ -109,25 +112,25 @@ def _check_options(view: Snapshot, report: Report) -> None:
             report.fail(f"the options of run {run_id} were changed: {', '.join(changed)}")
 
 
-def _check_for_strays(view: Snapshot, report: Report, log: LogCheck) -> None:
+def _check_for_strays(snapshot: Snapshot, report: Report, log: LogCheck) -> None:
     """Report what no event points at: added rows, and text that outlived its erasure."""
     counts = Counter[str]()
     for bound in _bindings(log):
         counts[bound.table] += bound.count
-    for table in _record_tables(view, report):
-        own = f"FROM {quoted(table)} WHERE project_id = $1"
-        if view.fetch(f"SELECT count(*) {own}", view.project_id)[0][0] > counts[table]:
+    for table in _record_tables(snapshot, report):
+        own = f"FROM {sql_identifier(table)} WHERE project_id = $1"
+        if snapshot.fetch(f"SELECT count(*) {own}", snapshot.project_id)[0][0] > counts[table]:
             bindings = [bound for bound in _bindings(log) if bound.table == table]
-            sealed = {leaf for bound in bindings for leaf in sealed_hashes(view, bound)}
-            for row in view.stream(f"SELECT * {own}", view.project_id):
+            sealed = {leaf for bound in bindings for leaf in sealed_hashes(snapshot, bound)}
+            for row in snapshot.stream(f"SELECT * {own}", snapshot.project_id):
                 line = bound_row(row, bindings[-1].columns if bindings else list(row.keys()))
                 if leaf_hash(line) not in sealed:
                     report.fail(f"{describe_row(table, line)} is in no event")
-    for origin, position in view.fetch(_OUTLIVED, view.project_id):
+    for origin, position in snapshot.fetch(_OUTLIVED, snapshot.project_id):
         report.fail(f"text from position {position} of {origin} was erased, and is still stored")
-    for run_id, position in view.fetch(_ITEMLESS, view.project_id):
+    for run_id, position in snapshot.fetch(_ITEMLESS, snapshot.project_id):
         report.fail(f"run {run_id} has a result at position {position}, where it has no item")
-    for run_id, counted, items in view.fetch(_MISCOUNTED, view.project_id):
+    for run_id, counted, items in snapshot.fetch(_MISCOUNTED, snapshot.project_id):
         report.fail(f"run {run_id} shows {counted:,} items, and has {items:,}")
 
 
@@ -135,10 +138,10 @@ def _bindings(log: LogCheck) -> Iterator[BoundRows]:
     return (bound for event in log.binding_events() for bound in bindings_of(event) if bound.count)
 
 
-def _record_tables(view: Snapshot, report: Report) -> Iterator[str]:
+def _record_tables(snapshot: Snapshot, report: Report) -> Iterator[str]:
     """The tables whose rows events bind. The list is from our migrations, since a superuser can edit the catalog."""
     names = re.findall(r"CALL make_immutable\('(\w+)'\)", "".join(scripts().values()))
-    for table, guarded, by_project in view.fetch(_TABLES, names):
+    for table, guarded, by_project in snapshot.fetch(_TABLES, names):
         if not guarded:
             report.fail(f"the table {table} no longer refuses changes")
         if by_project and table not in _UNBOUND:

@@ -67,17 +67,17 @@ _RESULTS = """
 _SCORECARDS = "SELECT run_id, revision, round, results_root, body FROM scorecards WHERE run_id = ANY($1) ORDER BY 1, 2"
 
 
-class _Page(NamedTuple):
+class _ItemsAndResults(NamedTuple):
     items: list[asyncpg.Record]
     results: list[asyncpg.Record]
 
 
-def item_lines(view: Snapshot, runs: list[str], *, text: bool, derived: bool = False) -> Iterator[ItemLine]:
+def item_lines(snapshot: Snapshot, runs: list[str], *, text: bool, derived: bool = False) -> Iterator[ItemLine]:
     """A line for each item of the runs, with its results.
 
     With `derived`, they also have the tallies and question keys that the database keeps for speed.
     """
-    for page in view.read_ahead(_pages(view.conn, runs, text, derived)):
+    for page in snapshot.read_ahead(_pages(snapshot.conn, runs, text, derived)):
         results = defaultdict(list)
         for run_id, position, round_, labels, digest, leaf, salt, body, tally in page.results:
             result = ResultLine(round_, Raw(labels), digest.hex(), leaf.hex(), _sealed(salt, body), tally)
@@ -95,23 +95,23 @@ def item_lines(view: Snapshot, runs: list[str], *, text: bool, derived: bool = F
             )
 
 
-def scorecard_lines(view: Snapshot, runs: list[str]) -> Iterator[ScorecardLine]:
-    for run_id, revision, round_, root, body in view.stream(_SCORECARDS, runs, page=_SCORECARDS_AT_ONCE):
+def scorecard_lines(snapshot: Snapshot, runs: list[str]) -> Iterator[ScorecardLine]:
+    for run_id, revision, round_, root, body in snapshot.stream(_SCORECARDS, runs, page=_SCORECARDS_AT_ONCE):
         yield ScorecardLine(run_id, revision, round_, root.hex(), Raw(body))
 
 
-def record_lines(view: Snapshot, events: Iterable[Event], *, text: bool) -> Iterator[RecordLine]:
+def record_lines(snapshot: Snapshot, events: Iterable[Event], *, text: bool) -> Iterator[RecordLine]:
     """A line for each row that the events bind."""
-    view.fetch("SAVEPOINT records")
+    snapshot.fetch("SAVEPOINT records")
     for event in events:
         for number, bound in enumerate(bindings_of(event)):
             if not bound.count:
                 continue
-            sealed = sealed_hashes(view, bound)
-            rows = view.wait(_bound_rows(view.conn, bound))
+            sealed = sealed_hashes(snapshot, bound)
+            rows = snapshot.wait(_bound_rows(snapshot.conn, bound))
             columns = [column for column in bound.columns if holds_digest(column) and text]
-            for page in _pages_of_rows(view, rows, columns):
-                texts = _texts(view, [row.get(column) for row in page for column in columns])
+            for page in _pages_of_rows(snapshot, rows, columns):
+                texts = _texts(snapshot, [row.get(column) for row in page for column in columns])
                 for row in page:
                     line = bound_row(row, bound.columns)
                     leaf = leaf_hash(line)
@@ -121,15 +121,15 @@ def record_lines(view: Snapshot, events: Iterable[Event], *, text: bool) -> Iter
                     )
 
 
-def sealed_hashes(view: Snapshot, bound: BoundRows) -> set[bytes]:
+def sealed_hashes(snapshot: Snapshot, bound: BoundRows) -> set[bytes]:
     """The hashes of the rows when they were bound. They only help to name a changed row: the root is the proof."""
     if bound.count == 1:
         return {bytes.fromhex(bound.root)}
-    found = view.fetch("SELECT hashes FROM row_hashes WHERE root = $1", bytes.fromhex(bound.root))
+    found = snapshot.fetch("SELECT hashes FROM row_hashes WHERE root = $1", bytes.fromhex(bound.root))
     return {hashes[at : at + HASH_SIZE] for (hashes,) in found for at in range(0, len(hashes), HASH_SIZE)}
 
 
-async def _pages(conn: Connection, runs: list[str], text: bool, derived: bool) -> AsyncIterator[_Page]:
+async def _pages(conn: Connection, runs: list[str], text: bool, derived: bool) -> AsyncIterator[_ItemsAndResults]:
     for start in range(0, len(runs), _RUNS_AT_ONCE):
         left, after = runs[start : start + _RUNS_AT_ONCE], _BEFORE_ANY_POSITION
         while places := await conn.fetch(_SIZES, left, after, _ITEMS_AT_ONCE):
@@ -137,7 +137,9 @@ async def _pages(conn: Connection, runs: list[str], text: bool, derived: bool) -
                 first = {place["run_id"]: place["position"] for place in reversed(page)}
                 last = {place["run_id"]: place["position"] for place in page}
                 spans = (list(last), [first[run_id] for run_id in last], list(last.values()))
-                yield _Page(await conn.fetch(_ITEMS, *spans, text), await conn.fetch(_RESULTS, *spans, text, derived))
+                yield _ItemsAndResults(
+                    await conn.fetch(_ITEMS, *spans, text), await conn.fetch(_RESULTS, *spans, text, derived)
+                )
             left, after = left[left.index(places[-1]["run_id"]) :], places[-1]["position"]
 
 
@@ -150,23 +152,28 @@ async def _bound_rows(conn: Connection, bound: BoundRows) -> list[asyncpg.Record
         return []
 
 
-def _pages_of_rows(view: Snapshot, rows: list[asyncpg.Record], columns: list[str]) -> Iterator[list[asyncpg.Record]]:
+def _pages_of_rows(
+    snapshot: Snapshot, rows: list[asyncpg.Record], columns: list[str]
+) -> Iterator[list[asyncpg.Record]]:
     """Split rows into pages, by the size of the texts that these columns point at."""
     if len(rows) < 2 or not columns:
         yield rows
         return
     for start in range(0, len(rows), _TEXTS_AT_ONCE):
         some = rows[start : start + _TEXTS_AT_ONCE]
-        sizes = [view.wait(text_sizes(view.conn, view.project_id, [row.get(name) for row in some])) for name in columns]
+        sizes = [
+            snapshot.wait(text_sizes(snapshot.conn, snapshot.project_id, [row.get(name) for row in some]))
+            for name in columns
+        ]
         yield from pages_of(some, [sum(of_row) for of_row in zip(*sizes, strict=True)])
 
 
-def _texts(view: Snapshot, digests: list[bytes | None]) -> dict[bytes, TextLine]:
+def _texts(snapshot: Snapshot, digests: list[bytes | None]) -> dict[bytes, TextLine]:
     if not any(digests):
         return {}
     texts: dict[bytes, TextLine] = {}
     query = "SELECT digest, origin, position, salt, body FROM texts WHERE digest = ANY($2) AND project_id = $1"
-    for digest, origin, position, salt, body in view.fetch(query, view.project_id, digests):
+    for digest, origin, position, salt, body in snapshot.fetch(query, snapshot.project_id, digests):
         text = texts.setdefault(digest, TextLine([]))
         text.origins.append((origin, position))
         if salt is not None and body is not None:

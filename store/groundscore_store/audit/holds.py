@@ -8,7 +8,7 @@ from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import Text, put_texts
+from groundscore_store.audit.texts import ErasableText, put_texts
 from groundscore_store.database import Connection, Pool, Queryable, lock, page_of, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
@@ -26,7 +26,7 @@ async def place_hold(db: Pool, caller: Caller, request: HoldRequest) -> Hold:
         if request.run:
             await get_run(conn, caller.project_id, request.run)
         await lock_holds(conn, caller.project_id)
-        (reason,) = await put_texts(conn, caller.project_id, [Text(request.reason.encode(), [(hold_id, 0)])])
+        (reason,) = await put_texts(conn, caller.project_id, [ErasableText(request.reason.encode(), [(hold_id, 0)])])
         await conn.execute(
             "INSERT INTO holds (id, project_id, run_id, reason_digest, created_by) VALUES ($1, $2, $3, $4, $5)",
             hold_id,

@@ -45,9 +45,9 @@ class LogCheck:
     lists them.
     """
 
-    def __init__(self, view: Snapshot, report: Report, pinned: list[PublicKey], trust_listed: bool) -> None:
-        self._view, self._report = view, report
-        listed = view.wait(public_keys(view.conn))
+    def __init__(self, snapshot: Snapshot, report: Report, pinned: list[PublicKey], trust_listed: bool) -> None:
+        self._snapshot, self._report = snapshot, report
+        listed = snapshot.wait(public_keys(snapshot.conn))
         self._trusted = trusted_keys(pinned, (key.handover for key in listed if key.handover))
         self._known = list(self._trusted)
         for key in listed:
@@ -55,29 +55,29 @@ class LogCheck:
                 self._known.append(PublicKey.parse(key.key))
         self._earlier_keys = self._known if trust_listed else self._trusted
         self._tree = RootBuilder()
-        self._head = Checkpoint(origin_of(view.project_id), 0, b"")
+        self._head = Checkpoint(origin_of(snapshot.project_id), 0, b"")
         self._forked = False
         self._binding = deque[bytes]()
 
     def events(self) -> Iterator[Event]:
         """The events that are unchanged since they were sealed, and then those that wait to be sealed."""
-        view, report = self._view, self._report
-        checkpoints = view.stream(
-            "SELECT size, note FROM checkpoints WHERE project_id = $1 ORDER BY 1", view.project_id
+        snapshot, report = self._snapshot, self._report
+        checkpoints = snapshot.stream(
+            "SELECT size, note FROM checkpoints WHERE project_id = $1 ORDER BY 1", snapshot.project_id
         )
-        for row in merge(view.stream(_ENTRIES, view.project_id), checkpoints, key=_order_in_log):
+        for row in merge(snapshot.stream(_ENTRIES, snapshot.project_id), checkpoints, key=_order_in_log):
             if row.get("note") is not None:
                 self._check_checkpoint(row["size"], row["note"])
             elif self._check_entry(row):
                 yield from self._read(row)
         self._check_head()
-        for row in view.stream(_UNSEALED, view.project_id):
+        for row in snapshot.stream(_UNSEALED, snapshot.project_id):
             if row["pending"]:
                 report.counts["unsealed events"] += 1
                 yield from self._read(row)
             else:
                 report.fail(f"event {row['id']} ({row['type']} of {row['subject']}) is not in the log")
-        for (event_id,) in view.fetch(_LOST, view.project_id):
+        for (event_id,) in snapshot.fetch(_LOST, snapshot.project_id):
             report.fail(f"event {event_id} was removed before it was sealed")
 
     def binding_events(self) -> Iterator[Event]:
@@ -91,7 +91,7 @@ class LogCheck:
     def _proof_from(self, size: int) -> list[str]:
         path = consistency_path(size, self._head.size) if size else []
         try:
-            return self._view.wait(branch_roots(self._view.conn, self._view.project_id, [path]))[0]
+            return self._snapshot.wait(branch_roots(self._snapshot.conn, self._snapshot.project_id, [path]))[0]
         except DamagedLog:
             return []
 

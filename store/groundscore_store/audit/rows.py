@@ -44,13 +44,13 @@ def bound_row(row: asyncpg.Record, columns: Sequence[str]) -> bytes:
 
 async def select_rows(conn: Connection, table: str, match: Mapping[str, Match]) -> list[asyncpg.Record]:
     conditions = (
-        f"{quoted(name)} = " + (f"${number}" if isinstance(value, str | int) else f"ANY(${number})")
+        f"{sql_identifier(name)} = " + (f"${number}" if isinstance(value, str | int) else f"ANY(${number})")
         for number, (name, value) in enumerate(match.items(), 1)
     )
-    return await conn.fetch(f"SELECT * FROM {quoted(table)} WHERE {' AND '.join(conditions)}", *match.values())
+    return await conn.fetch(f"SELECT * FROM {sql_identifier(table)} WHERE {' AND '.join(conditions)}", *match.values())
 
 
-def quoted(name: str) -> str:
+def sql_identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 

@@ -34,7 +34,7 @@ _DRAWN_FROM = """
     SELECT id FROM runs WHERE project_id = $1 AND (system = $2) IS NOT TRUE
         AND id IN (SELECT run_id FROM samples WHERE project_id = $1)
 """
-# The judge's standing cannot be verified without these, whichever run its gold set was drawn from.
+# The trust in the judge cannot be verified without these, whichever run its gold set was drawn from.
 _NEEDED = ("gold.", "meta_evaluation.", "judge.", "text.erased")
 
 _decode_event = msgspec.json.Decoder(Event).decode
@@ -101,12 +101,12 @@ class Scope:
     Without `other_systems`, it leaves out each record that names a run of another system.
     """
 
-    def __init__(self, view: Snapshot, log_size: int, runs: list[str], *, other_systems: bool) -> None:
-        self._view, self._log_size, self._other_systems = view, log_size, other_systems
+    def __init__(self, snapshot: Snapshot, log_size: int, runs: list[str], *, other_systems: bool) -> None:
+        self._snapshot, self._log_size, self._other_systems = snapshot, log_size, other_systems
         self._runs, self._followed, self._left_out = set(runs), set(runs), set[str]()
-        self._system = view.fetch("SELECT system FROM runs WHERE id = $1", runs[0])[0][0]
+        self._system = snapshot.fetch("SELECT system FROM runs WHERE id = $1", runs[0])[0][0]
         self.events: dict[str, SealedEvent] = {}
-        judges = view.fetch("SELECT DISTINCT judge_version_id FROM runs WHERE id = ANY($1)", runs)
+        judges = snapshot.fetch("SELECT DISTINCT judge_version_id FROM runs WHERE id = ANY($1)", runs)
         earlier = self._earlier_runs(runs)
         named = self._add("ids_in(body) && $3", runs)
         # Every measurement of the judge, and not only the one that the scorecard cites.
@@ -121,7 +121,9 @@ class Scope:
         """The runs of other systems that gold pairs were drawn from."""
         if self._other_systems:
             return set()
-        return {run_id for (run_id,) in self._view.fetch(_DRAWN_FROM, self._view.project_id, self._system)} - self._runs
+        return {
+            run_id for (run_id,) in self._snapshot.fetch(_DRAWN_FROM, self._snapshot.project_id, self._system)
+        } - self._runs
 
     def add_erasures(self, origins: Iterable[str]) -> list[Event]:
         """Add the erasures of these origins, and return those that were not yet in the scope."""
@@ -145,7 +147,7 @@ class Scope:
             FROM events JOIN log_entries ON event_id = id, ids_in(body) AS named
             WHERE events.project_id = $1 AND index < $2 AND {condition} ORDER BY index
         """
-        rows = self._view.stream(query, self._view.project_id, self._log_size, ids, self._system)
+        rows = self._snapshot.stream(query, self._snapshot.project_id, self._log_size, ids, self._system)
         for index, body, ids_named, runs_named in rows:
             event = _decode_event(body)
             others = set() if self._other_systems else set(runs_named) - self._runs
@@ -160,14 +162,14 @@ class Scope:
         return named
 
     def _earlier_runs(self, runs: list[str]) -> list[str]:
-        rows = self._view.fetch(
+        rows = self._snapshot.fetch(
             f"""
             SELECT id FROM runs
             WHERE project_id = $1 AND system = (SELECT system FROM runs WHERE id = $2)
                 AND {IS_STANDALONE} AND id < $2
             ORDER BY id DESC LIMIT $3
             """,
-            self._view.project_id,
+            self._snapshot.project_id,
             runs[0],
             HISTORY_RUNS,
         )

@@ -11,7 +11,7 @@ from groundscore_schemas.scorecards import Scorecard
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.names import record_names
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, get_texts, put_texts
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
@@ -46,7 +46,7 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
     signoff_id = await next_id(db, "signoff")
     words = {field: text for field in _WORDS if (text := getattr(request, field))}
     async with transaction(db) as conn:
-        texts = [Text(text.encode(), [(signoff_id, 0)]) for text in words.values()]
+        texts = [ErasableText(text.encode(), [(signoff_id, 0)]) for text in words.values()]
         digests = dict(zip(words, await put_texts(conn, caller.project_id, texts), strict=True))
         saved = await conn.fetch(
             """

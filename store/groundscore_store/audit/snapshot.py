@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 # Each snapshot holds a connection and a thread for as long as it runs, so others wait their turn.
 _AT_ONCE = 2
-_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
+_limits: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
 
 
 class Snapshot:
@@ -84,9 +84,9 @@ class Snapshot:
             self._latest.exception()
 
 
-def turn() -> asyncio.Semaphore:
+def snapshot_limit() -> asyncio.Semaphore:
     """The semaphore that limits how many snapshots are open at once."""
-    return _turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(_AT_ONCE))
+    return _limits.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(_AT_ONCE))
 
 
 @asynccontextmanager

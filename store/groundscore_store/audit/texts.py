@@ -13,7 +13,7 @@ from groundscore_store.texts import seal_text
 Origin = tuple[str, int]
 
 
-class Text(NamedTuple):
+class ErasableText(NamedTuple):
     """A text to store, and where it came from. Erasing any of its origins erases the text."""
 
     body: bytes
@@ -27,7 +27,7 @@ class Copy(NamedTuple):
     target: Origin
 
 
-async def put_texts(conn: Connection, project_id: str, texts: Sequence[Text]) -> list[bytes]:
+async def put_texts(conn: Connection, project_id: str, texts: Sequence[ErasableText]) -> list[bytes]:
     """Store texts, and return a digest for each, to keep in a column whose name ends in `digest`."""
     if not all(text.origins for text in texts):
         raise ValueError("a text without an origin could never be erased")

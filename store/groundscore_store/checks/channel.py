@@ -61,20 +61,20 @@ class NotChecked(Struct, tag=True):
     cause: Literal["failed", "busy", "refused", "too_large"] = "failed"
 
 
-class Request(Struct):
+class JobMessage(Struct):
     id: str
     reply_to: str
     job: CheckJob
 
 
-class Reply(Struct):
+class OutcomeMessage(Struct):
     id: str
     outcome: Checked | NotChecked
 
 
 encode = msgspec.msgpack.Encoder().encode
-decode_request = msgspec.msgpack.Decoder(Request).decode
-_decode_reply = msgspec.msgpack.Decoder(Reply).decode
+decode_job_message = msgspec.msgpack.Decoder(JobMessage).decode
+_decode_outcome_message = msgspec.msgpack.Decoder(OutcomeMessage).decode
 
 
 def workers_prefix(backend: Backend, local_models: bool) -> str:
@@ -107,7 +107,7 @@ class CheckSender:
         await subscribe(self._redis, self._channel, self._deliver)
 
     async def ask(self, job: CheckJob) -> Checked:
-        request = Request(uuid.uuid4().hex, self._channel, job)
+        request = JobMessage(uuid.uuid4().hex, self._channel, job)
         reply = self._waiting[request.id] = asyncio.get_running_loop().create_future()
         try:
             async with asyncio.timeout(limits.CHECK_SECONDS):
@@ -125,7 +125,7 @@ class CheckSender:
             raise Overloaded(outcome.reason, retry_after=1)
         raise {"failed": Unavailable, "refused": Conflict, "too_large": TooLarge}[outcome.cause](outcome.reason)
 
-    async def _send(self, request: Request, reply: asyncio.Future[Checked | NotChecked]) -> Checked | NotChecked:
+    async def _send(self, request: JobMessage, reply: asyncio.Future[Checked | NotChecked]) -> Checked | NotChecked:
         for _ in range(_MOST_WORKERS_LOST):
             worker = await self._choose_worker(request.job)
             is_listening = await self._redis.publish(worker, encode(request))
@@ -146,6 +146,6 @@ class CheckSender:
         raise Unavailable(coded("no_worker", "No worker is running."))
 
     def _deliver(self, message: bytes) -> None:
-        reply = _decode_reply(message)
+        reply = _decode_outcome_message(message)
         if (waiting := self._waiting.get(reply.id)) and not waiting.done():
             waiting.set_result(reply.outcome)

@@ -19,7 +19,7 @@ from groundscore_store.monitors.intake import post_answers
 from groundscore_store.monitors.records import get_monitor, refuse_if_archived
 from groundscore_store.queue import wake_workers
 from groundscore_store.runs.numbering import reading_for
-from groundscore_store.spend.records import CHECKS, Remembered, save_records
+from groundscore_store.spend.records import CHECKS, CacheEntry, save_records
 
 NOTHING_TO_CHECK = coded("nothing_to_check", "The answer has no statement, so nothing in it was checked.")
 
@@ -69,7 +69,7 @@ async def _feed_monitor(backend: Backend, caller: Caller, monitor: str, item: It
     receipt = await post_answers(backend.db, caller, monitor, Batch([item]))
     if not receipt.run_id:
         return
-    if remembered := [Remembered(0, key, reply) for key, reply in checked.replies]:
+    if cache_entries := [CacheEntry(0, key, reply) for key, reply in checked.replies]:
         async with transaction(backend.db) as conn:
-            await save_records(conn, caller.project_id, receipt.run_id, "", [], remembered, [], {0: ()})
+            await save_records(conn, caller.project_id, receipt.run_id, "", [], cache_entries, [], {0: ()})
     await wake_workers(backend.redis)

@@ -50,8 +50,8 @@ async def make_comparison(db: Pool, caller: Caller, request: ComparisonRequest) 
 async def make_vendor_report(db: Pool, caller: Caller, request: VendorReportRequest) -> VendorReport:
     matching, compared = await _compare(db, caller, request)
     # Trust depends on a run's languages too, so one judge version may stand differently with two vendors.
-    standings = {(run.judge_version_id, run.trust.code): run for run in compared.runs}
-    judges = [await _evidence(db, caller, run) for run in standings.values()]
+    by_judge_and_trust = {(run.judge_version_id, run.trust.code): run for run in compared.runs}
+    judges = [await _evidence(db, caller, run) for run in by_judge_and_trust.values()]
     test_set = await asyncio.to_thread(makeup, matching, request.hard_tags)
     return await _keep(
         db,

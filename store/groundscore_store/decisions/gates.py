@@ -18,13 +18,13 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.sealer import seal_if_able
-from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, Origin, get_texts, put_texts
 from groundscore_store.backend import Backend
 from groundscore_store.database import Connection, Pool, Queryable, insert_rows, transaction
 from groundscore_store.decisions.baselines import find_baseline
 from groundscore_store.decisions.policies import get_policy
 from groundscore_store.decisions.regression_sets import get_regression_set
-from groundscore_store.decisions.sides import hold_same_items, load_sides, scoring_run
+from groundscore_store.decisions.sides import have_same_items, load_sides, scoring_run
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
@@ -80,8 +80,8 @@ async def decide_gate(
 async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: list[Waiver]) -> GateDecision:
     """Decide the same gate again, with these waivers added to its own. The earlier decision never changes."""
     earlier = await get_decision(backend.db, caller, decision_id)
-    standing = [obstacle.condition for obstacle in earlier.obstacles if not obstacle.waived]
-    if needless := [waiver.condition for waiver in waivers if waiver.condition not in standing]:
+    unwaived = [obstacle.condition for obstacle in earlier.obstacles if not obstacle.waived]
+    if needless := [waiver.condition for waiver in waivers if waiver.condition not in unwaived]:
         message = coded(
             "condition_not_standing",
             "There is no need to waive {conditions}: the decision did not find that, or waives it already.",
@@ -156,7 +156,7 @@ async def _rulings(
         ruling = await asyncio.to_thread(rule_on)
         # Comparing the texts is slow, so it is done only where it could settle something.
         unsettled = any(rule.more_answers for rule in ruling.rules)
-        if unsettled and not ruling.worse_count and await hold_same_items(db, run, baseline):
+        if unsettled and not ruling.worse_count and await have_same_items(db, run, baseline):
             ruling = await asyncio.to_thread(rule_on, same_answers=True)
         rulings.append(ruling)
     return rulings
@@ -168,7 +168,7 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
     }
     # Reasons are carried over from the decisions that this one follows, and are erased with theirs.
     origins = [(decision.id, 0), *await _earlier_waivers(conn, caller.project_id, decision.follows)]
-    texts = [Text(msgspec.json.encode(waived), origins)] if waived else []
+    texts = [ErasableText(msgspec.json.encode(waived), origins)] if waived else []
     digests = await put_texts(conn, caller.project_id, texts)
     first, further = decision.worse_items[:_WORSE_IN_DECISION], decision.worse_items[_WORSE_IN_DECISION:]
     ranked = [(decision.id, rank, msgspec.json.encode(item)) for rank, item in enumerate(further, len(first) + 1)]

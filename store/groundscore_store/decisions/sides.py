@@ -86,7 +86,7 @@ async def reader_version(db: Pool, project_id: str, run: Run) -> int:
     return int(msgspec.json.decode(created)["data"].get("reader_version", 1))
 
 
-async def hold_same_items(db: Queryable, one: Run, other: Run) -> bool:
+async def have_same_items(db: Queryable, one: Run, other: Run) -> bool:
     """Whether two runs have the same items, in any order. An erased item equals no other."""
     if one.id == other.id or one.counts.items != other.counts.items:
         return one.id == other.id

@@ -7,7 +7,7 @@ from groundscore_schemas.gates import GateDecision, WorseAnswer, WorseItem
 from groundscore_store.access import Caller
 from groundscore_store.database import Queryable
 from groundscore_store.pages import first_page
-from groundscore_store.runs.details import Place, details_at, sizes_at
+from groundscore_store.runs.details import ItemPlace, details_at, sizes_at
 from groundscore_store.runs.items import positions_of
 
 
@@ -31,5 +31,5 @@ async def list_worse(
     return Page(answers, len(items) > len(page))
 
 
-async def _places(db: Queryable, run_id: str, item_ids: list[str]) -> list[Place]:
-    return [Place(run_id, position) for position in await positions_of(db, run_id, item_ids)]
+async def _places(db: Queryable, run_id: str, item_ids: list[str]) -> list[ItemPlace]:
+    return [ItemPlace(run_id, position) for position in await positions_of(db, run_id, item_ids)]

@@ -89,7 +89,7 @@ async def _correct_now(db: Pool, sample: asyncpg.Record) -> asyncpg.Record:
     """
     async with transaction(db) as conn:
         await lock_line(conn, sample)
-        if not (reason := await _obstacle(conn, sample)):
+        if not (reason := await _why_no_correction(conn, sample)):
             await publish_correction(conn, Caller.system(sample["project_id"]), sample)
             if row := await _latest(conn, sample):
                 return row
@@ -100,7 +100,7 @@ async def _correct_now(db: Pool, sample: asyncpg.Record) -> asyncpg.Record:
     raise Conflict(coded("no_correction", "This sample has corrected no scorecard. {cause}", cause=reason))
 
 
-async def _obstacle(db: Queryable, sample: asyncpg.Record) -> Message | None:
+async def _why_no_correction(db: Queryable, sample: asyncpg.Record) -> Message | None:
     if all(item.probability is None for item in items_of(sample)):
         return coded("only_hard_cases", "It holds only hard cases, and an estimate needs answers drawn at random.")
     for row in await line_of(db, sample):

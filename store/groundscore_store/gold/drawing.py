@@ -34,7 +34,7 @@ from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.estimates import pilot
 from groundscore_store.gold.managing import record_change
-from groundscore_store.gold.population import Answer, erased_among, load_population, outgrown, scored_between
+from groundscore_store.gold.population import ScoredAnswer, erased_among, load_population, outgrown, scored_between
 from groundscore_store.gold.samples import get_sample, items_of, line_of, lock_line, sample_row
 from groundscore_store.gold.words import put_words
 from groundscore_store.idempotency import Idempotency, earlier_subject
@@ -47,7 +47,7 @@ from groundscore_store.runs.sizes import detail_sizes
 from groundscore_store.threads import off_loop
 
 
-class _Settings(NamedTuple):
+class _SampleSettings(NamedTuple):
     """What an extension takes over from the sample that it extends."""
 
     round: int
@@ -124,8 +124,8 @@ async def draw_sample(
         return await get_sample(conn, caller, sample_id)
 
 
-def _settings(request: SampleRequest, run: Run) -> _Settings:
-    return _Settings(
+def _settings(request: SampleRequest, run: Run) -> _SampleSettings:
+    return _SampleSettings(
         round=run.round,
         strata=list(dict.fromkeys(request.strata)),
         labels_per_task=request.annotators or DEFAULT_ANNOTATORS,
@@ -134,14 +134,14 @@ def _settings(request: SampleRequest, run: Run) -> _Settings:
     )
 
 
-def _inherited(request: SampleRequest, parent: asyncpg.Record) -> _Settings:
+def _inherited(request: SampleRequest, parent: asyncpg.Record) -> _SampleSettings:
     strata = msgspec.json.decode(parent["strata"])
     if request.strata and set(request.strata) != set(strata):
         message = coded(
             "extension_with_strata", "An extension keeps the strata of the sample that it extends. Leave `strata` out."
         )
         raise Invalid(message)
-    return _Settings(
+    return _SampleSettings(
         round=parent["round"],
         strata=strata,
         labels_per_task=request.annotators or parent["labels_per_task"],
@@ -184,7 +184,7 @@ async def _line_to_extend(conn: Connection, project_id: str, request: SampleRequ
     return line
 
 
-def _check_strata(answers: Sequence[Answer], strata: Sequence[str]) -> None:
+def _check_strata(answers: Sequence[ScoredAnswer], strata: Sequence[str]) -> None:
     if not answers:
         message = coded("nothing_to_sample", "The run has no scored answer with a statement whose text is still kept.")
         raise Invalid(message)
@@ -197,7 +197,7 @@ def _check_strata(answers: Sequence[Answer], strata: Sequence[str]) -> None:
             raise Invalid(message)
 
 
-def _named(ids: Sequence[str], answers: Sequence[Answer]) -> dict[int, HardReason]:
+def _named(ids: Sequence[str], answers: Sequence[ScoredAnswer]) -> dict[int, HardReason]:
     positions = {answer.id: answer.position for answer in answers} if ids else {}
     if unknown := [item_id for item_id in ids if item_id not in positions]:
         message = coded(
@@ -210,7 +210,7 @@ def _named(ids: Sequence[str], answers: Sequence[Answer]) -> dict[int, HardReaso
 
 
 async def _disagreements(
-    conn: Connection, project_id: str, request: SampleRequest, answers: Sequence[Answer]
+    conn: Connection, project_id: str, request: SampleRequest, answers: Sequence[ScoredAnswer]
 ) -> dict[int, HardReason]:
     """The answers on which the two runs' judges differ most, or else those on which a panel was split."""
     if not request.disagreements:

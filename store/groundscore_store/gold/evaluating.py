@@ -42,7 +42,7 @@ _READY = """
 """
 
 
-class _Question(NamedTuple):
+class _PairToJudge(NamedTuple):
     """The text to judge for the gold pair at `position`: its own, or that of a control made of it."""
 
     position: int
@@ -50,19 +50,19 @@ class _Question(NamedTuple):
     control: Control | None = None
 
 
-class _Verdict(msgspec.Struct):
+class _Prediction(msgspec.Struct):
     faithfulness: Label | None
     probability: float | None = None
 
 
-class _Judged(msgspec.Struct):
+class _PairResult(msgspec.Struct):
     id: str
-    statements: list[_Verdict]
+    statements: list[_Prediction]
     cached: bool = False
 
 
-_JUDGED = msgspec.json.Decoder(_Judged)
-_UNJUDGED = _Verdict(None)
+_PAIR_RESULT = msgspec.json.Decoder(_PairResult)
+_UNJUDGED = _Prediction(None)
 
 
 async def start_evaluation(
@@ -100,7 +100,7 @@ async def queue_evaluation(conn: Connection, caller: Caller, request: MetaReques
         raise Conflict(message)
 
     options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd)
-    run_id = await _queue(conn, caller, options, rows, [_Question(at, text) for at, text in texts.items()])
+    run_id = await _queue(conn, caller, options, rows, [_PairToJudge(at, text) for at, text in texts.items()])
     controls = _controls(pairs, texts) if request.probes else []
     uncached = msgspec.structs.replace(options, cache=False)
     probe_run_id = await _queue(conn, caller, uncached, rows, controls) if controls else None
@@ -134,18 +134,18 @@ async def finish_evaluations(db: Pool, only: str | None = None) -> None:
                 await _finish(conn, row)
 
 
-def _controls(pairs: Sequence[GoldPair], texts: Mapping[int, PairText]) -> list[_Question]:
+def _controls(pairs: Sequence[GoldPair], texts: Mapping[int, PairText]) -> list[_PairToJudge]:
     """The control pairs that probe for bias. The seed is fixed, so that every judge is probed on the same ones."""
     probed = shuffled((at for at, text in texts.items() if has_room(text)), seed=0, size=PROBED_PAIRS)
     return [
-        _Question(at, text, control)
+        _PairToJudge(at, text, control)
         for at in sorted(probed)
         for control, text in controls_of(texts[at], pairs[at].language).items()
     ]
 
 
 async def _queue(
-    conn: Connection, caller: Caller, options: RunOptions, rows: Sequence[asyncpg.Record], questions: list[_Question]
+    conn: Connection, caller: Caller, options: RunOptions, rows: Sequence[asyncpg.Record], questions: list[_PairToJudge]
 ) -> str:
     run = await create_run(conn, caller, options, [_item(question) for question in questions], "meta_eval")
     origins = ((rows[at]["origin_id"], rows[at]["origin_position"]) for at, _, _ in questions)
@@ -153,7 +153,7 @@ async def _queue(
     return run.id
 
 
-def _item(question: _Question) -> Item:
+def _item(question: _PairToJudge) -> Item:
     text = question.text
     sources = [Source(str(n), each.text, title=each.title, numbered=True) for n, each in enumerate(text.sources, 1)]
     return Item(_item_id(question.position, question.control), text.claim, sources, text.question, context=text.context)
@@ -212,12 +212,12 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
     )
 
 
-async def _results(db: Queryable, run_id: str | None) -> dict[str, _Judged]:
+async def _results(db: Queryable, run_id: str | None) -> dict[str, _PairResult]:
     rows = await db.fetch("SELECT labels FROM results WHERE run_id = $1 AND scored", run_id)
-    return {result.id: result for result in (_JUDGED.decode(row["labels"]) for row in rows)}
+    return {result.id: result for result in (_PAIR_RESULT.decode(row["labels"]) for row in rows)}
 
 
-def _verdict(results: dict[str, _Judged], item_id: str) -> _Verdict:
+def _verdict(results: dict[str, _PairResult], item_id: str) -> _Prediction:
     return results[item_id].statements[0] if item_id in results else _UNJUDGED
 
 
@@ -247,7 +247,7 @@ async def _earlier_versions(
     return places
 
 
-async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_Judged]) -> MetaCost:
+async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_PairResult]) -> MetaCost:
     usd, cached = (await run_cost(db, row["run_id"])).usd, sum(result.cached for result in judged)
     if len(judged) > cached:
         rate = None if usd is None else (usd * 1000 / (len(judged) - cached)).quantize(Decimal("0.0001"))

@@ -17,7 +17,7 @@ from groundscore_schemas.messages import coded
 from groundscore_schemas.trust import LabelledBy
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, Origin, get_texts, put_texts
 from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.sets import find_version, pair_rows, set_lock
@@ -33,14 +33,14 @@ _PAIR_COLUMNS = (
 )
 
 
-class _Standing(NamedTuple):
+class _LabelQuality(NamedTuple):
     """Who made a version's labels, and whether their agreement was too low."""
 
     labelled_by: LabelledBy
     flagged: bool
 
 
-_SOUND = _Standing("people", flagged=False)
+_SOUND = _LabelQuality("people", flagged=False)
 
 
 async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
@@ -54,12 +54,12 @@ async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
         size = len(entries) * _PAIR_SIZE
         hashed = await off_loop(size, _with_text_hashes, entries)
         hash_of_labels = await off_loop(size, labels_hash, hashed)
-        standing = await _standing(conn, project_id, draft, base, hash_of_labels)
+        quality = await _label_quality(conn, project_id, draft, base, hash_of_labels)
         guideline = draft.guideline or (latest.guideline if latest else None)
-        hash_of_content = await off_loop(size, content_hash, guideline, standing.labelled_by, hashed)
+        hash_of_content = await off_loop(size, content_hash, guideline, quality.labelled_by, hashed)
         if all(entry.pair.digest for entry in entries):
             query = "SELECT max(id) FROM gold_versions WHERE gold_set_id = $1 AND content_hash = $2 AND flagged = $3"
-            if same := await conn.fetchval(query, set_id, hash_of_content, standing.flagged):
+            if same := await conn.fetchval(query, set_id, hash_of_content, quality.flagged):
                 return await find_version(conn, project_id, same)
 
         pairs = await _add_pairs(conn, project_id, version_id, entries)
@@ -77,10 +77,10 @@ async def freeze(db: Pool, caller: Caller, draft: Draft) -> GoldVersion:
             hash_of_content,
             hash_of_labels,
             await put_words(conn, project_id, guideline, await next_id(conn, "txt")),
-            standing.labelled_by,
+            quality.labelled_by,
             msgspec.json.encode(contents_of(pairs)),
             draft.agreement and msgspec.json.encode(draft.agreement),
-            standing.flagged,
+            quality.flagged,
             draft.sample_id,
             caller.actor,
         )
@@ -144,23 +144,23 @@ def _with_text_hashes(entries: Sequence[Entry]) -> list[tuple[GoldPair, str]]:
     return [(entry.pair, hashlib.sha256(entry.body).hexdigest()) for entry in entries]
 
 
-async def _standing(
+async def _label_quality(
     conn: Connection, project_id: str, draft: Draft, base: GoldVersion | None, hash_of_labels: str
-) -> _Standing:
+) -> _LabelQuality:
     """The worse of the draft's and its base's label quality. Importing the same labels again does not improve it."""
-    standings = {_Standing(draft.labelled_by, bool(draft.agreement and draft.agreement.flagged))}
+    qualities = {_LabelQuality(draft.labelled_by, bool(draft.agreement and draft.agreement.flagged))}
     if base:
-        standings.add(_Standing(base.labelled_by, base.flagged))
+        qualities.add(_LabelQuality(base.labelled_by, base.flagged))
     if draft.sample_id is None:
         query = """
             SELECT labelled_by, flagged FROM gold_versions WHERE project_id = $1 AND labels_hash = $2
                 AND gold_set_id NOT IN (SELECT gold_set_id FROM gold_retirements)
         """
-        earlier = {_Standing(*row) for row in await conn.fetch(query, project_id, hash_of_labels)}
+        earlier = {_LabelQuality(*row) for row in await conn.fetch(query, project_id, hash_of_labels)}
         if _SOUND not in earlier:
-            standings |= earlier
-    by_model = any(each.labelled_by == "model" for each in standings)
-    return _Standing("model" if by_model else "people", any(each.flagged for each in standings))
+            qualities |= earlier
+    by_model = any(each.labelled_by == "model" for each in qualities)
+    return _LabelQuality("model" if by_model else "people", any(each.flagged for each in qualities))
 
 
 async def _add_pairs(conn: Connection, project_id: str, version_id: str, entries: Sequence[Entry]) -> list[GoldPair]:
@@ -168,7 +168,7 @@ async def _add_pairs(conn: Connection, project_id: str, version_id: str, entries
     for entry in entries:
         if not entry.pair.digest:
             fresh[entry.body].add(entry.origin)
-    texts = [Text(body, sorted(origins)) for body, origins in fresh.items()]
+    texts = [ErasableText(body, sorted(origins)) for body, origins in fresh.items()]
     digests = dict(zip(fresh, await put_texts(conn, project_id, texts), strict=True))
     pairs = [replace(entry.pair, digest=entry.pair.digest or digests[entry.body]) for entry in entries]
     records = (

@@ -15,14 +15,14 @@ _MOST_LATE = 0.05
 _COLUMNS = ", ".join(f"tally[{Tally.__struct_fields__.index(field) + 1}]" for field in _FIELDS)
 
 
-class Answer(NamedTuple):
+class ScoredAnswer(NamedTuple):
     position: int
     id: str
     tags: dict[str, str]
     counts: Tally
 
 
-async def load_population(db: Queryable, run_id: str, round_: int) -> list[Answer]:
+async def load_population(db: Queryable, run_id: str, round_: int) -> list[ScoredAnswer]:
     """The answers that can be sampled, in the order posted, with only the counts that sampling and correction read."""
     # Few tags and tallies are distinct, so the answers of a large run share them.
     tags_of, tally_of = lru_cache(maxsize=_PAGE)(decode_tags), lru_cache(maxsize=_PAGE)(_tally)
@@ -36,7 +36,7 @@ async def load_population(db: Queryable, run_id: str, round_: int) -> list[Answe
         tallies = {position: tally_of(*counts) for position, *counts in results}
         items = await db.fetch(f"SELECT position, item_id, tags FROM items {where} ORDER BY position", *page)
         answers += [
-            Answer(position, item_id.decode(), tags_of(tags), tallies[position])
+            ScoredAnswer(position, item_id.decode(), tags_of(tags), tallies[position])
             for position, item_id, tags in items
             if position in tallies and in_population(tallies[position])
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, Origin, get_texts, put_texts
 from groundscore_store.database import Connection, Queryable
 
 
@@ -12,7 +12,7 @@ async def put_words(
     """Store a short text of a record, and return its digest. Erasing a `quoted` place erases it too."""
     if words is None:
         return None
-    (digest,) = await put_texts(conn, project_id, [Text(words.encode(), [(record_id, 0), *quoted])])
+    (digest,) = await put_texts(conn, project_id, [ErasableText(words.encode(), [(record_id, 0), *quoted])])
     return digest
 
 

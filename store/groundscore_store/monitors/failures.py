@@ -23,7 +23,7 @@ from groundscore_store.listing import ListQuery, Orders, converted, cut_page, pa
 from groundscore_store.monitors.records import get_monitor
 from groundscore_store.pages import first_page
 from groundscore_store.runs.browsing import TALLY_COLUMNS
-from groundscore_store.runs.details import Place, details_at, sizes_at
+from groundscore_store.runs.details import ItemPlace, details_at, sizes_at
 from groundscore_store.runs.text_search import search_texts
 
 ORDERS = Orders(("posted",), "-posted")
@@ -67,11 +67,11 @@ async def list_failures(
     return FailingAnswers(metrics, only.since, only.until, answers, page.has_more, **page.place())
 
 
-def _id(place: Place) -> str:
+def _id(place: ItemPlace) -> str:
     return f"{place.run_id}-{place.position}"
 
 
-async def _sized_page(db: Queryable, nearest_first: list[Place], query: ListQuery) -> Page[Place]:
+async def _sized_page(db: Queryable, nearest_first: list[ItemPlace], query: ListQuery) -> Page[ItemPlace]:
     places = nearest_first[: query.limit]
     sizes = await sizes_at(db, places)
     return page_from_cursor(nearest_first, query, len(first_page(places, [sizes[place] for place in places])))
@@ -107,7 +107,7 @@ async def _failing(
     limit: int,
     cursor: tuple[datetime, str, int] | None,
     newest_first: bool,
-) -> dict[Place, datetime]:
+) -> dict[ItemPlace, datetime]:
     """The failing answers beyond the cursor, each with the time of its post: at least `limit`, if there are so many."""
     beyond, order = ("<", "DESC") if newest_first else (">", "ASC")
     # A cascade's weight bends the stored tally of an answer that it escalated, so such an answer's labels are read.
@@ -124,10 +124,10 @@ async def _failing(
             AND ($5::timestamptz IS NULL OR (posted_at {beyond}= $5 AND (posted_at, run_id) {beyond}= ($5, $6)))
         ORDER BY posted_at {order}, run_id {order}, position {order} LIMIT $2
     """
-    found: dict[Place, datetime] = {}
+    found: dict[ItemPlace, datetime] = {}
     while len(found) < limit:
         rows = await db.fetch(query, monitor.id, limit, only.since, only.until, *(cursor or (None, None, None)))
-        found |= {Place(row["run_id"], row["position"]): row["posted_at"] for row in rows if _fails(row, weights)}
+        found |= {ItemPlace(row["run_id"], row["position"]): row["posted_at"] for row in rows if _fails(row, weights)}
         if len(rows) < limit:
             break
         cursor = rows[-1]["posted_at"], rows[-1]["run_id"], rows[-1]["position"]

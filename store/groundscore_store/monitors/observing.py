@@ -27,7 +27,7 @@ from groundscore_store.webhooks.scores import queue_scores
 
 _AT_ONCE = 5_000
 # How long a post that has ended waits for earlier ones, before it is watched without them.
-PATIENCE = timedelta(seconds=3)
+WAIT_FOR_EARLIER_POSTS = timedelta(seconds=3)
 
 
 async def busy_monitors(db: Pool) -> list[str]:
@@ -35,7 +35,7 @@ async def busy_monitors(db: Pool) -> list[str]:
     return [row[0] for row in await db.fetch("SELECT DISTINCT monitor_id FROM monitor_runs WHERE NOT observed")]
 
 
-async def tend_monitor(db: Pool, monitor_id: str) -> None:
+async def observe_monitor(db: Pool, monitor_id: str) -> None:
     """Give a monitor's detectors the runs that have ended. Any number of workers may do this at once."""
     await _give_up_paused(db, monitor_id)
     async with transaction(db) as conn:
@@ -120,7 +120,7 @@ async def _take_finished(conn: Connection, monitor_id: str) -> Sequence[asyncpg.
         """,
         monitor_id,
         _AT_ONCE,
-        PATIENCE,
+        WAIT_FOR_EARLIER_POSTS,
     )
 
 

@@ -18,7 +18,7 @@ from groundscore_store.messages import decode_message, stored
 from groundscore_store.providers import Provider
 from groundscore_store.runs.chunks import Job
 from groundscore_store.runs.records import get_run
-from groundscore_store.spend.records import Call, Remembered, run_key, save_records
+from groundscore_store.spend.records import CacheEntry, Call, run_key, save_records
 
 # The outcome of a request that came to nothing through no fault of its own, and is sent again as if it were new.
 WITHDRAWN = "withdrawn"
@@ -80,7 +80,7 @@ async def add_batch(
     provider: Provider,
     model: str,
     requests: Sequence[BatchRequest],
-    hold: int | None,
+    reservation: int | None,
 ) -> str:
     # Not from our counter, since two installations may share an account at the provider.
     batch_id = f"groundscore-{uuid.uuid4().hex}"
@@ -91,7 +91,7 @@ async def add_batch(
         ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
         """,
         *(batch_id, job.project_id, job.run_id, job.chunk_id, version_id, provider.name, model),
-        *(len(requests), hold, timedelta(seconds=provider.batch_poll)),
+        *(len(requests), reservation, timedelta(seconds=provider.batch_poll)),
     )
     rows = [
         (batch_id, number, job.run_id, position, key, chance, expected.input, expected.output)
@@ -227,7 +227,7 @@ async def close_batch(db: Pool, batch_id: str, calls: Mapping[int, Call], outcom
         for number, call in calls.items():
             if call.outcome == "ok" and (key := requests[number].key):
                 keys = [run_key(run.id, call.position, key), *([key] if run.options.cache else [])]
-                replies += [Remembered(call.position, each, call.reply) for each in keys]
+                replies += [CacheEntry(call.position, each, call.reply) for each in keys]
         await conn.execute(
             "UPDATE batch_requests SET outcome = ($2::text[])[number + 1] WHERE batch_id = $1",
             batch_id,
@@ -239,8 +239,8 @@ async def close_batch(db: Pool, batch_id: str, calls: Mapping[int, Call], outcom
             run.id,
             await next_id(conn, "calls"),
             calls=list(calls.values()),
-            remembered=replies,
-            holds=[row["hold_id"]] if row["hold_id"] else [],
+            cache_entries=replies,
+            reservations=[row["hold_id"]] if row["hold_id"] else [],
             quotes={request.position: () for request in requests},
         )
 

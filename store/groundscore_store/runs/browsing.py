@@ -17,7 +17,7 @@ from groundscore_schemas.runs import Run
 from groundscore_store.database import Queryable
 from groundscore_store.listing import UNKNOWN_CURSOR, ListQuery, Orders, page_from_cursor, with_data
 from groundscore_store.pages import first_page
-from groundscore_store.runs.details import Place
+from groundscore_store.runs.details import ItemPlace
 from groundscore_store.runs.filters import ItemFilter, matching_mask
 from groundscore_store.runs.items import position_of
 from groundscore_store.runs.results import list_results, load_results
@@ -42,7 +42,7 @@ _FAULTS = """
 """.format_map(TALLY_COLUMNS)
 
 
-class Found(NamedTuple):
+class FoundPositions(NamedTuple):
     """A page of positions. A search that ran out of time goes on from `stopped_at`, with `unsearched` answers to go."""
 
     page: Page[int]
@@ -64,7 +64,7 @@ async def browse_results(db: Queryable, run: Run, only: ItemFilter, query: ListQ
 
 async def browse_positions(
     db: Queryable, run: Run, only: ItemFilter, query: ListQuery, seconds: float = math.inf
-) -> Found:
+) -> FoundPositions:
     """A page of the positions of a run's items, filtered, searched and sorted.
 
     The query's cursors are positions. A search reads text for about `seconds`, and then gives what it has.
@@ -92,7 +92,7 @@ async def browse_positions(
     page = page_from_cursor(nearest, query, size)
     if is_counted:
         page.total, page.offset = len(ahead) + len(behind), len(ahead) - size if query.before else len(behind)
-    return Found(page, stopped_at, unsearched) if size == len(nearest) else Found(page)
+    return FoundPositions(page, stopped_at, unsearched) if size == len(nearest) else FoundPositions(page)
 
 
 async def _in_order(db: Queryable, run: Run, query: ListQuery) -> Positions:
@@ -118,6 +118,6 @@ def _split_at_cursor(order: Positions, query: ListQuery) -> tuple[Positions, Pos
 
 async def _search(db: Queryable, run: Run, positions: Positions, query: ListQuery) -> AsyncIterator[list[bool]]:
     for start in range(0, len(positions), _SEARCHED_AT_ONCE):
-        places = [Place(run.id, position) for position in positions[start : start + _SEARCHED_AT_ONCE].tolist()]
+        places = [ItemPlace(run.id, position) for position in positions[start : start + _SEARCHED_AT_ONCE].tolist()]
         async for part in search_texts(db, places, query):
             yield part

@@ -11,29 +11,29 @@ from groundscore_store.runs.results import load_results
 from groundscore_store.runs.sizes import detail_sizes
 
 
-class Place(NamedTuple):
+class ItemPlace(NamedTuple):
     run_id: str
     position: int
 
 
-async def sizes_at(db: Queryable, places: Sequence[Place]) -> dict[Place, int]:
+async def sizes_at(db: Queryable, places: Sequence[ItemPlace]) -> dict[ItemPlace, int]:
     sizes = {}
     for run_id, positions in _by_run(places).items():
         for position, size in zip(positions, await detail_sizes(db, run_id, positions), strict=True):
-            sizes[Place(run_id, position)] = size
+            sizes[ItemPlace(run_id, position)] = size
     return sizes
 
 
-async def details_at(db: Queryable, places: Sequence[Place]) -> dict[Place, ItemDetail]:
+async def details_at(db: Queryable, places: Sequence[ItemPlace]) -> dict[ItemPlace, ItemDetail]:
     details = {}
     for run_id, positions in _by_run(places).items():
         items = await load_items(db, run_id, positions)
         for result in await load_results(db, run_id, positions):
-            details[Place(run_id, result.position)] = ItemDetail(items.get(result.position), result)
+            details[ItemPlace(run_id, result.position)] = ItemDetail(items.get(result.position), result)
     return details
 
 
-def _by_run(places: Sequence[Place]) -> dict[str, list[int]]:
+def _by_run(places: Sequence[ItemPlace]) -> dict[str, list[int]]:
     positions = defaultdict(list)
     for run_id, position in places:
         positions[run_id].append(position)

@@ -76,7 +76,7 @@ async def build_scorecard(db: Queryable, project_id: str, run: Run, leaves: Root
 
 
 async def current_scorecard(db: Pool, project_id: str, run: Run) -> Scorecard:
-    """The latest revision, after adding one if the judge's standing has changed since."""
+    """The latest revision, after adding one if the trust in the judge has changed since."""
     if run.finished_at is None:
         async with _one_large_build if run.counts.items > _LARGE else contextlib.nullcontext():
             return await build_scorecard(db, project_id, run)

@@ -7,7 +7,7 @@ import msgspec
 from groundscore_store.database import Queryable
 from groundscore_store.listing import ListQuery
 from groundscore_store.pages import pages_of
-from groundscore_store.runs.details import Place
+from groundscore_store.runs.details import ItemPlace
 
 # One lookup each, in the order asked. An erased answer gives null.
 _EACH = """
@@ -27,7 +27,7 @@ class _Searched(msgspec.Struct, gc=False):
 _decode = msgspec.json.Decoder(_Searched).decode
 
 
-async def search_texts(db: Queryable, places: Sequence[Place], query: ListQuery) -> AsyncIterator[list[bool]]:
+async def search_texts(db: Queryable, places: Sequence[ItemPlace], query: ListQuery) -> AsyncIterator[list[bool]]:
     """Whether each answer matches, in order and a few megabytes at a time. An erased one never does."""
     if not places:
         return

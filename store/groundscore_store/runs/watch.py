@@ -19,7 +19,7 @@ async def announce(conn: Connection, run_id: str) -> None:
     await conn.execute("SELECT pg_notify($1, $2)", _CHANNEL, run_id)
 
 
-class Watcher:
+class RunWatcher:
     """Lets requests wait for runs. Notifications wake them, and they also poll, so a lost one only makes them late."""
 
     def __init__(self, db: Pool) -> None:

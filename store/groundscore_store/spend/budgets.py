@@ -13,7 +13,8 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 
-# One statement, so that a hold and the saved call that replaces it are never both seen, or both missed.
+# `spend_holds` is the table of reservations. This is one statement, so that a reservation and the saved call that
+# replaces it are never both seen, or both missed.
 _USE = """
     SELECT
         coalesce((SELECT usd FROM spend_totals WHERE project_id = $1 AND scope = $2), 0)
@@ -93,7 +94,7 @@ async def set_budget(conn: Connection, caller: Caller, monthly_usd: Decimal | No
     return await get_budget(conn, caller.project_id)
 
 
-async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal, seconds: float) -> int | None:
+async def reserve_for_call(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal, seconds: float) -> int | None:
     """Reserve money for a call. Return the reservation's id, or None if the calls in flight must end first.
 
     Calls go together only while the worst that they could cost fits. After that they go one at a time while their
@@ -105,10 +106,10 @@ async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal,
         for use in await _uses_with_room(conn, limits, month, usd):
             if use.at_risk and use.spent + use.at_risk + worst_usd > use.limit:
                 return None
-        return await _add_hold(conn, limits, month, usd, worst_usd, seconds)
+        return await _add_reservation(conn, limits, month, usd, worst_usd, seconds)
 
 
-async def hold_for_batch(
+async def reserve_for_batch(
     conn: Connection, limits: Limits, costs: Sequence[tuple[Decimal, Decimal]], seconds: float
 ) -> tuple[int | None, int]:
     """Reserve money for the first requests of a batch. Return the reservation's id and how many it covers.
@@ -127,7 +128,7 @@ async def hold_for_batch(
     if not count:
         return None, 0
     usd = sum((usd for usd, _ in costs[:count]), Decimal(0))
-    return await _add_hold(conn, limits, month, usd, worst[count - 1], seconds), count
+    return await _add_reservation(conn, limits, month, usd, worst[count - 1], seconds), count
 
 
 async def _uses_with_room(conn: Connection, limits: Limits, month: str, usd: Decimal) -> list[_Use]:
@@ -175,8 +176,10 @@ def _budget_reached(limits: Limits, scope: str | None, limit: str, spent: str, n
     )
 
 
-async def _add_hold(conn: Connection, limits: Limits, month: str, usd: Decimal, worst: Decimal, seconds: float) -> int:
-    hold: int = await conn.fetchval(
+async def _add_reservation(
+    conn: Connection, limits: Limits, month: str, usd: Decimal, worst: Decimal, seconds: float
+) -> int:
+    reservation: int = await conn.fetchval(
         """
         INSERT INTO spend_holds (project_id, run_id, month, usd, worst_usd, in_flight_until, shared)
         VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6), $7) RETURNING id
@@ -189,19 +192,19 @@ async def _add_hold(conn: Connection, limits: Limits, month: str, usd: Decimal, 
         seconds,
         limits.shared_scope,
     )
-    return hold
+    return reservation
 
 
-async def settle_hold(conn: Queryable, hold: int, usd: Decimal) -> None:
-    await conn.execute("UPDATE spend_holds SET usd = $2, in_flight_until = '-infinity' WHERE id = $1", hold, usd)
+async def settle_reservation(conn: Queryable, reservation: int, usd: Decimal) -> None:
+    await conn.execute("UPDATE spend_holds SET usd = $2, in_flight_until = '-infinity' WHERE id = $1", reservation, usd)
 
 
 async def add_spend(
-    conn: Connection, project_id: str, run_id: str, by_month: dict[str, Decimal], holds: list[int]
+    conn: Connection, project_id: str, run_id: str, by_month: dict[str, Decimal], reservations: list[int]
 ) -> None:
     """Move the cost of saved calls from their reservations into the running sums."""
-    if holds:
-        await conn.execute("DELETE FROM spend_holds WHERE id = ANY($1)", holds)
+    if reservations:
+        await conn.execute("DELETE FROM spend_holds WHERE id = ANY($1)", reservations)
     if by_month:
         await conn.execute(
             """

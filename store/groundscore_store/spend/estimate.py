@@ -29,7 +29,7 @@ from groundscore_store.spend.records import cached_keys, prompt_key
 _MOST_WITHOUT_SAMPLING = 1_000
 
 
-class _Model(NamedTuple):
+class _JudgeModel(NamedTuple):
     """One of the LLMs in a judge. `least_share` is the share of answers that it is sure to see."""
 
     version_id: str
@@ -38,18 +38,18 @@ class _Model(NamedTuple):
     least_share: Decimal
 
 
-class _Foreseen(NamedTuple):
+class _ExpectedCall(NamedTuple):
     """A call, and how many like it the run would make."""
 
     key: bytes
-    model: _Model
+    model: _JudgeModel
     usage: Usage
     usd: Decimal | None
     times: int
 
 
 class _Forecast(NamedTuple):
-    calls: list[_Foreseen]
+    calls: list[_ExpectedCall]
     cache_hits: int
     notes: list[Message]
 
@@ -119,10 +119,10 @@ def unpriced_models(judge: JudgeVersion) -> list[str]:
     ]
 
 
-def _models(judge: JudgeVersion, least_share: Decimal) -> Iterator[_Model]:
+def _models(judge: JudgeVersion, least_share: Decimal) -> Iterator[_JudgeModel]:
     match spec := judge.spec:
         case LlmSpec():
-            yield _Model(judge.id, spec, find_provider(spec.provider), least_share)
+            yield _JudgeModel(judge.id, spec, find_provider(spec.provider), least_share)
         case CascadeSpec():
             yield from _models(spec.screen, least_share)
             yield from _models(spec.expert, Decimal(str(spec.share)))
@@ -132,7 +132,7 @@ def _models(judge: JudgeVersion, least_share: Decimal) -> Iterator[_Model]:
 
 
 async def _forecast(
-    db: Queryable, project_id: str, models: list[_Model], items: Sequence[Item], options: RunOptions
+    db: Queryable, project_id: str, models: list[_JudgeModel], items: Sequence[Item], options: RunOptions
 ) -> _Forecast:
     """The calls that the run would make, from a sample of its items if it is large.
 
@@ -140,7 +140,7 @@ async def _forecast(
     """
 
     async def of(specimens: list[Specimen]) -> _Forecast:
-        calls, notes = await asyncio.to_thread(_foresee, models, specimens, options)
+        calls, notes = await asyncio.to_thread(_expected_calls, models, specimens, options)
         if not options.cache:
             return _Forecast(calls, 0, notes)
         known = await cached_keys(db, project_id, [call.key for call in calls])
@@ -158,15 +158,15 @@ async def _forecast(
     return await of([Specimen(item, 1) for item in items])
 
 
-def _tier(model: _Model, options: RunOptions) -> str | None:
+def _tier(model: _JudgeModel, options: RunOptions) -> str | None:
     if options.batch and model.provider.takes("batch", model.spec):
         return "batch"
     return "flex" if options.flex and model.provider.takes("flex", model.spec) else None
 
 
-def _foresee(
-    models: list[_Model], specimens: list[Specimen], options: RunOptions
-) -> tuple[list[_Foreseen], list[Message]]:
+def _expected_calls(
+    models: list[_JudgeModel], specimens: list[Specimen], options: RunOptions
+) -> tuple[list[_ExpectedCall], list[Message]]:
     calls, notes, now = [], Counter[Message](), datetime.now(UTC)
     for item, times in specimens:
         case, remarks = plan_item(item, options).case, set()
@@ -181,7 +181,7 @@ def _foresee(
                 usage = part.prompt.expected_usage(model.spec)
                 usd = model.provider.pricing(model.spec).usd(model.spec.model, usage, now, _tier(model, options))
                 key = prompt_key(model.version_id, model.provider, part.prompt)
-                calls.append(_Foreseen(key, model, usage, usd, times))
+                calls.append(_ExpectedCall(key, model, usage, usd, times))
         notes.update(dict.fromkeys(sorted(remarks, key=str), times))
     return calls, [
         note.followed_by(coded("in_some_items", "({count} of the items)", count=count)) for note, count in notes.items()

@@ -14,7 +14,7 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, get_texts, put_texts
 from groundscore_store.database import Connection, Queryable
 from groundscore_store.events import record_event
 from groundscore_store.providers import Provider
@@ -50,7 +50,7 @@ class Call(Struct):
         return (self.usd or 0) + self.reserved_usd
 
 
-class Remembered(NamedTuple):
+class CacheEntry(NamedTuple):
     """A judge's reply about the item at `position`, to keep in the verdict cache under `key`."""
 
     position: int
@@ -100,21 +100,21 @@ async def save_records(
     run_id: str,
     batch: str,
     calls: Sequence[Call],
-    remembered: Sequence[Remembered],
-    holds: list[int],
+    cache_entries: Sequence[CacheEntry],
+    reservations: list[int],
     quotes: Mapping[int, Sequence[tuple[str, int]]],
 ) -> None:
     """Save calls and cache entries, and replace the calls' reservations with their cost.
 
     `quotes` gives, by position, the other items whose erasure must take the replies with it.
     """
-    entries: list[Call | Remembered] = [*calls, *remembered]
+    entries: list[Call | CacheEntry] = [*calls, *cache_entries]
     replies = list(dict.fromkeys((entry.position, entry.reply) for entry in entries if entry.reply))
-    texts = [Text(reply, [(run_id, position), *quotes[position]]) for position, reply in replies]
+    texts = [ErasableText(reply, [(run_id, position), *quotes[position]]) for position, reply in replies]
     digests = dict(zip(replies, await put_texts(conn, project_id, texts), strict=True)) if texts else {}
     if calls:
         await _save_calls(conn, project_id, run_id, batch, calls, digests)
-    if by_key := {entry.key: entry for entry in remembered}:
+    if by_key := {entry.key: entry for entry in cache_entries}:
         await conn.execute(
             """
             INSERT INTO verdict_cache (project_id, run_id, key, position, reply_digest)
@@ -132,7 +132,7 @@ async def save_records(
     for call in calls:
         if charge := call.charge:
             by_month[month_of(call.at)] += charge
-    await add_spend(conn, project_id, run_id, by_month, holds)
+    await add_spend(conn, project_id, run_id, by_month, reservations)
 
 
 async def _save_calls(

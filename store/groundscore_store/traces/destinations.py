@@ -37,7 +37,7 @@ class _Table(Struct, forbid_unknown_fields=True):
     base_url: Annotated[str, Meta(pattern=r"^https?://[^/\s]\S*$")]
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class _DestinationsFile(Struct, forbid_unknown_fields=True):
     destinations: dict[str, dict[str, Any]] = {}
 
 
@@ -110,7 +110,7 @@ def _tables() -> dict[str, dict[str, Any]]:
     if not (path := _variable(_FILE_VARIABLE)):
         return {}
     try:
-        return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), _File).destinations
+        return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), _DestinationsFile).destinations
     except (OSError, ValueError, msgspec.ValidationError) as error:
         message = coded(
             "unreadable_settings_file",

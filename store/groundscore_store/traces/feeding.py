@@ -20,7 +20,7 @@ from groundscore_store.monitors.records import get_monitor
 from groundscore_store.settings import Settings
 from groundscore_store.threads import off_loop
 from groundscore_store.traces.counts import Changes, add_counts
-from groundscore_store.traces.records import LONGEST_WAIT, MEMORY, close_traces, recount
+from groundscore_store.traces.records import KEPT_AFTER_CLOSING, LONGEST_WAIT, close_traces, recount
 
 Joined = Mapping[str, TracedAnswer | Unusable]
 
@@ -90,7 +90,7 @@ async def forget_old_traces(db: Pool) -> None:
             FOR UPDATE SKIP LOCKED
         )
         """,
-        MEMORY,
+        KEPT_AFTER_CLOSING,
     )
 
 

@@ -28,7 +28,7 @@ _BAD_IDS = coded(
 )
 
 
-class _Encoded(NamedTuple):
+class _EncodedStep(NamedTuple):
     step: Step
     body: bytes
 
@@ -38,7 +38,7 @@ class _Arrivals:
     """One service's spans: how many there were, and their steps by trace and span."""
 
     spans: int = 0
-    traces: dict[str, dict[str, _Encoded]] = field(default_factory=dict)
+    traces: dict[str, dict[str, _EncodedStep]] = field(default_factory=dict)
 
 
 @dataclass
@@ -56,7 +56,7 @@ def read_export(spans: Iterable[Span]) -> Export:
         arrivals = export.services.setdefault(monitor_of(span), _Arrivals())
         arrivals.spans += 1
         if step := step_of(span):
-            arrivals.traces.setdefault(span.trace_id, {})[span.span_id] = _Encoded(step, msgspec.json.encode(step))
+            arrivals.traces.setdefault(span.trace_id, {})[span.span_id] = _EncodedStep(step, msgspec.json.encode(step))
     return export
 
 
@@ -129,7 +129,7 @@ async def _keep(conn: Connection, settings: Settings, monitor_id: str, arrivals:
 
 
 async def _lock_open(
-    conn: Connection, monitor_id: str, traces: Mapping[str, Mapping[str, _Encoded]]
+    conn: Connection, monitor_id: str, traces: Mapping[str, Mapping[str, _EncodedStep]]
 ) -> list[asyncpg.Record]:
     """Lock the open traces among these, and start the new ones.
 

@@ -14,7 +14,7 @@ from groundscore_store.traces.counts import Changes
 # The longest that a trace's text waits, whatever happens. It is less than the shortest retention period.
 LONGEST_WAIT = timedelta(hours=12)
 # How long a closed trace is remembered.
-MEMORY = timedelta(days=7)
+KEPT_AFTER_CLOSING = timedelta(days=7)
 
 
 async def close_traces(conn: Connection, closed: Sequence[tuple[asyncpg.Record, str]], changes: Changes) -> None:

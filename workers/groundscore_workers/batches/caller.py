@@ -11,7 +11,7 @@ from groundscore_store.database import Pool
 from groundscore_store.runs.batches import BatchRequest, outcomes_of
 from groundscore_store.spend.records import run_key
 from groundscore_workers.judges.base import Postponed
-from groundscore_workers.ledger import Ledger, Payer, PostponedCall
+from groundscore_workers.ledger import BillableJob, Ledger, PostponedCall
 from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.caller import Answer, ModelCaller
 from groundscore_workers.providers.sender import Sender
@@ -26,7 +26,7 @@ class BatchCaller(ModelCaller):
     """An item is judged anew after each of its batches, so the run keeps every reply, even without the cache."""
 
     def __init__(
-        self, db: Pool, job: Payer, sender: Sender, spec: LlmSpec, cache: VerdictCache | None, *, flex: bool
+        self, db: Pool, job: BillableJob, sender: Sender, spec: LlmSpec, cache: VerdictCache | None, *, flex: bool
     ) -> None:
         super().__init__(sender, spec, cache, flex=flex)
         self._db, self._run_id = db, job.run_id

@@ -12,7 +12,7 @@ from groundscore_store.database import Connection, Pool, transaction
 from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs import batches
 from groundscore_store.runs.chunks import Job
-from groundscore_store.spend.budgets import OverBudget, find_limits, hold_for_batch
+from groundscore_store.spend.budgets import OverBudget, find_limits, reserve_for_batch
 from groundscore_workers.batches.connecting import batch_api
 from groundscore_workers.judges.base import BudgetReached, JudgeUnavailable
 from groundscore_workers.ledger import PostponedCall
@@ -51,11 +51,11 @@ async def _send(db: Pool, job: Job, provider: Provider, calls: list[PostponedCal
     async with transaction(db) as conn:
         if not await batches.may_send(conn, job, [call.request.position for call in calls]):
             return False
-        hold, count = await _hold(conn, job, provider, calls)
+        reservation, count = await _reserve(conn, job, provider, calls)
         if not count:
             return False
         version_id, model, requests = calls[0].version_id, calls[0].spec.model, [call.request for call in calls[:count]]
-        batch_id = await batches.add_batch(conn, job, version_id, provider, model, requests, hold)
+        batch_id = await batches.add_batch(conn, job, version_id, provider, model, requests, reservation)
     try:
         async with batch_api(provider) as api:
             remote_id = await api.send(batch_id, [call.body for call in calls[:count]])
@@ -82,8 +82,10 @@ async def _note_failure(db: Pool, job: Job, provider: str, batch_id: str, failur
         raise JudgeUnavailable(pausing_words(provider, cause))
 
 
-async def _hold(conn: Connection, job: Job, provider: Provider, calls: list[PostponedCall]) -> tuple[int | None, int]:
-    """The hold, if a budget applies, and how many of the calls may go."""
+async def _reserve(
+    conn: Connection, job: Job, provider: Provider, calls: list[PostponedCall]
+) -> tuple[int | None, int]:
+    """Reserve money if a budget applies. Return the reservation's id, and how many of the calls may go."""
     limits = await find_limits(conn, job.project_id, job.run_id, job.options.budget_usd)
     if limits is None:
         return None, len(calls)
@@ -96,6 +98,6 @@ async def _hold(conn: Connection, job: Job, provider: Provider, calls: list[Post
 
     costs = [(usd(call.request.expected), usd(call.worst)) for call in calls]
     try:
-        return await hold_for_batch(conn, limits, costs, _IN_FLIGHT_SECONDS)
+        return await reserve_for_batch(conn, limits, costs, _IN_FLIGHT_SECONDS)
     except OverBudget as error:
         raise BudgetReached(error.message) from None

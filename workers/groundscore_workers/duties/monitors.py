@@ -2,7 +2,7 @@
 
 from groundscore_store.backend import Backend
 from groundscore_store.duties import log_failure
-from groundscore_store.monitors.observing import announce_silences, busy_monitors, tend_monitor
+from groundscore_store.monitors.observing import announce_silences, busy_monitors, observe_monitor
 
 INTERVAL = 0.25
 
@@ -10,7 +10,7 @@ INTERVAL = 0.25
 async def run(backend: Backend) -> None:
     for monitor_id in await busy_monitors(backend.db):
         try:
-            await tend_monitor(backend.db, monitor_id)
+            await observe_monitor(backend.db, monitor_id)
         except Exception as error:
             log_failure(f"Tending {monitor_id}", error)
     await announce_silences(backend.db)

@@ -17,7 +17,7 @@ from groundscore_workers.judges.combined import Cascade, Panel, Remembering
 from groundscore_workers.judges.llm import LlmJudge
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.judges.rule import RuleJudge
-from groundscore_workers.ledger import Payer
+from groundscore_workers.ledger import BillableJob
 from groundscore_workers.providers.budget import Budget
 from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.caller import ModelCaller
@@ -36,14 +36,14 @@ class Judges:
         self._links: list[Link] = []
         self._linking = asyncio.Lock()
 
-    async def open(self, job: Payer) -> Judge:
+    async def open(self, job: BillableJob) -> Judge:
         try:
             check_runnable(job.judge)
         except Invalid as error:
             raise JudgeUnavailable(error.message) from None
         return await self._judge(job, job.judge)
 
-    async def open_caller(self, job: Payer, version_id: str, spec: LlmSpec) -> ModelCaller:
+    async def open_caller(self, job: BillableJob, version_id: str, spec: LlmSpec) -> ModelCaller:
         provider = _provider(spec.provider)
         if flex := job.options.flex and provider.takes("flex", spec):
             # With other settings it gets a link of its own, so its slow calls take no slots from other work.
@@ -53,7 +53,7 @@ class Judges:
             return BatchCaller(self._db, job, sender, spec, self._cache(job), flex=flex)
         return ModelCaller(sender, spec, self._cache(job), flex=flex)
 
-    async def open_embedder(self, job: Payer, name: str) -> Embedder:
+    async def open_embedder(self, job: BillableJob, name: str) -> Embedder:
         """`name` is PROVIDER:MODEL."""
         provider, _, model = name.partition(":")
         return Embedder(await self._sender(job, job.judge.id, _provider(provider), model))
@@ -62,7 +62,7 @@ class Judges:
         while self._links:
             await self._links.pop().adapter.close()
 
-    async def _judge(self, job: Payer, version: JudgeVersion) -> Judge:
+    async def _judge(self, job: BillableJob, version: JudgeVersion) -> Judge:
         match spec := version.spec:
             case RuleSpec():
                 return RuleJudge()
@@ -77,11 +77,11 @@ class Judges:
                 screen, expert = await self._judge(job, spec.screen), await self._judge(job, spec.expert)
                 return Cascade(version.id, screen, expert, spec.share, spec.escalate)
 
-    def _cache(self, job: Payer) -> VerdictCache | None:
+    def _cache(self, job: BillableJob) -> VerdictCache | None:
         return VerdictCache(self._db, job.project_id) if job.options.cache else None
 
     async def _sender(
-        self, job: Payer, version_id: str, provider: Provider, model: str, spec: LlmSpec | None = None
+        self, job: BillableJob, version_id: str, provider: Provider, model: str, spec: LlmSpec | None = None
     ) -> Sender:
         limits = await find_limits(self._db, job.project_id, job.run_id, job.options.budget_usd)
         budget = Budget(self._db, limits) if limits else None

@@ -8,7 +8,7 @@ from decimal import Decimal
 from groundscore_schemas.messages import coded
 from groundscore_store.database import OUTAGES, Pool
 from groundscore_store.monitors.budgets import note_exhausted
-from groundscore_store.spend.budgets import Limits, OverBudget, hold_money, settle_hold
+from groundscore_store.spend.budgets import Limits, OverBudget, reserve_for_call, settle_reservation
 from groundscore_workers.judges.base import BudgetReached, JudgeUnavailable
 
 _LOOK_EVERY = 0.05
@@ -30,19 +30,19 @@ class Budget:
     db: Pool
     limits: Limits
 
-    async def hold(self, usd: Decimal, worst_usd: Decimal, seconds: float) -> int:
+    async def reserve(self, usd: Decimal, worst_usd: Decimal, seconds: float) -> int:
         """Set money aside for a call, waiting if that depends on what the calls in flight turn out to cost."""
         while True:
             try:
-                if hold := await hold_money(self.db, self.limits, usd, worst_usd, seconds):
-                    return hold
+                if reservation := await reserve_for_call(self.db, self.limits, usd, worst_usd, seconds):
+                    return reservation
             except OverBudget as error:
                 if error.shared:
                     await note_exhausted(self.db, self.limits.run_id)
                 raise BudgetReached(error.message) from None
             await asyncio.sleep(_LOOK_EVERY)
 
-    async def settle(self, hold: int, usd: Decimal) -> None:
-        # A reply that is paid for must not be lost over this. Saving the call settles its hold too.
+    async def settle(self, reservation: int, usd: Decimal) -> None:
+        # A reply that is paid for must not be lost over this. Saving the call settles its reservation too.
         with suppress(*OUTAGES):
-            await settle_hold(self.db, hold, usd)
+            await settle_reservation(self.db, reservation, usd)

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from groundscore_store.database import Pool
-from groundscore_store.spend.records import Remembered, cached_replies
+from groundscore_store.spend.records import CacheEntry, cached_replies
 from groundscore_workers.ledger import Ledger
 
 
@@ -31,7 +31,7 @@ class VerdictCache:
 
     def remember(self, key: bytes, reply: bytes, ledger: Ledger) -> None:
         self._replies[key] = reply
-        ledger.remembered.append(Remembered(ledger.position, key, reply))
+        ledger.cache_entries.append(CacheEntry(ledger.position, key, reply))
 
     async def _read_wanted(self) -> None:
         """Lanes that ask while a query is under way share the next one, and go on together."""

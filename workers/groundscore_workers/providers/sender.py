@@ -80,7 +80,7 @@ class Sender:
     async def attempt(self, request: Request[T], ledger: Ledger) -> tuple[T, bytes]:
         """Return the parsed content and the raw reply. Raises AttemptFailed or JudgeUnavailable."""
         booked = request.expected.input + request.expected.output
-        hold = await self._admit(request, booked, ledger)
+        reservation = await self._admit(request, booked, ledger)
         call = self.new_call(ledger, "interrupted")
         try:
             return await self._observed(request, call), call.reply
@@ -96,12 +96,12 @@ class Sender:
                 )
             raise
         finally:
-            # A call and its hold enter the ledger together, so that they are saved together.
+            # A call and its reservation enter the ledger together, so that they are saved together.
             ledger.calls.append(call)
-            ledger.holds += [hold] if hold else []
+            ledger.reservations += [reservation] if reservation else []
             self.link.limiter.leave(call.outcome, call.usage.input + call.usage.output - booked if call.usage else 0)
-            if self._budget and hold and call.outcome != "interrupted":
-                await self._budget.settle(hold, call.charge)
+            if self._budget and reservation and call.outcome != "interrupted":
+                await self._budget.settle(reservation, call.charge)
 
     async def has_had_answers(self) -> bool:
         """In any worker, or before a pause or a retry."""
@@ -118,24 +118,24 @@ class Sender:
     async def _admit(self, request: Request[T], tokens: int, ledger: Ledger) -> int | None:
         async with self._turnstile:
             self._check_available()
-            hold = await self._hold(self._budget, request) if self._budget else None
+            reservation = await self._reserve(self._budget, request) if self._budget else None
             try:
                 await self.link.limiter.enter(tokens, self._check_available)
             except BaseException:
-                ledger.holds += [hold] if hold else []
+                ledger.reservations += [reservation] if reservation else []
                 raise
-            return hold
+            return reservation
 
     def _check_available(self) -> None:
         if self._unavailable:
             raise JudgeUnavailable(self._unavailable)
 
-    async def _hold(self, budget: Budget, request: Request[T]) -> int:
+    async def _reserve(self, budget: Budget, request: Request[T]) -> int:
         usd, worst_usd = (self._pricing.usd(self.model, usage, _now()) for usage in (request.expected, request.worst))
         try:
             if usd is None or worst_usd is None:
                 raise no_price(self.link.provider.name, self.model)
-            return await budget.hold(usd, worst_usd, seconds=2 * self.link.provider.timeout)
+            return await budget.reserve(usd, worst_usd, seconds=2 * self.link.provider.timeout)
         except JudgeUnavailable as error:
             self._unavailable = error.message
             raise
