@@ -20,7 +20,7 @@ from groundscore_cli.embedded.programs import postgres_folder
 from groundscore_cli.embedded.state import prepare, write_private
 from groundscore_cli.exits import Failure
 from groundscore_store.audit.signing import CURRENT_KEY, key_path, keys_in
-from groundscore_store.settings import Settings
+from groundscore_store.config.settings import Settings
 
 DUMP, KEY = "database.dump", "signing.key"
 

@@ -19,7 +19,7 @@ from groundscore_cli.embedded.state import ready_service
 from groundscore_cli.exits import INCOMPLETE, Failure, failure_of
 from groundscore_cli.output import note, warn
 from groundscore_schemas import limits
-from groundscore_store.settings import load_settings
+from groundscore_store.config.settings import load_settings
 
 _BROKEN_OFF = "The download broke off: some of its text was erased, the key was revoked, or the service stopped."
 _ALREADY_RUNNING = "The embedded service was already running, and keeps the environment that it was started with."

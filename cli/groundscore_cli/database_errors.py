@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 import asyncpg
 
 from groundscore_cli.exits import Failure
+from groundscore_store.config.settings import URL_ADVICE, check_password_is_encoded
 from groundscore_store.database import OUTAGES
-from groundscore_store.settings import URL_ADVICE, check_password_is_encoded
 
 _VARIABLE = "GROUNDSCORE_DATABASE_URL"
 _FILE_OPTIONS = ("sslrootcert", "sslcert", "sslkey", "sslcrl")

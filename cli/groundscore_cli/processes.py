@@ -15,7 +15,7 @@ import uvloop
 from groundscore_cli.database_errors import explaining_failures
 from groundscore_cli.exits import Failure
 from groundscore_store.backend import Backend, open_backend
-from groundscore_store.settings import Settings
+from groundscore_store.config.settings import Settings
 from groundscore_store.telemetry import exporting
 
 T = TypeVar("T")

@@ -14,9 +14,9 @@ from groundscore_service.observe import Asgi, observed
 from groundscore_service.route_table import handlers
 from groundscore_store.backend import Backend
 from groundscore_store.checks.channel import CheckSender
-from groundscore_store.duties import start_duties, stop_tasks
 from groundscore_store.readiness import ReadinessProbe
 from groundscore_store.runs.watch import RunWatcher
+from groundscore_store.scheduling.duties import start_duties, stop_tasks
 
 
 @asynccontextmanager

@@ -10,10 +10,10 @@ from litestar.handlers import BaseRouteHandler
 
 from groundscore_schemas.errors import Overloaded, Unauthenticated
 from groundscore_schemas.messages import coded
-from groundscore_store import queue
 from groundscore_store.access import Caller, Permission
 from groundscore_store.backend import Backend
 from groundscore_store.keys import authenticate
+from groundscore_store.scheduling import queue
 
 Incoming = ASGIConnection[Any, Any, Any, Any]
 Identify = Callable[[Incoming, Backend], Awaitable[Caller]]

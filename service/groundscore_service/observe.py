@@ -8,7 +8,7 @@ from typing import Any
 
 from opentelemetry.trace import SpanKind, StatusCode
 
-from groundscore_store.duties import log_failure
+from groundscore_store.error_logging import log_failure
 from groundscore_store.telemetry import meter, span
 
 Message = MutableMapping[str, Any]

@@ -5,7 +5,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from groundscore_service import routes
 from groundscore_service.console import pages
-from groundscore_store.duties import modules_of
+from groundscore_store.discovery import modules_of
 
 
 def handlers() -> Iterator[tuple[ModuleType, HTTPRouteHandler]]:

@@ -19,11 +19,11 @@ from groundscore_service.context import AnyRequest, Services
 from groundscore_store.access import Caller
 from groundscore_store.idempotency import Idempotency
 from groundscore_store.keys import refuse_if_revoked
-from groundscore_store.queue import wake_workers
 from groundscore_store.runs.intake import submit_run
 from groundscore_store.runs.results import all_results
 from groundscore_store.runs.scorecards import current_scorecard
 from groundscore_store.runs.shown import shown_to
+from groundscore_store.scheduling.queue import wake_workers
 
 RESPONSES = {200: ScoredRun, 202: Run}
 

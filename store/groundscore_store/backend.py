@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from arq import ArqRedis
 
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Pool, open_pool
 from groundscore_store.migrate import migrate
-from groundscore_store.queue import open_redis
-from groundscore_store.settings import Settings
+from groundscore_store.scheduling.queue import open_redis
 
 
 @dataclass(frozen=True)

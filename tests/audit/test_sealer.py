@@ -16,9 +16,9 @@ from groundscore_store.audit.log import DamagedLog, checkpoint_covering
 from groundscore_store.audit.sealer import seal_pending
 from groundscore_store.audit.signing import KeyUnavailable, key_path, public_keys, rotate_key, signing_key
 from groundscore_store.database import transaction
-from groundscore_store.duties import stop_tasks
 from groundscore_store.events import record_event
 from groundscore_store.keys import operator_of
+from groundscore_store.scheduling.duties import stop_tasks
 from tests.audit.sealing import seal_under_fire
 from tests.audit.trail import check, export, items, ok, pinned
 from tests.support.service import Service, environment

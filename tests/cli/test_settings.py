@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from groundscore_cli.main import main
-from groundscore_store.settings import Settings
-from groundscore_store.startup import check_configuration
+from groundscore_cli.startup import check_configuration
+from groundscore_store.config.settings import Settings
 from tests.audit.trail import zipped
 
 

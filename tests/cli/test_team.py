@@ -7,7 +7,7 @@ import asyncpg
 import pytest
 
 from groundscore_cli.embedded.attach import attach
-from groundscore_store.settings import load_settings
+from groundscore_store.config.settings import load_settings
 from tests.support.service import eventually
 from tests.support.team import Team, is_ready
 

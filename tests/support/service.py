@@ -21,8 +21,8 @@ from groundscore_cli.main import main
 from groundscore_cli.processes import bind, serve_api
 from groundscore_schemas.keys import KeyRequest, Role
 from groundscore_store.backend import open_backend
+from groundscore_store.config.settings import load_settings
 from groundscore_store.keys import create_key, operator_of
-from groundscore_store.settings import load_settings
 from groundscore_workers.worker import Worker
 
 GROUNDSCORE = [sys.executable, "-m", "groundscore_cli"]

@@ -7,7 +7,7 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 
 from groundscore_schemas.errors import Invalid
 from groundscore_service.duties import webhooks as sender
-from groundscore_store.traces.destinations import find_destination
+from groundscore_store.config.destinations import find_destination
 from tests.support.service import eventually
 from tests.support.tables import tables_holding
 from tests.traces import payloads

@@ -16,13 +16,15 @@ from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.judges import LlmSpec
 from groundscore_schemas.messages import add_warnings, coded
-from groundscore_store import database, queue
+from groundscore_store import database
 from groundscore_store.backend import Backend
 from groundscore_store.checks import channel
 from groundscore_store.checks.channel import Checked, CheckJob, JobMessage, NotChecked, OutcomeMessage
 from groundscore_store.database import transaction
-from groundscore_store.duties import log_failure, stop_tasks
+from groundscore_store.error_logging import log_failure
 from groundscore_store.judges.specs import with_members
+from groundscore_store.scheduling import queue
+from groundscore_store.scheduling.duties import stop_tasks
 from groundscore_store.telemetry import meter, span
 from groundscore_workers.judges.base import BudgetReached, JudgeFailed, JudgeUnavailable
 from groundscore_workers.ledger import Ledger, save_ledgers

@@ -6,10 +6,11 @@ from collections import Counter
 from datetime import timedelta
 
 from groundscore_store.backend import Backend
-from groundscore_store.duties import log_failure, start_duties, stop_tasks
+from groundscore_store.error_logging import log_failure
 from groundscore_store.judges.needs import run_needs_local_models
-from groundscore_store.queue import listen
 from groundscore_store.runs.chunks import Job, lease, waiting_runs
+from groundscore_store.scheduling.duties import start_duties, stop_tasks
+from groundscore_store.scheduling.queue import listen
 from groundscore_workers import duties
 from groundscore_workers.checks import CheckServer
 from groundscore_workers.chunk import ChunkWork

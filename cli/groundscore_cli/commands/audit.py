@@ -198,7 +198,7 @@ def rotate_key(lost: bool, as_json: bool) -> None:
     """Replace the key that signs the log. Run it on the server that holds the key's file."""
     from groundscore_cli.operator import on_database
     from groundscore_store.audit import signing
-    from groundscore_store.settings import load_settings
+    from groundscore_store.config.settings import load_settings
 
     if os.environ.get("GROUNDSCORE_URL"):
         raise Failure("The signing key can be rotated only on the server itself. Unset GROUNDSCORE_URL there.")

@@ -7,7 +7,7 @@ from groundscore_cli.groups import OrderedGroup
 from groundscore_cli.options import json_option
 from groundscore_cli.output import print_json, print_table
 from groundscore_core.builtin_judges import local_parameters
-from groundscore_store.judges.local_models import configured_model, operator_models
+from groundscore_store.config.judges import configured_model, operator_models
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models import files
 

@@ -4,12 +4,12 @@ import click
 
 from groundscore_cli.embedded.host import host
 from groundscore_cli.options import address_options
+from groundscore_cli.startup import check_configuration
 from groundscore_schemas.keys import LOCAL_KEY_NAME, KeyRequest, Role
 from groundscore_store.backend import Backend
+from groundscore_store.config.settings import load_settings
 from groundscore_store.keys import create_key, list_keys, operator_of
 from groundscore_store.sessions import sign_in_path
-from groundscore_store.settings import load_settings
-from groundscore_store.startup import check_configuration
 from groundscore_store.threads import usable_cores
 
 # A container sees every core of its host, whatever its quota.

@@ -31,7 +31,7 @@ from groundscore_cli.embedded.state import (
 from groundscore_cli.exits import Failure
 from groundscore_cli.processes import bind, connected, on_stop_signal, run_process, serve_api
 from groundscore_store.backend import Backend
-from groundscore_store.settings import Settings
+from groundscore_store.config.settings import Settings
 
 # Gives what to print once the service at this URL is ready.
 Greeting = Callable[[Backend, str], Awaitable[str]]

@@ -21,7 +21,7 @@ from groundscore_cli.embedded.locks import acquire, lock_file
 from groundscore_cli.embedded.programs import postgres_folder, valkey_program
 from groundscore_cli.embedded.state import write_private
 from groundscore_cli.exits import Failure
-from groundscore_store.settings import Settings
+from groundscore_store.config.settings import Settings
 
 _POSTGRES_SETTINGS = {
     "listen_addresses": "",

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from groundscore_service.console.routing import WHOLE_LIST, Form
 from groundscore_store.access import Caller
+from groundscore_store.config.providers import configured_providers
 from groundscore_store.database import Pool
 from groundscore_store.judges.versions import list_judges, preview_judge
 from groundscore_store.listing import ListQuery
-from groundscore_store.providers import configured_providers
 
 
 class JudgeChoice(NamedTuple):

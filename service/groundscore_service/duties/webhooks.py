@@ -22,9 +22,10 @@ from groundscore_schemas.webhooks import Attempt, WebhookMessage
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.signing import KeyUnavailable
 from groundscore_store.backend import Backend
-from groundscore_store.duties import log_failure, stop_tasks
+from groundscore_store.config.destinations import find_destination
+from groundscore_store.error_logging import log_failure
 from groundscore_store.outbound import AddressRefused
-from groundscore_store.traces.destinations import find_destination
+from groundscore_store.scheduling.duties import stop_tasks
 from groundscore_store.webhooks.endpoints import encrypt_earlier_webhooks
 from groundscore_store.webhooks.outbox import Outgoing, due_webhooks, lease_due, record_attempt
 from groundscore_store.webhooks.scores import OutgoingScores, lease_scores, note_attempt

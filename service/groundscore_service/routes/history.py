@@ -25,7 +25,7 @@ from groundscore_service.submission import idempotency_of
 from groundscore_store.access import Permission
 from groundscore_store.decisions import baselines, history, regression_sets
 from groundscore_store.decisions.rejudging import rejudge
-from groundscore_store.queue import wake_workers
+from groundscore_store.scheduling.queue import wake_workers
 
 _RUN = "run_6597a1c0de4219f3b7c20d1"
 

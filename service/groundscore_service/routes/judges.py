@@ -11,9 +11,9 @@ from groundscore_service.auth import needs
 from groundscore_service.context import Db, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
+from groundscore_store.config.providers import configured_providers
 from groundscore_store.database import transaction
 from groundscore_store.judges import versions
-from groundscore_store.providers import configured_providers
 
 _EXAMPLE = {
     "kind": "llm",

@@ -34,7 +34,7 @@ from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.moments import Since, Until, in_utc
 from groundscore_store.access import Permission
 from groundscore_store.monitors import failures, intake, records, windows
-from groundscore_store.queue import wake_workers
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.threads import off_loop
 
 _MONITOR = {"name": "support-bot", "judge": "rule", "sample_rate": 0.1, "thresholds": {"faithfulness": 0.8}}

@@ -14,7 +14,7 @@ from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyK
 from groundscore_store.access import Permission
 from groundscore_store.keys import refuse_if_revoked
 from groundscore_store.pairwise import intake, reports
-from groundscore_store.queue import wake_workers
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.threads import off_loop
 
 _PAIR = {"question": "How often does the ferry run?", "answer_a": "Hourly.", "answer_b": "Often.", "winner": "A"}

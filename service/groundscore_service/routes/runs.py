@@ -22,10 +22,10 @@ from groundscore_service.downloads import while_allowed
 from groundscore_service.listing import Listed, list_parameters
 from groundscore_store.access import Permission
 from groundscore_store.keys import refuse_if_revoked
-from groundscore_store.queue import wake_workers
 from groundscore_store.runs import lifecycle, records, scorecards
 from groundscore_store.runs.intake import submit_part
 from groundscore_store.runs.shown import shown_to
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.threads import off_loop
 
 PING_SECONDS = 15

@@ -26,8 +26,8 @@ from groundscore_store.audit.rows import bound_row, sql_identifier
 from groundscore_store.audit.sealer import seal
 from groundscore_store.audit.signing import signing_key
 from groundscore_store.audit.snapshot import Snapshot, open_snapshot, snapshot_limit
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Pool
-from groundscore_store.settings import Settings
 
 _TABLES = """
     SELECT name,

@@ -38,10 +38,10 @@ from groundscore_store.audit.scope import Scope, is_sealed, runs_in
 from groundscore_store.audit.sealer import seal
 from groundscore_store.audit.signing import public_keys, signing_key
 from groundscore_store.audit.snapshot import Snapshot, open_snapshot, snapshot_limit
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Pool, transaction
 from groundscore_store.events import record_event
 from groundscore_store.runs.scorecards import scorecard_of
-from groundscore_store.settings import Settings
 
 RECENT_CHECKPOINTS = 5_000
 _ATTEMPTS = 20

@@ -12,8 +12,8 @@ from groundscore_core.audit.notes import BadNote, PublicKey, SigningKey
 from groundscore_core.audit.proofs import BadProof, consistency_path, verify_consistency
 from groundscore_store.audit.log import DamagedLog, branch_roots, node_hashes
 from groundscore_store.audit.signing import KeyUnavailable, public_keys, signing_key
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, insert_rows, lock, transaction
-from groundscore_store.settings import Settings
 
 BATCH = 2_000
 

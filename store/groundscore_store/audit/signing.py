@@ -12,9 +12,9 @@ from groundscore_schemas.audit import PublicSigningKey
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.messages import coded
 from groundscore_store.access import Caller
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
-from groundscore_store.settings import Settings
 from groundscore_store.webhooks.encryption import change_key
 
 CURRENT_KEY = "SELECT public_key FROM signing_keys ORDER BY number DESC LIMIT 1"

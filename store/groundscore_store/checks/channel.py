@@ -21,9 +21,9 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.runs import RunOptions
-from groundscore_store import queue
 from groundscore_store.backend import Backend
 from groundscore_store.judges.needs import needs_local_models
+from groundscore_store.scheduling import queue
 
 _LOOK_SECONDS = 1
 # A check that kills its worker must not be offered to each of the others.

@@ -17,8 +17,8 @@ from groundscore_store.database import transaction
 from groundscore_store.judges.versions import refit_warnings, resolve_judge, successor_warnings
 from groundscore_store.monitors.intake import post_answers
 from groundscore_store.monitors.records import get_monitor, refuse_if_archived
-from groundscore_store.queue import wake_workers
 from groundscore_store.runs.numbering import reading_for
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.spend.records import CHECKS, CacheEntry, save_records
 
 NOTHING_TO_CHECK = coded("nothing_to_check", "The answer has no statement, so nothing in it was checked.")

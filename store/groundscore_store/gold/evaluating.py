@@ -30,8 +30,8 @@ from groundscore_store.gold.sets import find_version, load_pairs, load_texts, pa
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
-from groundscore_store.queue import wake_workers
 from groundscore_store.runs.intake import create_run
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.spend.calls import run_cost
 from groundscore_store.threads import off_loop
 

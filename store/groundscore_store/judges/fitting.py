@@ -26,7 +26,7 @@ from groundscore_store.judges.records import add_version
 from groundscore_store.judges.specs import is_outdated
 from groundscore_store.judges.versions import check_name, get_judge_version
 from groundscore_store.messages import stored
-from groundscore_store.queue import wake_workers
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.threads import off_loop
 
 _READY = """

@@ -22,8 +22,8 @@ from groundscore_schemas.judges import (
     RuleSpec,
 )
 from groundscore_schemas.messages import coded
-from groundscore_store.judges.local_models import configured_model
-from groundscore_store.providers import find_provider
+from groundscore_store.config.judges import configured_model
+from groundscore_store.config.providers import find_provider
 
 JUDGE_NAMES = coded(
     "judge_names", "Use `rule`, `local`, PROVIDER:MODEL (such as `openai:gpt-6-luna`) or a saved judge's name."

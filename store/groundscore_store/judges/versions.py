@@ -1,6 +1,5 @@
 """Judge versions: finding the one that a name means, and saving new ones."""
 
-import os
 import re
 
 import msgspec
@@ -23,6 +22,8 @@ from groundscore_schemas.judges import (
 )
 from groundscore_schemas.messages import Message, coded
 from groundscore_store.access import Caller
+from groundscore_store.config.judges import default_judge
+from groundscore_store.config.providers import find_provider
 from groundscore_store.database import Connection, Pool, Queryable
 from groundscore_store.judges.records import add_version, latest_version, matching_version, version_from
 from groundscore_store.judges.specs import (
@@ -37,7 +38,6 @@ from groundscore_store.judges.specs import (
 )
 from groundscore_store.judges.successors import successor_of
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
-from groundscore_store.providers import find_provider
 
 _ID = re.compile(r"jv_[0-9a-f]{23}")
 _PINNED = re.compile(r"(.+)@([1-9][0-9]{0,8})")
@@ -55,7 +55,7 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
 
     One that is not saved by name is made on first use.
     """
-    name = name or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local"
+    name = name or default_judge() or "local"
     if not name.isprintable():
         raise Invalid(coded("bad_judge_name", "There is no judge {judge!r}. {advice}", judge=name, advice=JUDGE_NAMES))
     # A model's own name may end in @ and digits too, so it is a pin only if that version exists.
@@ -77,7 +77,7 @@ def check_default_judge() -> None:
 
     Any well-formed name passes, since a project may save a judge under it.
     """
-    if not (name := os.environ.get("GROUNDSCORE_DEFAULT_JUDGE")):
+    if not (name := default_judge()):
         return
     try:
         if not implied_spec(name):

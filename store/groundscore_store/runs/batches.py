@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from groundscore_core.llm.prices import Usage
 from groundscore_schemas.messages import Message, coded, text_of
+from groundscore_store.config.providers import Provider
 from groundscore_store.database import Connection, Pool, Queryable, insert_rows, transaction
 from groundscore_store.ids import next_id
 from groundscore_store.messages import decode_message, stored
-from groundscore_store.providers import Provider
 from groundscore_store.runs.chunks import Job
 from groundscore_store.runs.records import get_run
 from groundscore_store.spend.records import CacheEntry, Call, run_key, save_records

@@ -21,19 +21,19 @@ from groundscore_schemas.messages import coded, texts_of
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_returned
+from groundscore_store.config.providers import find_provider
+from groundscore_store.config.settings import load_settings
 from groundscore_store.database import Connection, Pool, insert_rows, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, refit_warnings, resolve_judge, successor_warnings
 from groundscore_store.messages import stored
-from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
 from groundscore_store.runs.numbering import reading_for
 from groundscore_store.runs.records import adding_warnings, get_run, run_from
 from groundscore_store.runs.tiers import check_tiers, offers
-from groundscore_store.settings import load_settings
 from groundscore_store.texts import seal_text
 from groundscore_store.threads import off_loop
 

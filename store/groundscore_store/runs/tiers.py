@@ -6,8 +6,8 @@ from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import JudgeVersion, LlmSpec
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import RunOptions
+from groundscore_store.config.providers import find_provider
 from groundscore_store.judges.specs import with_members
-from groundscore_store.providers import find_provider
 
 
 def offers(tier: Literal["batch", "flex"], judge: JudgeVersion) -> bool:

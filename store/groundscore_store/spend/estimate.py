@@ -19,9 +19,9 @@ from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec
 from groundscore_schemas.messages import Message, coded, message_of, texts_of
 from groundscore_schemas.runs import RunOptions
 from groundscore_schemas.spend import Estimate
+from groundscore_store.config.providers import Provider, find_provider
 from groundscore_store.database import Queryable
 from groundscore_store.judges.specs import members_of
-from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs.numbering import reading_for
 from groundscore_store.runs.tiers import check_tiers
 from groundscore_store.spend.records import cached_keys, prompt_key

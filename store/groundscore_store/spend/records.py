@@ -15,9 +15,9 @@ from groundscore_core.llm.tokens import Prompt
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import ErasableText, get_texts, put_texts
+from groundscore_store.config.providers import Provider
 from groundscore_store.database import Connection, Queryable
 from groundscore_store.events import record_event
-from groundscore_store.providers import Provider
 from groundscore_store.spend.budgets import add_spend, month_of
 
 # Inline checks have no run. Their calls are recorded under this and their project's id.

@@ -13,11 +13,11 @@ from groundscore_core.traces.spans import Step
 from groundscore_schemas.monitors import Monitor
 from groundscore_schemas.traces import TRACE_BYTES, Unusable
 from groundscore_store.access import Caller
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, insert_rows, transaction
-from groundscore_store.duties import log_failure
+from groundscore_store.error_logging import log_failure
 from groundscore_store.monitors.intake import take_answers
 from groundscore_store.monitors.records import get_monitor
-from groundscore_store.settings import Settings
 from groundscore_store.threads import off_loop
 from groundscore_store.traces.counts import Changes, add_counts
 from groundscore_store.traces.records import KEPT_AFTER_CLOSING, LONGEST_WAIT, close_traces, recount

@@ -15,8 +15,8 @@ from groundscore_schemas.errors import Malformed, NotFound, Overloaded
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, PartialSuccess, TraceReceipt
 from groundscore_store.access import Caller
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, insert_rows, transaction
-from groundscore_store.settings import Settings
 from groundscore_store.traces.counts import Changes, add_counts
 from groundscore_store.traces.records import close_traces
 

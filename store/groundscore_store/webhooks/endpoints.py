@@ -16,10 +16,10 @@ from groundscore_schemas.messages import coded
 from groundscore_schemas.webhooks import PROJECT_WEBHOOKS, NewWebhook, Webhook, WebhookWithSecret
 from groundscore_store.access import Caller
 from groundscore_store.audit.signing import transaction_with_key
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
-from groundscore_store.settings import Settings
 from groundscore_store.webhooks.encryption import (
     Credentials,
     decrypt,

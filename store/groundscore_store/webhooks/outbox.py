@@ -11,9 +11,9 @@ from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.webhooks import Attempt, Delivery, DeliveryStatus
 from groundscore_store.access import Caller
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.events import record_event
-from groundscore_store.settings import Settings
 from groundscore_store.webhooks.encryption import decrypt
 from groundscore_store.webhooks.endpoints import require_webhook, unlocked
 

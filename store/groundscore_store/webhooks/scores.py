@@ -11,9 +11,9 @@ from groundscore_core.traces.scores import TraceScores, scores_of
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.traces import DestinationState
 from groundscore_schemas.webhooks import Attempt
+from groundscore_store.config.destinations import find_destination
 from groundscore_store.database import Connection, Queryable
 from groundscore_store.judges.versions import get_judge_version
-from groundscore_store.traces.destinations import find_destination
 from groundscore_store.webhooks.outbox import LEASE_DUE
 
 

@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import Message, coded
+from groundscore_store.config.providers import Provider, find_provider
 from groundscore_store.database import Pool
-from groundscore_store.duties import log_failure
-from groundscore_store.providers import Provider, find_provider
+from groundscore_store.error_logging import log_failure
 from groundscore_store.runs import batches
 from groundscore_store.runs.batches import BatchRequest, DueBatch
 from groundscore_store.runs.items import load_items

@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager
 import aiohttp
 
 from groundscore_schemas.messages import coded
-from groundscore_store.providers import Provider
+from groundscore_store.config.providers import Provider
 from groundscore_workers.batches.api import STEP_TIMEOUT, BatchApi
 from groundscore_workers.providers.errors import connection_failure, failure_of
 from groundscore_workers.providers.link import load_prices

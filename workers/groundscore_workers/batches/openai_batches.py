@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 from openai.types import Batch
 
 from groundscore_schemas.messages import coded
-from groundscore_store.providers import Provider
+from groundscore_store.config.providers import Provider
 from groundscore_workers.batches.api import CLOCK_MARGIN, Progress, request_id
 from groundscore_workers.providers.openai_chat import OpenAIChat
 from groundscore_workers.providers.wire import AttemptFailed, Reply, Response

@@ -8,8 +8,8 @@ from itertools import accumulate
 from groundscore_core.llm.prices import Usage
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import coded
+from groundscore_store.config.providers import Provider, find_provider
 from groundscore_store.database import Connection, Pool, transaction
-from groundscore_store.providers import Provider, find_provider
 from groundscore_store.runs import batches
 from groundscore_store.runs.chunks import Job
 from groundscore_store.spend.budgets import OverBudget, find_limits, reserve_for_batch

@@ -3,10 +3,10 @@
 import asyncio
 
 from groundscore_store.backend import Backend
-from groundscore_store.duties import log_failure
-from groundscore_store.queue import wake_workers
+from groundscore_store.error_logging import log_failure
 from groundscore_store.runs.batches import make_unwanted_due, next_due_batch
 from groundscore_store.runs.lifecycle import finish_run
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_workers.batches.collecting import tend_batch
 
 INTERVAL = 1

@@ -1,7 +1,7 @@
 """Takes monitors' newly scored answers into their state, and raises alerts."""
 
 from groundscore_store.backend import Backend
-from groundscore_store.duties import log_failure
+from groundscore_store.error_logging import log_failure
 from groundscore_store.monitors.observing import announce_silences, busy_monitors, observe_monitor
 
 INTERVAL = 0.25

@@ -2,8 +2,8 @@
 
 from groundscore_schemas.errors import Overloaded
 from groundscore_store.backend import Backend
-from groundscore_store.duties import log_failure
-from groundscore_store.queue import wake_workers
+from groundscore_store.error_logging import log_failure
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.traces.feeding import feed_monitor, monitors_with_due_traces
 
 # The traces of one turn share a run, which is much cheaper than a run for each.

@@ -13,10 +13,10 @@ from groundscore_service.console.visitors import language_of
 from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_service.routes import items
 from groundscore_store.access import Permission
-from groundscore_store.queue import wake_workers
 from groundscore_store.runs import lifecycle
 from groundscore_store.runs.records import RUNS, list_runs
 from groundscore_store.runs.scorecards import current_scorecard
+from groundscore_store.scheduling.queue import wake_workers
 
 
 class _RunFilter(msgspec.Struct):

@@ -25,9 +25,9 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.database import Pool
 from groundscore_store.idempotency import Idempotency
 from groundscore_store.judges.versions import preview_judge
-from groundscore_store.queue import wake_workers
 from groundscore_store.runs.intake import submit_run
 from groundscore_store.runs.tiers import offers
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.spend.estimate import estimate_run
 
 _ANSWERS_SHOWN = 3

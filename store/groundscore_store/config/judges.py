@@ -1,4 +1,4 @@
-"""The NLI models that the operator lets callers name as `local:MODEL`."""
+"""The operator's default judge, and the NLI models that callers may name as `local:MODEL`."""
 
 import os
 import re
@@ -6,16 +6,20 @@ import re
 from groundscore_schemas.errors import Invalid, bad_setting
 from groundscore_schemas.messages import coded
 
-_SETTING = "GROUNDSCORE_LOCAL_MODELS"
+_MODELS_VARIABLE = "GROUNDSCORE_LOCAL_MODELS"
 _PINNED = re.compile(r"\w[\w.-]*/\w[\w.-]*@[0-9a-f]{40}")
 
 
+def default_judge() -> str | None:
+    return os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or None
+
+
 def operator_models() -> list[str]:
-    models = os.environ.get(_SETTING, "").replace(",", " ").split()
+    models = os.environ.get(_MODELS_VARIABLE, "").replace(",", " ").split()
     for model in models:
         if not _PINNED.fullmatch(model):
-            message = bad_setting(f"{_SETTING}: {model!r} is not OWNER/NAME@COMMIT, with a commit of 40 hex digits.")
-            raise Invalid(message)
+            fault = f"{model!r} is not OWNER/NAME@COMMIT, with a commit of 40 hex digits."
+            raise Invalid(bad_setting(f"{_MODELS_VARIABLE}: {fault}"))
     return models
 
 
@@ -28,7 +32,7 @@ def configured_model(name: str) -> str:
             "The local model {model!r} is not configured. An operator can add it to {variable}, as "
             "OWNER/NAME@COMMIT. Configured now: {known}.",
             model=name,
-            variable=_SETTING,
+            variable=_MODELS_VARIABLE,
             known=", ".join(configured) or "none",
         )
         raise Invalid(message)

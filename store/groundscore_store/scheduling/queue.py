@@ -11,7 +11,7 @@ from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
 from groundscore_schemas.errors import Invalid, bad_setting
-from groundscore_store.settings import URL_ADVICE, check_password_is_encoded
+from groundscore_store.config.settings import URL_ADVICE, check_password_is_encoded
 
 QUEUE = "groundscore:wake"
 OUTAGES = (RedisError, OSError)

@@ -3,10 +3,10 @@
 import os
 
 from groundscore_core.addresses import parse_networks
-from groundscore_store.judges.local_models import operator_models
+from groundscore_store.config.judges import operator_models
+from groundscore_store.config.providers import configured_providers
+from groundscore_store.config.settings import Settings
 from groundscore_store.judges.versions import check_default_judge
-from groundscore_store.providers import configured_providers
-from groundscore_store.settings import Settings
 
 
 def check_configuration(settings: Settings) -> None:
