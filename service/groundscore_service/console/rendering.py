@@ -10,6 +10,7 @@ import jinja2
 from litestar import Response
 from markupsafe import Markup
 
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_service.console import charts, formats, marked_answer, marking, standings
 from groundscore_service.console.messages import Language, translate
 from groundscore_service.console.relaying import relay, relay_place, relay_reason
@@ -56,6 +57,7 @@ def templates(language: Language) -> jinja2.Environment:
             name: _Macros(environment, name)
             for name in ("ui", "draw", "scores", "compared", "signing", "gating", "timeline", "lists")
         },
+        run_kinds=RUN_KINDS,
         t=functools.partial(translate, language),
         relay=functools.partial(relay, language),
         relay_place=functools.partial(relay_place, language),

@@ -106,7 +106,7 @@ async def _in_order(db: Queryable, run: Run, query: ListQuery) -> Positions:
 
 
 def _split_at_cursor(order: Positions, query: ListQuery) -> tuple[Positions, Positions]:
-    """What lies beyond the cursor, nearest first, and the rest."""
+    """Split an order into what lies beyond the cursor, nearest first, and the rest."""
     if query.cursor is None:
         return order, order[:0]
     if not (query.cursor.isdecimal() and len(query.cursor) < 10 and int(query.cursor) < len(order)):

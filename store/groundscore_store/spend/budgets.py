@@ -196,6 +196,7 @@ async def _add_reservation(
 
 
 async def settle_reservation(conn: Queryable, reservation: int, usd: Decimal) -> None:
+    """Set a reservation to what its call did cost. It counts as spent until the call is saved."""
     await conn.execute("UPDATE spend_holds SET usd = $2, in_flight_until = '-infinity' WHERE id = $1", reservation, usd)
 
 

@@ -20,7 +20,7 @@ ORDERS = Orders(_SORTS, "-created")
 
 
 def browse_lines(report: CostReport, query: ListQuery) -> Page[CostLine]:
-    """A line's `key` is its cursor."""
+    """A page of a cost report's lines. A line's `key` is its cursor."""
     name, descending = ORDERS.chosen(query)
     lines = {line.key: line for line in sorted(report.lines, key=_SORTS[name], reverse=descending)}
     keys = [key for key, line in lines.items() if query.matches(key, line.name, *_names_of_run(line))]
