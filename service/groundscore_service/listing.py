@@ -6,10 +6,10 @@ from litestar.di import Provide
 from litestar.params import QueryParameter
 
 from groundscore_schemas import limits
-from groundscore_service.context import After, Given, Limit
+from groundscore_service.context import After, Injected, Limit
 from groundscore_store.listing import ListQuery, Orders
 
-Listed: TypeAlias = Given[ListQuery]  # wanted
+Listed: TypeAlias = Injected[ListQuery]  # wanted
 
 Before: TypeAlias = Annotated[str | None, QueryParameter(description="The id of the first entry of the page after.")]
 Count: TypeAlias = Annotated[bool, QueryParameter(description="Also give `total` and `offset`.")]

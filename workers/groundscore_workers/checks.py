@@ -10,7 +10,7 @@ from functools import partial
 from opentelemetry.trace import SpanKind
 
 from groundscore_core.checking.verdict import check_result
-from groundscore_core.reading.answer import lay_out
+from groundscore_core.reading.answer import lay_out_answer
 from groundscore_core.scoring.plan import Plan
 from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
@@ -38,6 +38,8 @@ _checks = meter.create_counter("groundscore.checks", description="Inline checks,
 
 
 class CheckServer:
+    """Answers the inline checks that API processes send to this worker through Redis."""
+
     def __init__(self, backend: Backend, scorers: Scorers, local_models: bool) -> None:
         self._backend, self._scorers, self._local_models = backend, scorers, local_models
         self._tasks: set[asyncio.Task[None]] = set()
@@ -88,12 +90,14 @@ class CheckServer:
         return outcome
 
     async def _send(self, request: JobMessage, outcome: Checked | NotChecked) -> None:
-        """The API process may be subscribing anew, after losing its connection."""
+        """Publish the outcome, and try again while nobody listens.
+
+        The API process may be subscribing anew, after losing its connection.
+        """
+        message = channel.encode(OutcomeMessage(request.id, outcome))
         for _ in range(_TRIES_TO_REPLY):
             with contextlib.suppress(*queue.OUTAGES):
-                if await self._backend.redis.publish(
-                    request.reply_to, channel.encode(OutcomeMessage(request.id, outcome))
-                ):
+                if await self._backend.redis.publish(request.reply_to, message):
                     return
             await asyncio.sleep(0.5)
 
@@ -124,7 +128,7 @@ class CheckServer:
         try:
             async with asyncio.timeout(limits.CHECK_SECONDS):
                 scorer = await self._scorers.open_for_answers(job, "scoring")
-                layout = await in_thread_if_long(job.item, partial(lay_out, job.item, job.options.reading))
+                layout = await in_thread_if_long(job.item, partial(lay_out_answer, job.item, job.options.reading))
                 scored = await scorer.score_plan(Plan(job.item, layout.reading), ledger)
         finally:
             costs = [call.usd for call in ledger.calls]
@@ -137,7 +141,7 @@ class CheckServer:
         return Checked(result, replies)
 
     async def _record_cost(self, job: CheckJob, ledger: Ledger) -> None:
-        """Without the judge's replies, which quote the answer."""
+        """Save the check's calls without the judge's replies, which quote the answer."""
         ledger.cache_entries.clear()
         for call in ledger.calls:
             call.reply = b""

@@ -38,7 +38,7 @@ class PostponedCall(NamedTuple):
     user_text: str
 
 
-class _Saving(NamedTuple):
+class _UnconfirmedSave(NamedTuple):
     """How much of a ledger went into a batch whose transaction is not known to have committed."""
 
     batch: str
@@ -49,7 +49,10 @@ class _Saving(NamedTuple):
 
 @dataclass(slots=True)
 class Ledger:
-    """`quotes` names the items, other than its own, whose erasure must take the replies with it."""
+    """The calls made for one item, and what else must be saved with them.
+
+    `quotes` names the items, other than its own, whose erasure must take the replies with it.
+    """
 
     position: int
     quotes: tuple[tuple[str, int], ...] = ()
@@ -58,7 +61,7 @@ class Ledger:
     cache_entries: list[CacheEntry] = field(default_factory=list)
     reservations: list[int] = field(default_factory=list)
     postponed: list[PostponedCall] = field(default_factory=list)
-    saving: _Saving | None = None
+    saving: _UnconfirmedSave | None = None
 
     @property
     def pending(self) -> bool:
@@ -75,7 +78,7 @@ async def save_ledgers(conn: Connection, job: BillableJob, ledgers: Iterable[Led
         _drain(pending, await saved_batches(conn, list(doubtful)))
     batch = await next_id(conn, "calls") if pending else ""
     for ledger in pending:
-        ledger.saving = _Saving(batch, len(ledger.calls), len(ledger.cache_entries), len(ledger.reservations))
+        ledger.saving = _UnconfirmedSave(batch, len(ledger.calls), len(ledger.cache_entries), len(ledger.reservations))
     await save_records(
         conn,
         job.project_id,
@@ -90,11 +93,10 @@ async def save_ledgers(conn: Connection, job: BillableJob, ledgers: Iterable[Led
 
 
 def _drain(ledgers: list[Ledger], batches: set[str]) -> None:
+    """Remove from the ledgers what was saved in these batches."""
     for ledger in ledgers:
         if (saved := ledger.saving) and saved.batch in batches:
-            del (
-                ledger.calls[: saved.calls],
-                ledger.cache_entries[: saved.cache_entries],
-                ledger.reservations[: saved.reservations],
-            )
+            del ledger.calls[: saved.calls]
+            del ledger.cache_entries[: saved.cache_entries]
+            del ledger.reservations[: saved.reservations]
         ledger.saving = None

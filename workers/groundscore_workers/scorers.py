@@ -31,6 +31,8 @@ _INLINE_CHARACTERS = 10_000
 
 
 class Scorer(Protocol):
+    """Turns one item of a run into its result."""
+
     @property
     def concurrency(self) -> int: ...
 
@@ -45,7 +47,10 @@ class Scorers:
         self._links = LinkChecker(backend.db, parse_networks(backend.settings.allowed_networks))
 
     async def open(self, job: Job) -> Scorer:
-        """Call it in the task that scores the chunk, whose computing then counts as that project's."""
+        """The scorer for a job.
+
+        Call it in the task that scores the chunk, whose computing then counts as that project's.
+        """
         if RUN_KINDS[job.purpose].items == "pairs":
             current_project.set(job.project_id)
             return await PairScorer.open(self._judges, job)
@@ -63,11 +68,14 @@ class Scorers:
 
 
 async def in_thread_if_long(item: Item, work: Callable[[], T]) -> T:
+    """Do work on an item, off the event loop if the item is long."""
     is_short = len(item.answer) + len(item.reference or "") < _INLINE_CHARACTERS
     return work() if is_short else await in_project_thread(work)
 
 
 class AnswerScorer:
+    """Reads an answer, checks its links and relevance if asked, and has its statements judged."""
+
     def __init__(
         self, job: BillableJob, purpose: Purpose, judge: Judge, links: LinkChecker, embedder: Embedder | None
     ) -> None:

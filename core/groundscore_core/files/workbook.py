@@ -1,9 +1,11 @@
+"""Reading the cells of an XLSX workbook, as a spreadsheet shows them."""
+
 import datetime
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
-from groundscore_core.files.layout import Matcher, fold
+from groundscore_core.files.layout import ColumnMatcher, fold
 from groundscore_core.files.number_formats import formatted_number, plain_number
 from groundscore_core.files.rows import invalid
 from groundscore_core.files.sheets import XLSX_CELL_CHARACTERS
@@ -27,7 +29,7 @@ _Formats = Mapping[tuple[int, int], str]
 
 
 def sheet_names(stream: BinaryIO, name: str) -> list[str]:
-    """Of the sheets that are visible."""
+    """The names of the visible sheets."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     check_workbook(stream, name)
@@ -42,8 +44,9 @@ def sheet_names(stream: BinaryIO, name: str) -> list[str]:
 
 
 def workbook_table(
-    stream: BinaryIO, name: str, matcher: Matcher, wanted: str | None
+    stream: BinaryIO, name: str, matcher: ColumnMatcher, wanted: str | None
 ) -> tuple[Iterator[NumberedCells], Header]:
+    """The cells and the header of the `wanted` sheet, or else of the one that looks most like the data."""
     check_workbook(stream, name)
     stream.seek(0)
     # Only the likeliest sheet so far is kept in memory.
@@ -104,11 +107,13 @@ def _cells(sheet: "CalamineSheet", formats: _Formats) -> Iterator[NumberedCells]
         raise invalid(f"row {number + 1}", message) from error
 
 
-def _unmerged(sheet: "CalamineSheet", formats: _Formats, header: Header, matcher: Matcher) -> Iterator[NumberedCells]:
-    """A cell merged down several rows holds its value for each of them."""
+def _unmerged(
+    sheet: "CalamineSheet", formats: _Formats, header: Header, matcher: ColumnMatcher
+) -> Iterator[NumberedCells]:
+    """The sheet's cells. One that is merged down several rows gives its value to each of them."""
     left = sheet.start[1] if sheet.start else 0
     main = [at for name in matcher.layout.required[:1] for at in matcher.candidates(header.names).get(name, [])]
-    merges: dict[int, list[tuple[int, int]]] = {}
+    merges: dict[int, list[tuple[int, int]]] = {}  # By their first row: each merged cell's column and last row.
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         if header.row <= top < bottom:
             if column - left in main:
@@ -118,10 +123,11 @@ def _unmerged(sheet: "CalamineSheet", formats: _Formats, header: Header, matcher
                 )
                 raise invalid(place, message)
             merges.setdefault(top + 1, []).append((column - left, bottom + 1))
-    carried: dict[int, tuple[int, str]] = {}
+    carried: dict[int, tuple[int, str]] = {}  # By column: the last row of the merged cell above, and its value.
     for number, cells in _cells(sheet, formats):
         if carried and any(cells):
-            cells = [carried[at][1] if carried.get(at, (0,))[0] >= number else cell for at, cell in enumerate(cells)]
+            merged = {at: value for at, (last, value) in carried.items() if last >= number}
+            cells = [merged.get(at, cell) for at, cell in enumerate(cells)]
         carried.update({at: (last, cells[at]) for at, last in merges.get(number, []) if 0 <= at < len(cells)})
         yield number, cells
 
@@ -147,7 +153,10 @@ def _as_shown(value: object, code: str | None) -> str:
 
 
 def _fills_a_cell(text: str) -> bool:
-    """Excel counts UTF-16 units, and the libraries that write workbooks count code points."""
+    """Whether a text is exactly as long as a cell can be.
+
+    Excel counts UTF-16 units, and the libraries that write workbooks count code points.
+    """
     if 2 * len(text) < XLSX_CELL_CHARACTERS:
         return False
     return XLSX_CELL_CHARACTERS in (len(text), len(text.encode("utf-16-le")) // 2)

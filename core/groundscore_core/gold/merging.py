@@ -21,16 +21,23 @@ class HeldText(NamedTuple):
     origin: Origin
 
 
-class Entry(NamedTuple):
-    """`pair.digest` is empty until a text that is new to the set has been stored. `body` is empty if it was erased."""
+class VersionEntry(NamedTuple):
+    """A pair of a version, with its text and where that came from.
+
+    `pair.digest` is empty until a text that is new to the set has been stored. `body` is empty if it was erased.
+    """
 
     pair: GoldPair
     body: bytes
     origin: Origin
 
 
-def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText], version_id: str) -> list[Entry]:
-    """A new pair relabels the kept one that has its id or, unless the user gave it an id, its text.
+def merge(
+    kept: Sequence[VersionEntry], new: Sequence[NewPair], held: Sequence[HeldText], version_id: str
+) -> list[VersionEntry]:
+    """The kept pairs and the new ones together.
+
+    A new pair relabels the kept one that has its id or, unless the user gave it an id, its text.
 
     A text that the set already holds keeps its digest, so that versions can be compared even after an erasure.
     """
@@ -45,7 +52,8 @@ def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText
     for each in new:
         body = msgspec.json.encode(each.text)
         pair_id = each.id
-        if (each.id is None or each.origin) and each.id not in entries:
+        has_no_id_from_user = each.id is None or each.origin
+        if has_no_id_from_user and each.id not in entries:
             pair_id = kept_ids.get(body, each.id)
         if pair_id is None:
             number = max(number, len(entries)) + 1
@@ -62,7 +70,7 @@ def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText
         language = language_of(" ".join((*each.text.context, each.text.claim)))
         digest = digests.get((body, origin), b"")
         pair = GoldPair(pair_id, each.label, each.hard, language, each.tags, cluster, digest)
-        entries[pair_id] = Entry(pair, body, origin)
+        entries[pair_id] = VersionEntry(pair, body, origin)
     if not 0 < len(entries) <= GOLD_PAIRS:
         message = coded(
             "gold_size_out_of_range",
@@ -74,7 +82,7 @@ def merge(kept: Sequence[Entry], new: Sequence[NewPair], held: Sequence[HeldText
     return list(entries.values())
 
 
-def _relabelled(earlier: Entry, new: NewPair, body: bytes) -> Entry:
+def _relabelled(earlier: VersionEntry, new: NewPair, body: bytes) -> VersionEntry:
     if earlier.body != body:
         message = coded(
             "pair_id_taken",

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 
 from groundscore_core.llm.check_names import CheckNames
-from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
+from groundscore_core.llm.narrowing import LINE_TOKENS, PassageSelector
 from groundscore_core.llm.prompt import REPLY_SCHEMA, exact_schema, one_line, questions
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
@@ -22,6 +22,7 @@ _MOST_CHECKS = 100
 # Providers refuse a schema that is too complex.
 _MOST_CHECKS_IN_A_SCHEMA = 40
 _TOKENS_A_NARROWED_CHECK = 300
+_TOKENS_A_CHECK_NAME = 4
 _LEAST_SOURCE_TOKENS = 150
 _SHORT_STATEMENT_TOKENS = 50
 _SCHEMA_AND_FRAME_TOKENS = 200
@@ -36,12 +37,15 @@ _TITLE = coded("a_title", "a title")
 
 
 class TooLong(ValueError):
-    """The case cannot be laid out in the window. The message holds no user text."""
+    """Raised when a case cannot be laid out in the window. The message holds no user text."""
 
 
 @dataclass
-class Part:
-    """One call. `checks` maps each statement's number and each check's name to the check's position in the case."""
+class CasePart:
+    """The part of a case that one call asks about.
+
+    `checks` maps each statement's number and each check's name to the check's position in the case.
+    """
 
     prompt: Prompt
     checks: dict[int, dict[str, int]]
@@ -50,12 +54,14 @@ class Part:
 
 
 @dataclass
-class Layout:
-    parts: list[Part] = field(default_factory=list)
+class CaseLayout:
+    """The calls that a case takes, with notes on whatever was split, narrowed or clipped to make them fit."""
+
+    parts: list[CasePart] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
 
-def lay_out(case: Case, spec: LlmSpec) -> Layout:
+def lay_out_case(case: Case, spec: LlmSpec) -> CaseLayout:
     return _Writer(case, spec).lay_out()
 
 
@@ -78,10 +84,10 @@ class _Writer:
         self._headings = [self._heading(at) for at in range(len(case.texts))]
         self._heading_tokens = [count_tokens(heading) + LINE_TOKENS for heading in self._headings]
         self._sentences: dict[int, list[Evidence]] = {}
-        self._narrower: Narrower | None = None
+        self._selector: PassageSelector | None = None
 
-    def lay_out(self) -> Layout:
-        parts: list[Part] = []
+    def lay_out(self) -> CaseLayout:
+        parts: list[CasePart] = []
         for group in self._groups(range(len(self._case.checks)), _MOST_CHECKS):
             if part := self._whole(group):
                 parts.append(part)
@@ -91,10 +97,13 @@ class _Writer:
                 parts.append(self._whole(smaller) or self._narrowed(smaller))
         if len(parts) > 1:
             self._notes[coded("checks_split", "The checks were split over {calls} calls.", calls=len(parts))] = None
-        return Layout(parts, list(self._notes))
+        return CaseLayout(parts, list(self._notes))
 
     def _groups(self, positions: range | list[int], most: int) -> Iterator[Group]:
-        """Keep a claim's checks together where they fit, and leave at least half of the room to the texts."""
+        """The checks, in groups for one call each.
+
+        A claim's checks stay together where they fit, and at least half of the room is left to the texts.
+        """
         by_claim: Group = defaultdict(list)
         for at in positions:
             by_claim[self._case.checks[at].claim].append(at)
@@ -103,18 +112,19 @@ class _Writer:
         for claim, all_checks in sorted(by_claim.items()):
             for first in range(0, len(all_checks), most):
                 some = all_checks[first : first + most]
-                size = self._statement_tokens(claim, group) + 4 * len(some)
+                size = self._statement_tokens(claim, group) + _TOKENS_A_CHECK_NAME * len(some)
                 full = checks + len(some) > most or len(group) == _MOST_STATEMENTS or tokens + size > self._room // 2
                 if group and full:
                     yield group
                     group, checks, tokens = {}, 0, 0
-                    size = self._statement_tokens(claim, group) + 4 * len(some)
+                    size = self._statement_tokens(claim, group) + _TOKENS_A_CHECK_NAME * len(some)
                 group[claim] = some
                 checks, tokens = checks + len(some), tokens + size
         if group:
             yield group
 
-    def _whole(self, group: Group) -> Part | None:
+    def _whole(self, group: Group) -> CasePart | None:
+        """The call for a group with its texts in full, or None if they don't fit."""
         texts = sorted({text for checks in group.values() for at in checks for text in self._case.checks[at].texts})
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
@@ -124,7 +134,8 @@ class _Writer:
         sentences = [sentence for text in texts for sentence in self._sentences_of(text)]
         return self._part(group, statements, sentences) if LINE_TOKENS * len(sentences) <= room else None
 
-    def _narrowed(self, group: Group) -> Part:
+    def _narrowed(self, group: Group) -> CasePart:
+        """The call for a group with only the sentences that bear most on it."""
         checks = [self._case.checks[at] for positions in group.values() for at in positions]
         statements = self._statements(group)
         room = self._room - count_tokens(statements)
@@ -136,16 +147,16 @@ class _Writer:
                 window=self._spec.window,
             )
             raise TooLong(message)
-        self._narrower = self._narrower or Narrower(self._case, self._heading_tokens)
+        self._selector = self._selector or PassageSelector(self._case, self._heading_tokens)
         note = coded(
             "texts_narrowed",
             "The texts exceed the judge's window of {window} tokens, so they were narrowed to passages.",
             window=self._spec.window,
         )
         self._notes[note] = None
-        return self._part(group, statements, self._narrower.narrow(checks, room))
+        return self._part(group, statements, self._selector.narrow(checks, room))
 
-    def _part(self, group: Group, statements: str, sentences: list[Evidence]) -> Part:
+    def _part(self, group: Group, statements: str, sentences: list[Evidence]) -> CasePart:
         # Sources come first: they are what stays the same when another system answers the same question.
         lines = list(self._source_lines(sentences))
         if self._question:
@@ -153,15 +164,21 @@ class _Writer:
         lines.append(statements)
         named = {claim + 1: {self._check_names[at]: at for at in checks} for claim, checks in group.items()}
         if isinstance(self._spec, DecisionsSpec):
-            return Part(Prompt(self._spec.prompt, "\n".join(lines), questions(named), 0), named, sentences, self._names)
+            return CasePart(
+                Prompt(self._spec.prompt, "\n".join(lines), questions(named), 0), named, sentences, self._names
+            )
+        # A reply's usual length: its frame, an entry for each statement, and the name of each check.
         reply_tokens = 6 + sum(40 + sum(len(name) // 2 + 2 for name in names) for names in named.values())
         small = sum(map(len, named.values())) <= _MOST_CHECKS_IN_A_SCHEMA
         exact = partial(exact_schema, named, len(sentences)) if small else None
         prompt = Prompt(self._spec.prompt, "\n".join(lines), REPLY_SCHEMA, reply_tokens, exact)
-        return Part(prompt, named, sentences, self._names)
+        return CasePart(prompt, named, sentences, self._names)
 
     def _source_lines(self, sentences: list[Evidence]) -> Iterator[str]:
-        """Sentences are numbered for the reply to name. A decision model names none, and gets the texts' lines."""
+        """The texts' lines in the prompt.
+
+        Sentences are numbered for the reply to name. A decision model names none, and gets the texts' own lines.
+        """
         decides = isinstance(self._spec, DecisionsSpec)
         text = end = -1
         for number, span in enumerate(_whole_lines(self._case, sentences) if decides else sentences, 1):
@@ -236,6 +253,6 @@ def _whole_lines(case: Case, sentences: list[Evidence]) -> list[Evidence]:
 
 
 def _context_line(context: tuple[str, ...], first: int, last: int) -> str:
-    """It names its statements, so that one that follows them is not read under it too."""
+    """The line that gives a context. It names its statements, so that a later one is not read under it too."""
     numbers = f"statement {first}" if first == last else f"statements {first} to {last}"
     return f"Context of {numbers}: {one_line(CONTEXT_JOINT.join(context))}"

@@ -35,7 +35,10 @@ def shown_tags(tags: dict[str, str]) -> dict[str, str]:
 
 
 def pack_answers(a: Item, b: Item) -> Item:
-    """Pack two systems' answers to one question. Their sources are pooled and sorted, to hide whose each was."""
+    """The pair of two systems' answers to one question.
+
+    Their sources are pooled and sorted, so that none shows whose it was.
+    """
     pair = Pair(a.answer, b.answer, a.question or b.question, a.reference or b.reference, _texts(a.sources + b.sources))
     return pack_pair(a.id, pair, b.tags | a.tags)
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from groundscore_core.llm.layout import TooLong
-from groundscore_core.llm.narrowing import LINE_TOKENS, Narrower
+from groundscore_core.llm.narrowing import LINE_TOKENS, PassageSelector
 from groundscore_core.llm.prompt import record
 from groundscore_core.llm.tokens import Prompt, count_tokens
 from groundscore_core.overlap.sentences import sentence_spans
@@ -43,7 +43,7 @@ _REPLY_TOKENS = 280
 
 
 class Pair(Struct):
-    """All that the judge may see: no ids, tags, system names or people's preferences."""
+    """Two answers, with all else that the judge may see: no ids, tags, system names or people's preferences."""
 
     a: str
     b: str
@@ -88,7 +88,7 @@ def fit(pair: Pair, window: int) -> tuple[Pair, list[Message]]:
     claims = [Claim(answer[start:end]) for answer in sorted((pair.a, pair.b)) for start, end in sentence_spans(answer)]
     checks = [Check(at, tuple(range(len(pair.sources)))) for at in range(len(claims))]
     case = Case(pair.question, claims, [Text(text) for text in pair.sources], checks)
-    kept = Narrower(case, [LINE_TOKENS] * len(pair.sources)).narrow(checks, room)
+    kept = PassageSelector(case, [LINE_TOKENS] * len(pair.sources)).narrow(checks, room)
     sources = [
         " ... ".join(pair.sources[text][each.start : each.end] for each in passages)
         for text, passages in groupby(kept, lambda each: each.text)
@@ -102,7 +102,10 @@ def fit(pair: Pair, window: int) -> tuple[Pair, list[Message]]:
 
 
 def prompt(pair: Pair, a_first: bool) -> Prompt:
-    """As JSON, so that no text can pose as another part. What both orders share comes first, for prompt caches."""
+    """The prompt for a pair in one order.
+
+    It is JSON, so that no text can pose as another part. What both orders share comes first, for prompt caches.
+    """
     first, second = (pair.a, pair.b) if a_first else (pair.b, pair.a)
     context = {"question": pair.question, "reference": pair.reference, "sources": pair.sources}
     known = {name: value for name, value in context.items() if value}
@@ -111,7 +114,7 @@ def prompt(pair: Pair, a_first: bool) -> Prompt:
 
 
 def read_reply(text: str, a_first: bool) -> Ballot:
-    """Raises ValueError unless the reply decides every criterion."""
+    """The judge's choices in a reply. Raises ValueError unless it decides every criterion."""
     reply = msgspec.json.decode(text, type=_Reply)
     sides: dict[Position, Side] = {"first": "A" if a_first else "B", "second": "B" if a_first else "A", "tie": "TIE"}
     choices: dict[Criterion, _Choice] = {criterion: getattr(reply, criterion) for criterion in CRITERIA}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from groundscore_core.reading.allowance import Allowance
+from groundscore_core.reading.citation_limit import CitationLimit
 from groundscore_core.reading.sources import SourceIndex, Target
 from groundscore_schemas.items import CitedSpan
 from groundscore_schemas.reading import Citation, Statement
@@ -40,7 +40,10 @@ class Anchors:
 
 
 def span_anchors(view: str, spans: list[CitedSpan], index: SourceIndex) -> list[Anchor]:
-    """Shrink each span to its words. One with none is a position, and cites the word before it as a marker would."""
+    """Anchors for citations that were posted as spans, each shrunk to its words.
+
+    A span with no word is a position, and cites the word before it as a marker would.
+    """
     words = [word.span() for word in _WORDS.finditer(view)] or [(0, 1)]
     starts, ends = [start for start, _ in words], [end for _, end in words]
     positions: dict[str, tuple[int, ...]] = {}
@@ -53,13 +56,14 @@ def span_anchors(view: str, spans: list[CitedSpan], index: SourceIndex) -> list[
         citation = Citation(name, positions[name]) if name in positions else index.cite(target)
         first, last = bisect_right(ends, span.start), bisect_left(starts, span.end) - 1
         if first > last or span.start >= span.end:
+            # An empty span at the start of a line cites the word after it, and any other the word before.
             opens_line = first < len(words) and starts[first] == span.end and view[span.end - 1 : span.end] == "\n"
             first = last = first if opens_line and span.start == span.end else max(last, 0)
         anchors.append(Anchor(starts[first], ends[last], [citation]))
     return anchors
 
 
-def attach(statements: list[Statement], anchors: Iterable[Anchor], allowance: Allowance) -> list[Citation]:
+def attach(statements: list[Statement], anchors: Iterable[Anchor], limit: CitationLimit) -> list[Citation]:
     """Add each anchor's citations to the statements it touches. Returns those that touch none."""
     starts, ends = [statement.start for statement in statements], [statement.end for statement in statements]
     loose: list[Citation] = []
@@ -69,17 +73,18 @@ def attach(statements: list[Statement], anchors: Iterable[Anchor], allowance: Al
             loose += anchor.citations
             continue
         if after - first > 1:
-            allowance.spend((after - first - 1) * len(anchor.citations))
+            limit.spend((after - first - 1) * len(anchor.citations))
         for statement in statements[first:after]:
             statement.citations += anchor.citations
     return loose
 
 
-def widen_to_paragraphs(statements: list[Statement], paragraphs: list[int], allowance: Allowance) -> None:
+def widen_to_paragraphs(statements: list[Statement], paragraphs: list[int], limit: CitationLimit) -> None:
+    """Give each uncited statement the citations of the next one in its paragraph."""
     for at in reversed(range(len(statements) - 1)):
         later = statements[at + 1].citations
         if not statements[at].citations and paragraphs[at] == paragraphs[at + 1]:
-            allowance.spend(len(later))
+            limit.spend(len(later))
             statements[at].citations = list(later)
 
 

@@ -103,7 +103,8 @@ def take_references(
             in_list = True
             listed.unlabelled = _placed(answer, line, named) or _loose_urls(answer, line, None, index)
             if body and body[-1] is lines[at - 1] and MARKER not in body[-1].text:
-                closing = [Marker(0, 0, named)] if named else [] if WORD.search(rest) else own
+                only_markers = [] if WORD.search(rest) else own
+                closing = [Marker(0, 0, named)] if named else only_markers
                 if closing:
                     listed.cites = _text_above(body)
                     references.closing_markers += (Marker(*listed.cites, marker.targets) for marker in closing)
@@ -115,7 +116,8 @@ def take_references(
             if in_list:
                 _record(references, answer, line, label)
                 listed.label, listed.unlabelled = label, _loose_urls(answer, line, label, index)
-                listed.unlabelled += [] if label or not index.has_names else _placed(answer, line, named)
+                if index.has_names and not label:
+                    listed.unlabelled += _placed(answer, line, named)
         if in_list:
             references.lines.append(listed)
         else:
@@ -135,7 +137,8 @@ def _text_above(body: list[Line]) -> Span:
     last = first = len(body) - 1
     while first >= 0 and (body[first].prefix or "|" in body[first].text) and _is_uncited_item(body[first]):
         first -= 1
-    return body[last].end - 1 if first == last else body[first + 1].start, body[last].end
+    start = body[last].end - 1 if first == last else body[first + 1].start
+    return start, body[last].end
 
 
 def _is_uncited_item(line: Line) -> bool:
@@ -171,9 +174,9 @@ def _is_entry(answer: str, line: Line, index: SourceIndex) -> bool:
     runs_on = line.indent and not (line.after_gap or line.prefix)
     if is_sentence and not (has_url or runs_on) and _asserts(line.text, index):
         return False
-    return bool(line.prefix or runs_on or _BIBLIOGRAPHIC.search(line.text)) or (
-        not is_sentence and (has_url or not line.after_gap)
-    )
+    if line.prefix or runs_on or _BIBLIOGRAPHIC.search(line.text):
+        return True
+    return not is_sentence and (has_url or not line.after_gap)
 
 
 def _is_sentence(line: Line) -> bool:
@@ -181,7 +184,7 @@ def _is_sentence(line: Line) -> bool:
 
 
 def _asserts(text: str, index: SourceIndex) -> bool:
-    """Whether words that stand where a source's name might are a claim instead. A name reads as a heading does."""
+    """Whether words that stand where a source's name might are a statement instead. A name reads as a heading."""
     words = _title(text)[:_LONGEST_ENTRY]
     if _BIBLIOGRAPHIC.search(text) or _URL.search(text) or any(map(index.named, split_names(words, index))):
         return False
@@ -196,6 +199,7 @@ def _title(text: str) -> str:
 
 
 def _record(references: References, answer: str, line: Line, label: Marker | None) -> None:
+    """Note the URL and the title that an entry gives for its marker."""
     found = _URL.search(answer, line.start, line.end)
     url = trim_url(found[0]) if found else None
     number = _LIST_NUMBER.search(line.prefix)
@@ -212,14 +216,14 @@ def _loose_urls(answer: str, line: Line, label: Marker | None, index: SourceInde
     found = list(_URL.finditer(answer, line.start, line.end)) if index.has_urls else []
     return [
         Marker(match.start(), match.start() + len(url), [Target(url, url=url)])
-        for match in found[bool(label) :]
+        for match in (found[1:] if label else found)
         if line.text[match.start() - line.start] != MARKER
         for url in [trim_url(match[0])]
     ]
 
 
 def _placed(answer: str, line: Line, names: list[Target]) -> list[Marker]:
-    """A name that markup interrupts is taken to fill its line."""
+    """Where these names stand in their line. A name that markup interrupts is taken to fill the line."""
     starts = (answer.find(target.name, line.start, line.end) for target in names)
     return [
         Marker(start, start + len(target.name), [target]) if start >= 0 else Marker(line.start, line.end, [target])

@@ -6,7 +6,15 @@ from typing import Any
 
 from groundscore_core.files import cells
 from groundscore_core.files.rows import Row
-from groundscore_core.shapes.messages import Message, Role, answer_in, is_chat, question_in, read_messages, read_parts
+from groundscore_core.shapes.messages import (
+    ChatMessage,
+    Role,
+    answer_in,
+    is_chat,
+    question_in,
+    read_messages,
+    read_parts,
+)
 from groundscore_schemas.messages import coded
 
 _STRUCTURES = (dict, list)
@@ -52,7 +60,7 @@ def _question(value: Any) -> Any:
     return question_in(messages)
 
 
-def _messages(value: Any, role: Role) -> list[Message]:
+def _messages(value: Any, role: Role) -> list[ChatMessage]:
     """Messages, or the content parts of one. Empty if the value is neither."""
     entries = value if isinstance(value, list) else [value]
     objects = [entry for entry in entries if isinstance(entry, dict)]
@@ -65,7 +73,7 @@ def _messages(value: Any, role: Role) -> list[Message]:
 
 
 def _chat_in_cell(cell: str) -> Any:
-    """A cell is text, however like JSON it looks, unless it holds messages."""
+    """The messages in a cell, or else the cell as text, however like JSON it looks."""
     if _LIKE_A_CHAT.match(cell):
         with suppress(ValueError):
             if is_chat(value := cells.structure(cell)) and read_messages(value):

@@ -9,7 +9,7 @@ from groundscore_core.files.layout import fold
 from groundscore_core.shapes.documents import has_text_field, read_document
 from groundscore_core.shapes.messages import answer_in, is_chat, question_in, read_messages
 from groundscore_core.strict_json import check_value_count
-from groundscore_core.traces.spans import Turn
+from groundscore_core.traces.spans import PromptMessage
 
 # Where pipelines and providers put each thing, in order of preference.
 _QUESTIONS = ("question", "query", "user_input", "query_str", "input", "inputs", "messages", "kwargs", "args")
@@ -25,7 +25,7 @@ _CITABLE = ("id", "source", "title", "name", "file", "path")
 
 
 def parsed(value: Any) -> Any:
-    """An attribute cannot always be an object, so many hold JSON. Text that is not JSON stays as it is."""
+    """An attribute's value, decoded if it is JSON, as many are because an attribute cannot always be an object."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         check_value_count(encoded := value.encode())
         with suppress(ValueError, RecursionError):
@@ -46,7 +46,7 @@ def question_of(written: Any) -> str | None:
 
 
 def answer_of(written: Any) -> str | None:
-    """None if there is no text, or if the text only goes with a call of a tool."""
+    """The answer in a value. None if there is no text, or if the text only goes with a call of a tool."""
     value = parsed(written)
     if isinstance(value, str):
         return value
@@ -57,20 +57,20 @@ def answer_of(written: Any) -> str | None:
     return next((answer for answer in map(answer_of, _under(value, _ANSWERS)) if answer is not None), None)
 
 
-def prompt_of(written: Any) -> list[Turn]:
-    """What is not messages counts as one message, in which the documents can still be looked for."""
+def prompt_of(written: Any) -> list[PromptMessage]:
+    """A prompt's messages. Any other value counts as one message, in which documents can still be looked for."""
     value = parsed(written)
     entries = value.get("messages", value) if isinstance(value, dict) else value
     match entries:
         case [[dict(), *_] as conversation]:
             entries = conversation
     if not isinstance(entries, list):
-        return [] if value is None else [Turn("user", _as_text(value))]
+        return [] if value is None else [PromptMessage("user", _as_text(value))]
     return [turn for entry in entries for turn in _turns(entry) if turn.text]
 
 
 def documents_of(written: Any) -> list[dict[str, Any]]:
-    """Only each document's text and names. Raises ValueError if the value holds no list of documents."""
+    """The documents in a value, with only their text and names. Raises ValueError if it holds no list of them."""
     value = parsed(written)
     if inner := _under(value, _DOCUMENTS):
         return documents_of(inner[0])
@@ -120,17 +120,20 @@ def _reply(message: Any) -> str | None:
     return None
 
 
-def _turns(entry: Any) -> list[Turn]:
-    """The messages' reader leaves out what tools returned, but that is where an agent's documents are."""
+def _turns(entry: Any) -> list[PromptMessage]:
+    """An entry of a prompt as messages, with what tools returned, since an agent's documents are there."""
     try:
         (message,) = read_messages([entry])
     except ValueError:
-        return [Turn("user", _as_text(entry))]
+        return [PromptMessage("user", _as_text(entry))]
     fields = entry if isinstance(entry, dict) else {}
     results = [part.get("response", part.get("content")) for part in _parts(fields, _TOOL_RESULTS)]
     if message.role == "tool" and not results:
         results = [next(filter(None, map(fields.get, ("content", "output", "parts", "contents"))), None)]
-    return [*(Turn("tool", _as_text(result)) for result in results if result), Turn(message.role, message.text)]
+    return [
+        *(PromptMessage("tool", _as_text(result)) for result in results if result),
+        PromptMessage(message.role, message.text),
+    ]
 
 
 def _parts(message: dict[str, Any], kinds: tuple[str, ...]) -> list[dict[str, Any]]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from groundscore_core.llm.layout import TooLong, lay_out
+from groundscore_core.llm.layout import TooLong, lay_out_case
 from groundscore_core.llm.prices import Usage
-from groundscore_core.llm.sampling import Specimen, by_size
+from groundscore_core.llm.sampling import WeightedItem, sample_by_size
 from groundscore_core.llm.tokens import effort_used
 from groundscore_core.scoring.plan import plan_item
 from groundscore_schemas.items import Item
@@ -139,7 +139,7 @@ async def _forecast(
     A sample cannot say which items the cache would answer, so it serves only where the cache answers none.
     """
 
-    async def of(specimens: list[Specimen]) -> _Forecast:
+    async def of(specimens: list[WeightedItem]) -> _Forecast:
         calls, notes = await asyncio.to_thread(_expected_calls, models, specimens, options)
         if not options.cache:
             return _Forecast(calls, 0, notes)
@@ -149,13 +149,13 @@ async def _forecast(
 
     repeats = options.cache and len({(item.question, item.answer) for item in items}) < len(items)
     if len(items) > _MOST_WITHOUT_SAMPLING and not repeats:
-        sampled = await of(await asyncio.to_thread(by_size, items))
+        sampled = await of(await asyncio.to_thread(sample_by_size, items))
         if not sampled.cache_hits:
             sampled.notes.append(
                 coded("estimated_from_sample", "The figures are scaled up from a sample of the items of each size.")
             )
             return sampled
-    return await of([Specimen(item, 1) for item in items])
+    return await of([WeightedItem(item, 1) for item in items])
 
 
 def _tier(model: _JudgeModel, options: RunOptions) -> str | None:
@@ -165,14 +165,14 @@ def _tier(model: _JudgeModel, options: RunOptions) -> str | None:
 
 
 def _expected_calls(
-    models: list[_JudgeModel], specimens: list[Specimen], options: RunOptions
+    models: list[_JudgeModel], specimens: list[WeightedItem], options: RunOptions
 ) -> tuple[list[_ExpectedCall], list[Message]]:
     calls, notes, now = [], Counter[Message](), datetime.now(UTC)
     for item, times in specimens:
         case, remarks = plan_item(item, options).case, set()
         for model in models:
             try:
-                layout = lay_out(case, model.spec)
+                layout = lay_out_case(case, model.spec)
             except TooLong as error:
                 remarks.add(message_of(error))
                 continue

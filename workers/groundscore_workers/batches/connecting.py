@@ -9,8 +9,8 @@ import aiohttp
 from groundscore_schemas.messages import coded
 from groundscore_store.config.providers import Provider
 from groundscore_workers.batches.api import STEP_TIMEOUT, BatchApi
+from groundscore_workers.providers.connection import load_prices
 from groundscore_workers.providers.errors import connection_failure, failure_of
-from groundscore_workers.providers.link import load_prices
 from groundscore_workers.providers.wire import AttemptFailed, Response
 
 _TIMEOUT = STEP_TIMEOUT.total_seconds()
@@ -18,7 +18,7 @@ _TIMEOUT = STEP_TIMEOUT.total_seconds()
 
 @asynccontextmanager
 async def batch_api(provider: Provider) -> AsyncIterator[BatchApi]:
-    """Inside it, the SDK's errors become AttemptFailed."""
+    """Open the provider's batch API. Inside the block, the SDK's errors become AttemptFailed."""
     # An SDK takes seconds to import, and the worker must keep renewing its leases meanwhile.
     api = await asyncio.to_thread(_open, provider)
     try:

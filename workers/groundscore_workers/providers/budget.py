@@ -26,7 +26,9 @@ def no_price(provider: str, model: str) -> JudgeUnavailable:
 
 
 @dataclass(frozen=True)
-class Budget:
+class BudgetGuard:
+    """Sets money aside before each call, and settles it once the call's cost is known."""
+
     db: Pool
     limits: Limits
 

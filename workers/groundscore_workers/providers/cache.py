@@ -11,6 +11,8 @@ from groundscore_workers.ledger import Ledger
 
 
 class VerdictCache:
+    """Replies that a project has already paid for, by the hash of what was asked."""
+
     def __init__(self, db: Pool, project_id: str) -> None:
         self._db, self._project_id = db, project_id
         self._replies: dict[bytes, bytes] = {}
@@ -34,7 +36,7 @@ class VerdictCache:
         ledger.cache_entries.append(CacheEntry(ledger.position, key, reply))
 
     async def _read_wanted(self) -> None:
-        """Lanes that ask while a query is under way share the next one, and go on together."""
+        """Fetch the wanted keys in one query. Lanes that ask while it is under way share the next one."""
         async with self._reading:
             keys, self._wanted, self._next_read = self._wanted, [], None
             self._replies |= await cached_replies(self._db, self._project_id, keys)

@@ -20,14 +20,19 @@ _LONGEST_WAIT = 600
 
 
 class _Error(NamedTuple):
-    """`names` are its type and its codes. `details` are as Google gives them."""
+    """A provider's error, whatever shape it came in.
+
+    `names` are its type and its codes. `details` are as Google gives them.
+    """
 
     names: frozenset[str]
     message: str
     details: list[dict[str, Any]]
 
 
-class _Meaning(NamedTuple):
+class _ErrorPattern(NamedTuple):
+    """One kind of error, known by any of its `names` or by how its message opens."""
+
     names: set[str]
     openings: tuple[str, ...] = ()
 
@@ -35,7 +40,7 @@ class _Meaning(NamedTuple):
         return bool(self.names & error.names) or error.message.startswith(self.openings)
 
 
-_NO_CREDIT = _Meaning(
+_NO_CREDIT = _ErrorPattern(
     {
         *("insufficient_quota", "credit_balance_exhausted", "billing_not_active", "billing_hard_limit_reached"),
         *("billing_error", "contract_spend_limit_reached", "enforced_spend_limit_reached"),
@@ -43,22 +48,23 @@ _NO_CREDIT = _Meaning(
     },
     ("Your credit balance is too low", "You have reached your specified"),
 )
-_BAD_KEY = _Meaning({"invalid_api_key", "API_KEY_INVALID"}, ("API key not valid", "Please pass a valid API key"))
-_NO_MODEL = _Meaning({"model_not_found"}, ("Model Not Exist",))
-_BAD_SETTING = _Meaning(
+_BAD_KEY = _ErrorPattern({"invalid_api_key", "API_KEY_INVALID"}, ("API key not valid", "Please pass a valid API key"))
+_NO_MODEL = _ErrorPattern({"model_not_found"}, ("Model Not Exist",))
+_BAD_SETTING = _ErrorPattern(
     {"unsupported_parameter", "unsupported_value", "inference_geo_required", "organization_on_hold"}
 )
-_FILTERED = _Meaning({"content_filter", "content_policy_violation", "invalid_prompt"})
-_TOO_LONG = _Meaning(
+_FILTERED = _ErrorPattern({"content_filter", "content_policy_violation", "invalid_prompt"})
+_TOO_LONG = _ErrorPattern(
     {"context_length_exceeded", "exceed_context_size_error", "request_too_large"},
     ("prompt is too long", "This model's maximum context length", "The input token count"),
 )
-_OUT_OF_TOKENS = _Meaning(set(), ("Could not finish the message because max_tokens",))
+_OUT_OF_TOKENS = _ErrorPattern(set(), ("Could not finish the message because max_tokens",))
 
 CUT_SHORT = coded("reply_cut_short", "cut its reply short")
 
 
 def failure_of(response: Response) -> AttemptFailed:
+    """The failure that an error response stands for."""
     status, error = response.status, _parse(response.body)
     http, wait = coded("http_status", "(HTTP {number})", number=status), _retry_after(response, error)
     if cause := _needs_operator(status, error):
@@ -78,7 +84,9 @@ def failure_of(response: Response) -> AttemptFailed:
     if status == 400 and _OUT_OF_TOKENS.fits(error):
         return AttemptFailed("truncated", CUT_SHORT)
     advice = response.headers.get("x-should-retry")
-    if advice == "false" or not (advice == "true" or status in (408, 409, 429) or status >= 500):
+    is_transient = status in (408, 409, 429) or status >= 500
+    may_retry = advice == "true" or (advice != "false" and is_transient)
+    if not may_retry:
         message = coded("request_rejected", "rejected the request {http}", http=http)
         return AttemptFailed("rejected", message, None, error.message, (status, error.names))
     if status in (429, 529):
@@ -88,14 +96,14 @@ def failure_of(response: Response) -> AttemptFailed:
 
 
 def explained(failure: AttemptFailed, user_text: str, key: str | None) -> Message:
-    """The cause, with the provider's own words."""
+    """The failure's cause, followed by the provider's own words without any user text or key."""
     words = cleaned(failure.message, user_text, key) if failure.message else ""
     if not words:
         return failure.cause
     return failure.cause.followed_by(coded("provider_said", ', saying "{words}"', words=words))
 
 
-def pausing_words(provider: str, cause: Message) -> Message:
+def pause_reason(provider: str, cause: Message) -> Message:
     return coded(
         "provider_unavailable",
         "The provider {provider!r} {cause}. Resume the run once that is fixed.",
@@ -142,7 +150,10 @@ def _is_daily_quota(error: _Error) -> bool:
 
 
 def _parse(body: bytes) -> _Error:
-    """Gemini wraps its error in a list, vLLM may leave out the `error` around it, and Ollama's may be a string."""
+    """The error in a response's body.
+
+    Gemini wraps its error in a list, vLLM may leave out the `error` around it, and Ollama's may be a string.
+    """
     try:
         outer = next(iter(_objects(msgspec.json.decode(body))), {})
     except (ValueError, RecursionError, msgspec.DecodeError):

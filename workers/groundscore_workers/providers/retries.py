@@ -13,7 +13,7 @@ from groundscore_schemas.messages import coded
 from groundscore_workers.judges.base import JudgeFailed
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.errors import failed_alike
-from groundscore_workers.providers.sender import Request, Sender
+from groundscore_workers.providers.sender import ModelRequest, Sender
 from groundscore_workers.providers.wire import AttemptFailed, Outcome
 
 T = TypeVar("T")
@@ -24,32 +24,34 @@ _LONGEST_OUTAGE = 300
 _BAD_REPLIES = ("truncated", "refused", "invalid")
 
 
-class _Patience:
+class _RetryPolicy:
+    """Decides whether one call is tried again, and after how long."""
+
     def __init__(self, sender: Sender) -> None:
-        self._sender, self._link = sender, sender.link
-        self._answers = self._link.limiter.answers
+        self._sender, self._connection = sender, sender.connection
+        self._answers = self._connection.limiter.answers
         self.failures: list[AttemptFailed] = []
-        self._strikes = self._waits = 0
+        self._counted_attempts = self._waits = 0
         self.has_plainer_form = False
 
     def retries(self, error: BaseException) -> bool:
-        """Raises JudgeUnavailable once an outage has lasted too long."""
+        """Whether to try again after this error. Raises JudgeUnavailable once an outage has lasted too long."""
         if not isinstance(error, AttemptFailed):
             return False
         self.failures.append(error)
         if error.outcome == "rejected":
             return self.has_plainer_form
         # Being throttled while other calls get through is queueing, not failing.
-        answers, self._answers = self._answers, self._link.limiter.answers
+        answers, self._answers = self._answers, self._connection.limiter.answers
         if error.outcome == "throttled" and answers != self._answers:
             return True
         if error.outcome not in _BAD_REPLIES:
             self._waits += 1
             if self._in_outage(error):
-                self._strikes = 0
+                self._counted_attempts = 0
                 return True
-        self._strikes += 1
-        return self._strikes < self._link.provider.attempts
+        self._counted_attempts += 1
+        return self._counted_attempts < self._connection.provider.attempts
 
     def _in_outage(self, error: AttemptFailed) -> bool:
         if self._waits == 1:
@@ -66,7 +68,9 @@ class _Patience:
         return seconds is not None
 
     def wait(self) -> float:
-        """After a bad reply there is nothing to wait for, and the limiter keeps to a Retry-After.
+        """The seconds to wait before the next attempt.
+
+        After a bad reply there is nothing to wait for, and the limiter keeps to a Retry-After.
 
         A Retry-After stands in for the back-off only twice, or a short one would spend every attempt in an instant.
         """
@@ -76,29 +80,31 @@ class _Patience:
         return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(self._waits - 1, 20)) * random.uniform(0.5, 1)
 
 
-async def send(sender: Sender, request: Callable[[list[Outcome]], Request[T]], ledger: Ledger) -> tuple[T, bytes]:
-    """`request` is given how the earlier attempts failed. Raises JudgeFailed or JudgeUnavailable."""
-    patience = _Patience(sender)
+async def send(sender: Sender, request: Callable[[list[Outcome]], ModelRequest[T]], ledger: Ledger) -> tuple[T, bytes]:
+    """Make a call, with retries, and return its parsed content and its raw reply.
+
+    `request` is given how the earlier attempts failed. Raises JudgeFailed or JudgeUnavailable.
+    """
+    policy = _RetryPolicy(sender)
 
     async def attempt() -> tuple[T, bytes]:
-        asked = request([failure.outcome for failure in patience.failures])
-        patience.has_plainer_form = asked.has_plainer_form
+        asked = request([failure.outcome for failure in policy.failures])
+        policy.has_plainer_form = asked.has_plainer_form
         answer = await sender.attempt(asked, ledger)
         sender.health.note_answer()
         return answer
 
-    retrying = AsyncRetrying(retry=retry_if_exception(patience.retries), wait=lambda _: patience.wait())
+    retrying = AsyncRetrying(retry=retry_if_exception(policy.retries), wait=lambda _: policy.wait())
     try:
         with sender.health.calling():
             return await retrying(attempt)
     except AttemptFailed as failure:
-        # Then the cause lies in the settings, and every other item would be unjudged for it too.
+        # If the run's first calls all fail alike, the cause lies in the settings, and would leave every item unjudged.
         if failure.kind and await sender.health.all_fail_alike(failure.kind) and not await sender.has_had_answers():
             message = failed_alike(failure.cause)
-            # Whoever resumes a run in spite of the same rejection has put it down to these items.
-            if failure.outcome != "rejected" or not await sender.was_resumed_from(message):
+            if await sender.should_pause(failure, message):
                 raise sender.give_up(message) from None
-        name, attempts = sender.link.provider.name, len(patience.failures)
+        name, attempts = sender.connection.provider.name, len(policy.failures)
         tried = coded("last_attempt", ", on the last of {attempts} attempts", attempts=attempts) if attempts > 1 else ""
         message = coded(
             "provider_failed",
