@@ -55,13 +55,13 @@ class _Prediction(msgspec.Struct):
     probability: float | None = None
 
 
-class _PairResult(msgspec.Struct):
+class _StoredResult(msgspec.Struct):
     id: str
     statements: list[_Prediction]
     cached: bool = False
 
 
-_PAIR_RESULT = msgspec.json.Decoder(_PairResult)
+_STORED_RESULT = msgspec.json.Decoder(_StoredResult)
 _UNJUDGED = _Prediction(None)
 
 
@@ -212,12 +212,12 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
     )
 
 
-async def _results(db: Queryable, run_id: str | None) -> dict[str, _PairResult]:
+async def _results(db: Queryable, run_id: str | None) -> dict[str, _StoredResult]:
     rows = await db.fetch("SELECT labels FROM results WHERE run_id = $1 AND scored", run_id)
-    return {result.id: result for result in (_PAIR_RESULT.decode(row["labels"]) for row in rows)}
+    return {result.id: result for result in (_STORED_RESULT.decode(row["labels"]) for row in rows)}
 
 
-def _verdict(results: dict[str, _PairResult], item_id: str) -> _Prediction:
+def _verdict(results: dict[str, _StoredResult], item_id: str) -> _Prediction:
     return results[item_id].statements[0] if item_id in results else _UNJUDGED
 
 
@@ -247,7 +247,7 @@ async def _earlier_versions(
     return places
 
 
-async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_PairResult]) -> MetaCost:
+async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_StoredResult]) -> MetaCost:
     usd, cached = (await run_cost(db, row["run_id"])).usd, sum(result.cached for result in judged)
     if len(judged) > cached:
         rate = None if usd is None else (usd * 1000 / (len(judged) - cached)).quantize(Decimal("0.0001"))
