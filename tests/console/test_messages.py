@@ -8,8 +8,6 @@ from typing import get_args
 
 import pytest
 
-from groundscore_core.decisions.comparison import COMPARED
-from groundscore_core.decisions.sides import METRIC_NAMES
 from groundscore_core.decisions.wording import CAUSES
 from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.files.rows import Row
@@ -21,7 +19,7 @@ from groundscore_schemas.messages import Message, uncoded
 from groundscore_service import console
 from groundscore_service.codes import templates
 from groundscore_service.console.messages import catalogue, read_catalogue
-from groundscore_service.console.relaying import relay, relay_reason
+from groundscore_service.console.relaying import chinese_by_code, relay, relay_reason
 
 CONSOLE = Path(console.__file__).parent
 ROOT = Path(__file__).parents[2]
@@ -44,14 +42,12 @@ def test_every_message_in_use_is_in_the_catalogue():
     used = set(re.findall(rf"""["']#?((?:{sections})\.\w*[^\W_])["']""", "".join(sources)))
     assert len(used) > 300
     named = {
-        "metric": METRIC_NAMES,
         "finding": results.Finding,
         "diagnosis": results.Diagnosis,
         "set_aside": set(get_args(reading.SetAsideReason)) - {"markup"},
         "trust": (*get_args(trust.TrustCode), *get_args(trust.TrustStatus)),
         "probe": get_args(meta.ProbeKind),
         "fit": [name + part for name in get_args(fits.FitOutcome) for part in ("", "_advice")],
-        "meaning": COMPARED,
         "gate": gates.Condition,
         "reason": get_args(gates.RuleCode),
         "cause": get_args(gates.CauseCode),
@@ -90,7 +86,7 @@ def test_every_relayed_reason_is_still_said_by_the_source():
 
 
 def test_every_code_has_chinese_with_the_same_values_and_no_chinese_is_left_over():
-    assert {code: fields(chinese) for code, chinese in RELAYED["codes"].items()} == {
+    assert {code: fields(chinese) for code, chinese in chinese_by_code().items()} == {
         code: fields(english) for code, english in templates().items()
     }
 

@@ -4,14 +4,11 @@ from collections.abc import Iterable
 
 from groundscore_cli.output import percent, print_table
 from groundscore_core.decisions.units import shown
+from groundscore_core.scoring.metric_table import MAIN_METRICS
 from groundscore_schemas.history import Baseline, History, HistoryEntry, RegressionSet, System, Trend
 
-_COLUMNS = {
-    "Faithfulness": "faithfulness",
-    "Precision": "citation_precision",
-    "Recall": "citation_recall",
-    "Hallucination": "citation_hallucination",
-}
+# The last word of each title, so that the table fits a terminal.
+_COLUMNS = {metric.english.title.split()[-1].capitalize(): name for name, metric in MAIN_METRICS.items()}
 _BARS = "▁▂▃▄▅▆▇█"
 
 

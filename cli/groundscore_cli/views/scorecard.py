@@ -13,13 +13,15 @@ from groundscore_cli.views.gold import ANNOTATORS_DISAGREED
 from groundscore_cli.views.pairwise import report_pairwise
 from groundscore_cli.views.runs import warn_and_require_complete
 from groundscore_core.run_kinds import RUN_KINDS
+from groundscore_core.scoring.metric_definition import MetricDefinition
+from groundscore_core.scoring.metric_table import MAIN_METRICS, other_scores
 from groundscore_schemas.common import Metric
 from groundscore_schemas.results import Diagnosis
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Metrics, Scorecard
 from groundscore_schemas.spend import cost_in_words
 
-MAIN_SCORE_HEADINGS = ("Faithfulness", "Citation precision", "Citation recall", "Citation hallucination")
+MAIN_SCORE_HEADINGS = [metric.english.title for metric in MAIN_METRICS.values()]
 
 _SLICES_SHOWN = 20
 _DIAGNOSES: dict[str, str] = {
@@ -71,9 +73,8 @@ def print_scorecard(run: Run, card: Scorecard) -> None:
 
 def main_scores(scores: Metrics) -> list[str]:
     """The cells that go under MAIN_SCORE_HEADINGS."""
-    support = scores.citation_support
-    main = (scores.faithfulness, support.precision, support.recall, scores.citation_hallucination)
-    return [percent(metric.value) for metric in main]
+    figures = (metric.read(scores) for metric in MAIN_METRICS.values())
+    return [percent(figure.value if figure else None) for figure in figures]
 
 
 def _counts_in_words(card: Scorecard) -> str:
@@ -87,32 +88,19 @@ def _counts_in_words(card: Scorecard) -> str:
 
 def _scores(card: Scorecard) -> Iterator[_Score]:
     """The four main metrics, any corrections of them, and each other metric that the run has."""
-    support = card.citation_support
-    faithfulness = "{count} statements are supported by the sources"
-    precision = "{count} citations support their statement"
-    recall = "{count} statements are supported by what they cite"
-    hallucination = "{count} citations name a source that doesn't exist"
-    yield _Score("Faithfulness", card.faithfulness, faithfulness)
-    yield _Score("Citation precision", support.precision, precision)
-    yield _Score("Citation recall", support.recall, recall)
-    dead_links = ", or a dead link" if card.links_checked else ""
-    yield _Score("Citation hallucination", card.citation_hallucination, hallucination + dead_links)
-    if card.corrected:
-        yield _Score("Faithfulness, corrected", card.corrected.faithfulness, faithfulness)
-        yield _Score("Citation precision, corrected", card.corrected.precision, precision)
-        yield _Score("Citation recall, corrected", card.corrected.recall, recall)
-    others = (
-        _Score("Citation coverage", support.coverage, "{count} statements have a citation, right or wrong"),
-        _Score(
-            "Abstention correctness", card.abstention.correctness, "{count} answers refuse exactly when they should"
-        ),
-        _Score("Answer relevance", card.answer_relevance, "closeness in topic to the question; not a pass rate"),
-        _Score("Completeness", card.completeness, "{count} reference statements are in the answer"),
-        _Score("Factual correctness", card.factual_correctness, "{count} statements are supported by the reference"),
-        _Score("Context recall", card.context_recall, "{count} reference statements are in the sources"),
-        _Score("Context precision", card.context_precision, "{count} sources support some of the reference"),
-    )
-    yield from (score for score in others if score.metric.value is not None)
+    for metric in MAIN_METRICS.values():
+        if figure := metric.read(card):
+            dead_links = ", or a dead link" if metric.uses_link_checks and card.links_checked else ""
+            yield _Score(metric.english.title, figure, _sentence(metric) + dead_links)
+    for metric in MAIN_METRICS.values():
+        if figure := metric.read_corrected(card):
+            yield _Score(f"{metric.english.title}, corrected", figure, _sentence(metric))
+    for metric, figure in other_scores(card, "cli"):
+        yield _Score(metric.english.title, figure, _sentence(metric))
+
+
+def _sentence(metric: MetricDefinition) -> str:
+    return metric.cli_sentence or metric.english.meaning
 
 
 def _meaning(score: _Score) -> str:

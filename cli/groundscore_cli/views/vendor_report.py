@@ -4,6 +4,7 @@ from groundscore_cli.output import interval, percent, print_table, say
 from groundscore_cli.views.comparison import print_comparison
 from groundscore_cli.views.meta_evaluation import with_interval
 from groundscore_cli.views.scorecard import MAIN_SCORE_HEADINGS
+from groundscore_core.scoring.metric_table import MAIN_METRICS
 from groundscore_schemas.common import Metric
 from groundscore_schemas.comparisons import JudgeEvidence, Makeup, Vendor, VendorReport
 
@@ -29,8 +30,8 @@ def _rate(metric: Metric) -> str:
 
 
 def _score_cells(vendor: Vendor) -> list[str]:
-    support = (vendor.citation_precision, vendor.citation_recall)
-    return [vendor.name, *map(_rate, (vendor.faithfulness, *support, vendor.citation_hallucination, vendor.refusals))]
+    main = (getattr(vendor, name) for name in MAIN_METRICS)
+    return [vendor.name, *map(_rate, main), _rate(vendor.refusals)]
 
 
 def _unchecked_cells(vendor: Vendor) -> list[object]:

@@ -1,22 +1,18 @@
-"""What a comparison of vendors comes to, in a sentence, and what must be known before acting on it."""
+"""The conclusion of a comparison of vendors: its finding in a sentence, and what to know before acting on it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from groundscore_core.decisions.sides import REFUSALS
-from groundscore_core.decisions.standings import MAIN_METRICS, Standing, standings
-from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.standings import Standing, standings
+from groundscore_core.decisions.units import shown
+from groundscore_core.scoring.metric_table import MAIN_METRICS, REFUSALS, STATEMENTS
 from groundscore_schemas.comparisons import Conclusion, Makeup, SideBySide
 from groundscore_schemas.messages import Message, coded, uncoded
 
 FEW_QUESTIONS = 100
 
-_METRIC_NAMES = {
-    "faithfulness": coded("named_faithfulness", "faithfulness"),
-    "citation_precision": coded("named_citation_precision", "citation precision"),
-    "citation_recall": coded("named_citation_recall", "citation recall"),
-    "citation_hallucination": coded("named_citation_hallucination", "citation hallucination"),
-}
+# Each main metric's name as a message, so that it is translated along with the sentence that holds it.
+NAMED_METRICS = {name: Message(f"named_{name}", metric.english.title.lower()) for name, metric in MAIN_METRICS.items()}
 # A vendor can lead on the main metrics by doing worse on these.
 _SHORTCUTS = {
     REFUSALS: coded("shortcut_refusals", "refuses more questions"),
@@ -33,13 +29,16 @@ class _Pair(NamedTuple):
 
 
 def conclude(comparison: SideBySide, test_set: Makeup) -> Conclusion:
-    field = _Field(comparison)
-    caveats = [*field.judge_caveats(), *field.fairness_caveats(), *field.shortcut_caveats(), *_limits(test_set)]
-    return Conclusion(field.finding(), field.leader, field.shortlist, list(dict.fromkeys(caveats)))
+    vendors = _Vendors(comparison)
+    caveats = [*vendors.judge_caveats(), *vendors.fairness_caveats(), *vendors.shortcut_caveats(), *_limits(test_set)]
+    return Conclusion(vendors.finding(), vendors.leader, vendors.shortlist, list(dict.fromkeys(caveats)))
 
 
-class _Field:
-    """`shortlist` has the runs that no other clearly beats on a main metric. A `leader` also beats them all on one."""
+class _Vendors:
+    """The vendors of a comparison, and how they stand against one another.
+
+    `shortlist` has the runs that no other clearly beats on a main metric. A `leader` also beats them all on one.
+    """
 
     def __init__(self, comparison: SideBySide) -> None:
         self._comparison, self._names = comparison, {run.id: run.name for run in comparison.runs}
@@ -111,20 +110,21 @@ class _Field:
                 )
 
     def fairness_caveats(self) -> Iterator[Message]:
-        """Of the reasons for withholding a verdict, the first of each kind."""
+        """Caveats about runs that could not be compared fairly, with only the first reason of each kind."""
         comparison = self._comparison
         if comparison.pairing.method == "unpaired":
             yield from comparison.pairing.coded_notes or map(uncoded, comparison.pairing.notes)
         by_text = {warning.text: warning for warning in comparison.coded_warnings}
         differences = (entry for each in self._main for entry in comparison.metrics[each.metric].differences)
         reasons = [by_text.get(entry.reason) or uncoded(entry.reason) for entry in differences if entry.reason]
-        yield from reversed({reason.code: reason for reason in reversed(reasons)}.values())
+        first_of_each_code = {reason.code: reason for reason in reversed(reasons)}
+        yield from reversed(first_of_each_code.values())
         for each in self._leads(self.leader) if self.leader else ():
             if absent := [name for run, name in self._names.items() if run not in each.field]:
                 yield coded(
                     "vendors_left_out",
                     "The lead on {metric} leaves out {vendors}, for lack of a score or of a fair comparison.",
-                    metric=_METRIC_NAMES[each.metric],
+                    metric=NAMED_METRICS[each.metric],
                     vendors=absent,
                 )
         if unfinished := [run.name for run in comparison.runs if not run.complete]:
@@ -135,7 +135,7 @@ class _Field:
             )
 
     def shortcut_caveats(self) -> Iterator[Message]:
-        """For each shortcut, the best placed of the favoured vendors that takes it."""
+        """A caveat for each shortcut, naming the best placed of the favoured vendors that takes it."""
         favoured = [self.leader] if self.leader else self.shortlist
         for each in standings(self._comparison, _SHORTCUTS):
             if run := next((run for run in favoured if run in each.ranked and each.ahead_of(run)), None):
@@ -169,7 +169,7 @@ class _Field:
             rivals=rivals,
             count=len(leads),
             total=len(self._main),
-            metric=_METRIC_NAMES[first.metric],
+            metric=NAMED_METRICS[first.metric],
             vendor=pair.vendor,
             value=pair.value,
             rival=pair.rival,
@@ -177,7 +177,7 @@ class _Field:
         )
 
     def _split(self) -> Message | None:
-        """A run that beats all the others on one metric, and is beaten on another."""
+        """The finding that a run beats all the others on one metric and is beaten on another, if one does."""
         for won in self._main:
             for lost in self._main:
                 if won.leader and lost.ahead_of(won.leader):
@@ -186,9 +186,9 @@ class _Field:
                         "vendors_split",
                         "No vendor is best on everything: {vendor} is clearly ahead on {metric}, with {lead}, but "
                         "clearly behind {rival} on {other_metric}, with {value} against {rival_value}.",
-                        metric=_METRIC_NAMES[won.metric],
+                        metric=NAMED_METRICS[won.metric],
                         lead=_figure(won, won.leader),
-                        other_metric=_METRIC_NAMES[lost.metric],
+                        other_metric=NAMED_METRICS[lost.metric],
                         vendor=pair.vendor,
                         value=pair.value,
                         rival=pair.rival,
@@ -200,7 +200,8 @@ class _Field:
         return _Pair(self._names[run], _figure(standing, run), self._names[rival], _figure(standing, rival))
 
     def _spread(self, standing: Standing, ranked: list[str]) -> Message:
-        metric, best, worst = _METRIC_NAMES[standing.metric], *(_figure(standing, ranked[at]) for at in (0, -1))
+        metric = NAMED_METRICS[standing.metric]
+        best, worst = _figure(standing, ranked[0]), _figure(standing, ranked[-1])
         if best == worst:
             return coded("score_of", "{metric} of {value}", metric=metric, value=best)
         return coded("scores_between", "{metric} between {worst} and {best}", metric=metric, worst=worst, best=best)

@@ -1,15 +1,17 @@
-"""What keeps a gate from passing, whatever the scores."""
+"""Finds the obstacles: conditions that keep a gate from passing, whatever the scores."""
 
 from collections.abc import Collection, Iterator, Sequence
 
+from groundscore_core.decisions.answers import size_of
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import GIVEN, Side
+from groundscore_core.decisions.sides import Side
 from groundscore_core.decisions.wording import cause_in_words
+from groundscore_core.scoring.metric_table import METRICS
 from groundscore_schemas.gates import Cause, Condition, Obstacle, Policy
 
 
 def find_obstacles(matching: Matching, policy: Policy, waived: Collection[Condition]) -> list[Obstacle]:
-    """`matching` is of the baseline and then the run."""
+    """Find the obstacles in a matching of the baseline and then the run."""
     baseline, run = matching.sides
     found = {
         Condition.INCOMPLETE_RUN: list(_incomplete(baseline, run)),
@@ -40,12 +42,15 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
         yield Cause("marker_styles", {"styles": ", ".join(styles)})
     if len(bases := dict.fromkeys("unset" if run.index_base is None else str(run.index_base) for run in runs)) > 1:
         yield Cause("index_bases", {"bases": ", ".join(bases)})
-    if len({side.run.embedding_model for side in sides if side.has("answer_relevance")}) > 1:
+    if len({side.run.embedding_model for side in sides if side.tallies.column("relevance_checked").any()}) > 1:
         yield Cause("embedding_models")
 
 
 def _command_to_align(baseline: Side, run: Side) -> Iterator[Cause]:
-    """Ids sort by age. It is the older run that is judged again, since an upgrade may have replaced its judge."""
+    """The command that would give both runs the same judge and reader, if they differ.
+
+    It judges the older run again, since an upgrade may have replaced that run's judge. Ids sort by age.
+    """
     older, newer = sorted((baseline.run, run.run), key=lambda each: each.id)
     if (older.judge_version_id, older.reader_version) != (newer.judge_version_id, newer.reader_version):
         values: dict[str, str | int] = {"run": older.id, "judge": newer.judge_version_id}
@@ -60,18 +65,18 @@ def _incomplete(baseline: Side, run: Side) -> Iterator[Cause]:
 
 
 def _dropped(matching: Matching, policy: Policy) -> Iterator[Cause]:
-    """A question that has lost what a rule needs, such as its reference, is dropped from that rule."""
+    """The ways in which the run dropped questions. One that lost what a rule needs, such as its reference, counts."""
     if dropped := matching.dropped():
         yield Cause("set_questions_dropped" if matching.within else "baseline_questions_dropped", {"n": dropped})
     if thinned := matching.thinned():
         yield Cause("fewer_answers", {"n": thinned})
     if not matching.paired:
         return
-    for given in dict.fromkeys(GIVEN[rule.metric] for rule in policy.rules if rule.metric in GIVEN):
-        before, after = (answers.having(given.tallies) for answers in matching.whole)
+    for required in dict.fromkeys(filter(None, (METRICS[rule.metric].requires for rule in policy.rules))):
+        before, after = (answers.having(required.shown_by) for answers in matching.whole)
         # Where it is gone from every question, the rule itself says so.
-        if after.any() and (lost := int((before & ~after).sum())):
-            yield Cause("field_dropped", {"field": given.name, "n": lost})
+        if after.any() and (lost := size_of(before & ~after)):
+            yield Cause("field_dropped", {"field": required.field, "n": lost})
 
 
 def _doubted(side: Side) -> list[Cause]:

@@ -15,14 +15,7 @@ from msgspec import UNSET, structs
 from groundscore_core.decisions.policies import written_out
 from groundscore_core.decisions.wording import policy_in_words
 from groundscore_schemas.errors import Invalid
-from groundscore_schemas.gates import (
-    FILE_PREFIX,
-    Condition,
-    GateRuling,
-    PolicyFile,
-    PolicyFileRecord,
-    PolicyVersion,
-)
+from groundscore_schemas.gates import FILE_PREFIX, Condition, GateRuling, PolicyFile, PolicyFileRecord, PolicyVersion
 from groundscore_schemas.messages import coded
 
 _EXIT_CODES_BEST_FIRST = (0, 3, 1)
@@ -77,5 +70,5 @@ def settle(
 
 
 def _badness(ruling: GateRuling) -> tuple[int, int]:
-    """The decision counts as well as the exit code, since only a pass moves a baseline."""
+    """A key that sorts rulings from best to worst. The decision counts too, since only a pass moves a baseline."""
     return _EXIT_CODES_BEST_FIRST.index(ruling.exit_code), _DECISIONS_BEST_FIRST.index(ruling.decision)

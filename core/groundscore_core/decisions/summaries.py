@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
-from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.units import shown
 from groundscore_core.decisions.wording import bounds_in_words, policy_in_words, rule_as_reason
+from groundscore_core.scoring.metric_table import direction, is_rate
 from groundscore_schemas.gates import GateDecision, RuleResult, WorseAnswer, WorseItem
 
 WORSE_ITEMS_LISTED = 10
@@ -26,7 +27,9 @@ def rule_cells(rule: RuleResult) -> list[str]:
 def _limit_in_words(rule: RuleResult) -> str:
     if rule.kind != "margin":
         return f"{'at least' if rule.kind == 'floor' else 'at most'} {shown(rule.metric, rule.limit)}"
-    return f"at most {rule.limit * 100:g}{'% fewer' if rule.metric == STATEMENTS else ' points worse'}"
+    if is_rate(rule.metric):
+        return f"at most {rule.limit * 100:g} points worse"
+    return f"at most {rule.limit * 100:g}% {'fewer' if direction(rule.metric) > 0 else 'more'}"
 
 
 def changes(item: WorseItem | WorseAnswer) -> str:

@@ -1,6 +1,7 @@
 """A gate's reasons in English. Each follows from a code and values on the record, so a client can use its own words."""
 
-from groundscore_core.decisions.units import STATEMENTS, shown
+from groundscore_core.decisions.units import shown
+from groundscore_core.scoring.metric_table import STATEMENTS, is_rate
 from groundscore_schemas.gates import Cause, CauseCode, RuleCode, RuleResult
 from groundscore_schemas.messages import Message
 
@@ -63,10 +64,11 @@ def rule_in_words(code: RuleCode, rule: RuleResult) -> str:
     def figure(value: float | None, *, signed: bool = False) -> str:
         return "" if value is None else shown(rule.metric, value, signed=signed)
 
-    if rule.metric == STATEMENTS:
-        change, margin = figure(rule.difference, signed=True), f"{figure(rule.limit * (rule.baseline or 0))} statements"
+    change = figure(rule.difference, signed=True)
+    if is_rate(rule.metric):
+        change, margin = f"{change} points", f"{rule.limit * 100:.1f} points"
     else:
-        change, margin = f"{figure(rule.difference, signed=True)} points", f"{rule.limit * 100:.1f} points"
+        margin = figure(rule.limit * (rule.baseline or 0)) + (" statements" if rule.metric == STATEMENTS else "")
     return RULES[code].format(
         change=change + bounds_in_words(rule),
         margin=margin,

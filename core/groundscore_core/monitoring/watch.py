@@ -1,4 +1,4 @@
-"""What a monitor remembers of each metric, and the state that follows from it."""
+"""A monitor's memory of each metric, and the state that follows from it."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from msgspec import Struct
 
-from groundscore_core.decisions.sides import REFUSALS, Indexes, direction, metric_counts
 from groundscore_core.monitoring.detector import Detector, advance
-from groundscore_core.scoring.metrics import METRICS, Column, Tallies
+from groundscore_core.scoring.metric_table import direction, metrics_for
+from groundscore_core.scoring.metrics import Column, Indexes, Tallies
 from groundscore_core.stats.intervals import pooled_ratio, unseen_variance
 from groundscore_schemas.common import Metric
 from groundscore_schemas.errors import Invalid
@@ -29,12 +29,13 @@ _UNSEEN_ERRORS = 1.645
 FAILING_SHARE = 0.5
 _LATEST_WEIGHT = 0.1
 
-WATCHABLE = [name for name in (*METRICS, REFUSALS) if name != "citation_coverage"]
-
 
 class Watch(Struct):
-    """`numerators` and `denominators` are those of the latest answers that counted, and so are a cascade's `odds`
-    against their being drawn and whether they were `drawn`. `through` and `before_gap` are explained in `order.py`.
+    """All that a monitor remembers of one metric.
+
+    `numerators` and `denominators` are those of the latest answers that counted, and so are a cascade's `odds`
+    against their being drawn and whether they were `drawn`. `through` is the number of the last post counted, and
+    `before_gap` is the watch as it stood before a post that has not ended (see `order.py`).
 
     It is `unconfirmed` from a change of judge or reader until the new scores have held the threshold, which was set
     for the old ones. A fall in that time may be the change's doing, so it is no alert.
@@ -58,6 +59,8 @@ class Watch(Struct):
 
 
 class Turn(NamedTuple):
+    """The answer at which a metric began to alert, recovered or came into doubt."""
+
     row: int
     kind: AlertKind | Literal["doubted"]
     metric: str
@@ -78,9 +81,10 @@ class Stream(NamedTuple):
 
     @classmethod
     def of(cls, tallies: Tallies, name: str, threshold: float, rules: int, posted: Sequence[datetime]) -> "Stream":
-        return cls(name, threshold, rules, *metric_counts(tallies, name), *tallies.draws(name), posted)
+        return cls(name, threshold, rules, *tallies.fraction(name), *tallies.draws(name), posted)
 
     def counted(self, rows: Indexes) -> Indexes:
+        """Those of the rows that add anything to the metric."""
         return rows[np.flatnonzero((self.total[rows] != 0) | (self.top[rows] != 0))]
 
 
@@ -88,18 +92,19 @@ def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:
     """Refuses a metric that would never be measured, or would always look perfect."""
     if "dead_url" in settings.thresholds and not settings.check_urls:
         raise Invalid(coded("watch_needs_link_checks", "A monitor can watch 'dead_url' only with `check_urls`."))
-    if "answer_relevance" in settings.thresholds and not has_embeddings:
-        message = coded(
-            "watch_needs_local_judge", "A monitor can watch 'answer_relevance' only with the `local` judge."
-        )
-        raise Invalid(message)
+    watchable = metrics_for("monitor")
     for name in settings.thresholds:
-        if name not in WATCHABLE:
+        if name not in watchable:
             message = coded(
                 "cannot_watch_metric",
                 "A monitor cannot watch {metric!r}. Choose from: {known}.",
                 metric=name[:100],
-                known=list(WATCHABLE),
+                known=list(watchable),
+            )
+            raise Invalid(message)
+        if watchable[name].uses_embeddings and not has_embeddings:
+            message = coded(
+                "watch_needs_local_judge", "A monitor can watch {metric!r} only with the `local` judge.", metric=name
             )
             raise Invalid(message)
 
@@ -132,7 +137,10 @@ def unjudged_share(share: float, answers: int, scored: int) -> float:
 
 
 def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetime, blind: bool) -> MetricState:
-    """An alert outlasts silence: only answers can end it. A `blind` monitor is sent answers that it can't score."""
+    """A watched metric's status and recent figure.
+
+    An alert outlasts silence: only answers can end it. A `blind` monitor is sent answers that it can't score.
+    """
     status: Status = "ok" if watch.warm else "warming_up"
     if watch.alerting_since:
         status = "alerting"
@@ -150,18 +158,19 @@ def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetim
 
 
 def next_stale(watches: Iterable[Watch], patience_seconds: int, now: datetime) -> datetime | None:
-    """When the first metric that still has fresh data will cease to."""
+    """The time at which the first metric that still has fresh data will go stale."""
     patience = timedelta(seconds=patience_seconds)
     ends = (watch.last_answer_at + patience for watch in watches if watch.last_answer_at)
     return min((end for end in ends if end > now), default=None)
 
 
 def worst(statuses: Iterable[Status]) -> Status:
+    """The most serious of some statuses. `Status` lists them in that order."""
     return min(statuses, key=get_args(Status).index)
 
 
 def observe(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Turn]]:
-    """Take in these rows of the stream, in order."""
+    """Count these rows of the stream in order. Gives the new watch, and its turns."""
     rows, turns = stream.counted(rows), []
     while len(rows):
         # Answers that confirm a threshold must do so before the next are seen, or a fall among those is no alert.
@@ -200,7 +209,8 @@ def _observe_counted(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch
 
     numerators, denominators, odds, drawn = (each[-RECENT_ANSWERS:] for each in (numerators, denominators, odds, drawn))
     allowance = _UNSEEN_ERRORS * math.sqrt(unseen_variance(sum(odds), sum(drawn)))
-    holds = direction(name) * (sum(numerators) - threshold * sum(denominators)) >= allowance
+    surplus = direction(name) * (sum(numerators) - threshold * sum(denominators))
+    holds = surplus >= allowance
     warm = watch.warm or detector.answers >= (WARM_ANSWERS if holds else PATIENT_ANSWERS)
     if warm and holds and not in_doubt:
         unconfirmed = False
@@ -214,7 +224,8 @@ def _recent(numerators: list[float], denominators: list[float], odds: list[float
 
 
 def _sums_before(values: list[float]) -> Column:
-    """For each answer, the sum over the recent answers before it."""
+    """The sum of the values of the recent answers before each answer."""
     sums, ends = np.cumsum([0.0, *values]), np.arange(len(values))
-    before: Column = sums[ends] - sums[(ends - RECENT_ANSWERS).clip(0)]
+    starts = (ends - RECENT_ANSWERS).clip(0)
+    before: Column = sums[ends] - sums[starts]
     return before

@@ -13,7 +13,7 @@ from groundscore_core.intake import Batch, admit, question_key, refusal
 from groundscore_core.leaves import item_leaf
 from groundscore_core.reader_version import READER_VERSION
 from groundscore_core.run_kinds import RUN_KINDS
-from groundscore_core.scoring.plan import REFERENCE_METRICS
+from groundscore_core.scoring.plan import default_metrics
 from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
@@ -192,7 +192,7 @@ def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunO
     if options.metrics is None:
         can_embed = judge.spec.kind == "local" or options.embedding_model
         relevance = can_embed and RUN_KINDS[purpose].items == "answers"
-        chosen["metrics"] = [*REFERENCE_METRICS, *(["answer_relevance"] if relevance else [])]
+        chosen["metrics"] = default_metrics(with_relevance=bool(relevance))
     return RunOptions(**chosen)
 
 
