@@ -167,7 +167,7 @@ async def _page_by_id(
 
 
 def _may_match_ids(word: str) -> bool:
-    """A short word, such as the 2 of "support-bot 2", is in most ids by chance."""
+    """Whether to look for a word in ids. A short one, such as the 2 of "support-bot 2", is in most by chance."""
     return len(word) >= 6
 
 
