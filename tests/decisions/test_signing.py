@@ -46,7 +46,7 @@ def test_every_worse_answer_is_reached_beside_its_baselines(failed):
 
     assert f"{failed.page}/worse" in links(api.get(failed.page))
     last = api.get(f"{failed.page}/worse?after=100")
-    assert "101 to 105 of 105" in text_of(last) and f"{failed.page}/worse?after=80" in links(last)
+    assert "101–105 of 105" in text_of(last) and f"{failed.page}/worse?after=80" in links(last)
     assert all(f"Ferry 0 leaves the north pier at dawn {source} ." in text_of(last) for source in (1, 2))
     assert f"/console/runs/{gate['baseline']['id']}/answers/109" in links(last)
     assert "q0" in failed.project.cli("gates", "worse", gate["id"], "--after", 104).stdout
