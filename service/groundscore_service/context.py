@@ -16,7 +16,7 @@ from groundscore_store.backend import Backend
 from groundscore_store.checks.channel import CheckSender
 from groundscore_store.database import Pool
 from groundscore_store.readiness import ReadinessProbe
-from groundscore_store.runs.watch import Watcher
+from groundscore_store.runs.watch import RunWatcher
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 class Services(Backend):
     """The backend, with what an API process keeps beside it."""
 
-    watcher: Watcher
+    watcher: RunWatcher
     readiness: ReadinessProbe
     check_sender: CheckSender
 

@@ -1,4 +1,9 @@
-"""Who is acting, and what each role may do."""
+"""Who is acting, and what each role may do.
+
+Each route declares its permission, and the service's guard checks it before the handler runs. A use case does not check
+it again. It asks only what a route cannot know: whether a request's content takes an admin, as a waiver does, and how
+much of a result the caller may see.
+"""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -9,6 +14,8 @@ from groundscore_schemas.messages import coded
 
 
 class Permission(Enum):
+    """Something that a caller may do, as the set of roles that may do it."""
+
     VIEW = frozenset(Role)
     # Reviewers label blind, so they never see the judge's verdict on an item.
     INSPECT = frozenset({Role.ADMIN, Role.SUBMITTER, Role.AUDITOR})
@@ -24,7 +31,10 @@ class Permission(Enum):
 
 @dataclass(frozen=True)
 class Caller:
-    """`actor` is an API key's id, `system` for the service itself, or `operator` for a command run on the server."""
+    """Who is acting, and in which project.
+
+    `actor` is an API key's id, `system` for the service itself, or `operator` for a command run on the server.
+    """
 
     project_id: str
     actor: str
@@ -33,6 +43,10 @@ class Caller:
     @classmethod
     def system(cls, project_id: str) -> "Caller":
         return cls(project_id, "system", Role.ADMIN)
+
+    @classmethod
+    def operator(cls, project_id: str) -> "Caller":
+        return cls(project_id, "operator", Role.ADMIN)
 
     def may(self, permission: Permission) -> bool:
         return self.role in permission.value

@@ -1,3 +1,5 @@
+"""The PostgreSQL connection pool, transactions, locks and bulk inserts."""
+
 from __future__ import annotations
 
 import asyncio
@@ -9,7 +11,7 @@ import asyncpg
 
 from groundscore_schemas.common import Page
 from groundscore_schemas.messages import Message, coded
-from groundscore_store.watchdog import Watchdog, Watched
+from groundscore_store.watchdog import Watchdog, WatchedConnection
 
 if TYPE_CHECKING:
     Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
@@ -44,7 +46,7 @@ _watching: set[asyncio.Task[None]] = set()
 
 
 def why_unavailable(error: BaseException) -> Message | None:
-    """For the outages that waiting does not end."""
+    """The reason for an outage that waiting will not end, or None for any other error."""
     if isinstance(error, asyncpg.DiskFullError):
         return DISK_FULL
     if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
@@ -69,7 +71,7 @@ async def open_pool(url: str, size: int = 10) -> Pool:
         max_size=size,
         timeout=10,
         server_settings=settings,
-        connection_class=Watched,
+        connection_class=WatchedConnection,
         init=watchdog.opened,
         setup=watchdog.taken,
         # This also skips the query that resets a session: only transactions and their locks are used.
@@ -86,13 +88,13 @@ async def transaction(db: Pool) -> AsyncIterator[Connection]:
         yield conn
 
 
-async def insert_rows(conn: Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
-    """Each row has a value for every column."""
+async def insert_rows(conn: Connection, table: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Insert rows that each have a value for each of `columns`, by COPY if there are many."""
     if len(rows) > _WORTH_A_COPY:
-        await conn.copy_records_to_table(table, records=rows)
+        await conn.copy_records_to_table(table, columns=columns, records=rows)
     elif rows:
-        values = ", ".join(f"${number}" for number in range(1, len(rows[0]) + 1))
-        await conn.executemany(f"INSERT INTO {table} VALUES ({values})", rows)
+        values = ", ".join(f"${number}" for number in range(1, len(columns) + 1))
+        await conn.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({values})", rows)
 
 
 async def lock(conn: Connection, name: str) -> None:

@@ -38,7 +38,7 @@ async def authenticate(db: Queryable, secret: str) -> Caller:
 
 
 async def refuse_if_revoked(db: Queryable, caller: Caller) -> None:
-    """For a response that is sent long after its request was authenticated."""
+    """Check the caller's key again, for a response that is sent long after its request was authenticated."""
     if await db.fetchval("SELECT revoked_at FROM api_keys WHERE id = $1", caller.actor):
         raise Unauthenticated(_BAD_KEY)
 
@@ -47,7 +47,7 @@ async def operator_of(db: Pool, project: str = DEFAULT_PROJECT) -> Caller:
     """Act as the server's operator in a project, which is made if it is new."""
     async with transaction(db) as conn:
         await _add_project(conn, project, "operator")
-        return Caller(await conn.fetchval("SELECT id FROM projects WHERE name = $1", project), "operator", Role.ADMIN)
+        return Caller.operator(await conn.fetchval("SELECT id FROM projects WHERE name = $1", project))
 
 
 async def get_project(db: Queryable, project_id: str) -> Project:

@@ -60,7 +60,7 @@ class Orders:
     default: str
 
     def chosen(self, query: ListQuery) -> tuple[str, bool]:
-        """The name, and whether it descends."""
+        """The name of the order that a query asks for, and whether it descends."""
         sort = query.sort or self.default
         if (name := sort.removeprefix("-")) not in self.names:
             message = coded(
@@ -88,7 +88,7 @@ class Listing:
 
 
 async def fetch_page(db: Queryable, listing: Listing, query: ListQuery, *values: object) -> Page[asyncpg.Record]:
-    """`values` are the parameters of `listing.rows`."""
+    """The page of a list that a query asks for. `values` are the parameters of `listing.rows`."""
     name, descending = listing.orders.chosen(query)
     source = f"FROM ({listing.rows}) AS entry WHERE true"
     whole = f"concat_ws(' ', id, {', '.join(listing.searched) or 'NULL'})"
@@ -167,7 +167,7 @@ async def _page_by_id(
 
 
 def _may_match_ids(word: str) -> bool:
-    """A short word, such as the 2 of "support-bot 2", is in most ids by chance."""
+    """Whether to look for a word in ids. A short one, such as the 2 of "support-bot 2", is in most by chance."""
     return len(word) >= 6
 
 

@@ -40,7 +40,7 @@ _NO_DATABASE = coded("no_database", "The database does not answer.")
 _NO_QUEUE = coded("no_queue", "Redis does not answer.")
 
 
-class _Findings(NamedTuple):
+class _Problems(NamedTuple):
     storage_problem: Message | None
     worker_problem: Message | None = None
 
@@ -50,45 +50,52 @@ async def note_heartbeat(db: Queryable) -> None:
 
 
 class ReadinessProbe:
-    """Callers share one look at the database for a moment, since anyone may ask, as often as they like."""
+    """Checks the database, Redis and the workers. Callers share a recent result, since anyone may ask at any rate."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._started = self._looked = time.monotonic()
-        self._looking: asyncio.Task[_Findings | None] | None = None
+        self._looking: asyncio.Task[_Problems | None] | None = None
 
     async def check(self) -> Readiness:
         found, answered, pong = await asyncio.gather(
-            self._findings(), _in_time(self._backend.db.execute("SELECT")), _in_time(self._backend.redis.ping())
+            self._problems(), _in_time(self._backend.db.execute("SELECT")), _in_time(self._backend.redis.ping())
         )
-        storage, queue = found.storage_problem or (None if answered else _NO_DATABASE), None if pong else _NO_QUEUE
+        storage = found.storage_problem or (None if answered else _NO_DATABASE)
+        queue = None if pong else _NO_QUEUE
         problems = texts_of(filter(None, (storage, queue, found.worker_problem)))
         return Readiness(
             "unavailable" if problems else "ok", not storage, not queue, not found.worker_problem, problems
         )
 
     async def with_stall_reason(self, run: Run) -> Run:
-        """What stops every run cannot be stored with them, so it is added as a run is read."""
+        """The run, with the reason if no run can progress now.
+
+        Such a reason cannot be stored, so it is added on reading.
+        """
         if run.at_rest or datetime.now(UTC) - run.created_at < _YOUNG:
             return run
-        found = await self._findings()
+        found = await self._problems()
         reason = found.storage_problem or found.worker_problem or run.coded_status_reason
         return replace(run, status_reason=text_of(reason), coded_status_reason=reason)
 
-    async def _findings(self) -> _Findings:
+    async def _problems(self) -> _Problems:
         if self._looking is None or (self._looking.done() and time.monotonic() - self._looked > _REUSE_SECONDS):
             self._looking, self._looked = asyncio.create_task(_in_time(self._look())), time.monotonic()
-        return await asyncio.shield(self._looking) or _Findings(self._why_no_answer())
+        return await asyncio.shield(self._looking) or _Problems(self._why_no_answer())
 
     def _why_no_answer(self) -> Message:
-        """PostgreSQL stops if its log has no room, and cannot say so then. The embedded server's disk can be asked."""
+        """Why the database is silent.
+
+        PostgreSQL stops if its log has no room, and cannot say so then. The embedded server's disk can be asked.
+        """
         with contextlib.suppress(OSError):
             if shutil.disk_usage(self._backend.settings.data_path / "postgres").free < _ROOM_BYTES:
                 return DISK_FULL
         return _NO_DATABASE
 
-    async def _look(self) -> _Findings:
-        """On a new connection, since those in the pool go on working when no more can be opened."""
+    async def _look(self) -> _Problems:
+        """Probe the database on a new connection, since those in the pool go on working when no more can be opened."""
         conn = await asyncpg.connect(self._backend.settings.database_url)
         try:
             silence = await conn.fetchval("SELECT extract(epoch FROM now() - at)::float FROM worker_heartbeat")
@@ -99,7 +106,7 @@ class ReadinessProbe:
                 "No worker has been running for {seconds} seconds or more.",
                 seconds=WORKER_SILENCE_SECONDS,
             )
-            return _Findings(await _storage_problem(conn), no_worker if is_gone else None)
+            return _Problems(await _storage_problem(conn), no_worker if is_gone else None)
         finally:
             conn.terminate()
 
@@ -115,7 +122,7 @@ async def _storage_problem(conn: Queryable) -> Message | None:
 
 
 async def _in_time(probe: Awaitable[T]) -> T | None:
-    """None if it fails or is late."""
+    """The probe's result, or None if it fails or is late."""
     # Not `wait_for`, which would go on to wait for a silent server to confirm the cancellation.
     task = asyncio.ensure_future(probe)
     await asyncio.wait([task], timeout=_TIMEOUT_SECONDS)

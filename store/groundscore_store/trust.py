@@ -6,7 +6,7 @@ import msgspec
 
 from groundscore_core.gold.trust import NEVER_MEASURED, decide_trust
 from groundscore_schemas.trust import Bars, Measurement, Trust
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
@@ -22,7 +22,10 @@ async def assess_trust(
     languages: Mapping[str, int],
     strata: Mapping[str, Sequence[str]],
 ) -> Trust:
-    """`languages` counts a run's items by language, and `strata` lists its tags' values."""
+    """How far the judge version's meta-evaluations let a run trust it.
+
+    `languages` counts a run's items by language, and `strata` lists its tags' values.
+    """
     rows = await conn.fetch(
         """
         SELECT result.measurement
@@ -48,11 +51,13 @@ async def get_bars(db: Queryable, project_id: str) -> Bars:
 
 
 async def set_bars(db: Pool, caller: Caller, bars: Bars) -> Bars:
-    caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         bars_id = await next_id(conn, "bars")
         await conn.execute(
-            "INSERT INTO trust_bars VALUES ($1, $2, $3)", bars_id, caller.project_id, msgspec.json.encode(bars)
+            "INSERT INTO trust_bars (id, project_id, bars) VALUES ($1, $2, $3)",
+            bars_id,
+            caller.project_id,
+            msgspec.json.encode(bars),
         )
         rows = [await bind_rows(conn, "trust_bars", id=bars_id)]
         await record_event(conn, caller, "trust.bars_set", bars_id, rows=rows, bars=bars)

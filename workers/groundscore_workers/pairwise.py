@@ -3,7 +3,7 @@
 from functools import partial
 
 from groundscore_core.llm.layout import TooLong
-from groundscore_core.pairwise.pairs import as_pair, people_prefer
+from groundscore_core.pairwise.packing import people_prefer, unpack_pair
 from groundscore_core.pairwise.prompt import fit, prompt, read_reply
 from groundscore_schemas.items import Item
 from groundscore_schemas.judges import LlmSpec
@@ -13,7 +13,7 @@ from groundscore_schemas.results import ItemResult
 from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable
 from groundscore_workers.judges.registry import Judges
 from groundscore_workers.judges.together import all_of
-from groundscore_workers.ledger import Ledger, Payer
+from groundscore_workers.ledger import BillableJob, Ledger
 from groundscore_workers.project_threads import in_project_thread
 from groundscore_workers.providers.caller import ModelCaller
 
@@ -26,7 +26,7 @@ class PairScorer:
         self.concurrency = caller.concurrency
 
     @classmethod
-    async def open(cls, judges: Judges, job: Payer) -> "PairScorer":
+    async def open(cls, judges: Judges, job: BillableJob) -> "PairScorer":
         spec = job.judge.spec
         if not isinstance(spec, LlmSpec):
             raise JudgeUnavailable(coded("judge_cannot_compare", "Only an LLM judge can compare two answers."))
@@ -34,7 +34,7 @@ class PairScorer:
 
     async def score(self, item: Item, ledger: Ledger) -> ItemResult:
         try:
-            pair, notes = await in_project_thread(fit, as_pair(item), self._window)
+            pair, notes = await in_project_thread(fit, unpack_pair(item), self._window)
         except TooLong as error:
             raise JudgeFailed(message_of(error)) from None
         a_first, b_first = await all_of(

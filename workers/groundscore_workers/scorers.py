@@ -5,6 +5,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from groundscore_core.addresses import parse_networks
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.assemble import assemble
 from groundscore_core.scoring.case import Judgement
 from groundscore_core.scoring.plan import Plan, has_text, plan_item
@@ -16,7 +17,7 @@ from groundscore_store.backend import Backend
 from groundscore_store.runs.chunks import Job
 from groundscore_workers.judges.base import Judge
 from groundscore_workers.judges.registry import Judges
-from groundscore_workers.ledger import Ledger, Payer
+from groundscore_workers.ledger import BillableJob, Ledger
 from groundscore_workers.links.checker import LinkChecker
 from groundscore_workers.pairwise import PairScorer
 from groundscore_workers.project_threads import current_project, in_project_thread
@@ -50,12 +51,12 @@ class Scorers:
 
         Call it in the task that scores the chunk, whose computing then counts as that project's.
         """
-        if job.purpose == "pairwise":
+        if RUN_KINDS[job.purpose].items == "pairs":
             current_project.set(job.project_id)
             return await PairScorer.open(self._judges, job)
         return await self.open_for_answers(job, job.purpose)
 
-    async def open_for_answers(self, job: Payer, purpose: Purpose) -> "AnswerScorer":
+    async def open_for_answers(self, job: BillableJob, purpose: Purpose) -> "AnswerScorer":
         current_project.set(job.project_id)
         model = job.options.embedding_model
         embedder = await self._judges.open_embedder(job, model) if model else None
@@ -76,7 +77,7 @@ class AnswerScorer:
     """Reads an answer, checks its links and relevance if asked, and has its statements judged."""
 
     def __init__(
-        self, job: Payer, purpose: Purpose, judge: Judge, links: LinkChecker, embedder: Embedder | None
+        self, job: BillableJob, purpose: Purpose, judge: Judge, links: LinkChecker, embedder: Embedder | None
     ) -> None:
         self._job, self._purpose, self._judge, self._links, self._embedder = job, purpose, judge, links, embedder
         # These wait on the network, so even a judge that takes one case at a time needs several items under way.

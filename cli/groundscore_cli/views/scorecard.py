@@ -12,6 +12,7 @@ from groundscore_cli.views.failures import print_failures
 from groundscore_cli.views.gold import ANNOTATORS_DISAGREED
 from groundscore_cli.views.pairwise import report_pairwise
 from groundscore_cli.views.runs import warn_and_require_complete
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.metric_definition import MetricDefinition
 from groundscore_core.scoring.metric_table import MAIN_METRICS, other_scores
 from groundscore_schemas.common import Metric
@@ -41,7 +42,7 @@ class _Score(NamedTuple):
 
 def report_run(api: Api, run: Run, as_json: bool) -> None:
     """Print a run's outcome, and exit with 3 if it is incomplete."""
-    if run.purpose == "pairwise":
+    if RUN_KINDS[run.purpose].items == "pairs":
         report_pairwise(api, run.id, as_json)
         return
     scorecard = api.get(f"/v1/runs/{run.id}/scorecard", Scorecard)

@@ -20,7 +20,8 @@ from groundscore_store.audit.log import DamagedLog, branch_roots
 from groundscore_store.audit.signing import public_keys
 from groundscore_store.audit.snapshot import Snapshot
 
-# With the stored hashes of the subtrees that each entry completes, its own leaf first.
+# Each entry of the log, with the stored hashes of the subtrees that it completes, its own leaf first. It completes one
+# more for each 1 that ends its index in binary, so their number is that of the bits in `index XOR (index + 1)`.
 _ENTRIES = """
     SELECT index, event_id, events.*, ARRAY(
         SELECT (SELECT hash FROM log_nodes WHERE project_id = $1 AND level = height AND position = index >> height)
@@ -38,11 +39,15 @@ _LOST = (
 
 
 class LogCheck:
-    """The latest checkpoint vouches for the whole log, so only it needs a pinned key. Older keys are as listed."""
+    """Checks one project's log while it yields the events.
 
-    def __init__(self, view: Snapshot, report: Report, pinned: list[PublicKey], trust_listed: bool) -> None:
-        self._view, self._report = view, report
-        listed = view.wait(public_keys(view.conn))
+    The latest checkpoint vouches for the whole log, so only it needs a pinned key. Older keys are taken as the database
+    lists them.
+    """
+
+    def __init__(self, snapshot: Snapshot, report: Report, pinned: list[PublicKey], trust_listed: bool) -> None:
+        self._snapshot, self._report = snapshot, report
+        listed = snapshot.wait(public_keys(snapshot.conn))
         self._trusted = trusted_keys(pinned, (key.handover for key in listed if key.handover))
         self._known = list(self._trusted)
         for key in listed:
@@ -50,33 +55,33 @@ class LogCheck:
                 self._known.append(PublicKey.parse(key.key))
         self._earlier_keys = self._known if trust_listed else self._trusted
         self._tree = RootBuilder()
-        self._head = Checkpoint(origin_of(view.project_id), 0, b"")
+        self._head = Checkpoint(origin_of(snapshot.project_id), 0, b"")
         self._forked = False
         self._binding = deque[bytes]()
 
     def events(self) -> Iterator[Event]:
-        """Those that are as sealed, and then those that are waiting to be."""
-        view, report = self._view, self._report
-        checkpoints = view.stream(
-            "SELECT size, note FROM checkpoints WHERE project_id = $1 ORDER BY 1", view.project_id
+        """The events that are unchanged since they were sealed, and then those that wait to be sealed."""
+        snapshot, report = self._snapshot, self._report
+        checkpoints = snapshot.stream(
+            "SELECT size, note FROM checkpoints WHERE project_id = $1 ORDER BY 1", snapshot.project_id
         )
-        for row in merge(view.stream(_ENTRIES, view.project_id), checkpoints, key=_place):
+        for row in merge(snapshot.stream(_ENTRIES, snapshot.project_id), checkpoints, key=_order_in_log):
             if row.get("note") is not None:
                 self._check_checkpoint(row["size"], row["note"])
             elif self._check_entry(row):
                 yield from self._read(row)
         self._check_head()
-        for row in view.stream(_UNSEALED, view.project_id):
+        for row in snapshot.stream(_UNSEALED, snapshot.project_id):
             if row["pending"]:
                 report.counts["unsealed events"] += 1
                 yield from self._read(row)
             else:
                 report.fail(f"event {row['id']} ({row['type']} of {row['subject']}) is not in the log")
-        for (event_id,) in view.fetch(_LOST, view.project_id):
+        for (event_id,) in snapshot.fetch(_LOST, snapshot.project_id):
             report.fail(f"event {event_id} was removed before it was signed")
 
     def binding_events(self) -> Iterator[Event]:
-        """Those of `events` that bind rows, again. Erasures come first, as `RecordCheck` prefers."""
+        """A second pass over those of `events` that bind rows. Erasures come first, as `RecordCheck` prefers."""
         for body in self._binding:
             yield msgspec.json.decode(body, type=Event)
 
@@ -86,14 +91,15 @@ class LogCheck:
     def _proof_from(self, size: int) -> list[str]:
         path = consistency_path(size, self._head.size) if size else []
         try:
-            return self._view.wait(branch_roots(self._view.conn, self._view.project_id, [path]))[0]
+            return self._snapshot.wait(branch_roots(self._snapshot.conn, self._snapshot.project_id, [path]))[0]
         except DamagedLog:
             return []
 
     def _check_entry(self, row: asyncpg.Record) -> bool:
         if row["index"] != self._tree.size and not self._forked:
             self._fork(f"the log's entry {self._tree.size} was removed")
-        leaf, stored = leaf_hash(row["body"] or b""), row["nodes"] or [None]
+        leaf = leaf_hash(row["body"] or b"")
+        stored = row["nodes"] or [None]
         # Going on from the stored leaf keeps one changed event from failing every later checkpoint.
         if self._tree.add(stored[0] or leaf) != stored and not self._forked:
             self._fork(f"the log's tree was changed at entry {row['index']} (event {row['event_id']})")
@@ -150,7 +156,7 @@ class LogCheck:
         self._report.fail(problem)
 
 
-def _place(row: asyncpg.Record) -> tuple[int, bool]:
-    """A checkpoint of size n comes just before entry n, the first that it does not cover."""
+def _order_in_log(row: asyncpg.Record) -> tuple[int, bool]:
+    """The sort key that puts a checkpoint of size n just before entry n, the first that it does not cover."""
     is_entry = row.get("note") is None
     return row["index" if is_entry else "size"], is_entry

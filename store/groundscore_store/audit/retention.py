@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from groundscore_schemas.erasure import Retention
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.erasure import (
     BATCH,
     erase_places,
@@ -17,11 +17,12 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
+from groundscore_store.runs.kinds import COPIES_NO_GOLD_SET
 
 # A run that never ends ages from its last part.
-_EXPIRED = """
+_EXPIRED = f"""
     SELECT id FROM runs
-    WHERE project_id = $1 AND created_at < $2 AND purpose <> 'meta_eval'
+    WHERE project_id = $1 AND created_at < $2 AND {COPIES_NO_GOLD_SET}
         AND EXISTS (SELECT FROM item_texts WHERE run_id = runs.id)
         AND coalesce(finished_at, (
             SELECT max(at) FROM events WHERE project_id = $1 AND subject = runs.id AND type = 'run.items_added'
@@ -36,12 +37,14 @@ async def get_retention(db: Queryable, project_id: str) -> Retention:
 
 
 async def set_retention(db: Pool, caller: Caller, retention: Retention) -> Retention:
-    caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         await lock_holds(conn, caller.project_id)
         period_id = await next_id(conn, "retention")
         await conn.execute(
-            "INSERT INTO retention_periods VALUES ($1, $2, $3)", period_id, caller.project_id, retention.days
+            "INSERT INTO retention_periods (id, project_id, days) VALUES ($1, $2, $3)",
+            period_id,
+            caller.project_id,
+            retention.days,
         )
         rows = [await bind_rows(conn, "retention_periods", id=period_id)]
         await record_event(conn, caller, "retention.set", caller.project_id, days=retention.days, rows=rows)
@@ -59,7 +62,10 @@ async def erase_expired(db: Pool, now: datetime) -> None:
 
 @retrying_deadlocks
 async def _erase_some(db: Pool, project_id: str, run_id: str, retention: Retention) -> bool:
-    """A batch a transaction, so that a new hold or a longer period stops it at once."""
+    """Erase one batch of a run's text, and return whether to go on.
+
+    Each batch is a transaction, so that a new hold or a longer period stops the erasure at once.
+    """
     async with transaction(db) as conn:
         await lock_holds(conn, project_id)
         holds = await active_holds(conn, project_id)

@@ -25,29 +25,32 @@ async def bind_rows(conn: Connection, table: str, /, *, skip: Collection[str] = 
     columns = _columns(rows[0], skip) if rows else []
     hashes, root = await off_loop(len(rows) * _ROW_BYTES, _hashes_and_root, rows, columns)
     if len(rows) > 1:  # The root of one row is its hash.
-        await conn.execute("INSERT INTO row_hashes VALUES ($1, $2) ON CONFLICT DO NOTHING", root, b"".join(hashes))
+        await conn.execute(
+            "INSERT INTO row_hashes (root, hashes) VALUES ($1, $2) ON CONFLICT DO NOTHING", root, b"".join(hashes)
+        )
     return BoundRows(table, plain, columns, len(rows), root.hex())
 
 
 def bind_returned(table: str, row: asyncpg.Record, *, skip: Collection[str] = ()) -> BoundRows:
-    """The same without a query, for the row that an `INSERT ... RETURNING *` gave. It is matched by its id."""
+    """As `bind_rows` but without a query, for the row that `INSERT ... RETURNING *` gave. It is matched by id."""
     columns = _columns(row, skip)
     return BoundRows(table, {"id": row["id"]}, columns, 1, leaf_hash(bound_row(row, columns)).hex())
 
 
 def bound_row(row: asyncpg.Record, columns: Sequence[str]) -> bytes:
+    """These columns of a row, as the bytes that are hashed."""
     return encode_row((column, row.get(column)) for column in columns)
 
 
 async def select_rows(conn: Connection, table: str, match: Mapping[str, Match]) -> list[asyncpg.Record]:
     conditions = (
-        f"{quoted(name)} = " + (f"${number}" if isinstance(value, str | int) else f"ANY(${number})")
+        f"{sql_identifier(name)} = " + (f"${number}" if isinstance(value, str | int) else f"ANY(${number})")
         for number, (name, value) in enumerate(match.items(), 1)
     )
-    return await conn.fetch(f"SELECT * FROM {quoted(table)} WHERE {' AND '.join(conditions)}", *match.values())
+    return await conn.fetch(f"SELECT * FROM {sql_identifier(table)} WHERE {' AND '.join(conditions)}", *match.values())
 
 
-def quoted(name: str) -> str:
+def sql_identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 

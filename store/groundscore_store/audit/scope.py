@@ -12,6 +12,7 @@ from groundscore_schemas.errors import Conflict, NotFound, TooLarge
 from groundscore_schemas.messages import coded
 from groundscore_store.audit.snapshot import Snapshot
 from groundscore_store.database import Connection, Queryable
+from groundscore_store.runs.kinds import COPIES_NO_GOLD_SET, HAS_ANSWERS, IS_STANDALONE
 from groundscore_store.runs.records import get_run
 
 HISTORY_RUNS = 100
@@ -23,8 +24,8 @@ _TOO_MANY = coded(
 
 # The runs that an event names, unless they are of the system $4. Runs that name no system are of one system only where
 # a gate says so, and the runs of a vendor report never are.
-_OTHER_SYSTEMS = r"""
-    SELECT id FROM runs WHERE id = ANY(named) AND purpose IN ('scoring', 'monitor') AND (
+_OTHER_SYSTEMS = rf"""
+    SELECT id FROM runs WHERE id = ANY(named) AND {HAS_ANSWERS} AND (
         system IS DISTINCT FROM $4 OR type LIKE 'vendor\_report.%'
         OR (system IS NULL AND type !~ '^(gate|run|scorecard|signoff)\.')
     )
@@ -33,7 +34,7 @@ _DRAWN_FROM = """
     SELECT id FROM runs WHERE project_id = $1 AND (system = $2) IS NOT TRUE
         AND id IN (SELECT run_id FROM samples WHERE project_id = $1)
 """
-# The judge's standing cannot be verified without these, whichever run its gold set was drawn from.
+# The trust in the judge cannot be verified without these, whichever run its gold set was drawn from.
 _NEEDED = ("gold.", "meta_evaluation.", "judge.", "text.erased")
 
 _decode_event = msgspec.json.Decoder(Event).decode
@@ -46,6 +47,7 @@ class SealedEvent(NamedTuple):
 
 
 async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> list[str]:
+    """The ids of the ended runs that a bundle is asked for."""
     if request.run:
         run = await get_run(db, project_id, request.run)
         if run.finished_at is None:
@@ -57,9 +59,9 @@ async def runs_in(db: Queryable, project_id: str, request: BundleRequest) -> lis
             raise Conflict(message)
         return [run.id]
     rows = await db.fetch(
-        """
+        f"""
         SELECT id FROM runs
-        WHERE project_id = $1 AND system = $2 AND purpose <> 'meta_eval' AND finished_at IS NOT NULL
+        WHERE project_id = $1 AND system = $2 AND {COPIES_NO_GOLD_SET} AND finished_at IS NOT NULL
             AND created_at >= coalesce($3::timestamptz, '-infinity')
             AND created_at < coalesce($4::timestamptz, 'infinity')
         ORDER BY id LIMIT $5
@@ -99,12 +101,12 @@ class Scope:
     Without `other_systems`, it leaves out each record that names a run of another system.
     """
 
-    def __init__(self, view: Snapshot, log_size: int, runs: list[str], *, other_systems: bool) -> None:
-        self._view, self._log_size, self._other_systems = view, log_size, other_systems
+    def __init__(self, snapshot: Snapshot, log_size: int, runs: list[str], *, other_systems: bool) -> None:
+        self._snapshot, self._log_size, self._other_systems = snapshot, log_size, other_systems
         self._runs, self._followed, self._left_out = set(runs), set(runs), set[str]()
-        self._system = view.fetch("SELECT system FROM runs WHERE id = $1", runs[0])[0][0]
+        self._system = snapshot.fetch("SELECT system FROM runs WHERE id = $1", runs[0])[0][0]
         self.events: dict[str, SealedEvent] = {}
-        judges = view.fetch("SELECT DISTINCT judge_version_id FROM runs WHERE id = ANY($1)", runs)
+        judges = snapshot.fetch("SELECT DISTINCT judge_version_id FROM runs WHERE id = ANY($1)", runs)
         earlier = self._earlier_runs(runs)
         named = self._add("ids_in(body) && $3", runs)
         # Every measurement of the judge, and not only the one that the scorecard cites.
@@ -119,10 +121,12 @@ class Scope:
         """The runs of other systems that gold pairs were drawn from."""
         if self._other_systems:
             return set()
-        return {run_id for (run_id,) in self._view.fetch(_DRAWN_FROM, self._view.project_id, self._system)} - self._runs
+        return {
+            run_id for (run_id,) in self._snapshot.fetch(_DRAWN_FROM, self._snapshot.project_id, self._system)
+        } - self._runs
 
     def add_erasures(self, origins: Iterable[str]) -> list[Event]:
-        """Those that are not in it yet."""
+        """Add the erasures of these origins, and return those that were not yet in the scope."""
         known = set(self.events)
         self._add("subject = ANY($3) AND type = 'text.erased'", list(origins))
         return [sealed.event for event_id, sealed in self.events.items() if event_id not in known]
@@ -143,7 +147,7 @@ class Scope:
             FROM events JOIN log_entries ON event_id = id, ids_in(body) AS named
             WHERE events.project_id = $1 AND index < $2 AND {condition} ORDER BY index
         """
-        rows = self._view.stream(query, self._view.project_id, self._log_size, ids, self._system)
+        rows = self._snapshot.stream(query, self._snapshot.project_id, self._log_size, ids, self._system)
         for index, body, ids_named, runs_named in rows:
             event = _decode_event(body)
             others = set() if self._other_systems else set(runs_named) - self._runs
@@ -158,14 +162,14 @@ class Scope:
         return named
 
     def _earlier_runs(self, runs: list[str]) -> list[str]:
-        rows = self._view.fetch(
-            """
+        rows = self._snapshot.fetch(
+            f"""
             SELECT id FROM runs
             WHERE project_id = $1 AND system = (SELECT system FROM runs WHERE id = $2)
-                AND purpose = 'scoring' AND id < $2
+                AND {IS_STANDALONE} AND id < $2
             ORDER BY id DESC LIMIT $3
             """,
-            self._view.project_id,
+            self._snapshot.project_id,
             runs[0],
             HISTORY_RUNS,
         )

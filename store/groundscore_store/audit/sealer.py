@@ -12,14 +12,14 @@ from groundscore_core.audit.notes import BadNote, PublicKey, SigningKey
 from groundscore_core.audit.proofs import BadProof, consistency_path, verify_consistency
 from groundscore_store.audit.log import DamagedLog, branch_roots, node_hashes
 from groundscore_store.audit.signing import KeyUnavailable, public_keys, signing_key
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, insert_rows, lock, transaction
-from groundscore_store.settings import Settings
 
 BATCH = 2_000
 
 
 async def seal_pending(db: Pool, settings: Settings) -> None:
-    """A damaged log is reported only after every other project's events are sealed."""
+    """Seal every project's pending events. A damaged log is reported only after the other projects are sealed."""
     projects = await db.fetch("SELECT DISTINCT project_id FROM pending_events")
     if not projects:
         return
@@ -34,6 +34,7 @@ async def seal_pending(db: Pool, settings: Settings) -> None:
 
 
 async def seal_if_able(db: Pool, settings: Settings, project_id: str) -> None:
+    """Seal the project's events, unless this process lacks the signing key."""
     with suppress(KeyUnavailable):
         await seal(db, project_id, await signing_key(db, settings))
 
@@ -64,9 +65,11 @@ async def _grow_tree(conn: Connection, project_id: str) -> int:
     entries, nodes = [], []
     for index, (event_id, body) in enumerate(events, tree.size):
         entries.append((project_id, index, event_id))
-        nodes += [(project_id, level, index >> level, value) for level, value in enumerate(tree.add(leaf_hash(body)))]
-    await insert_rows(conn, "log_entries", entries)
-    await insert_rows(conn, "log_nodes", nodes)
+        # The leaf, and each subtree that it completes. A subtree of level n covers 2**n leaves.
+        for level, value in enumerate(tree.add(leaf_hash(body))):
+            nodes.append((project_id, level, index // 2**level, value))
+    await insert_rows(conn, "log_entries", ("project_id", "index", "event_id"), entries)
+    await insert_rows(conn, "log_nodes", ("project_id", "level", "position", "hash"), nodes)
     return len(events)
 
 

@@ -11,7 +11,7 @@ from groundscore_schemas.scorecards import Scorecard
 from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.names import record_names
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, get_texts, put_texts
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
@@ -35,8 +35,7 @@ SIGNOFFS = Listing(
 
 
 async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff:
-    """Admins and reviewers sign. Only an admin can waive a judge's validation."""
-    caller.require(Permission.LABEL)
+    """Record a sign-off. Only an admin can waive the judge's validation."""
     revision, trust = None, None
     verdict: Verdict | None = request.verdict or "accept"
     if request.subject.startswith("run_"):
@@ -47,10 +46,14 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
     signoff_id = await next_id(db, "signoff")
     words = {field: text for field in _WORDS if (text := getattr(request, field))}
     async with transaction(db) as conn:
-        texts = [Text(text.encode(), [(signoff_id, 0)]) for text in words.values()]
+        texts = [ErasableText(text.encode(), [(signoff_id, 0)]) for text in words.values()]
         digests = dict(zip(words, await put_texts(conn, caller.project_id, texts), strict=True))
         saved = await conn.fetch(
-            "INSERT INTO signoffs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *",
+            """
+            INSERT INTO signoffs (
+                id, project_id, subject, revision, trust, name_digest, note_digest, waiver_digest, created_by
+            ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *
+            """,
             *(signoff_id, caller.project_id, request.subject, revision, trust),
             *(*map(digests.get, _WORDS), caller.actor),
         )
@@ -61,7 +64,7 @@ async def sign_off(db: Pool, caller: Caller, request: SignoffRequest) -> Signoff
 
 
 async def search_signoffs(db: Queryable, caller: Caller, query: ListQuery, subject: str | None = None) -> Page[Signoff]:
-    """`subject` is a run or a gate decision."""
+    """A page of sign-offs. `subject` is a run or a gate decision."""
     page = await fetch_page(db, SIGNOFFS, query, caller.project_id, subject)
     return with_data(page, await _signoffs(db, caller, page.data))
 
@@ -128,7 +131,7 @@ async def _verdict_on_gate(db: Pool, caller: Caller, request: SignoffRequest) ->
 
 
 async def _verdicts(db: Queryable, caller: Caller, subjects: list[str]) -> dict[str, Verdict | None]:
-    """By sign-off. A verdict is kept in the event alone: a new column would not be sealed for the earlier rows."""
+    """The verdicts by sign-off id. Only the event has one: a new column would not be sealed for the earlier rows."""
     query = "SELECT body FROM events WHERE project_id = $1 AND type = 'signoff.recorded' AND subject = ANY($2)"
     recorded = [msgspec.json.decode(row["body"])["data"] for row in await db.fetch(query, caller.project_id, subjects)]
     return {data["signoff"]: data.get("verdict") for data in recorded}

@@ -21,9 +21,9 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.runs import RunOptions
-from groundscore_store import queue
 from groundscore_store.backend import Backend
 from groundscore_store.judges.needs import needs_local_models
+from groundscore_store.scheduling import queue
 
 _LOOK_SECONDS = 1
 # A check that kills its worker must not be offered to each of the others.
@@ -32,7 +32,11 @@ _STARTING_SECONDS = 5
 
 
 class CheckJob(Struct):
-    """`run_id` is what its calls are recorded under. `wants_replies` asks for what would fill the verdict cache."""
+    """One answer for a worker to check.
+
+    `run_id` is what its calls are recorded under. `wants_replies` asks for the replies that would fill the verdict
+    cache.
+    """
 
     project_id: str
     run_id: str
@@ -44,37 +48,37 @@ class CheckJob(Struct):
 
 
 class Checked(Struct, tag=True):
-    """`replies` are the judge's, by their keys in the verdict cache."""
+    """A check's result. `replies` are the judge's, by their keys in the verdict cache."""
 
     result: CheckResult
     replies: list[tuple[bytes, bytes]]
 
 
 class NotChecked(Struct, tag=True):
-    """Only a check that `failed` is a fault of the service, on which a caller may choose to fail open."""
+    """Why a check has no result. Only `failed` is the service's fault, on which a caller may choose to fail open."""
 
     reason: Message
     cause: Literal["failed", "busy", "refused", "too_large"] = "failed"
 
 
-class Request(Struct):
+class JobMessage(Struct):
     id: str
     reply_to: str
     job: CheckJob
 
 
-class Reply(Struct):
+class OutcomeMessage(Struct):
     id: str
     outcome: Checked | NotChecked
 
 
 encode = msgspec.msgpack.Encoder().encode
-decode_request = msgspec.msgpack.Decoder(Request).decode
-_decode_reply = msgspec.msgpack.Decoder(Reply).decode
+decode_job_message = msgspec.msgpack.Decoder(JobMessage).decode
+_decode_outcome_message = msgspec.msgpack.Decoder(OutcomeMessage).decode
 
 
 def workers_prefix(backend: Backend, local_models: bool) -> str:
-    """How the channels of all workers begin, or those of the workers that have the local models."""
+    """The prefix of all workers' channels, or of those of the workers that have the local models."""
     return f"groundscore:{backend.installation}:checks:{'local:' if local_models else ''}"
 
 
@@ -103,7 +107,7 @@ class CheckSender:
         await subscribe(self._redis, self._channel, self._deliver)
 
     async def ask(self, job: CheckJob) -> Checked:
-        request = Request(uuid.uuid4().hex, self._channel, job)
+        request = JobMessage(uuid.uuid4().hex, self._channel, job)
         reply = self._waiting[request.id] = asyncio.get_running_loop().create_future()
         try:
             async with asyncio.timeout(limits.CHECK_SECONDS):
@@ -121,7 +125,7 @@ class CheckSender:
             raise Overloaded(outcome.reason, retry_after=1)
         raise {"failed": Unavailable, "refused": Conflict, "too_large": TooLarge}[outcome.cause](outcome.reason)
 
-    async def _send(self, request: Request, reply: asyncio.Future[Checked | NotChecked]) -> Checked | NotChecked:
+    async def _send(self, request: JobMessage, reply: asyncio.Future[Checked | NotChecked]) -> Checked | NotChecked:
         for _ in range(_MOST_WORKERS_LOST):
             worker = await self._choose_worker(request.job)
             is_listening = await self._redis.publish(worker, encode(request))
@@ -142,6 +146,6 @@ class CheckSender:
         raise Unavailable(coded("no_worker", "No worker is running."))
 
     def _deliver(self, message: bytes) -> None:
-        reply = _decode_reply(message)
+        reply = _decode_outcome_message(message)
         if (waiting := self._waiting.get(reply.id)) and not waiting.done():
             waiting.set_result(reply.outcome)

@@ -9,6 +9,7 @@ from groundscore_core.decisions.baseline_change import (
     by_scorecard,
     without_unearned_leads,
 )
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_schemas.gates import GateDecision
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import Scorecard
@@ -26,7 +27,10 @@ MOST_PAIRED = 2_000
 async def baseline_change(
     db: Pool, caller: Caller, run: Run, card: Scorecard, gate: GateDecision | None
 ) -> BaselineChange | None:
-    """From the baseline of the run's latest `gate`, or else of its system. The baseline itself has no `scores`."""
+    """The run's change from the baseline of its latest `gate`, or else from its system's.
+
+    For the baseline itself, the result has no `scores`.
+    """
     baseline = await _baseline_of(db, caller, run, gate)
     if baseline is None:
         return None
@@ -50,10 +54,14 @@ async def baseline_change(
 
 
 async def _baseline_of(db: Pool, caller: Caller, run: Run, gate: GateDecision | None) -> Run | None:
-    """Of a system's baselines, `default`, or else the one that was set last. None while it is being judged again."""
+    """The gate's baseline, or else the system's `default`, or else the one that was set last.
+
+    It is None while that run is being judged again.
+    """
+    is_standalone = RUN_KINDS[run.purpose].is_standalone
     if gate and gate.baseline.id != run.id:
         run_id = gate.baseline.id
-    elif run.system and run.purpose == "scoring" and (named := await current_baselines(db, caller, run.system)):
+    elif run.system and is_standalone and (named := await current_baselines(db, caller, run.system)):
         run_id = max(named, key=lambda each: (each.name == "default", each.id)).run_id
     else:
         return None

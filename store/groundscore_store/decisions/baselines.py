@@ -1,4 +1,4 @@
-"""The runs that a system's later runs are held against."""
+"""Baselines: the runs that a system's later runs are compared with."""
 
 import asyncpg
 import msgspec
@@ -7,7 +7,7 @@ from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.history import RUN_ID_PREFIX, Baseline, NewBaseline
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunStatus
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.decisions.sides import scoring_run
@@ -16,7 +16,6 @@ from groundscore_store.ids import next_id
 
 
 async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
-    caller.require(Permission.SUBMIT)
     if new.name.startswith(RUN_ID_PREFIX):
         message = coded(
             "bad_baseline_name",
@@ -40,7 +39,10 @@ async def set_baseline(db: Pool, caller: Caller, new: NewBaseline) -> Baseline:
         raise Conflict(message)
     async with transaction(db) as conn:
         (row,) = await conn.fetch(
-            "INSERT INTO baselines VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
+            """
+            INSERT INTO baselines (id, project_id, system, name, run_id, version, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *
+            """,
             await next_id(conn, "baseline"),
             caller.project_id,
             run.system,
@@ -64,7 +66,7 @@ async def current_baselines(db: Queryable, caller: Caller, system: str) -> list[
 
 
 async def find_baseline(db: Queryable, caller: Caller, system: str | None, reference: str) -> Run:
-    """`reference` is a run's id, or the name of one of the system's baselines."""
+    """The baseline run that `reference` names: by its id, or by the name of one of the system's baselines."""
     if reference.startswith(RUN_ID_PREFIX):
         return await scoring_run(db, caller.project_id, reference)
     if system is None:

@@ -18,13 +18,13 @@ from groundscore_store.access import Caller, Permission
 from groundscore_store.audit.log import checkpoint_covering
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.sealer import seal_if_able
-from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, Origin, get_texts, put_texts
 from groundscore_store.backend import Backend
 from groundscore_store.database import Connection, Pool, Queryable, insert_rows, transaction
 from groundscore_store.decisions.baselines import find_baseline
 from groundscore_store.decisions.policies import get_policy
 from groundscore_store.decisions.regression_sets import get_regression_set
-from groundscore_store.decisions.sides import hold_same_items, load_sides, scoring_run
+from groundscore_store.decisions.sides import have_same_items, load_sides, scoring_run
 from groundscore_store.events import record_event
 from groundscore_store.ids import next_id
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
@@ -44,7 +44,6 @@ DECISIONS = Listing(
 async def decide_gate(
     backend: Backend, caller: Caller, request: GateRequest, follows: GateDecision | None = None
 ) -> GateDecision:
-    caller.require(Permission.SUBMIT)
     db = backend.db
     policy = await get_policy(db, caller, request.policy)
     frozen = await get_regression_set(db, caller, request.regression_set) if request.regression_set else None
@@ -79,11 +78,10 @@ async def decide_gate(
 
 
 async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: list[Waiver]) -> GateDecision:
-    """A decision never changes, so the same gate is decided again, with these waivers added to its own."""
-    caller.require(Permission.SUBMIT)
+    """Decide the same gate again, with these waivers added to its own. The earlier decision never changes."""
     earlier = await get_decision(backend.db, caller, decision_id)
-    standing = [obstacle.condition for obstacle in earlier.obstacles if not obstacle.waived]
-    if needless := [waiver.condition for waiver in waivers if waiver.condition not in standing]:
+    unwaived = [obstacle.condition for obstacle in earlier.obstacles if not obstacle.waived]
+    if needless := [waiver.condition for waiver in waivers if waiver.condition not in unwaived]:
         message = coded(
             "condition_not_standing",
             "There is no need to waive {conditions}: the decision did not find that, or waives it already.",
@@ -106,7 +104,7 @@ async def waive(backend: Backend, caller: Caller, decision_id: str, waivers: lis
 
 
 async def latest_decision(db: Queryable, caller: Caller, run_id: str) -> GateDecision | None:
-    """The last in which this run was held against a baseline."""
+    """The latest gate decision on this run."""
     latest = (await list_decisions(db, caller, ListQuery(1), run_id=run_id)).data
     return await get_decision(db, caller, latest[0].id) if latest else None
 
@@ -135,6 +133,7 @@ async def get_decision(db: Queryable, caller: Caller, decision_id: str) -> GateD
 async def list_decisions(
     db: Queryable, caller: Caller, query: ListQuery, system: str | None = None, run_id: str | None = None
 ) -> Page[GateEntry]:
+    """A page of gate decisions, by default newest first."""
     page = await fetch_page(db, DECISIONS, query, caller.project_id, system, run_id)
     return converted(page, lambda row: msgspec.convert(dict(row), GateEntry))
 
@@ -153,12 +152,12 @@ async def _rulings(
     within = sides[set_run_id] if set_run_id else None
     rulings = []
     for policy in policies:
-        hold = partial(decide, sides[baseline.id], sides[run.id], policy, request.waived, within=within)
-        ruling = await asyncio.to_thread(hold)
+        rule_on = partial(decide, sides[baseline.id], sides[run.id], policy, request.waived, within=within)
+        ruling = await asyncio.to_thread(rule_on)
         # Comparing the texts is slow, so it is done only where it could settle something.
         unsettled = any(rule.more_answers for rule in ruling.rules)
-        if unsettled and not ruling.worse_count and await hold_same_items(db, run, baseline):
-            ruling = await asyncio.to_thread(hold, same_answers=True)
+        if unsettled and not ruling.worse_count and await have_same_items(db, run, baseline):
+            ruling = await asyncio.to_thread(rule_on, same_answers=True)
         rulings.append(ruling)
     return rulings
 
@@ -168,18 +167,19 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         str(obstacle.condition): reasons[obstacle.condition] for obstacle in decision.obstacles if obstacle.waived
     }
     # Reasons are carried over from the decisions that this one follows, and are erased with theirs.
-    origins, earlier_id = [(decision.id, 0)], decision.follows
-    while earlier_id:
-        earlier = await get_decision(conn, caller, earlier_id)
-        origins += [(earlier.id, 0)] if any(obstacle.waiver for obstacle in earlier.obstacles) else []
-        earlier_id = earlier.follows
-    texts = [Text(msgspec.json.encode(waived), origins)] if waived else []
+    origins = [(decision.id, 0), *await _earlier_waivers(conn, caller.project_id, decision.follows)]
+    texts = [ErasableText(msgspec.json.encode(waived), origins)] if waived else []
     digests = await put_texts(conn, caller.project_id, texts)
     first, further = decision.worse_items[:_WORSE_IN_DECISION], decision.worse_items[_WORSE_IN_DECISION:]
     ranked = [(decision.id, rank, msgspec.json.encode(item)) for rank, item in enumerate(further, len(first) + 1)]
-    await insert_rows(conn, "further_worse_items", ranked)
+    await insert_rows(conn, "further_worse_items", ("gate_id", "rank", "body"), ranked)
     await conn.execute(
-        "INSERT INTO gate_decisions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+        """
+        INSERT INTO gate_decisions (
+            id, project_id, decision, run_id, baseline_id, system, policy, waived, waivers_digest, body, created_by,
+            created_at
+        ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+        """,
         decision.id,
         caller.project_id,
         decision.decision,
@@ -211,3 +211,19 @@ async def _record(conn: Connection, caller: Caller, decision: GateDecision, reas
         # A saved policy has an event of its own, but a file's rules would be nowhere else on the trail.
         **({"policy_file": decision.policy_file} if decision.policy_file else {}),
     )
+
+
+async def _earlier_waivers(db: Queryable, project_id: str, decision_id: str | None) -> list[Origin]:
+    """The origins of the waivers' reasons that are still stored, in this decision and those that it follows."""
+    query = """
+        SELECT events.body, EXISTS (SELECT FROM texts WHERE digest = waivers_digest AND texts.body IS NOT NULL)
+        FROM gate_decisions AS gate
+        JOIN events ON events.project_id = $1 AND subject = gate.id AND type = 'gate.decided' WHERE gate.id = $2
+    """
+    origins = []
+    while decision_id:
+        ((event, has_reasons),) = await db.fetch(query, project_id, decision_id)
+        if has_reasons:
+            origins.append((decision_id, 0))
+        decision_id = msgspec.json.decode(event)["data"].get("follows")
+    return origins

@@ -10,7 +10,7 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.gates import NewPolicy, Policy, PolicyVersion
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, lock, page_of, transaction
 from groundscore_store.events import record_event
@@ -20,7 +20,6 @@ _VERSIONED = re.compile(r"(.*)@([0-9]{1,9})")
 
 
 async def save_policy(db: Pool, caller: Caller, new: NewPolicy) -> PolicyVersion:
-    caller.require(Permission.ADMINISTER)
     policy = written_out(new)
     async with transaction(db) as conn:
         await lock(conn, f"policies of {caller.project_id}")
@@ -28,7 +27,10 @@ async def save_policy(db: Pool, caller: Caller, new: NewPolicy) -> PolicyVersion
         if last and last.policy == policy:
             return last
         (row,) = await conn.fetch(
-            "INSERT INTO policies VALUES ($1, $2, $3, $4, $5, $6) RETURNING *",
+            """
+            INSERT INTO policies (id, project_id, name, version, body, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6) RETURNING *
+            """,
             await next_id(conn, "policy"),
             caller.project_id,
             new.name,
@@ -43,7 +45,7 @@ async def save_policy(db: Pool, caller: Caller, new: NewPolicy) -> PolicyVersion
 
 
 async def get_policy(db: Queryable, caller: Caller, reference: str) -> PolicyVersion:
-    """`NAME` is its latest version, and `NAME@2` its second."""
+    """The policy that `reference` names: `NAME` is its latest version, and `NAME@2` its second."""
     match = _VERSIONED.fullmatch(reference)
     name, version = (match[1], int(match[2])) if match else (reference, None)
     if found := await _find(db, caller.project_id, name, version):

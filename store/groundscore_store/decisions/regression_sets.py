@@ -7,7 +7,7 @@ from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict, Invalid, NotFound
 from groundscore_schemas.history import NewRegressionSet, Question, RegressionSet
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, page_of, transaction
 from groundscore_store.decisions.sides import whole_run
@@ -18,13 +18,15 @@ from groundscore_store.runs.items import position_of, question_keys
 
 
 async def freeze_questions(db: Pool, caller: Caller, new: NewRegressionSet) -> RegressionSet:
-    caller.require(Permission.SUBMIT)
     run = await whole_run(db, caller.project_id, new.run)
     if not (keys := await question_keys(db, run.id)):
         raise Invalid(coded("run_without_questions", "No item of the run has a `question`."))
     async with transaction(db) as conn:
         row = await conn.fetchrow(
-            "INSERT INTO regression_sets VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *",
+            """
+            INSERT INTO regression_sets (id, project_id, name, run_id, questions, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *
+            """,
             await next_id(conn, "regset"),
             caller.project_id,
             new.name,
@@ -61,8 +63,7 @@ async def list_regression_sets(
 async def list_questions(
     db: Queryable, caller: Caller, name: str, limit: int, after: str | None = None
 ) -> Page[Question]:
-    """In the order posted, without any that were erased."""
-    caller.require(Permission.INSPECT)
+    """A page of the set's questions, in the order posted, without any that were erased."""
     run_id = (await get_regression_set(db, caller, name)).run_id
     rows = await db.fetch(
         """

@@ -7,7 +7,7 @@ from groundscore_schemas.errors import Conflict
 from groundscore_schemas.history import RejudgeRequest
 from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import Run, RunOptions
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.database import Connection, Pool, transaction
@@ -28,7 +28,6 @@ async def rejudge(
     db: Pool, caller: Caller, run_id: str, request: RejudgeRequest, idempotency: Idempotency | None = None
 ) -> Run:
     """A new run with the same items, system, version and options. Erased items are left out, with a warning."""
-    caller.require(Permission.SUBMIT)
     project_id, new_run_id = caller.project_id, await next_id(db, "run")
     source = await whole_run(db, project_id, run_id)
     options = msgspec.structs.replace(source.options, **msgspec.structs.asdict(request))
@@ -39,6 +38,7 @@ async def rejudge(
 
 
 async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOptions, run_id: str) -> Run:
+    """Store and queue a new run with the source's items, in the caller's transaction."""
     project_id = caller.project_id
     run = await open_run(conn, caller, options, run_id=run_id)
     for start in range(0, source.counts.items, _PAGE):
@@ -50,23 +50,19 @@ async def copy_run(conn: Connection, caller: Caller, source: Run, options: RunOp
                 run = await add_items(conn, caller, run, Batch(list(items.values())), more=True)
     if not run.counts.items:
         raise Conflict(coded("run_text_erased", "The run's text was erased, so it can't be judged again."))
-    erased = source.counts.items - run.counts.items
-    warnings = (
-        [
-            coded(
-                "erased_items_left_out",
-                "Items of {run} left out because their text was erased: {count:,}.",
-                run=source.id,
-                count=erased,
-            )
-        ]
-        if erased
-        else []
-    )
+    warnings = []
+    if erased := source.counts.items - run.counts.items:
+        message = coded(
+            "erased_items_left_out",
+            "Items of {run} left out because their text was erased: {count:,}.",
+            run=source.id,
+            count=erased,
+        )
+        warnings.append(message)
     run = await add_items(conn, caller, run, Batch([], warnings))
     await conn.execute(
         """
-        INSERT INTO rejudged_runs
+        INSERT INTO rejudged_runs (run_id, project_id, source_id)
         VALUES ($1, $2, coalesce((SELECT source_id FROM rejudged_runs WHERE run_id = $3), $3))
         """,
         run.id,

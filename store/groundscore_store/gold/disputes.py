@@ -7,7 +7,7 @@ from groundscore_schemas.common import Label, Page
 from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import Dispute, Ruling, Sample, Settlement, SettleRequest, Vote
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Pool, Queryable, transaction
 from groundscore_store.events import record_event
@@ -34,7 +34,6 @@ async def list_disputes(
 
 async def next_dispute(db: Pool, caller: Caller, sample_id: str, after: int = 0) -> Page[Dispute]:
     """One open dispute: if there is any, one that nobody else has just been given."""
-    caller.require(Permission.LABEL)
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
         state.require_open_to(caller)
@@ -47,7 +46,8 @@ async def next_dispute(db: Pool, caller: Caller, sample_id: str, after: int = 0)
         if free:
             await conn.execute(
                 """
-                INSERT INTO dispute_leases VALUES ($1, $2, $3, $4, now() + $5)
+                INSERT INTO dispute_leases (project_id, sample_id, actor, task, expires_at)
+                VALUES ($1, $2, $3, $4, now() + $5)
                 ON CONFLICT (sample_id, actor) DO UPDATE SET task = excluded.task, expires_at = excluded.expires_at
                 """,
                 caller.project_id,
@@ -60,7 +60,10 @@ async def next_dispute(db: Pool, caller: Caller, sample_id: str, after: int = 0)
 
 
 async def settle(db: Pool, caller: Caller, sample_id: str, request: SettleRequest) -> Sample:
-    """A dispute can be settled again. Each ruling stays on record, and the last one counts."""
+    """Record rulings on disputes.
+
+    A dispute can be settled again. Each ruling stays on record, and the last one counts.
+    """
     project_id, batch_id = caller.project_id, await next_id(db, "rul")
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
@@ -114,7 +117,7 @@ async def _refuse_unseen_overruling(
 
 
 async def _shown(db: Queryable, state: SampleState, numbers: Sequence[int]) -> list[Dispute]:
-    """The judge's label is never shown here, so that it cannot sway a ruling."""
+    """The disputes on these tasks. The judge's label is left out, so that it cannot sway a ruling."""
     rulings = {number: state.settlements[number] for number in numbers if number in state.settlements}
     digests = (row[column] for row in rulings.values() for column in ("name_digest", "note_digest"))
     words = await get_words(db, state.row["project_id"], digests)

@@ -19,7 +19,7 @@ from groundscore_schemas.judges import JudgeVersion, LlmSpec
 from groundscore_schemas.messages import coded
 from groundscore_schemas.meta import CONTROLS, Control, MetaCost, MetaRequest, Predictions
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import Copy, note_copies
 from groundscore_store.backend import Backend
@@ -30,8 +30,8 @@ from groundscore_store.gold.sets import find_version, load_pairs, load_texts, pa
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, resolve_judge
-from groundscore_store.queue import wake_workers
 from groundscore_store.runs.intake import create_run
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.spend.calls import run_cost
 from groundscore_store.threads import off_loop
 
@@ -42,7 +42,7 @@ _READY = """
 """
 
 
-class _Question(NamedTuple):
+class _PairToJudge(NamedTuple):
     """The text to judge for the gold pair at `position`: its own, or that of a control made of it."""
 
     position: int
@@ -50,25 +50,24 @@ class _Question(NamedTuple):
     control: Control | None = None
 
 
-class _Verdict(msgspec.Struct):
+class _Prediction(msgspec.Struct):
     faithfulness: Label | None
     probability: float | None = None
 
 
-class _Judged(msgspec.Struct):
+class _StoredResult(msgspec.Struct):
     id: str
-    statements: list[_Verdict]
+    statements: list[_Prediction]
     cached: bool = False
 
 
-_JUDGED = msgspec.json.Decoder(_Judged)
-_UNJUDGED = _Verdict(None)
+_STORED_RESULT = msgspec.json.Decoder(_StoredResult)
+_UNJUDGED = _Prediction(None)
 
 
 async def start_evaluation(
     backend: Backend, caller: Caller, request: MetaRequest, idempotency: Idempotency | None = None
 ) -> str:
-    caller.require(Permission.SUBMIT)
     evaluation_id = await next_id(backend.db, "meta")
     async with transaction(backend.db) as conn:
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, evaluation_id):
@@ -79,7 +78,7 @@ async def start_evaluation(
 
 
 async def queue_evaluation(conn: Connection, caller: Caller, request: MetaRequest, evaluation_id: str) -> None:
-    """In the caller's transaction."""
+    """Store a meta-evaluation and queue its runs, in the caller's transaction."""
     project_id = caller.project_id
     version = await find_version(conn, project_id, request.gold)
     if version.retired:
@@ -101,7 +100,7 @@ async def queue_evaluation(conn: Connection, caller: Caller, request: MetaReques
         raise Conflict(message)
 
     options = RunOptions(judge=judge.id, cache=request.cache, budget_usd=request.budget_usd)
-    run_id = await _queue(conn, caller, options, rows, [_Question(at, text) for at, text in texts.items()])
+    run_id = await _queue(conn, caller, options, rows, [_PairToJudge(at, text) for at, text in texts.items()])
     controls = _controls(pairs, texts) if request.probes else []
     uncached = msgspec.structs.replace(options, cache=False)
     probe_run_id = await _queue(conn, caller, uncached, rows, controls) if controls else None
@@ -135,18 +134,18 @@ async def finish_evaluations(db: Pool, only: str | None = None) -> None:
                 await _finish(conn, row)
 
 
-def _controls(pairs: Sequence[GoldPair], texts: Mapping[int, PairText]) -> list[_Question]:
-    """The seed is fixed, so that every judge is probed on the same pairs."""
+def _controls(pairs: Sequence[GoldPair], texts: Mapping[int, PairText]) -> list[_PairToJudge]:
+    """The control pairs that probe for bias. The seed is fixed, so that every judge is probed on the same ones."""
     probed = shuffled((at for at, text in texts.items() if has_room(text)), seed=0, size=PROBED_PAIRS)
     return [
-        _Question(at, text, control)
+        _PairToJudge(at, text, control)
         for at in sorted(probed)
         for control, text in controls_of(texts[at], pairs[at].language).items()
     ]
 
 
 async def _queue(
-    conn: Connection, caller: Caller, options: RunOptions, rows: Sequence[asyncpg.Record], questions: list[_Question]
+    conn: Connection, caller: Caller, options: RunOptions, rows: Sequence[asyncpg.Record], questions: list[_PairToJudge]
 ) -> str:
     run = await create_run(conn, caller, options, [_item(question) for question in questions], "meta_eval")
     origins = ((rows[at]["origin_id"], rows[at]["origin_position"]) for at, _, _ in questions)
@@ -154,7 +153,7 @@ async def _queue(
     return run.id
 
 
-def _item(question: _Question) -> Item:
+def _item(question: _PairToJudge) -> Item:
     text = question.text
     sources = [Source(str(n), each.text, title=each.title, numbered=True) for n, each in enumerate(text.sources, 1)]
     return Item(_item_id(question.position, question.control), text.claim, sources, text.question, context=text.context)
@@ -192,7 +191,10 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
     findings, measurement = await off_loop(len(pairs) * 100, evaluate, *arguments)
     cost = await _cost(conn, row, list(judged.values()))
     await conn.execute(
-        "INSERT INTO meta_results VALUES ($1, $2, $3, $4, $5, $6)",
+        """
+        INSERT INTO meta_results (meta_evaluation_id, project_id, predictions, findings, measurement, cost)
+        VALUES ($1, $2, $3, $4, $5, $6)
+        """,
         row["id"],
         project_id,
         *map(msgspec.json.encode, (predictions, findings, measurement, cost)),
@@ -210,12 +212,12 @@ async def _finish(conn: Connection, row: asyncpg.Record) -> None:
     )
 
 
-async def _results(db: Queryable, run_id: str | None) -> dict[str, _Judged]:
+async def _results(db: Queryable, run_id: str | None) -> dict[str, _StoredResult]:
     rows = await db.fetch("SELECT labels FROM results WHERE run_id = $1 AND scored", run_id)
-    return {result.id: result for result in (_JUDGED.decode(row["labels"]) for row in rows)}
+    return {result.id: result for result in (_STORED_RESULT.decode(row["labels"]) for row in rows)}
 
 
-def _verdict(results: dict[str, _Judged], item_id: str) -> _Verdict:
+def _verdict(results: dict[str, _StoredResult], item_id: str) -> _Prediction:
     return results[item_id].statements[0] if item_id in results else _UNJUDGED
 
 
@@ -245,7 +247,7 @@ async def _earlier_versions(
     return places
 
 
-async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_Judged]) -> MetaCost:
+async def _cost(db: Queryable, row: asyncpg.Record, judged: Sequence[_StoredResult]) -> MetaCost:
     usd, cached = (await run_cost(db, row["run_id"])).usd, sum(result.cached for result in judged)
     if len(judged) > cached:
         rate = None if usd is None else (usd * 1000 / (len(judged) - cached)).quantize(Decimal("0.0001"))

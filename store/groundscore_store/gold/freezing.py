@@ -15,9 +15,9 @@ from groundscore_schemas.errors import Conflict, Invalid
 from groundscore_schemas.gold import GoldPair, GoldVersion
 from groundscore_schemas.messages import coded
 from groundscore_schemas.trust import LabelledBy
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import Origin, Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, Origin, get_texts, put_texts
 from groundscore_store.database import Connection, Pool, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.sets import find_version, pair_rows, set_lock
@@ -27,19 +27,24 @@ from groundscore_store.threads import off_loop
 
 # About how many bytes of work a pair is.
 _PAIR_SIZE = 1_000
+_PAIR_COLUMNS = (
+    *("version_id", "position", "project_id", "pair_id", "label", "hard", "language", "tags", "cluster"),
+    *("text_digest", "origin_id", "origin_position"),
+)
 
 
-class _Standing(NamedTuple):
+class _LabelQuality(NamedTuple):
+    """Who made a version's labels, and whether their agreement was too low."""
+
     labelled_by: LabelledBy
     flagged: bool
 
 
-_SOUND = _Standing("people", flagged=False)
+_SOUND = _LabelQuality("people", flagged=False)
 
 
 async def freeze(db: Pool, caller: Caller, draft: DraftVersion) -> GoldVersion:
     """Add the set's next version. If it already has one with this content, that one is returned."""
-    caller.require(Permission.SUBMIT)
     project_id = caller.project_id
     async with transaction(db) as conn:
         set_id, latest = await _open_set(conn, caller, draft.name)
@@ -49,12 +54,12 @@ async def freeze(db: Pool, caller: Caller, draft: DraftVersion) -> GoldVersion:
         size = len(entries) * _PAIR_SIZE
         hashed = await off_loop(size, _with_text_hashes, entries)
         hash_of_labels = await off_loop(size, labels_hash, hashed)
-        standing = await _standing(conn, project_id, draft, base, hash_of_labels)
+        quality = await _label_quality(conn, project_id, draft, base, hash_of_labels)
         guideline = draft.guideline or (latest.guideline if latest else None)
-        hash_of_content = await off_loop(size, content_hash, guideline, standing.labelled_by, hashed)
+        hash_of_content = await off_loop(size, content_hash, guideline, quality.labelled_by, hashed)
         if all(entry.pair.digest for entry in entries):
             query = "SELECT max(id) FROM gold_versions WHERE gold_set_id = $1 AND content_hash = $2 AND flagged = $3"
-            if same := await conn.fetchval(query, set_id, hash_of_content, standing.flagged):
+            if same := await conn.fetchval(query, set_id, hash_of_content, quality.flagged):
                 return await find_version(conn, project_id, same)
 
         pairs = await _add_pairs(conn, project_id, version_id, entries)
@@ -72,10 +77,10 @@ async def freeze(db: Pool, caller: Caller, draft: DraftVersion) -> GoldVersion:
             hash_of_content,
             hash_of_labels,
             await put_words(conn, project_id, guideline, await next_id(conn, "txt")),
-            standing.labelled_by,
+            quality.labelled_by,
             msgspec.json.encode(contents_of(pairs)),
             draft.agreement and msgspec.json.encode(draft.agreement),
-            standing.flagged,
+            quality.flagged,
             draft.sample_id,
             caller.actor,
         )
@@ -109,7 +114,9 @@ async def _open_set(conn: Connection, caller: Caller, name: str) -> tuple[str, G
             raise Conflict(message)
         return set_id, latest
     set_id = await next_id(conn, "gs")
-    await conn.execute("INSERT INTO gold_sets VALUES ($1, $2, $3)", set_id, caller.project_id, name)
+    await conn.execute(
+        "INSERT INTO gold_sets (id, project_id, name) VALUES ($1, $2, $3)", set_id, caller.project_id, name
+    )
     await record_event(conn, caller, "gold.created", set_id, rows=[await bind_rows(conn, "gold_sets", id=set_id)])
     return set_id, None
 
@@ -137,23 +144,23 @@ def _with_text_hashes(entries: Sequence[VersionEntry]) -> list[tuple[GoldPair, s
     return [(entry.pair, hashlib.sha256(entry.body).hexdigest()) for entry in entries]
 
 
-async def _standing(
+async def _label_quality(
     conn: Connection, project_id: str, draft: DraftVersion, base: GoldVersion | None, hash_of_labels: str
-) -> _Standing:
-    """The worst of the draft's and its base's. Importing the same labels again improves on neither count."""
-    standings = {_Standing(draft.labelled_by, bool(draft.agreement and draft.agreement.flagged))}
+) -> _LabelQuality:
+    """The worse of the draft's and its base's label quality. Importing the same labels again does not improve it."""
+    qualities = {_LabelQuality(draft.labelled_by, bool(draft.agreement and draft.agreement.flagged))}
     if base:
-        standings.add(_Standing(base.labelled_by, base.flagged))
+        qualities.add(_LabelQuality(base.labelled_by, base.flagged))
     if draft.sample_id is None:
         query = """
             SELECT labelled_by, flagged FROM gold_versions WHERE project_id = $1 AND labels_hash = $2
                 AND gold_set_id NOT IN (SELECT gold_set_id FROM gold_retirements)
         """
-        earlier = {_Standing(*row) for row in await conn.fetch(query, project_id, hash_of_labels)}
+        earlier = {_LabelQuality(*row) for row in await conn.fetch(query, project_id, hash_of_labels)}
         if _SOUND not in earlier:
-            standings |= earlier
-    by_model = any(each.labelled_by == "model" for each in standings)
-    return _Standing("model" if by_model else "people", any(each.flagged for each in standings))
+            qualities |= earlier
+    by_model = any(each.labelled_by == "model" for each in qualities)
+    return _LabelQuality("model" if by_model else "people", any(each.flagged for each in qualities))
 
 
 async def _add_pairs(
@@ -163,7 +170,7 @@ async def _add_pairs(
     for entry in entries:
         if not entry.pair.digest:
             fresh[entry.body].add(entry.origin)
-    texts = [Text(body, sorted(origins)) for body, origins in fresh.items()]
+    texts = [ErasableText(body, sorted(origins)) for body, origins in fresh.items()]
     digests = dict(zip(fresh, await put_texts(conn, project_id, texts), strict=True))
     pairs = [replace(entry.pair, digest=entry.pair.digest or digests[entry.body]) for entry in entries]
     records = (
@@ -182,5 +189,5 @@ async def _add_pairs(
         )
         for position, (pair, entry) in enumerate(zip(pairs, entries, strict=True))
     )
-    await conn.copy_records_to_table("gold_pairs", records=records)
+    await conn.copy_records_to_table("gold_pairs", columns=_PAIR_COLUMNS, records=records)
     return pairs

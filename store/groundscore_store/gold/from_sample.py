@@ -5,17 +5,20 @@ from groundscore_core.gold.versions import DraftVersion, NewPair
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.gold import FreezeRequest, GoldVersion, PairText, Passage
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Pool
 from groundscore_store.gold.freezing import freeze
 from groundscore_store.gold.labelling import show_tasks
 from groundscore_store.gold.samples import SampleState, line_of, load_state, state_of
+from groundscore_store.gold.sets import last_frozen
 from groundscore_store.runs.items import decode_tags
 
 
 async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: FreezeRequest) -> GoldVersion:
-    """With the finished samples that it extends, unless one was labelled by people and the other by a model."""
-    caller.require(Permission.SUBMIT)
+    """Freeze a sample as a gold version, together with the finished samples that it extends.
+
+    Those that a model labelled are never mixed with those that people did.
+    """
     state = await load_state(db, caller.project_id, sample_id)
     found, labelled_by = state.consensus, state.row["labelled_by"]
     if state.status != "labelled":
@@ -29,9 +32,11 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
     earlier = [await state_of(db, row) for row in await line_of(db, state.row) if row["id"] < sample_id]
     line = [each for each in (*earlier, state) if each.status == "labelled" and each.row["labelled_by"] == labelled_by]
     # What the set already has may have been corrected since, and stays as it is.
-    last_frozen = await _last_frozen(db, caller, request.name, earlier) if request.append else ""
+    earlier_ids = [each.row["id"] for each in earlier]
+    frozen = await last_frozen(db, caller.project_id, earlier_ids, request.name) if request.append else None
+    unfrozen = [each for each in line if not frozen or each.row["id"] > frozen.sample_id]
     # A hard case of one sample may be drawn in the next, whose labels then count.
-    pairs = {pair.id: pair for each in line if each.row["id"] > last_frozen for pair in await _pairs(db, each)}
+    pairs = {pair.id: pair for each in unfrozen for pair in await _pairs(db, each)}
     agreement = pooled_agreement([(each.tasks, each.votes) for each in line])
     draft = DraftVersion(
         request.name, list(pairs.values()), state.guideline, labelled_by, request.append, agreement, sample_id
@@ -39,16 +44,8 @@ async def freeze_sample(db: Pool, caller: Caller, sample_id: str, request: Freez
     return await freeze(db, caller, draft)
 
 
-async def _last_frozen(db: Pool, caller: Caller, name: str, samples: list[SampleState]) -> str:
-    query = """
-        SELECT max(sample_id) FROM gold_versions JOIN gold_sets ON gold_sets.id = gold_set_id
-        WHERE gold_sets.project_id = $1 AND name = $2 AND sample_id = ANY($3)
-    """
-    return await db.fetchval(query, caller.project_id, name, [each.row["id"] for each in samples]) or ""
-
-
 async def _pairs(db: Pool, state: SampleState) -> list[NewPair]:
-    """Each task becomes a pair, unless its text has been erased."""
+    """A gold pair for each labelled task whose text has not been erased."""
     found, run_id = state.consensus, state.row["run_id"]
     items = {item.position: item for item in state.items}
     query = "SELECT position, tags FROM items WHERE run_id = $1 AND position = ANY($2)"

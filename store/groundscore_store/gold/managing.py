@@ -1,4 +1,4 @@
-"""Leading a sample: naming and closing it, moving labels to a new key, and knowing what comes next."""
+"""Managing a sample: naming and closing it, moving labels to a new key, and advising on the next step."""
 
 from groundscore_core.gold.advice import score_to_quote, step_after_measuring
 from groundscore_schemas.errors import Conflict, Invalid
@@ -10,13 +10,13 @@ from groundscore_store.audit.rows import bind_rows
 from groundscore_store.database import Connection, Pool, Queryable, transaction
 from groundscore_store.events import record_event
 from groundscore_store.gold.samples import SampleState, get_sample, line_of, load_state, locked_state
+from groundscore_store.gold.sets import last_frozen
 from groundscore_store.gold.words import put_words
 from groundscore_store.ids import next_id
 from groundscore_store.runs.scorecards import scorecard_of
 
 
 async def change_sample(db: Pool, caller: Caller, sample_id: str, change: SampleChange) -> Sample:
-    caller.require(Permission.SUBMIT)
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
         if change.name not in (None, state.name) or change.closed not in (None, state.closed):
@@ -27,21 +27,23 @@ async def change_sample(db: Pool, caller: Caller, sample_id: str, change: Sample
 async def record_change(conn: Connection, caller: Caller, sample_id: str, change: SampleChange) -> None:
     change_id = await next_id(conn, "chg")
     name = await put_words(conn, caller.project_id, change.name, change_id)
-    insert = "INSERT INTO sample_changes VALUES ($1, $2, $3, $4, $5)"
+    insert = "INSERT INTO sample_changes (id, project_id, sample_id, name_digest, closed) VALUES ($1, $2, $3, $4, $5)"
     await conn.execute(insert, change_id, caller.project_id, sample_id, name, change.closed)
     rows = [await bind_rows(conn, "sample_changes", id=change_id)]
     await record_event(conn, caller, "sample.changed", sample_id, rows=rows, closed=change.closed)
 
 
 async def keys_that_can_label(db: Queryable, project_id: str) -> dict[str, str | None]:
-    """Their names, by id."""
+    """The names of the keys in use that may label, by id."""
     query = "SELECT id, name FROM api_keys WHERE project_id = $1 AND role = ANY($2) AND revoked_at IS NULL ORDER BY id"
     return {row["id"]: row["name"] for row in await db.fetch(query, project_id, Permission.LABEL.roles)}
 
 
 async def transfer_labels(db: Pool, caller: Caller, sample_id: str, request: TransferRequest) -> Sample:
-    """Drafts that the new key has already made are joined to the old key's, and the later label of a task counts."""
-    caller.require(Permission.ADMINISTER)
+    """Move a revoked key's labels to another key.
+
+    Drafts that the new key has already made are joined to the old key's, and the later label of a task counts.
+    """
     async with transaction(db) as conn:
         state = await locked_state(conn, caller, sample_id)
         by_key = {each.actor: each for each in state.annotators if not each.named}
@@ -63,7 +65,7 @@ async def transfer_labels(db: Pool, caller: Caller, sample_id: str, request: Tra
             )
             raise Conflict(message)
         transfer_id = await next_id(conn, "xfer")
-        insert = "INSERT INTO label_transfers VALUES ($1, $2, $3, $4, $5)"
+        insert = "INSERT INTO label_transfers (id, project_id, sample_id, from_key, to_key) VALUES ($1, $2, $3, $4, $5)"
         await conn.execute(insert, transfer_id, caller.project_id, sample_id, request.from_key, request.to_key)
         rows = [await bind_rows(conn, "label_transfers", id=transfer_id)]
         await record_event(conn, caller, "sample.transferred", sample_id, rows=rows)
@@ -71,26 +73,13 @@ async def transfer_labels(db: Pool, caller: Caller, sample_id: str, request: Tra
 
 
 async def advise(db: Pool, caller: Caller, sample_id: str) -> Advice:
+    """The next step for a sample, and which of its run's scores to quote."""
     state = await load_state(db, caller.project_id, sample_id)
     _, card = await scorecard_of(db, caller.project_id, state.row["run_id"])
     line = [row["id"] for row in await line_of(db, state.row)]
-    frozen = await db.fetchrow(
-        """
-        SELECT version.id, name, sample_id, EXISTS (
-            SELECT FROM meta_evaluations JOIN meta_results ON meta_evaluation_id = meta_evaluations.id
-            WHERE gold_version_id = version.id AND judge_version_id = $3
-        ) AS measured
-        FROM gold_versions version JOIN gold_sets ON gold_sets.id = gold_set_id
-        WHERE version.project_id = $1 AND sample_id = ANY($2)
-            AND gold_set_id NOT IN (SELECT gold_set_id FROM gold_retirements)
-        ORDER BY sample_id DESC, version.id DESC LIMIT 1
-        """,
-        caller.project_id,
-        [each for each in line if each <= sample_id],
-        card.judge_version_id,
-    )
-    own = frozen if frozen and frozen["sample_id"] == sample_id else None
-    measured = own["measured"] if own else None
+    frozen = await last_frozen(db, caller.project_id, [each for each in line if each <= sample_id])
+    version_id = frozen.version_id if frozen and frozen.sample_id == sample_id else None
+    measured = await _is_measured(db, version_id, card.judge_version_id) if version_id else None
     step = _unfinished_step(state) or (
         "follow_extension" if line[-1] != sample_id else _step_once_labelled(state, card, measured)
     )
@@ -101,9 +90,17 @@ async def advise(db: Pool, caller: Caller, sample_id: str) -> Advice:
         quote=quote,
         faithfulness=scores.faithfulness if scores else None,
         latest_sample_id=line[-1],
-        gold_version_id=own["id"] if own else None,
-        gold_set=frozen["name"] if frozen else None,
+        gold_version_id=version_id,
+        gold_set=frozen.gold_set if frozen else None,
     )
+
+
+async def _is_measured(db: Queryable, gold_version_id: str, judge_version_id: str) -> bool:
+    query = """
+        SELECT true FROM meta_evaluations JOIN meta_results ON meta_evaluation_id = id
+        WHERE gold_version_id = $1 AND judge_version_id = $2 LIMIT 1
+    """
+    return bool(await db.fetchval(query, gold_version_id, judge_version_id))
 
 
 def _unfinished_step(state: SampleState) -> NextStep | None:
@@ -118,7 +115,7 @@ def _unfinished_step(state: SampleState) -> NextStep | None:
 
 
 def _step_once_labelled(state: SampleState, card: Scorecard, measured: bool | None) -> NextStep:
-    """`measured` is None until the sample is frozen."""
+    """The next step for a sample whose labels are complete. `measured` is None until the sample is frozen."""
     if state.agreement and state.agreement.flagged:
         return "improve_guideline"
     if measured is None:

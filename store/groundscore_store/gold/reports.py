@@ -26,13 +26,13 @@ from groundscore_schemas.meta import (
 )
 from groundscore_schemas.runs import RunCounts, RunStatus
 from groundscore_schemas.trust import Bars, Measurement
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Pool, Queryable
 from groundscore_store.gold.evaluating import finish_evaluations
 from groundscore_store.gold.sets import find_version, load_pairs, load_texts
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 from groundscore_store.messages import with_code
-from groundscore_store.runs.items import position_of
+from groundscore_store.runs.items import positions_of
 from groundscore_store.runs.results import load_results
 from groundscore_store.trust import assess_trust, get_bars
 
@@ -79,13 +79,13 @@ async def get_evaluation(db: Pool, caller: Caller, evaluation_id: str) -> MetaEv
 async def list_evaluations(
     db: Queryable, caller: Caller, query: ListQuery, judge_version_id: str | None = None, gold_set: str | None = None
 ) -> Page[MetaEvaluation]:
+    """A page of meta-evaluations, by default newest first."""
     page = await fetch_page(db, EVALUATIONS, query, caller.project_id, judge_version_id, gold_set)
     bars = await get_bars(db, caller.project_id)
     return converted(page, lambda row: _evaluation(row, bars))
 
 
 async def get_report(db: Pool, caller: Caller, evaluation_id: str) -> MetaReport:
-    caller.require(Permission.INSPECT)
     evaluation = await get_evaluation(db, caller, evaluation_id)
     if evaluation.cost is None:
         message = coded(
@@ -139,7 +139,7 @@ async def _misses(
     db: Queryable, caller: Caller, run_id: str, pairs: Sequence[GoldPair], predictions: Predictions, worst: list[int]
 ) -> list[Miss]:
     texts = await load_texts(db, caller.project_id, [pairs[at] for at in worst])
-    results = await load_results(db, run_id, [await position_of(db, run_id, str(at)) for at in worst])
+    results = await load_results(db, run_id, await positions_of(db, run_id, [str(at) for at in worst]))
     return [
         Miss(
             id=pairs[at].id,

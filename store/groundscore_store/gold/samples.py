@@ -39,6 +39,8 @@ SAMPLES = Listing(
 
 @dataclass
 class SampleState:
+    """A sample with everything that has been done to it: labels, rulings, erasures and changes."""
+
     row: asyncpg.Record
     items: list[SampledItem]
     tasks: list[Task]
@@ -57,7 +59,7 @@ class SampleState:
         return self.tasks[number - 1]
 
     def tasks_left(self, done: Container[int] = ()) -> list[int]:
-        """Without those of erased items, which nobody can label."""
+        """The numbers of the tasks that are not `done`, without those of erased items, which nobody can label."""
         numbered = enumerate(self.tasks, 1)
         return [number for number, task in numbered if number not in done and task.position not in self.erased]
 
@@ -88,7 +90,7 @@ class SampleState:
 
     @property
     def votes(self) -> Votes:
-        """Only labels that were handed in, and in time, count or can be seen by others."""
+        """The labels that count and that others may see: those that were handed in, and in time."""
         return {each.id: each.labels for each in self.annotators if each.id and each.final and not each.late}
 
     @cached_property
@@ -111,7 +113,8 @@ class SampleState:
     def annotator(self, caller: Caller, name: str | None = None) -> Annotator:
         """The caller, or the person that an admin acts for. One who has not begun has no id yet."""
         name = (name or "").strip() or None
-        caller.require(Permission.LABEL if name is None else Permission.ADMINISTER)
+        if name:
+            caller.require(Permission.ADMINISTER)
         for each in self.annotators:
             if (each.name == name) if name else (each.actor == caller.actor and not each.named):
                 return each
@@ -150,12 +153,12 @@ async def sample_row(db: Queryable, project_id: str, sample_id: str) -> asyncpg.
 
 
 async def line_of(db: Queryable, sample: asyncpg.Record) -> list[asyncpg.Record]:
-    """The samples that extend one another, this one among them, oldest first."""
+    """A sample's line: the samples that extend one another, this one among them, oldest first."""
     return await db.fetch("SELECT * FROM samples WHERE line = $1 ORDER BY id", sample["line"])
 
 
 async def lock_line(conn: Connection, sample: asyncpg.Record) -> None:
-    """One lock serves a whole line of samples, since they share a correction."""
+    """Lock a sample together with all that it extends or that extend it, since they share a correction."""
     await lock(conn, f"samples {sample['line']}")
 
 
@@ -194,13 +197,13 @@ async def get_sample(db: Queryable, caller: Caller, sample_id: str) -> Sample:
 
 
 async def list_samples(db: Queryable, caller: Caller, query: ListQuery, run_id: str | None = None) -> Page[Sample]:
+    """A page of samples, by default newest first."""
     page = await fetch_page(db, SAMPLES, query, caller.project_id, run_id)
     return with_data(page, [_shown(await state_of(db, row), caller) for row in page.data])
 
 
 async def sampled_items(db: Queryable, caller: Caller, sample_id: str) -> list[SampledItem]:
-    # Which items are hard cases would hint at the judge's labels.
-    caller.require(Permission.INSPECT)
+    """The sample's items. They are not for reviewers: which are hard cases would hint at the judge's labels."""
     return items_of(await sample_row(db, caller.project_id, sample_id))
 
 

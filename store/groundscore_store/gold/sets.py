@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import asyncpg
 import msgspec
@@ -23,7 +23,7 @@ from groundscore_schemas.gold import (
 )
 from groundscore_schemas.messages import coded
 from groundscore_schemas.samples import Agreement
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.audit.texts import get_texts, text_sizes
 from groundscore_store.database import Pool, Queryable, lock, transaction
@@ -50,8 +50,14 @@ _SETS = """
 GOLD_SETS = Listing(_SETS, searched=("name",), sorts={"created": "id", "name": "lower(name)"}, default_sort="created")
 
 
+class FrozenSample(NamedTuple):
+    sample_id: str
+    version_id: str
+    gold_set: str
+
+
 async def find_version(db: Queryable, project_id: str, reference: str) -> GoldVersion:
-    """By its id, by NAME@NUMBER, or by the set's name for the latest."""
+    """The gold version that `reference` names: by its id, by NAME@NUMBER, or by the set's name for the latest."""
     name, number = (pin[1], int(pin[2])) if (pin := _PINNED.fullmatch(reference)) else (reference, None)
     rows = "\0" not in name and await db.fetch(
         f"""{_VERSIONS} AND (version.id = $2 OR gold_set.name = $2) AND ($3::integer IS NULL OR version.number = $3)
@@ -77,6 +83,24 @@ async def list_sets(db: Queryable, caller: Caller, query: ListQuery) -> Page[Gol
     return with_data(page, await _sets(db, caller.project_id, page.data))
 
 
+async def last_frozen(
+    db: Queryable, project_id: str, sample_ids: Sequence[str], gold_set: str | None = None
+) -> FrozenSample | None:
+    """The latest of these samples that was frozen into a gold set that is not retired, or into the one named."""
+    row = await db.fetchrow(
+        """
+        SELECT sample_id, version.id, name FROM gold_versions version JOIN gold_sets ON gold_sets.id = gold_set_id
+        WHERE version.project_id = $1 AND sample_id = ANY($2) AND ($3::text IS NULL OR name = $3)
+            AND gold_set_id NOT IN (SELECT gold_set_id FROM gold_retirements)
+        ORDER BY sample_id DESC, version.id DESC LIMIT 1
+        """,
+        project_id,
+        sample_ids,
+        gold_set,
+    )
+    return FrozenSample(*row) if row else None
+
+
 async def pair_rows(db: Queryable, version_id: str) -> list[asyncpg.Record]:
     return await db.fetch("SELECT * FROM gold_pairs WHERE version_id = $1 ORDER BY position", version_id)
 
@@ -91,8 +115,7 @@ async def load_texts(db: Queryable, project_id: str, pairs: Sequence[GoldPair]) 
 
 
 async def list_pairs(db: Queryable, caller: Caller, reference: str, limit: int, after: str | None) -> Page[ShownPair]:
-    # The labels of a frozen sample would give the answers to anyone who labels the same items.
-    caller.require(Permission.INSPECT)
+    """A page of a version's pairs. They are not for reviewers, who may be labelling the same items."""
     version = await find_version(db, caller.project_id, reference)
     start = -1
     if after is not None:
@@ -115,7 +138,6 @@ async def list_pairs(db: Queryable, caller: Caller, reference: str, limit: int, 
 
 async def diff_versions(db: Queryable, caller: Caller, reference: str, against: str | None = None) -> GoldDiff:
     """What changed since `against`, which is by default the version before."""
-    caller.require(Permission.INSPECT)
     after = await find_version(db, caller.project_id, reference)
     if against is None and after.number == 1:
         message = coded(
@@ -131,7 +153,6 @@ async def diff_versions(db: Queryable, caller: Caller, reference: str, against: 
 
 
 async def retire_set(db: Pool, caller: Caller, name: str, reason: str) -> GoldSet:
-    caller.require(Permission.ADMINISTER)
     async with transaction(db) as conn:
         set_id = (await get_set(conn, caller, name)).id
         await lock(conn, set_lock(caller.project_id, name))
@@ -150,6 +171,7 @@ async def retire_set(db: Pool, caller: Caller, name: str, reason: str) -> GoldSe
 
 
 def set_lock(project_id: str, name: str) -> str:
+    """The name of a gold set's lock."""
     return f"gold {project_id} {name}"
 
 

@@ -34,9 +34,10 @@ async def export_sheet(
     *,
     personal: bool = False,
 ) -> tuple[Iterator[bytes], Quoted]:
-    """The file is written as its pieces are taken, which takes CPU time.
+    """A sheet of the sample's tasks to label, and the origins of the text in it.
 
-    Unless it is `personal`, an admin's blank sheet is for anyone, so that copies can be handed out.
+    The file is written as its pieces are taken, which takes CPU time. Unless it is `personal`, an admin's blank sheet
+    is for anyone, so that copies can be handed out.
     """
     state = await load_state(db, caller.project_id, sample_id)
     own = state.annotator(caller, annotator)
@@ -59,7 +60,10 @@ async def import_sheet(
     *,
     overwrite: bool = False,
 ) -> SheetReport:
-    """Unless `final` says otherwise, the labels are handed in if no task is left and no newer label differs."""
+    """Save the labels in a returned sheet.
+
+    Unless `final` says otherwise, the labels are handed in if no task is left and no newer label differs.
+    """
     tasks = len((await load_state(db, caller.project_id, sample_id)).tasks)
     labels, stamps = await off_loop(len(sheet) * 10, read_sheet, io.BytesIO(sheet), sample_id, tasks, encoding)
     if not labels:
@@ -79,9 +83,9 @@ async def import_sheet(
         added, changed = sorted(given.keys() - own.labels.keys()), sorted(given.keys() & own.labels.keys())
         after = own.labels | given
         missing = state.tasks_left(after.keys() | implied(state.narrower, after).keys())
-        request = LabelsRequest(
-            [GivenLabel(*each) for each in given.items()], not (missing or kept) if final is None else final
-        )
+        if final is None:
+            final = not missing and not kept
+        request = LabelsRequest([GivenLabel(*each) for each in given.items()], final)
         await record_labels(conn, caller, state, own, request, oldest.download)
         return SheetReport(
             **asdict(state.progress(own)), added=added, changed=changed, kept=sorted(kept), missing=missing

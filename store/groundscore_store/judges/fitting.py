@@ -13,7 +13,7 @@ from groundscore_schemas.keys import Role
 from groundscore_schemas.messages import coded
 from groundscore_schemas.meta import MetaRequest, Predictions
 from groundscore_schemas.runs import RunStatus
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
 from groundscore_store.backend import Backend
 from groundscore_store.database import Connection, Pool, lock, transaction
@@ -26,7 +26,7 @@ from groundscore_store.judges.records import add_version
 from groundscore_store.judges.specs import is_outdated
 from groundscore_store.judges.versions import check_name, get_judge_version
 from groundscore_store.messages import stored
-from groundscore_store.queue import wake_workers
+from groundscore_store.scheduling.queue import wake_workers
 from groundscore_store.threads import off_loop
 
 _READY = """
@@ -41,8 +41,10 @@ _READY = """
 async def start_fit(
     backend: Backend, caller: Caller, request: FitRequest, idempotency: Idempotency | None = None
 ) -> str:
-    """The pairs are split before any is judged, so a set that cannot be fitted is refused at once."""
-    caller.require(Permission.ADMINISTER)
+    """Start fitting `local` to a gold version, and return the fit's id.
+
+    The pairs are split before any is judged, so a set that cannot be fitted is refused at once.
+    """
     check_name(request.name)
     project_id = caller.project_id
     fit_id, evaluation_id = await next_id(backend.db, "fit"), await next_id(backend.db, "meta")
@@ -54,7 +56,10 @@ async def start_fit(
         fitted = await off_loop(len(pairs) * 100, pairs_to_fit, pairs, await load_texts(conn, project_id, pairs))
         await queue_evaluation(conn, caller, MetaRequest(version.id, "local"), evaluation_id)
         await conn.execute(
-            "INSERT INTO judge_fits VALUES ($1, $2, $3, $4, $5, $6)",
+            """
+            INSERT INTO judge_fits (id, project_id, name, evaluation_id, fitted, created_by)
+            VALUES ($1, $2, $3, $4, $5, $6)
+            """,
             fit_id,
             project_id,
             request.name,
@@ -102,7 +107,11 @@ async def _save_and_measure(conn: Connection, caller: Caller, fit: asyncpg.Recor
     evaluation_id = await next_id(conn, "meta")
     # This row comes first, since it tells the meta-evaluation which pairs to leave out.
     await conn.execute(
-        "INSERT INTO judge_fit_results VALUES ($1, $2, $3, $4)", fit["id"], caller.project_id, judge.id, evaluation_id
+        "INSERT INTO judge_fit_results (fit_id, project_id, judge_version_id, evaluation_id) VALUES ($1, $2, $3, $4)",
+        fit["id"],
+        caller.project_id,
+        judge.id,
+        evaluation_id,
     )
     rows = [await bind_rows(conn, "judge_fit_results", fit_id=fit["id"])]
     await record_event(conn, caller, "judge.fitted", judge.id, rows=rows, fit=fit["id"], meta_evaluation=evaluation_id)

@@ -22,8 +22,8 @@ from groundscore_schemas.judges import (
     RuleSpec,
 )
 from groundscore_schemas.messages import coded
-from groundscore_store.judges.local_models import configured_model
-from groundscore_store.providers import find_provider
+from groundscore_store.config.judges import configured_model
+from groundscore_store.config.providers import find_provider
 
 JUDGE_NAMES = coded(
     "judge_names", "Use `rule`, `local`, PROVIDER:MODEL (such as `openai:gpt-6-luna`) or a saved judge's name."
@@ -40,6 +40,7 @@ def is_implied(name: str) -> bool:
 
 
 def implied_spec(name: str) -> JudgeSpec | None:
+    """The judge that a name such as `rule` or PROVIDER:MODEL stands for, or None for a saved judge's name."""
     kind, colon, model = name.partition(":")
     if name == "rule":
         return RuleSpec(rule_parameters())

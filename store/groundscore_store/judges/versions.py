@@ -1,6 +1,5 @@
 """Judge versions: finding the one that a name means, and saving new ones."""
 
-import os
 import re
 
 import msgspec
@@ -23,6 +22,8 @@ from groundscore_schemas.judges import (
 )
 from groundscore_schemas.messages import Message, coded
 from groundscore_store.access import Caller
+from groundscore_store.config.judges import default_judge
+from groundscore_store.config.providers import find_provider
 from groundscore_store.database import Connection, Pool, Queryable
 from groundscore_store.judges.records import add_version, latest_version, matching_version, version_from
 from groundscore_store.judges.specs import (
@@ -37,7 +38,6 @@ from groundscore_store.judges.specs import (
 )
 from groundscore_store.judges.successors import successor_of
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
-from groundscore_store.providers import find_provider
 
 _ID = re.compile(r"jv_[0-9a-f]{23}")
 _PINNED = re.compile(r"(.+)@([1-9][0-9]{0,8})")
@@ -55,7 +55,7 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
 
     One that is not saved by name is made on first use.
     """
-    name = name or os.environ.get("GROUNDSCORE_DEFAULT_JUDGE") or "local"
+    name = name or default_judge() or "local"
     if not name.isprintable():
         raise Invalid(coded("bad_judge_name", "There is no judge {judge!r}. {advice}", judge=name, advice=JUDGE_NAMES))
     # A model's own name may end in @ and digits too, so it is a pin only if that version exists.
@@ -73,8 +73,11 @@ async def resolve_judge(conn: Connection, caller: Caller, name: str | None) -> J
 
 
 def check_default_judge() -> None:
-    """As far as can be told without a project: any well-formed name may be a judge that one of them saves."""
-    if not (name := os.environ.get("GROUNDSCORE_DEFAULT_JUDGE")):
+    """Check GROUNDSCORE_DEFAULT_JUDGE, as far as that can be done without a project.
+
+    Any well-formed name passes, since a project may save a judge under it.
+    """
+    if not (name := default_judge()):
         return
     try:
         if not implied_spec(name):
@@ -165,7 +168,7 @@ def check_runnable(version: JudgeVersion) -> None:
 
 
 def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[Message]:
-    """For a caller who asked for one exact version, and got `judge` from `resolve_judge`."""
+    """A warning if the caller asked for one exact version, and `resolve_judge` gave its successor `judge`."""
     if not reference or reference in (judge.id, pinned_name(judge)):
         return []
     pin = _PINNED.fullmatch(reference)
@@ -183,7 +186,7 @@ def successor_warnings(reference: str | None, judge: JudgeVersion) -> list[Messa
 
 
 def refit_warnings(judge: JudgeVersion) -> list[Message]:
-    """For each judge in this one that an upgrade has left unfitted."""
+    """A warning for each judge in this one that an upgrade has left unfitted."""
     unfitted = (
         (each.name.partition("@")[0], gold)
         for each in with_members(judge)

@@ -17,13 +17,13 @@ from groundscore_schemas.errors import Invalid, NotFound
 from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import Alert, FailingAnswer, FailingAnswers, FailureFilter, Monitor
 from groundscore_schemas.results import ItemResult
-from groundscore_store.access import Caller, Permission
+from groundscore_store.access import Caller
 from groundscore_store.database import Queryable
 from groundscore_store.listing import ListQuery, Orders, converted, cut_page, page_from_cursor
 from groundscore_store.monitors.records import get_monitor
 from groundscore_store.pages import first_page
 from groundscore_store.runs.browsing import TALLY_COLUMNS
-from groundscore_store.runs.details import Place, details_at, sizes_at
+from groundscore_store.runs.details import ItemPlace, details_at, sizes_at
 from groundscore_store.runs.text_search import search_texts
 
 ORDERS = Orders(("posted",), "-posted")
@@ -37,7 +37,6 @@ _INSTANT = timedelta(microseconds=1)
 async def list_failures(
     db: Queryable, caller: Caller, reference: str, only: FailureFilter, query: ListQuery
 ) -> FailingAnswers:
-    caller.require(Permission.INSPECT)
     monitor = await get_monitor(db, caller, reference)
     if only.alert:
         only = await _of_alert(db, monitor, only)
@@ -68,11 +67,11 @@ async def list_failures(
     return FailingAnswers(metrics, only.since, only.until, answers, page.has_more, **page.place())
 
 
-def _id(place: Place) -> str:
+def _id(place: ItemPlace) -> str:
     return f"{place.run_id}-{place.position}"
 
 
-async def _sized_page(db: Queryable, nearest_first: list[Place], query: ListQuery) -> Page[Place]:
+async def _sized_page(db: Queryable, nearest_first: list[ItemPlace], query: ListQuery) -> Page[ItemPlace]:
     places = nearest_first[: query.limit]
     sizes = await sizes_at(db, places)
     return page_from_cursor(nearest_first, query, len(first_page(places, [sizes[place] for place in places])))
@@ -108,8 +107,8 @@ async def _failing(
     limit: int,
     cursor: tuple[datetime, str, int] | None,
     newest_first: bool,
-) -> dict[Place, datetime]:
-    """At least `limit` of them if there are so many beyond the cursor, each with the time of its post."""
+) -> dict[ItemPlace, datetime]:
+    """The failing answers beyond the cursor, each with the time of its post: at least `limit`, if there are so many."""
     beyond, order = ("<", "DESC") if newest_first else (">", "ASC")
     # A cascade's weight bends the stored tally of an answer that it escalated, so such an answer's labels are read.
     escalated = f"{TALLY_COLUMNS['escalated']} <> 0"
@@ -125,10 +124,10 @@ async def _failing(
             AND ($5::timestamptz IS NULL OR (posted_at {beyond}= $5 AND (posted_at, run_id) {beyond}= ($5, $6)))
         ORDER BY posted_at {order}, run_id {order}, position {order} LIMIT $2
     """
-    found: dict[Place, datetime] = {}
+    found: dict[ItemPlace, datetime] = {}
     while len(found) < limit:
         rows = await db.fetch(query, monitor.id, limit, only.since, only.until, *(cursor or (None, None, None)))
-        found |= {Place(row["run_id"], row["position"]): row["posted_at"] for row in rows if _fails(row, weights)}
+        found |= {ItemPlace(row["run_id"], row["position"]): row["posted_at"] for row in rows if _fails(row, weights)}
         if len(rows) < limit:
             break
         cursor = rows[-1]["posted_at"], rows[-1]["run_id"], rows[-1]["position"]
@@ -147,7 +146,10 @@ def _fails(row: asyncpg.Record, weights: list[Weights]) -> bool:
 
 
 async def _of_alert(db: Queryable, monitor: Monitor, only: FailureFilter) -> FailureFilter:
-    """From the answers that led to the alert until its recovery. A recovery stands for the alert that it ended."""
+    """The filter for an alert: from the answers that led to it until its recovery.
+
+    A recovery stands for the alert that it ended.
+    """
     if only.metric or only.since or only.until:
         raise Invalid(coded("alert_or_period", "Give an `alert`, or a metric and a period, but not both."))
     body = await db.fetchval("SELECT body FROM alerts WHERE monitor_id = $1 AND id = $2", monitor.id, only.alert)
@@ -161,7 +163,7 @@ async def _of_alert(db: Queryable, monitor: Monitor, only: FailureFilter) -> Fai
 
 
 async def _other_end(db: Queryable, alert: Alert) -> Alert | None:
-    """A metric's alerts and recoveries alternate."""
+    """The recovery that ended an alert, or the alert that a recovery ended. For one metric they alternate."""
     beyond = "id > $2 ORDER BY id" if alert.kind == "alerted" else "id < $2 ORDER BY id DESC"
     body = await db.fetchval(
         f"""
@@ -176,7 +178,7 @@ async def _other_end(db: Queryable, alert: Alert) -> Alert | None:
 
 
 async def _lead_up(db: Queryable, alert: Alert) -> datetime:
-    """When the recent answers began that came before the post that raised the alert."""
+    """The time of the first of the recent answers that led up to an alert."""
     since, answers = await _posted_at(db, alert), 0
     query = """
         SELECT posted_at, answers FROM monitor_runs

@@ -7,12 +7,12 @@ from msgspec import Raw
 
 from groundscore_core.decisions.pairing import Matching, RowPair
 from groundscore_core.intake import Batch
-from groundscore_core.pairwise.pairs import pair_of
+from groundscore_core.pairwise.packing import pack_answers
 from groundscore_core.pairwise.posted import AdmittedPairs, admit_pairs
 from groundscore_core.pairwise.prompt import INSTRUCTIONS
 from groundscore_schemas.comparisons import PairBy
 from groundscore_schemas.errors import Conflict, Invalid
-from groundscore_schemas.judges import LlmSpec
+from groundscore_schemas.judges import DecisionsSpec, LlmSpec
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.pairwise_runs import NewPairwise, Pairwise
 from groundscore_schemas.runs import Run, RunOptions
@@ -49,7 +49,7 @@ async def start_pairwise(
         if earlier := await earlier_subject(conn, caller.project_id, idempotency, run_id):
             return await get_pairwise(conn, caller, earlier)
         judge = await resolve_judge(conn, caller, request.judge)
-        if not isinstance(judge.spec, LlmSpec):
+        if not isinstance(judge.spec, LlmSpec) or isinstance(judge.spec, DecisionsSpec):
             message = coded(
                 "pairwise_needs_llm",
                 "Only an LLM judge can compare two answers, and {judge!r} is a {kind} judge.",
@@ -65,7 +65,10 @@ async def start_pairwise(
             groups = pairs.groups
             await add_items(conn, caller, run, pairs.batch)
         await conn.execute(
-            "INSERT INTO pairwise_runs VALUES ($1, $2, $3, $4, $5, $6)",
+            """
+            INSERT INTO pairwise_runs (run_id, project_id, run_a, run_b, prompt, groups)
+            VALUES ($1, $2, $3, $4, $5, $6)
+            """,
             run_id,
             caller.project_id,
             request.run_a,
@@ -111,7 +114,7 @@ async def _shared_questions(db: Pool, caller: Caller, run_a: str, run_b: str, pa
 
 
 async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Shared) -> list[int]:
-    """Returns each copied pair's group. Erasing either answer later erases the pair too."""
+    """Copy the paired answers into the run, and return each pair's group. Erasing either answer erases the pair."""
     groups: list[int] = []
     sizes_a = await item_sizes(conn, shared.run_a, [pair.a for pair in shared.pairs])
     sizes_b = await item_sizes(conn, shared.run_b, [pair.b for pair in shared.pairs])
@@ -125,20 +128,16 @@ async def _copy_pairs(conn: Connection, caller: Caller, run: Run, shared: _Share
             for source in ((shared.run_a, pair.a), (shared.run_b, pair.b))
         ]
         await note_copies(conn, caller.project_id, copies)
-        batch = Batch([pair_of(items_a[pair.a], items_b[pair.b]) for pair in part])
+        batch = Batch([pack_answers(items_a[pair.a], items_b[pair.b]) for pair in part])
         run = await add_items(conn, caller, run, batch, more=True)
         groups += [pair.question for pair in part]
     if not groups:
         raise Conflict(coded("shared_text_erased", "The text of every shared answer has been erased."))
-    erased = len(shared.pairs) - len(groups)
-    warnings = (
-        [
-            coded(
-                "erased_pairs_left_out", "Pairs left out, as an answer's text has been erased: {count:,}.", count=erased
-            )
-        ]
-        if erased
-        else []
-    )
-    await add_items(conn, caller, run, Batch([], shared.warnings + warnings))
+    warnings = list(shared.warnings)
+    if erased := len(shared.pairs) - len(groups):
+        message = coded(
+            "erased_pairs_left_out", "Pairs left out, as an answer's text has been erased: {count:,}.", count=erased
+        )
+        warnings.append(message)
+    await add_items(conn, caller, run, Batch([], warnings))
     return groups

@@ -40,15 +40,19 @@ async def index_tags(conn: Connection, run_id: str, first: int, items: Sequence[
         for name, value in item.tags.items():
             blocks[name, value, position // _BLOCK].append(position)
     rows = [(run_id, _tag_key(name, value), found[0], _bits(found)) for (name, value, _), found in blocks.items()]
-    await insert_rows(conn, "tagged_items", rows)
+    await insert_rows(conn, "tagged_items", ("run_id", "tag", "first", "members"), rows)
 
 
 async def matching_positions(db: Queryable, run: Run, start: int, limit: int, only: ItemFilter) -> Sequence[int]:
-    """The first `limit` from `start` on. The search widens, so that common and rare matches are both quick."""
+    """The first `limit` matching positions from `start` on.
+
+    The search widens as it goes, so that common and rare matches are both quick.
+    """
     if only == EVERY_ITEM:
         return range(start, min(start + limit, run.counts.items))
     found: list[int] = []
-    stretch = range(first := start - start % _BLOCK, first + _BLOCK)
+    first = start - start % _BLOCK
+    stretch = range(first, first + _BLOCK)
     while len(found) < limit and stretch.start < run.counts.items:
         positions = stretch.start + np.flatnonzero(await _matches(db, run.id, stretch, only))
         found += positions[positions >= start][: limit - len(found)].tolist()
@@ -109,8 +113,10 @@ async def _with_finding(db: Queryable, run_id: str, stretch: range, finding: Fin
 
 
 def _bits(positions: list[int]) -> BitString:
+    """A bit for each position of one block, from the left, set for these positions."""
     return BitString.from_int(sum(1 << (_BLOCK - 1 - position % _BLOCK) for position in positions), _BLOCK)
 
 
 def _tag_key(name: str, value: str) -> bytes:
+    """The hash of `"name":"value"`, which is the tag as JSON without its braces."""
     return hashlib.sha256(msgspec.json.encode({name: value})[1:-1]).digest()

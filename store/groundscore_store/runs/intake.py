@@ -12,27 +12,28 @@ from groundscore_core.audit.merkle import root_of
 from groundscore_core.intake import Batch, admit, question_key, refusal
 from groundscore_core.leaves import item_leaf
 from groundscore_core.reader_version import READER_VERSION
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.plan import default_metrics
 from groundscore_schemas.errors import Conflict, Fault, Invalid, Overloaded
 from groundscore_schemas.items import Item
-from groundscore_schemas.judges import DecisionsSpec, JudgeVersion
+from groundscore_schemas.judges import JudgeVersion
 from groundscore_schemas.messages import coded, texts_of
 from groundscore_schemas.runs import PartRequest, Purpose, Run, RunOptions, RunStatus
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_returned
+from groundscore_store.config.providers import find_provider
+from groundscore_store.config.settings import load_settings
 from groundscore_store.database import Connection, Pool, insert_rows, lock, transaction
 from groundscore_store.events import record_event
 from groundscore_store.idempotency import Idempotency, earlier_subject
 from groundscore_store.ids import next_id
 from groundscore_store.judges.versions import get_judge_version, refit_warnings, resolve_judge, successor_warnings
 from groundscore_store.messages import stored
-from groundscore_store.providers import find_provider
 from groundscore_store.runs.chunks import add_chunks
 from groundscore_store.runs.filters import index_tags
 from groundscore_store.runs.numbering import reading_for
 from groundscore_store.runs.records import adding_warnings, get_run, run_from
 from groundscore_store.runs.tiers import check_tiers, offers
-from groundscore_store.settings import load_settings
 from groundscore_store.texts import seal_text
 from groundscore_store.threads import off_loop
 
@@ -90,22 +91,15 @@ async def submit_part(
 async def create_run(
     conn: Connection, caller: Caller, options: RunOptions, items: list[Item], purpose: Purpose = "scoring"
 ) -> Run:
-    """A whole run, in the caller's transaction."""
+    """Store and queue a whole run, in the caller's transaction."""
     return await add_items(conn, caller, await open_run(conn, caller, options, purpose), Batch(items))
 
 
 async def open_run(
     conn: Connection, caller: Caller, options: RunOptions, purpose: Purpose = "scoring", run_id: str | None = None
 ) -> Run:
+    """Store a run that has no items yet, in the caller's transaction."""
     judge = await resolve_judge(conn, caller, options.judge)
-    if purpose == "pairwise" and isinstance(judge.spec, DecisionsSpec):
-        message = coded(
-            "pairwise_needs_llm",
-            "Only an LLM judge can compare two answers, and {judge!r} is a {kind} judge.",
-            judge=judge.name,
-            kind="decisions",
-        )
-        raise Invalid(message)
     if options.embedding_model:
         _check_embedding_model(options.embedding_model)
     warnings = successor_warnings(options.judge, judge) + refit_warnings(judge)
@@ -158,8 +152,8 @@ async def add_items(conn: Connection, caller: Caller, run: Run, batch: Batch, *,
     if first:
         await _refuse_known_ids(conn, run.id, [item.id.encode() for item in batch.items])
     rows = await off_loop(count * _USUAL_ITEM_BYTES, _rows, run.id, first, batch.items)
-    await insert_rows(conn, "items", rows.items)
-    await insert_rows(conn, "item_texts", rows.texts)
+    await insert_rows(conn, "items", ("run_id", "position", "item_id", "tags", "digest"), rows.items)
+    await insert_rows(conn, "item_texts", ("run_id", "position", "question_key", "salt", "body"), rows.texts)
     await index_tags(conn, run.id, first, batch.items)
     await add_chunks(conn, run, [(position, len(body)) for _, position, *_, body in rows.texts])
     await record_event(
@@ -196,7 +190,8 @@ def _settled(options: RunOptions, judge: JudgeVersion, purpose: Purpose) -> RunO
     # A run that is judged again passes on its options, to a judge that may have no use for these.
     chosen["batch"], chosen["flex"] = options.batch and offers("batch", judge), options.flex and offers("flex", judge)
     if options.metrics is None:
-        relevance = (judge.spec.kind == "local" or options.embedding_model) and purpose in ("scoring", "monitor")
+        can_embed = judge.spec.kind == "local" or options.embedding_model
+        relevance = can_embed and RUN_KINDS[purpose].items == "answers"
         chosen["metrics"] = default_metrics(with_relevance=bool(relevance))
     return RunOptions(**chosen)
 
@@ -225,7 +220,11 @@ async def _refuse_known_ids(conn: Connection, run_id: str, ids: list[bytes]) -> 
 
 
 async def _check_backlog(conn: Connection, project_id: str, adding: int) -> None:
-    """All that one transaction queues is one batch: no worker can take any of it, so it must not wait for itself."""
+    """Refuse items that would overfill the project's queue.
+
+    All that one transaction queues counts as one batch: no worker can take any of it yet, so it must not wait for
+    itself.
+    """
     ((waiting, own),) = await conn.fetch(
         """
         -- now() is the start of the transaction, so it is the `created_at` of the runs that this one made.

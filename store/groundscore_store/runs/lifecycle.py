@@ -7,6 +7,7 @@ import msgspec
 
 from groundscore_core.audit.merkle import RootBuilder
 from groundscore_core.reading.warnings import reading_warnings
+from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.messages import Message, coded, text_of, texts_of
@@ -50,6 +51,7 @@ _NEVER_TRIED = """
         SELECT FROM results WHERE run_id = $1 AND position = items.position OFFSET 0
     ) ORDER BY position
 """
+# An event's body is canonical JSON, in which the field `last` is always written in just this way.
 _HAS_LAST_PART = """
     SELECT true FROM events WHERE project_id = $1 AND subject = $2 AND type = 'run.items_added'
         AND position('"last":true' IN body) > 0
@@ -68,7 +70,7 @@ async def cancel_run(db: Pool, caller: Caller, run_id: str) -> Run:
 
 
 async def mark_cancelled(conn: Connection, caller: Caller, run_id: str) -> Run:
-    """For a run that has not ended, and whose row the transaction has locked."""
+    """Cancel a run that has not ended, and whose row the transaction has locked."""
     await record_event(conn, caller, "run.cancelled", run_id)
     return await _update(conn, run_id, "status = 'cancelled', status_reason = NULL, open = false")
 
@@ -208,7 +210,7 @@ async def _failure(conn: Connection, run: Run) -> Message | None:
 
 
 async def _reading_warnings(conn: Connection, run: Run, counts: Counts) -> list[Message]:
-    if run.purpose != "scoring":
+    if not RUN_KINDS[run.purpose].is_standalone:
         return []
     sizes = await conn.fetch(
         "SELECT position, octet_length(body) FROM item_texts WHERE run_id = $1 AND position < $2", run.id, _SAMPLE_ITEMS

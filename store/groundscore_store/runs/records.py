@@ -11,6 +11,7 @@ from groundscore_schemas.runs import Run, RunCounts, RunOptions, RunStatus
 from groundscore_store.database import Queryable
 from groundscore_store.listing import Listing, ListQuery, converted, fetch_page
 from groundscore_store.messages import with_code, with_codes
+from groundscore_store.runs.kinds import IS_STANDALONE
 
 _decode_options = msgspec.json.Decoder(RunOptions).decode
 
@@ -21,8 +22,8 @@ _SCORE = """(
     WHERE run_id = entry.id AND finished_at IS NOT NULL ORDER BY revision DESC LIMIT 1
 )"""
 RUNS = Listing(
-    """
-    SELECT * FROM runs WHERE project_id = $1 AND purpose = 'scoring'
+    f"""
+    SELECT * FROM runs WHERE project_id = $1 AND {IS_STANDALONE}
         AND ($2::text IS NULL OR system = $2) AND ($3::text IS NULL OR status = $3)
     """,
     searched=("system", "version", "judge"),
@@ -70,7 +71,7 @@ def run_from(row: asyncpg.Record) -> Run:
 
 
 async def get_run(db: Queryable, project_id: str, run_id: str, *, for_update: bool = False) -> Run:
-    """The check that a run is the caller's. Functions that take a Run rely on it."""
+    """The project's run with this id. Functions that take a Run rely on this check that it is the caller's."""
     query = "SELECT * FROM runs WHERE project_id = $1 AND id = $2" + (" FOR NO KEY UPDATE" if for_update else "")
     row = await db.fetchrow(query, project_id, run_id)
     if row is None:
@@ -81,5 +82,5 @@ async def get_run(db: Queryable, project_id: str, run_id: str, *, for_update: bo
 async def list_runs(
     db: Queryable, project_id: str, query: ListQuery, system: str | None = None, status: RunStatus | None = None
 ) -> Page[Run]:
-    """Without the runs that meta-evaluations, monitors and pairwise judging make for themselves."""
+    """A page of the standalone runs, by default newest first."""
     return converted(await fetch_page(db, RUNS, query, project_id, system, status), run_from)

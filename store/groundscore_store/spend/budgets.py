@@ -1,4 +1,4 @@
-"""Budgets for a run and for a project's month. Workers hold money here before they spend it."""
+"""Budgets for a run, a monitor's day and a project's month. Workers reserve money here before they spend it."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -13,7 +13,8 @@ from groundscore_store.access import Caller
 from groundscore_store.database import Connection, Pool, Queryable, lock, transaction
 from groundscore_store.events import record_event
 
-# One statement, so that a hold and the saved call that replaces it are never both seen, or both missed.
+# `spend_holds` is the table of reservations. This is one statement, so that a reservation and the saved call that
+# replaces it are never both seen, or both missed.
 _USE = """
     SELECT
         coalesce((SELECT usd FROM spend_totals WHERE project_id = $1 AND scope = $2), 0)
@@ -24,6 +25,8 @@ _USE = """
 
 
 class Limits(NamedTuple):
+    """The budgets that apply to one run."""
+
     project_id: str
     run_id: str
     run_usd: Decimal | None
@@ -40,7 +43,7 @@ class _Use(NamedTuple):
 
 
 class OverBudget(Exception):
-    """`shared` says that the budget is the one that a monitor's runs share."""
+    """A budget has too little left. `shared` says that the budget is the one that a monitor's runs share."""
 
     def __init__(self, message: Message, shared: bool) -> None:
         super().__init__(message)
@@ -52,7 +55,7 @@ def month_of(moment: datetime) -> str:
 
 
 async def find_limits(conn: Queryable, project_id: str, run_id: str, run_usd: Decimal | None) -> Limits | None:
-    """None if no budget applies to the run."""
+    """The budgets that apply to the run, or None if none does."""
     ((monthly_usd, scope, shared_usd),) = await conn.fetch(
         """
         SELECT monthly_usd, scope, usd FROM projects
@@ -61,7 +64,7 @@ async def find_limits(conn: Queryable, project_id: str, run_id: str, run_usd: De
         project_id,
         run_id,
     )
-    if run_usd is monthly_usd is shared_usd is None:
+    if run_usd is None and monthly_usd is None and shared_usd is None:
         return None
     return Limits(project_id, run_id, run_usd, monthly_usd, scope, shared_usd)
 
@@ -80,7 +83,10 @@ async def get_budget(conn: Queryable, project_id: str) -> Budget:
 
 async def set_budget(conn: Connection, caller: Caller, monthly_usd: Decimal | None) -> Budget:
     await conn.execute(
-        "INSERT INTO project_budgets VALUES ($1, $2) ON CONFLICT (project_id) DO UPDATE SET monthly_usd = $2",
+        """
+        INSERT INTO project_budgets (project_id, monthly_usd)
+        VALUES ($1, $2) ON CONFLICT (project_id) DO UPDATE SET monthly_usd = $2
+        """,
         caller.project_id,
         monthly_usd,
     )
@@ -88,42 +94,45 @@ async def set_budget(conn: Connection, caller: Caller, monthly_usd: Decimal | No
     return await get_budget(conn, caller.project_id)
 
 
-async def hold_money(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal, seconds: float) -> int | None:
-    """Return the hold's id, or None if the calls in flight must end first. Raises OverBudget.
+async def reserve_for_call(db: Pool, limits: Limits, usd: Decimal, worst_usd: Decimal, seconds: float) -> int | None:
+    """Reserve money for a call. Return the reservation's id, or None if the calls in flight must end first.
 
     Calls go together only while the worst that they could cost fits. After that they go one at a time while their
-    estimate fits, so a budget is used up, and is passed by no more than one call's excess over its estimate.
+    estimate fits, so a budget is used up, and is passed by no more than one call's excess over its estimate. Raises
+    OverBudget.
     """
     month = month_of(datetime.now(UTC))
     async with transaction(db) as conn:
         for use in await _uses_with_room(conn, limits, month, usd):
             if use.at_risk and use.spent + use.at_risk + worst_usd > use.limit:
                 return None
-        return await _add_hold(conn, limits, month, usd, worst_usd, seconds)
+        return await _add_reservation(conn, limits, month, usd, worst_usd, seconds)
 
 
-async def hold_for_batch(
+async def reserve_for_batch(
     conn: Connection, limits: Limits, costs: Sequence[tuple[Decimal, Decimal]], seconds: float
 ) -> tuple[int | None, int]:
-    """Given each request's estimate and worst cost, return the hold's id and how many of the first it covers.
+    """Reserve money for the first requests of a batch. Return the reservation's id and how many it covers.
 
-    A batch cannot be stopped at a budget, so it takes only requests whose worst cost fits, or a single one if nothing
-    is in flight. Raises OverBudget unless the estimate for all of them fits, since the last ones would go one a day.
+    `costs` has each request's estimate and worst cost. A batch cannot be stopped at a budget, so it takes only requests
+    whose worst cost fits, or a single one if nothing is in flight. Raises OverBudget unless the estimate for all of
+    them fits, since the last ones would go one a day.
     """
     month, count = month_of(datetime.now(UTC)), len(costs)
     worst = list(accumulate(worst_usd for _, worst_usd in costs))
     for use in await _uses_with_room(conn, limits, month, sum((usd for usd, _ in costs), Decimal(0))):
         # Batches stay in flight for hours, so they leave half of the month's money to the project's other calls.
         room = (use.limit - use.spent) / (2 if use.scope == month else 1) - use.at_risk
-        count = min(count, max(bisect_right(worst, room), 0 if use.at_risk else 1))
+        fitting, at_least = bisect_right(worst, room), 0 if use.at_risk else 1
+        count = min(count, max(fitting, at_least))
     if not count:
         return None, 0
     usd = sum((usd for usd, _ in costs[:count]), Decimal(0))
-    return await _add_hold(conn, limits, month, usd, worst[count - 1], seconds), count
+    return await _add_reservation(conn, limits, month, usd, worst[count - 1], seconds), count
 
 
 async def _uses_with_room(conn: Connection, limits: Limits, month: str, usd: Decimal) -> list[_Use]:
-    """Locks the project's budgets. Raises OverBudget if one of them has less than `usd` left."""
+    """Lock the project's budgets, and return the use of each. Raises OverBudget if one has less than `usd` left."""
     budgets = [(limits.run_id, limits.run_usd), (month, limits.monthly_usd), (limits.shared_scope, limits.shared_usd)]
     await lock(conn, f"budget {limits.project_id}")
     uses = []
@@ -167,8 +176,10 @@ def _budget_reached(limits: Limits, scope: str | None, limit: str, spent: str, n
     )
 
 
-async def _add_hold(conn: Connection, limits: Limits, month: str, usd: Decimal, worst: Decimal, seconds: float) -> int:
-    hold: int = await conn.fetchval(
+async def _add_reservation(
+    conn: Connection, limits: Limits, month: str, usd: Decimal, worst: Decimal, seconds: float
+) -> int:
+    reservation: int = await conn.fetchval(
         """
         INSERT INTO spend_holds (project_id, run_id, month, usd, worst_usd, in_flight_until, shared)
         VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6), $7) RETURNING id
@@ -181,23 +192,24 @@ async def _add_hold(conn: Connection, limits: Limits, month: str, usd: Decimal, 
         seconds,
         limits.shared_scope,
     )
-    return hold
+    return reservation
 
 
-async def settle_hold(conn: Queryable, hold: int, usd: Decimal) -> None:
-    await conn.execute("UPDATE spend_holds SET usd = $2, in_flight_until = '-infinity' WHERE id = $1", hold, usd)
+async def settle_reservation(conn: Queryable, reservation: int, usd: Decimal) -> None:
+    """Set a reservation to what its call did cost. It counts as spent until the call is saved."""
+    await conn.execute("UPDATE spend_holds SET usd = $2, in_flight_until = '-infinity' WHERE id = $1", reservation, usd)
 
 
 async def add_spend(
-    conn: Connection, project_id: str, run_id: str, by_month: dict[str, Decimal], holds: list[int]
+    conn: Connection, project_id: str, run_id: str, by_month: dict[str, Decimal], reservations: list[int]
 ) -> None:
-    """Move saved calls from their holds into the running sums."""
-    if holds:
-        await conn.execute("DELETE FROM spend_holds WHERE id = ANY($1)", holds)
+    """Move the cost of saved calls from their reservations into the running sums."""
+    if reservations:
+        await conn.execute("DELETE FROM spend_holds WHERE id = ANY($1)", reservations)
     if by_month:
         await conn.execute(
             """
-            INSERT INTO spend_totals SELECT $1, * FROM (
+            INSERT INTO spend_totals (project_id, scope, usd) SELECT $1, * FROM (
                 SELECT * FROM unnest($2::text[], $3::numeric[])
                 UNION ALL SELECT $4::text, $5::numeric
                 UNION ALL SELECT scope, $5 FROM shared_budgets WHERE run_id = $4

@@ -14,10 +14,10 @@ from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_store.access import Caller
 from groundscore_store.audit.rows import bind_rows
-from groundscore_store.audit.texts import Text, get_texts, put_texts
+from groundscore_store.audit.texts import ErasableText, get_texts, put_texts
+from groundscore_store.config.providers import Provider
 from groundscore_store.database import Connection, Queryable
 from groundscore_store.events import record_event
-from groundscore_store.providers import Provider
 from groundscore_store.spend.budgets import add_spend, month_of
 
 # Inline checks have no run. Their calls are recorded under this and their project's id.
@@ -27,7 +27,7 @@ _NO_USAGE = (None,) * len(Usage.__struct_fields__)
 
 
 class Call(Struct):
-    """One attempt. `reply` is the response's body as it came. `tier` sets its price, and is not saved."""
+    """One attempt to call a provider. `reply` is the body as it came. `tier` sets its price, and is not saved."""
 
     position: int
     judge_version_id: str
@@ -46,11 +46,13 @@ class Call(Struct):
 
     @property
     def charge(self) -> Decimal:
-        """What budgets count."""
+        """The cost that budgets count: what is known, and what is reserved for a call whose usage is unknown."""
         return (self.usd or 0) + self.reserved_usd
 
 
-class Remembered(NamedTuple):
+class CacheEntry(NamedTuple):
+    """A judge's reply about the item at `position`, to keep in the verdict cache under `key`."""
+
     position: int
     key: bytes
     reply: bytes
@@ -61,12 +63,12 @@ def cache_key(judge_version_id: str, *question: object) -> bytes:
 
 
 def prompt_key(judge_version_id: str, provider: Provider, prompt: Prompt) -> bytes:
-    """The address counts too: at another one, the same name may be another model."""
+    """A prompt's cache key. It includes the provider's address: elsewhere the same name may be another model."""
     return cache_key(judge_version_id, provider.base_url, prompt.system, prompt.user)
 
 
 def run_key(run_id: str, position: int, key: bytes) -> bytes:
-    """Where a run that waits for batches keeps a reply to `key`, whether or not it uses the cache."""
+    """The key under which a run that waits for batches keeps a reply to `key`, whether or not it uses the cache."""
     return cache_key(run_id, position, key)
 
 
@@ -98,17 +100,21 @@ async def save_records(
     run_id: str,
     batch: str,
     calls: Sequence[Call],
-    remembered: Sequence[Remembered],
-    holds: list[int],
+    cache_entries: Sequence[CacheEntry],
+    reservations: list[int],
     quotes: Mapping[int, Sequence[tuple[str, int]]],
 ) -> None:
-    entries: list[Call | Remembered] = [*calls, *remembered]
+    """Save calls and cache entries, and replace the calls' reservations with their cost.
+
+    `quotes` gives, by position, the other items whose erasure must take the replies with it.
+    """
+    entries: list[Call | CacheEntry] = [*calls, *cache_entries]
     replies = list(dict.fromkeys((entry.position, entry.reply) for entry in entries if entry.reply))
-    texts = [Text(reply, [(run_id, position), *quotes[position]]) for position, reply in replies]
+    texts = [ErasableText(reply, [(run_id, position), *quotes[position]]) for position, reply in replies]
     digests = dict(zip(replies, await put_texts(conn, project_id, texts), strict=True)) if texts else {}
     if calls:
         await _save_calls(conn, project_id, run_id, batch, calls, digests)
-    if by_key := {entry.key: entry for entry in remembered}:
+    if by_key := {entry.key: entry for entry in cache_entries}:
         await conn.execute(
             """
             INSERT INTO verdict_cache (project_id, run_id, key, position, reply_digest)
@@ -126,7 +132,7 @@ async def save_records(
     for call in calls:
         if charge := call.charge:
             by_month[month_of(call.at)] += charge
-    await add_spend(conn, project_id, run_id, by_month, holds)
+    await add_spend(conn, project_id, run_id, by_month, reservations)
 
 
 async def _save_calls(
@@ -147,6 +153,13 @@ async def _save_calls(
         )
         for number, call in enumerate(calls)
     ]
-    await conn.copy_records_to_table("calls", records=rows)
+    columns = (
+        *("batch", "number", "project_id", "run_id", "position", "judge_version_id"),
+        *("provider", "model", "outcome", "status"),
+        *(f"{kind}_tokens" for kind in Usage.__struct_fields__),
+        *("usd", "reserved_usd", "escalation_chance"),
+        *("reply_digest", "at", "milliseconds"),
+    )
+    await conn.copy_records_to_table("calls", columns=columns, records=rows)
     bound = await bind_rows(conn, "calls", batch=batch)
     await record_event(conn, Caller.system(project_id), "calls.recorded", run_id, rows=[bound])

@@ -13,14 +13,14 @@ from groundscore_core.traces.spans import Step
 from groundscore_schemas.monitors import Monitor
 from groundscore_schemas.traces import TRACE_BYTES, Unusable
 from groundscore_store.access import Caller
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, insert_rows, transaction
-from groundscore_store.duties import log_failure
+from groundscore_store.error_logging import log_failure
 from groundscore_store.monitors.intake import take_answers
 from groundscore_store.monitors.records import get_monitor
-from groundscore_store.settings import Settings
 from groundscore_store.threads import off_loop
 from groundscore_store.traces.counts import Changes, add_counts
-from groundscore_store.traces.records import LONGEST_WAIT, MEMORY, close_traces, recount
+from groundscore_store.traces.records import KEPT_AFTER_CLOSING, LONGEST_WAIT, close_traces, recount
 
 Joined = Mapping[str, TracedAnswer | Unusable]
 
@@ -45,7 +45,10 @@ async def monitors_with_due_traces(db: Pool) -> list[asyncpg.Record]:
 
 
 async def feed_monitor(db: Pool, settings: Settings, project_id: str, monitor_id: str) -> None:
-    """Takes one batch. Joining holds no lock, so a trace that has grown meanwhile is left for its next turn."""
+    """Join one batch of a monitor's due traces, and post their answers.
+
+    Joining holds no lock, so a trace that has grown meanwhile is left for its next turn.
+    """
     leased = await db.fetch(_LEASE_DUE, monitor_id, _AT_ONCE, TRACE_BYTES, LEASE)
     sizes = {trace["trace_id"]: trace["steps"] for trace in leased}
     rows = await db.fetch(
@@ -71,7 +74,7 @@ async def feed_monitor(db: Pool, settings: Settings, project_id: str, monitor_id
 
 
 async def forget_old_traces(db: Pool) -> None:
-    """Closes the traces that have waited too long, whatever kept them, and forgets those that closed long ago."""
+    """Close the traces that have waited too long, whatever kept them, and delete those that closed long ago."""
     changes: Changes = Counter()
     async with transaction(db) as conn:
         overdue = await conn.fetch(
@@ -87,7 +90,7 @@ async def forget_old_traces(db: Pool) -> None:
             FOR UPDATE SKIP LOCKED
         )
         """,
-        MEMORY,
+        KEPT_AFTER_CLOSING,
     )
 
 
@@ -134,4 +137,4 @@ async def _post(conn: Connection, caller: Caller, monitor: Monitor, answers: Seq
     if monitor.scores_to:
         sampled = enumerate(answers[at] for at in kept)
         rows = [(receipt.run_id, position, each.item.id, each.span_id, each.environment) for position, each in sampled]
-        await insert_rows(conn, "traced_items", rows)
+        await insert_rows(conn, "traced_items", ("run_id", "position", "trace_id", "span_id", "environment"), rows)

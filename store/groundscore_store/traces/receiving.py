@@ -15,8 +15,8 @@ from groundscore_schemas.errors import Malformed, NotFound, Overloaded
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.traces import TRACE_BYTES, TRACE_STEPS, PartialSuccess, TraceReceipt
 from groundscore_store.access import Caller
+from groundscore_store.config.settings import Settings
 from groundscore_store.database import Connection, Pool, insert_rows, transaction
-from groundscore_store.settings import Settings
 from groundscore_store.traces.counts import Changes, add_counts
 from groundscore_store.traces.records import close_traces
 
@@ -28,7 +28,7 @@ _BAD_IDS = coded(
 )
 
 
-class _Encoded(NamedTuple):
+class _EncodedStep(NamedTuple):
     step: Step
     body: bytes
 
@@ -38,7 +38,7 @@ class _Arrivals:
     """One service's spans: how many there were, and their steps by trace and span."""
 
     spans: int = 0
-    traces: dict[str, dict[str, _Encoded]] = field(default_factory=dict)
+    traces: dict[str, dict[str, _EncodedStep]] = field(default_factory=dict)
 
 
 @dataclass
@@ -56,12 +56,15 @@ def read_export(spans: Iterable[TraceSpan]) -> Export:
         arrivals = export.services.setdefault(monitor_of(span), _Arrivals())
         arrivals.spans += 1
         if step := step_of(span):
-            arrivals.traces.setdefault(span.trace_id, {})[span.span_id] = _Encoded(step, msgspec.json.encode(step))
+            arrivals.traces.setdefault(span.trace_id, {})[span.span_id] = _EncodedStep(step, msgspec.json.encode(step))
     return export
 
 
 async def receive(db: Pool, settings: Settings, caller: Caller, export: Export) -> TraceReceipt:
-    """A request of which nothing can be accepted is an error, as many exporters never show a partial success."""
+    """Store the spans of an export, each for its monitor.
+
+    A request of which nothing can be accepted is an error, as many exporters never show a partial success.
+    """
     rows = await db.fetch(
         "SELECT name, id FROM monitors WHERE project_id = $1 AND name = ANY($2) AND archived_at IS NULL",
         caller.project_id,
@@ -69,7 +72,9 @@ async def receive(db: Pool, settings: Settings, caller: Caller, export: Export) 
     )
     monitors = {row["name"]: row["id"] for row in rows}
     unknown = [name for name in export.services if name not in monitors]
-    causes = [_no_monitor(unknown)] * bool(unknown) + [_BAD_IDS] * bool(export.without_ids)
+    causes = [_no_monitor(unknown)] if unknown else []
+    if export.without_ids:
+        causes.append(_BAD_IDS)
     if causes and not monitors:
         raise (NotFound if unknown else Malformed)(causes[0].followed_by(*causes[1:]))
     for name, monitor_id in monitors.items():
@@ -98,7 +103,8 @@ async def _keep(conn: Connection, settings: Settings, monitor_id: str, arrivals:
     for trace in traces:
         trace_id = trace["trace_id"]
         new = [each for span_id, each in arrivals.traces[trace_id].items() if (trace_id, span_id) not in known]
-        changes[monitor_id, trace["first_at"].date(), "waiting"] += not trace["steps"]
+        if not trace["steps"]:
+            changes[monitor_id, trace["first_at"].date(), "waiting"] += 1
         count, size = trace["steps"] + len(new), trace["bytes"] + sum(len(each.body) + _ROW_BYTES for each in new)
         if count > TRACE_STEPS or size > TRACE_BYTES:
             too_large.append((trace, "too_large"))
@@ -110,7 +116,7 @@ async def _keep(conn: Connection, settings: Settings, monitor_id: str, arrivals:
             updates.append((monitor_id, trace_id, count, size, has_root, msgspec.json.encode(tags), quiet))
     if steps:
         await _check_room(conn, settings, monitor_id)
-    await insert_rows(conn, "trace_steps", steps)
+    await insert_rows(conn, "trace_steps", ("monitor_id", "trace_id", "span_id", "body"), steps)
     await conn.executemany(
         """
         UPDATE traces SET steps = $3, bytes = $4, has_root = $5, tags = $6, last_at = now(), due_at = now() + $7
@@ -123,9 +129,12 @@ async def _keep(conn: Connection, settings: Settings, monitor_id: str, arrivals:
 
 
 async def _lock_open(
-    conn: Connection, monitor_id: str, traces: Mapping[str, Mapping[str, _Encoded]]
+    conn: Connection, monitor_id: str, traces: Mapping[str, Mapping[str, _EncodedStep]]
 ) -> list[asyncpg.Record]:
-    """A root that says nothing, such as that of a health check, can end a trace but does not start one."""
+    """Lock the open traces among these, and start the new ones.
+
+    A root span that says nothing, such as that of a health check, can end a trace but does not start one.
+    """
     starting = [trace_id for trace_id, steps in traces.items() if not all(is_bare(one.step) for one in steps.values())]
     return await conn.fetch(
         """

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from groundscore_store.database import Pool
-from groundscore_store.spend.records import Remembered, cached_replies
+from groundscore_store.spend.records import CacheEntry, cached_replies
 from groundscore_workers.ledger import Ledger
 
 
@@ -33,7 +33,7 @@ class VerdictCache:
 
     def remember(self, key: bytes, reply: bytes, ledger: Ledger) -> None:
         self._replies[key] = reply
-        ledger.remembered.append(Remembered(ledger.position, key, reply))
+        ledger.cache_entries.append(CacheEntry(ledger.position, key, reply))
 
     async def _read_wanted(self) -> None:
         """Fetch the wanted keys in one query. Lanes that ask while it is under way share the next one."""

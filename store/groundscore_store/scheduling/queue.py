@@ -11,7 +11,7 @@ from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
 from groundscore_schemas.errors import Invalid, bad_setting
-from groundscore_store.settings import URL_ADVICE, check_password_is_encoded
+from groundscore_store.config.settings import URL_ADVICE, check_password_is_encoded
 
 QUEUE = "groundscore:wake"
 OUTAGES = (RedisError, OSError)
@@ -38,7 +38,7 @@ def open_redis(url: str) -> ArqRedis:
 
 
 async def wake_workers(redis: ArqRedis) -> None:
-    """Call after the transaction that added work has committed."""
+    """Tell the workers that there is work. Call it after the transaction that added the work has committed."""
     try:
         await redis.enqueue_job("wake", _expires=60)
     except OUTAGES as error:

@@ -1,12 +1,12 @@
-"""The operator's mistakes that would otherwise show only later, as callers' errors."""
+"""Start-up checks, for mistakes in the configuration that would otherwise show only later, as callers' errors."""
 
 import os
 
 from groundscore_core.addresses import parse_networks
-from groundscore_store.judges.local_models import operator_models
+from groundscore_store.config.judges import operator_models
+from groundscore_store.config.providers import configured_providers
+from groundscore_store.config.settings import Settings
 from groundscore_store.judges.versions import check_default_judge
-from groundscore_store.providers import configured_providers
-from groundscore_store.settings import Settings
 
 
 def check_configuration(settings: Settings) -> None:
