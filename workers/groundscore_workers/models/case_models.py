@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
@@ -40,4 +40,6 @@ class CaseModels:
             shortlist = set(
                 nlargest(_SHORTLIST, sorted(shortlist), key=lambda text: float(self._sketch(text) @ sketch))
             )
-        return [float(self._embed(text) @ self._embed(claim)) if text in shortlist else -1.0 for text in sentences]
+        wanted, *vectors = side_by_side([partial(self._embed, text) for text in (claim, *shortlist)])
+        nearness = {text: float(vector @ wanted) for text, vector in zip(shortlist, vectors, strict=True)}
+        return [nearness.get(text, -1.0) for text in sentences]

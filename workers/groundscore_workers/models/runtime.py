@@ -30,7 +30,7 @@ _loading = threading.Lock()
 
 
 def lanes() -> int:
-    """How many inferences run at once. One thread each gets more done than all threads on one."""
+    """How many inferences run at once. Several side by side get more done than one after another."""
     return min(_threads(), _MOST_LANES)
 
 
@@ -96,7 +96,8 @@ def _embedding_model(model: str) -> "EmbeddingModel":
 def _load(kind: Callable[[Path, int], T], model: str) -> T:
     folder = obtain(model)
     try:
-        return kind(folder, _threads() - lanes() + 1)
+        # An inference may use every core, so that the last one of an inline check leaves none idle.
+        return kind(folder, _threads())
     except Exception as error:  # tokenizers and safetensors raise plain exceptions for a damaged file.
         message = coded(
             "model_unusable",
