@@ -37,7 +37,7 @@ bench-peers: setup
 .venv/installed: pyproject.toml constraints.txt | $(UV)
 	test -x $(BIN)/python || $(UV) venv --quiet --python $(PYTHON) .venv
 	$(UV) pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable '.[test,lint]'
-	$(BIN)/python -m compileall -q cli client core migrations schemas service store workers
+	$(BIN)/python -m compileall -q application cli client core migrations schemas service workers
 	touch $@
 
 # Some systems have Python with pip but no venv, and some the other way round.

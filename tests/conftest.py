@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from groundscore_store.backend import open_backend
+from groundscore_application.backend import open_backend
 from tests.support.mock_provider import MockProvider
 from tests.support.service import Service, running_servers_in, scratch_settings
 

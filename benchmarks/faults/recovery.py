@@ -8,7 +8,7 @@ from collections import Counter
 
 import asyncpg
 
-from groundscore_store import database
+from groundscore_application import database
 
 RESUME_SECONDS, TRIES = 30, 10
 LEASED = "SELECT id, cardinality(positions) FROM chunks WHERE lease_token IS NOT NULL AND run_id <> ALL($1)"

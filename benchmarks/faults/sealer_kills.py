@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from groundscore_store.backend import open_backend
+from groundscore_application.backend import open_backend
 from tests.audit.sealing import seal_under_fire
 
 

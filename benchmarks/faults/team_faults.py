@@ -12,7 +12,7 @@ import redis
 from benchmarks.faults.crashing_worker import CRASHED, LOST_A_LEASE
 from benchmarks.faults.recovery import RESUME_SECONDS, Recovery, end, within
 from benchmarks.faults.traffic import POISON, Traffic
-from groundscore_store.config.settings import load_settings
+from groundscore_application.config.settings import load_settings
 
 OUTAGE_SECONDS, SILENT_SECONDS = 4, 10
 IDLE = "SELECT pid, client_port FROM pg_stat_activity WHERE state = 'idle' AND client_port = ANY($1)"

@@ -20,7 +20,7 @@ from benchmarks.harness import timed, write_jsonl
 from benchmarks.peers.answers import answers
 from benchmarks.peers.drive_peer import MODEL
 from benchmarks.peers.replies import REPLIES, sent_text
-from groundscore_store.config.providers import Provider
+from groundscore_application.config.providers import Provider
 from tests.support.live import live_service
 from tests.support.mock_provider import MockProvider
 

@@ -18,10 +18,10 @@ from unittest.mock import patch
 import psutil
 
 from benchmarks.harness import answers
+from groundscore_application import events, texts
+from groundscore_application.audit import rows, sealer
 from groundscore_core import leaves
 from groundscore_core.audit import merkle
-from groundscore_store import events, texts
-from groundscore_store.audit import rows, sealer
 from tests.support.mock_provider import MockProvider
 from tests.support.service import Service, running_servers_in, scratch_settings
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from groundscore_core.decisions.gate import decide
 from groundscore_core.decisions.policies import DEFAULT_POLICY
-from groundscore_core.decisions.sides import Side
+from groundscore_core.decisions.sides import ComparedTallies
 from groundscore_core.scoring.metrics import Tallies
 from groundscore_core.scoring.tally import Tally
 from groundscore_schemas.comparisons import ComparedRun
@@ -52,7 +52,7 @@ def side(name, counts, questions=None, ids=None, tags=None):
         tallies.add(ids[row] if ids else str(row), tags[row] if tags else {}, table[row])
     trust = Trust("validated", "passed", "Simulated.")
     run = ComparedRun(name, name, None, None, "judge", "judge", size, tallies.total("scored") == size, trust)
-    return Side(run, tallies, questions or [b"%d" % row for row in range(size)])
+    return ComparedTallies(run, tallies, questions or [b"%d" % row for row in range(size)])
 
 
 def answers(rng, ease, drop, varied):

@@ -15,12 +15,12 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 import asyncpg
 
+from groundscore_application.audit.signing import CURRENT_KEY, key_path, keys_in
+from groundscore_application.config.settings import Settings
 from groundscore_cli.database_errors import explaining_failures
 from groundscore_cli.embedded.programs import postgres_folder
 from groundscore_cli.embedded.state import prepare, write_private
 from groundscore_cli.exits import Failure
-from groundscore_store.audit.signing import CURRENT_KEY, key_path, keys_in
-from groundscore_store.config.settings import Settings
 
 DUMP, KEY = "database.dump", "signing.key"
 

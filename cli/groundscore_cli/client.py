@@ -13,13 +13,13 @@ from groundscore.calls import segment as segment
 from groundscore.calls import without_none
 from groundscore.errors import error_of
 from groundscore.steps import method
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.embedded.attach import attach
 from groundscore_cli.embedded.local_auth import LocalAuth
 from groundscore_cli.embedded.state import ready_service
 from groundscore_cli.exits import INCOMPLETE, Failure, failure_of
 from groundscore_cli.output import note, warn
 from groundscore_schemas import limits
-from groundscore_store.config.settings import load_settings
 
 _BROKEN_OFF = "The download broke off: some of its text was erased, the key was revoked, or the service stopped."
 _ALREADY_RUNNING = "The embedded service was already running, and keeps the environment that it was started with."

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import asyncpg
 
+from groundscore_application.config.settings import URL_ADVICE, check_password_is_encoded
+from groundscore_application.database import OUTAGES
 from groundscore_cli.exits import Failure
-from groundscore_store.config.settings import URL_ADVICE, check_password_is_encoded
-from groundscore_store.database import OUTAGES
 
 _VARIABLE = "GROUNDSCORE_DATABASE_URL"
 _FILE_OPTIONS = ("sslrootcert", "sslcert", "sslkey", "sslcrl")

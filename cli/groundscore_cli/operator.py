@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from groundscore_application.config.settings import Settings, load_settings
+from groundscore_application.database import Pool
 from groundscore_cli.embedded.attach import attach
 from groundscore_cli.embedded.host import exclusive_use
 from groundscore_cli.embedded.servers import running_servers
 from groundscore_cli.exits import Failure
 from groundscore_cli.processes import connected
-from groundscore_store.config.settings import Settings, load_settings
-from groundscore_store.database import Pool
 
 T = TypeVar("T")
 

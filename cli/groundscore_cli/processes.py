@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 
 import uvloop
 
+from groundscore_application.backend import Backend, open_backend
+from groundscore_application.config.settings import Settings
+from groundscore_application.telemetry import exporting
 from groundscore_cli.database_errors import explaining_failures
 from groundscore_cli.exits import Failure
-from groundscore_store.backend import Backend, open_backend
-from groundscore_store.config.settings import Settings
-from groundscore_store.telemetry import exporting
 
 T = TypeVar("T")
 

@@ -2,11 +2,11 @@
 
 import os
 
+from groundscore_application.config.judges import operator_models
+from groundscore_application.config.providers import configured_providers
+from groundscore_application.config.settings import Settings
+from groundscore_application.judges.versions import check_default_judge
 from groundscore_core.addresses import parse_networks
-from groundscore_store.config.judges import operator_models
-from groundscore_store.config.providers import configured_providers
-from groundscore_store.config.settings import Settings
-from groundscore_store.judges.versions import check_default_judge
 
 
 def check_configuration(settings: Settings) -> None:

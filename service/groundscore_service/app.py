@@ -7,6 +7,11 @@ from contextlib import asynccontextmanager
 from litestar import Litestar
 from litestar.exceptions import HTTPException
 
+from groundscore_application.backend import Backend
+from groundscore_application.checks.channel import CheckSender
+from groundscore_application.readiness import ReadinessProbe
+from groundscore_application.runs.watch import RunWatcher
+from groundscore_application.scheduling.duties import start_duties, stop_tasks
 from groundscore_schemas import limits
 from groundscore_service import duties
 from groundscore_service.auth import guard
@@ -14,11 +19,6 @@ from groundscore_service.console.errors import error_response
 from groundscore_service.context import DEPENDENCIES, Services
 from groundscore_service.observe import Asgi, observed
 from groundscore_service.route_table import handlers
-from groundscore_store.backend import Backend
-from groundscore_store.checks.channel import CheckSender
-from groundscore_store.readiness import ReadinessProbe
-from groundscore_store.runs.watch import RunWatcher
-from groundscore_store.scheduling.duties import start_duties, stop_tasks
 
 
 @asynccontextmanager

@@ -8,12 +8,12 @@ from typing import Any
 from litestar.connection import ASGIConnection
 from litestar.handlers import BaseRouteHandler
 
+from groundscore_application.access import Caller, Permission
+from groundscore_application.backend import Backend
+from groundscore_application.keys import authenticate
+from groundscore_application.scheduling import queue
 from groundscore_schemas.errors import Overloaded, Unauthenticated
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller, Permission
-from groundscore_store.backend import Backend
-from groundscore_store.keys import authenticate
-from groundscore_store.scheduling import queue
 
 Incoming = ASGIConnection[Any, Any, Any, Any]
 Identify = Callable[[Incoming, Backend], Awaitable[Caller]]

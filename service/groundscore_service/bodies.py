@@ -7,10 +7,10 @@ from typing import Any
 
 from litestar import Request
 
+from groundscore_application.threads import off_loop
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Malformed, TooLarge, UnsupportedMedia
 from groundscore_schemas.messages import coded
-from groundscore_store.threads import off_loop
 
 
 async def read_body(request: Request[Any, Any, Any], limit: int = limits.REQUEST_BYTES) -> bytes:

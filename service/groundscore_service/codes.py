@@ -8,7 +8,7 @@ from pathlib import Path
 from groundscore_core.decisions.conclusion import NAMED_METRICS
 from groundscore_core.decisions.wording import UNLIKE_SCORING
 
-_PACKAGES = ("schemas", "core", "store", "workers", "service", "cli")
+_PACKAGES = ("schemas", "core", "application", "workers", "service", "cli")
 
 
 def coded_calls() -> Iterator[tuple[Path, ast.Call]]:

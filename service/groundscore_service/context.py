@@ -8,15 +8,15 @@ from litestar.datastructures import State
 from litestar.di import NamedDependency, Provide
 from litestar.params import HeaderParameter, QueryParameter, SkipValidation
 
+from groundscore_application.access import Caller
+from groundscore_application.backend import Backend
+from groundscore_application.checks.channel import CheckSender
+from groundscore_application.database import Pool
+from groundscore_application.readiness import ReadinessProbe
+from groundscore_application.runs.watch import RunWatcher
 from groundscore_core.strict_json import decode
 from groundscore_schemas import limits
 from groundscore_service.bodies import read_body
-from groundscore_store.access import Caller
-from groundscore_store.backend import Backend
-from groundscore_store.checks.channel import CheckSender
-from groundscore_store.database import Pool
-from groundscore_store.readiness import ReadinessProbe
-from groundscore_store.runs.watch import RunWatcher
 
 T = TypeVar("T")
 

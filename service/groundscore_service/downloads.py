@@ -6,12 +6,12 @@ from contextlib import aclosing
 
 from litestar.response import Stream
 
+from groundscore_application.access import Caller
+from groundscore_application.audit.quoted import Quoted, erased_since
+from groundscore_application.database import Pool
+from groundscore_application.keys import refuse_if_revoked
 from groundscore_schemas.errors import Conflict
 from groundscore_schemas.messages import coded
-from groundscore_store.access import Caller
-from groundscore_store.audit.quoted import Quoted, erased_since
-from groundscore_store.database import Pool
-from groundscore_store.keys import refuse_if_revoked
 
 PIECE_BYTES = 1 << 19
 

@@ -5,9 +5,9 @@ from typing import Annotated, TypeAlias
 from litestar.di import Provide
 from litestar.params import QueryParameter
 
+from groundscore_application.listing import ListQuery, Orders
 from groundscore_schemas import limits
 from groundscore_service.context import After, Injected, Limit
-from groundscore_store.listing import ListQuery, Orders
 
 Listed: TypeAlias = Injected[ListQuery]  # wanted
 

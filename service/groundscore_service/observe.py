@@ -8,8 +8,8 @@ from typing import Any
 
 from opentelemetry.trace import SpanKind, StatusCode
 
-from groundscore_store.error_logging import log_failure
-from groundscore_store.telemetry import meter, span
+from groundscore_application.error_logging import log_failure
+from groundscore_application.telemetry import meter, span
 
 Message = MutableMapping[str, Any]
 Asgi = Callable[[Any, Any, Any], Awaitable[None]]

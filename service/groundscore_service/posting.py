@@ -10,8 +10,8 @@ from urllib.request import getproxies_environment, proxy_bypass
 import aiohttp
 from yarl import URL
 
+from groundscore_application.outbound import AddressRefused, guarded_session
 from groundscore_core.addresses import Network, is_allowed
-from groundscore_store.outbound import AddressRefused, guarded_session
 
 
 async def post(url: str, headers: dict[str, str], body: bytes, allowed: Sequence[Network]) -> int:

@@ -6,13 +6,13 @@ import asyncpg
 from litestar import Response
 from litestar.exceptions import HTTPException, ValidationException
 
+from groundscore_application import database
+from groundscore_application.error_logging import log_failure
+from groundscore_application.scheduling import queue
 from groundscore_core.strict_json import bad_value
 from groundscore_schemas.errors import Fault, GroundscoreError, Overloaded, Problem
 from groundscore_schemas.messages import Message, coded
 from groundscore_service.context import AnyRequest
-from groundscore_store import database
-from groundscore_store.error_logging import log_failure
-from groundscore_store.scheduling import queue
 
 MEDIA_TYPE = "application/problem+json"
 

@@ -5,9 +5,9 @@ from types import ModuleType
 
 from litestar.handlers import HTTPRouteHandler
 
+from groundscore_application.discovery import modules_of
 from groundscore_service import routes
 from groundscore_service.console import pages
-from groundscore_store.discovery import modules_of
 
 
 def handlers() -> Iterator[tuple[ModuleType, HTTPRouteHandler]]:

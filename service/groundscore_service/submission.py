@@ -7,6 +7,14 @@ from typing import Any
 from litestar import Response
 from msgspec import Raw, defstruct
 
+from groundscore_application.access import Caller
+from groundscore_application.idempotency import Idempotency
+from groundscore_application.keys import refuse_if_revoked
+from groundscore_application.runs.intake import submit_run
+from groundscore_application.runs.results import all_results
+from groundscore_application.runs.scorecards import current_scorecard
+from groundscore_application.runs.shown import shown_to
+from groundscore_application.scheduling.queue import wake_workers
 from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.intake import Batch, admit, unknown_field_warnings
 from groundscore_core.strict_json import decode, first_elements
@@ -16,14 +24,6 @@ from groundscore_schemas.messages import coded
 from groundscore_schemas.runs import PartRequest, Run, RunOptions, RunRequest
 from groundscore_schemas.scorecards import ScoredRun
 from groundscore_service.context import AnyRequest, Services
-from groundscore_store.access import Caller
-from groundscore_store.idempotency import Idempotency
-from groundscore_store.keys import refuse_if_revoked
-from groundscore_store.runs.intake import submit_run
-from groundscore_store.runs.results import all_results
-from groundscore_store.runs.scorecards import current_scorecard
-from groundscore_store.runs.shown import shown_to
-from groundscore_store.scheduling.queue import wake_workers
 
 RESPONSES = {200: ScoredRun, 202: Run}
 

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from multipart import MultipartError, MultipartParser, parse_options_header  # type: ignore[import-untyped]
 
+from groundscore_application.threads import off_loop
 from groundscore_core.files.batch import Row, read_batch
 from groundscore_core.files.preview import preview_rows
 from groundscore_core.files.warnings import FileWarnings
@@ -21,7 +22,6 @@ from groundscore_schemas.preview import Preview
 from groundscore_schemas.uploads import UploadOptions
 from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest
-from groundscore_store.threads import off_loop
 
 _JSON_FIELDS = {"reading": '{"scope": "paragraph"}', "metrics": '["completeness"]', "columns": '{"answer": "Reply"}'}
 _FIELD_BYTES = 100_000

@@ -6,14 +6,14 @@ import random
 import time
 from pathlib import Path
 
+from groundscore_application.audit.sealer import seal_pending
+from groundscore_application.audit.signing import signing_key
+from groundscore_application.database import open_pool, transaction
+from groundscore_application.events import record_event
+from groundscore_application.keys import operator_of
 from groundscore_core.audit.checkpoints import open_checkpoint
 from groundscore_core.audit.merkle import RootBuilder, leaf_hash
 from groundscore_core.audit.notes import SigningKey
-from groundscore_store.audit.sealer import seal_pending
-from groundscore_store.audit.signing import signing_key
-from groundscore_store.database import open_pool, transaction
-from groundscore_store.events import record_event
-from groundscore_store.keys import operator_of
 
 WRITERS = 8
 SEALERS = 2

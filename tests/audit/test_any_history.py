@@ -17,18 +17,18 @@ from tests.support.service import eventually
 
 PAGE = 6_000
 SHRUNK = {
-    "groundscore_store.pages.PAGE_BYTES": PAGE,
-    "groundscore_store.audit.evidence._ITEMS_AT_ONCE": 5,
-    "groundscore_store.audit.evidence._RUNS_AT_ONCE": 2,
-    "groundscore_store.audit.evidence._TEXTS_AT_ONCE": 3,
-    "groundscore_store.audit.evidence._SCORECARDS_AT_ONCE": 2,
-    "groundscore_store.audit.erasure.BATCH": 2,
-    "groundscore_store.decisions.rejudging._PAGE": 5,
-    "groundscore_store.runs.chunks.CHUNK_BYTES": PAGE,
-    "groundscore_store.runs.chunks.FEWEST_ITEMS": 4,
-    "groundscore_store.runs.lifecycle._MARKED_AT_ONCE": 3,
-    "groundscore_store.runs.results._PAGE": 5,
-    "groundscore_store.runs.scorecards._PAGE": 5,
+    "groundscore_application.pages.PAGE_BYTES": PAGE,
+    "groundscore_application.audit.evidence._ITEMS_AT_ONCE": 5,
+    "groundscore_application.audit.evidence._RUNS_AT_ONCE": 2,
+    "groundscore_application.audit.evidence._TEXTS_AT_ONCE": 3,
+    "groundscore_application.audit.evidence._SCORECARDS_AT_ONCE": 2,
+    "groundscore_application.audit.erasure.BATCH": 2,
+    "groundscore_application.decisions.rejudging._PAGE": 5,
+    "groundscore_application.runs.chunks.CHUNK_BYTES": PAGE,
+    "groundscore_application.runs.chunks.FEWEST_ITEMS": 4,
+    "groundscore_application.runs.lifecycle._MARKED_AT_ONCE": 3,
+    "groundscore_application.runs.results._PAGE": 5,
+    "groundscore_application.runs.scorecards._PAGE": 5,
     "groundscore_service.downloads.PIECE_BYTES": PAGE,
 }
 COUNTS = (1, 4, 5, 6, 11)

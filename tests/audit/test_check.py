@@ -6,9 +6,9 @@ import re
 import asyncpg
 import pytest
 
+from groundscore_application.audit import evidence
+from groundscore_application.runs.lifecycle import pause_run
 from groundscore_schemas.messages import coded
-from groundscore_store.audit import evidence
-from groundscore_store.runs.lifecycle import pause_run
 from tests.audit.trail import as_superuser, check, export, items, ok, verify
 
 AT_2 = "WHERE run_id = '{run}' AND position = 2"

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from groundscore_application.audit.erasure import erase
+from groundscore_application.audit.retention import erase_expired
+from groundscore_application.audit.texts import Copy, ErasableText, get_texts, note_copies, put_texts
+from groundscore_application.database import transaction
 from groundscore_core.scoring.case import Verdict
 from groundscore_schemas.common import Label
 from groundscore_schemas.erasure import ErasureRequest
 from groundscore_schemas.errors import Conflict
-from groundscore_store.audit.erasure import erase
-from groundscore_store.audit.retention import erase_expired
-from groundscore_store.audit.texts import Copy, ErasableText, get_texts, note_copies, put_texts
-from groundscore_store.database import transaction
 from tests.audit.trail import check, export, files_of, items, lines_of, ok, verify
 from tests.gold.support import answers, draw, import_gold, label_all, measure, pairs
 from tests.support.judging import judging_as

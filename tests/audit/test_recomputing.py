@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from groundscore_application.database import transaction
+from groundscore_application.gold import evaluating
+from groundscore_application.runs.scorecards import add_revision, lock_scorecard
 from groundscore_core.gold import records
-from groundscore_store.database import transaction
-from groundscore_store.gold import evaluating
-from groundscore_store.runs.scorecards import add_revision, lock_scorecard
 from tests.audit.trail import check, export, items, ok, validate_judge, verify
 from tests.gold.support import answers, draw, label_all
 

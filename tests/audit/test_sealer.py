@@ -5,20 +5,20 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
+from groundscore_application.audit import sealer
+from groundscore_application.audit.check import check_database
+from groundscore_application.audit.log import DamagedLog, checkpoint_covering
+from groundscore_application.audit.sealer import seal_pending
+from groundscore_application.audit.signing import KeyUnavailable, key_path, public_keys, rotate_key, signing_key
+from groundscore_application.database import transaction
+from groundscore_application.events import record_event
+from groundscore_application.keys import operator_of
+from groundscore_application.scheduling.duties import stop_tasks
 from groundscore_cli.main import main
 from groundscore_core.audit.notes import PublicKey
 from groundscore_core.audit.verify.bundle import verify_bundle
 from groundscore_schemas.bundles import CheckRequest
 from groundscore_service.duties import sealer as sealer_duty
-from groundscore_store.audit import sealer
-from groundscore_store.audit.check import check_database
-from groundscore_store.audit.log import DamagedLog, checkpoint_covering
-from groundscore_store.audit.sealer import seal_pending
-from groundscore_store.audit.signing import KeyUnavailable, key_path, public_keys, rotate_key, signing_key
-from groundscore_store.database import transaction
-from groundscore_store.events import record_event
-from groundscore_store.keys import operator_of
-from groundscore_store.scheduling.duties import stop_tasks
 from tests.audit.sealing import seal_under_fire
 from tests.audit.trail import check, export, items, ok, pinned
 from tests.support.service import Service, environment

@@ -86,7 +86,7 @@ def test_a_run_that_an_earlier_release_cancelled_can_be_retried(api, monkeypatch
         pass
 
     with monkeypatch.context() as earlier:
-        earlier.setattr("groundscore_store.runs.lifecycle._mark_rest_unjudged", leave_pending, raising=False)
+        earlier.setattr("groundscore_application.runs.lifecycle._mark_rest_unjudged", leave_pending, raising=False)
         run_id = cancelled_after_a_chunk(api)["id"]
     assert ok(api.post(f"/v1/runs/{run_id}/retry"))["counts"] == {"items": 40, "scored": 32, "unjudged": 0}
     assert api.wait(run_id)["counts"]["scored"] == 40

@@ -6,13 +6,13 @@ from decimal import Decimal
 
 import pytest
 
+from groundscore_application.checks import channel
+from groundscore_application.keys import operator_of
+from groundscore_application.runs.intake import submit_run
+from groundscore_application.runs.records import get_run
+from groundscore_application.runs.watch import RunWatcher
 from groundscore_core.intake import Batch, admit
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.checks import channel
-from groundscore_store.keys import operator_of
-from groundscore_store.runs.intake import submit_run
-from groundscore_store.runs.records import get_run
-from groundscore_store.runs.watch import RunWatcher
 from groundscore_workers import checks, precedence
 from groundscore_workers.worker import Worker
 from tests.support.service import Service, eventually

@@ -3,9 +3,9 @@
 import pytest
 from click.testing import CliRunner
 
+from groundscore_application.config.settings import Settings
 from groundscore_cli.main import main
 from groundscore_cli.startup import check_configuration
-from groundscore_store.config.settings import Settings
 from tests.audit.trail import zipped
 
 

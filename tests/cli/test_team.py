@@ -6,8 +6,8 @@ import json
 import asyncpg
 import pytest
 
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.embedded.attach import attach
-from groundscore_store.config.settings import load_settings
 from tests.support.service import eventually
 from tests.support.team import Team, is_ready
 

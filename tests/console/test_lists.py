@@ -6,14 +6,14 @@ from urllib.parse import urlencode
 
 import pytest
 
+from groundscore_application import listing
+from groundscore_application.listing import ListQuery
+from groundscore_application.monitors import failures
+from groundscore_application.runs import browsing
+from groundscore_application.runs.filters import EVERY_ITEM
+from groundscore_application.runs.records import get_run
 from groundscore_service.console import answer_list
 from groundscore_service.openapi import document
-from groundscore_store import listing
-from groundscore_store.listing import ListQuery
-from groundscore_store.monitors import failures
-from groundscore_store.runs import browsing
-from groundscore_store.runs.filters import EVERY_ITEM
-from groundscore_store.runs.records import get_run
 from tests.console.reading import links, text_of
 from tests.support.service import eventually
 

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from groundscore_application.decisions import baseline_change
 from groundscore_schemas.common import Metric
 from groundscore_service.console.rendering import templates
-from groundscore_store.decisions import baseline_change
 from tests.console import ferries
 from tests.console.reading import CHINESE, links, text_of
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from groundscore_application.sessions import sign_in_path
 from groundscore_service.route_table import handlers
-from groundscore_store.sessions import sign_in_path
 
 
 def sign_in(client, key):

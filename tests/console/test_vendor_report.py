@@ -11,7 +11,7 @@ from groundscore_core.decisions.pairing import Matching
 from groundscore_schemas.judges import JudgeSpec
 from groundscore_schemas.trust import TrustCode
 from groundscore_service.console.messages import catalogue
-from groundscore_service.console.standings import fitted
+from groundscore_service.console.rankings import fitted
 from tests.console import ferries
 from tests.console.reading import CHINESE, text_of
 from tests.decisions.sides import scored

@@ -4,8 +4,8 @@ import asyncpg
 import pytest
 from markdown_it import MarkdownIt
 
-from groundscore_store.events import record_event
-from groundscore_store.runs import intake
+from groundscore_application.events import record_event
+from groundscore_application.runs import intake
 from tests.audit.trail import export, files_of, verify
 from tests.decisions.batches import batch, run_of
 from tests.gold.support import import_gold, measure, pairs

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from groundscore_application.decisions.gates import latest_decision
 from groundscore_service.console.rendering import templates
-from groundscore_store.decisions.gates import latest_decision
 from tests.audit.trail import export, files_of, ok, verify
 from tests.console.reading import CHINESE, links, text_of
 from tests.decisions.batches import batch, run_of

@@ -1,7 +1,7 @@
 import pytest
 
+from groundscore_application.audit.erasure import erase
 from groundscore_schemas.erasure import ErasureRequest
-from groundscore_store.audit.erasure import erase
 from tests.gold.support import answers, draw, label_all, ok, right_label, scorecard
 from tests.support.mock_provider import user_message, verdicts_by_overlap
 

@@ -4,8 +4,8 @@ import io
 import asyncpg
 import pytest
 
+from groundscore_application.audit.erasure import erase
 from groundscore_schemas.erasure import ErasureRequest
-from groundscore_store.audit.erasure import erase
 from tests.gold.support import answers, draw, import_gold, label_all, measure, ok, right_label, scorecard
 
 

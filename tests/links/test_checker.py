@@ -9,8 +9,8 @@ import aiohttp
 import pytest
 from aiohttp import web
 
+from groundscore_application.links import claim_link
 from groundscore_core.addresses import parse_networks
-from groundscore_store.links import claim_link
 from groundscore_workers.links.checker import AT_ONCE_A_HOST, STRIKES, LinkChecker
 from groundscore_workers.links.probe import CONTROL_NAME, REDIRECTS
 

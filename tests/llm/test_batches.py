@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 
 from benchmarks.harness import write_jsonl
-from groundscore_store.runs import chunks
+from groundscore_application.runs import chunks
 from groundscore_workers.batches import sending
 from groundscore_workers.duties import batches as duty
 from groundscore_workers.providers import retries

@@ -3,12 +3,12 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from types import SimpleNamespace
 
+from groundscore_application.database import transaction
+from groundscore_application.keys import operator_of
+from groundscore_application.spend.budgets import used
+from groundscore_application.spend.calls import run_cost
+from groundscore_application.spend.records import Call
 from groundscore_core.llm.prices import Usage
-from groundscore_store.database import transaction
-from groundscore_store.keys import operator_of
-from groundscore_store.spend.budgets import used
-from groundscore_store.spend.calls import run_cost
-from groundscore_store.spend.records import Call
 from groundscore_workers.ledger import Ledger, save_ledgers
 
 

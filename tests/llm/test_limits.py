@@ -3,7 +3,7 @@ import signal
 import subprocess
 import time
 
-from groundscore_store.config.providers import Provider
+from groundscore_application.config.providers import Provider
 from groundscore_workers.providers.limiter import Limiter
 from tests.llm.cases import OPENAI, cost_of, posted, start
 from tests.support.service import GROUNDSCORE, Service, environment, eventually

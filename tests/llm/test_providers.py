@@ -6,11 +6,11 @@ from email.utils import format_datetime
 import genai_prices
 import pytest
 
+from groundscore_application.config.providers import PROFILES, configured_providers, find_provider
 from groundscore_core.llm.prices import Price, PriceList, Usage
 from groundscore_core.llm.prompt import REPLY_SCHEMA
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.errors import Invalid
-from groundscore_store.config.providers import PROFILES, configured_providers, find_provider
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.errors import failure_of
 from groundscore_workers.providers.openai_chat import OpenAIChat

@@ -16,9 +16,9 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
+from groundscore_application.config.providers import find_provider
+from groundscore_application.judges.records import add_version
 from groundscore_core.llm.cleaning import cleaned
-from groundscore_store.config.providers import find_provider
-from groundscore_store.judges.records import add_version
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.errors import failure_of
 from groundscore_workers.providers.openai_chat import OpenAIChat

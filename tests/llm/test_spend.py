@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 
 from benchmarks.harness import write_jsonl
+from groundscore_application.database import transaction
+from groundscore_application.spend.budgets import Limits, OverBudget, add_spend, reserve_for_call, settle_reservation
 from groundscore_schemas.spend import dollars
-from groundscore_store.database import transaction
-from groundscore_store.spend.budgets import Limits, OverBudget, add_spend, reserve_for_call, settle_reservation
 from tests.console.reading import text_of
 from tests.llm.cases import OPENAI, cost_of, posted, save, start
 from tests.support.service import Service, eventually

@@ -6,10 +6,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from groundscore_application.config.judges import configured_model
 from groundscore_cli.commands.models import ensure_models
 from groundscore_core.builtin_judges import EMBEDDING_MODEL, ENGLISH_MODEL, local_parameters
 from groundscore_schemas.errors import Invalid
-from groundscore_store.config.judges import configured_model
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.judges.local import open_local_judge
 from groundscore_workers.models.files import FILES

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from groundscore_application.runs import results
 from groundscore_core.monitoring.shortfall import falls_short, shortfall_weights
 from groundscore_core.scoring.tally import Tally
 from groundscore_migrations import scripts
-from groundscore_store.runs import results
 from tests.console.reading import CHINESE, links, text_of
 from tests.llm.cases import OPENAI, save
 from tests.monitors.test_monitors import BAD, GOOD, PATH, SOURCE, create, send, settled

@@ -5,16 +5,16 @@ from decimal import Decimal
 
 import pytest
 
+from groundscore_application.keys import operator_of
+from groundscore_application.monitors import observing, records
+from groundscore_application.monitors.intake import post_answers
+from groundscore_application.monitors.observing import observe_monitor
+from groundscore_application.runs import intake
+from groundscore_application.runs.chunks import add_chunks
+from groundscore_application.runs.lifecycle import finish_run, pause_run
 from groundscore_core.intake import admit
 from groundscore_schemas.messages import coded
 from groundscore_schemas.monitors import NewMonitor
-from groundscore_store.keys import operator_of
-from groundscore_store.monitors import observing, records
-from groundscore_store.monitors.intake import post_answers
-from groundscore_store.monitors.observing import observe_monitor
-from groundscore_store.runs import intake
-from groundscore_store.runs.chunks import add_chunks
-from groundscore_store.runs.lifecycle import finish_run, pause_run
 from tests.support.service import eventually
 from tests.webhooks.receiver import Receiver
 

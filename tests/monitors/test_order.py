@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from groundscore_core.monitoring.order import Post, resume_from, take_in
-from groundscore_core.monitoring.watch import Watch, metric_state, start_afresh
+from groundscore_core.monitoring.watch import MetricWatch, metric_state, start_afresh
 from tests.decisions.sides import scored
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
@@ -17,7 +17,7 @@ NOW = datetime(2027, 1, 1, tzinfo=UTC)
 
 def watched(posts, order, watch=None, **counts):
     """The watch and its turns, once posts of these scores out of 4 have ended in this order."""
-    watch, turns, ended = watch or Watch(), [], set()
+    watch, turns, ended = watch or MetricWatch(), [], set()
     for number in order:
         ended.add(number)
         due = sorted(each for each in ended if each > resume_from(watch, [number]).through or each == number)
@@ -25,7 +25,7 @@ def watched(posts, order, watch=None, **counts):
         given = [Post(each, len(posts[each - 1]), NOW, each == number) for each in due]
         unfinished = sorted(set(order) - ended)
         watches, found = take_in({"faithfulness": watch}, {"faithfulness": 0.8}, given, tallies, unfinished)
-        watch = msgspec.json.decode(msgspec.json.encode(watches["faithfulness"]), type=Watch)
+        watch = msgspec.json.decode(msgspec.json.encode(watches["faithfulness"]), type=MetricWatch)
         turns += [turn.kind for turn in found]
     return watch, turns
 
@@ -62,7 +62,7 @@ def test_a_slow_post_from_after_an_alert_can_end_it():
     ],
 )
 def test_after_an_upgrade_a_fall_alerts_if_the_answers_before_it_held_the_threshold(posts, order, expected):
-    assert watched(posts, order, start_afresh(Watch(warm=True)))[1] == expected
+    assert watched(posts, order, start_afresh(MetricWatch(warm=True)))[1] == expected
 
 
 def test_a_cascade_that_has_drawn_nothing_is_neither_healthy_nor_recovered():

@@ -2,15 +2,15 @@ import random
 
 import pytest
 
+from groundscore_application.database import transaction
+from groundscore_application.keys import operator_of
+from groundscore_application.runs.filters import findings_mask
+from groundscore_application.runs.intake import create_run
+from groundscore_application.runs.items import load_items
 from groundscore_migrations import scripts
 from groundscore_schemas.items import Item
 from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.database import transaction
-from groundscore_store.keys import operator_of
-from groundscore_store.runs.filters import findings_mask
-from groundscore_store.runs.intake import create_run
-from groundscore_store.runs.items import load_items
 
 AWKWARD = ['b,","c":"d', "ends in \\", "nul \x00", "高 风险", "", "x" * 512]
 

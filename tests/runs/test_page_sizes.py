@@ -44,7 +44,7 @@ def test_calls(api, provider, monkeypatch):
     run_id = api.score(answers(3), judge="openai:gpt-6-luna")["run"]["id"]
     path = f"/v1/runs/{run_id}/calls"
     calls = read_all(api, path)
-    monkeypatch.setattr("groundscore_store.pages.PAGE_BYTES", 1)
+    monkeypatch.setattr("groundscore_application.pages.PAGE_BYTES", 1)
     assert len(ok(api.get(path))["data"]) == 1 < len(calls)
     assert read_all(api, path) == calls
 

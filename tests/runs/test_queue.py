@@ -4,20 +4,20 @@ from datetime import timedelta
 import asyncpg
 import pytest
 
+from groundscore_application.database import open_pool, transaction
+from groundscore_application.keys import operator_of
+from groundscore_application.migrate import migrate
+from groundscore_application.runs.chunks import add_strike, lease, save_progress
+from groundscore_application.runs.intake import create_run
+from groundscore_application.runs.lifecycle import cancel_run, finish_run, resume_run, retry_unjudged
+from groundscore_application.runs.records import get_run
+from groundscore_application.runs.results import load_results
+from groundscore_application.runs.scorecards import stored_scorecard
+from groundscore_application.runs.watch import RunWatcher
 from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.items import Item, Source
 from groundscore_schemas.messages import coded, uncoded
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.database import open_pool, transaction
-from groundscore_store.keys import operator_of
-from groundscore_store.migrate import migrate
-from groundscore_store.runs.chunks import add_strike, lease, save_progress
-from groundscore_store.runs.intake import create_run
-from groundscore_store.runs.lifecycle import cancel_run, finish_run, resume_run, retry_unjudged
-from groundscore_store.runs.records import get_run
-from groundscore_store.runs.results import load_results
-from groundscore_store.runs.scorecards import stored_scorecard
-from groundscore_store.runs.watch import RunWatcher
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.judges.rule import RuleJudge
 from groundscore_workers.worker import Worker

@@ -6,13 +6,13 @@ import shlex
 
 import pytest
 
+from groundscore_application.monitors import records as monitor_records
+from groundscore_application.runs import intake, outdated
 from groundscore_core import builtin_judges
 from groundscore_core.llm import prompt
 from groundscore_core.llm.layout import least_window
 from groundscore_core.scoring.case import Verdict
 from groundscore_schemas.common import Label
-from groundscore_store.monitors import records as monitor_records
-from groundscore_store.runs import intake, outdated
 from tests.llm.cases import OPENAI, posted, save, start
 from tests.monitors.test_monitors import BAD, GOOD, PATH, create, send, settled
 from tests.support.judging import judging_as

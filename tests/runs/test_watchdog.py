@@ -5,8 +5,8 @@ import signal
 import httpx
 import pytest
 
-from groundscore_store import watchdog
-from groundscore_store.database import OUTAGES, transaction
+from groundscore_application import watchdog
+from groundscore_application.database import OUTAGES, transaction
 from tests.support.service import Service, eventually
 
 OUR_BACKENDS = (

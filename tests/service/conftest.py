@@ -3,10 +3,10 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from groundscore_application import readiness
+from groundscore_application.checks import channel
 from groundscore_schemas.messages import uncoded
 from groundscore_service.duties import webhooks
-from groundscore_store import readiness
-from groundscore_store.checks import channel
 from tests.gold.support import import_gold, ok, pairs
 from tests.support.mock_provider import MockProvider
 from tests.support.populated import populate

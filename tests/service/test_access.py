@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from groundscore_application import access
+from groundscore_application.access import Permission
 from groundscore_schemas.keys import Role
 from groundscore_service.route_table import handlers
-from groundscore_store import access
-from groundscore_store.access import Permission
 from tests.support.populated import ITEMS, MARKER, address, query_for, with_real_runs
 
 ROUTES = [

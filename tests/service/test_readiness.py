@@ -7,7 +7,7 @@ import httpx
 import pytest
 from msgspec.structs import replace
 
-from groundscore_store import readiness
+from groundscore_application import readiness
 from groundscore_workers.duties import heartbeat
 from tests.support.service import Service, eventually, running_servers_in
 

@@ -3,7 +3,7 @@
 import contextlib
 from unittest.mock import patch
 
-from groundscore_store.runs import chunks
+from groundscore_application.runs import chunks
 
 
 @contextlib.contextmanager

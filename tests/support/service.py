@@ -16,13 +16,13 @@ import uvloop
 from click.testing import CliRunner
 from msgspec.structs import replace
 
+from groundscore_application.backend import open_backend
+from groundscore_application.config.settings import load_settings
+from groundscore_application.keys import create_key, operator_of
 from groundscore_cli.embedded.servers import running_servers
 from groundscore_cli.main import main
 from groundscore_cli.processes import bind, serve_api
 from groundscore_schemas.keys import KeyRequest, Role
-from groundscore_store.backend import open_backend
-from groundscore_store.config.settings import load_settings
-from groundscore_store.keys import create_key, operator_of
 from groundscore_workers.worker import Worker
 
 GROUNDSCORE = [sys.executable, "-m", "groundscore_cli"]

@@ -16,10 +16,10 @@ from urllib.parse import quote
 
 import httpx
 
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.embedded.accounts import hand_over, initdb_id, running_as
 from groundscore_cli.embedded.children import Child
 from groundscore_cli.embedded.programs import postgres_folder, valkey_program
-from groundscore_store.config.settings import load_settings
 from tests.support.service import GROUNDSCORE, Client, eventually
 
 PASSWORD = "p@ss/word:%41"

@@ -13,8 +13,8 @@ from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 
-from groundscore_store.traces import receiving
-from groundscore_store.traces.feeding import feed_monitor, forget_old_traces
+from groundscore_application.traces import receiving
+from groundscore_application.traces.feeding import feed_monitor, forget_old_traces
 from tests.support.service import Client, Service, eventually
 from tests.support.tables import tables_holding
 from tests.traces import payloads

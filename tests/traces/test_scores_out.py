@@ -5,9 +5,9 @@ import logging
 import pytest
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
+from groundscore_application.config.destinations import find_destination
 from groundscore_schemas.errors import Invalid
 from groundscore_service.duties import webhooks as sender
-from groundscore_store.config.destinations import find_destination
 from tests.support.service import eventually
 from tests.support.tables import tables_holding
 from tests.traces import payloads

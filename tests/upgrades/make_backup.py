@@ -16,9 +16,9 @@ from urllib.parse import urlencode
 
 import httpx
 
+from groundscore_application.audit.signing import rotate_key
+from groundscore_application.sessions import sign_in_path
 from groundscore_cli.backups import write_backup
-from groundscore_store.audit.signing import rotate_key
-from groundscore_store.sessions import sign_in_path
 from tests.console.filled import fill
 from tests.gold.support import answers, ok, pairs
 from tests.support.mock_provider import MockProvider

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from groundscore_application import readiness
+from groundscore_application.audit.signing import signing_key
+from groundscore_application.webhooks.encryption import decrypt
 from groundscore_cli.backups import open_backup, restore_backup
-from groundscore_store import readiness
-from groundscore_store.audit.signing import signing_key
-from groundscore_store.webhooks.encryption import decrypt
 from tests.audit.trail import export, verify
 from tests.support.service import Client, Service, eventually, scratch_settings
 from tests.support.tables import tables_holding

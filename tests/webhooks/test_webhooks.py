@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 from standardwebhooks import Webhook, WebhookVerificationError
 
+from groundscore_application.audit.signing import key_path, rotate_key
+from groundscore_application.webhooks import endpoints
 from groundscore_service.duties import webhooks as sender
-from groundscore_store.audit.signing import key_path, rotate_key
-from groundscore_store.webhooks import endpoints
 from tests.support.service import GROUNDSCORE, Client, Service, environment, eventually
 from tests.support.tables import tables_holding
 from tests.webhooks.receiver import Receiver

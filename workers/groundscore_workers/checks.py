@@ -9,6 +9,16 @@ from functools import partial
 
 from opentelemetry.trace import SpanKind
 
+from groundscore_application import database
+from groundscore_application.backend import Backend
+from groundscore_application.checks import channel
+from groundscore_application.checks.channel import Checked, CheckJob, JobMessage, NotChecked, OutcomeMessage
+from groundscore_application.database import transaction
+from groundscore_application.error_logging import log_failure
+from groundscore_application.judges.specs import with_members
+from groundscore_application.scheduling import queue
+from groundscore_application.scheduling.duties import stop_tasks
+from groundscore_application.telemetry import meter, span
 from groundscore_core.checking.verdict import check_result
 from groundscore_core.reading.answer import lay_out_answer
 from groundscore_core.scoring.plan import Plan
@@ -16,16 +26,6 @@ from groundscore_schemas import limits
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.judges import LlmSpec
 from groundscore_schemas.messages import add_warnings, coded
-from groundscore_store import database
-from groundscore_store.backend import Backend
-from groundscore_store.checks import channel
-from groundscore_store.checks.channel import Checked, CheckJob, JobMessage, NotChecked, OutcomeMessage
-from groundscore_store.database import transaction
-from groundscore_store.error_logging import log_failure
-from groundscore_store.judges.specs import with_members
-from groundscore_store.scheduling import queue
-from groundscore_store.scheduling.duties import stop_tasks
-from groundscore_store.telemetry import meter, span
 from groundscore_workers.judges.base import BudgetReached, JudgeFailed, JudgeUnavailable
 from groundscore_workers.ledger import Ledger, save_ledgers
 from groundscore_workers.precedence import going_first

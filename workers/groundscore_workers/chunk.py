@@ -8,23 +8,23 @@ from datetime import timedelta
 
 from opentelemetry.trace import SpanKind
 
+from groundscore_application import database
+from groundscore_application.backend import Backend
+from groundscore_application.database import transaction
+from groundscore_application.error_logging import log_failure
+from groundscore_application.runs.chunks import SUSPECT_LOSSES, Job, add_strike, rest_chunk, save_progress
+from groundscore_application.runs.items import identify, load_items
+from groundscore_application.runs.lifecycle import finish_run, pause_run
+from groundscore_application.runs.outdated import what_changed
+from groundscore_application.runs.upgrading import replace_or_pause
+from groundscore_application.scheduling import queue
+from groundscore_application.telemetry import meter, span
 from groundscore_core.scoring.assemble import without_verdicts
 from groundscore_schemas.errors import TooLarge
 from groundscore_schemas.items import Item
 from groundscore_schemas.messages import Message, coded
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import RunStatus
-from groundscore_store import database
-from groundscore_store.backend import Backend
-from groundscore_store.database import transaction
-from groundscore_store.error_logging import log_failure
-from groundscore_store.runs.chunks import SUSPECT_LOSSES, Job, add_strike, rest_chunk, save_progress
-from groundscore_store.runs.items import identify, load_items
-from groundscore_store.runs.lifecycle import finish_run, pause_run
-from groundscore_store.runs.outdated import what_changed
-from groundscore_store.runs.upgrading import replace_or_pause
-from groundscore_store.scheduling import queue
-from groundscore_store.telemetry import meter, span
 from groundscore_workers.batches.sending import send_batches
 from groundscore_workers.judges.base import JudgeFailed, JudgeUnavailable, Postponed
 from groundscore_workers.ledger import Ledger, save_ledgers

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from groundscore_application.database import Connection
+from groundscore_application.ids import next_id
+from groundscore_application.runs.batches import BatchRequest
+from groundscore_application.spend.records import CacheEntry, Call, save_records, saved_batches
 from groundscore_core.llm.prices import Usage
 from groundscore_schemas.judges import JudgeVersion, LlmSpec
 from groundscore_schemas.runs import RunOptions
-from groundscore_store.database import Connection
-from groundscore_store.ids import next_id
-from groundscore_store.runs.batches import BatchRequest
-from groundscore_store.spend.records import CacheEntry, Call, save_records, saved_batches
 
 
 class BillableJob(Protocol):

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
 
+from groundscore_application.backend import Backend
+from groundscore_application.runs.chunks import Job
 from groundscore_core.addresses import parse_networks
 from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring.assemble import assemble
@@ -13,8 +15,6 @@ from groundscore_core.shapes.messages import last_turn
 from groundscore_schemas.items import Item
 from groundscore_schemas.results import ItemResult
 from groundscore_schemas.runs import Purpose
-from groundscore_store.backend import Backend
-from groundscore_store.runs.chunks import Job
 from groundscore_workers.judges.base import Judge
 from groundscore_workers.judges.registry import Judges
 from groundscore_workers.ledger import BillableJob, Ledger

@@ -5,12 +5,12 @@ import contextlib
 from collections import Counter
 from datetime import timedelta
 
-from groundscore_store.backend import Backend
-from groundscore_store.error_logging import log_failure
-from groundscore_store.judges.needs import run_needs_local_models
-from groundscore_store.runs.chunks import Job, lease, waiting_runs
-from groundscore_store.scheduling.duties import start_duties, stop_tasks
-from groundscore_store.scheduling.queue import listen
+from groundscore_application.backend import Backend
+from groundscore_application.error_logging import log_failure
+from groundscore_application.judges.needs import run_needs_local_models
+from groundscore_application.runs.chunks import Job, lease, waiting_runs
+from groundscore_application.scheduling.duties import start_duties, stop_tasks
+from groundscore_application.scheduling.queue import listen
 from groundscore_workers import duties
 from groundscore_workers.checks import CheckServer
 from groundscore_workers.chunk import ChunkWork

@@ -4,10 +4,10 @@ import asyncio
 
 import click
 
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.options import address_options
 from groundscore_cli.processes import bind, connected, on_stop_signal, require_servers, run_process, serve_api
 from groundscore_cli.startup import check_configuration
-from groundscore_store.config.settings import load_settings
 
 
 @click.command()

@@ -196,9 +196,9 @@ def check(key: Path | None, checkpoint: Path | None, as_json: bool) -> None:
 @json_option
 def rotate_key(lost: bool, as_json: bool) -> None:
     """Replace the key that signs the log. Run it on the server that holds the key's file."""
+    from groundscore_application.audit import signing
+    from groundscore_application.config.settings import load_settings
     from groundscore_cli.operator import on_database
-    from groundscore_store.audit import signing
-    from groundscore_store.config.settings import load_settings
 
     if os.environ.get("GROUNDSCORE_URL"):
         raise Failure("The signing key can be rotated only on the server itself. Unset GROUNDSCORE_URL there.")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.backups import write_backup
 from groundscore_cli.embedded.state import is_running, prepare
 from groundscore_cli.exits import Failure
 from groundscore_cli.operator import database_settings, servers_alone
 from groundscore_cli.options import OUTPUT_FILE
-from groundscore_store.config.settings import load_settings
 
 
 @click.command()

@@ -4,6 +4,8 @@ import os
 
 import click
 
+from groundscore_application.database import Pool
+from groundscore_application.keys import DEFAULT_PROJECT, create_key, operator_of
 from groundscore_cli.client import connect, segment
 from groundscore_cli.exits import Failure
 from groundscore_cli.groups import OrderedGroup
@@ -13,8 +15,6 @@ from groundscore_cli.output import print_list, print_outcome, print_result
 from groundscore_cli.views.keys import print_keys, print_new_key
 from groundscore_core.strict_json import convert
 from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, ProjectRequest, Role
-from groundscore_store.database import Pool
-from groundscore_store.keys import DEFAULT_PROJECT, create_key, operator_of
 
 
 @click.group(cls=OrderedGroup, help=__doc__)

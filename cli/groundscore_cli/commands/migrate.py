@@ -2,8 +2,8 @@
 
 import click
 
+from groundscore_application.database import Pool
 from groundscore_cli.operator import on_database
-from groundscore_store.database import Pool
 
 
 @click.command()

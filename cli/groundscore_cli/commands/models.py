@@ -2,12 +2,12 @@
 
 import click
 
+from groundscore_application.config.judges import configured_model, operator_models
 from groundscore_cli.exits import Failure
 from groundscore_cli.groups import OrderedGroup
 from groundscore_cli.options import json_option
 from groundscore_cli.output import print_json, print_table
 from groundscore_core.builtin_judges import local_parameters
-from groundscore_store.config.judges import configured_model, operator_models
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models import files
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.backups import open_backup, restore_backup
 from groundscore_cli.operator import servers_alone
 from groundscore_cli.options import EXISTING_FILE
-from groundscore_store.config.settings import load_settings
 
 
 @click.command()

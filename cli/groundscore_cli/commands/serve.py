@@ -2,16 +2,16 @@
 
 import click
 
+from groundscore_application.backend import Backend
+from groundscore_application.config.settings import load_settings
+from groundscore_application.keys import create_key, operator_of, search_keys
+from groundscore_application.listing import ListQuery
+from groundscore_application.sessions import sign_in_path
+from groundscore_application.threads import usable_cores
 from groundscore_cli.embedded.host import host
 from groundscore_cli.options import address_options
 from groundscore_cli.startup import check_configuration
 from groundscore_schemas.keys import LOCAL_KEY_NAME, KeyRequest, Role
-from groundscore_store.backend import Backend
-from groundscore_store.config.settings import load_settings
-from groundscore_store.keys import create_key, operator_of, search_keys
-from groundscore_store.listing import ListQuery
-from groundscore_store.sessions import sign_in_path
-from groundscore_store.threads import usable_cores
 
 # A container sees every core of its host, whatever its quota.
 _MOST_WORKERS = 4

@@ -2,9 +2,9 @@
 
 import click
 
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.embedded.programs import postgres_folder, valkey_program
 from groundscore_cli.groups import OrderedGroup
-from groundscore_store.config.settings import load_settings
 
 
 @click.group(cls=OrderedGroup, help=__doc__)

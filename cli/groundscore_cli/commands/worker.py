@@ -2,9 +2,9 @@
 
 import click
 
+from groundscore_application.config.settings import load_settings
 from groundscore_cli.processes import connected, on_stop_signal, require_servers, run_process
 from groundscore_cli.startup import check_configuration
-from groundscore_store.config.settings import load_settings
 from groundscore_workers.worker import Worker
 
 

@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from groundscore_application.config.settings import Settings
 from groundscore_cli.embedded.locks import acquire, lock_file
 from groundscore_cli.embedded.state import CLIENTS_LOCK, RunningService, is_running, prepare, ready_service
 from groundscore_cli.exits import Failure
-from groundscore_store.config.settings import Settings
 
 
 @contextlib.contextmanager

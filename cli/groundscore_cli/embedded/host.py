@@ -14,6 +14,8 @@ from pathlib import Path
 
 import msgspec
 
+from groundscore_application.backend import Backend
+from groundscore_application.config.settings import Settings
 from groundscore_cli.embedded.children import Child
 from groundscore_cli.embedded.local_key import valid_local_key
 from groundscore_cli.embedded.locks import acquire, lock_file
@@ -30,8 +32,6 @@ from groundscore_cli.embedded.state import (
 )
 from groundscore_cli.exits import Failure
 from groundscore_cli.processes import bind, connected, on_stop_signal, run_process, serve_api
-from groundscore_store.backend import Backend
-from groundscore_store.config.settings import Settings
 
 # Gives what to print once the service at this URL is ready.
 Greeting = Callable[[Backend, str], Awaitable[str]]

@@ -34,7 +34,7 @@ class LocalAuth(httpx2.Auth):
         return request
 
     def _renewed(self) -> str:
-        # These load the store, which a command seldom needs.
+        # These load the application, which a command seldom needs.
         from groundscore_cli.embedded.local_key import valid_local_key
         from groundscore_cli.operator import on_database
 

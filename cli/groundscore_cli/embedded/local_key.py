@@ -4,11 +4,11 @@ import asyncio
 import contextlib
 from pathlib import Path
 
+from groundscore_application.database import Pool
+from groundscore_application.keys import authenticate, create_key, operator_of
 from groundscore_cli.embedded.state import LOCAL_KEY, write_private
 from groundscore_schemas.errors import Unauthenticated
 from groundscore_schemas.keys import LOCAL_KEY_NAME, KeyRequest, Role
-from groundscore_store.database import Pool
-from groundscore_store.keys import authenticate, create_key, operator_of
 
 
 async def valid_local_key(db: Pool, data: Path) -> str:

@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator
 
 import asyncpg
 
-from groundscore_store.database import Connection, Pool
-from groundscore_store.error_logging import log_failure
-from groundscore_store.scheduling.duties import stop_tasks
+from groundscore_application.database import Connection, Pool
+from groundscore_application.error_logging import log_failure
+from groundscore_application.scheduling.duties import stop_tasks
 
 _TABLES = ("item_texts", "result_texts", "texts", "runs", "trace_steps")
 # Only writing a table anew clears its free space, and that locks it. A larger one would be locked for too long.

@@ -15,13 +15,13 @@ from typing import Any
 
 import msgspec
 
+from groundscore_application.config.settings import Settings
 from groundscore_cli.embedded.accounts import hand_over, initdb_id, running_as, servers_id
 from groundscore_cli.embedded.children import Child
 from groundscore_cli.embedded.locks import acquire, lock_file
 from groundscore_cli.embedded.programs import postgres_folder, valkey_program
 from groundscore_cli.embedded.state import write_private
 from groundscore_cli.exits import Failure
-from groundscore_store.config.settings import Settings
 
 _POSTGRES_SETTINGS = {
     "listen_addresses": "",

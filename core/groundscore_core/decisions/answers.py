@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from groundscore_core.decisions.sides import Side
+from groundscore_core.decisions.sides import ComparedTallies
 from groundscore_core.scoring.formula import Formula
 from groundscore_core.scoring.metric_table import METRICS, REFUSALS, SHOULD_REFUSE
 from groundscore_core.scoring.metrics import Column, Indexes
@@ -36,7 +36,7 @@ class MetricReading(NamedTuple):
 class Answers:
     """Some of a run's rows, each with its question's number (below `size`) and its weight."""
 
-    side: Side
+    side: ComparedTallies
     rows: Indexes
     numbers: Indexes
     weights: Column

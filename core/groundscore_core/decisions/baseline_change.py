@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from groundscore_core.decisions.comparison import compare
 from groundscore_core.decisions.contests import MOST_SKIPPED
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import Side
+from groundscore_core.decisions.sides import ComparedTallies
 from groundscore_core.decisions.trends import headline
 from groundscore_core.scoring.metric_table import STATEMENTS, direction
 from groundscore_core.stats.intervals import t_quantile
@@ -65,7 +65,7 @@ def by_gate(gate: GateDecision) -> BaselineChange:
     return BaselineChange(gate.baseline.id, gate.baseline.name, gate.pairing.questions or None, scores)
 
 
-def by_question(baseline: Side, run: Side, gate: GateDecision | None) -> BaselineChange | None:
+def by_question(baseline: ComparedTallies, run: ComparedTallies, gate: GateDecision | None) -> BaselineChange | None:
     """The change as `groundscore compare` finds it, or None unless the two runs answer much the same questions.
 
     A gate also counts the questions that fell, so it may find a run clearly worse where the interval does not.

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from groundscore_core.decisions.answers import Answers, MetricReading, questions_behind
-from groundscore_core.decisions.contests import Contest
+from groundscore_core.decisions.contests import PairComparison
 from groundscore_core.decisions.obstacles import unlike_scoring
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.pairing_notes import describe_pairing
@@ -26,7 +26,7 @@ _LEVEL = 0.05
 class _Tested(NamedTuple):
     entry: MetricDifference
     chance_if_equal: float
-    contest: Contest
+    contest: PairComparison
     part: SliceKey | None
 
 
@@ -51,7 +51,7 @@ def compare(matching: Matching, by: Sequence[str] | None = None) -> SideBySide:
             )
         )
     names = [name for name in metrics_for("comparison") if any(side.has(name) for side in matching.sides)]
-    contests = [Contest(matching, *pair) for pair in combinations(range(len(matching.sides)), 2)]
+    contests = [PairComparison(matching, *pair) for pair in combinations(range(len(matching.sides)), 2)]
     overall, sliced = _Family(names, matching, contests), _Family(names, matching, contests)
     metrics = overall.compare(None, matching, matching.whole)
     slices = []
@@ -98,7 +98,7 @@ class _Family:
     Among many slices or pairs of runs, some would otherwise differ by chance.
     """
 
-    def __init__(self, names: list[str], matching: Matching, contests: list[Contest]) -> None:
+    def __init__(self, names: list[str], matching: Matching, contests: list[PairComparison]) -> None:
         self._matching, self._contests = matching, contests
         self._tested: dict[str, list[_Tested]] = {name: [] for name in names}
         self.reasons: dict[str, Message] = {}
@@ -140,7 +140,7 @@ class _Family:
         self.reasons[reason.text] = reason
 
     def _difference(
-        self, name: str, contest: Contest, part: SliceKey | None, answers: list[Answers]
+        self, name: str, contest: PairComparison, part: SliceKey | None, answers: list[Answers]
     ) -> MetricDifference | None:
         before, after = contest.pair.read(answers, name)
         if before.ratio is None or after.ratio is None:

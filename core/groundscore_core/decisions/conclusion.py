@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from groundscore_core.decisions.standings import Standing, standings
+from groundscore_core.decisions.rankings import MetricRanking, rankings
 from groundscore_core.decisions.units import shown
 from groundscore_core.scoring.metric_table import MAIN_METRICS, REFUSALS, STATEMENTS
 from groundscore_schemas.comparisons import Conclusion, Makeup, SideBySide
@@ -42,7 +42,7 @@ class _Vendors:
 
     def __init__(self, comparison: SideBySide) -> None:
         self._comparison, self._names = comparison, {run.id: run.name for run in comparison.runs}
-        self._main = [each for each in standings(comparison, MAIN_METRICS) if each.ranked]
+        self._main = [each for each in rankings(comparison, MAIN_METRICS) if each.ranked]
         compared = dict.fromkeys(run for each in self._main for run in each.field)
         self._left_out = [name for run, name in self._names.items() if run not in compared]
         self.shortlist = [run for run in compared if not any(each.ahead_of(run) for each in self._main)]
@@ -137,7 +137,7 @@ class _Vendors:
     def shortcut_caveats(self) -> Iterator[Message]:
         """A caveat for each shortcut, naming the best placed of the favoured vendors that takes it."""
         favoured = [self.leader] if self.leader else self.shortlist
-        for each in standings(self._comparison, _SHORTCUTS):
+        for each in rankings(self._comparison, _SHORTCUTS):
             if run := next((run for run in favoured if run in each.ranked and each.ahead_of(run)), None):
                 pair = self._pair(each, run, each.ahead_of(run)[0])
                 yield coded(
@@ -151,7 +151,7 @@ class _Vendors:
                     rival_value=pair.rival_value,
                 )
 
-    def _leads(self, run: str) -> list[Standing]:
+    def _leads(self, run: str) -> list[MetricRanking]:
         return [each for each in self._main if each.leader == run]
 
     def _lead(self, run: str) -> Message:
@@ -196,20 +196,20 @@ class _Vendors:
                     )
         return None
 
-    def _pair(self, standing: Standing, run: str, rival: str) -> _Pair:
-        return _Pair(self._names[run], _figure(standing, run), self._names[rival], _figure(standing, rival))
+    def _pair(self, ranking: MetricRanking, run: str, rival: str) -> _Pair:
+        return _Pair(self._names[run], _figure(ranking, run), self._names[rival], _figure(ranking, rival))
 
-    def _spread(self, standing: Standing, ranked: list[str]) -> Message:
-        metric = NAMED_METRICS[standing.metric]
-        best, worst = _figure(standing, ranked[0]), _figure(standing, ranked[-1])
+    def _spread(self, ranking: MetricRanking, ranked: list[str]) -> Message:
+        metric = NAMED_METRICS[ranking.metric]
+        best, worst = _figure(ranking, ranked[0]), _figure(ranking, ranked[-1])
         if best == worst:
             return coded("score_of", "{metric} of {value}", metric=metric, value=best)
         return coded("scores_between", "{metric} between {worst} and {best}", metric=metric, worst=worst, best=best)
 
 
-def _figure(standing: Standing, run: str) -> str:
-    value = standing.scores[run].value
-    return "–" if value is None else shown(standing.metric, value)
+def _figure(ranking: MetricRanking, run: str) -> str:
+    value = ranking.scores[run].value
+    return "–" if value is None else shown(ranking.metric, value)
 
 
 def _limits(test_set: Makeup) -> Iterator[Message]:

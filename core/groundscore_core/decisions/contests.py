@@ -20,7 +20,7 @@ MOST_SKIPPED = 0.05
 _OWN_TO_A_SYSTEM: set[CauseCode] = {"marker_styles", "index_bases"}
 
 
-class Contest:
+class PairComparison:
     """Two runs of a comparison, given by their positions. `pair` matches them on the questions that the two share."""
 
     def __init__(self, matching: Matching, first: int, second: int) -> None:

@@ -6,7 +6,7 @@ from groundscore_core.decisions.obstacles import find_obstacles
 from groundscore_core.decisions.pairing import Matching
 from groundscore_core.decisions.pairing_notes import describe_pairing
 from groundscore_core.decisions.rules import hold_rules
-from groundscore_core.decisions.sides import Side
+from groundscore_core.decisions.sides import ComparedTallies
 from groundscore_core.decisions.wording import rule_as_reason
 from groundscore_core.decisions.worse import worse_items
 from groundscore_schemas.gates import Condition, GateRuling, Outcome, Policy
@@ -15,12 +15,12 @@ EXIT_CODES: dict[Outcome, int] = {"pass": 0, "fail": 1, "inconclusive": 3}
 
 
 def decide(
-    baseline: Side,
-    run: Side,
+    baseline: ComparedTallies,
+    run: ComparedTallies,
     policy: Policy,
     waived: Collection[Condition] = (),
     *,
-    within: Side | None = None,
+    within: ComparedTallies | None = None,
     same_answers: bool = False,
 ) -> GateRuling:
     """Decide whether a run passes, fails or is inconclusive against its baseline.
@@ -32,25 +32,25 @@ def decide(
     matching = Matching([baseline, run], policy.pair_by, within)
     rules = hold_rules(matching, policy, same_answers)
     obstacles = find_obstacles(matching, policy, waived)
-    standing = [obstacle for obstacle in obstacles if not obstacle.waived]
+    unwaived = [obstacle for obstacle in obstacles if not obstacle.waived]
     failed = [rule for rule in rules if rule.outcome == "fail"]
     open_rules = [rule for rule in rules if rule.outcome == "inconclusive"]
     any_held = any(rule.outcome != "skipped" for rule in rules)
 
-    decision: Outcome = "inconclusive" if standing or open_rules or not any_held else "pass"
+    decision: Outcome = "inconclusive" if unwaived or open_rules or not any_held else "pass"
     # Under two judges a drop may be the judge's doing.
-    if failed and all(obstacle.condition != Condition.DIFFERENT_JUDGES for obstacle in standing):
+    if failed and all(obstacle.condition != Condition.DIFFERENT_JUDGES for obstacle in unwaived):
         decision = "fail"
     # A policy may excuse too few answers, but not an obstacle or a metric that has vanished.
     needs_more_answers = (
         decision == "inconclusive" and bool(open_rules) and all(rule.more_answers for rule in open_rules)
     )
-    policy_chooses = policy.on_inconclusive == "fail" or (needs_more_answers and not standing)
+    policy_chooses = policy.on_inconclusive == "fail" or (needs_more_answers and not unwaived)
     for_ci = policy.on_inconclusive if decision == "inconclusive" and policy_chooses else decision
 
     reasons = [
         *map(rule_as_reason, failed),
-        *(obstacle.detail for obstacle in standing),
+        *(obstacle.detail for obstacle in unwaived),
         *map(rule_as_reason, open_rules),
     ]
     reasons = reasons or ["Every rule passed." if any_held else "No rule of the policy applies to these runs."]

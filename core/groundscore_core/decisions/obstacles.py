@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from groundscore_core.decisions.answers import size_of
 from groundscore_core.decisions.pairing import Matching
-from groundscore_core.decisions.sides import Side
+from groundscore_core.decisions.sides import ComparedTallies
 from groundscore_core.decisions.wording import cause_in_words
 from groundscore_core.scoring.metric_table import METRICS
 from groundscore_schemas.gates import Cause, Condition, Obstacle, Policy
@@ -26,7 +26,7 @@ def find_obstacles(matching: Matching, policy: Policy, waived: Collection[Condit
     ]
 
 
-def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
+def unlike_scoring(sides: Sequence[ComparedTallies]) -> Iterator[Cause]:
     """Each way in which the runs were scored differently. A gap between them may then be the scoring's doing."""
     runs = [side.run for side in sides]
     if len({run.judge_version_id for run in runs}) > 1:
@@ -46,7 +46,7 @@ def unlike_scoring(sides: Sequence[Side]) -> Iterator[Cause]:
         yield Cause("embedding_models")
 
 
-def _command_to_align(baseline: Side, run: Side) -> Iterator[Cause]:
+def _command_to_align(baseline: ComparedTallies, run: ComparedTallies) -> Iterator[Cause]:
     """The command that would give both runs the same judge and reader, if they differ.
 
     It judges the older run again, since an upgrade may have replaced that run's judge. Ids sort by age.
@@ -57,7 +57,7 @@ def _command_to_align(baseline: Side, run: Side) -> Iterator[Cause]:
         yield Cause("rejudge_run" if older is run.run else "rejudge_baseline", values)
 
 
-def _incomplete(baseline: Side, run: Side) -> Iterator[Cause]:
+def _incomplete(baseline: ComparedTallies, run: ComparedTallies) -> Iterator[Cause]:
     if not run.run.complete:
         yield Cause("run_incomplete", {"scored": len(run.scored), "n": run.run.items})
     if not baseline.run.complete:
@@ -79,7 +79,7 @@ def _dropped(matching: Matching, policy: Policy) -> Iterator[Cause]:
             yield Cause("field_dropped", {"field": required.field, "n": lost})
 
 
-def _doubted(side: Side) -> list[Cause]:
+def _doubted(side: ComparedTallies) -> list[Cause]:
     trust = side.run.trust
     if trust.status == "validated":
         return []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from groundscore_core.decisions.answers import Answers, MetricReading, QuestionSet, in_all, in_any, read_paired, size_of
-from groundscore_core.decisions.sides import Side, SliceKey
+from groundscore_core.decisions.sides import ComparedTallies, SliceKey
 from groundscore_core.scoring.metrics import Column, Indexes
 from groundscore_schemas.comparisons import PairBy
 
@@ -32,7 +32,9 @@ class Matching:
     whole: each one's scored answers to the shared questions, or all its scored answers if they share none.
     """
 
-    def __init__(self, sides: Sequence[Side], pair_by: PairBy = "question", within: Side | None = None) -> None:
+    def __init__(
+        self, sides: Sequence[ComparedTallies], pair_by: PairBy = "question", within: ComparedTallies | None = None
+    ) -> None:
         self.sides, self.within, self.pair_by = sides, within, pair_by
         numbering: dict[Hashable, int] = {}
         self.numbers = [
@@ -201,7 +203,7 @@ class Matching:
         return np.bincount(numbers, minlength=self._size)
 
 
-def _keys(sides: Sequence[Side], pair_by: PairBy) -> list[Sequence[Hashable]]:
+def _keys(sides: Sequence[ComparedTallies], pair_by: PairBy) -> list[Sequence[Hashable]]:
     """The key that each row is matched by. A row without a question takes the one that its id has in another run."""
     if pair_by == "id":
         return [side.tallies.ids for side in sides]

@@ -27,7 +27,7 @@ def bounded(metric: str, value: float) -> float:
 
 
 @dataclass
-class Side:
+class ComparedTallies:
     """One run of a gate or a comparison, with its tallies.
 
     `questions` has a key for each row of `tallies`, or None where the question is absent or erased.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from groundscore_core.monitoring.watch import Stream, Turn, Watch, observe
+from groundscore_core.monitoring.watch import MetricWatch, StateChange, Stream, observe
 from groundscore_core.scoring.metrics import Tallies
 
 # A gap is given up once this many later answers have been counted. It bounds the work of counting again.
@@ -29,7 +29,7 @@ class Post(NamedTuple):
     new: bool
 
 
-def resume_from(watch: Watch, new: Collection[int]) -> Watch:
+def resume_from(watch: MetricWatch, new: Collection[int]) -> MetricWatch:
     """The watch to go on from, given the numbers of the posts that have just ended.
 
     The caller must then supply every post after that watch's `through`.
@@ -41,12 +41,12 @@ def resume_from(watch: Watch, new: Collection[int]) -> Watch:
 
 
 def take_in(
-    watches: Mapping[str, Watch],
+    watches: Mapping[str, MetricWatch],
     thresholds: Mapping[str, float],
     posts: Sequence[Post],
     tallies: Tallies,
     unfinished: Sequence[int],
-) -> tuple[dict[str, Watch], list[Turn]]:
+) -> tuple[dict[str, MetricWatch], list[StateChange]]:
     """Count some posts' answers in each watch. Gives the new watches, and their turns in order.
 
     `tallies` holds the answers of `posts`. The posts, and the numbers of `unfinished` posts, must be in order.
@@ -55,14 +55,14 @@ def take_in(
     after, turns = {}, []
     for name, threshold in thresholds.items():
         stream = Stream.of(tallies, name, threshold, len(thresholds), posted)
-        after[name], found = _take_in(watches.get(name, Watch()), stream, posts, unfinished)
+        after[name], found = _take_in(watches.get(name, MetricWatch()), stream, posts, unfinished)
         turns += found
     return after, sorted(turns, key=lambda turn: turn.row)
 
 
 def _take_in(
-    watch: Watch, stream: Stream, posts: Sequence[Post], unfinished: Sequence[int]
-) -> tuple[Watch, list[Turn]]:
+    watch: MetricWatch, stream: Stream, posts: Sequence[Post], unfinished: Sequence[int]
+) -> tuple[MetricWatch, list[StateChange]]:
     was_in_doubt = watch.in_doubt
     watch = resume_from(watch, [post.number for post in posts if post.new])
     before_gap, watch = watch.before_gap, replace(watch, before_gap=None)
@@ -92,5 +92,5 @@ def _take_in(
     ), turns
 
 
-def _with_more_answers(watch: Watch, answers: int) -> Watch:
+def _with_more_answers(watch: MetricWatch, answers: int) -> MetricWatch:
     return replace(watch, detector=replace(watch.detector, answers=watch.detector.answers + answers))

@@ -30,7 +30,7 @@ FAILING_SHARE = 0.5
 _LATEST_WEIGHT = 0.1
 
 
-class Watch(Struct):
+class MetricWatch(Struct):
     """All that a monitor remembers of one metric.
 
     `numerators` and `denominators` are those of the latest answers that counted, and so are a cascade's `odds`
@@ -51,14 +51,14 @@ class Watch(Struct):
     odds: list[float] = []
     drawn: list[float] = []
     through: int = 0
-    before_gap: "Watch | None" = None
+    before_gap: "MetricWatch | None" = None
 
     @property
     def in_doubt(self) -> bool:
         return self.unconfirmed and self.detector.alerting
 
 
-class Turn(NamedTuple):
+class StateChange(NamedTuple):
     """The answer at which a metric began to alert, recovered or came into doubt."""
 
     row: int
@@ -109,10 +109,10 @@ def check_thresholds(settings: NewMonitor, has_embeddings: bool) -> None:
             raise Invalid(message)
 
 
-def start_afresh(watch: Watch) -> Watch:
+def start_afresh(watch: MetricWatch) -> MetricWatch:
     """Forget the scores of an earlier judge or reader. An alert stands, since only answers can end it."""
     alerting = watch.alerting_since is not None
-    return Watch(
+    return MetricWatch(
         Detector(alerting),
         last_answer_at=watch.last_answer_at,
         alerting_since=watch.alerting_since,
@@ -136,7 +136,7 @@ def unjudged_share(share: float, answers: int, scored: int) -> float:
     return share * kept + (1 - kept) * (1 - scored / answers)
 
 
-def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetime, blind: bool) -> MetricState:
+def metric_state(watch: MetricWatch, name: str, threshold: float, fresh_after: datetime, blind: bool) -> MetricState:
     """A watched metric's status and recent figure.
 
     An alert outlasts silence: only answers can end it. A `blind` monitor is sent answers that it can't score.
@@ -157,7 +157,7 @@ def metric_state(watch: Watch, name: str, threshold: float, fresh_after: datetim
     )
 
 
-def next_stale(watches: Iterable[Watch], patience_seconds: int, now: datetime) -> datetime | None:
+def next_stale(watches: Iterable[MetricWatch], patience_seconds: int, now: datetime) -> datetime | None:
     """The time at which the first metric that still has fresh data will go stale."""
     patience = timedelta(seconds=patience_seconds)
     ends = (watch.last_answer_at + patience for watch in watches if watch.last_answer_at)
@@ -169,7 +169,7 @@ def worst(statuses: Iterable[Status]) -> Status:
     return min(statuses, key=get_args(Status).index)
 
 
-def observe(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Turn]]:
+def observe(watch: MetricWatch, stream: Stream, rows: Indexes) -> tuple[MetricWatch, list[StateChange]]:
     """Count these rows of the stream in order. Gives the new watch, and its turns."""
     rows, turns = stream.counted(rows), []
     while len(rows):
@@ -181,7 +181,7 @@ def observe(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Tu
     return watch, turns
 
 
-def _observe_counted(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch, list[Turn]]:
+def _observe_counted(watch: MetricWatch, stream: Stream, rows: Indexes) -> tuple[MetricWatch, list[StateChange]]:
     name, threshold, posted = stream.name, stream.threshold, stream.posted
     top, total, known = stream.top[rows], stream.total[rows], len(watch.numerators)
     numerators, denominators = watch.numerators + top.tolist(), watch.denominators + total.tolist()
@@ -202,10 +202,10 @@ def _observe_counted(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch
             unconfirmed = in_doubt = False
         elif unconfirmed:
             in_doubt = True
-            turns.append(Turn(row, "doubted", name, metric))
+            turns.append(StateChange(row, "doubted", name, metric))
         else:
             since = None if since else posted[row]
-            turns.append(Turn(row, "alerted" if since else "recovered", name, metric))
+            turns.append(StateChange(row, "alerted" if since else "recovered", name, metric))
 
     numerators, denominators, odds, drawn = (each[-RECENT_ANSWERS:] for each in (numerators, denominators, odds, drawn))
     allowance = _UNSEEN_ERRORS * math.sqrt(unseen_variance(sum(odds), sum(drawn)))
@@ -215,7 +215,9 @@ def _observe_counted(watch: Watch, stream: Stream, rows: Indexes) -> tuple[Watch
     if warm and holds and not in_doubt:
         unconfirmed = False
     latest = max(posted[rows[-1]], watch.last_answer_at or posted[rows[-1]])
-    after = Watch(detector, numerators, denominators, warm, latest, since, unconfirmed, odds, drawn, watch.through)
+    after = MetricWatch(
+        detector, numerators, denominators, warm, latest, since, unconfirmed, odds, drawn, watch.through
+    )
     return after, turns
 
 

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from groundscore_application.database import Pool
+from groundscore_application.listing import with_data
+from groundscore_application.runs.browsing import ORDERS, browse_positions
+from groundscore_application.runs.details import ItemPlace, details_at
+from groundscore_application.runs.filters import ItemFilter, matching_positions
+from groundscore_application.runs.items import position_of
+from groundscore_application.runs.scorecards import stored_scorecard
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.results import Finding
 from groundscore_schemas.runs import Run
 from groundscore_service.console.listing import list_view
 from groundscore_service.context import AnyRequest
-from groundscore_store.database import Pool
-from groundscore_store.listing import with_data
-from groundscore_store.runs.browsing import ORDERS, browse_positions
-from groundscore_store.runs.details import ItemPlace, details_at
-from groundscore_store.runs.filters import ItemFilter, matching_positions
-from groundscore_store.runs.items import position_of
-from groundscore_store.runs.scorecards import stored_scorecard
 
 # A page must come quickly, so a search of a large run goes on over several.
 SEARCH_SECONDS = 0.12

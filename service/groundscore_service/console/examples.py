@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 
-class Example(msgspec.Struct):
+class ApiExample(msgspec.Struct):
     """`operation` is the id of the route that it shows. `curl` and `python` both print `output`."""
 
     title: str
@@ -16,6 +16,6 @@ class Example(msgspec.Struct):
     output: str
 
 
-def read_examples() -> list[Example]:
+def read_examples() -> list[ApiExample]:
     written = Path(__file__).with_suffix(".toml").read_bytes()
-    return msgspec.toml.decode(written, type=dict[str, list[Example]])["examples"]
+    return msgspec.toml.decode(written, type=dict[str, list[ApiExample]])["examples"]

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from groundscore_application.access import Caller
+from groundscore_application.config.providers import configured_providers
+from groundscore_application.database import Pool
+from groundscore_application.judges.versions import list_judges, preview_judge
+from groundscore_application.listing import ListQuery
 from groundscore_service.console.routing import WHOLE_LIST, Form
-from groundscore_store.access import Caller
-from groundscore_store.config.providers import configured_providers
-from groundscore_store.database import Pool
-from groundscore_store.judges.versions import list_judges, preview_judge
-from groundscore_store.listing import ListQuery
 
 
 class JudgeChoice(NamedTuple):

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import msgspec
 
+from groundscore_application.listing import ListQuery, Orders
 from groundscore_schemas import limits
 from groundscore_service.console.formats import with_query
 from groundscore_service.console.routing import Form, query_of
 from groundscore_service.context import AnyRequest
-from groundscore_store.listing import ListQuery, Orders
 
 ROWS = 25
 

@@ -39,7 +39,7 @@ class Element(NamedTuple):
     closing: str
 
 
-class Text(NamedTuple):
+class TextPiece(NamedTuple):
     """`text[start:end]`, inside these inline elements, outermost first."""
 
     start: int
@@ -64,7 +64,7 @@ _BLOCKS = {
 }
 
 
-def parse(text: str, masked: str | None = None) -> Iterator[Markup | Text]:
+def parse(text: str, masked: str | None = None) -> Iterator[Markup | TextPiece]:
     """Balanced tags, and all the text but for Markdown's own signs, in order.
 
     `masked` is the text with letters in place of anything that must not be read as Markdown, such as maths.
@@ -99,7 +99,7 @@ class _Walk:
         self._alignments: tuple[str, ...] = ()
         self._column, self._cell = 0, "td"
 
-    def take(self, event: Any, start: int, end: int) -> Iterator[Markup | Text]:
+    def take(self, event: Any, start: int, end: int) -> Iterator[Markup | TextPiece]:
         kind, details = _named(event)
         if kind == "End":
             yield from self._close(_named(details)[0], end)
@@ -115,18 +115,18 @@ class _Walk:
         else:
             yield from self._give(start if kind == "Text" else end - 1, end)
 
-    def passed_over(self, until: int) -> Iterator[Text]:
+    def passed_over(self, until: int) -> Iterator[TextPiece]:
         """Whatever the parser dropped, unless it is only syntax."""
         if _NOT_SYNTAX.search(self._text, self._done, until):
             yield from self._give(self._done, until)
         self._done = max(self._done, until)
 
-    def _give(self, start: int, end: int, *inner: Element) -> Iterator[Text]:
+    def _give(self, start: int, end: int, *inner: Element) -> Iterator[TextPiece]:
         start, self._done = max(start, self._done), max(end, self._done)
         if start < end:
-            yield Text(start, end, (*self._inline[-1], *inner))
+            yield TextPiece(start, end, (*self._inline[-1], *inner))
 
-    def _open(self, name: str, details: Any, start: int, end: int) -> Iterator[Markup | Text]:
+    def _open(self, name: str, details: Any, start: int, end: int) -> Iterator[Markup | TextPiece]:
         if name == "Link":
             self._link = self._safe_link(details["dest_url"], start, end)
             self._enter(self._link)
@@ -140,7 +140,7 @@ class _Walk:
             if name == "CodeBlock" and details != "Indented" and (fence := _FENCE.match(self._masked, start)):
                 yield from self._give(*fence.span(1), _LANGUAGE)
 
-    def _close(self, name: str, end: int) -> Iterator[Markup | Text]:
+    def _close(self, name: str, end: int) -> Iterator[Markup | TextPiece]:
         if name == "Link" and self._link:
             self._done = end
         elif name == "TableRow" and (surplus := list(self.passed_over(end))):

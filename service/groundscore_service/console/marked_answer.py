@@ -21,7 +21,7 @@ from groundscore_schemas.items import Item
 from groundscore_schemas.reading import ReadingOptions, SetAside
 from groundscore_schemas.results import StatementResult
 from groundscore_service.console import markdown
-from groundscore_service.console.markdown import Element, Text, element
+from groundscore_service.console.markdown import Element, TextPiece, element
 from groundscore_service.console.marker_places import MarkerPlace, marker_places
 from groundscore_service.console.marking import Range, statement_verdict
 
@@ -80,7 +80,7 @@ def quoted(statement: StatementResult, index: int, claim: str, context: Sequence
             is_in_doubt = not is_above and len(matches) > max(1, _INLINE_SIGNS.sub("", written).count(found))
             for match in [] if is_in_doubt else matches[earlier : earlier + 1]:
                 overlay.mark(Span(*match.span()))
-    return overlay.over([Text(0, len(text))])
+    return overlay.over([TextPiece(0, len(text))])
 
 
 def reading_of(run: ComparedRun) -> ReadingOptions:
@@ -88,7 +88,7 @@ def reading_of(run: ComparedRun) -> ReadingOptions:
     return msgspec.convert({"markers": run.markers or "auto", "index_base": run.index_base}, ReadingOptions)
 
 
-def _parsed(answer: str, view: str) -> Iterator[Markup | Text]:
+def _parsed(answer: str, view: str) -> Iterator[Markup | TextPiece]:
     """Maths and inline code, as the reader found them, are not Markdown."""
     masked = "".join("x" if seen == LITERAL and sign != "\n" else sign for sign, seen in zip(answer, view, strict=True))
     return markdown.parse(answer, masked)
@@ -122,9 +122,9 @@ class _Overlay:
     def replace(self, marker: MarkerPlace) -> None:
         self._fill(self._marker, marker, marker)
 
-    def over(self, parsed: Iterable[Markup | Text]) -> list[Part]:
+    def over(self, parsed: Iterable[Markup | TextPiece]) -> list[Part]:
         pieces = list(self._cut(parsed))
-        last_piece = {self._statement[each.start]: each for each in pieces if isinstance(each, Text)}
+        last_piece = {self._statement[each.start]: each for each in pieces if isinstance(each, TextPiece)}
         writer = _Writer()
         for piece in pieces:
             if isinstance(piece, Markup):
@@ -136,7 +136,7 @@ class _Overlay:
             self._draw(writer, index, [None, *range(len(self._statements[index].citations))])
         return writer.finish()
 
-    def _write(self, writer: "_Writer", piece: Text, *, is_last: bool) -> None:
+    def _write(self, writer: "_Writer", piece: TextPiece, *, is_last: bool) -> None:
         at, text = piece.start, escape(self._text[piece.start : piece.end])
         inner = (*piece.within, _UNSUPPORTED) if self._is_unsupported[at] else piece.within
         if (index := self._statement[at]) is None:
@@ -159,7 +159,7 @@ class _Overlay:
                 self._drawn.add(badge)
                 writer.write((self._wrappers[index],), badge)
 
-    def _cut(self, parsed: Iterable[Markup | Text]) -> Iterator[Markup | Text]:
+    def _cut(self, parsed: Iterable[Markup | TextPiece]) -> Iterator[Markup | TextPiece]:
         cuts = sorted(self._cuts)
         for part in parsed:
             if isinstance(part, Markup):
@@ -168,7 +168,7 @@ class _Overlay:
             inside = cuts[bisect_right(cuts, part.start) : bisect_left(cuts, part.end)]
             for start, end in zip([part.start, *inside], [*inside, part.end], strict=True):
                 if start < end:
-                    yield Text(start, end, part.within)
+                    yield TextPiece(start, end, part.within)
 
     def _fill(self, layer: list[T], span: Range, value: T) -> None:
         self._cuts.update((span.start, span.end))

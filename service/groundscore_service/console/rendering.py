@@ -10,15 +10,15 @@ import jinja2
 from litestar import Response
 from markupsafe import Markup
 
+from groundscore_application.access import Permission
 from groundscore_core.run_kinds import RUN_KINDS
 from groundscore_core.scoring import metric_table
-from groundscore_service.console import charts, formats, marked_answer, marking, standings
+from groundscore_service.console import charts, formats, marked_answer, marking, rankings
 from groundscore_service.console.messages import Language, translate
 from groundscore_service.console.relaying import relay, relay_place, relay_reason
 from groundscore_service.console.tables import with_headings
 from groundscore_service.console.visitors import form_token, language_of
 from groundscore_service.context import AnyRequest
-from groundscore_store.access import Permission
 
 Html = Response[str]
 
@@ -71,7 +71,7 @@ def templates(language: Language) -> jinja2.Environment:
         metric_table=metric_table,
         marked_answer=marked_answer,
         verdicts=_Macros(environment, "verdicts"),
-        standings=standings,
+        rankings=rankings,
     )
     return environment
 

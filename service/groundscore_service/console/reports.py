@@ -7,6 +7,22 @@ from typing import Any, NamedTuple
 
 from litestar.response import Stream
 
+from groundscore_application.access import Caller
+from groundscore_application.audit.quoted import Quoted, quoting
+from groundscore_application.audit.signoffs import search_signoffs
+from groundscore_application.database import Pool, transaction
+from groundscore_application.decisions.baseline_change import baseline_change
+from groundscore_application.decisions.comparisons import get_kept
+from groundscore_application.decisions.gates import latest_decision
+from groundscore_application.events import record_event
+from groundscore_application.judges.versions import get_judge_version
+from groundscore_application.keys import get_project
+from groundscore_application.listing import ListQuery
+from groundscore_application.runs.items import load_items, position_of
+from groundscore_application.runs.records import get_run
+from groundscore_application.runs.results import load_results
+from groundscore_application.runs.scorecards import current_scorecard
+from groundscore_application.runs.shown import shown_to
 from groundscore_core.decisions.conclusion import conclude
 from groundscore_core.gold.advice import score_to_quote
 from groundscore_schemas.audit import Signoff
@@ -20,22 +36,6 @@ from groundscore_service.console.messages import Language
 from groundscore_service.console.rendering import render_alone
 from groundscore_service.console.routing import WHOLE_LIST
 from groundscore_service.downloads import download, made_in_thread
-from groundscore_store.access import Caller
-from groundscore_store.audit.quoted import Quoted, quoting
-from groundscore_store.audit.signoffs import search_signoffs
-from groundscore_store.database import Pool, transaction
-from groundscore_store.decisions.baseline_change import baseline_change
-from groundscore_store.decisions.comparisons import get_kept
-from groundscore_store.decisions.gates import latest_decision
-from groundscore_store.events import record_event
-from groundscore_store.judges.versions import get_judge_version
-from groundscore_store.keys import get_project
-from groundscore_store.listing import ListQuery
-from groundscore_store.runs.items import load_items, position_of
-from groundscore_store.runs.records import get_run
-from groundscore_store.runs.results import load_results
-from groundscore_store.runs.scorecards import current_scorecard
-from groundscore_store.runs.shown import shown_to
 
 _WORST_SHOWN = 5
 

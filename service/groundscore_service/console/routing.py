@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 import msgspec
 from litestar import get, post
 
+from groundscore_application.access import Permission
 from groundscore_core.strict_json import invalid_from
 from groundscore_schemas import limits
 from groundscore_schemas.errors import Invalid
@@ -16,7 +17,6 @@ from groundscore_service.bodies import read_body
 from groundscore_service.console.visitors import check_origin, check_token, visitor
 from groundscore_service.context import AnyRequest
 from groundscore_service.uploads import Upload, read_upload
-from groundscore_store.access import Permission
 
 PAGE_SIZE = 50
 # For a list that has no next page: the choices of a form, or a record's sign-offs.

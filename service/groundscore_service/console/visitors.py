@@ -6,15 +6,15 @@ import re
 
 from litestar.datastructures import Cookie
 
+from groundscore_application.access import Caller
+from groundscore_application.backend import Backend
+from groundscore_application.keys import get_project
+from groundscore_application.monitors.records import alerting_monitors
+from groundscore_application.sessions import caller_of
 from groundscore_schemas.errors import Forbidden
 from groundscore_schemas.messages import coded
 from groundscore_service.auth import Incoming, bearer
 from groundscore_service.console.messages import Language
-from groundscore_store.access import Caller
-from groundscore_store.backend import Backend
-from groundscore_store.keys import get_project
-from groundscore_store.monitors.records import alerting_monitors
-from groundscore_store.sessions import caller_of
 
 SESSION_COOKIE = "groundscore_session"
 LANGUAGE_COOKIE = "groundscore_language"

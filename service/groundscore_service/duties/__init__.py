@@ -1,1 +1,1 @@
-"""Periodic work that every API process runs: see groundscore_store.scheduling.duties."""
+"""Periodic work that every API process runs: see groundscore_application.scheduling.duties."""

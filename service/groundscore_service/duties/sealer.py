@@ -6,9 +6,9 @@ import logging
 import math
 import time
 
+from groundscore_application.audit.sealer import seal_pending
+from groundscore_application.backend import Backend
 from groundscore_schemas.errors import Conflict
-from groundscore_store.audit.sealer import seal_pending
-from groundscore_store.backend import Backend
 
 INTERVAL = 1
 _SECONDS_BETWEEN_ERRORS = 10

@@ -15,20 +15,20 @@ from http import HTTPStatus
 import msgspec
 from standardwebhooks import Webhook
 
+from groundscore_application.audit.log import checkpoint_covering
+from groundscore_application.audit.signing import KeyUnavailable
+from groundscore_application.backend import Backend
+from groundscore_application.config.destinations import find_destination
+from groundscore_application.error_logging import log_failure
+from groundscore_application.outbound import AddressRefused
+from groundscore_application.scheduling.duties import stop_tasks
+from groundscore_application.webhooks.endpoints import encrypt_earlier_webhooks
+from groundscore_application.webhooks.outbox import Outgoing, due_webhooks, lease_due, record_attempt
+from groundscore_application.webhooks.scores import OutgoingScores, lease_scores, note_attempt
 from groundscore_core.addresses import parse_networks
 from groundscore_core.traces.score_formats import FORMATS
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.webhooks import Attempt, WebhookMessage
-from groundscore_store.audit.log import checkpoint_covering
-from groundscore_store.audit.signing import KeyUnavailable
-from groundscore_store.backend import Backend
-from groundscore_store.config.destinations import find_destination
-from groundscore_store.error_logging import log_failure
-from groundscore_store.outbound import AddressRefused
-from groundscore_store.scheduling.duties import stop_tasks
-from groundscore_store.webhooks.endpoints import encrypt_earlier_webhooks
-from groundscore_store.webhooks.outbox import Outgoing, due_webhooks, lease_due, record_attempt
-from groundscore_store.webhooks.scores import OutgoingScores, lease_scores, note_attempt
 
 INTERVAL = 0.25
 

@@ -11,6 +11,13 @@ from litestar import get, post
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_application.access import Caller, Permission
+from groundscore_application.audit import log, search
+from groundscore_application.audit.check import check_database
+from groundscore_application.audit.export import export_bundle
+from groundscore_application.audit.sealer import seal_if_able
+from groundscore_application.audit.signing import keys_to_pin
+from groundscore_application.backend import Backend
 from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, csv_rows
 from groundscore_core.strict_json import convert
 from groundscore_schemas.audit import (
@@ -28,13 +35,6 @@ from groundscore_service.context import App, Db, Limit, Payload, Who
 from groundscore_service.downloads import PIECE_BYTES, download, made_in_thread
 from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.moments import Since, Until, in_utc
-from groundscore_store.access import Caller, Permission
-from groundscore_store.audit import log, search
-from groundscore_store.audit.check import check_database
-from groundscore_store.audit.export import export_bundle
-from groundscore_store.audit.sealer import seal_if_able
-from groundscore_store.audit.signing import keys_to_pin
-from groundscore_store.backend import Backend
 
 _JSONL = "application/x-ndjson"
 _ZIP = "application/zip"

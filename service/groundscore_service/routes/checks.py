@@ -3,6 +3,9 @@
 from litestar import post
 from msgspec import Raw
 
+from groundscore_application.access import Permission
+from groundscore_application.checks.checking import check_answer
+from groundscore_application.threads import off_loop
 from groundscore_core.intake import Batch, admit
 from groundscore_core.strict_json import decode, encode
 from groundscore_schemas import limits
@@ -10,9 +13,6 @@ from groundscore_schemas.checks import CheckOptions, CheckResult, InlineCheck
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest, App, Who
-from groundscore_store.access import Permission
-from groundscore_store.checks.checking import check_answer
-from groundscore_store.threads import off_loop
 
 _EXAMPLE = {
     "judge": "rule",

@@ -3,6 +3,8 @@
 from litestar import get, post
 from litestar.params import FromPath
 
+from groundscore_application.access import Permission
+from groundscore_application.decisions import comparisons
 from groundscore_schemas.common import Page
 from groundscore_schemas.comparisons import (
     Comparison,
@@ -14,8 +16,6 @@ from groundscore_schemas.comparisons import (
 from groundscore_service.auth import needs
 from groundscore_service.context import Db, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store.access import Permission
-from groundscore_store.decisions import comparisons
 
 _RUNS = {"runs": ["run_6597a1c0de4219f3b7c20d1", "run_6597a1d45b8c07e2a96f431"]}
 

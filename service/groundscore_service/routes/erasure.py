@@ -3,12 +3,12 @@
 from litestar import delete, get, post, put
 from litestar.params import FromPath
 
+from groundscore_application.access import Permission
+from groundscore_application.audit import erasure, holds, retention
 from groundscore_schemas.common import Page
 from groundscore_schemas.erasure import Erasure, ErasureRequest, Hold, HoldRequest, Retention
 from groundscore_service.auth import needs
 from groundscore_service.context import After, Db, Limit, Payload, Who
-from groundscore_store.access import Permission
-from groundscore_store.audit import erasure, holds, retention
 
 
 @post("/v1/erasures", status_code=200, opt=needs(Permission.ADMINISTER, example={"tags": {"customer": "c-1042"}}))

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from litestar import Response, get, post
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.decisions import gates, policies, worse
 from groundscore_core.decisions import summaries
 from groundscore_schemas.common import Page
 from groundscore_schemas.gates import (
@@ -19,8 +21,6 @@ from groundscore_schemas.gates import (
 from groundscore_service.auth import needs
 from groundscore_service.context import After, App, Db, Limit, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store.access import Permission
-from groundscore_store.decisions import gates, policies, worse
 
 _WAIVERS = {"waivers": [{"condition": "unvalidated_judge", "reason": "Its gold set is still being labelled."}]}
 _GATE = {"run": "run_6597a1c0de4219f3b7c20d1", **_WAIVERS}

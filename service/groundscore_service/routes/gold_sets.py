@@ -5,6 +5,10 @@ from typing import Annotated
 from litestar import get, post
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.gold import sets
+from groundscore_application.gold.freezing import freeze
+from groundscore_application.threads import off_loop
 from groundscore_core.gold.intake import read_import
 from groundscore_schemas.common import Page
 from groundscore_schemas.gold import (
@@ -20,10 +24,6 @@ from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, Db, Limit, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store.access import Permission
-from groundscore_store.gold import sets
-from groundscore_store.gold.freezing import freeze
-from groundscore_store.threads import off_loop
 
 _PAIR = {"id": "p1", "claim": "Dogs travel free.", "source": "A dog's ticket costs 2 euros.", "label": "NOT_SUPPORTED"}
 

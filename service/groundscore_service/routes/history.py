@@ -6,6 +6,10 @@ import msgspec
 from litestar import get, post
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.decisions import baselines, history, regression_sets
+from groundscore_application.decisions.rejudging import rejudge
+from groundscore_application.scheduling.queue import wake_workers
 from groundscore_schemas.common import Page
 from groundscore_schemas.history import (
     Baseline,
@@ -22,10 +26,6 @@ from groundscore_service.auth import needs
 from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.submission import idempotency_of
-from groundscore_store.access import Permission
-from groundscore_store.decisions import baselines, history, regression_sets
-from groundscore_store.decisions.rejudging import rejudge
-from groundscore_store.scheduling.queue import wake_workers
 
 _RUN = "run_6597a1c0de4219f3b7c20d1"
 

@@ -9,6 +9,15 @@ from litestar import get
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.audit.quoted import quoting
+from groundscore_application.database import transaction
+from groundscore_application.events import record_event
+from groundscore_application.runs.browsing import ORDERS, browse_results
+from groundscore_application.runs.filters import ItemFilter
+from groundscore_application.runs.items import load_items, position_of
+from groundscore_application.runs.records import get_run
+from groundscore_application.runs.results import all_results, load_results
 from groundscore_core.files.result_table import COLUMNS, table_rows
 from groundscore_core.files.sheets import CSV_MEDIA_TYPE, csv_header, write_csv
 from groundscore_schemas.common import Page
@@ -20,15 +29,6 @@ from groundscore_service.auth import needs
 from groundscore_service.context import Db, Who
 from groundscore_service.downloads import download, made_in_thread
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store.access import Permission
-from groundscore_store.audit.quoted import quoting
-from groundscore_store.database import transaction
-from groundscore_store.events import record_event
-from groundscore_store.runs.browsing import ORDERS, browse_results
-from groundscore_store.runs.filters import ItemFilter
-from groundscore_store.runs.items import load_items, position_of
-from groundscore_store.runs.records import get_run
-from groundscore_store.runs.results import all_results, load_results
 
 JSONL_MEDIA_TYPE = "application/x-ndjson"
 

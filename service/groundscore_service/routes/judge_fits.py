@@ -6,15 +6,15 @@ import msgspec
 from litestar import get, post
 from litestar.params import FromPath
 
+from groundscore_application.access import Permission
+from groundscore_application.judges.fit_reports import get_fit
+from groundscore_application.judges.fitting import start_fit
+from groundscore_application.keys import refuse_if_revoked
+from groundscore_application.runs.records import get_run
 from groundscore_schemas.fits import FitRequest, JudgeFit
 from groundscore_service.auth import needs
 from groundscore_service.context import AnyRequest, App, IdempotencyKey, Payload, Prefer, Who
 from groundscore_service.submission import idempotency_of, wait_seconds
-from groundscore_store.access import Permission
-from groundscore_store.judges.fit_reports import get_fit
-from groundscore_store.judges.fitting import start_fit
-from groundscore_store.keys import refuse_if_revoked
-from groundscore_store.runs.records import get_run
 
 
 @post("/v1/judge-fits", status_code=202, opt=needs(Permission.ADMINISTER, example={"name": "ours", "gold": "support"}))

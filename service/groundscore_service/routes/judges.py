@@ -5,15 +5,15 @@ from typing import Annotated
 from litestar import get, post
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.config.providers import configured_providers
+from groundscore_application.database import transaction
+from groundscore_application.judges import versions
 from groundscore_schemas.common import Page
 from groundscore_schemas.judges import JudgeVersion, NewJudge, ProviderSummary
 from groundscore_service.auth import needs
 from groundscore_service.context import Db, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store.access import Permission
-from groundscore_store.config.providers import configured_providers
-from groundscore_store.database import transaction
-from groundscore_store.judges import versions
 
 _EXAMPLE = {
     "kind": "llm",

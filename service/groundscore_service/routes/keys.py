@@ -3,13 +3,13 @@
 from litestar import delete, get, post
 from litestar.params import FromPath
 
+from groundscore_application import keys
+from groundscore_application.access import Permission
 from groundscore_schemas.common import Page
 from groundscore_schemas.keys import ApiKey, KeyRequest, NewApiKey, NewProject, Project, ProjectRequest
 from groundscore_service.auth import needs
 from groundscore_service.context import Db, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store import keys
-from groundscore_store.access import Permission
 
 
 @get("/v1/project", opt=needs(Permission.VIEW))

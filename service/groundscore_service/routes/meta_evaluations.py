@@ -7,6 +7,11 @@ import msgspec
 from litestar import get, post, put
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application import trust
+from groundscore_application.access import Permission
+from groundscore_application.gold import evaluating, reports
+from groundscore_application.keys import refuse_if_revoked
+from groundscore_application.runs.records import get_run
 from groundscore_schemas.common import Page
 from groundscore_schemas.meta import MetaEvaluation, MetaReport, MetaRequest, Ranking
 from groundscore_schemas.trust import Bars
@@ -14,11 +19,6 @@ from groundscore_service.auth import needs
 from groundscore_service.context import AnyRequest, App, Db, IdempotencyKey, Payload, Prefer, Who
 from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.submission import idempotency_of, wait_seconds
-from groundscore_store import trust
-from groundscore_store.access import Permission
-from groundscore_store.gold import evaluating, reports
-from groundscore_store.keys import refuse_if_revoked
-from groundscore_store.runs.records import get_run
 
 
 @post(

@@ -7,6 +7,10 @@ from litestar import delete, get, patch, post
 from litestar.params import FromPath, QueryParameter
 from msgspec import Raw
 
+from groundscore_application.access import Permission
+from groundscore_application.monitors import failures, intake, records, windows
+from groundscore_application.scheduling.queue import wake_workers
+from groundscore_application.threads import off_loop
 from groundscore_core.intake import Batch, admit
 from groundscore_core.strict_json import decode
 from groundscore_schemas.common import Page
@@ -32,10 +36,6 @@ from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest, App, Db, IdempotencyKey, Limit, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.moments import Since, Until, in_utc
-from groundscore_store.access import Permission
-from groundscore_store.monitors import failures, intake, records, windows
-from groundscore_store.scheduling.queue import wake_workers
-from groundscore_store.threads import off_loop
 
 _MONITOR = {"name": "support-bot", "judge": "rule", "sample_rate": 0.1, "thresholds": {"faithfulness": 0.8}}
 _ANSWER = {"answer": "The ferry leaves hourly [1].", "sources": ["The ferry leaves hourly."]}

@@ -4,6 +4,11 @@ from litestar import get, post
 from litestar.params import FromPath
 from msgspec import Raw
 
+from groundscore_application.access import Permission
+from groundscore_application.keys import refuse_if_revoked
+from groundscore_application.pairwise import intake, reports
+from groundscore_application.scheduling.queue import wake_workers
+from groundscore_application.threads import off_loop
 from groundscore_core.strict_json import decode
 from groundscore_schemas.common import Page
 from groundscore_schemas.pairwise_runs import JudgedPair, NewPairwise, Pairwise, PairwiseResult, PostedPair
@@ -11,11 +16,6 @@ from groundscore_service import submission
 from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, App, Db, IdempotencyKey, Limit, Prefer, Who
-from groundscore_store.access import Permission
-from groundscore_store.keys import refuse_if_revoked
-from groundscore_store.pairwise import intake, reports
-from groundscore_store.scheduling.queue import wake_workers
-from groundscore_store.threads import off_loop
 
 _PAIR = {"question": "How often does the ferry run?", "answer_a": "Hourly.", "answer_b": "Often.", "winner": "A"}
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from litestar import post
 
+from groundscore_application.access import Permission
 from groundscore_core.files.preview import preview_items
 from groundscore_schemas.items import PostedItem
 from groundscore_schemas.messages import add_warnings
@@ -16,7 +17,6 @@ from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest, Limit
 from groundscore_service.submission import read_run_request
 from groundscore_service.uploads import read_upload
-from groundscore_store.access import Permission
 
 _BODIES = {"application/json": RunRequest[PostedItem], "multipart/form-data": UploadForm}
 _EXAMPLE = {"items": [{"answer": "The ferry leaves every hour [1].", "sources": ["It leaves every forty minutes."]}]}

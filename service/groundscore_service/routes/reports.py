@@ -6,11 +6,11 @@ from litestar import get
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
 from groundscore_service.auth import needs
 from groundscore_service.console import reports
 from groundscore_service.console.messages import Language
 from groundscore_service.context import Db, Who
-from groundscore_store.access import Permission
 
 InLanguage: TypeAlias = Annotated[Language, QueryParameter(description="English, or Simplified Chinese.")]
 

@@ -10,6 +10,13 @@ from litestar import Response, get, post
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.keys import refuse_if_revoked
+from groundscore_application.runs import lifecycle, records, scorecards
+from groundscore_application.runs.intake import submit_part
+from groundscore_application.runs.shown import shown_to
+from groundscore_application.scheduling.queue import wake_workers
+from groundscore_application.threads import off_loop
 from groundscore_schemas.common import Page
 from groundscore_schemas.items import PostedItem
 from groundscore_schemas.runs import PartRequest, ResumeRequest, Run, RunRequest, RunStatus
@@ -20,13 +27,6 @@ from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest, App, Db, IdempotencyKey, Payload, Prefer, Who
 from groundscore_service.downloads import while_allowed
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store.access import Permission
-from groundscore_store.keys import refuse_if_revoked
-from groundscore_store.runs import lifecycle, records, scorecards
-from groundscore_store.runs.intake import submit_part
-from groundscore_store.runs.shown import shown_to
-from groundscore_store.scheduling.queue import wake_workers
-from groundscore_store.threads import off_loop
 
 PING_SECONDS = 15
 

@@ -7,6 +7,19 @@ from litestar import get, patch, post
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.gold import (
+    corrections,
+    disputes,
+    drawing,
+    estimates,
+    from_sample,
+    labelling,
+    managing,
+    samples,
+    sheets,
+)
+from groundscore_application.runs.records import get_run
 from groundscore_core.files.sheets import CSV_MEDIA_TYPE, XLSX_MEDIA_TYPE
 from groundscore_core.gold.task_sheets import SheetFormat
 from groundscore_schemas.common import Page
@@ -34,19 +47,6 @@ from groundscore_service.context import AnyRequest, Db, IdempotencyKey, Limit, P
 from groundscore_service.downloads import download, made_in_thread
 from groundscore_service.listing import Listed, list_parameters
 from groundscore_service.submission import idempotency_of
-from groundscore_store.access import Permission
-from groundscore_store.gold import (
-    corrections,
-    disputes,
-    drawing,
-    estimates,
-    from_sample,
-    labelling,
-    managing,
-    samples,
-    sheets,
-)
-from groundscore_store.runs.records import get_run
 
 AfterTask: TypeAlias = Annotated[int, QueryParameter(ge=0, description="The last task of the page before.")]
 ForAnnotator: TypeAlias = Annotated[

@@ -5,13 +5,13 @@ from typing import Annotated
 from litestar import get, post
 from litestar.params import QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.audit import signoffs
 from groundscore_schemas.audit import Signoff, SignoffRequest
 from groundscore_schemas.common import Page
 from groundscore_service.auth import needs
 from groundscore_service.context import Db, Payload, Who
 from groundscore_service.listing import Listed, list_parameters
-from groundscore_store.access import Permission
-from groundscore_store.audit import signoffs
 
 _EXAMPLE = {"subject": "run_664135bf8712c4bf190aa73", "name": "Head of quality", "verdict": "accept"}
 

@@ -7,6 +7,13 @@ from litestar import get, post, put
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.database import transaction
+from groundscore_application.judges.versions import preview_judge
+from groundscore_application.runs.records import get_run
+from groundscore_application.spend import budgets, calls
+from groundscore_application.spend.estimate import estimate_run
+from groundscore_application.threads import off_loop
 from groundscore_core.files.cost_table import cost_csv
 from groundscore_core.files.sheets import CSV_MEDIA_TYPE
 from groundscore_schemas.common import Page
@@ -18,13 +25,6 @@ from groundscore_service.bodies import read_body
 from groundscore_service.context import After, AnyRequest, Db, Limit, Payload, Who
 from groundscore_service.downloads import download, made_in_thread
 from groundscore_service.submission import read_run_request
-from groundscore_store.access import Permission
-from groundscore_store.database import transaction
-from groundscore_store.judges.versions import preview_judge
-from groundscore_store.runs.records import get_run
-from groundscore_store.spend import budgets, calls
-from groundscore_store.spend.estimate import estimate_run
-from groundscore_store.threads import off_loop
 
 _EXAMPLE = {"judge": "rule", "items": [{"answer": "Dogs travel free [1].", "sources": ["Dogs travel free."]}]}
 

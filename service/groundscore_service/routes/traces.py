@@ -6,6 +6,9 @@ from litestar import Response, post
 from litestar.exceptions import HTTPException
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 
+from groundscore_application.access import Permission
+from groundscore_application.threads import off_loop
+from groundscore_application.traces.receiving import read_export, receive
 from groundscore_core.traces import otlp
 from groundscore_schemas.errors import UnsupportedMedia
 from groundscore_schemas.messages import coded
@@ -14,9 +17,6 @@ from groundscore_service.auth import needs
 from groundscore_service.bodies import read_body
 from groundscore_service.context import AnyRequest, App, Who
 from groundscore_service.problems import problem_response
-from groundscore_store.access import Permission
-from groundscore_store.threads import off_loop
-from groundscore_store.traces.receiving import read_export, receive
 
 _JSON, _PROTOBUF = "application/json", "application/x-protobuf"
 _READERS = {_JSON: otlp.read_json, _PROTOBUF: otlp.read_protobuf}

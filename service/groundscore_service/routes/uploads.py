@@ -4,6 +4,7 @@ import asyncio
 
 from litestar import Response, post
 
+from groundscore_application.access import Permission
 from groundscore_schemas.runs import Run
 from groundscore_schemas.scorecards import ScoredRun
 from groundscore_schemas.uploads import UploadForm
@@ -11,7 +12,6 @@ from groundscore_service import submission
 from groundscore_service.auth import needs
 from groundscore_service.context import AnyRequest, App, IdempotencyKey, Prefer, Who
 from groundscore_service.uploads import read_upload
-from groundscore_store.access import Permission
 
 
 @post(

@@ -5,12 +5,12 @@ from typing import Annotated
 from litestar import delete, get, post
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.webhooks import endpoints, outbox
 from groundscore_schemas.common import Page
 from groundscore_schemas.webhooks import Delivery, DeliveryStatus, NewWebhook, Webhook, WebhookWithSecret
 from groundscore_service.auth import needs
 from groundscore_service.context import After, App, Db, Limit, Payload, Who
-from groundscore_store.access import Permission
-from groundscore_store.webhooks import endpoints, outbox
 
 _EXAMPLE = {"url": "https://hooks.example.invalid/groundscore", "events": ["monitor.alerted", "monitor.recovered"]}
 

@@ -9,7 +9,7 @@ import httpx2
 import msgspec
 from msgspec import Raw, Struct
 
-from groundscore_store.config.providers import Provider
+from groundscore_application.config.providers import Provider
 from groundscore_workers.batches.api import CLOCK_MARGIN, STEP_TIMEOUT, BatchProgress, NotKnownYet, request_id
 from groundscore_workers.providers.anthropic_messages import AnthropicMessages
 from groundscore_workers.providers.errors import failure_of

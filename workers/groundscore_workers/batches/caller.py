@@ -5,11 +5,11 @@ from typing import TypeVar
 
 import msgspec
 
+from groundscore_application.database import Pool
+from groundscore_application.runs.batches import BatchRequest, outcomes_of
+from groundscore_application.spend.records import run_key
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import LlmSpec
-from groundscore_store.database import Pool
-from groundscore_store.runs.batches import BatchRequest, outcomes_of
-from groundscore_store.spend.records import run_key
 from groundscore_workers.judges.base import Postponed
 from groundscore_workers.ledger import BillableJob, Ledger, PostponedCall
 from groundscore_workers.providers.cache import VerdictCache

@@ -6,16 +6,16 @@ recognised, and so cancelled, only once it has ended.
 
 from datetime import UTC, datetime, timedelta
 
+from groundscore_application.config.providers import Provider, find_provider
+from groundscore_application.database import Pool
+from groundscore_application.error_logging import log_failure
+from groundscore_application.runs import batches
+from groundscore_application.runs.batches import BatchRequest, DueBatch
+from groundscore_application.runs.items import load_items
+from groundscore_application.runs.lifecycle import pause_run, times_resumed_from
+from groundscore_application.spend.records import Call, has_answered
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import Message, coded
-from groundscore_store.config.providers import Provider, find_provider
-from groundscore_store.database import Pool
-from groundscore_store.error_logging import log_failure
-from groundscore_store.runs import batches
-from groundscore_store.runs.batches import BatchRequest, DueBatch
-from groundscore_store.runs.items import load_items
-from groundscore_store.runs.lifecycle import pause_run, times_resumed_from
-from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.batches.api import BatchApi, BatchProgress, NotKnownYet, request_id
 from groundscore_workers.batches.connecting import batch_api
 from groundscore_workers.providers.errors import explained, failed_alike, pause_reason

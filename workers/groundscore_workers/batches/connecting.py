@@ -6,8 +6,8 @@ from contextlib import aclosing, asynccontextmanager
 
 import aiohttp
 
+from groundscore_application.config.providers import Provider
 from groundscore_schemas.messages import coded
-from groundscore_store.config.providers import Provider
 from groundscore_workers.batches.api import STEP_TIMEOUT, BatchApi
 from groundscore_workers.providers.connection import load_prices
 from groundscore_workers.providers.errors import connection_failure, failure_of

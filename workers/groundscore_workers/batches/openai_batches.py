@@ -9,8 +9,8 @@ import openai
 from msgspec import Raw, Struct
 from openai.types import Batch
 
+from groundscore_application.config.providers import Provider
 from groundscore_schemas.messages import coded
-from groundscore_store.config.providers import Provider
 from groundscore_workers.batches.api import CLOCK_MARGIN, BatchProgress, request_id
 from groundscore_workers.providers.openai_chat import OpenAIChat
 from groundscore_workers.providers.wire import AttemptFailed, ModelReply, Response

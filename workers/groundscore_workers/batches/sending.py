@@ -5,14 +5,14 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from itertools import accumulate
 
+from groundscore_application.config.providers import Provider, find_provider
+from groundscore_application.database import Connection, Pool, transaction
+from groundscore_application.runs import batches
+from groundscore_application.runs.chunks import Job
+from groundscore_application.spend.budgets import OverBudget, find_limits, reserve_for_batch
 from groundscore_core.llm.prices import Usage
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.messages import coded
-from groundscore_store.config.providers import Provider, find_provider
-from groundscore_store.database import Connection, Pool, transaction
-from groundscore_store.runs import batches
-from groundscore_store.runs.chunks import Job
-from groundscore_store.spend.budgets import OverBudget, find_limits, reserve_for_batch
 from groundscore_workers.batches.connecting import batch_api
 from groundscore_workers.judges.base import BudgetReached, JudgeUnavailable
 from groundscore_workers.ledger import PostponedCall

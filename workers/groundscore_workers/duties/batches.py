@@ -2,11 +2,11 @@
 
 import asyncio
 
-from groundscore_store.backend import Backend
-from groundscore_store.error_logging import log_failure
-from groundscore_store.runs.batches import make_unwanted_due, next_due_batch
-from groundscore_store.runs.lifecycle import finish_run
-from groundscore_store.scheduling.queue import wake_workers
+from groundscore_application.backend import Backend
+from groundscore_application.error_logging import log_failure
+from groundscore_application.runs.batches import make_unwanted_due, next_due_batch
+from groundscore_application.runs.lifecycle import finish_run
+from groundscore_application.scheduling.queue import wake_workers
 from groundscore_workers.batches.collecting import tend_batch
 
 INTERVAL = 1

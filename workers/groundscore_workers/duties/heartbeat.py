@@ -1,7 +1,7 @@
 """Tells the API that a worker is running, and can write to the database."""
 
-from groundscore_store.backend import Backend
-from groundscore_store.readiness import note_heartbeat
+from groundscore_application.backend import Backend
+from groundscore_application.readiness import note_heartbeat
 
 INTERVAL = 5
 

@@ -1,7 +1,7 @@
 """Saves a fitted judge once `local` has been measured, whether or not anyone asks for it."""
 
-from groundscore_store.backend import Backend
-from groundscore_store.judges.fitting import finish_fits
+from groundscore_application.backend import Backend
+from groundscore_application.judges.fitting import finish_fits
 
 INTERVAL = 1.0
 

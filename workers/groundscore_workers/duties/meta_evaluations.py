@@ -1,7 +1,7 @@
 """Records a meta-evaluation's result when its runs end, whether or not anyone asks for it."""
 
-from groundscore_store.backend import Backend
-from groundscore_store.gold.evaluating import finish_evaluations
+from groundscore_application.backend import Backend
+from groundscore_application.gold.evaluating import finish_evaluations
 
 INTERVAL = 1.0
 

@@ -1,8 +1,8 @@
 """Takes monitors' newly scored answers into their state, and raises alerts."""
 
-from groundscore_store.backend import Backend
-from groundscore_store.error_logging import log_failure
-from groundscore_store.monitors.observing import announce_silences, busy_monitors, observe_monitor
+from groundscore_application.backend import Backend
+from groundscore_application.error_logging import log_failure
+from groundscore_application.monitors.observing import announce_silences, busy_monitors, observe_monitor
 
 INTERVAL = 0.25
 

@@ -1,7 +1,7 @@
 """Drops the traces that have waited too long, and forgets those that were closed long ago."""
 
-from groundscore_store.backend import Backend
-from groundscore_store.traces.feeding import forget_old_traces
+from groundscore_application.backend import Backend
+from groundscore_application.traces.feeding import forget_old_traces
 
 INTERVAL = 60
 

@@ -1,7 +1,7 @@
 """Erases text that has passed its project's retention period."""
 
-from groundscore_store.audit.retention import erase_expired
-from groundscore_store.backend import Backend
+from groundscore_application.audit.retention import erase_expired
+from groundscore_application.backend import Backend
 
 INTERVAL = 600
 

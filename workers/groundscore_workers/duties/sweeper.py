@@ -1,8 +1,8 @@
 """Ends the runs whose last worker died before it could, and those that were cancelled."""
 
-from groundscore_store.backend import Backend
-from groundscore_store.error_logging import log_failure
-from groundscore_store.runs.lifecycle import finish_run, runs_to_finish
+from groundscore_application.backend import Backend
+from groundscore_application.error_logging import log_failure
+from groundscore_application.runs.lifecycle import finish_run, runs_to_finish
 
 INTERVAL = 0.5
 

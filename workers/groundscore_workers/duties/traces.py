@@ -1,10 +1,10 @@
 """Gives monitors the answers of the traces that have ended."""
 
+from groundscore_application.backend import Backend
+from groundscore_application.error_logging import log_failure
+from groundscore_application.scheduling.queue import wake_workers
+from groundscore_application.traces.feeding import feed_monitor, monitors_with_due_traces
 from groundscore_schemas.errors import Overloaded
-from groundscore_store.backend import Backend
-from groundscore_store.error_logging import log_failure
-from groundscore_store.scheduling.queue import wake_workers
-from groundscore_store.traces.feeding import feed_monitor, monitors_with_due_traces
 
 # The traces of one turn share a run, which is much cheaper than a run for each.
 INTERVAL = 0.5

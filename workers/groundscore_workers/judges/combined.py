@@ -4,11 +4,11 @@ from functools import partial
 
 import msgspec
 
+from groundscore_application.spend.records import cache_key
 from groundscore_core.llm.voting import draw, escalation_chance, vote
 from groundscore_core.scoring.case import Case, Judgement
 from groundscore_schemas.judges import Escalate
 from groundscore_schemas.messages import Message, coded
-from groundscore_store.spend.records import cache_key
 from groundscore_workers.judges.base import Judge, JudgeFailed
 from groundscore_workers.judges.together import all_of
 from groundscore_workers.ledger import Ledger

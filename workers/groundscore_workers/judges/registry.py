@@ -5,12 +5,12 @@ import asyncio
 from msgspec import structs
 from redis.asyncio import Redis
 
+from groundscore_application.config.providers import Provider, find_provider
+from groundscore_application.database import Pool
+from groundscore_application.judges.versions import check_runnable
+from groundscore_application.spend.budgets import find_limits
 from groundscore_schemas.errors import Invalid
 from groundscore_schemas.judges import CascadeSpec, JudgeVersion, LlmSpec, LocalSpec, PanelSpec, RuleSpec
-from groundscore_store.config.providers import Provider, find_provider
-from groundscore_store.database import Pool
-from groundscore_store.judges.versions import check_runnable
-from groundscore_store.spend.budgets import find_limits
 from groundscore_workers.batches.caller import BatchCaller
 from groundscore_workers.judges.base import Judge, JudgeUnavailable
 from groundscore_workers.judges.combined import CachedJudge, Cascade, Panel

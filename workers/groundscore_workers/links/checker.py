@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from groundscore_application.database import Pool
+from groundscore_application.links import claim_link, known_links, settle_link
 from groundscore_core.addresses import Network
 from groundscore_schemas.links import LinkState
-from groundscore_store.database import Pool
-from groundscore_store.links import claim_link, known_links, settle_link
 
 if TYPE_CHECKING:
     from aiohttp.abc import AbstractResolver

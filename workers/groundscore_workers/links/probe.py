@@ -10,9 +10,9 @@ import aiohttp
 from aiohttp.abc import AbstractResolver
 from yarl import URL
 
+from groundscore_application.outbound import guarded_session
 from groundscore_core.addresses import Network
 from groundscore_schemas.links import LinkState
-from groundscore_store.outbound import guarded_session
 
 REDIRECTS = 5
 # IANA keeps this name in the DNS for good. It is only looked up, never requested.

@@ -11,11 +11,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from groundscore_application.threads import usable_cores
 from groundscore_core.builtin_judges import adapter_path, is_trained
 from groundscore_core.entailment.inference import Model
 from groundscore_schemas.errors import bad_setting
 from groundscore_schemas.messages import coded
-from groundscore_store.threads import usable_cores
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.models.files import obtain
 from groundscore_workers.precedence import give_way_in_thread, is_inline

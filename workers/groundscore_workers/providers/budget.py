@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
+from groundscore_application.database import OUTAGES, Pool
+from groundscore_application.monitors.budgets import note_exhausted
+from groundscore_application.spend.budgets import Limits, OverBudget, reserve_for_call, settle_reservation
 from groundscore_schemas.messages import coded
-from groundscore_store.database import OUTAGES, Pool
-from groundscore_store.monitors.budgets import note_exhausted
-from groundscore_store.spend.budgets import Limits, OverBudget, reserve_for_call, settle_reservation
 from groundscore_workers.judges.base import BudgetReached, JudgeUnavailable
 
 _LOOK_EVERY = 0.05

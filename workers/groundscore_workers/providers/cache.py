@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from groundscore_store.database import Pool
-from groundscore_store.spend.records import CacheEntry, cached_replies
+from groundscore_application.database import Pool
+from groundscore_application.spend.records import CacheEntry, cached_replies
 from groundscore_workers.ledger import Ledger
 
 

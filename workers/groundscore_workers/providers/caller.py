@@ -7,11 +7,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from groundscore_application.spend.records import prompt_key
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.reply import unwrap
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import DecisionsSpec, LlmSpec
-from groundscore_store.spend.records import prompt_key
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.cache import VerdictCache
 from groundscore_workers.providers.openai_decisions import OpenAIDecisions

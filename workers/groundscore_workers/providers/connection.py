@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 from redis.asyncio import Redis
 
-from groundscore_store.config.providers import Provider
+from groundscore_application.config.providers import Provider
 from groundscore_workers.providers.health import ModelHealth
 from groundscore_workers.providers.limiter import Limiter
 from groundscore_workers.providers.wire import Adapter

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from redis import RedisError
 from redis.asyncio import Redis
 
-from groundscore_store.config.providers import Provider
+from groundscore_application.config.providers import Provider
 
 # Books the next free moment, and returns how many milliseconds off that is.
 # KEYS hold when the request and token rates are next free; ARGV, how long this call uses each.

@@ -8,11 +8,11 @@ import msgspec
 import openai
 from msgspec import Struct
 
+from groundscore_application.config.providers import Provider
 from groundscore_core.llm.models import traits_of
 from groundscore_core.llm.prices import Usage
 from groundscore_core.llm.tokens import Prompt
 from groundscore_schemas.judges import LlmSpec
-from groundscore_store.config.providers import Provider
 from groundscore_workers.providers.errors import connection_failure
 from groundscore_workers.providers.sdk import PLATFORM_HEADERS, SPELLED_OUT, headers_named_in, tls_context
 from groundscore_workers.providers.wire import ModelName, ModelReply, Response, Tokens

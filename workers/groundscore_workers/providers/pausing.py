@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
+from groundscore_application.database import Pool
+from groundscore_application.runs.lifecycle import times_resumed_from
 from groundscore_schemas.messages import Message
-from groundscore_store.database import Pool
-from groundscore_store.runs.lifecycle import times_resumed_from
 from groundscore_workers.providers.wire import AttemptFailed
 
 

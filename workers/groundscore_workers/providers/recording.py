@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import msgspec
 
+from groundscore_application.spend.records import Call
 from groundscore_core.llm.prices import PriceList, Usage
-from groundscore_store.spend.records import Call
 from groundscore_workers.providers.errors import failure_of
 from groundscore_workers.providers.wire import ModelReply, Response
 

@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from opentelemetry.trace import SpanKind
 
+from groundscore_application.database import Pool
+from groundscore_application.spend.records import Call, has_answered
 from groundscore_core.llm.prices import PriceList, Usage
 from groundscore_schemas.messages import Message, coded
-from groundscore_store.database import Pool
-from groundscore_store.spend.records import Call, has_answered
 from groundscore_workers.judges.base import JudgeUnavailable
 from groundscore_workers.ledger import Ledger
 from groundscore_workers.providers.budget import BudgetGuard, no_price

@@ -2,7 +2,7 @@
 
 from opentelemetry import metrics, trace
 
-from groundscore_store.spend.records import Call
+from groundscore_application.spend.records import Call
 
 _CONVENTIONAL_NAMES = {"azure": "azure.ai.openai", "gemini": "gcp.gemini"}
 

@@ -7,6 +7,13 @@ import msgspec
 from litestar import Response
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.audit import log, search, signoffs
+from groundscore_application.audit.names import record_names
+from groundscore_application.audit.signing import keys_to_pin
+from groundscore_application.decisions.history import list_systems
+from groundscore_application.listing import ListQuery
+from groundscore_application.runs.records import RUNS, list_runs
 from groundscore_schemas.audit import EventFilter, SignoffRequest
 from groundscore_schemas.bundles import BundleRequest
 from groundscore_service.console.listing import list_view
@@ -24,13 +31,6 @@ from groundscore_service.console.routing import (
 from groundscore_service.console.visitors import language_of
 from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_service.routes import audit
-from groundscore_store.access import Permission
-from groundscore_store.audit import log, search, signoffs
-from groundscore_store.audit.names import record_names
-from groundscore_store.audit.signing import keys_to_pin
-from groundscore_store.decisions.history import list_systems
-from groundscore_store.listing import ListQuery
-from groundscore_store.runs.records import RUNS, list_runs
 
 _BUNDLES_SHOWN = 5
 

@@ -5,6 +5,8 @@ import mimetypes
 from litestar import Response
 from litestar.params import FromPath
 
+from groundscore_application import sessions
+from groundscore_application.access import Permission
 from groundscore_schemas.errors import NotFound, Unauthenticated
 from groundscore_schemas.messages import coded
 from groundscore_service.console.messages import LANGUAGES
@@ -12,8 +14,6 @@ from groundscore_service.console.rendering import Html, assets, go_to, render
 from groundscore_service.console.routing import action, form_of, page, query_of
 from groundscore_service.console.visitors import LANGUAGE_COOKIE, SESSION_COOKIE, cookie, own_page
 from groundscore_service.context import AnyRequest, Db, Who
-from groundscore_store import sessions
-from groundscore_store.access import Permission
 
 _YEAR = 365 * 86_400
 

@@ -5,6 +5,12 @@ from typing import Annotated, TypeAlias
 
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.database import Pool
+from groundscore_application.runs.browsing import ORDERS
+from groundscore_application.runs.filters import ItemFilter
+from groundscore_application.runs.items import position_of
+from groundscore_application.runs.records import get_run
 from groundscore_core.strict_json import convert, decode
 from groundscore_schemas.errors import NotFound
 from groundscore_schemas.messages import coded
@@ -17,12 +23,6 @@ from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.reports import item_details
 from groundscore_service.console.routing import page, query_of
 from groundscore_service.context import AnyRequest, Db, Who
-from groundscore_store.access import Permission
-from groundscore_store.database import Pool
-from groundscore_store.runs.browsing import ORDERS
-from groundscore_store.runs.filters import ItemFilter
-from groundscore_store.runs.items import position_of
-from groundscore_store.runs.records import get_run
 
 Index: TypeAlias = Annotated[int, QueryParameter(ge=0, lt=2**31)]
 Choice: TypeAlias = Annotated[int | None, QueryParameter(ge=0)]

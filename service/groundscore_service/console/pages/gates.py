@@ -5,14 +5,14 @@ from typing import Annotated
 
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.decisions import gates
+from groundscore_application.decisions.worse import list_worse
 from groundscore_schemas.gates import Waiver
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.reports import signoffs_of
 from groundscore_service.console.routing import action, form_of, page
 from groundscore_service.context import AnyRequest, App, Db, Who
-from groundscore_store.access import Permission
-from groundscore_store.decisions import gates
-from groundscore_store.decisions.worse import list_worse
 
 _WORSE_WITH_DECISION = 3
 _WORSE_A_PAGE = 20

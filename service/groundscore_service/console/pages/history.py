@@ -5,6 +5,11 @@ from typing import Annotated
 
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.decisions import gates, history
+from groundscore_application.listing import ListQuery, with_data
+from groundscore_application.monitors import failures, records, windows
+from groundscore_application.names import names_of
 from groundscore_core.decisions.trends import metrics_in
 from groundscore_core.scoring.metric_table import MAIN_METRICS, METRICS
 from groundscore_schemas.history import HistoryEntry
@@ -16,11 +21,6 @@ from groundscore_service.console.rendering import Html, render
 from groundscore_service.console.routing import PAGE_SIZE, page, query_of
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_service.moments import in_utc
-from groundscore_store.access import Permission
-from groundscore_store.decisions import gates, history
-from groundscore_store.listing import ListQuery, with_data
-from groundscore_store.monitors import failures, records, windows
-from groundscore_store.names import names_of
 
 _POINTS = 24
 _MONITORS_SHOWN = 10

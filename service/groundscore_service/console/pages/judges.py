@@ -5,6 +5,13 @@ import io
 
 from litestar.params import FromPath
 
+from groundscore_application.access import Permission
+from groundscore_application.gold import evaluating, reports, sets
+from groundscore_application.gold.freezing import freeze
+from groundscore_application.judges.fit_reports import fits_on, get_fit
+from groundscore_application.judges.fitting import start_fit
+from groundscore_application.judges.versions import get_judge_version
+from groundscore_application.trust import get_bars
 from groundscore_core.files.encodings import encoding_warnings
 from groundscore_core.gold.pair_files import read_pairs
 from groundscore_core.gold.versions import DraftVersion
@@ -16,13 +23,6 @@ from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page, query_of, upload_of
 from groundscore_service.context import AnyRequest, App, Db, Who
-from groundscore_store.access import Permission
-from groundscore_store.gold import evaluating, reports, sets
-from groundscore_store.gold.freezing import freeze
-from groundscore_store.judges.fit_reports import fits_on, get_fit
-from groundscore_store.judges.fitting import start_fit
-from groundscore_store.judges.versions import get_judge_version
-from groundscore_store.trust import get_bars
 
 
 @page("/console/judges", Permission.VIEW)

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from litestar.params import FromPath
 
+from groundscore_application import keys
+from groundscore_application.access import Caller, Permission
+from groundscore_application.database import Pool
+from groundscore_application.gold.stranded import stranded_labels
 from groundscore_schemas.keys import LOCAL_KEY_NAME, KeyRequest, NewApiKey, Role
 from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page
 from groundscore_service.context import AnyRequest, Db, Who
-from groundscore_store import keys
-from groundscore_store.access import Caller, Permission
-from groundscore_store.database import Pool
-from groundscore_store.gold.stranded import stranded_labels
 
 
 @page("/console/keys", Permission.ADMINISTER)

@@ -5,6 +5,9 @@ from typing import Annotated, TypeAlias
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.gold import disputes, labelling, samples, sheets
+from groundscore_application.names import names_of
 from groundscore_core.files.sheets import XLSX_MEDIA_TYPE
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Conflict
@@ -13,9 +16,6 @@ from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import PAGE_SIZE, action, form_of, page
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_service.downloads import download, made_in_thread
-from groundscore_store.access import Permission
-from groundscore_store.gold import disputes, labelling, samples, sheets
-from groundscore_store.names import names_of
 
 TaskNumber: TypeAlias = Annotated[int, QueryParameter(ge=0)]
 Switch: TypeAlias = Annotated[bool, QueryParameter()]

@@ -4,6 +4,11 @@ import msgspec
 from litestar.params import FromPath
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.runs import lifecycle
+from groundscore_application.runs.records import RUNS, list_runs
+from groundscore_application.runs.scorecards import current_scorecard
+from groundscore_application.scheduling.queue import wake_workers
 from groundscore_schemas.runs import ResumeRequest, RunStatus
 from groundscore_service.console import reports
 from groundscore_service.console.listing import list_view
@@ -12,11 +17,6 @@ from groundscore_service.console.routing import action, form_of, page, query_of
 from groundscore_service.console.visitors import language_of
 from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_service.routes import items
-from groundscore_store.access import Permission
-from groundscore_store.runs import lifecycle
-from groundscore_store.runs.records import RUNS, list_runs
-from groundscore_store.runs.scorecards import current_scorecard
-from groundscore_store.scheduling.queue import wake_workers
 
 
 class _RunFilter(msgspec.Struct):

@@ -4,20 +4,20 @@ from typing import Annotated, TypeAlias
 
 from litestar.params import FromPath, QueryParameter
 
+from groundscore_application.access import Permission
+from groundscore_application.gold import drawing, managing, samples, sheets
+from groundscore_application.gold.estimates import estimate_effort
+from groundscore_application.gold.from_sample import freeze_sample
+from groundscore_application.listing import ListQuery
+from groundscore_application.names import names_of
+from groundscore_application.runs.records import get_run
+from groundscore_application.runs.scorecards import stored_scorecard
 from groundscore_schemas.gold import FreezeRequest
 from groundscore_schemas.samples import SAMPLE_ITEMS, SampleChange, SampleRequest, SheetReport, TransferRequest
 from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page, query_of, upload_of
 from groundscore_service.context import AnyRequest, Db, Who
-from groundscore_store.access import Permission
-from groundscore_store.gold import drawing, managing, samples, sheets
-from groundscore_store.gold.estimates import estimate_effort
-from groundscore_store.gold.from_sample import freeze_sample
-from groundscore_store.listing import ListQuery
-from groundscore_store.names import names_of
-from groundscore_store.runs.records import get_run
-from groundscore_store.runs.scorecards import stored_scorecard
 
 Size: TypeAlias = Annotated[int | None, QueryParameter(ge=1, le=SAMPLE_ITEMS)]
 

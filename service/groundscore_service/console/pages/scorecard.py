@@ -2,12 +2,12 @@
 
 from litestar.params import FromPath
 
+from groundscore_application.access import Permission
+from groundscore_application.runs.records import get_run
 from groundscore_service.console import reports
 from groundscore_service.console.rendering import Html, render
 from groundscore_service.console.routing import page
 from groundscore_service.context import AnyRequest, App, Db, Who
-from groundscore_store.access import Permission
-from groundscore_store.runs.records import get_run
 
 
 @page("/console/runs/{run_id:str}", Permission.VIEW)

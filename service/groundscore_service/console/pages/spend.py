@@ -5,15 +5,15 @@ from datetime import date
 import msgspec
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.database import transaction
+from groundscore_application.spend import budgets, calls, lines
 from groundscore_schemas.spend import Grouping, NewBudget
 from groundscore_service.console.listing import list_view
 from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import action, form_of, page, query_of
 from groundscore_service.context import AnyRequest, Db, Who
 from groundscore_service.routes import spend
-from groundscore_store.access import Permission
-from groundscore_store.database import transaction
-from groundscore_store.spend import budgets, calls, lines
 
 # A month of days fits on one page.
 _LINES_SHOWN = 31

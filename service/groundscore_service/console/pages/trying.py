@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from groundscore_application.access import Permission
+from groundscore_application.checks.checking import check_answer
+from groundscore_application.runs.numbering import reading_for
 from groundscore_core.files.rows import Row
 from groundscore_core.intake import Batch, admit
 from groundscore_core.shapes.items import shape_fields
@@ -19,9 +22,6 @@ from groundscore_service.console.judge_choice import chosen_judge, judge_choice
 from groundscore_service.console.rendering import Html, render
 from groundscore_service.console.routing import Form, action, form_of, page
 from groundscore_service.context import AnyRequest, App, Db, Who
-from groundscore_store.access import Permission
-from groundscore_store.checks.checking import check_answer
-from groundscore_store.runs.numbering import reading_for
 
 _SOURCE_BOXES = 2
 # The characters shown on each side of the evidence.

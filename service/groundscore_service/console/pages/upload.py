@@ -8,6 +8,14 @@ from typing import Any, Literal, get_args
 
 from litestar import Response
 
+from groundscore_application.access import Caller, Permission
+from groundscore_application.database import Pool
+from groundscore_application.idempotency import Idempotency
+from groundscore_application.judges.versions import preview_judge
+from groundscore_application.runs.intake import submit_run
+from groundscore_application.runs.tiers import offers
+from groundscore_application.scheduling.queue import wake_workers
+from groundscore_application.spend.estimate import estimate_run
 from groundscore_core.files.headers import FileOutline, found_columns, outline
 from groundscore_core.files.sheets import XLSX_MEDIA_TYPE, write_xlsx
 from groundscore_schemas.errors import Invalid, TooLarge
@@ -21,14 +29,6 @@ from groundscore_service.console.routing import Form, action, form_of, page, upl
 from groundscore_service.console.visitors import language_of
 from groundscore_service.context import AnyRequest, App, Db, Who
 from groundscore_service.uploads import Upload
-from groundscore_store.access import Caller, Permission
-from groundscore_store.database import Pool
-from groundscore_store.idempotency import Idempotency
-from groundscore_store.judges.versions import preview_judge
-from groundscore_store.runs.intake import submit_run
-from groundscore_store.runs.tiers import offers
-from groundscore_store.scheduling.queue import wake_workers
-from groundscore_store.spend.estimate import estimate_run
 
 _ANSWERS_SHOWN = 3
 _OPTIONS = ("system", "version", "budget_usd", "check_urls", "encoding", "format")

@@ -3,6 +3,13 @@
 from litestar.params import FromPath
 from litestar.response import Stream
 
+from groundscore_application.access import Permission
+from groundscore_application.database import Pool
+from groundscore_application.decisions import comparisons
+from groundscore_application.listing import ListQuery
+from groundscore_application.names import names_of
+from groundscore_application.runs.records import get_run, list_runs
+from groundscore_application.runs.scorecards import stored_scorecard
 from groundscore_core.strict_json import decode
 from groundscore_schemas.comparisons import MAX_COMPARED_RUNS, VendorReport, VendorReportRequest
 from groundscore_schemas.errors import Invalid
@@ -14,13 +21,6 @@ from groundscore_service.console.rendering import Html, go_to, render
 from groundscore_service.console.routing import RUNS_OFFERED, action, form_of, page, query_of
 from groundscore_service.console.visitors import language_of
 from groundscore_service.context import AnyRequest, Db, Who
-from groundscore_store.access import Permission
-from groundscore_store.database import Pool
-from groundscore_store.decisions import comparisons
-from groundscore_store.listing import ListQuery
-from groundscore_store.names import names_of
-from groundscore_store.runs.records import get_run, list_runs
-from groundscore_store.runs.scorecards import stored_scorecard
 
 _REPORTS_SHOWN = 20
 
