@@ -19,11 +19,17 @@ def large_pages(live, count):
     """The pages that show the large run. Filters that match nothing have to look at every answer."""
     run = live.post_in_parts(answers(count), system="support-bot", version="3.0")
     live.wait(run)
+    # The largest runs whose scorecard pairs their answers each time that it is shown.
+    baseline, paired = (live.post_in_parts(answers(2_000), system="support-bot", version=name) for name in "12")
+    live.wait(baseline), live.wait(paired)
+    live.api.post("/v1/baselines", json={"run": baseline}).raise_for_status()
     sample = live.api.post("/v1/samples", json={"run_id": run, "size": 150}).raise_for_status().json()["id"]
     path, last = f"/console/runs/{run}", count - 1
     no_tag = urlencode({"tags": '{"risk":"none"}'})
     return {
         "large scorecard": path,
+        "paired scorecard": f"/console/runs/{paired}",
+        "paired answers, worst first": f"/console/runs/{paired}/answers?sort=-faults",
         "large report": f"{path}/report",
         "large answers": f"{path}/answers",
         "large answers, at the end": f"{path}/answers?after={max(0, count - 26)}",
@@ -35,6 +41,7 @@ def large_pages(live, count):
         "large answers, no such tag": f"{path}/answers?{no_tag}",
         "large answers, finding and no such tag": f"{path}/answers?finding=failed&{no_tag}",
         "large evidence": f"{path}/answers/{last}",
+        "large evidence, in a search": f"{path}/answers/0?search=zzz",
         "large draw": f"{path}/sample",
         "large sample": f"/console/samples/{sample}",
         "large label": f"/console/samples/{sample}/label",
