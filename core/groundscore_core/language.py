@@ -20,7 +20,7 @@ _ONLY_ENGLISH = frozenset(
     "the and with that this these from which when what you your they their its it have been were not can should would "  # noqa: SIM905
     "must only if by after about each other more than".split()
 )
-# An English title in another language's sentence has one or two of them.
+# An English title or message that another language quotes has few of them, and all in one place.
 _FEWEST_KINDS = 3
 _LEAST_SHARE = 0.1
 
@@ -43,8 +43,10 @@ def language_of(text: str) -> Language:
 def _is_plainly_english(text: str) -> bool:
     """Whether a text's commonest words show it to be English, which is far quicker than the detector."""
     words = text.lower().split()
-    english = [word for word in words if word in _ONLY_ENGLISH]
-    return text.isascii() and len(set(english)) >= _FEWEST_KINDS and len(english) >= _LEAST_SHARE * len(words)
+    places = [at for at, word in enumerate(words) if word in _ONLY_ENGLISH]
+    are_many = len({words[at] for at in places}) >= _FEWEST_KINDS and len(places) >= _LEAST_SHARE * len(words)
+    are_in_each_third = len({3 * at // len(words) for at in places}) == 3
+    return text.isascii() and are_many and are_in_each_third
 
 
 @cache

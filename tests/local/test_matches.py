@@ -77,6 +77,7 @@ def test_every_token_has_finite_features_and_at_most_one_place(passage, statemen
         ("3月4日17:30发货。", "shipped: 2025-03-04 17:30.", "shipped: 2025-03-04 17:30."),
         ("工本费是两百元。", "工本费200元，押金1200元，限200人。", "工本费两百元，押金1200元，限200人。"),
         ("罚款20,000元，为期30天。", "罚款2万元，为期三十天或十三天。", "罚款20,000元，为期30天或十三天。"),
+        ("要34天，有七八百人。", "要三四天，有7800人。", "要三四天，有7800人。"),
         ("共五元。", "A5元，2.5元，1万5元", "A5元，2.5元，1万5元"),
     ],
 )
@@ -95,6 +96,7 @@ def test_a_bare_number_is_added_to_money_only_where_the_evidence_gives_no_curren
     evidence = "Express delivery costs £7.50 if you order before 2 pm."
     assert worked_steps("It costs £5.50.", evidence, "") == []
     assert worked_steps("That is £22.50.", evidence, "I have 3 parcels.") == ["£7.50 × 3 = £22.50"]
+    assert worked_steps("You keep $380.", "The fee is $120.", "My budget is 500.") == ["500 - $120 = $380"]
     assert worked_steps("You keep $25.", "price: 75", "I have $100.") == ["$100 - 75 = $25"]
 
 

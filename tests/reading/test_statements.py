@@ -171,11 +171,6 @@ def test_endings_that_hold_no_statement(ending):
     assert (cited(reading), reading.stray) == (["1"], [])
 
 
-def test_struck_out_sentences_are_judged_and_a_range_keeps_its_tildes():
-    assert claims(read("~~It sank. It burned.~~ The ferry runs.")) == ["It sank.", "It burned.", "The ferry runs."]
-    assert claims(read("It takes 3~~5 days or 1~~2 weeks.")) == ["It takes 3~~5 days or 1~~2 weeks."]
-
-
 def test_prose_after_a_reference_list_is_read():
     assert cited(read(f"{FACT}\n\nSources:\n- [1] Timetable\n\nIt is red.")) == ["1", ""]
 

@@ -16,9 +16,11 @@ _CLOCK_TIME = re.compile(r"(?<![\d:+.])(?P<hour>00?|1[3-9]|2[0-3]):(?P<minute>[0
 _NUMERALS = "〇零一二两三四五六七八九十百千万亿"
 # A number in digits or in Chinese numerals, with the Chinese character after it, which is mostly its unit.
 _CHINESE_AMOUNT = re.compile(
-    rf"(?<![0-9A-Za-z:./{_NUMERALS}-])(?>(?:{DIGITS})[百千万亿]{{0,2}}|[{_NUMERALS}]{{1,20}})"
+    rf"(?<![0-9A-Za-z:./{_NUMERALS}-])(?<![0-9],)(?>(?:{DIGITS})[百千万亿]{{0,2}}|[{_NUMERALS}]{{1,20}})"
     rf" ?(?![{_NUMERALS}])[\u4e00-\u9fff]"
 )
+# 三四天 is three or four days, though it is read as 34, and a long fraction is rounded when it is scaled.
+_NOT_EXACT = re.compile(r"[一二两三四五六七八九]{2}|\.[0-9]{3}")
 
 
 def in_notation_of(statements: str, passage: str) -> str:
@@ -51,7 +53,8 @@ def _with_twelve_hour_time(times: set[str], match: re.Match[str]) -> str:
 
 
 def _as_written(spellings: dict[str, str], match: re.Match[str]) -> str:
-    return spellings.get(_in_digits(match[0]), match[0])
+    spelled = spellings.get(_in_digits(match[0]), match[0])
+    return match[0] if _NOT_EXACT.search(f"{match[0]} {spelled}") else spelled
 
 
 def _in_digits(amount: str) -> str:

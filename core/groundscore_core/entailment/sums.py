@@ -34,7 +34,7 @@ def worked_steps(statement: str, evidence: str, given: str, nearby: str = "") ->
     # Figures that the answer or the question repeats are the likeliest operands, so they are tried first.
     repeated, near = ({figure.value for figure in figures} for figures in ([*own, *from_given], around))
     by_use = sorted(from_evidence, key=lambda figure: (figure.value not in repeated, figure.value not in near))
-    working = _Working([*from_given, *by_use], marks_money=any(figure.unit == MONEY for figure in from_evidence))
+    working = _Working([*from_given, *by_use], _not_money(from_evidence))
     own, around = ([each for each in figures if (each.value, each.unit) not in stated] for figures in (own, around))
     own, around = own[:_MOST_FIGURES], around[:_MOST_FIGURES]
     working.extend(own)
@@ -48,14 +48,17 @@ def _targets(text: str) -> list[Figure]:
     return [each for each in figures_in(text) if each.value != 1 or not each.written.lower().startswith(ARTICLES)]
 
 
+def _not_money(figures: list[Figure]) -> set[Figure]:
+    """Where a text gives its money a currency, its bare numbers are something else, such as the 2 of "2 pm"."""
+    has_currency = any(figure.unit == MONEY for figure in figures)
+    return {figure for figure in figures if has_currency and not (figure.unit or figure.is_share)}
+
+
 class _Working:
-    """The figures that are known, and the step that gave each of those that had to be worked out.
+    """The figures that are known, and the step that gave each of those that had to be worked out."""
 
-    Where the evidence `marks_money` with a currency, a bare number is something else, such as the 2 of "2 pm".
-    """
-
-    def __init__(self, known: list[Figure], marks_money: bool) -> None:
-        self._known, self._marks_money = known, marks_money
+    def __init__(self, known: list[Figure], not_money: set[Figure]) -> None:
+        self._known, self._not_money = known, not_money
         self._steps: dict[Figure, str] = {}
 
     def has(self, target: Figure) -> bool:
@@ -74,9 +77,9 @@ class _Working:
         return len(self._steps) > before
 
     def _operands_for(self, target: Figure) -> list[Figure]:
-        if target.unit != MONEY or not self._marks_money:
+        if target.unit != MONEY:
             return self._known
-        return [each if each.unit or each.is_share else each._replace(unit=_COUNT) for each in self._known]
+        return [each._replace(unit=_COUNT) if each in self._not_money else each for each in self._known]
 
     def steps_to(self, targets: list[Figure]) -> list[str]:
         needed: list[str] = []

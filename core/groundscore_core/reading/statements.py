@@ -118,7 +118,7 @@ class StatementFinder:
         if self._view[start - 1 : start] != HIDDEN:
             return start, end
         before = self._answer[max(earliest, start - 5) : start]
-        unmarked = before.rstrip("*_~`[")
+        unmarked = before.rstrip("*_`[")
         follows_text = unmarked[-1:].strip()
         return (start if follows_text else start - (len(before) - len(unmarked))), end
 
