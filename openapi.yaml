@@ -5944,7 +5944,7 @@ components:
   schemas:
     Abstention:
       title: Abstention
-      description: Of items that should be refused, those answered are missed; of the others, those refused are wrong.
+      description: Whether answers refuse when they should. A refusal is missed if it was due, and wrong if it was not.
       type: object
       properties:
         correctness:

@@ -29,7 +29,7 @@ class HallucinationParts(Struct):
 
 
 class Abstention(Struct):
-    """Of items that should be refused, those answered are missed; of the others, those refused are wrong."""
+    """Whether answers refuse when they should. A refusal is missed if it was due, and wrong if it was not."""
 
     correctness: Metric
     missed_refusals: Metric

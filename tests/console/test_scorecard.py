@@ -31,10 +31,10 @@ def baseline(api):
 def test_a_change_is_the_same_before_a_gate_as_after_it(project, api, baseline):
     assert "is its system’s baseline" in text_of(api.get(f"/console/runs/{baseline}"))
     run = scored(api, 0.4, version="2")
-    before = api.get(f"/console/runs/{run}")
+    before, reviewer = api.get(f"/console/runs/{run}"), project.client("reviewer")
+    assert "overall scores" in text_of(reviewer.get(f"/console/runs/{run}"))
     rule = api.post("/v1/gates", json={"run": run, "baseline": baseline}).json()["rules"][0]
     said = f"−{-100 * rule['difference']:.1f} pts Clearly worse From 100.0% to {rule['value']:.1%}"
-    reviewer = project.client("reviewer")
     for page in (before, reviewer.get(f"/console/runs/{run}"), api.get(f"/v1/runs/{run}/report")):
         assert said in text_of(page) and "on the 30 questions" in text_of(page)
         assert verdicts(page) == ["worse", "worse", "worse", "noise"]

@@ -128,7 +128,7 @@ def test_the_hard_tag_is_chosen_in_the_form(api):
     assert api.post("/console/vendors", data={"runs": runs, "hard": "[1"}).status_code == 400
 
 
-def test_every_kind_of_judge_and_of_standing_has_its_words():
+def test_every_kind_of_judge_and_of_trust_has_its_words():
     wanted = {f"judge_is.{spec.__struct_config__.tag}" for spec in get_args(JudgeSpec)}
     assert (wanted | {f"judge_found.{code}" for code in get_args(TrustCode)}) - catalogue("en").keys() == set()
 

@@ -39,9 +39,9 @@ def test_one_huge_bad_answer_raises_no_alarm():
 def test_how_the_stream_is_cut_into_batches_does_not_matter(cut, seed):
     rng, stream = np.random.default_rng(seed), Stream(0.75, "1 to 9")
     good, total = np.hstack([stream.draw(rng, 0.4, 200), np.zeros((2, 10)), stream.draw(rng, 0.95, 390)])
-    whole, turns = advance(Detector(), good, total, 0.75)
+    whole, changes = advance(Detector(), good, total, 0.75)
     first, early = advance(Detector(), good[:cut], total[:cut], 0.75)
     second, late = advance(first, good[cut:], total[cut:], 0.75)
-    assert len(turns) == 2
-    assert turns == early + [cut + at for at in late]
+    assert len(changes) == 2
+    assert changes == early + [cut + at for at in late]
     assert (second.answers, second.evidence) == (590, pytest.approx(whole.evidence))

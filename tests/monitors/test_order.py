@@ -16,8 +16,8 @@ NOW = datetime(2027, 1, 1, tzinfo=UTC)
 
 
 def watched(posts, order, watch=None, **counts):
-    """The watch and its turns, once posts of these scores out of 4 have ended in this order."""
-    watch, turns, ended = watch or MetricWatch(), [], set()
+    """The watch and its changes of state, once posts of these scores out of 4 have ended in this order."""
+    watch, changes, ended = watch or MetricWatch(), [], set()
     for number in order:
         ended.add(number)
         due = sorted(each for each in ended if each > resume_from(watch, [number]).through or each == number)
@@ -26,8 +26,8 @@ def watched(posts, order, watch=None, **counts):
         unfinished = sorted(set(order) - ended)
         watches, found = take_in({"faithfulness": watch}, {"faithfulness": 0.8}, given, tallies, unfinished)
         watch = msgspec.json.decode(msgspec.json.encode(watches["faithfulness"]), type=MetricWatch)
-        turns += [turn.kind for turn in found]
-    return watch, turns
+        changes += [change.kind for change in found]
+    return watch, changes
 
 
 def state_of(watch):
@@ -38,19 +38,19 @@ def state_of(watch):
 @settings(max_examples=20)
 def test_the_order_of_ending_makes_no_difference_to_a_quiet_stream(order):
     posts = np.random.default_rng(0).binomial(4, 0.8, (6, 25))
-    (watch, turns), (expected, _) = watched(posts, order), watched(posts, range(1, 7))
-    assert (turns, watch.before_gap, state_of(watch).recent) == ([], None, state_of(expected).recent)
+    (watch, changes), (expected, _) = watched(posts, order), watched(posts, range(1, 7))
+    assert (changes, watch.before_gap, state_of(watch).recent) == ([], None, state_of(expected).recent)
     assert (watch.detector.answers, watch.detector.evidence) == (150, pytest.approx(expected.detector.evidence))
 
 
 def test_a_slow_post_of_bad_answers_still_raises_its_alert():
-    watch, turns = watched([[0] * 40, [4] * 5], [2, 1])
-    assert (turns, state_of(watch).status, watch.numerators[-6:]) == (["alerted"], "alerting", [0, 4, 4, 4, 4, 4])
+    watch, changes = watched([[0] * 40, [4] * 5], [2, 1])
+    assert (changes, state_of(watch).status, watch.numerators[-6:]) == (["alerted"], "alerting", [0, 4, 4, 4, 4, 4])
 
 
 def test_a_slow_post_from_after_an_alert_can_end_it():
-    watch, turns = watched([[4] * 200, [0] * 40, [4] * 200, [4] * 2], [2, 4, 3, 1])
-    assert (turns, watch.detector.answers) == (["alerted", "recovered"], 442)
+    watch, changes = watched([[4] * 200, [0] * 40, [4] * 200, [4] * 2], [2, 4, 3, 1])
+    assert (changes, watch.detector.answers) == (["alerted", "recovered"], 442)
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_a_batch_counts_from_zero_only_where_that_is_plain():
         ("Das Museum ist in Berlin, was viele nicht wissen.", "other"),
         ("東京は日本の首都です。", "other"),
         ("Buku Harry Potter and the Goblet of Fire diterbitkan pada tahun 2000 di Inggris.", "other"),
-        ('Pesan "Sorry, you have been blocked" muncul ketika firewall menolak permintaan Anda.', "other"),
+        ("De roman The Girl with the Dragon Tattoo and Other Stories is in 2005 verschenen en werd vertaald.", "other"),
         ("The ferry leaves hourly.", "en"),
         ("You board the ferry with your ticket.", "en"),
         ("Plan: Starter; Price/month: $12; Seats: 3", "en"),

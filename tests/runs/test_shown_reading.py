@@ -64,8 +64,9 @@ def test_a_report_shows_why_a_statement_failed(api, run):
     report = api.get(f"/v1/runs/{run}/report")
     assert "<mark>Basic</mark>" in report.text and "<mark>nine</mark>" in report.text
     shown = text_of(report)
-    for words in ("A source contradicts it", "Basic <plan> > ", "Set aside: heading"):
-        assert words in shown
+    assert "A source contradicts it" in shown
+    # The heading stands before its statement, and is not listed again.
+    assert "Basic <plan> > " in shown and "Set aside: heading" not in shown
 
 
 def test_the_upload_preview_shows_it(api):

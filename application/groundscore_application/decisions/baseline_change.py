@@ -2,7 +2,7 @@
 
 import asyncio
 
-from groundscore_application.access import Caller
+from groundscore_application.access import Caller, Permission
 from groundscore_application.database import Pool
 from groundscore_application.decisions.baselines import current_baselines
 from groundscore_application.decisions.sides import load_sides, reader_version
@@ -40,15 +40,16 @@ async def baseline_change(
     # Unjudged answers may have been retried since the gate.
     if gate and not (gate.baseline.id == baseline.id and gate.run.complete and gate.baseline.complete):
         gate = None
-    is_small = max(run.counts.items, baseline.counts.items) <= MOST_PAIRED
-    if is_small:
+    # Totals over the shared questions, taken from the scorecard's, could show a reviewer one answer's verdicts.
+    may_pair = caller.may(Permission.INSPECT) and max(run.counts.items, baseline.counts.items) <= MOST_PAIRED
+    if may_pair:
         before, after = await load_sides(db, caller.project_id, [baseline, run])
         if paired := await asyncio.to_thread(by_question, before, after, gate):
             return paired
     earlier = await stored_scorecard(db, baseline.id)
-    if is_small or not gate or not (change := by_gate(gate)).scores:
+    if may_pair or not gate or not (change := by_gate(gate)).scores:
         # Small runs that could not be paired have answered different questions.
-        is_fair = not is_small and await _scoring_of(db, caller, baseline) == await _scoring_of(db, caller, run)
+        is_fair = not may_pair and await _scoring_of(db, caller, baseline) == await _scoring_of(db, caller, run)
         change = BaselineChange(baseline.id, name, None, by_scorecard(earlier, card, is_fair=is_fair))
     return without_unearned_leads(change, earlier, card)
 

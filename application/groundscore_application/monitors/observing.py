@@ -92,11 +92,11 @@ async def _observe(conn: Connection, monitor_id: str) -> None:
     posts = [Post(run["number"], run["answers"], run["posted_at"], run["number"] in new) for run in counted]
     query = "SELECT number FROM monitor_runs WHERE monitor_id = $1 AND NOT observed AND number < $2 ORDER BY number"
     unfinished = [number for (number,) in await conn.fetch(query, monitor_id, posts[-1].number)]
-    watches, turns = take_in(watches, settings.thresholds, posts, await tallies_of(conn, counted), unfinished)
+    watches, changes = take_in(watches, settings.thresholds, posts, await tallies_of(conn, counted), unfinished)
     run_of_row = [run for run in counted for _ in range(run["answers"])]
     if not monitor["archived_at"]:
-        for turn in turns:
-            await _raise_alert(conn, monitor, settings, turn, run_of_row[turn.row]["run_id"])
+        for change in changes:
+            await _raise_alert(conn, monitor, settings, change, run_of_row[change.row]["run_id"])
     await conn.execute(
         "UPDATE monitors SET watches = $2, alerting = $3, quiet_at = coalesce($4, quiet_at) WHERE id = $1",
         monitor_id,
@@ -208,14 +208,16 @@ async def _announce_quiet(conn: Connection, monitor: asyncpg.Record, problem: Me
 
 
 async def _raise_alert(
-    conn: Connection, monitor: asyncpg.Record, settings: NewMonitor, turn: StateChange, run_id: str
+    conn: Connection, monitor: asyncpg.Record, settings: NewMonitor, change: StateChange, run_id: str
 ) -> None:
-    if turn.kind == "doubted":
-        await _announce_quiet(conn, monitor, doubt_in_words([turn.metric]))
+    if change.kind == "doubted":
+        await _announce_quiet(conn, monitor, doubt_in_words([change.metric]))
         return
-    caller, threshold = Caller.system(monitor["project_id"]), settings.thresholds[turn.metric]
+    caller, threshold = Caller.system(monitor["project_id"]), settings.thresholds[change.metric]
     alert_id = await next_id(conn, "alr")
-    alert = Alert(alert_id, monitor["id"], turn.kind, turn.metric, threshold, turn.recent, run_id, datetime.now(UTC))
+    alert = Alert(
+        alert_id, monitor["id"], change.kind, change.metric, threshold, change.recent, run_id, datetime.now(UTC)
+    )
     body = msgspec.json.encode(alert)
     await conn.execute(
         "INSERT INTO alerts (id, project_id, monitor_id, body) VALUES ($1, $2, $3, $4)",
@@ -227,13 +229,13 @@ async def _raise_alert(
     await record_event(
         conn,
         caller,
-        f"monitor.{turn.kind}",
+        f"monitor.{change.kind}",
         monitor["id"],
         alert=alert.id,
         name=settings.name,
-        metric=turn.metric,
+        metric=change.metric,
         threshold=threshold,
-        recent=turn.recent,
+        recent=change.recent,
         run=run_id,
         rows=[await bind_rows(conn, "alerts", id=alert.id)],
     )

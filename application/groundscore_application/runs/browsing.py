@@ -18,6 +18,8 @@ from groundscore_application.runs.items import position_of
 from groundscore_application.runs.results import list_results, load_results
 from groundscore_application.runs.sizes import detail_sizes
 from groundscore_application.runs.text_search import search_texts
+from groundscore_core.scoring.formula import Formula
+from groundscore_core.scoring.scorecard import CHECKS, CHECKS_PASSED
 from groundscore_core.scoring.tally import Tally
 from groundscore_schemas.common import Page
 from groundscore_schemas.errors import Invalid
@@ -30,16 +32,22 @@ ORDERS = Orders(("posted", "faults"), "posted")
 TALLY_COLUMNS = {name: f"coalesce(tally[{number}], 0)" for number, name in enumerate(Tally.__struct_fields__, 1)}
 
 _SEARCHED_AT_ONCE = 500
+
+
+def _in_sql(formula: Formula) -> str:
+    added = " + ".join(TALLY_COLUMNS[name] for name in formula.added)
+    return " - ".join([added, *(TALLY_COLUMNS[name] for name in formula.subtracted)])
+
+
 # The share and the number of an answer's checks that failed, as for the scorecard's worst answers.
-_FAULTS = """
+_FAULTS = f"""
     SELECT array_agg(position ORDER BY faults / checked DESC, faults DESC, position) FROM (
         SELECT position, checked, least(checked - passed, checked) AS faults FROM (
-            SELECT position, {faithfulness_checked} + {precision_checked} AS checked,
-                {faithful} + {counting_citations} - {dead_citations} AS passed
+            SELECT position, {_in_sql(CHECKS)} AS checked, {_in_sql(CHECKS_PASSED)} AS passed
             FROM results WHERE run_id = $1 AND scored AND position < $2
         ) AS counts
     ) AS answers WHERE checked > 0 AND faults > 0
-""".format_map(TALLY_COLUMNS)
+"""
 
 
 class FoundPositions(NamedTuple):

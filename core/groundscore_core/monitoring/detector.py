@@ -52,15 +52,15 @@ def advance(
     """
     unseen = np.zeros_like(total) if unseen is None else unseen
     counted = np.flatnonzero((total != 0) | (good != 0))
-    turns = []
+    changes = []
     while len(counted):
         block = counted[:_BLOCK]
         after = _until_turn(detector, good[block], total[block], unseen[block], threshold, rules)
         used = after.answers - detector.answers
         if after.alerting != detector.alerting:
-            turns.append(int(block[used - 1]))
+            changes.append(int(block[used - 1]))
         detector, counted = after, counted[used:]
-    return detector, turns
+    return detector, changes
 
 
 def _until_turn(

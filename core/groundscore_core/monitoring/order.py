@@ -47,17 +47,17 @@ def take_in(
     tallies: Tallies,
     unfinished: Sequence[int],
 ) -> tuple[dict[str, MetricWatch], list[StateChange]]:
-    """Count some posts' answers in each watch. Gives the new watches, and their turns in order.
+    """Count some posts' answers in each watch. Gives the new watches, and their changes of state in order.
 
     `tallies` holds the answers of `posts`. The posts, and the numbers of `unfinished` posts, must be in order.
     """
     posted = [post.posted_at for post in posts for _ in range(post.answers)]
-    after, turns = {}, []
+    after, changes = {}, []
     for name, threshold in thresholds.items():
         stream = Stream.of(tallies, name, threshold, len(thresholds), posted)
         after[name], found = _take_in(watches.get(name, MetricWatch()), stream, posts, unfinished)
-        turns += found
-    return after, sorted(turns, key=lambda turn: turn.row)
+        changes += found
+    return after, sorted(changes, key=lambda change: change.row)
 
 
 def _take_in(
@@ -71,7 +71,7 @@ def _take_in(
     too_late = [post.number for post in posts if post.new and post.number <= watch.through]
     due = [post.number for post in posts if post.number > watch.through]
 
-    turns = []
+    changes = []
     # Each group is a stretch of posts with no unfinished post among them.
     for gaps_before, group in groupby(due, lambda number: int(np.searchsorted(gaps, number))):
         if gaps_before and not before_gap:
@@ -80,16 +80,16 @@ def _take_in(
         watch, found = observe(watch, stream, np.flatnonzero(np.isin(post_of_row, numbers)))
         watch = replace(watch, through=numbers[-1])
         # A doubt is no alert, so the gap stays open: its answers may yet confirm the threshold.
-        has_turned = any(turn.kind != "doubted" for turn in found)
+        has_changed = any(change.kind != "doubted" for change in found)
         answers_since_gap = watch.detector.answers - before_gap.detector.answers if before_gap else 0
-        if has_turned or answers_since_gap > MOST_RECOUNTED:
+        if has_changed or answers_since_gap > MOST_RECOUNTED:
             before_gap = None
-        turns += [turn for turn in found if not (was_in_doubt and turn.kind == "doubted")]
+        changes += [change for change in found if not (was_in_doubt and change.kind == "doubted")]
 
     late = len(stream.counted(np.flatnonzero(np.isin(post_of_row, too_late))))
     return replace(
         _with_more_answers(watch, late), before_gap=before_gap and _with_more_answers(before_gap, late)
-    ), turns
+    ), changes
 
 
 def _with_more_answers(watch: MetricWatch, answers: int) -> MetricWatch:

@@ -170,15 +170,15 @@ def worst(statuses: Iterable[Status]) -> Status:
 
 
 def observe(watch: MetricWatch, stream: Stream, rows: Indexes) -> tuple[MetricWatch, list[StateChange]]:
-    """Count these rows of the stream in order. Gives the new watch, and its turns."""
-    rows, turns = stream.counted(rows), []
+    """Count these rows of the stream in order. Gives the new watch, and its changes of state."""
+    rows, changes = stream.counted(rows), []
     while len(rows):
         # Answers that confirm a threshold must do so before the next are seen, or a fall among those is no alert.
         size = WARM_ANSWERS if watch.unconfirmed else len(rows)
         watch, found = _observe_counted(watch, stream, rows[:size])
         rows = rows[size:]
-        turns += found
-    return watch, turns
+        changes += found
+    return watch, changes
 
 
 def _observe_counted(watch: MetricWatch, stream: Stream, rows: Indexes) -> tuple[MetricWatch, list[StateChange]]:
@@ -192,7 +192,7 @@ def _observe_counted(watch: MetricWatch, stream: Stream, rows: Indexes) -> tuple
     good, floor = (top, threshold) if direction(name) > 0 else (total - top, 1 - threshold)
     detector, positions = advance(watch.detector, good, total, floor, stream.rules, unseen[known:])
 
-    turns, since, unconfirmed, in_doubt = [], watch.alerting_since, watch.unconfirmed, watch.in_doubt
+    changes, since, unconfirmed, in_doubt = [], watch.alerting_since, watch.unconfirmed, watch.in_doubt
     for position in positions:
         end = known + position + 1
         recent = slice(max(0, end - RECENT_ANSWERS), end)
@@ -202,10 +202,10 @@ def _observe_counted(watch: MetricWatch, stream: Stream, rows: Indexes) -> tuple
             unconfirmed = in_doubt = False
         elif unconfirmed:
             in_doubt = True
-            turns.append(StateChange(row, "doubted", name, metric))
+            changes.append(StateChange(row, "doubted", name, metric))
         else:
             since = None if since else posted[row]
-            turns.append(StateChange(row, "alerted" if since else "recovered", name, metric))
+            changes.append(StateChange(row, "alerted" if since else "recovered", name, metric))
 
     numerators, denominators, odds, drawn = (each[-RECENT_ANSWERS:] for each in (numerators, denominators, odds, drawn))
     allowance = _UNSEEN_ERRORS * math.sqrt(unseen_variance(sum(odds), sum(drawn)))
@@ -218,7 +218,7 @@ def _observe_counted(watch: MetricWatch, stream: Stream, rows: Indexes) -> tuple
     after = MetricWatch(
         detector, numerators, denominators, warm, latest, since, unconfirmed, odds, drawn, watch.through
     )
-    return after, turns
+    return after, changes
 
 
 def _recent(numerators: list[float], denominators: list[float], odds: list[float], drawn: list[float]) -> Metric:

@@ -19,8 +19,9 @@ from groundscore_schemas.scorecards import Counts, Metrics, Scores, Slice, Worst
 
 WORST_SHARE = 0.05
 
-_CHECKS = count("faithfulness_checked") + count("precision_checked")
-_CHECKS_PASSED = count("faithful") + count("counting_citations") - count("dead_citations")
+# The worst answers are those with the largest share of failed checks.
+CHECKS = count("faithfulness_checked") + count("precision_checked")
+CHECKS_PASSED = count("faithful") + count("counting_citations") - count("dead_citations")
 
 
 def score(tallies: Tallies, all_posted: bool = True, only_added: Collection[str] | None = None) -> Scores:
@@ -60,9 +61,9 @@ def worst_rows(tallies: Tallies) -> NDArray[np.intp]:
 
 def worst_first(tallies: Tallies) -> NDArray[np.intp]:
     """The rows that had anything to check, ordered by their share of failures, then by their number of failures."""
-    checked = tallies.column(_CHECKS)
+    checked = tallies.column(CHECKS)
     rows = np.flatnonzero(checked > 0)
-    passed = tallies.column(_CHECKS_PASSED, rows)
+    passed = tallies.column(CHECKS_PASSED, rows)
     failures = np.clip(checked[rows] - passed, 0, checked[rows])
     # lexsort sorts by its last key first, and leaves ties in the order posted.
     return rows[np.lexsort((-failures, -failures / checked[rows]))]

@@ -8,7 +8,9 @@ from groundscore_schemas.common import Metric
 
 
 class Point(NamedTuple):
-    """`mark` names an icon to draw under it. A point that is not `joined` begins a new line.
+    """A point of a line chart.
+
+    `mark` names an icon to draw under it. A point that is not `joined` begins a new line.
 
     `link` leads to the answers behind it.
     """

@@ -45,7 +45,10 @@ class HeaderList(NamedTuple):
 
 
 class ColumnChoice:
-    """A header that this file lacks was chosen for an earlier one, and is forgotten."""
+    """The user's choice of a header for each field.
+
+    A header that this file lacks was chosen for an earlier one, and is forgotten.
+    """
 
     def __init__(self, form: Form, headers: Sequence[str]) -> None:
         self._headers = headers
@@ -54,7 +57,7 @@ class ColumnChoice:
         self._unread = {field for field in _OPTIONAL if headers and form.get(_form_name(field, 1)) == NO_COLUMN}
 
     def mapping(self) -> dict[str, str]:
-        """As `columns` in the API. Chosen sources take the place of those found, and chosen tags add to them."""
+        """The choice as the API's `columns`. Chosen sources replace those found, and chosen tags add to them."""
         columns = dict.fromkeys(sorted(self._unread), "")
         for field, headers in self._chosen.items():
             if field == "tags":
@@ -68,7 +71,10 @@ class ColumnChoice:
         return columns
 
     def lists(self, found: Mapping[str, str]) -> list[HeaderList]:
-        """`found` gives the header that each field is read from. A field of several columns has a list to spare."""
+        """The dropdown lists to show for each field.
+
+        `found` gives the header that each field is read from. A field of several columns has a list to spare.
+        """
         lists = []
         for field, headers in self._chosen.items():
             values = [HEADER_MARK + header for header in headers] + [NO_COLUMN] * (field in self._unread)

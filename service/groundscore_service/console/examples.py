@@ -6,7 +6,10 @@ import msgspec
 
 
 class ApiExample(msgspec.Struct):
-    """`operation` is the id of the route that it shows. `curl` and `python` both print `output`."""
+    """An example at the start of the API reference.
+
+    `operation` is the id of the route that it shows. `curl` and `python` both print `output`.
+    """
 
     title: str
     text: str

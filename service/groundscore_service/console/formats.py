@@ -36,7 +36,7 @@ def figure(value: float | None, metric: str = "rate", signed: bool = False) -> s
 
 
 def score(value: float | None) -> str:
-    """For F1 and kappa, with enough digits that a near miss doesn't round up to its bar."""
+    """Format an F1 or a kappa, with enough digits that a near miss doesn't round up to its bar."""
     return NOTHING if value is None else f"{value:z.3f}".replace("-", "−")
 
 
@@ -57,7 +57,7 @@ def run_name(run: Run) -> str:
 
 
 def is_web_address(url: str) -> bool:
-    """Only these become links. Anything else that a user calls a URL stays text."""
+    """Whether a URL may become a link. Anything else that a user calls a URL stays text."""
     return url.lower().startswith(("http://", "https://"))
 
 
@@ -80,7 +80,10 @@ def money(language: Language, usd: Decimal | None) -> str:
 
 
 def guideline(language: Language, text: str) -> str:
-    """The standard guideline is in English and then in Chinese, and a reader needs only one."""
+    """A labelling guideline in the reader's language.
+
+    The standard guideline is in English and then in Chinese, and a reader needs only one.
+    """
     if not is_standard(text):
         return text
     english, chinese = text.strip().split("\n\n")

@@ -21,7 +21,10 @@ class _Search(msgspec.Struct):
 
 @dataclass(frozen=True)
 class ListView:
-    """`filters` are the list's other parameters. A second list on a page has a `name`, which prefixes its own."""
+    """What a page needs to show one list, with its search, order and paging.
+
+    `filters` are the list's other parameters. A second list on a page has a `name`, which prefixes its own.
+    """
 
     path: str
     address: Form
@@ -50,7 +53,7 @@ class ListView:
 
     @property
     def other_parameters(self) -> dict[str, str]:
-        """Those that the list's form has no field for, and must pass on."""
+        """The page's parameters that the list's form has no field for, and must pass on."""
         return self._without("after", "before", "search", "sort", *self.filters)
 
     @property

@@ -40,7 +40,7 @@ class Element(NamedTuple):
 
 
 class TextPiece(NamedTuple):
-    """`text[start:end]`, inside these inline elements, outermost first."""
+    """The text from `start` to `end`, and the inline elements that it stands in, outermost first."""
 
     start: int
     end: int
@@ -65,7 +65,7 @@ _BLOCKS = {
 
 
 def parse(text: str, masked: str | None = None) -> Iterator[Markup | TextPiece]:
-    """Balanced tags, and all the text but for Markdown's own signs, in order.
+    """Parse Markdown into balanced tags and, in order, all its text apart from Markdown's own signs.
 
     `masked` is the text with letters in place of anything that must not be read as Markdown, such as maths.
     """
@@ -158,7 +158,10 @@ class _Walk:
         self._inline.append((*outer, inner) if inner and inner not in outer else outer)
 
     def _safe_link(self, masked_url: str, start: int, end: int) -> Element | None:
-        """None for a link that is to be shown as it was written: one to no web page, or with no words, or a title."""
+        """The element for a link.
+
+        It is None for a link that is to be shown as it was written: one to no web page, or with no words, or a title.
+        """
         url_start = end - 1 - len(masked_url)
         has_words = end - start <= _LONGEST_LINK and self._text[start + 1 : url_start - 2].strip()
         if not (has_words and self._masked.startswith(f"]({masked_url})", url_start - 2)):

@@ -89,7 +89,7 @@ def reading_of(run: ComparedRun) -> ReadingOptions:
 
 
 def _parsed(answer: str, view: str) -> Iterator[Markup | TextPiece]:
-    """Maths and inline code, as the reader found them, are not Markdown."""
+    """Parse an answer as Markdown, leaving alone what the reader found to be maths or inline code."""
     masked = "".join("x" if seen == LITERAL and sign != "\n" else sign for sign, seen in zip(answer, view, strict=True))
     return markdown.parse(answer, masked)
 
@@ -153,7 +153,10 @@ class _Overlay:
             self._draw(writer, index, range(len(self._statements[index].citations)))
 
     def _draw(self, writer: "_Writer", index: int, citations: Iterable[int | None]) -> None:
-        """Badges are links, so they stand outside the answer's own elements, which may be links too."""
+        """Write a statement's badges.
+
+        Badges are links, so they stand outside the answer's own elements, which may be links too.
+        """
         for badge in (Badge(index, citation) for citation in citations):
             if badge not in self._drawn:
                 self._drawn.add(badge)

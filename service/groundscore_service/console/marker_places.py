@@ -27,7 +27,10 @@ class MarkerPlace(NamedTuple):
 def marker_places(
     item: Item, view: str, statements: Sequence[StatementResult], options: ReadingOptions
 ) -> Iterator[MarkerPlace]:
-    """Only markers that were counted as citations. `view` is the answer with its code and reasoning hidden."""
+    """Where the markers stand that were counted as citations.
+
+    `view` is the answer with its code and reasoning hidden.
+    """
     index = SourceIndex(item.sources, options.index_base)
     try:
         view, markers = find_markers(view, index, options.markers)

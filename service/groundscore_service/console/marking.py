@@ -64,7 +64,10 @@ class Focus(NamedTuple):
 
 
 def focus_on(result: ItemResult, statement: int | None, citation: int | None, finding: Finding | None) -> Focus | None:
-    """Until the reader chooses, this is the first of the `examples`, and its citation that shows why."""
+    """The statement and the citation whose evidence the page shows.
+
+    Until the reader chooses, this is the first of the `examples`, and its citation that shows why.
+    """
     statements = result.statements
     if not statements:
         return None

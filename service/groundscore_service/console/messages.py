@@ -16,7 +16,10 @@ Wording = str | Sequence[str]
 
 @functools.cache
 def read_catalogue(name: str) -> dict[str, Any]:
-    """A catalogue is a folder with a file for each job that users do. A section may go on in several files."""
+    """Read the console's words in one language.
+
+    A catalogue is a folder with a file for each job that users do. A section may go on in several files.
+    """
     sections: dict[str, Any] = {}
     for path in sorted((Path(__file__).with_name("catalogues") / name).glob("*.toml")):
         for section, messages in tomllib.loads(path.read_text("utf-8")).items():
@@ -42,7 +45,7 @@ def _words_of_metrics(language: Language) -> dict[str, Wording]:
 
 
 def translate(language: Language, key: str, /, **values: object) -> str:
-    """Gives plain text, which templates escape together with the values in it."""
+    """Translate a message into plain text, which templates escape together with the values in it."""
     text = catalogue(language)[key]
     if not isinstance(text, str):
         singular, plural = text

@@ -43,7 +43,10 @@ def others(report: VendorReport) -> list[MetricRanking]:
 
 
 def axis_end(ranking: MetricRanking) -> float:
-    """Every axis starts at 0. One of rare faults ends early, or they would all lie on one spot."""
+    """Where a metric's axis ends.
+
+    Every axis starts at 0. One of rare faults ends early, or they would all lie on one spot.
+    """
     highest = max(score.high or score.value or 0 for score in ranking.scores.values())
     return next((end for end in _AXIS_ENDS if highest <= end), 1.0)
 
@@ -100,7 +103,7 @@ def fault_of(statement: StatementResult) -> str | None:
 
 
 def fitted(text: str | None, width: int) -> str:
-    """Cut to the room of `width` Latin letters, of which a Chinese character takes two."""
+    """Cut a text to the room of `width` Latin letters, of which a Chinese character takes two."""
     text, used = " ".join((text or "")[: 4 * width].split()), 0
     for at, character in enumerate(text):
         used += 2 if character >= _FIRST_WIDE_CHARACTER else 1

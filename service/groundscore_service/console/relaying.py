@@ -23,7 +23,10 @@ def chinese_by_code() -> dict[str, str]:
 
 
 def relay(language: Language, message: Message | str) -> str:
-    """A string is shown as it is: it is the console's own, or was stored before messages had codes."""
+    """A message of the service in the reader's language.
+
+    A string is shown as it is: it is the console's own, or was stored before messages had codes.
+    """
     if language == "en" or isinstance(message, str):
         return str(message)
     wording = chinese_by_code().get(message.code)
@@ -45,7 +48,10 @@ def relay_place(language: Language, location: str) -> str:
 
 
 def relay_reason(language: Language, reason: str) -> str:
-    """A built-in judge's or a probe's reason is sealed as text, and is translated whole. An LLM's stays as written."""
+    """A verdict's reason in the reader's language.
+
+    A built-in judge's or a probe's reason is sealed as text, and is translated whole. An LLM's stays as written.
+    """
     relayed = read_catalogue("zh-relayed")
     reasons: dict[str, str] = relayed["reasons"] | relayed["earlier_reasons"] | relayed["probes"]
     return reasons.get(reason, reason) if language == "zh" else reason

@@ -76,7 +76,10 @@ async def signoffs_of(db: Pool, caller: Caller, subject: str) -> list[Signoff]:
 
 
 async def vendor_paper(db: Pool, caller: Caller, report: VendorReport) -> VendorPaper:
-    """The examples' text is read now and not kept with the report, so that erasure reaches it."""
+    """Gather what the pages of a vendor report show.
+
+    The examples' text is read now and not kept with the report, so that erasure reaches it.
+    """
     examples = {}
     for vendor in report.vendors:
         run = await get_run(db, caller.project_id, vendor.run_id)

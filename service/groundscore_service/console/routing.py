@@ -28,7 +28,7 @@ S = TypeVar("S", bound=msgspec.Struct)
 
 @dataclass(frozen=True)
 class Form:
-    """A field left blank is absent."""
+    """A posted form, in which a field that was left blank is absent."""
 
     fields: dict[str, list[str]]
     upload: Upload | None = None

@@ -24,7 +24,7 @@ _OWN_PAGE = re.compile(r"/(?:console|docs)(?:[/?][!-~]*)?")
 
 
 async def visitor(connection: Incoming, backend: Backend) -> Caller:
-    """By the session's cookie or, for a script, by a key sent as to the API."""
+    """Identify the caller by the session's cookie or, for a script, by a key sent as to the API."""
     if _sends_key(connection):
         caller = await bearer(connection, backend)
     else:
@@ -41,12 +41,15 @@ def language_of(connection: Incoming) -> Language:
 
 
 def form_token(connection: Incoming) -> str:
-    """Only a page of this session can know it, and it doesn't give the session away."""
+    """The token that a form must carry. Only this session's pages know it, and it doesn't reveal the session."""
     return hmac.new(connection.cookies.get(SESSION_COOKIE, "").encode(), b"form", hashlib.sha256).hexdigest()
 
 
 def check_origin(connection: Incoming) -> None:
-    """This also guards the sign-in form, which has no session to make a token from."""
+    """Refuse a form from another origin.
+
+    This also guards the sign-in form, which has no session to make a token from.
+    """
     headers = connection.headers
     if site := headers.get("sec-fetch-site"):
         is_own = site in ("same-origin", "none")

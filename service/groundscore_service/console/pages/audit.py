@@ -107,7 +107,7 @@ def _filter(query: Form) -> EventFilter:
 
 
 def _period(form: Form) -> dict[str, datetime | None]:
-    """Whole days in UTC, the last one included."""
+    """The period that was asked for, in whole days of UTC, the last one included."""
     days = form.to(_Days)
     return {
         "since": datetime.combine(days.first_day, time.min, UTC) if days.first_day else None,

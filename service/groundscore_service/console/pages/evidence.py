@@ -102,7 +102,7 @@ async def _answer(request: AnyRequest, db: Pool, run: Run, position: int) -> Ite
 
 
 def _filter(request: AnyRequest) -> ItemFilter:
-    """A tag's name and its value may both hold `=`, so they travel as a JSON object."""
+    """The filter that was asked for. Tags travel as a JSON object, since a name or a value may hold `=`."""
     query = query_of(request)
     chosen = {"finding": query.get("finding") or None, "tags": decode((query.get("tags") or "{}").encode(), object)}
     return convert(chosen, ItemFilter)

@@ -113,7 +113,10 @@ def _run_point(entry: HistoryEntry, metric: str) -> Point:
 
 
 def _window_point(window: Window, metric: str, period: Period, alerts: list[Alert], answers: str | None) -> Point:
-    """`answers` is the path of the monitor's failing answers, for whoever may read them."""
+    """A point of a monitor's chart.
+
+    `answers` is the path of the monitor's failing answers, for whoever may read them.
+    """
     raised = (
         alert.kind for alert in alerts if alert.metric == metric and window.start <= alert.created_at < window.end
     )

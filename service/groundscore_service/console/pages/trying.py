@@ -70,7 +70,10 @@ def _pasted(form: Form) -> dict[str, str]:
 
 
 def _batch(pasted: dict[str, str]) -> Batch:
-    """Read as a spreadsheet's row is, so the first box alone may hold all the sources, numbered or as JSON."""
+    """The pasted answer as a batch of one.
+
+    It is read as a spreadsheet's row is, so the first box alone may hold all the sources, numbered or as JSON.
+    """
     if not pasted["answer"]:
         raise Invalid(coded("no_answer_pasted", "Paste an answer to check."))
     fields: dict[str, Any] = dict(pasted)

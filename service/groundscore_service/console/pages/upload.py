@@ -53,7 +53,10 @@ async def console_upload_template(request: AnyRequest) -> Response[bytes]:
 
 @action("/console/upload/preview", Permission.SUBMIT)
 async def console_preview(request: AnyRequest, db: Db, caller: Who) -> Html:
-    """A file that is refused still shows its headers, since choosing among them is the usual cure."""
+    """Show how an uploaded file is read.
+
+    A file that is refused still shows its headers, since choosing among them is the usual cure.
+    """
     form = form_of(request)
     judge = await preview_judge(db, caller, chosen_judge(form))
     tiers = [tier for tier in _TIERS if offers(tier, judge)]
