@@ -78,7 +78,7 @@ def test_a_pages_commands_and_options_exist(page):
             command = command.get_command(click.Context(command), words.pop(0))
             assert command, line
         known = {name for option in command.params for name in (*option.opts, *option.secondary_opts)} | {"--help"}
-        assert set(re.findall(r"(?<!\S)--[a-z-]+", line)) <= known, line
+        assert set(re.findall(r"(?<!\S)--[a-z0-9-]+", line)) <= known, line
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "training/README.md"], ids=name_of)
