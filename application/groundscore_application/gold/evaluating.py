@@ -11,8 +11,9 @@ from groundscore_application.access import Caller
 from groundscore_application.audit.rows import bind_rows
 from groundscore_application.audit.texts import Copy, note_copies
 from groundscore_application.backend import Backend
-from groundscore_application.database import Connection, Pool, Queryable, lock, transaction
+from groundscore_application.database import Connection, Pool, Queryable, transaction
 from groundscore_application.events import record_event
+from groundscore_application.finishing import finish_each
 from groundscore_application.gold.left_out import left_out_for
 from groundscore_application.gold.sets import find_version, load_pairs, load_texts, pair_rows
 from groundscore_application.idempotency import Idempotency, earlier_subject
@@ -127,11 +128,7 @@ async def queue_evaluation(conn: Connection, caller: Caller, request: MetaReques
 
 async def finish_evaluations(db: Pool, only: str | None = None) -> None:
     """Record the result of each meta-evaluation whose runs have ended. A cancelled one is recorded as far as it got."""
-    for row in await db.fetch(f"{_READY} AND ($1::text IS NULL OR id = $1) ORDER BY id", only):
-        async with transaction(db) as conn:
-            await lock(conn, f"finish {row['id']}")
-            if await conn.fetchrow(f"{_READY} AND id = $1", row["id"]):
-                await _finish(conn, row)
+    await finish_each(db, _READY, _finish, only)
 
 
 def _controls(pairs: Sequence[GoldPair], texts: Mapping[int, PairText]) -> list[_PairToJudge]:

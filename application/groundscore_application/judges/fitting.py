@@ -6,8 +6,9 @@ import msgspec
 from groundscore_application.access import Caller
 from groundscore_application.audit.rows import bind_rows
 from groundscore_application.backend import Backend
-from groundscore_application.database import Connection, Pool, lock, transaction
+from groundscore_application.database import Connection, Pool, transaction
 from groundscore_application.events import record_event
+from groundscore_application.finishing import finish_each
 from groundscore_application.gold.evaluating import queue_evaluation
 from groundscore_application.gold.sets import find_version, load_pairs, load_texts
 from groundscore_application.idempotency import Idempotency, earlier_subject
@@ -76,11 +77,7 @@ async def start_fit(
 
 async def finish_fits(db: Pool, only: str | None = None) -> None:
     """Save the judge of each fit whose measurement of `local` has ended, or record why there is none."""
-    for fit in await db.fetch(f"{_READY} AND ($1::text IS NULL OR fit.id = $1) ORDER BY fit.id", only):
-        async with transaction(db) as conn:
-            await lock(conn, f"finish {fit['id']}")
-            if await conn.fetchrow(f"{_READY} AND fit.id = $1", fit["id"]):
-                await _finish(conn, fit)
+    await finish_each(db, _READY, _finish, only)
 
 
 async def _finish(conn: Connection, fit: asyncpg.Record) -> None:

@@ -11,6 +11,7 @@ from datetime import timedelta
 
 from groundscore_application.database import Connection, Queryable
 from groundscore_application.judges.versions import get_judge_version
+from groundscore_application.pages import split_by_size
 from groundscore_application.runs.records import run_from
 from groundscore_application.runs.results import insert_results
 from groundscore_schemas.judges import JudgeVersion
@@ -55,17 +56,12 @@ async def add_chunks(conn: Connection, run: Run, sizes: Sequence[tuple[int, int]
 
 def _split(sizes: Sequence[tuple[int, int]], batch: bool) -> Iterator[list[int]]:
     """Split items into chunks. Large ones cost least, but they shrink towards the end, so workers finish together."""
-    chunk: list[int] = []
-    total = 0
-    for done, (position, size) in enumerate(sizes):
-        most = BATCH_ITEMS if batch else min(max((len(sizes) - done) // 16, FEWEST_ITEMS), MOST_ITEMS)
-        if chunk and (len(chunk) >= most or total + size > (BATCH_BYTES if batch else CHUNK_BYTES)):
-            yield chunk
-            chunk, total = [], 0
-        chunk.append(position)
-        total += size
-    if chunk:
-        yield chunk
+    positions, item_sizes = [position for position, _ in sizes], [size for _, size in sizes]
+    if batch:
+        return split_by_size(positions, item_sizes, BATCH_BYTES, lambda _: BATCH_ITEMS)
+    return split_by_size(
+        positions, item_sizes, CHUNK_BYTES, lambda left: min(max(left // 16, FEWEST_ITEMS), MOST_ITEMS)
+    )
 
 
 async def waiting_runs(db: Queryable) -> list[tuple[str, str]]:
