@@ -103,7 +103,7 @@ class Traffic:
             card, clean = self.scorecard(self.finish(run_id)), self.clean[judge]
             counts = clean["counts"] | {"items": len(BATCHES[judge]) + poisoned, "unjudged": poisoned}
             expected = clean | {"counts": counts, "complete": not poisoned}
-            differing = [name for name in Scores.__struct_fields__ if card[name] != expected[name]]
+            differing = [name for name in Scores.__struct_fields__ if card.get(name) != expected.get(name)]
             run = self.request("GET", f"/v1/runs/{run_id}")
             if differing or any(counts[name] != count for name, count in run["counts"].items()):
                 unjudged = self.request("GET", f"/v1/runs/{run_id}/items?finding=unjudged")["data"]

@@ -27,6 +27,7 @@ from groundscore_service.context import AnyRequest, Services
 
 RESPONSES = {200: ScoredRun, 202: Run}
 
+_BARE_LIST = re.compile(rb"\s*\[")
 _WAIT = re.compile(r'(?:^|[,;\s])wait\s*=\s*"?([0-9]{1,9})', re.IGNORECASE)
 
 
@@ -49,6 +50,10 @@ def read_part_request(body: bytes) -> PartRequest[Raw]:
 
 def fields_within_limits(body: bytes, list_name: str = "items") -> set[str]:
     """The names of the body's fields. What would take much memory to decode is refused first."""
+    if _BARE_LIST.match(body):
+        raise Invalid(
+            coded("bare_list", "The body is a list. Send an object that has it as `{field}`.", field=list_name)
+        )
     items = decode(body, _holder(list_name)).items
     if len(body) - len(items) > limits.SMALL_REQUEST_BYTES:
         message = coded(

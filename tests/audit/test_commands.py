@@ -66,6 +66,7 @@ def test_the_commands_for_sign_offs_holds_erasure_and_search(project, api, tmp_p
         return result.output
 
     assert "with a waiver" in output("audit", "sign-off", run_id, "--name", "质量负责人", "--waiver", "A pilot.")
+    assert "signoff.recorded (accept)" in output("audit", "events", "--type", "signoff.recorded")
     hold = json.loads(output("retention", "hold", "--reason", "Dispute", "--json"))
     assert hold["id"] in output("erase", "--tag", "risk=high", code=2)
     assert "Dispute" in output("retention", "show")

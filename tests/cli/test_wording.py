@@ -27,6 +27,7 @@ def test_the_demo_explains_its_scores_and_shows_each_kind_of_mistake(project):
         "cites 3: no such source",
         "return-a-gift supported, but uncited",
         "refusal",
+        "start with `groundscore samples draw run_",
     ):
         assert said in words(result)
     assert "Not counted" not in result.stdout and not re.search(r"(?m) $", result.stdout)

@@ -49,6 +49,11 @@ def test_a_problem_has_a_code(api, method, path, status, code, values):
     assert values is None or problem.get("values", {}) == values
 
 
+def test_a_bare_list_is_told_where_it_belongs(api):
+    problem = api.post("/v1/runs", json=[FERRY]).json()
+    assert (problem["status"], problem["code"], problem["values"]) == (422, "bare_list", {"field": "items"})
+
+
 def test_each_fault_has_a_code(api):
     problem = api.post("/v1/runs", json={"items": [FERRY | {"id": "a"}, FERRY | {"id": "a"}, {"sources": []}]}).json()
     assert problem["detail"] == "The batch was refused. items[1].id: Duplicate id: items[0] has it too (and 1 more)."

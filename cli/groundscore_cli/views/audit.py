@@ -43,4 +43,6 @@ def print_verification(verification: Verification) -> None:
 def _event_cells(event: TrailEvent) -> tuple[object, ...]:
     actor = " ".join(filter(None, (event.actor, event.signer or event.actor_name)))
     subject = " ".join(filter(None, (event.subject, event.subject_name)))
-    return event.index, f"{event.at:%Y-%m-%d %H:%M:%S}", actor, event.type, subject
+    verdict = event.data.get("verdict")
+    kind = f"{event.type} ({verdict})" if verdict else event.type
+    return event.index, f"{event.at:%Y-%m-%d %H:%M:%S}", actor, kind, subject

@@ -129,6 +129,8 @@ def _notes(card: Scorecard, scores: list[_Score]) -> Iterator[str]:
     yield f"The judge's status is {card.trust.status}. {card.trust.reason}"
     if card.trust.next_step:
         yield f"Next: {card.trust.next_step}"
+    if card.trust.code == "never_measured":
+        yield f"To have people label this run's own answers, start with `groundscore samples draw {card.run_id}`."
     if (cost := card.cost).calls:
         tokens = f"{cost.input_tokens:,} tokens in, {cost.output_tokens:,} out"
         yield f"Cost: {counted(cost.calls, 'call')}, {tokens}, {cost_in_words(cost)}"
