@@ -1,8 +1,9 @@
 """Answers as formatted Markdown, with verdicts laid over them."""
 
+import cProfile
+import gc
 import random
 import re
-import sys
 from html.parser import HTMLParser
 
 import msgspec
@@ -170,16 +171,17 @@ def test_a_quoted_rows_header_is_not_marked_for_its_cell():
 )
 def test_the_work_grows_in_step_with_the_answer(unit):
     def calls(length):
-        answer, counted = unit * (length // len(unit)), []
+        answer = unit * (length // len(unit))
         item = item_of(answer)
         starts = range(0, len(answer), len(unit))
         statements = [judged(answer, at, at + len(unit), ["1"], [(at + 2, at + 7)]) for at in starts]
-        sys.setprofile(lambda *_: counted.append(None))
+        gc.disable()  # Python 3.11.2 can crash if it collects garbage while a profiler runs.
         try:
-            whole(item, statements, [], AUTO)
+            with cProfile.Profile() as profile:
+                whole(item, statements, [], AUTO)
         finally:
-            sys.setprofile(None)
-        return len(counted)
+            gc.enable()
+        return sum(entry.callcount for entry in profile.getstats())
 
     assert calls(8_000) < 4.2 * calls(2_000)
 

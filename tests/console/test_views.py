@@ -74,7 +74,8 @@ def test_the_filter_leads_to_the_failure(api):
     run = scored["run"]["id"]
     wanted = api.get(f"/v1/runs/{run}/items?finding=hallucinated_citation&tag=risk=low").json()["data"]
     only = {"finding": "hallucinated_citation", "tags": '{"risk":"low"}'}
-    found = [link for link in links(api.get(f"/console/runs/{run}/answers", params=only)) if "/answers/" in link]
+    listed = links(api.get(f"/console/runs/{run}/answers", params=only))
+    found = sorted(link for link in listed if re.search(r"/answers/\d+\?finding", link))
     assert sorted(map(int, re.findall(r"/(\d+)\?finding", " ".join(found)))) == [item["position"] for item in wanted]
     assert "By source 7 alone No such source" in text_of(api.get(found[0]))
 
