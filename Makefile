@@ -13,7 +13,7 @@ test: setup
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 test-quick: setup
-	$(BIN)/pytest -q -m "not slow"
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
 
 lint: setup
 	$(BIN)/ruff check .
